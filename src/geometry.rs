@@ -1,0 +1,132 @@
+//! Sizes, and the maps between pixels, canvas units and noise units.
+
+/// The canvas is this many units wide, whatever its pixels.
+pub const CANVAS_WIDTH: f64 = 1000.0;
+
+/// The size of a picture, in pixels.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Size {
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Size {
+    pub const fn new(width: usize, height: usize) -> Self {
+        Self { width, height }
+    }
+
+    pub const fn area(self) -> usize {
+        self.width * self.height
+    }
+
+    /// Height over width.
+    pub fn tallness(self) -> f64 {
+        self.height as f64 / self.width as f64
+    }
+
+    /// Rounds to the nearest pixel, and keeps at least one.
+    pub fn scaled(self, factor: f64) -> Self {
+        let scale = |side: usize| ((side as f64 * factor).round() as usize).max(1);
+        Self::new(scale(self.width), scale(self.height))
+    }
+
+    /// The largest size of this shape that fits in `bounds`.
+    pub fn fitted_in(self, bounds: Self) -> Self {
+        self.scaled((bounds.width as f64 / self.width as f64).min(bounds.height as f64 / self.height as f64))
+    }
+
+    pub const fn whole(self) -> Region {
+        Region { left: 0, top: 0, width: self.width, height: self.height }
+    }
+}
+
+/// A rectangle of pixels. It may reach past its picture's edges.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Region {
+    pub left: isize,
+    pub top: isize,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Region {
+    pub const fn size(self) -> Size {
+        Size::new(self.width, self.height)
+    }
+
+    /// Up to `count` of its rows, from its row `first`.
+    pub fn rows(self, first: usize, count: usize) -> Self {
+        Self { top: self.top + first as isize, height: count.min(self.height - first), ..self }
+    }
+
+    /// Up to `count` of its columns, from its column `first`.
+    pub fn columns(self, first: usize, count: usize) -> Self {
+        Self { left: self.left + first as isize, width: count.min(self.width - first), ..self }
+    }
+
+    pub const fn grown(self, border: usize) -> Self {
+        Self {
+            left: self.left - border as isize,
+            top: self.top - border as isize,
+            width: self.width + 2 * border,
+            height: self.height + 2 * border,
+        }
+    }
+}
+
+/// Evenly spaced samples along one axis.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Axis {
+    pub center: f64,
+    pub extent: f64,
+    /// The index, whole or not, that lies on `center`.
+    pub middle: f64,
+    /// How many steps make up `extent`.
+    pub steps: f64,
+}
+
+impl Axis {
+    /// `count` samples at the centers of pixels, or with the first and last on the edges.
+    pub fn new(center: f64, extent: f64, count: usize, on_edges: bool) -> Self {
+        let steps = if on_edges { (count - 1).max(1) } else { count };
+        Self { center, extent, middle: (count - 1) as f64 / 2.0, steps: steps as f64 }
+    }
+
+    /// Dividing first puts edge samples exactly on the edge, so neighboring tiles agree there.
+    #[inline(always)]
+    pub fn at(&self, index: f64) -> f64 {
+        self.center + (index - self.middle) / self.steps * self.extent
+    }
+
+    pub fn step(&self) -> f64 {
+        self.extent / self.steps
+    }
+}
+
+/// The rectangle of the noise plane that a picture shows.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Viewport {
+    pub center: [f64; 2],
+    pub extent: [f64; 2],
+}
+
+impl Viewport {
+    /// A share is a place in the picture: (0, 0) at the top left, (1, 1) at the bottom right.
+    pub fn noise_from_share(&self, share: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| self.center[axis] + (share[axis] - 0.5) * self.extent[axis])
+    }
+
+    pub fn share_from_noise(&self, noise_pos: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| (noise_pos[axis] - self.center[axis]) / self.extent[axis] + 0.5)
+    }
+
+    /// Width and height in canvas units.
+    pub fn canvas_extent(&self) -> [f64; 2] {
+        [CANVAS_WIDTH, CANVAS_WIDTH * self.extent[1] / self.extent[0]]
+    }
+
+    pub fn noise_from_pixels(&self, size: Size, on_edges: bool) -> [Axis; 2] {
+        let counts = [size.width, size.height];
+        [0, 1].map(|axis| Axis::new(self.center[axis], self.extent[axis], counts[axis], on_edges))
+    }
+}

@@ -1,0 +1,156 @@
+//! Noise: numbers only.
+//!
+//! [`Noise::sample`] is the definition, in plain f64. [`Noise::fill_grid`] and
+//! [`Noise::fill_points`] give the same values fast.
+
+mod distribution;
+mod grid;
+mod lattice;
+mod numpy;
+mod octave;
+pub mod plain;
+mod points;
+mod settings;
+mod shaping;
+#[cfg(test)]
+mod tests;
+mod wide;
+
+pub use distribution::Distribution;
+pub use grid::{GridScratch, TILE_WIDTH};
+use lattice::Lattice;
+pub use octave::{Located, Octave, Scale};
+pub use points::PointBlock;
+pub use settings::{Basis, Fractal, NoiseSettings, Shape, WorleyOutput};
+use shaping::Shaping;
+
+use crate::hash::hash;
+
+/// The space that a noise is sampled in.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Domain {
+    /// A plane that moves along z as time passes.
+    Plane {
+        /// The length after which each axis repeats, if it does.
+        periods: [Option<f64>; 3],
+        /// Where the plane rests, if it does not move.
+        resting_z: Option<f64>,
+    },
+    /// A sphere about the origin.
+    Sphere { radius: f64 },
+}
+
+impl Domain {
+    /// An endless plane at z = 0.
+    pub const FLAT: Self = Self::Plane { periods: [None; 3], resting_z: Some(0.0) };
+
+    fn period(&self, axis: usize) -> Option<f64> {
+        match self {
+            Self::Plane { periods, .. } => periods[axis],
+            Self::Sphere { .. } => None,
+        }
+    }
+}
+
+/// A noise function, ready to sample.
+#[derive(Debug, Clone)]
+pub struct Noise {
+    settings: NoiseSettings,
+    domain: Domain,
+    lattice: Lattice,
+    octaves: Vec<Octave>,
+    /// The noises that push a point along x, y and, on a sphere, z. Empty without warp.
+    pushers: Vec<Noise>,
+    shaping: Shaping,
+}
+
+impl Noise {
+    pub fn new(settings: &NoiseSettings, domain: Domain) -> Self {
+        let pushed_axes = match domain {
+            _ if settings.warp == 0.0 => 0,
+            Domain::Plane { .. } => 2,
+            Domain::Sphere { .. } => 3,
+        };
+        let pusher = |axis| NoiseSettings {
+            seed: hash([settings.seed, axis]),
+            octaves: settings.warp_octaves,
+            elongation: settings.elongation,
+            stagger: true,
+            ..NoiseSettings::default()
+        };
+        let mut noise = Self {
+            settings: settings.clone(),
+            domain,
+            lattice: Lattice::new(settings.basis, settings.seed),
+            octaves: octave::octaves(settings, &domain),
+            pushers: (0..pushed_axes).map(|axis| Self::new(&pusher(axis), domain)).collect(),
+            shaping: Shaping::pattern(settings, &domain),
+        };
+        // Equalizing has to measure the noise as it stands before this step.
+        noise.shaping.equalizer = settings.equalize.then(|| Distribution::of(&noise));
+        noise.shaping.power = settings.power;
+        noise
+    }
+
+    pub fn settings(&self) -> &NoiseSettings {
+        &self.settings
+    }
+
+    pub fn octaves(&self) -> &[Octave] {
+        &self.octaves
+    }
+
+    /// The value at a point: warp it, sum the octaves there, shape the sum.
+    pub fn sample(&self, point: [f64; 3]) -> f64 {
+        let sum = self.contributions(point).sum();
+        self.shaping.apply(sum, point)
+    }
+
+    /// What each octave adds to the sum for a point.
+    pub fn contributions(&self, point: [f64; 3]) -> impl Iterator<Item = f64> {
+        let warped = self.warped(point);
+        let fold = |value| self.settings.fractal.fold(value);
+        self.octaves.iter().map(move |octave| octave.amplitude * fold(self.octave_value(octave, warped)))
+    }
+
+    /// Where the octaves are sampled for a point.
+    pub fn warped(&self, point: [f64; 3]) -> [f64; 3] {
+        let mut warped = point;
+        for (coordinate, pusher) in warped.iter_mut().zip(&self.pushers) {
+            *coordinate += self.settings.warp * pusher.sample(point);
+        }
+        warped
+    }
+
+    /// The basis alone, at a point that is already warped.
+    pub fn octave_value(&self, octave: &Octave, point: [f64; 3]) -> f64 {
+        match self.settings.basis {
+            Basis::Worley => plain::worley_value(self.settings.worley, self.worley_points(octave, point)),
+            Basis::Simplex => self.simplex_corners(octave, point).iter().map(plain::Corner::share).sum(),
+            _ => self.cell_corners(octave, point, plain::fade).iter().map(plain::Corner::share).sum(),
+        }
+    }
+
+    pub fn cell_corners(&self, octave: &Octave, point: [f64; 3], curve: fn(f64) -> f64) -> [plain::Corner; 8] {
+        plain::cell_corners(self.settings.basis, &self.lattice, octave.locate(point), curve)
+    }
+
+    pub fn simplex_corners(&self, octave: &Octave, point: [f64; 3]) -> [plain::Corner; 16] {
+        plain::simplex_corners(&self.lattice, octave, point)
+    }
+
+    pub fn worley_points(&self, octave: &Octave, point: [f64; 3]) -> [plain::WorleyPoint; 2] {
+        plain::worley_points(&self.lattice, octave.locate(point))
+    }
+
+    /// Whether the sum of the octaves is changed any further.
+    pub fn is_shaped(&self) -> bool {
+        !self.shaping.is_identity()
+    }
+
+    /// One octave by itself, unshaped and at full strength.
+    pub fn solo(&self, number: usize) -> Self {
+        let octave = Octave { amplitude: 1.0, ..self.octaves[number] };
+        Self { octaves: vec![octave], shaping: Shaping::NONE, ..self.clone() }
+    }
+}

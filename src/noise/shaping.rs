@@ -1,0 +1,98 @@
+//! What happens to the sum of the octaves: a pattern, then equalizing, then a power curve.
+
+use std::f64::consts::PI;
+
+use super::{Distribution, Domain, NoiseSettings, Scale, Shape, wide};
+use crate::simd::{Floats, LANES, Simd, SimdBase, SimdFloat, math, one_minus, saturate};
+
+/// The share of a ring in which the wood darkens slowly. In the rest it pales quickly.
+const RING_RISE: f64 = 0.8;
+/// The share of a terrace that is slope.
+const TERRACE_SLOPE: f64 = 0.25;
+/// Veins run on a slant: this many cross a unit of y for each that crosses a unit of x.
+const VEIN_SLANT: f64 = 0.6;
+
+#[derive(Debug, Clone)]
+pub struct Shaping {
+    shape: Shape,
+    repeats: f64,
+    /// Counts marble's straight veins along x and y, if it has any.
+    veins: Option<[Scale; 2]>,
+    pub equalizer: Option<Distribution>,
+    pub power: f64,
+}
+
+fn smoothstep(share: f64) -> f64 {
+    let t = share.clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+impl Shaping {
+    pub const NONE: Self = Self { shape: Shape::None, repeats: 1.0, veins: None, equalizer: None, power: 1.0 };
+
+    /// The first step alone.
+    pub fn pattern(settings: &NoiseSettings, domain: &Domain) -> Self {
+        let along = |axis, slant: f64| Scale::new(settings.veins * slant, 0.0, domain.period(axis));
+        let has_veins = settings.shape == Shape::Marble && settings.veins > 0.0;
+        let veins = has_veins.then(|| [along(0, 1.0), along(1, VEIN_SLANT)]);
+        Self { shape: settings.shape, repeats: settings.repeats, veins, ..Self::NONE }
+    }
+
+    pub fn is_identity(&self) -> bool {
+        self.shape == Shape::None && self.equalizer.is_none() && self.power == 1.0
+    }
+
+    pub fn apply(&self, sum: f64, [x, y, _]: [f64; 3]) -> f64 {
+        let phase = sum * self.repeats;
+        let within = phase - phase.floor();
+        let mut value = match self.shape {
+            Shape::None => sum,
+            Shape::Marble => {
+                let straight = self.veins.map_or(0.0, |[u, v]| u.locate(x).fraction + v.locate(y).fraction);
+                2.0 * (PI * (straight + phase)).sin().abs() - 1.0
+            }
+            Shape::Wood => 1.0 - 2.0 * smoothstep((within / RING_RISE).min((1.0 - within) / (1.0 - RING_RISE))).powi(2),
+            Shape::Terraces => (phase.floor() + smoothstep((within - 0.5) / TERRACE_SLOPE + 0.5)) / self.repeats,
+        };
+        if let Some(equalizer) = &self.equalizer {
+            value = 2.0 * equalizer.share_below(value) - 1.0;
+        }
+        if self.power != 1.0 {
+            value = 2.0 * f64::midpoint(value, 1.0).clamp(0.0, 1.0).powf(self.power) - 1.0;
+        }
+        value
+    }
+
+    /// [`Self::apply`] in every lane.
+    #[inline(always)]
+    pub fn apply_wide<S: Simd>(&self, sum: Floats<S>, [x, y]: [&[f64; LANES]; 2]) -> Floats<S> {
+        let phase = sum * self.repeats as f32;
+        let within = phase - phase.floor();
+        let mut value = match self.shape {
+            Shape::None => sum,
+            Shape::Marble => {
+                let mut phase = phase;
+                if let Some([u, v]) = &self.veins {
+                    phase += wide::locate(sum.simd, x, u).fraction + wide::locate(sum.simd, y, v).fraction;
+                }
+                math::direction(phase * 0.5)[1].abs().mul_add(2.0, -1.0)
+            }
+            Shape::Wood => {
+                let (rise, fall) = ((1.0 / RING_RISE) as f32, (1.0 / (1.0 - RING_RISE)) as f32);
+                let darkness = math::smoothstep((within * rise).min(one_minus(within) * fall));
+                (darkness * darkness).mul_add(-2.0, 1.0)
+            }
+            Shape::Terraces => {
+                let climbed = math::smoothstep((within - 0.5).mul_add((1.0 / TERRACE_SLOPE) as f32, 0.5));
+                (phase.floor() + climbed) / self.repeats as f32
+            }
+        };
+        if let Some(equalizer) = &self.equalizer {
+            value = equalizer.shares_below(value).mul_add(2.0, -1.0);
+        }
+        if self.power != 1.0 {
+            value = math::power(saturate(value.mul_add(0.5, 0.5)), self.power as f32).mul_add(2.0, -1.0);
+        }
+        value
+    }
+}

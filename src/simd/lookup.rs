@@ -1,0 +1,121 @@
+//! Table look-ups. Small tables live in registers and are read with shuffles, which are several
+//! times faster than gathers.
+
+use fearless_simd::{prelude::*, u8x16, u8x64};
+
+use super::{Floats, LANES, Words};
+
+/// A table of 256 bytes, held in registers.
+#[derive(Clone, Copy)]
+pub struct ByteTable<S: Simd>([u8x64<S>; 4]);
+
+impl<S: Simd> ByteTable<S> {
+    #[inline(always)]
+    pub fn new(simd: S, table: &[u8; 256]) -> Self {
+        Self([
+            u8x64::from_slice(simd, &table[..64]),
+            u8x64::from_slice(simd, &table[64..128]),
+            u8x64::from_slice(simd, &table[128..192]),
+            u8x64::from_slice(simd, &table[192..]),
+        ])
+    }
+
+    /// Replaces each of the four bytes of every lane by its entry.
+    #[inline(always)]
+    pub fn look_up(&self, indices: Words<S>) -> Words<S> {
+        let (simd, indices, [a, b, c, d]) = (indices.simd, indices.to_bytes(), self.0);
+        if is_avx2(simd) {
+            // Its shuffles reach only 16 bytes, so try each row of the table in turn.
+            let (row_of, column_of) = (indices & 0xf0, indices & 0x0f);
+            let mut found = u8x64::splat(simd, 0);
+            for row in 0..16 {
+                let entries = u8x16::from_slice(simd, &self.0[row / 4].as_slice()[row % 4 * 16..][..16]);
+                let entries = u8x64::block_splat(entries).swizzle_dyn_within_blocks(column_of);
+                found = row_of.simd_eq(row as u8 * 16).select(entries, found);
+            }
+            return found.bitcast();
+        }
+        let within_half = indices & 127;
+        let (low, high) = (a.concat_swizzle_dyn(b, within_half), c.concat_swizzle_dyn(d, within_half));
+        indices.cast_signed().simd_lt(0).select(high, low).bitcast()
+    }
+}
+
+#[inline(always)]
+fn is_avx2<S: Simd>(simd: S) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return matches!(simd.level(), fearless_simd::Level::Avx2(_));
+    #[cfg(not(target_arch = "x86_64"))]
+    return (simd, false).1;
+}
+
+/// Rearranges every lane: its byte `n` becomes what its byte `sources[n]` was.
+#[inline(always)]
+pub fn spread_bytes<S: Simd>(words: Words<S>, sources: [u8; 4]) -> Words<S> {
+    let first_lane = u32::from_le_bytes(sources);
+    let pattern = Words::from_fn(words.simd, |lane| first_lane + 0x0404_0404 * (lane as u32 % 4));
+    words.swizzle_dyn_within_blocks(pattern.to_bytes())
+}
+
+/// Adds byte to byte, each wrapping at 256.
+#[inline(always)]
+pub fn add_bytes<S: Simd>(a: Words<S>, b: impl SimdInto<Words<S>, S>) -> Words<S> {
+    (a.to_bytes() + b.simd_into(a.simd).to_bytes()).bitcast()
+}
+
+/// Reads a table of sixteen floats, by the low four bits of each index.
+#[inline(always)]
+pub fn pick<S: Simd>(table: Floats<S>, indices: Words<S>) -> Floats<S> {
+    let simd = table.simd;
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = simd.level().as_avx512() {
+        return x86::pick_avx512(avx512, table.into(), indices.into()).simd_into(simd);
+    } else if let Some(avx2) = simd.level().as_avx2() {
+        let ((low, high), (left, right)) = (table.split(), indices.split());
+        let left = x86::pick_avx2(avx2, low.into(), high.into(), left.into());
+        let right = x86::pick_avx2(avx2, low.into(), high.into(), right.into());
+        return fearless_simd::f32x8::simd_from(simd, left).combine(fearless_simd::f32x8::simd_from(simd, right));
+    }
+    let byte_indices = (indices & 15) * 0x0404_0404 + Words::splat(simd, 0x0302_0100);
+    table.swizzle_dyn(byte_indices.to_bytes())
+}
+
+/// Reads a table of any length. An index past its end reads its last entry.
+#[inline(always)]
+pub fn gather<S: Simd, T: Copy>(table: &[T], indices: Words<S>) -> [T; LANES] {
+    let last = table.len() - 1;
+    let mut found = [table[last]; LANES];
+    let indices = indices.to_array();
+    for lane in 0..LANES {
+        found[lane] = table[(indices[lane] as usize).min(last)];
+    }
+    found
+}
+
+/// The portable shuffles move bytes. These move whole floats, in a third of the instructions.
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{
+        __m256, __m256i, __m512, __m512i, _mm256_blendv_ps, _mm256_castsi256_ps, _mm256_permutevar8x32_ps,
+        _mm256_slli_epi32, _mm512_permutexvar_ps,
+    };
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn pick_avx512(avx512: Avx512, table: __m512, indices: __m512i) -> __m512 {
+            _mm512_permutexvar_ps(indices, table)
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn pick_avx2(avx2: Avx2, low: __m256, high: __m256, indices: __m256i) -> __m256 {
+            let in_high_half = _mm256_castsi256_ps(_mm256_slli_epi32::<28>(indices));
+            _mm256_blendv_ps(
+                _mm256_permutevar8x32_ps(low, indices),
+                _mm256_permutevar8x32_ps(high, indices),
+                in_high_half,
+            )
+        }
+    );
+}
