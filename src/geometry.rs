@@ -103,7 +103,7 @@ impl Axis {
     }
 }
 
-/// The rectangle of the noise plane that a picture shows.
+/// The rectangle of a plane, the noise's or a projection's, that a picture shows.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Viewport {
     pub center: [f64; 2],
@@ -112,12 +112,12 @@ pub struct Viewport {
 
 impl Viewport {
     /// A share is a place in the picture: (0, 0) at the top left, (1, 1) at the bottom right.
-    pub fn noise_from_share(&self, share: [f64; 2]) -> [f64; 2] {
+    pub fn plane_from_share(&self, share: [f64; 2]) -> [f64; 2] {
         [0, 1].map(|axis| self.center[axis] + (share[axis] - 0.5) * self.extent[axis])
     }
 
-    pub fn share_from_noise(&self, noise_pos: [f64; 2]) -> [f64; 2] {
-        [0, 1].map(|axis| (noise_pos[axis] - self.center[axis]) / self.extent[axis] + 0.5)
+    pub fn share_from_plane(&self, plane_pos: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| (plane_pos[axis] - self.center[axis]) / self.extent[axis] + 0.5)
     }
 
     /// Width and height in canvas units.
@@ -125,7 +125,7 @@ impl Viewport {
         [CANVAS_WIDTH, CANVAS_WIDTH * self.extent[1] / self.extent[0]]
     }
 
-    pub fn noise_from_pixels(&self, size: Size, on_edges: bool) -> [Axis; 2] {
+    pub fn plane_from_pixels(&self, size: Size, on_edges: bool) -> [Axis; 2] {
         let counts = [size.width, size.height];
         [0, 1].map(|axis| Axis::new(self.center[axis], self.extent[axis], counts[axis], on_edges))
     }

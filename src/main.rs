@@ -1,1 +1,5 @@
-fn main() {}
+//! The `noisefield` program.
+
+fn main() -> std::process::ExitCode {
+    noisefield::run_command_line()
+}

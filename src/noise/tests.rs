@@ -9,7 +9,7 @@ use crate::{
 
 fn grid(noise: &Noise, viewport: Viewport, size: Size, z: f64) -> Vec<f32> {
     let mut values = vec![f32::NAN; size.area()];
-    let axes = viewport.noise_from_pixels(size, false);
+    let axes = viewport.plane_from_pixels(size, false);
     noise.fill_grid(&axes, z, size.whole(), &mut values, size.width, &mut GridScratch::default());
     values
 }
@@ -90,7 +90,7 @@ fn random_plane(rng: &mut impl RngExt) -> Domain {
 }
 
 fn check_kernels(noise: &Noise, viewport: Viewport, size: Size, z: f64, tolerance: f64) {
-    let [x, y] = viewport.noise_from_pixels(size, false);
+    let [x, y] = viewport.plane_from_pixels(size, false);
     let point = |index: usize| [x.at((index % size.width) as f64), y.at((index / size.width) as f64), z];
     let right: Vec<f64> = (0..size.area()).map(|index| noise.sample(point(index))).collect();
     println!("{:?} {viewport:?} {size:?}", noise.settings);
@@ -147,7 +147,7 @@ fn a_sample_does_not_depend_on_the_region_around_it() {
     let (viewport, size) = (Viewport { center: [0.37, -5.1], extent: [4.3, 2.9] }, Size::new(300, 200));
     let whole = grid(&noise, viewport, size, 0.3);
     let (part, mut values) = (Region { left: 37, top: 101, width: 250, height: 33 }, vec![0.0; 250 * 33]);
-    noise.fill_grid(&viewport.noise_from_pixels(size, false), 0.3, part, &mut values, 250, &mut GridScratch::default());
+    noise.fill_grid(&viewport.plane_from_pixels(size, false), 0.3, part, &mut values, 250, &mut GridScratch::default());
     for (row, values) in values.chunks(250).enumerate() {
         assert_eq!(values, &whole[(101 + row) * 300 + 37..][..250]);
     }

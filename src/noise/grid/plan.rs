@@ -100,7 +100,7 @@ impl RowPlan {
                 let start = self.terms.len();
                 self.starts.push(start);
                 self.terms
-                    .extend((first..last + 1).map(|lattice_row| Term { lattice_row, weights: [[0.0; 2]; STRIP_ROWS] }));
+                    .extend((first..=last).map(|lattice_row| Term { lattice_row, weights: [[0.0; 2]; STRIP_ROWS] }));
                 for (row, crossing) in crossings.iter().enumerate() {
                     let (above, below) = (amplitude * (1.0 - crossing.faded), amplitude * crossing.faded);
                     let terms = &mut self.terms[start + crossing.above - first..];

@@ -1,0 +1,26 @@
+//! What both benchmarks use.
+
+use std::time::Instant;
+
+use noisefield::Scene;
+
+/// A preset, or with no name the defaults, changed by `key=value` words.
+pub fn scene(preset: &str, settings: &str) -> Scene {
+    let mut scene = if preset.is_empty() { Scene::default() } else { Scene::preset(preset).unwrap() };
+    for (key, value) in settings.split_whitespace().map(|setting| setting.split_once('=').unwrap()) {
+        scene.set(key, value).unwrap();
+    }
+    scene
+}
+
+pub fn seconds(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64()
+}
+
+/// Whether the command line names `part`, or names none.
+pub fn is_wanted(part: &str) -> bool {
+    let names: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    names.is_empty() || names.iter().any(|name| name == part)
+}

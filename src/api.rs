@@ -1,0 +1,189 @@
+//! What a program can do with a scene, apart from exporting it.
+
+use std::fmt;
+
+use crate::{
+    error::{Error, Result},
+    flow::Particles,
+    noise::Noise,
+    planet::Place,
+    render::{Alpha, Edits, Renderer},
+    scene::{Map, Mode, Scene},
+};
+
+/// The most pixels that [`Scene::render`] holds in memory at once.
+const MAX_PICTURE_PIXELS: usize = 8192 * 8192;
+
+/// A scene's noise, before coloring.
+///
+/// ```
+/// let mut scene = noisefield::Scene::default();
+/// scene.set("noise.basis", "perlin-classic")?;
+/// scene.set("noise.octaves", "1")?;
+/// let value = noisefield::Sampler::new(&scene)?.at(3.14, 42.0, 7.0);
+/// assert!((value - 0.136_919_958_784).abs() < 1e-9);
+/// # Ok::<(), noisefield::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Sampler {
+    scene: Scene,
+    noise: Noise,
+}
+
+impl Sampler {
+    /// Prepares the noise of a scene, in the scene's mode.
+    ///
+    /// # Errors
+    /// If the scene's values don't go together.
+    pub fn new(scene: &Scene) -> Result<Self> {
+        scene.check()?;
+        Ok(Self { scene: scene.clone(), noise: scene.build_noise() })
+    }
+
+    /// The value at a point, in noise units, computed in f64.
+    #[must_use]
+    pub fn at(&self, x: f64, y: f64, z: f64) -> f64 {
+        self.noise.sample([x, y, z])
+    }
+
+    /// The z that the scene's picture shows.
+    #[must_use]
+    pub fn z(&self) -> f64 {
+        self.scene.z()
+    }
+
+    /// The value on the sphere whose radius is `planet.stretch`: in a planet scene, the height.
+    #[must_use]
+    pub fn at_place(&self, place: Place) -> f64 {
+        self.noise.sample(place.point(self.scene.planet.stretch))
+    }
+
+    /// Fills `values` with the value at each of `points`, in f32 and many times faster than
+    /// [`Self::at`].
+    ///
+    /// # Panics
+    /// If the two differ in length.
+    pub fn fill(&self, points: &[[f64; 3]], values: &mut [f32]) {
+        assert_eq!(points.len(), values.len(), "there must be one value for each point");
+        self.noise.fill_points(values, |index| points[index]);
+    }
+}
+
+/// A scene's particles, without their ink. Places are in canvas units: the canvas is 1000 wide.
+///
+/// ```
+/// let mut flow = noisefield::Flow::new(&noisefield::Scene::preset("textbook-flow")?)?;
+/// let [x, y] = flow.moved([100.0, 100.0]);
+/// assert!(((x - 100.0).hypot(y - 100.0) - 1.5).abs() < 1e-9);
+/// flow.step();
+/// assert_eq!(flow.places().count(), 4000);
+/// # Ok::<(), noisefield::Error>(())
+/// ```
+pub struct Flow(Particles);
+
+impl Flow {
+    /// The particles at the start of a drawing or, for fading trails, at the scene's playhead.
+    ///
+    /// # Errors
+    /// If the scene's values don't go together as a flow.
+    pub fn new(scene: &Scene) -> Result<Self> {
+        let mut scene = scene.clone();
+        scene.top.mode = Mode::Flow;
+        scene.check()?;
+        let setup = scene.flow_setup(scene.build_noise());
+        let now = if scene.flow.is_stream() { scene.shown_step() } else { 0 };
+        let start = if scene.flow.is_stream() { Particles::earliest_cause(&setup, now) } else { 0 };
+        let mut flow = Self(Particles::new(setup, start));
+        (start..now).for_each(|_| flow.step());
+        Ok(flow)
+    }
+
+    /// Moves every particle by one step.
+    pub fn step(&mut self) {
+        self.0.step(None, &|| false);
+    }
+
+    /// Where the particles are, always in the same order.
+    pub fn places(&self) -> impl Iterator<Item = [f64; 2]> {
+        self.0.places()
+    }
+
+    /// Where the next step would take a particle from `place`, edges aside.
+    #[must_use]
+    pub fn moved(&self, place: [f64; 2]) -> [f64; 2] {
+        self.0.field().moved(place)
+    }
+}
+
+impl fmt::Debug for Flow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Flow").field("step", &self.0.next_step()).finish_non_exhaustive()
+    }
+}
+
+/// Rendered pixels.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Picture {
+    width: usize,
+    pixels: Vec<u32>,
+}
+
+impl Picture {
+    /// In pixels.
+    #[must_use]
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// In pixels.
+    #[must_use]
+    pub fn height(&self) -> usize {
+        self.pixels.len() / self.width
+    }
+
+    /// Four bytes a pixel, row by row from the top: sRGB, and alpha that is not premultiplied.
+    #[must_use]
+    pub fn rgba(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.pixels)
+    }
+}
+
+impl Scene {
+    /// Renders the scene at its canvas's size: its colors or, if `export.map` asks, its normals.
+    ///
+    /// # Errors
+    /// If the scene's values don't go together, or it has more pixels than 8192 by 8192. An
+    /// [`Export`](crate::Export) can be larger.
+    pub fn render(&self) -> Result<Picture> {
+        self.check_fits_in_memory()?;
+        let (size, mut scene) = (self.canvas.size(), self.clone());
+        if scene.export.map == Map::Height {
+            scene.export.map = Map::Color;
+        }
+        let pixels = Renderer::default().picture(&scene, size, size.whole(), Alpha::Straight, &|| false);
+        Ok(Picture { width: size.width, pixels })
+    }
+
+    /// The noise's value at each pixel, row by row from the top. It is NaN outside a planet's outline.
+    ///
+    /// # Errors
+    /// As for [`Self::render`].
+    pub fn render_values(&self) -> Result<Vec<f32>> {
+        self.check_fits_in_memory()?;
+        let (size, mut scene, mut renderer) = (self.canvas.size(), self.clone(), Renderer::default());
+        scene.export.map = Map::Height;
+        let mut values = vec![0.0; size.area()];
+        renderer.aim(&scene, size, size.whole(), Edits::Replay);
+        renderer.measure(size.whole(), &mut values, &|| false);
+        Ok(values)
+    }
+
+    fn check_fits_in_memory(&self) -> Result<()> {
+        if self.canvas.size().area() > MAX_PICTURE_PIXELS {
+            return Err(Error::invalid(
+                "a picture in memory can have as many pixels as 8192 by 8192; export a larger one",
+            ));
+        }
+        self.check()
+    }
+}

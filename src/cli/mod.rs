@@ -1,0 +1,135 @@
+//! The command line.
+
+mod render;
+mod sample;
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::{
+    app,
+    error::{Error, ErrorKind, Result, excerpt},
+    scene::{Preset, Scene},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  noisefield                                   Open the window
+  noisefield --lesson 2                        Open a lesson
+  noisefield render --preset silk -o silk.png --size 3840x2160
+  noisefield render silk.png -o other.png --set noise.seed=7
+  noisefield render --preset terrain -o land.r16 --size 2017x2017
+  noisefield render --preset earth -o earth.mp4 --frames 300
+  echo \"3.14 42 7\" | noisefield sample --set noise.octaves=1
+  noisefield scene --preset marble > marble.toml";
+
+/// A Perlin noise studio: textures, flow fields and planets. With no command, opens the window.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    source: Source,
+    /// Open one of the six lessons
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=6))]
+    lesson: Option<u8>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a picture, a height map, an animation or a plot, with no display
+    Render(render::Render),
+    /// Read "x y [z]" from each line of input, and print the noise's value there
+    Sample(sample::Sample),
+    /// Print the whole scene as TOML
+    Scene(Source),
+    /// List the built-in scenes
+    Presets,
+}
+
+/// Where a scene comes from.
+#[derive(Args)]
+struct Source {
+    /// A scene's .toml, or a .png that was exported from one
+    scene: Option<PathBuf>,
+    /// Start from a built-in scene
+    #[arg(long, value_name = "NAME", conflicts_with = "scene")]
+    preset: Option<String>,
+    /// Change one key, such as noise.seed=7; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl Source {
+    fn is_given(&self) -> bool {
+        self.scene.is_some() || self.preset.is_some() || !self.set.is_empty()
+    }
+
+    fn load(&self) -> Result<Scene> {
+        let mut scene = match (&self.scene, &self.preset) {
+            (Some(path), _) => Scene::open(path)?,
+            (None, Some(name)) => Scene::preset(name)?,
+            (None, None) => Scene::default(),
+        };
+        for setting in &self.set {
+            let malformed =
+                || Error::invalid(format!("--set takes KEY=VALUE, such as noise.seed=7, not \"{}\"", excerpt(setting)));
+            let (key, value) = setting.split_once('=').ok_or_else(malformed)?;
+            scene.set(key, value)?;
+        }
+        Ok(scene)
+    }
+
+    fn load_checked(&self) -> Result<Scene> {
+        let scene = self.load()?;
+        scene.check().map(|()| scene)
+    }
+}
+
+/// Runs the `noisefield` program on this process's arguments.
+#[must_use]
+pub fn run_command_line() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            // 130 is what shells report for Ctrl-C.
+            ExitCode::from(if error.kind() == ErrorKind::Cancelled { 130 } else { 1 })
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<()> {
+    match cli.command {
+        Some(Command::Render(render)) => render.run(),
+        Some(Command::Sample(sample)) => sample.run(),
+        Some(Command::Scene(source)) => print(&source.load_checked()?.to_toml()),
+        Some(Command::Presets) => {
+            let lines: Vec<_> =
+                Preset::ALL.iter().map(|preset| format!("{:<17}{}\n", preset.name, preset.description())).collect();
+            print(&lines.concat())
+        }
+        None => {
+            let scene = cli.source.is_given().then(|| cli.source.load_checked()).transpose()?;
+            app::open_window(app::Start { scene, lesson: cli.lesson.map(|number| usize::from(number) - 1) })
+        }
+    }
+}
+
+fn print(text: &str) -> Result<()> {
+    unless_pipe_closed(io::stdout().write_all(text.as_bytes()))
+}
+
+/// A reader that has had enough is no error.
+fn unless_pipe_closed(outcome: io::Result<()>) -> Result<()> {
+    match outcome {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,102 @@
+//! From values to pixels, sixteen at a time. Colors are in sRGB levels, from 0 to 255.
+
+use super::{Palette, Rgb};
+use crate::simd::{Floats, Simd, SimdBase, SimdFloat, Words, floats_from, gather, lerp, saturate, splat, words_from};
+
+pub type Colors<S> = [Floats<S>; 3];
+
+/// The steps of a smooth palette's table: far more than 8 bits can show.
+const STEPS: usize = 4096;
+
+/// A palette, as a table.
+pub struct Ramp {
+    /// Three channels of ten bits: quarter levels, for the dither to work with.
+    entries: Vec<u32>,
+    is_banded: bool,
+}
+
+impl Ramp {
+    pub fn new(palette: &Palette, bands: usize) -> Self {
+        let pack = |[r, g, b]: [f64; 3]| (r * 4.0) as u32 | ((g * 4.0) as u32) << 10 | ((b * 4.0) as u32) << 20;
+        let entries = match bands {
+            0 => (0..=STEPS).map(|step| pack(palette.levels_at(step as f64 / STEPS as f64))).collect(),
+            _ => palette.swatches(bands).iter().map(|color| pack(color.0.map(f64::from))).collect(),
+        };
+        Self { entries, is_banded: bands > 0 }
+    }
+
+    /// `change` is how much the position changes across a pixel. It smooths the edges of bands.
+    #[inline(always)]
+    pub fn colors<S: Simd>(&self, position: Floats<S>, change: Floats<S>) -> Colors<S> {
+        if !self.is_banded {
+            return self.entries(saturate(position).mul_add(STEPS as f32, 0.5));
+        }
+        let bands = self.entries.len() as f32;
+        let place = saturate(position) * bands;
+        let edge = place.round_ties_even();
+        let above = share_above(place - edge, change * bands);
+        mix(self.entries((edge - 1.0).max(0.0)), self.entries(edge), above)
+    }
+
+    #[inline(always)]
+    fn entries<S: Simd>(&self, index: Floats<S>) -> Colors<S> {
+        let packed = Words::load_array(index.simd, gather(&self.entries, words_from(index)));
+        [floats_from(packed & 1023) * 0.25, floats_from((packed >> 10) & 1023) * 0.25, floats_from(packed >> 20) * 0.25]
+    }
+}
+
+#[inline(always)]
+pub fn solid<S: Simd>(simd: S, color: Rgb) -> Colors<S> {
+    let [r, g, b] = color.levels();
+    [splat(simd, r), splat(simd, g), splat(simd, b)]
+}
+
+#[inline(always)]
+pub fn mix<S: Simd>(from: Colors<S>, to: Colors<S>, share: Floats<S>) -> Colors<S> {
+    [lerp(from[0], to[0], share), lerp(from[1], to[1], share), lerp(from[2], to[2], share)]
+}
+
+#[inline(always)]
+pub fn scale<S: Simd>([r, g, b]: Colors<S>, factor: Floats<S>) -> Colors<S> {
+    [r * factor, g * factor, b * factor]
+}
+
+/// The share of a pixel in which a quantity is above zero, from its value at the center and its
+/// change across the pixel.
+#[inline(always)]
+pub fn share_above<S: Simd>(value: Floats<S>, change: Floats<S>) -> Floats<S> {
+    saturate(value / change.max(1e-12) + 0.5)
+}
+
+/// The share of a pixel that is covered by a line, `width` pixels wide, along a quantity's zeros.
+#[inline(always)]
+pub fn share_on_line<S: Simd>(value: Floats<S>, change: Floats<S>, width: Floats<S>) -> Floats<S> {
+    let distance = value.abs() / change.max(1e-12);
+    saturate(width.mul_add(0.5, 0.5) - distance).min(width)
+}
+
+/// How bright a slope is beside level ground. `toward_light` is its fall in the light's direction,
+/// and `steepness` the square of its steepest fall.
+#[inline(always)]
+pub fn hillshade<S: Simd>(toward_light: Floats<S>, steepness: Floats<S>) -> Floats<S> {
+    const AMBIENT: f32 = 0.3;
+    // With the light 45 degrees up, the cosine of its angle to the normal, over that of level ground.
+    let lit = (toward_light + 1.0).max(0.0) / (steepness + 1.0).sqrt();
+    lit.mul_add(1.0 - AMBIENT, AMBIENT)
+}
+
+/// A threshold in [0, 1) that looks random but depends on the value alone, so that tiles, halves
+/// and loops that share a value also share its pixel.
+#[inline(always)]
+pub fn dither<S: Simd>(values: Floats<S>) -> Floats<S> {
+    let bits = (values + 0.0).to_bits() * crate::hash::MULTIPLIERS[0];
+    floats_from(bits >> 24).mul_add(1.0 / 256.0, 0.5 / 256.0)
+}
+
+/// The bytes red, green, blue and alpha. Each color is rounded up if its fraction reaches
+/// `1 - threshold`.
+#[inline(always)]
+pub fn pack<S: Simd>([r, g, b]: Colors<S>, alpha: Floats<S>, threshold: Floats<S>) -> Words<S> {
+    let (r, g, b) = ((r + threshold).min(255.0), (g + threshold).min(255.0), (b + threshold).min(255.0));
+    words_from(r) | words_from(g) << 8 | words_from(b) << 16 | words_from(alpha.mul_add(255.0, 0.5)) << 24
+}

@@ -1,0 +1,72 @@
+//! Renders a picture from top to bottom, a band at a time, so that memory does not grow with it.
+
+use super::Job;
+use crate::{
+    error::Result,
+    geometry::Region,
+    render::{Alpha, Edits, Renderer},
+    scene::{Map, Mode, Scene},
+};
+
+/// The pixels that go to an encoder at once.
+const BAND_PIXELS: usize = 1 << 20;
+/// The pixels of ink that are held at once, at 16 bytes each. A larger flow is replayed for each
+/// such part of it.
+const INK_PIXELS: usize = if cfg!(test) { 1 << 19 } else { 24 << 20 };
+
+impl Job<'_> {
+    pub(super) fn color_bands(
+        &mut self,
+        scene: &Scene,
+        alpha: Alpha,
+        mut sink: impl FnMut(&[[u8; 4]]) -> Result<()>,
+    ) -> Result<()> {
+        let progress = self.progress;
+        let paint = |renderer: &Renderer, region, out: &mut [u32]| {
+            renderer.paint(region, out, alpha, &|| progress.is_cancelled())
+        };
+        self.bands(scene, paint, |pixels| sink(bytemuck::cast_slice(pixels)))
+    }
+
+    /// Heights are NaN outside a planet's outline.
+    pub(super) fn height_bands(&mut self, scene: &Scene, sink: impl FnMut(&[f32]) -> Result<()>) -> Result<()> {
+        let progress = self.progress;
+        self.bands(scene, |renderer, region, out| renderer.measure(region, out, &|| progress.is_cancelled()), sink)
+    }
+
+    fn bands<T: Copy + Default>(
+        &mut self,
+        scene: &Scene,
+        fill: impl Fn(&Renderer, Region, &mut [T]),
+        mut sink: impl FnMut(&[T]) -> Result<()>,
+    ) -> Result<()> {
+        let (size, progress, share) = (scene.canvas.size(), self.progress, self.share.clone());
+        let has_ink = scene.mode() == Mode::Flow && scene.export.map == Map::Color;
+        let part_rows = if has_ink { size.height.div_ceil(size.area().div_ceil(INK_PIXELS)) } else { size.height };
+        let band_rows = (BAND_PIXELS / size.width).min(part_rows);
+        let inking = if has_ink { 0.5 } else { 0.0 };
+        let mut buffer = vec![T::default(); band_rows * size.width];
+
+        for top in (0..size.height).step_by(part_rows) {
+            let part = size.whole().rows(top, part_rows);
+            let report = |done: f64| {
+                progress.report(
+                    share.start
+                        + (share.end - share.start) * (top as f64 + done * part.height as f64) / size.height as f64,
+                );
+                false
+            };
+            self.renderer.aim(scene, size, part, Edits::Replay);
+            self.renderer.advance(&mut |done| report(done * inking), &|| progress.is_cancelled());
+            for first in (0..part.height).step_by(band_rows) {
+                let band = part.rows(first, band_rows);
+                let pixels = &mut buffer[..band.size().area()];
+                fill(&self.renderer, band, pixels);
+                self.check_cancelled()?;
+                sink(pixels)?;
+                report(inking + (1.0 - inking) * (first + band.height) as f64 / part.height as f64);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,67 @@
+//! The scene of each frame of an animation.
+
+use crate::{
+    scene::{Mode, Scene},
+    view::STEPS_PER_SECOND,
+};
+
+/// The length of an animation that has no end of its own.
+const DEFAULT_SECONDS: u32 = 4;
+
+pub struct Frames<'a> {
+    scene: &'a Scene,
+    pub count: u32,
+    /// The steps of the loop or the drawing that the frames are spread over, if there is one.
+    whole: Option<u32>,
+}
+
+impl<'a> Frames<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        let whole = if scene.is_drawing() {
+            Some(scene.flow.steps)
+        } else {
+            Some(scene.view.period).filter(|&steps| steps > 0)
+        };
+        let fps = scene.export.fps;
+        let natural = whole.map_or(DEFAULT_SECONDS * fps, |steps| {
+            (f64::from(steps) * f64::from(fps) / STEPS_PER_SECOND).round() as u32
+        });
+        Self { scene, count: if scene.export.frames > 0 { scene.export.frames } else { natural.max(1) }, whole }
+    }
+
+    /// A still scene, which renders frame `number` by itself.
+    pub fn scene(&self, number: u32) -> Scene {
+        let mut scene = self.scene.clone();
+        if scene.is_drawing() {
+            scene.flow.steps = (u64::from(scene.flow.steps) * u64::from(number + 1)).div_ceil(self.count.into()) as u32;
+            return scene;
+        }
+        let elapsed = match self.whole {
+            Some(steps) => f64::from(steps) * f64::from(number) / f64::from(self.count),
+            None => STEPS_PER_SECOND * f64::from(number) / f64::from(scene.export.fps),
+        };
+        scene.view.step += elapsed as u64;
+        // Particles move in whole steps. Other frames can fall between two.
+        match scene.mode() {
+            Mode::Texture => scene.view.time += elapsed.fract() * scene.view.rate / STEPS_PER_SECOND,
+            Mode::Planet => {
+                let facing = crate::planet::Place::new(scene.planet.facing[0], 0.0);
+                scene.planet.facing[0] =
+                    facing.turned(-360.0 * elapsed.fract() / f64::from(scene.view.period.max(1))).lon;
+            }
+            Mode::Flow => {}
+        }
+        scene
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        let (steps, frames) =
+            self.whole.map_or((STEPS_PER_SECOND as u32, self.scene.export.fps), |steps| (steps, self.count));
+        let is_uneven = self.scene.mode() == Mode::Flow && !self.scene.is_drawing() && steps % frames != 0;
+        is_uneven.then(|| {
+            format!(
+                "{frames} frames don't divide {steps} steps, so the particles move unevenly; use a number that does"
+            )
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! Heights for engines: 16-bit levels, and OpenEXR's floats.
+
+use std::io::{Seek, Write};
+
+use exr::{
+    block::{UncompressedBlock, writer::ChunksWriter},
+    meta::{
+        BlockDescription,
+        attribute::{ChannelDescription, LineOrder, SampleType},
+        header::Header,
+    },
+    prelude::Compression,
+};
+
+use super::{Job, failed};
+use crate::{error::Result, scene::Scene};
+
+/// From 0 to 65535 across `range`. Where there is no height, 0.
+pub fn height_level(height: f32, [low, high]: [f64; 2]) -> u16 {
+    ((f64::from(height) - low) * (65_535.0 / (high - low)) + 0.5) as u16
+}
+
+pub fn is_clipped(height: f32, [low, high]: [f64; 2]) -> bool {
+    (f64::from(height) - low) * (f64::from(height) - high) > 0.0
+}
+
+impl Job<'_> {
+    pub(super) fn write_levels(
+        &mut self,
+        scene: &Scene,
+        to_bytes: impl Fn(u16) -> [u8; 2],
+        file: &mut impl Write,
+    ) -> Result<()> {
+        let (range, mut levels, mut clipped) = (scene.export.range, Vec::new(), 0);
+        self.height_bands(scene, |heights| {
+            clipped += heights.iter().filter(|&&height| is_clipped(height, range)).count();
+            levels.clear();
+            levels.extend(heights.iter().map(|&height| to_bytes(height_level(height, range))));
+            Ok(file.write_all(levels.as_flattened())?)
+        })?;
+        self.clipped += clipped as u64;
+        self.measured += scene.canvas.size().area() as u64;
+        Ok(())
+    }
+}
+
+pub fn write_r16(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result<()> {
+    job.write_levels(scene, u16::to_le_bytes, file)
+}
+
+/// One channel, `Y`, of unclamped floats. Where there is no height, 0.
+pub fn write_exr(job: &mut Job, scene: &Scene, file: &mut (impl Write + Seek)) -> Result<()> {
+    let size = scene.canvas.size();
+    let channels = [ChannelDescription::new("Y", SampleType::F32, true)].into_iter().collect();
+    let mut header = Header::new("height".into(), (size.width, size.height), channels).with_encoding(
+        Compression::Uncompressed,
+        BlockDescription::ScanLines,
+        LineOrder::Increasing,
+    );
+    header.own_attributes.layer_name = None;
+
+    let mut rendered = Ok(());
+    let written = exr::block::write(file, [header].into_iter().collect(), true, |meta, writer| {
+        // Uncompressed, a block is one row.
+        let mut blocks = meta.enumerate_ordered_header_block_indices();
+        rendered = job.height_bands(scene, |heights| {
+            for (row, (number, index)) in heights.chunks(size.width).zip(&mut blocks) {
+                let data =
+                    row.iter().flat_map(|&height| if height.is_nan() { 0.0 } else { height }.to_ne_bytes()).collect();
+                let chunk = UncompressedBlock { index, data }.compress_to_chunk(&meta.headers).map_err(failed)?;
+                writer.write_chunk(number, chunk).map_err(failed)?;
+            }
+            Ok(())
+        });
+        Ok(())
+    });
+    rendered.and(written.map_err(failed))
+}

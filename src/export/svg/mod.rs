@@ -1,0 +1,60 @@
+//! SVG for pen plotters: millimeters, strokes only, and one Inkscape layer for each pen.
+
+mod route;
+
+use std::io::Write;
+
+use super::{Job, paper};
+use crate::{
+    color::Rgb,
+    error::Result,
+    flow::{Field, lines},
+    geometry::CANVAS_WIDTH,
+    scene::Scene,
+};
+use route::Path;
+
+/// How far a simplified path may stray, in canvas units: a hundredth of a millimeter on A4.
+const TOLERANCE: f64 = 0.05;
+
+pub(super) fn write(job: &Job, scene: &Scene, file: &mut impl Write) -> Result<()> {
+    let field = Field::new(scene.flow_setup(scene.build_noise()), scene.shown_step());
+    let lines = lines::trace(&field, &|| job.progress.is_cancelled());
+    job.check_cancelled()?;
+    job.progress.report(0.7);
+
+    let mut layers: Vec<(Rgb, Vec<Path>)> = Vec::new();
+    for line in lines {
+        let color = scene.flow.ink.color_at(lines::pen_position(line.shade, scene.flow.pens));
+        let path = route::simplified(&line.points, TOLERANCE);
+        match layers.iter_mut().find(|(pen, _)| *pen == color) {
+            Some((_, paths)) => paths.push(path),
+            None => layers.push((color, vec![path])),
+        }
+    }
+    // Light pens go first, so that they don't pick up dark ink.
+    layers.sort_by_key(|(color, _)| std::cmp::Reverse(color.0.map(u32::from).iter().sum::<u32>()));
+
+    let [width, height] = paper::millimeters_of(scene).map(|side| (side * 1000.0).round() / 1000.0);
+    let scale = [width / CANVAS_WIDTH, height / scene.viewport().canvas_extent()[1]];
+    writeln!(file, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(
+        file,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}">"#
+    )?;
+    for (number, (color, paths)) in (1..).zip(layers) {
+        writeln!(
+            file,
+            r#"<g id="pen{number}" inkscape:groupmode="layer" inkscape:label="{number} {color}" fill="none" stroke="{color}" stroke-width="{:.4}" stroke-linecap="round" stroke-linejoin="round">"#,
+            scene.flow.width * scale[0]
+        )?;
+        for path in route::ordered(paths) {
+            let points: Vec<String> =
+                path.iter().map(|[x, y]| format!("{:.3},{:.3}", x * scale[0], y * scale[1])).collect();
+            writeln!(file, r#"<path d="M{} L{}"/>"#, points[0], points[1..].join(" "))?;
+        }
+        writeln!(file, "</g>")?;
+        job.check_cancelled()?;
+    }
+    Ok(writeln!(file, "</svg>")?)
+}

@@ -1,0 +1,116 @@
+//! Makes paths quick to plot: few points, and little travel with the pen up.
+
+use crate::flow::lines::distance;
+
+type Point = [f64; 2];
+pub type Path = Vec<Point>;
+
+/// Douglas and Peucker's method: keep the point that strays most from the chord, and repeat on
+/// either side of it.
+pub fn simplified(points: &[Point], tolerance: f64) -> Path {
+    let mut kept = vec![points[0]];
+    let mut pending = vec![(0, points.len() - 1)];
+    while let Some((first, last)) = pending.pop() {
+        let strays =
+            (first + 1..last).map(|index| (index, distance_to_segment(points[index], points[first], points[last])));
+        match strays.max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((farthest, stray)) if stray > tolerance => pending.extend([(farthest, last), (first, farthest)]),
+            _ => kept.push(points[last]),
+        }
+    }
+    kept
+}
+
+fn distance_to_segment(point: Point, from: Point, to: Point) -> f64 {
+    let along = (point[0] - from[0]) * (to[0] - from[0]) + (point[1] - from[1]) * (to[1] - from[1]);
+    let share = (along / distance(from, to).powi(2).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    distance(point, [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis])))
+}
+
+/// From the origin, always goes on to the nearest end of a path that is still to be drawn.
+pub fn ordered(mut paths: Vec<Path>) -> Vec<Path> {
+    let mut ends = Ends::new(&paths);
+    let (mut route, mut pen) = (Vec::with_capacity(paths.len()), [0.0; 2]);
+    for _ in 0..paths.len() {
+        let nearest = ends.nearest(pen);
+        let mut path = std::mem::take(&mut paths[nearest.path]);
+        for place in [path[0], path[path.len() - 1]] {
+            ends.cell_mut(place).retain(|end| end.path != nearest.path);
+        }
+        if path[0] != nearest.place {
+            path.reverse();
+        }
+        pen = path[path.len() - 1];
+        route.push(path);
+    }
+    route
+}
+
+#[derive(Clone, Copy)]
+struct End {
+    place: Point,
+    path: usize,
+}
+
+/// The ends of paths, in a grid with about one to a cell.
+struct Ends {
+    cells: Vec<Vec<End>>,
+    counts: [usize; 2],
+    side: f64,
+}
+
+impl Ends {
+    fn new(paths: &[Path]) -> Self {
+        let ends = || {
+            paths
+                .iter()
+                .enumerate()
+                .flat_map(|(path, points)| [points[0], points[points.len() - 1]].map(|place| End { place, path }))
+        };
+        let extent = [0, 1].map(|axis| ends().map(|end| end.place[axis]).fold(1.0, f64::max));
+        let side = (extent[0] * extent[1] / paths.len().max(1) as f64).sqrt();
+        let counts = extent.map(|length| (length / side) as usize + 1);
+        let mut grid = Self { cells: vec![Vec::new(); counts[0] * counts[1]], counts, side };
+        ends().for_each(|end| grid.cell_mut(end.place).push(end));
+        grid
+    }
+
+    fn cell_mut(&mut self, [x, y]: Point) -> &mut Vec<End> {
+        &mut self.cells[(y / self.side) as usize * self.counts[0] + (x / self.side) as usize]
+    }
+
+    /// Looks in ever larger squares. There must be an end left.
+    fn nearest(&self, pen: Point) -> End {
+        let mut reach = self.side;
+        loop {
+            let cell =
+                |axis: usize, offset: f64| (((pen[axis] + offset) / self.side) as usize).min(self.counts[axis] - 1);
+            let rows = (cell(1, -reach)..=cell(1, reach))
+                .map(|row| &self.cells[row * self.counts[0]..][cell(0, -reach)..=cell(0, reach)]);
+            let within =
+                rows.flatten().flatten().map(|end| (end, distance(end.place, pen))).filter(|(_, gap)| *gap <= reach);
+            if let Some((end, _)) = within.min_by(|a, b| a.1.total_cmp(&b.1)) {
+                return *end;
+            }
+            reach *= 2.0;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn simplifying_keeps_only_the_corners() {
+        let points = [[0.0, 0.0], [1.0, 0.01], [2.0, 0.0], [2.0, 1.0], [2.0, 2.0]];
+        assert_eq!(simplified(&points, 0.05), [[0.0, 0.0], [2.0, 0.0], [2.0, 2.0]]);
+    }
+
+    #[test]
+    fn parallel_lines_are_drawn_to_and_fro() {
+        let line = |y: f64| vec![[0.0, y], [100.0, y]];
+        let route = ordered(vec![line(3.0), line(1.0), line(2.0)]);
+        assert_eq!(route, [line(1.0), vec![[100.0, 2.0], [0.0, 2.0]], line(3.0)]);
+    }
+}

@@ -1,0 +1,214 @@
+//! Moves the particles, and hands their strokes to the ink.
+
+use rayon::prelude::*;
+
+use super::{Abort, Bins, Edges, Field, FlowSetup, InkBy, InkLayer, Stroke, schedule::Schedule};
+use crate::{
+    hash::{self, MULTIPLIERS},
+    simd::{
+        Floats, LANES, Line, Select, Simd, SimdBase, SimdMask, Words, floats_from, length, math, mix, splat, vectorized,
+    },
+};
+
+/// Sixteen particles, one in each lane.
+#[derive(Clone, Copy, Default)]
+struct Flock {
+    place: [Line; 2],
+    /// The direction of the last stroke. Zero before the first.
+    heading: [Line; 2],
+    key: [u32; LANES],
+    remaining: [u32; LANES],
+}
+
+/// A task moves at least this many flocks, so that it outweighs the cost of handing it out.
+const LEAST_FLOCKS: usize = 64;
+
+pub struct Particles {
+    field: Field,
+    schedule: Schedule,
+    count: usize,
+    flocks: Vec<Flock>,
+    /// The step that comes next.
+    step: i64,
+}
+
+impl Particles {
+    /// Places every particle as if it were born at `step`.
+    pub fn new(setup: FlowSetup, step: i64) -> Self {
+        let schedule = Schedule::new(&setup);
+        let mut particles = Self { field: Field::new(setup, step), schedule, count: 0, flocks: Vec::new(), step };
+        particles.enroll();
+        particles
+    }
+
+    /// The earliest step that matters to a stream's particles at `step`.
+    pub fn earliest_cause(setup: &FlowSetup, step: i64) -> i64 {
+        step - Schedule::new(setup).lifetime.unwrap_or(0)
+    }
+
+    /// Lets the running particles go on under other settings. Each joins the new schedule at its
+    /// next birth.
+    pub fn bend(&mut self, setup: FlowSetup) {
+        self.schedule = Schedule::new(&setup);
+        self.field = Field::new(setup, self.step);
+        self.enroll();
+    }
+
+    fn enroll(&mut self) {
+        let already = self.count;
+        self.count = self.field.setup().population();
+        self.flocks.resize(self.count.div_ceil(LANES), Flock::default());
+        let (schedule, step, nursery) = (self.schedule, self.step, Nursery::new(self.field.setup()));
+        self.flocks.par_iter_mut().with_min_len(LEAST_FLOCKS).enumerate().for_each(|(number, flock)| {
+            for lane in 0..LANES {
+                let life = schedule.life((number * LANES + lane) as u32, step);
+                flock.remaining[lane] = life.remaining;
+                if life.starts_now || number * LANES + lane >= already {
+                    nursery.bear(flock, lane, life.key);
+                }
+            }
+        });
+    }
+
+    pub fn field(&self) -> &Field {
+        &self.field
+    }
+
+    pub fn next_step(&self) -> i64 {
+        self.step
+    }
+
+    /// In canvas units.
+    pub fn places(&self) -> impl ExactSizeIterator<Item = [f64; 2]> {
+        (0..self.count).map(|index| self.flocks[index / LANES].place.map(|axis| axis.0[index % LANES].into()))
+    }
+
+    /// Takes one step, and lays its strokes on `ink`. Every pixel gets them in the order of the
+    /// particles, so the number of threads changes nothing.
+    pub fn step(&mut self, mut ink: Option<&mut InkLayer>, abort: Abort) {
+        let mover = Mover {
+            field: &self.field,
+            schedule: self.schedule,
+            nursery: Nursery::new(self.field.setup()),
+            step: self.step,
+            count: self.count,
+        };
+        // Waves keep the memory for waiting strokes small, however many or large they are.
+        let wave_flocks =
+            ink.as_ref().map_or(usize::MAX, |ink| ink.strokes_per_wave().div_ceil(LANES)).min(self.flocks.len());
+        let task_flocks = wave_flocks.div_ceil(4 * rayon::current_num_threads()).max(LEAST_FLOCKS);
+        for (wave, flocks) in self.flocks.chunks_mut(wave_flocks).enumerate() {
+            let tasks = flocks.par_chunks_mut(task_flocks).enumerate();
+            let first = |task: usize| wave * wave_flocks + task * task_flocks;
+            if let Some(ink) = &mut ink {
+                let bins = ink.empty_bins(tasks.len());
+                tasks.zip(bins).for_each(|((task, flocks), bins)| mover.run(first(task), flocks, Some(bins)));
+                ink.draw_bins(abort);
+            } else {
+                tasks.for_each(|(task, flocks)| mover.run(first(task), flocks, None));
+            }
+        }
+        self.step += 1;
+        self.field.go_to(self.step);
+    }
+}
+
+/// The area in which particles are born and live.
+struct Nursery {
+    corner: f32,
+    size: [f32; 2],
+}
+
+impl Nursery {
+    fn new(setup: &FlowSetup) -> Self {
+        Self { corner: -setup.margin() as f32, size: setup.habitat().map(|side| side as f32) }
+    }
+
+    #[inline]
+    fn bear(&self, flock: &mut Flock, lane: usize, key: u32) {
+        flock.key[lane] = key;
+        for axis in 0..2 {
+            let share = hash::unit(hash::mix(key ^ MULTIPLIERS[axis])) as f32;
+            flock.place[axis].0[lane] = self.corner + share * self.size[axis];
+            flock.heading[axis].0[lane] = 0.0;
+        }
+    }
+}
+
+/// One step, for any share of the flocks.
+struct Mover<'a> {
+    field: &'a Field,
+    schedule: Schedule,
+    nursery: Nursery,
+    step: i64,
+    count: usize,
+}
+
+fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
+
+impl Mover<'_> {
+    fn run(&self, first_flock: usize, flocks: &mut [Flock], mut bins: Option<&mut Bins>) {
+        vectorized!(simd => for (number, flock) in flocks.iter_mut().enumerate() {
+            self.move_flock(simd, (first_flock + number) * LANES, flock, bins.as_deref_mut());
+        });
+    }
+
+    #[inline(always)]
+    fn move_flock<S: Simd>(&self, simd: S, first: usize, flock: &mut Flock, bins: Option<&mut Bins>) {
+        let from = [flock.place[0].load(simd), flock.place[1].load(simd)];
+        let moves = self.field.moves(from);
+        let mut to = [from[0] + moves[0], from[1] + moves[1]];
+        let distance = length(moves);
+        let inverse = distance.simd_gt(1e-6).select(splat(simd, 1.0) / distance, splat(simd, 0.0));
+        let heading = [moves[0] * inverse, moves[1] * inverse];
+
+        if let Some(bins) = bins {
+            let before = [flock.heading[0].load(simd), flock.heading[1].load(simd)];
+            let shade = self.shades(flock, from, heading);
+            bins.add_lanes(Stroke { from, to, before, heading, shade }, (self.count - first).min(LANES));
+        }
+
+        let mut gone = 0;
+        if self.field.setup().settings.edges == Edges::Wrap {
+            to = self.field.wrapped(to);
+        } else {
+            for axis in 0..2 {
+                let inside = to[axis] - self.nursery.corner;
+                gone |= (inside.simd_lt(0.0) | inside.simd_ge(self.nursery.size[axis])).to_bitmask();
+            }
+        }
+        for axis in 0..2 {
+            flock.place[axis].store(to[axis]);
+            flock.heading[axis].store(heading[axis]);
+        }
+        let remaining = Words::load_array(simd, flock.remaining) - 1;
+        flock.remaining = remaining.to_array();
+
+        for lane in set_lanes(gone) {
+            self.nursery.bear(flock, lane, hash::hash([flock.key[lane]]));
+        }
+        for lane in set_lanes(remaining.simd_eq(0).to_bitmask()) {
+            let life = self.schedule.life((first + lane) as u32, self.step + 1);
+            flock.remaining[lane] = life.remaining;
+            self.nursery.bear(flock, lane, life.key);
+        }
+    }
+
+    /// Each stroke's place in the ink's palette.
+    #[inline(always)]
+    fn shades<S: Simd>(&self, flock: &Flock, from: [Floats<S>; 2], heading: [Floats<S>; 2]) -> Floats<S> {
+        match self.field.setup().settings.ink_by {
+            InkBy::Particle => {
+                floats_from(mix(Words::load_array(from[0].simd, flock.key)) >> 8) * (1.0 / (1 << 24) as f32)
+            }
+            InkBy::Heading => math::angle(heading) + 0.5,
+            InkBy::Value => self.field.shades(from),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The maps between the sphere and the square in which x and y run from -1 to 1, with y up.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use super::Place;
+use crate::param::choice;
+
+choice! {
+    Projection {
+        Globe = "globe", "Globe";
+        Ellipse = "ellipse", "Ellipse";
+        Sinusoidal = "sinusoidal", "Sinusoidal";
+        Equirectangular = "equirectangular", "Equirectangular";
+        Mollweide = "mollweide", "Mollweide";
+    }
+}
+
+impl Projection {
+    /// The latitude of the row at `y`, and the x at which that row ends. On a map, longitude runs
+    /// evenly along it.
+    pub fn row(self, y: f64) -> (f64, f64) {
+        let within = y.clamp(-1.0, 1.0);
+        let oval = (1.0 - within * within).sqrt();
+        match self {
+            Self::Equirectangular => (90.0 * y, 1.0),
+            Self::Sinusoidal => (90.0 * within, (FRAC_PI_2 * within).cos()),
+            Self::Ellipse => (90.0 * within, oval),
+            Self::Globe => (within.asin().to_degrees(), oval),
+            Self::Mollweide => {
+                // The oval's area from the equator up to this row is the sphere's.
+                let share = 2.0 * (within.asin() + within * oval) / PI;
+                (share.clamp(-1.0, 1.0).asin().to_degrees(), oval)
+            }
+        }
+    }
+
+    /// `None` on the far side of the globe.
+    pub fn project(self, place: Place, facing: Place) -> Option<[f64; 2]> {
+        if self == Self::Globe {
+            let point = place.point(1.0);
+            let [x, y, depth] = facing.frame().map(|axis| (0..3).map(|part| axis[part] * point[part]).sum::<f64>());
+            return (depth > -1e-12).then_some([x, y]);
+        }
+        let y = if self == Self::Mollweide { self.search_row(place.lat) } else { place.lat / 90.0 };
+        Some([place.turned(-facing.lon).lon / 180.0 * self.row(y).1, y])
+    }
+
+    /// `None` outside the outline.
+    pub fn unproject(self, [x, y]: [f64; 2], facing: Place) -> Option<Place> {
+        let (lat, end) = self.row(y);
+        if y.abs() > 1.0 || x.abs() > end {
+            return None;
+        }
+        Some(if self == Self::Globe {
+            let ([east, north, up], depth) = (facing.frame(), (end * end - x * x).sqrt());
+            Place::of_point([0, 1, 2].map(|part| x * east[part] + y * north[part] + depth * up[part]))
+        } else {
+            Place::new(180.0 * x / end.max(f64::MIN_POSITIVE), lat).turned(facing.lon)
+        })
+    }
+
+    /// Mollweide's rows have no formula. Halving always converges, where Newton's method stalls at
+    /// the poles.
+    fn search_row(self, lat: f64) -> f64 {
+        if lat.abs() >= 90.0 {
+            return lat.signum();
+        }
+        let (mut low, mut high) = (-1.0, 1.0);
+        for _ in 0..52 {
+            let middle = f64::midpoint(low, high);
+            *(if self.row(middle).0 < lat { &mut low } else { &mut high }) = middle;
+        }
+        f64::midpoint(low, high)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::{
+        param::Setting,
+        testing::{assert_close, number, rows, seeded},
+    };
+
+    #[test]
+    fn projections_match_the_reference_table() {
+        for row in rows(include_str!("../../tests/data/projections.csv")) {
+            let projection = Projection::read(&row[0].into(), &Projection::RULE).unwrap();
+            let [x, y] = projection.project(Place::new(number(row[1]), number(row[2])), Place::new(0.0, 0.0)).unwrap();
+            assert_close(x, number(row[3]), 1e-6);
+            assert_close(y, number(row[4]), 1e-6);
+        }
+    }
+
+    #[test]
+    fn every_projection_round_trips() {
+        let mut rng = seeded(4);
+        for case in 0..5000 {
+            let [place, facing] =
+                [(); 2].map(|()| Place::new(rng.random_range(-180.0..180.0), rng.random_range(-89.9..89.9)));
+            let projection = Projection::ALL[case % Projection::ALL.len()];
+            match projection.project(place, facing) {
+                Some(spot) => assert_close(projection.unproject(spot, facing).unwrap().arc(place, 1.0), 0.0, 1e-7),
+                None => assert!(projection == Projection::Globe && place.arc(facing, 1.0) > FRAC_PI_2),
+            }
+        }
+    }
+}

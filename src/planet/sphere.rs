@@ -1,0 +1,101 @@
+//! Places on a sphere, and the distances between them.
+
+/// A place on a sphere.
+///
+/// ```
+/// use noisefield::Place;
+///
+/// let (equator, pole) = (Place::new(0.0, 0.0), Place::new(0.0, 90.0));
+/// assert!((equator.arc(pole, 2.0) - std::f64::consts::PI).abs() < 1e-12);
+/// assert!((equator.chord(3.0, pole, 4.0) - 5.0).abs() < 1e-12);
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The longitude, in degrees east.
+    pub lon: f64,
+    /// The latitude, in degrees north.
+    pub lat: f64,
+}
+
+fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
+    (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
+}
+
+impl Place {
+    /// The place at a longitude and a latitude, in degrees.
+    #[must_use]
+    pub const fn new(lon: f64, lat: f64) -> Self {
+        Self { lon, lat }
+    }
+
+    /// The length of the great circle's shorter arc to `other`.
+    #[must_use]
+    pub fn arc(self, other: Self, radius: f64) -> f64 {
+        // The arccosine of the dot product would lose every digit for places that are close.
+        let (apart, from_opposite) = (self.chord(1.0, other, 1.0), self.chord(1.0, other, -1.0));
+        2.0 * radius * apart.atan2(from_opposite)
+    }
+
+    /// The straight distance from this place at `radius` to `other` at `other_radius`.
+    #[must_use]
+    pub fn chord(self, radius: f64, other: Self, other_radius: f64) -> f64 {
+        distance(self.point(radius), other.point(other_radius))
+    }
+
+    pub(crate) fn point(self, radius: f64) -> [f64; 3] {
+        let ((sin_lon, cos_lon), (sin_lat, cos_lat)) =
+            (self.lon.to_radians().sin_cos(), self.lat.to_radians().sin_cos());
+        [cos_lat * cos_lon, cos_lat * sin_lon, sin_lat].map(|part| part * radius)
+    }
+
+    pub(crate) fn of_point([x, y, z]: [f64; 3]) -> Self {
+        Self::new(y.atan2(x).to_degrees(), z.atan2(x.hypot(y)).to_degrees())
+    }
+
+    /// The unit vectors that point east, north and up.
+    pub(crate) fn frame(self) -> [[f64; 3]; 3] {
+        [Self::new(self.lon + 90.0, 0.0), Self::new(self.lon, self.lat + 90.0), self].map(|place| place.point(1.0))
+    }
+
+    /// With its longitude moved by `degrees`, and brought back to between -180 and 180.
+    pub(crate) fn turned(self, degrees: f64) -> Self {
+        let lon = self.lon + degrees;
+        Self::new(if lon.abs() <= 180.0 { lon } else { (lon + 180.0).rem_euclid(360.0) - 180.0 }, self.lat)
+    }
+
+    /// The place `share` of the way along the great circle to `other`. Opposite places are joined
+    /// by way of the north.
+    pub(crate) fn toward(self, other: Self, share: f64) -> Self {
+        let ([east, north, up], goal) = (self.frame(), other.point(1.0));
+        let [eastward, northward] = [east, north].map(|axis| (0..3).map(|part| axis[part] * goal[part]).sum::<f64>());
+        let bearing = if eastward.hypot(northward) < 1e-12 { 0.0 } else { eastward.atan2(northward) };
+        let (sin, cos) = (self.arc(other, 1.0) * share).sin_cos();
+        Self::of_point(
+            [0, 1, 2].map(|part| cos * up[part] + sin * (bearing.sin() * east[part] + bearing.cos() * north[part])),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_close, number, rows};
+
+    #[test]
+    fn distances_match_the_reference_table() {
+        for row in rows(include_str!("../../tests/data/sphere-distances.csv")) {
+            let [lon1, lat1, r1, lon2, lat2, r2, chord] = std::array::from_fn(|column| number(row[column]));
+            let (from, to) = (Place::new(lon1, lat1), Place::new(lon2, lat2));
+            assert_close(from.chord(r1, to, r2), chord, 1e-6 * chord);
+            if !row[7].is_empty() {
+                let arc = number(row[7]);
+                assert_close(from.arc(to, r1), arc, 1e-6 * arc);
+                // A place on the great circle splits the arc, and adds nothing to it.
+                let between = from.toward(to, 0.25);
+                assert_close(from.arc(between, r1), 0.25 * arc, 1e-9);
+                assert_close(between.arc(to, r1), 0.75 * arc, 1e-9);
+            }
+        }
+    }
+}

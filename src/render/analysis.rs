@@ -1,0 +1,159 @@
+//! Statistics of a picture's values: their range, their histogram and their spectrum.
+
+use std::f64::consts::TAU;
+
+use rustfft::{FftPlanner, num_complex::Complex};
+
+use super::{Edits, Renderer};
+use crate::{
+    geometry::{Size, Viewport},
+    noise::{GridScratch, Noise, NoiseSettings},
+    planet::Projection,
+    scene::{Map, Mode, Scene},
+};
+
+/// The values in view, on a coarse grid. A planet's are those of its whole sphere, by area.
+pub fn values_in_view(scene: &Scene) -> Vec<f32> {
+    let mut scene = scene.clone();
+    scene.export.map = Map::Height;
+    if scene.mode() == Mode::Planet {
+        scene.planet.projection = Projection::Mollweide;
+    }
+    // Odd sides keep the samples off the lattice, where gradient noise is always 0.
+    let (size, mut renderer) = (Size::new(251, 149), Renderer::default());
+    let mut values = vec![0.0; size.area()];
+    renderer.aim(&scene, size, size.whole(), Edits::Replay);
+    renderer.measure(size.whole(), &mut values, &|| false);
+    values.retain(|value| !value.is_nan());
+    values
+}
+
+/// The lowest and the highest of the values in view, rounded outward to three digits of their gap.
+pub fn range_in_view(scene: &Scene) -> [f64; 2] {
+    let [low, high] = extremes(&values_in_view(scene));
+    let per_unit = 10f64.powf(2.0 - (high - low).max(1e-6).log10().floor());
+    [(low * per_unit).floor() / per_unit, ((high * per_unit).floor() + 1.0) / per_unit]
+}
+
+fn extremes(values: &[f32]) -> [f64; 2] {
+    let extreme = |pick: fn(f32, f32) -> f32| values.iter().copied().reduce(pick).unwrap_or_default().into();
+    [extreme(f32::min), extreme(f32::max)]
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Histogram {
+    pub low: f64,
+    pub bin_width: f64,
+    /// The share of the values in each bin.
+    pub shares: Vec<f64>,
+}
+
+impl Histogram {
+    pub fn of(values: &[f32], bins: usize) -> Self {
+        let [low, high] = extremes(values);
+        let (bin_width, mut shares) = ((high - low).max(1e-6) / bins as f64, vec![0.0; bins]);
+        for &value in values {
+            shares[(((f64::from(value) - low) / bin_width) as usize).min(bins - 1)] += 1.0 / values.len() as f64;
+        }
+        Self { low, bin_width, shares }
+    }
+}
+
+/// The mean power in rings of the 2D Fourier transform, as pairs of a frequency in cycles a noise
+/// unit and a power density.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Spectrum(pub Vec<[f64; 2]>);
+
+impl Spectrum {
+    const SIDE: usize = 512;
+
+    /// Of the square of side `span` around `center`.
+    pub fn of_noise(noise: &Noise, center: [f64; 2], span: f64, z: f64) -> Self {
+        let (size, mut values) = (Size::new(Self::SIDE, Self::SIDE), vec![0.0; Self::SIDE * Self::SIDE]);
+        let axes = Viewport { center, extent: [span; 2] }.plane_from_pixels(size, false);
+        noise.fill_grid(&axes, z, size.whole(), &mut values, size.width, &mut GridScratch::default());
+        Self::of_square(&values, Self::SIDE, span)
+    }
+
+    /// Scaled so that the density's integral over the frequency plane is the values' variance.
+    pub fn of_square(values: &[f32], side: usize, span: f64) -> Self {
+        // Without a window, the jump from one edge to the other would leak into every frequency.
+        let hann: Vec<f32> =
+            (0..side).map(|index| (0.5 - 0.5 * (TAU * index as f64 / side as f64).cos()) as f32).collect();
+        let mean = (values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64) as f32;
+        let windowed =
+            |(index, value): (usize, &f32)| Complex::from((value - mean) * hann[index % side] * hann[index / side]);
+        let mut rows: Vec<_> = values.iter().enumerate().map(windowed).collect();
+
+        let transform = FftPlanner::new().plan_fft_forward(side);
+        transform.process(&mut rows);
+        // The values are real, so the other half of the plane mirrors this one.
+        let mut columns: Vec<_> = (0..side * side / 2).map(|index| rows[index % side * side + index / side]).collect();
+        transform.process(&mut columns);
+
+        let mut rings = vec![(0.0, 0.0); side / 2];
+        for (index, wave) in columns.iter().enumerate() {
+            let (across, down) = (index / side, (index % side).min(side - index % side));
+            if let Some((power, count)) =
+                rings.get_mut((((across * across + down * down) as f64).sqrt() + 0.5) as usize)
+            {
+                let weight = if across == 0 { 1.0 } else { 2.0 };
+                (*power, *count) = (*power + weight * f64::from(wave.norm_sqr()), *count + weight);
+            }
+        }
+        // The window keeps 3/8 of the power along each axis.
+        let scale = (span / (side * side) as f64 / (3.0 / 8.0)).powi(2);
+        Self(
+            rings
+                .iter()
+                .enumerate()
+                .skip(1)
+                .map(|(ring, (power, count))| [ring as f64 / span, power / count * scale])
+                .collect(),
+        )
+    }
+
+    /// The slope of log density over log frequency. From one octave to the next the variance falls
+    /// by persistence², and spreads over lacunarity² times the area of the frequency plane.
+    pub fn predicted_slope(settings: &NoiseSettings) -> Option<f64> {
+        let has_slope = settings.octaves > 1 && settings.persistence > 0.0 && settings.lacunarity > 1.05;
+        has_slope.then(|| 2.0 * settings.persistence.ln() / settings.lacunarity.ln() - 2.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{noise::Domain, testing::assert_close};
+
+    #[test]
+    fn a_wave_has_all_its_power_at_its_own_frequency() {
+        // 12 and 16 cycles across 4 units make 5 cycles a unit. An amplitude of 3 is a variance of 4.5.
+        let wave = |index: usize| (3.0 * (TAU * (12 * (index % 128) + 16 * (index / 128)) as f64 / 128.0).sin()) as f32;
+        let Spectrum(rings) = Spectrum::of_square(&(0..128 * 128).map(wave).collect::<Vec<_>>(), 128, 4.0);
+        assert_eq!(rings.iter().max_by(|a, b| a[1].total_cmp(&b[1])).unwrap()[0], 5.0);
+        let variance =
+            |rings: &[[f64; 2]]| rings.iter().map(|[frequency, density]| TAU * frequency * density / 4.0).sum::<f64>();
+        assert_close(variance(&rings[17..22]), 4.5, 0.5);
+        assert_close(variance(&rings[..17]) + variance(&rings[22..]), 0.0, 1e-6);
+    }
+
+    #[test]
+    fn octaves_fall_off_at_the_predicted_slope() {
+        for (persistence, right) in [(0.5, -4.0), (0.5f64.sqrt(), -3.0)] {
+            let settings = NoiseSettings { persistence, stagger: true, ..NoiseSettings::default() };
+            let Spectrum(rings) = Spectrum::of_noise(&Noise::new(&settings, Domain::FLAT), [0.0; 2], 8.0, 0.3);
+            let octave_from = |ring: usize| {
+                rings[ring - 1..2 * ring - 1].iter().map(|[_, density]| density).sum::<f64>() / ring as f64
+            };
+            assert_close(Spectrum::predicted_slope(&settings).unwrap(), right, 1e-5);
+            assert_close((octave_from(64) / octave_from(16)).log2() / 2.0, right, 0.25);
+        }
+    }
+
+    #[test]
+    fn a_histogram_counts_each_value_once() {
+        let histogram = Histogram::of(&[0.0, 0.1, 0.6, 1.0], 4);
+        assert_eq!(histogram, Histogram { low: 0.0, bin_width: 0.25, shares: vec![0.5, 0.0, 0.25, 0.25] });
+    }
+}

@@ -1,0 +1,286 @@
+//! Shades a planet's pixels: ground, lines, light, air and sky, in that order.
+
+use std::f32::consts::TAU;
+
+use super::{
+    PlanetPainter,
+    survey::{Line, Survey},
+};
+use crate::{
+    color::{
+        Rgb,
+        shading::{self, Colors},
+    },
+    geometry::CANVAS_WIDTH,
+    hash::MULTIPLIERS,
+    planet::{PlanetSettings, Projection, Sky},
+    render::{
+        Alpha, Stage,
+        patch::{Scratch, pack_normals, pack_translucent},
+    },
+    scene::{Map, Scene},
+    simd::{
+        Floats, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, dot, floats_from, lane_numbers, length, math, mix,
+        one_minus, saturate, splat, words_from,
+    },
+};
+
+type Vectors<S> = [Floats<S>; 3];
+
+/// Rightward, upward and toward the viewer.
+const SUN: [f32; 3] = [-0.62, 0.42, 0.662_722];
+const ICE: Rgb = Rgb([0xee, 0xf4, 0xf9]);
+const COAST: Rgb = Rgb([0x1c, 0x24, 0x2c]);
+const GRATICULE: Rgb = Rgb([0x70, 0x7c, 0x8a]);
+/// In canvas units.
+const GRATICULE_WIDTH: f32 = 0.7;
+/// The side of the squares that hold one star each, in canvas units.
+const STAR_CELL: f32 = 14.0;
+/// How far the air's glow reaches, in radii of the globe.
+const AIR_HEIGHT: f32 = 0.09;
+
+pub struct Brush<'a> {
+    painter: &'a PlanetPainter,
+    scene: &'a Scene,
+    planet: &'a PlanetSettings,
+    survey: &'a Survey<'a>,
+    scratch: &'a Scratch,
+    alpha: Alpha,
+    is_globe: bool,
+    /// The direction of the sun from the sphere's center.
+    sun: [f32; 3],
+    pixels_per_unit: f32,
+}
+
+/// The sphere under sixteen pixels.
+struct Ground<S: Simd> {
+    point: Vectors<S>,
+    /// How the point moves across a pixel, rightward and downward.
+    moves: [Vectors<S>; 2],
+    height: Floats<S>,
+    changes: [Floats<S>; 2],
+}
+
+#[inline(always)]
+fn cross<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}
+
+#[inline(always)]
+fn along<S: Simd>(vectors: Vectors<S>, direction: [f32; 3]) -> Floats<S> {
+    vectors[0].mul_add(direction[0], vectors[1].mul_add(direction[1], vectors[2] * direction[2]))
+}
+
+impl<S: Simd> Ground<S> {
+    /// The height's gradient along the unit sphere: the tangent whose dot product with each move is
+    /// the change along that move. This holds in every projection.
+    #[inline(always)]
+    fn gradient(&self) -> Vectors<S> {
+        let (first, second) = (cross(self.moves[1], self.point), cross(self.point, self.moves[0]));
+        let area = dot(self.moves[0], first);
+        let inverse = area / area.mul_add(area, 1e-28);
+        let weights = [self.changes[0] * inverse, self.changes[1] * inverse];
+        let mut gradient = first;
+        for part in 0..3 {
+            gradient[part] = first[part].mul_add(weights[0], second[part] * weights[1]);
+        }
+        gradient
+    }
+
+    /// A gradient's parts to the east and north, each times the cosine of the latitude.
+    #[inline(always)]
+    fn compass(&self, gradient: Vectors<S>) -> [Floats<S>; 2] {
+        [self.point[0] * gradient[1] - self.point[1] * gradient[0], gradient[2]]
+    }
+
+    #[inline(always)]
+    fn cos_lat(&self) -> Floats<S> {
+        length([self.point[0], self.point[1]]).max(1e-6)
+    }
+}
+
+impl<'a> Brush<'a> {
+    pub fn new(
+        painter: &'a PlanetPainter,
+        stage: &'a Stage,
+        survey: &'a Survey,
+        scratch: &'a Scratch,
+        alpha: Alpha,
+    ) -> Self {
+        Self {
+            painter,
+            scene: &stage.scene,
+            planet: &stage.scene.planet,
+            survey,
+            scratch,
+            alpha,
+            is_globe: survey.chart.projection == Projection::Globe,
+            sun: [0, 1, 2].map(|part| (0..3).map(|axis| SUN[axis] * survey.frame[axis][part]).sum()),
+            pixels_per_unit: (stage.size.width as f64 / CANVAS_WIDTH) as f32,
+        }
+    }
+
+    /// `pixel` is where the sixteen lie in the scratch, if the planet is in their tile.
+    #[inline(always)]
+    pub fn pixels<S: Simd>(&self, simd: S, line: &Line, column: isize, pixel: Option<[usize; 2]>) -> Words<S> {
+        let (zero, x) = (splat(simd, 0.0), self.survey.xs(simd, column));
+        let covered = saturate(self.survey.depth_inside(line, x) + 0.5);
+        let pixel = pixel.filter(|_| covered.simd_gt(0.0).any_true());
+
+        if self.scene.export.map == Map::Normal {
+            let Some(pixel) = pixel else { return pack_normals([zero; 2], &self.scene.export) };
+            let ground = self.ground(simd, pixel);
+            let ([east, north], scale) =
+                (ground.compass(ground.gradient()), covered / (ground.cos_lat() * self.planet.stretch as f32));
+            return pack_normals([east * scale, north * scale], &self.scene.export);
+        }
+
+        let (mut colors, mut opacity, mut varying) = ([zero; 3], zero, x.mul_add(x, line.y * line.y));
+        if covered.simd_lt(1.0).any_true() {
+            (colors, opacity) = self.surroundings(line, column, x);
+        }
+        if let Some(pixel) = pixel {
+            let ground = self.ground(simd, pixel);
+            colors = shading::mix(colors, self.surface(&ground), covered);
+            opacity = one_minus(opacity).mul_add(covered, opacity);
+            varying = covered.simd_gt(0.0).select(ground.height, varying);
+        }
+        let thresholds = if self.scene.color.dither { shading::dither(varying) } else { splat(simd, 0.5) };
+        pack_translucent(colors, opacity, thresholds, self.alpha)
+    }
+
+    #[inline(always)]
+    fn ground<S: Simd>(&self, simd: S, pixel: [usize; 2]) -> Ground<S> {
+        let (height, changes) = (self.scratch.values.at(simd, pixel), self.scratch.values.changes(simd, pixel));
+        let mut ground = Ground { point: [height; 3], moves: [[height; 3]; 2], height, changes };
+        for (part, patch) in self.scratch.points.iter().enumerate() {
+            ground.point[part] = patch.at(simd, pixel);
+            [ground.moves[0][part], ground.moves[1][part]] = patch.changes(simd, pixel);
+        }
+        ground
+    }
+
+    #[inline(always)]
+    fn surface<S: Simd>(&self, ground: &Ground<S>) -> Colors<S> {
+        let (planet, simd) = (self.planet, ground.height.simd);
+        let (above, change) = (ground.height - self.painter.sea_level as f32, length(ground.changes));
+        let (per_peak, per_depth) = ((1.0 / planet.peaks) as f32, (1.0 / planet.depths) as f32);
+        let dry = shading::share_above(above, change);
+        let mut colors = [above; 3];
+        if dry.simd_lt(1.0).any_true() {
+            colors = self.painter.sea.colors(above * -per_depth, change * per_depth);
+        }
+        if dry.simd_gt(0.0).any_true() {
+            let land = self.painter.land.colors(above * per_peak, change * per_peak);
+            let mixed = shading::mix(colors, land, dry);
+            for channel in 0..3 {
+                colors[channel] = dry.simd_lt(1.0).select(mixed[channel], land[channel]);
+            }
+        }
+
+        let mut rough = dry;
+        if planet.ice > 0.0 {
+            // Ice reaches farther over high ground, which gives the caps a coast of their own.
+            let coldness = above.mul_add(0.12 * per_peak, ground.point[2].abs()) - (1.0 - planet.ice) as f32;
+            let frozen = shading::share_above(coldness, change.mul_add(0.12 * per_peak, 0.004));
+            colors = shading::mix(colors, shading::solid(simd, ICE), frozen);
+            rough = frozen.mul_add(-rough + 0.4, rough);
+        }
+        if planet.relief > 0.0 {
+            colors = shading::scale(colors, self.hillshade(ground, rough * (planet.relief / planet.stretch) as f32));
+        }
+        if planet.coastline > 0.0 {
+            let on_coast =
+                shading::share_on_line(above, change, splat(simd, planet.coastline as f32 * self.pixels_per_unit));
+            colors = shading::mix(colors, shading::solid(simd, COAST), on_coast);
+        }
+        if planet.graticule > 0 {
+            colors = shading::mix(colors, shading::solid(simd, GRATICULE), self.on_graticule(ground) * 0.8);
+        }
+        if self.is_globe { self.lit(colors, ground) } else { colors }
+    }
+
+    /// A globe's slopes face the sun. A map's are lit from the northwest, and less so toward the
+    /// poles, where northwest is every way at once.
+    #[inline(always)]
+    fn hillshade<S: Simd>(&self, ground: &Ground<S>, steepen: Floats<S>) -> Floats<S> {
+        let gradient = shading::scale(ground.gradient(), steepen);
+        let [east, north] = ground.compass(gradient);
+        let fall = if self.is_globe {
+            along(gradient, self.sun) * -1.5
+        } else {
+            (east - north) * std::f32::consts::FRAC_1_SQRT_2
+        };
+        shading::hillshade(fall, dot(gradient, gradient))
+    }
+
+    #[inline(always)]
+    fn on_graticule<S: Simd>(&self, ground: &Ground<S>) -> Floats<S> {
+        let ([x, y, z], [right, down], cos_lat) = (ground.point, ground.moves, ground.cos_lat());
+        let lines_per_turn = 4.0 * self.planet.graticule as f32;
+        let width = splat(x.simd, GRATICULE_WIDTH * self.pixels_per_unit);
+        let (lon, lat) = (math::angle([x, y]) * lines_per_turn, math::angle([cos_lat, z]) * lines_per_turn);
+        let lon_change = length([x * right[1] - y * right[0], x * down[1] - y * down[0]]) / (cos_lat * cos_lat);
+        let lat_change = length([right[2], down[2]]) / cos_lat;
+        let meridian = shading::share_on_line(lon - lon.round_ties_even(), lon_change * (lines_per_turn / TAU), width);
+        let parallel = shading::share_on_line(lat - lat.round_ties_even(), lat_change * (lines_per_turn / TAU), width);
+        meridian.max(parallel)
+    }
+
+    #[inline(always)]
+    fn daylight<S: Simd>(&self, toward_sun: Floats<S>) -> Floats<S> {
+        let day = math::smoothstep(toward_sun.mul_add(0.8, 0.28));
+        one_minus(day).mul_add(-self.planet.night as f32, 1.0)
+    }
+
+    /// Adds the haze that thickens toward the rim, and the fall of night.
+    #[inline(always)]
+    fn lit<S: Simd>(&self, colors: Colors<S>, ground: &Ground<S>) -> Colors<S> {
+        let slant = one_minus(saturate(along(ground.point, self.survey.frame[2])));
+        let haze = (slant * slant).mul_add(slant * 0.9, 0.05) * self.planet.atmosphere as f32;
+        let hazy = shading::mix(colors, shading::solid(slant.simd, self.planet.air_color), haze);
+        shading::scale(hazy, self.daylight(along(ground.point, self.sun)))
+    }
+
+    /// The sky and the air's glow, premultiplied, and their opacity.
+    #[inline(always)]
+    fn surroundings<S: Simd>(&self, line: &Line, column: isize, x: Floats<S>) -> (Colors<S>, Floats<S>) {
+        let (planet, simd) = (self.planet, x.simd);
+        let (mut colors, mut opacity) = match planet.sky {
+            Sky::Clear => ([splat(simd, 0.0); 3], splat(simd, 0.0)),
+            _ => (shading::solid(simd, planet.sky_color), splat(simd, 1.0)),
+        };
+        if planet.sky == Sky::Stars {
+            colors = shading::mix(colors, shading::solid(simd, ICE), self.stars(simd, column, line.row));
+        }
+        if self.is_globe && planet.atmosphere > 0.0 {
+            let radius = length([x, splat(simd, line.y)]).max(1.0);
+            let thin = saturate(one_minus((radius - 1.0) * (1.0 / AIR_HEIGHT)));
+            let daylight = self.daylight(x.mul_add(SUN[0], line.y * SUN[1]) / radius);
+            let glow = thin * thin * thin * thin * daylight * (0.8 * planet.atmosphere as f32);
+            colors = shading::mix(colors, shading::solid(simd, planet.air_color), glow);
+            opacity = one_minus(opacity).mul_add(glow, opacity);
+        }
+        (colors, opacity)
+    }
+
+    /// The same stars at any size. Where one is smaller than a pixel, it is dimmer instead.
+    #[inline(always)]
+    fn stars<S: Simd>(&self, simd: S, column: isize, row: isize) -> Floats<S> {
+        let cell_pixels = STAR_CELL * self.pixels_per_unit;
+        let place =
+            [(lane_numbers(simd) + (column as f32 + 0.5)) / cell_pixels, splat(simd, (row as f32 + 0.5) / cell_pixels)];
+        let bits = mix(words_from(place[0]) * MULTIPLIERS[0] + mix(words_from(place[1]) + self.scene.noise.seed));
+        let mut offset = place;
+        for axis in 0..2 {
+            let star = floats_from((bits >> (8 * axis as u32)) & 255).mul_add(0.7 / 255.0, 0.15);
+            offset[axis] = (place[axis] - place[axis].floor() - star) * cell_pixels;
+        }
+        // Most are faint, and a few bright.
+        let rank = floats_from(bits >> 16) * (1.0 / 65_536.0);
+        let brightness = math::power(rank, 14.0);
+        let radius = brightness.mul_add(0.55, 0.45) * self.pixels_per_unit;
+        let drawn = radius.max(1.0);
+        math::smoothstep(one_minus(length(offset) / drawn)) * brightness * (radius * radius / (drawn * drawn))
+    }
+}

@@ -1,0 +1,132 @@
+//! Where on the sphere each pixel lies, and how high the ground is there.
+
+use std::f64::consts::FRAC_PI_2;
+
+use crate::{
+    geometry::{Axis, Region},
+    planet::{Chart, Projection},
+    render::{
+        Stage,
+        patch::{Patch, Scratch},
+    },
+    scene::Sampling,
+    simd::{
+        Floats, LANES, Simd, SimdBase, SimdFloat, SimdWiden, lane_numbers, length, math, one_minus, splat, vectorized,
+    },
+};
+
+pub struct Survey<'a> {
+    stage: &'a Stage,
+    pub chart: Chart,
+    /// From pixels to the projection's plane.
+    pub axes: [Axis; 2],
+    /// The globe's right, up and toward the viewer, on the sphere.
+    pub frame: [[f32; 3]; 3],
+}
+
+/// What all pixels of a row share.
+pub struct Line {
+    pub row: isize,
+    pub y: f32,
+    sin_lat: f32,
+    cos_lat: f32,
+    /// The x at which the map ends, and how that changes with y.
+    end: f32,
+    end_slope: f32,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(stage: &'a Stage) -> Self {
+        let chart = stage.scene.chart();
+        let axes = chart.window.plane_from_pixels(stage.size, stage.scene.export.sampling == Sampling::Vertices);
+        Self { stage, chart, axes, frame: chart.facing.frame().map(|axis| axis.map(|part| part as f32)) }
+    }
+
+    pub fn line(&self, row: isize) -> Line {
+        let y = self.axes[1].at(row as f64);
+        let (lat, end) = self.chart.projection.row(y);
+        let (sin_lat, cos_lat) = lat.to_radians().sin_cos();
+        Line {
+            row,
+            y: y as f32,
+            sin_lat: sin_lat as f32,
+            cos_lat: cos_lat as f32,
+            end: end as f32,
+            end_slope: (FRAC_PI_2 * sin_lat) as f32,
+        }
+    }
+
+    /// The x of sixteen pixels.
+    #[inline(always)]
+    pub fn xs<S: Simd>(&self, simd: S, first_column: isize) -> Floats<S> {
+        let axis = &self.axes[0];
+        (lane_numbers(simd) + (first_column as f64 - axis.middle) as f32) / axis.steps as f32 * axis.extent as f32
+    }
+
+    /// Whether any of a region comes within two pixels of the outline's inside.
+    pub fn touches(&self, region: Region) -> bool {
+        let Region { left, top, width, height } = region.grown(2);
+        let nearest = |axis: &Axis, first: isize, count: usize| {
+            axis.at(axis.middle.clamp(first as f64, first as f64 + count as f64)).abs()
+        };
+        let (x, y) = (nearest(&self.axes[0], left, width), nearest(&self.axes[1], top, height));
+        y <= 1.0 && x <= self.chart.projection.row(y).1
+    }
+
+    /// How many pixels inside the outline each pixel's center is.
+    #[inline(always)]
+    pub fn depth_inside<S: Simd>(&self, line: &Line, x: Floats<S>) -> Floats<S> {
+        let ([across, down], y) = (self.axes.map(|axis| axis.step() as f32), splat(x.simd, line.y));
+        match self.chart.projection {
+            Projection::Equirectangular => splat(x.simd, 1.0),
+            Projection::Sinusoidal => {
+                let past_pole = (line.y.abs() - 1.0).max(0.0) * std::f32::consts::FRAC_PI_2;
+                (-x.abs() + (line.end - past_pole)) / (across * across + (line.end_slope * down).powi(2)).sqrt()
+            }
+            _ => {
+                let radius = length([x, y]).max(1e-6);
+                one_minus(radius) * radius / length([x * across, y * down]).max(1e-12)
+            }
+        }
+    }
+
+    /// Points on the unit sphere. Past the outline they run on, or stay on the globe's rim, so that
+    /// the pixels along it have neighbors.
+    #[inline(always)]
+    fn points<S: Simd>(&self, line: &Line, x: Floats<S>) -> [Floats<S>; 3] {
+        if self.chart.projection != Projection::Globe {
+            let turns = (x * 0.5 / line.end.max(1e-9)).max(-1.0).min(1.0) + (self.chart.facing.lon / 360.0) as f32;
+            let [cos, sin] = math::direction(turns);
+            return [cos * line.cos_lat, sin * line.cos_lat, splat(x.simd, line.sin_lat)];
+        }
+        let squared = x.mul_add(x, line.y * line.y);
+        let shrink = splat(x.simd, 1.0) / squared.max(1.0).sqrt();
+        let (x, y, depth) = (x * shrink, shrink * line.y, one_minus(squared).max(0.0).sqrt());
+        let ([right, up, out], mut point) = (self.frame, [x; 3]);
+        for part in 0..3 {
+            point[part] = x.mul_add(right[part], y.mul_add(up[part], depth * out[part]));
+        }
+        point
+    }
+
+    /// Fills the scratch's points and values for a region and its border.
+    pub fn sample(&self, region: Region, border: usize, scratch: &mut Scratch) {
+        let Scratch { values, points, block, .. } = scratch;
+        let (heights, mut points) =
+            (values.reset(region, border), points.each_mut().map(|patch| patch.reset(region, border)));
+        let (whole, radius) = (region.grown(border), self.stage.scene.planet.stretch);
+        for row in 0..whole.height {
+            let (line, start) = (self.line(whole.top + row as isize), row * Patch::STRIDE);
+            vectorized!(simd => for column in (0..whole.width).step_by(LANES) {
+                let point = self.points(&line, self.xs(simd, whole.left + column as isize));
+                for axis in 0..3 {
+                    point[axis].store_slice(&mut points[axis][start + column..][..LANES]);
+                    let (first, second) = point[axis].widen();
+                    (first * radius).store_slice(&mut block.axis_mut(axis)[column..][..8]);
+                    (second * radius).store_slice(&mut block.axis_mut(axis)[column + 8..][..8]);
+                }
+            });
+            self.stage.noise.fill_block(block, &mut heights[start..][..whole.width]);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! A scene as TOML.
+
+use std::fmt::Write as _;
+
+use toml::{Table, Value, de::DeTable};
+
+use super::Scene;
+use crate::{
+    error::{Error, Result, excerpt},
+    param::as_number,
+    text_file::check_length,
+};
+
+const VERSION: f64 = 1.0;
+
+impl Scene {
+    /// Reads a scene file's text. Keys that it leaves out have their defaults.
+    ///
+    /// # Errors
+    /// If it is not TOML, is over 1 MB, comes from a newer version, or has a key or a value that is
+    /// not allowed. The message names the line.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        check_length(text.len())?;
+        let at_offset = |error: Error, offset: Option<usize>| match offset {
+            Some(offset) => {
+                error.at(format_args!("line {}", text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1))
+            }
+            None => error,
+        };
+        let mut table: Table = text.parse().map_err(|error: toml::de::Error| {
+            let message =
+                format!("this is not valid TOML ({})", error.message().lines().collect::<Vec<_>>().join("; "));
+            at_offset(Error::invalid(message), error.span().map(|span| span.start))
+        })?;
+        if let Some(version) = table.remove("version") {
+            check_version(&version)?;
+        }
+
+        let mut scene = Self::default();
+        let mut set = |path: &[&str], value: &Value| {
+            scene.set_value(&path.join("."), value).map_err(|error| at_offset(error, offset_of(text, path)))
+        };
+        for (name, value) in &table {
+            match value {
+                Value::Table(section) => section.iter().try_for_each(|(key, value)| set(&[name, key], value))?,
+                _ => set(&[name], value)?,
+            }
+        }
+        Ok(scene)
+    }
+
+    /// The whole scene as a scene file's text, with every key.
+    #[must_use]
+    pub fn to_toml(&self) -> String {
+        let (mut text, mut open_table) = (format!("version = {VERSION}\n"), "");
+        for (key, value) in Self::params().iter().filter_map(|param| Some((param.key, self.value(param.key)?))) {
+            let (table, name) = key.split_once('.').unwrap_or(("", key));
+            if std::mem::replace(&mut open_table, table) != table {
+                _ = writeln!(text, "\n[{table}]");
+            }
+            _ = writeln!(text, "{name} = {value}");
+        }
+        text
+    }
+}
+
+fn check_version(version: &Value) -> Result<()> {
+    let shown = excerpt(&version.to_string());
+    match as_number(version) {
+        Some(VERSION) => Ok(()),
+        Some(number) if number > VERSION => Err(Error::invalid(format!(
+            "this scene is version {shown}, from a newer noisefield; this one reads version {VERSION}"
+        ))),
+        _ => Err(Error::invalid(format!("version must be {VERSION}, not {shown}"))),
+    }
+}
+
+/// Where a key stands in the text.
+fn offset_of(text: &str, path: &[&str]) -> Option<usize> {
+    let document = DeTable::parse(text).ok()?;
+    let mut value = document.get_ref().get(path[0])?;
+    for &key in &path[1..] {
+        value = value.get_ref().get(key)?;
+    }
+    Some(value.span().start)
+}
