@@ -41,7 +41,7 @@ impl Size {
 }
 
 /// A rectangle of pixels. It may reach past its picture's edges.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Region {
     pub left: isize,
     pub top: isize,

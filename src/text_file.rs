@@ -1,6 +1,12 @@
-//! Reads the small text files that users type: scenes and palettes.
+//! Small files, such as scenes and palettes, read and written whole.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{
+    fs::File,
+    io::{Read, Write},
+    path::Path,
+};
+
+use atomic_write_file::AtomicWriteFile;
 
 use crate::error::{Error, Result};
 
@@ -11,6 +17,12 @@ pub fn read_text(path: &Path) -> Result<String> {
     File::open(path)?.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     check_length(bytes.len())?;
     String::from_utf8(bytes).map_err(|_| Error::invalid("this is not UTF-8 text; save it as UTF-8"))
+}
+
+/// An old file is replaced only once the new one is complete.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written = AtomicWriteFile::open(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()));
+    written.map_err(|error| Error::from(error).in_file(path))
 }
 
 pub fn check_length(bytes: usize) -> Result<()> {

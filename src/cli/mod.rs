@@ -117,7 +117,11 @@ fn run(cli: Cli) -> Result<()> {
         }
         None => {
             let scene = cli.source.is_given().then(|| cli.source.load_checked()).transpose()?;
-            app::open_window(app::Start { scene, lesson: cli.lesson.map(|number| usize::from(number) - 1) })
+            app::open_window(app::Start {
+                scene,
+                is_from_file: cli.source.scene.is_some(),
+                lesson: cli.lesson.map(|number| usize::from(number) - 1),
+            })
         }
     }
 }

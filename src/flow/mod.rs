@@ -1,5 +1,6 @@
 //! Flow fields: particles that the noise steers, and the ink that they lay.
 
+mod bins;
 mod field;
 mod ink;
 pub mod lines;
@@ -10,8 +11,9 @@ mod stroke;
 #[cfg(test)]
 mod tests;
 
+pub use bins::Bins;
 pub use field::Field;
-pub use ink::{Bins, InkLayer};
+pub use ink::InkLayer;
 pub use particles::Particles;
 pub use settings::{Edges, FieldKind, FlowSettings, InkBy, Style};
 #[cfg(any(test, feature = "bench-internals"))]

@@ -54,8 +54,7 @@ impl Scale {
 impl Located {
     /// The table index of the corner that lies `step` cells on.
     pub fn index(&self, step: i8) -> u8 {
-        let corner = (self.cell.rem_euclid(self.period) + f64::from(step)).rem_euclid(self.period);
-        corner as u64 as u8
+        (self.cell as i64).saturating_add(step.into()).rem_euclid(self.period as i64) as u8
     }
 }
 

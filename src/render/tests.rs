@@ -1,1 +1,282 @@
+use std::collections::HashSet;
 
+use super::*;
+use crate::{
+    Place, Sampler,
+    planet::Projection,
+    scene::Preset,
+    simd,
+    testing::{assert_close, difference, pixels, scene, with},
+};
+
+const SMALL: &str = "canvas.width=192 canvas.height=108";
+
+fn paint(renderer: &mut Renderer, scene: &Scene, edits: Edits) -> Vec<[u8; 4]> {
+    let size = scene.canvas.size();
+    let mut out = vec![0; size.area()];
+    renderer.aim(scene, size, size.whole(), edits);
+    assert!(renderer.advance(&mut |_| false, &|| false));
+    renderer.paint(size.whole(), &mut out, Alpha::Straight, &|| false);
+    out.into_iter().map(u32::to_ne_bytes).collect()
+}
+
+#[test]
+fn gray_pixels_are_the_noise_at_their_centers() {
+    let scene =
+        scene("", "canvas.width=50 canvas.height=30 view.center=[1,-2] view.rate=0.6 view.step=10 color.dither=false");
+    let sampler = Sampler::new(&scene).unwrap();
+    for (index, [r, g, b, a]) in pixels(&scene).into_iter().enumerate() {
+        let value =
+            sampler.at(1.0 + ((index % 50) as f64 - 24.5) * 0.08, -2.0 + ((index / 50) as f64 - 14.5) * 0.08, 0.1);
+        assert_close(r, (value + 1.0) * 127.5, 0.54);
+        assert_eq!([g, b, a], [r, r, 255]);
+    }
+}
+
+#[test]
+fn every_preset_has_the_same_bytes_on_any_threads_and_any_level_that_fuses() {
+    let fusing: Vec<_> = simd::levels().into_iter().filter(|(name, _)| !name.starts_with("SSE")).collect();
+    for preset in Preset::ALL {
+        let scene = scene(preset.name, &format!("{SMALL} flow.steps=60"));
+        let alone = simd::pool_at(simd::level(), 1).install(|| pixels(&scene));
+        assert!(alone == simd::pool_at(simd::level(), 2).install(|| pixels(&scene)), "{}", preset.name);
+        for (name, level) in &fusing {
+            assert!(alone == simd::pool_at(*level, 3).install(|| pixels(&scene)), "{} at {name}", preset.name);
+        }
+        assert!(alone.iter().collect::<HashSet<_>>().len() > 30, "{} is flat", preset.name);
+    }
+}
+
+#[test]
+fn a_region_is_that_part_of_the_whole() {
+    for preset in ["terrain", "welcome", "earth", "atlas", "plotter"] {
+        let scene = scene(preset, "canvas.width=400 canvas.height=200 flow.particles=500");
+        let (whole, part) = (pixels(&scene), Region { left: 77, top: 31, width: 290, height: 101 });
+        let ours = Renderer::default().picture(&scene, scene.canvas.size(), part, Alpha::Straight, &|| false);
+        for (row, ours) in ours.chunks(290).enumerate() {
+            assert!(
+                ours.iter().map(|pixel| pixel.to_ne_bytes()).eq(whole[(31 + row) * 400 + 77..][..290].iter().copied()),
+                "{preset}"
+            );
+        }
+    }
+}
+
+#[test]
+fn two_halves_rendered_apart_equal_the_whole() {
+    let whole = pixels(&scene("terrain", "canvas.width=256 canvas.height=64 view.span=4"));
+    let half = |x: i32| {
+        pixels(&scene("terrain", &format!("canvas.width=128 canvas.height=64 view.span=2 view.center=[{x},0]")))
+    };
+    let (left, right) = (half(-1), half(1));
+    assert!(left.chunks(128).zip(right.chunks(128)).flat_map(|(left, right)| [left, right].concat()).eq(whole));
+}
+
+#[test]
+fn with_vertex_sampling_neighbors_share_their_border() {
+    let tile = |extra: &str| {
+        scene("", &format!("canvas.width=65 canvas.height=65 view.span=3.3 export.sampling=vertices {extra}"))
+            .render_values()
+            .unwrap()
+    };
+    assert_eq!(tile("view.center=[0,0.1]")[64 * 65..], tile("view.center=[0,3.4]")[..65]);
+    let tiling = tile("noise.tile=true noise.lacunarity=2.17 noise.warp=1");
+    assert_eq!(tiling[..65], tiling[64 * 65..]);
+    assert!(tiling.chunks(65).all(|row| row[0] == row[64]));
+}
+
+#[test]
+fn a_slow_gradient_has_no_bands() {
+    // Eight levels across the picture. The mean of each column should still follow the values.
+    let scene = scene("", "canvas.width=400 canvas.height=400 noise.octaves=1 view.span=0.06 view.center=[0.4,0.3]");
+    let (values, worst) = (scene.render_values().unwrap(), |pixels: Vec<[u8; 4]>, values: &[f32]| {
+        let error = |block: usize| {
+            (0..400)
+                .map(|i| block / 20 * 8000 + block % 20 * 20 + i / 20 * 400 + i % 20)
+                .map(|index| f32::from(pixels[index][0]) - (values[index] + 1.0) * 127.5)
+                .sum::<f32>()
+                / 400.0
+        };
+        (0..400).map(|block| error(block).abs()).fold(0.0, f32::max)
+    });
+    assert!(worst(pixels(&scene), &values) < 0.22);
+    assert!(worst(pixels(&with(scene, "color.dither", false)), &values) > 0.3);
+}
+
+#[test]
+fn bands_are_the_palettes_own_colors() {
+    let picture = pixels(&scene(
+        "",
+        "noise.octaves=1 color.palette=[\"#f00\",\"#0f0\",\"#00f\"] color.bands=3 color.range=[-0.5,0.5]",
+    ));
+    let share = |color| picture.iter().filter(|&&pixel| pixel == color).count() as f64 / picture.len() as f64;
+    let shares = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]].map(share);
+    assert!(shares.iter().all(|&share| share > 0.1) && shares.iter().sum::<f64>() > 0.97, "{shares:?}");
+}
+
+#[test]
+fn normal_maps_point_the_right_way_at_any_resolution() {
+    let base = scene("", "noise.octaves=1 view.time=0.3 export.map=normal export.strength=0.8");
+    let sampler = Sampler::new(&base).unwrap();
+    for side in [100, 300] {
+        let open_gl = with(with(base.clone(), "canvas.width", side), "canvas.height", side);
+        let direct_x = pixels(&with(open_gl.clone(), "export.normals", "DirectX"));
+        for (index, (ours, flipped)) in pixels(&open_gl).into_iter().zip(direct_x).enumerate() {
+            let [x, y] = [index % side, index / side].map(|pixel| (pixel as f64 + 0.5) * 4.0 / side as f64 - 2.0);
+            let slope =
+                |dx: f64, dy: f64| 0.8 * (sampler.at(x + dx, y + dy, 0.3) - sampler.at(x - dx, y - dy, 0.3)) / 2e-5;
+            // On a bump's upper side the ground rises downward, and green is above the middle.
+            let normal = [-slope(1e-5, 0.0), slope(0.0, 1e-5), 1.0];
+            let length = normal.iter().map(|part| part * part).sum::<f64>().sqrt();
+            (0..3).for_each(|channel| assert_close(ours[channel], 127.5 + 127.5 * normal[channel] / length, 1.6));
+            assert_eq!([flipped[0], flipped[2]], [ours[0], ours[2]]);
+            assert_close(flipped[1], 255.0 - f64::from(ours[1]), 1.0);
+        }
+    }
+}
+
+#[test]
+fn a_tiling_picture_is_the_same_one_period_on() {
+    for preset in ["terrain", "marble", "fire", "caustics"] {
+        let tiling =
+            scene(preset, "canvas.width=128 canvas.height=64 view.span=3 noise.tile=true noise.lacunarity=2.17");
+        assert!(
+            difference(&pixels(&tiling), &pixels(&with(tiling.clone(), "view.center", "[3, -1.5]"))).1 <= 1,
+            "{preset}"
+        );
+    }
+}
+
+#[test]
+fn a_flow_at_four_times_the_size_is_the_same_drawing() {
+    let small = scene("textbook-flow", "canvas.width=640 canvas.height=400");
+    let large = pixels(&scene("textbook-flow", "canvas.width=2560 canvas.height=1600"));
+    let mean = |index: usize, channel: usize| {
+        (0..16)
+            .map(|i| u32::from(large[(index / 640 * 4 + i / 4) * 2560 + index % 640 * 4 + i % 4][channel]))
+            .sum::<u32>()
+            + 8
+    };
+    let shrunk: Vec<[u8; 4]> =
+        (0..640 * 400).map(|index| std::array::from_fn(|channel| (mean(index, channel) / 16) as u8)).collect();
+    assert!(difference(&pixels(&small), &shrunk).0 < 3.0);
+}
+
+#[test]
+fn a_respawn_draws_no_streak() {
+    // Every stroke runs to the right, so any other mark is a streak, and each adds 5 square units.
+    let black = "flow.paper=#000 flow.ink=#fff flow.alpha=0.25 mode=flow canvas.width=1000 canvas.height=500";
+    let picture = pixels(&scene(
+        "",
+        &format!("{black} flow.turns=0 flow.particles=3 flow.speed=5 flow.lifetime=10 flow.steps=100"),
+    ));
+    let area: f64 = picture.iter().map(|pixel| f64::from(pixel[0]) / 255.0 / 0.25).sum();
+    assert_close(area, 3.0 * 100.0 * 5.0, 30.0);
+}
+
+#[test]
+fn faded_trails_leave_no_ghosts() {
+    let running = scene("", &format!("{SMALL} mode=flow flow.fade=30 flow.alpha=1 flow.width=8"));
+    let mut renderer = Renderer::default();
+    assert!(paint(&mut renderer, &running, Edits::Bend).iter().any(|pixel| pixel[0] < 100));
+    let dry = with(with(running, "flow.alpha", 0), "view.step", 30);
+    assert!(paint(&mut renderer, &dry, Edits::Bend).iter().all(|&pixel| pixel == [0xf5, 0xf0, 0xe4, 255]));
+}
+
+#[test]
+fn playing_and_bending_settle_into_what_a_replay_draws() {
+    let mut scene = scene("welcome", &format!("{SMALL} flow.particles=400 flow.fade=20 flow.lifetime=30"));
+    let mut renderer = Renderer::default();
+    for step in (0..=400).step_by(4) {
+        scene = with(with(scene, "view.step", step), "noise.seed", if step < 340 { 1 } else { 2 });
+        let live = paint(&mut renderer, &scene, Edits::Bend);
+        match step {
+            336 | 400 => assert!(difference(&live, &pixels(&scene)).1 <= 1),
+            344 => assert!(difference(&live, &pixels(&scene)).1 > 5),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_drawing_resumes_from_its_last_step() {
+    let (drawing, mut renderer) = (scene("ink", SMALL), Renderer::default());
+    for steps in [10, 50, 20] {
+        let so_far = with(drawing.clone(), "flow.steps", steps);
+        assert!(paint(&mut renderer, &so_far, Edits::Bend) == pixels(&so_far));
+    }
+}
+
+#[test]
+fn a_stream_after_a_week_of_play_is_full_and_a_loop_repeats_exactly() {
+    let looping = scene("embers", &format!("{SMALL} view.step=7"));
+    assert!(pixels(&looping) == pixels(&with(looping.clone(), "view.step", 7 + 480 * 75_600)));
+    let ink = |step: u64| {
+        pixels(&scene("welcome", &format!("{SMALL} export.transparent=true view.step={step}")))
+            .iter()
+            .map(|pixel| f64::from(pixel[3]))
+            .sum::<f64>()
+    };
+    assert_close(ink(36_288_000) / ink(0), 1.0, 0.3);
+}
+
+#[test]
+fn wrapped_ink_runs_across_the_edges() {
+    let picture = pixels(&scene(
+        "",
+        "mode=flow canvas.width=500 canvas.height=250 flow.edges=wrap flow.turns=0 flow.rotation=90 flow.width=20 flow.particles=30 flow.steps=500 flow.alpha=0.3",
+    ));
+    // Each particle has gone once round, straight down, so every row is alike.
+    assert!(picture.chunks(500).all(|row| difference(row, &picture[..500]).0 < 1.0));
+    assert!(picture[0][0].abs_diff(picture[499][0]) < 70 && picture.iter().any(|pixel| pixel[0] < 200));
+}
+
+#[test]
+fn every_projection_shows_the_height_of_the_place_under_each_pixel() {
+    for projection in Projection::ALL {
+        let scene = scene(
+            "textbook-planet",
+            &format!(
+                "canvas.width=90 canvas.height=60 planet.facing=[30,40] view.loop=100 view.step=10 planet.projection={}",
+                projection.name()
+            ),
+        );
+        let (sampler, chart, colors) = (Sampler::new(&scene).unwrap(), scene.chart(), pixels(&scene));
+        assert_close(chart.facing.lon, -6.0, 1e-9);
+        for (index, height) in scene.render_values().unwrap().into_iter().enumerate() {
+            match chart.place_from_share([((index % 90) as f64 + 0.5) / 90.0, ((index / 90) as f64 + 0.5) / 60.0]) {
+                Some(place) => assert_close(height, sampler.at_place(place), 2e-5),
+                None => assert!(colors[index][3] <= 128),
+            }
+        }
+        assert_eq!(colors[0][3] == 255, *projection == Projection::Equirectangular);
+    }
+}
+
+#[test]
+fn a_planet_has_one_value_at_each_pole_and_no_seam() {
+    let scene =
+        scene("earth", "canvas.width=129 canvas.height=65 planet.projection=equirectangular export.sampling=vertices");
+    let heights = scene.render_values().unwrap();
+    for pole in [&heights[..129], &heights[64 * 129..]] {
+        assert!(pole.iter().all(|&height| height == pole[0]));
+    }
+    heights.chunks(129).for_each(|row| assert_close(row[0], row[128].into(), 1e-5));
+    let sampler = Sampler::new(&scene).unwrap();
+    assert_close(sampler.at_place(Place::new(179.999_999, 12.0)), sampler.at_place(Place::new(-180.0, 12.0)), 1e-5);
+}
+
+#[test]
+fn the_ocean_has_its_share_for_every_seed_and_projection() {
+    for seed in 0..6 {
+        let projection = ["mollweide", "sinusoidal"][seed % 2];
+        let settings =
+            "mode=planet canvas.width=600 canvas.height=300 planet.sea_by=share planet.land=#fff planet.sea=#000";
+        let picture = pixels(&scene("", &format!("{settings} planet.projection={projection} noise.seed={seed}")));
+        // Both projections keep areas.
+        let area = |weight: fn(u8) -> u8| {
+            picture.iter().map(|pixel| f64::from(weight(pixel[0])) * f64::from(pixel[3])).sum::<f64>()
+        };
+        assert_close(area(|land| 255 - land) / area(|_| 255), 0.7, 0.004);
+    }
+}

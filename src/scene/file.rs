@@ -2,17 +2,16 @@
 
 use std::{
     fs::File,
-    io::{self, BufReader, Write as _},
+    io::{self, BufReader},
     path::Path,
 };
 
-use atomic_write_file::AtomicWriteFile;
 use png::DecodingError;
 
 use super::Scene;
 use crate::{
     error::{Error, Result},
-    text_file::{MAX_TEXT_BYTES, extension, read_text},
+    text_file::{MAX_TEXT_BYTES, extension, read_text, replace_file},
 };
 
 /// The keyword of the iTXt chunk that holds a PNG's scene.
@@ -40,12 +39,7 @@ impl Scene {
     /// # Errors
     /// If the file can't be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let write = || {
-            let mut file = AtomicWriteFile::open(&path)?;
-            file.write_all(self.to_toml().as_bytes())?;
-            file.commit()
-        };
-        write().map_err(|error| Error::from(error).in_file(path.as_ref()))
+        replace_file(path.as_ref(), self.to_toml().as_bytes())
     }
 }
 

@@ -4,7 +4,7 @@ mod export_settings;
 mod file;
 mod presets;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 mod text;
 
 use toml::Value;

@@ -67,7 +67,11 @@ pub fn levels() -> Vec<(&'static str, Level)> {
 }
 
 /// A pool whose threads run every kernel at `level`.
+///
+/// # Panics
+/// If the system has no threads to give.
 #[cfg(any(test, feature = "bench-internals"))]
+#[must_use]
 pub fn pool_at(level: Level, threads: usize) -> rayon::ThreadPool {
     let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
     builder.start_handler(move |_| LEVEL.set(level)).build().expect("threads can be started")

@@ -1,25 +1,41 @@
 //! A stroke, one pixel at a time and in f64: what the fast version is tested and timed against.
 
-use super::{Outline, Pen, Stroke};
+use super::{Pen, SHARPEST_JOINT, Stroke};
 use crate::geometry::Size;
 
 /// Blends a stroke, given in pixels, into premultiplied RGBA.
 pub fn draw(pixels: &mut [[f32; 4]], size: Size, stroke: &Stroke, pen: Pen, color: [f32; 4]) {
-    let outline = Outline::new(stroke, pen);
+    let [from, to, before, heading] =
+        [stroke.from, stroke.to, stroke.before, stroke.heading].map(|pair| pair.map(f64::from));
     let (alpha, width) = (f64::from(pen.alpha), f64::from(pen.width));
-    let [ex, ey] = outline.entry.map(f64::from);
-    for y in outline.reach(1, &(0..size.height as i32)) {
-        for x in outline.reach(0, &(0..size.width as i32)) {
-            let in_pixel = |[px, py]: [f32; 2]| [f64::from(px) - f64::from(x), f64::from(py) - f64::from(y)];
-            let coverage = coverage(outline.corners.map(in_pixel));
+    let is_joined = before[0] * heading[0] + before[1] * heading[1] > f64::from(SHARPEST_JOINT);
+    let ([ex, ey], alpha_behind) = if is_joined { (before, alpha) } else { (heading, 0.0) };
+    let beside =
+        |[x, y]: [f64; 2], [dx, dy]: [f64; 2], side: f64| [x - dy * side * width / 2.0, y + dx * side * width / 2.0];
+    let corners = [
+        beside(from, [ex, ey], 1.0),
+        beside(from, [ex, ey], -1.0),
+        beside(to, heading, -1.0),
+        beside(to, heading, 1.0),
+    ];
+    let reach = |axis: usize, count: usize| {
+        let [low, high] = [f64::min, f64::max]
+            .map(|pick| corners.iter().fold(corners[0][axis], |end, corner| pick(end, corner[axis])));
+        low as usize..((high + 1.0) as usize).min(count)
+    };
+    let columns = reach(0, size.width);
+    for y in reach(1, size.height) {
+        for x in columns.clone() {
+            let in_pixel = |[px, py]: [f64; 2]| [px - x as f64, py - y as f64];
+            let coverage = coverage(corners.map(in_pixel));
             if coverage == 0.0 {
                 continue;
             }
-            let [dx, dy] = in_pixel(stroke.from).map(|part| 0.5 - part);
+            let [dx, dy] = in_pixel(from).map(|part| 0.5 - part);
             let on_path = (width / 2.0 + 0.5 - (dy * ex - dx * ey).abs()).clamp(0.0, width.min(1.0));
             let behind = on_path * share_behind(dx * ex + dy * ey, [ex, ey]);
-            let a = (alpha * coverage / (1.0 - f64::from(outline.alpha_behind) * behind).max(1e-4)).min(alpha);
-            for (channel, ink) in pixels[y as usize * size.width + x as usize].iter_mut().zip(color) {
+            let a = (alpha * coverage / (1.0 - alpha_behind * behind).max(1e-4)).min(alpha);
+            for (channel, ink) in pixels[y * size.width + x].iter_mut().zip(color) {
                 *channel += (ink - *channel) * a as f32;
             }
         }

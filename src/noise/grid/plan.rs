@@ -1,114 +1,86 @@
-//! Which lattice rows reach which pixel rows, and with what weight.
-
-use std::ops::Range;
+//! Where each pixel row lies in each octave's lattice.
 
 use super::Tile;
 use crate::{
     geometry::Axis,
-    noise::{Fractal, Noise, Octave, wide},
+    noise::{Octave, wide},
     simd::{LANES, SimdBase, vectorized},
 };
 
-pub const STRIP_ROWS: usize = 4;
+pub const MOST_STRIP_ROWS: usize = 4;
 
-/// What one lattice row adds to one strip.
-#[derive(Debug, Clone, Copy)]
-pub struct Term {
-    pub lattice_row: usize,
-    /// For each pixel row, the weights of the profile's level and slope.
-    pub weights: [[f32; 2]; STRIP_ROWS],
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Crossing {
+    /// The lattice row above it. The one below is the next.
+    pub above: usize,
+    /// Its fraction of the cell, that fraction's fade, and the product of the two.
+    pub weights: [f32; 3],
 }
 
-/// The same for every tile of a band, so it is kept until its rows or its noise change.
+/// The same for every tile of a band, so it is kept until its rows or its octaves change.
 #[derive(Default)]
 pub struct RowPlan {
-    planned: Option<(Axis, isize, usize, Fractal)>,
+    planned: Option<(Axis, isize, usize)>,
     octaves: Vec<Octave>,
     /// For each octave, the table indices of its lattice rows. They are numbered straight through.
     pub lattice_rows: Vec<Vec<u8>>,
-    /// Strip by strip, and within a strip octave by octave.
-    terms: Vec<Term>,
-    /// Where each such run of terms starts.
-    starts: Vec<usize>,
-    /// Octave by octave, and within an octave pixel row by pixel row.
-    crossings: Vec<Crossing>,
-}
-
-/// Where a pixel row lies in one octave's lattice.
-#[derive(Clone, Copy)]
-struct Crossing {
-    /// The lattice row above it. The one below is the next.
-    above: usize,
-    fraction: f32,
-    faded: f32,
+    /// For each pixel row, one for each octave.
+    pub crossings: Vec<Crossing>,
+    /// The heights of the strips. Within a strip, no octave changes its cell.
+    pub strips: Vec<usize>,
 }
 
 impl RowPlan {
-    #[inline(always)]
-    pub fn terms(&self, strip: usize, octaves: Range<usize>) -> &[Term] {
-        let starts = &self.starts[strip * self.octaves.len()..];
-        &self.terms[starts[octaves.start]..starts[octaves.end]]
-    }
-
-    pub fn update(&mut self, noise: &Noise, tile: &Tile) {
-        let wanted = Some((*tile.y, tile.region.top, tile.region.height, noise.settings.fractal));
-        if self.planned != wanted || self.octaves != noise.octaves {
+    pub fn update(&mut self, octaves: &[Octave], tile: &Tile) {
+        let wanted = Some((*tile.y, tile.region.top, tile.region.height));
+        if self.planned != wanted || self.octaves != octaves {
             self.planned = wanted;
-            self.octaves.clone_from(&noise.octaves);
+            octaves.clone_into(&mut self.octaves);
             self.find_crossings(tile);
-            self.weigh(tile.region.height, noise.settings.fractal);
+            self.find_strips();
         }
     }
 
     fn find_crossings(&mut self, tile: &Tile) {
-        self.crossings.clear();
-        self.lattice_rows.resize(self.octaves.len(), Vec::new());
+        let count = self.octaves.len();
+        self.crossings.resize(count * tile.region.height, Crossing::default());
+        self.lattice_rows.resize(count, Vec::new());
         let mut earlier_rows = 0;
-        for (octave, rows) in self.octaves.iter().zip(&mut self.lattice_rows) {
+        for (number, (octave, rows)) in self.octaves.iter().zip(&mut self.lattice_rows).enumerate() {
             rows.clear();
             for first in (0..tile.region.height).step_by(LANES) {
-                let (cells, fractions, faded) = vectorized!(simd => {
+                let (cells, fractions, fades) = vectorized!(simd => {
                     let ys = std::array::from_fn(|lane| tile.y.at((tile.region.top + (first + lane) as isize) as f64));
                     let places = wide::locate(simd, &ys, &octave.scales[1]);
                     (places.cells.to_array(), places.fraction.to_array(), wide::fade(places.fraction).to_array())
                 });
                 for lane in 0..LANES.min(tile.region.height - first) {
                     let [above, below, ..] = cells[lane].to_le_bytes();
-                    if !rows.ends_with(&[above, below]) {
+                    if rows.last_chunk() != Some(&[above, below]) {
                         if rows.last() != Some(&above) {
                             rows.push(above);
                         }
                         rows.push(below);
                     }
-                    let above = earlier_rows + rows.len() - 2;
-                    self.crossings.push(Crossing { above, fraction: fractions[lane], faded: faded[lane] });
+                    let weights = [fractions[lane], fades[lane], fractions[lane] * fades[lane]];
+                    self.crossings[(first + lane) * count + number] =
+                        Crossing { above: earlier_rows + rows.len() - 2, weights };
                 }
             }
             earlier_rows += rows.len();
         }
     }
 
-    fn weigh(&mut self, height: usize, fractal: Fractal) {
-        self.terms.clear();
-        self.starts.clear();
-        for top in (0..height).step_by(STRIP_ROWS) {
-            for (octave, crossings) in self.octaves.iter().zip(self.crossings.chunks(height)) {
-                // An octave that is folded gets its amplitude after the fold.
-                let amplitude = if fractal == Fractal::Fbm { octave.amplitude as f32 } else { 1.0 };
-                let crossings = &crossings[top..height.min(top + STRIP_ROWS)];
-                let (first, last) = (crossings[0].above, crossings[crossings.len() - 1].above + 1);
-                let start = self.terms.len();
-                self.starts.push(start);
-                self.terms
-                    .extend((first..=last).map(|lattice_row| Term { lattice_row, weights: [[0.0; 2]; STRIP_ROWS] }));
-                for (row, crossing) in crossings.iter().enumerate() {
-                    let (above, below) = (amplitude * (1.0 - crossing.faded), amplitude * crossing.faded);
-                    let terms = &mut self.terms[start + crossing.above - first..];
-                    terms[0].weights[row] = [above, above * crossing.fraction];
-                    terms[1].weights[row] = [below, below * (crossing.fraction - 1.0)];
-                }
+    fn find_strips(&mut self) {
+        self.strips.clear();
+        let mut before: &[Crossing] = &[];
+        for row in self.crossings.chunks(self.octaves.len()) {
+            let has_same_cells = row.iter().zip(before).all(|(a, b)| a.above == b.above);
+            match self.strips.last_mut() {
+                Some(height) if has_same_cells && *height < MOST_STRIP_ROWS => *height += 1,
+                _ => self.strips.push(1),
             }
+            before = row;
         }
-        self.starts.push(self.terms.len());
     }
 }

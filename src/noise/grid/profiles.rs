@@ -1,13 +1,16 @@
 //! What each lattice row looks like along x, once z and x are blended.
+//!
+//! Corners are hashed once for each cell. Columns then pick their cell's results with a shuffle.
 
-use super::{TILE_VECTORS, Tile, plan::RowPlan};
+use super::{TILE_VECTORS, TILE_WIDTH, Tile, plan::RowPlan};
 use crate::{
     noise::{
-        Basis, Noise,
+        Basis, Fractal, Noise, Scale,
         wide::{self, Places, WideLattice},
     },
     simd::{
-        Floats, LANES, Line, Simd, SimdBase, SimdFloat, Words, lerp, one_minus, pick, splat, spread_bytes, vectorized,
+        Floats, LANES, Line, Simd, SimdBase, SimdFloat, SimdMask, Words, lerp, one_minus, pick, splat, spread_bytes,
+        vectorized,
     },
 };
 
@@ -15,6 +18,9 @@ use crate::{
 /// keeps the stride off a power of two, which would crowd a few sets of the cache.
 #[derive(Clone, Copy, Default)]
 pub struct Profile(pub [[Line; 2]; TILE_VECTORS + 1]);
+
+/// A cell's left and right corner, each as its x slope, its y slope and its height.
+type Corners<S> = [[Floats<S>; 3]; 2];
 
 pub fn build(noise: &Noise, tile: &Tile, plan: &RowPlan, profiles: &mut Vec<Profile>) {
     let count = plan.lattice_rows.iter().map(Vec::len).sum();
@@ -25,103 +31,178 @@ pub fn build(noise: &Noise, tile: &Tile, plan: &RowPlan, profiles: &mut Vec<Prof
 }
 
 #[inline(always)]
-fn build_all<S: Simd>(simd: S, noise: &Noise, tile: &Tile, plan: &RowPlan, mut profiles: &mut [Profile]) {
-    let lattice = WideLattice::new(simd, &noise.lattice);
-    let reach = tile.columns[0][0].abs().max(tile.columns[TILE_VECTORS - 1][LANES - 1].abs());
+fn build_all<S: Simd>(simd: S, noise: &Noise, tile: &Tile, plan: &RowPlan, profiles: &mut [Profile]) {
+    let (lattice, mut profiles) = (WideLattice::new(simd, &noise.lattice), profiles.iter_mut());
+    let vectors = tile.region.width.div_ceil(LANES).min(TILE_VECTORS);
+    let mut columns = Columns::new(simd);
     for (octave, rows) in noise.octaves.iter().zip(&plan.lattice_rows) {
-        let own;
-        (own, profiles) = profiles.split_at_mut(rows.len());
-        let slice = Slice::new(&lattice, wide::locate(simd, &[tile.z; LANES], &octave.scales[2]));
-        let is_near = wide::is_near(&octave.scales[0], reach);
-        for vector in 0..tile.region.width.div_ceil(LANES).min(TILE_VECTORS) {
-            let x = if is_near {
-                wide::locate_near(simd, &tile.columns[vector], &octave.scales[0])
-            } else {
-                wide::locate(simd, &tile.columns[vector], &octave.scales[0])
-            };
-            let column = Columns { x, faded: wide::fade(x.fraction), hashes: lattice.hash_columns(x.cells) };
-            for (&row, profile) in rows.iter().zip(&mut *own) {
-                let row = Words::splat(simd, u32::from_le_bytes([row; 4]));
-                let [level, slope] = match noise.settings.basis {
-                    Basis::UnitGradient => slice.unit_gradients(&column, row),
-                    Basis::Value => slice.values(&column, row),
-                    _ => slice.gradients(&column, row),
+        // An octave that is folded gets its amplitude after the fold.
+        let amplitude = if noise.settings.fractal == Fractal::Fbm { octave.amplitude as f32 } else { 1.0 };
+        let slice = Slice::new(&lattice, wide::locate(simd, &[tile.z; LANES], &octave.scales[2]), amplitude);
+        columns.locate(&lattice, &tile.columns[..vectors], &octave.scales[0]);
+        for (&row, profile) in rows.iter().zip(&mut profiles) {
+            let row = Words::splat(simd, u32::from_le_bytes([row; 4]));
+            for group in &columns.groups[..columns.group_count] {
+                let corners = match noise.settings.basis {
+                    Basis::UnitGradient => slice.unit_gradients(group.cells, row),
+                    Basis::Value => slice.values(group.hashes, row),
+                    _ => slice.gradients(group.hashes, row),
                 };
-                profile.0[vector][0].store(level);
-                profile.0[vector][1].store(slope);
+                for (column, [level, slope]) in
+                    columns.vectors[group.first..group.end].iter().zip(&mut profile.0[group.first..])
+                {
+                    let [blended_level, blended_slope] = column.blend(&corners);
+                    level.store(blended_level);
+                    slope.store(blended_slope);
+                }
             }
         }
     }
 }
 
-struct Columns<S: Simd> {
-    x: Places<S>,
+/// Sixteen columns.
+#[derive(Clone, Copy)]
+struct Column<S: Simd> {
+    /// Which of its group's cells each lies in.
+    cell: Words<S>,
+    fraction: Floats<S>,
     faded: Floats<S>,
+}
+
+impl<S: Simd> Column<S> {
+    #[inline(always)]
+    fn blend(&self, [left, right]: &Corners<S>) -> [Floats<S>; 2] {
+        let left_level = pick(left[0], self.cell).mul_add(self.fraction, pick(left[2], self.cell));
+        let right_level = pick(right[0], self.cell).mul_add(self.fraction - 1.0, pick(right[2], self.cell));
+        [
+            lerp(left_level, right_level, self.faded),
+            lerp(pick(left[1], self.cell), pick(right[1], self.cell), self.faded),
+        ]
+    }
+}
+
+/// A run of vectors whose columns lie in at most sixteen cells, which are hashed together.
+#[derive(Clone, Copy)]
+struct Group<S: Simd> {
+    cells: Words<S>,
     hashes: Words<S>,
+    first: usize,
+    end: usize,
+}
+
+struct Columns<S: Simd> {
+    vectors: [Column<S>; TILE_VECTORS],
+    groups: [Group<S>; TILE_VECTORS],
+    group_count: usize,
 }
 
 impl<S: Simd> Columns<S> {
-    /// Blends the left and the right corner, each given as its x slope, its y slope and its height.
     #[inline(always)]
-    fn blend(&self, [left, right]: [[Floats<S>; 3]; 2]) -> [Floats<S>; 2] {
-        let levels = [left[0].mul_add(self.x.fraction, left[2]), right[0].mul_add(self.x.fraction - 1.0, right[2])];
-        [lerp(levels[0], levels[1], self.faded), lerp(left[1], right[1], self.faded)]
+    fn new(simd: S) -> Self {
+        let (none, zero) = (Words::splat(simd, 0), splat(simd, 0.0));
+        Self {
+            vectors: [Column { cell: none, fraction: zero, faded: zero }; TILE_VECTORS],
+            groups: [Group { cells: none, hashes: none, first: 0, end: 0 }; TILE_VECTORS],
+            group_count: 0,
+        }
     }
+
+    #[inline(always)]
+    fn locate(&mut self, lattice: &WideLattice<S>, xs: &[[f64; LANES]], scale: &Scale) {
+        let simd = self.vectors[0].cell.simd;
+        let is_near = wide::is_near(scale, xs[0][0].abs().max(xs[xs.len() - 1][LANES - 1].abs()));
+        let (mut cells, mut cell_count) = ([0; TILE_WIDTH + LANES], 0);
+        let mut group_starts = [0; TILE_VECTORS];
+        self.group_count = 0;
+        for (vector, xs) in xs.iter().enumerate() {
+            let x = if is_near { wide::locate_near(simd, xs, scale) } else { wide::locate(simd, xs, scale) };
+            // A column opens a cell if its neighbor to the left lies in another. No cell is all ones.
+            let last = if vector == 0 { u32::MAX } else { cells[cell_count - 1] };
+            let opens = x.cells.simd_ne(x.cells.shift_elements_right::<1>(last));
+            let (opened, first_opens) = (opens.to_bitmask().count_ones() as usize, opens.to_bitmask() as usize & 1);
+            if vector == 0 || cell_count + opened - group_starts[self.group_count - 1] > LANES {
+                group_starts[self.group_count] = cell_count + first_opens - 1;
+                self.groups[self.group_count].first = vector;
+                self.group_count += 1;
+            }
+            self.groups[self.group_count - 1].end = vector + 1;
+            let earlier = cell_count.wrapping_sub(group_starts[self.group_count - 1] + 1) as u32;
+            let cell = running_count(simd, opens.to_bitmask()) + earlier;
+            self.vectors[vector] = Column { cell, fraction: x.fraction, faded: wide::fade(x.fraction) };
+            x.cells.compress(opens).store_slice(&mut cells[cell_count..][..LANES]);
+            cell_count += opened;
+        }
+        for (group, start) in self.groups[..self.group_count].iter_mut().zip(group_starts) {
+            group.cells = Words::from_slice(simd, &cells[start..][..LANES]);
+            group.hashes = lattice.hash_columns(group.cells);
+        }
+    }
+}
+
+/// For each lane, how many of the bits up to its own are set.
+#[inline(always)]
+fn running_count<S: Simd>(simd: S, bits: u64) -> Words<S> {
+    fearless_simd::SimdInt::count_ones(Words::from_fn(simd, |lane| (2 << lane) - 1) & bits as u32)
 }
 
 /// One octave's lattice, cut at one z.
 struct Slice<'a, S: Simd> {
     lattice: &'a WideLattice<'a, S>,
     z: Places<S>,
-    faded: Floats<S>,
-    /// For the near and the far layer: what each of the sixteen gradients adds to a corner's x
-    /// slope, y slope and height.
+    amplitude: f32,
+    /// The weights of the near and the far layer.
+    weights: [Floats<S>; 2],
+    /// For each layer: what each of the sixteen gradients adds to a corner's x slope, y slope and height.
     parts: [[Floats<S>; 3]; 2],
 }
 
 impl<'a, S: Simd> Slice<'a, S> {
     #[inline(always)]
-    fn new(lattice: &'a WideLattice<'a, S>, z: Places<S>) -> Self {
-        let ([gx, gy, gz], far) = (lattice.gradients, wide::fade(z.fraction));
-        let near = one_minus(far);
+    fn new(lattice: &'a WideLattice<'a, S>, z: Places<S>, amplitude: f32) -> Self {
+        let ([gx, gy, gz], faded) = (lattice.gradients, wide::fade(z.fraction));
+        let (near, far) = (one_minus(faded) * amplitude, faded * amplitude);
         let parts =
             [[gx * near, gy * near, gz * z.fraction * near], [gx * far, gy * far, gz * (z.fraction - 1.0) * far]];
-        Self { lattice, z, faded: far, parts }
+        Self { lattice, z, amplitude, weights: [near, far], parts }
     }
 
     /// The hashes of a lattice row's corners: corner (i, k) is byte i + 2k.
     #[inline(always)]
-    fn hashes(&self, columns: &Columns<S>, row: Words<S>) -> Words<S> {
-        let hashes = self.lattice.hash_on(columns.hashes, 1, row);
+    fn hashes(&self, column_hashes: Words<S>, row: Words<S>) -> Words<S> {
+        let hashes = self.lattice.hash_on(column_hashes, 1, row);
         self.lattice.hash_on(hashes, 2, spread_bytes(self.z.cells, [0, 0, 1, 1]))
     }
 
     #[inline(always)]
-    fn gradients(&self, columns: &Columns<S>, row: Words<S>) -> [Floats<S>; 2] {
-        let hashes = self.hashes(columns, row);
-        let mut corners = [[self.faded; 3]; 2];
+    fn gradients(&self, column_hashes: Words<S>, row: Words<S>) -> Corners<S> {
+        let (hashes, mut corners) = (self.hashes(column_hashes, row), self.parts);
         for side in 0..2 {
             let (near, far) = (hashes >> (8 * side as u32), hashes >> (8 * side as u32 + 16));
             for part in 0..3 {
                 corners[side][part] = pick(self.parts[0][part], near) + pick(self.parts[1][part], far);
             }
         }
-        columns.blend(corners)
+        corners
     }
 
     #[inline(always)]
-    fn values(&self, columns: &Columns<S>, row: Words<S>) -> [Floats<S>; 2] {
-        let hashes = self.hashes(columns, row);
-        let left = lerp(wide::corner_values(hashes), wide::corner_values(hashes >> 16), self.faded);
-        let right = lerp(wide::corner_values(hashes >> 8), wide::corner_values(hashes >> 24), self.faded);
-        [lerp(left, right, columns.faded), splat(row.simd, 0.0)]
+    fn values(&self, column_hashes: Words<S>, row: Words<S>) -> Corners<S> {
+        let (hashes, mut corners) = (self.hashes(column_hashes, row), [[splat(row.simd, 0.0); 3]; 2]);
+        for side in 0..2 {
+            let (near, far) = (hashes >> (8 * side as u32), hashes >> (8 * side as u32 + 16));
+            corners[side][2] =
+                wide::corner_values(near).mul_add(self.weights[0], wide::corner_values(far) * self.weights[1]);
+        }
+        corners
     }
 
     #[inline(always)]
-    fn unit_gradients(&self, columns: &Columns<S>, row: Words<S>) -> [Floats<S>; 2] {
-        let zero = splat(row.simd, 0.0);
-        let left = self.lattice.unit_gradients(columns.x.cells, row, self.z.fraction);
-        let right = self.lattice.unit_gradients(columns.x.cells >> 8, row, self.z.fraction);
-        columns.blend([[left[0], left[1], zero], [right[0], right[1], zero]])
+    fn unit_gradients(&self, cells: Words<S>, row: Words<S>) -> Corners<S> {
+        let mut corners = [[splat(row.simd, 0.0); 3]; 2];
+        for side in 0..2 {
+            let [x, y] = self.lattice.unit_gradients(cells >> (8 * side as u32), row, self.z.fraction);
+            (corners[side][0], corners[side][1]) = (x * self.amplitude, y * self.amplitude);
+        }
+        corners
     }
 }

@@ -1,0 +1,119 @@
+//! Sheets of thumbnails to choose from: the presets and saved scenes, or other seeds.
+
+use egui::{Align2, FontId, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+
+use crate::{
+    app::{document::in_color, saved_state::Store, studio::Studio, theme, widgets::picture::ScenePicture},
+    error::Result,
+    scene::{Preset, Scene},
+};
+
+const CARD_WIDTH: f32 = 176.0;
+const GAP: f32 = 10.0;
+const SEEDS_A_SHEET: u32 = 24;
+
+struct Card {
+    name: String,
+    help: String,
+    scene: Result<Scene>,
+    picture: ScenePicture,
+}
+
+pub struct Gallery {
+    shelves: Vec<(&'static str, Vec<Card>)>,
+    /// The scene whose other seeds these are, with the last seed on the sheet.
+    seeded: Option<Box<Scene>>,
+}
+
+fn card(name: impl Into<String>, help: impl Into<String>, scene: Result<Scene>) -> Card {
+    Card { name: name.into(), help: help.into(), scene, picture: ScenePicture::default() }
+}
+
+impl Gallery {
+    pub fn of_scenes(store: &Store) -> Self {
+        let presets = Preset::ALL.iter().map(|preset| card(preset.name, preset.description(), Ok(preset.scene())));
+        let saved = store.saved_scenes().into_iter().map(|path| {
+            let scene = Scene::open(&path).and_then(|scene| scene.check().map(|()| scene));
+            card(path.file_stem().unwrap_or_default().to_string_lossy(), path.display().to_string(), scene)
+        });
+        Self { shelves: vec![("Presets", presets.collect()), ("Your scenes", saved.collect())], seeded: None }
+    }
+
+    pub fn of_seeds(scene: &Scene) -> Self {
+        let mut scene = scene.clone();
+        let next = |_| {
+            scene.noise.seed = scene.noise.seed.wrapping_add(1);
+            card(format!("Seed {}", scene.noise.seed), "Take this seed", Ok(scene.clone()))
+        };
+        Self { shelves: vec![("", (0..SEEDS_A_SHEET).map(next).collect())], seeded: Some(Box::new(scene)) }
+    }
+
+    pub fn title(&self) -> &'static str {
+        if self.seeded.is_some() { "Other seeds" } else { "Gallery" }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        let mut chosen = None;
+        let height = ui.ctx().content_rect().height() - if self.seeded.is_some() { 170.0 } else { 130.0 };
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            let columns = ((ui.available_width() + GAP) / (CARD_WIDTH + GAP)).max(1.0) as usize;
+            let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
+            ui.spacing_mut().item_spacing = vec2(GAP, 4.0);
+            for (title, cards) in self.shelves.iter_mut().rev().filter(|(_, cards)| !cards.is_empty()) {
+                if !title.is_empty() {
+                    ui.weak(*title);
+                }
+                for row in cards.chunks_mut(columns) {
+                    ui.horizontal(|ui| {
+                        row.iter_mut().for_each(|card| chosen = card.show(ui, width, studio).or(chosen.take()))
+                    });
+                }
+            }
+        });
+        if let Some(last) = &self.seeded
+            && super::button_row(ui, |ui| ui.button("More seeds").clicked())
+        {
+            *self = Self::of_seeds(last);
+        }
+        if let Some(scene) = chosen {
+            studio.open(scene, self.seeded.is_none() || studio.document.is_playing);
+            ui.close();
+        }
+    }
+}
+
+impl Card {
+    /// Gives its scene when it is clicked.
+    fn show(&mut self, ui: &mut Ui, width: f32, studio: &mut Studio) -> Option<Scene> {
+        let (card, response) = ui.allocate_exact_size(vec2(width, (width * 9.0 / 16.0).round() + 24.0), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &self.name));
+        let (room, visuals) = (card.with_max_y(card.bottom() - 24.0), ui.visuals());
+        if ui.is_rect_visible(card) {
+            ui.painter().rect_filled(room, 0, theme::stage_fill(visuals));
+            match &self.scene {
+                Ok(scene) => _ = self.picture.paint_scene(ui, room, &studio.chores, &in_color(scene)),
+                Err(_) => {
+                    _ = ui.painter().text(
+                        room.center(),
+                        Align2::CENTER_CENTER,
+                        "Can't be read",
+                        FontId::proportional(13.0),
+                        visuals.error_fg_color,
+                    )
+                }
+            }
+            if response.hovered() || response.has_focus() {
+                ui.painter().rect_stroke(room, 0, Stroke::new(2.5, theme::ACCENT), StrokeKind::Inside);
+            }
+            ui.painter_at(card).text(
+                room.left_bottom() + vec2(0.0, 4.0),
+                Align2::LEFT_TOP,
+                &self.name,
+                FontId::proportional(12.5),
+                visuals.text_color(),
+            );
+        }
+        let is_clicked = response.on_hover_text(&self.help).clicked();
+        is_clicked.then(|| self.scene.clone().inspect_err(|error| studio.notices.complain(error)).ok()).flatten()
+    }
+}

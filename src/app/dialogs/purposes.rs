@@ -1,0 +1,247 @@
+//! What a file can be for, and the few controls that each purpose needs.
+
+use crate::{
+    app::{
+        sidebar::fitted_range,
+        widgets::{
+            form::{Form, drop_down, row},
+            segments,
+        },
+    },
+    export::{
+        Format,
+        paper::{PAPERS, pixels_for},
+    },
+    flow::Style,
+    geometry::Size,
+    planet::Projection,
+    scene::{Map, Mode, Sampling, Scene},
+    view::MAX_SIDE,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Picture,
+    Print,
+    Engine,
+    Animation,
+    Plotter,
+}
+
+const SCREENS: [(&str, Size); 6] = [
+    ("HD, 1280 × 720", Size::new(1280, 720)),
+    ("Full HD, 1920 × 1080", Size::new(1920, 1080)),
+    ("4K, 3840 × 2160", Size::new(3840, 2160)),
+    ("8K, 7680 × 4320", Size::new(7680, 4320)),
+    ("Square, 2048 × 2048", Size::new(2048, 2048)),
+    ("Phone, 1440 × 2560", Size::new(1440, 2560)),
+];
+
+/// Terrain sizes count vertices. Textures count pixels.
+const ENGINE_SIZES: [(&str, &[usize], Sampling); 3] = [
+    ("Unity", &[513, 1025, 2049, 4097], Sampling::Vertices),
+    ("Unreal", &[505, 1009, 2017, 4033, 8129], Sampling::Vertices),
+    ("Texture", &[512, 1024, 2048, 4096], Sampling::Pixels),
+];
+
+const PRINT_DPI: f64 = 300.0;
+const A4: usize = 1;
+
+/// The choices of the dialog that are no keys of the scene.
+pub struct Choices {
+    pub purpose: Purpose,
+    pub format: Format,
+    paper: Option<usize>,
+    keeps_shape: Option<Size>,
+}
+
+fn resize(scene: &mut Scene, size: Size) {
+    (scene.canvas.width, scene.canvas.height) = (size.width.min(MAX_SIDE), size.height.min(MAX_SIDE));
+}
+
+impl Purpose {
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Picture, "Picture"),
+        (Self::Print, "Print"),
+        (Self::Engine, "Game engine"),
+        (Self::Animation, "Animation"),
+        (Self::Plotter, "Pen plotter"),
+    ];
+
+    /// Starts from the studio's scene, and changes what this purpose calls for.
+    pub fn begin(self, scene: &mut Scene) -> Choices {
+        scene.export.map = if self == Self::Engine { Map::Height } else { Map::Color };
+        let on_paper = matches!(self, Self::Print | Self::Plotter);
+        let current = |&paper: &usize| paper_size(scene, paper) == scene.canvas.size();
+        let paper = on_paper.then(|| (0..PAPERS.len()).find(current));
+        if paper == Some(None) {
+            scene.export.dpi = PRINT_DPI;
+            resize(scene, paper_size(scene, A4));
+        }
+        if self == Self::Engine && scene.mode() == Mode::Planet {
+            scene.planet.projection = Projection::Equirectangular;
+            resize(scene, Size::new(4096, 2048));
+        }
+        let format = match self {
+            Self::Animation => Format::Apng,
+            Self::Plotter => Format::Svg,
+            _ => Format::Png,
+        };
+        Choices {
+            purpose: self,
+            format,
+            paper: paper.map(|paper| paper.unwrap_or(A4)),
+            keeps_shape: Some(scene.canvas.size()),
+        }
+    }
+}
+
+/// The way round that the canvas is.
+fn paper_size(scene: &Scene, paper: usize) -> Size {
+    let [short, long] = PAPERS[paper].1;
+    pixels_for(if scene.canvas.width >= scene.canvas.height { [long, short] } else { [short, long] }, scene.export.dpi)
+}
+
+impl Choices {
+    pub fn controls(&mut self, form: &mut Form) {
+        let is_flow = form.scene.mode() == Mode::Flow;
+        match self.purpose {
+            Purpose::Picture => self.screen_size(form),
+            Purpose::Print => self.paper(form),
+            Purpose::Engine => self.engine(form),
+            Purpose::Animation => self.animation(form),
+            Purpose::Plotter => self.plotter(form),
+        }
+        let may_be_clear = matches!(self.purpose, Purpose::Picture | Purpose::Print | Purpose::Animation);
+        form.control_if(is_flow && may_be_clear, "export.transparent");
+    }
+
+    fn formats(&mut self, form: &mut Form, formats: &[(Format, &str)]) {
+        let labels: Vec<&str> = formats.iter().map(|(_, label)| *label).collect();
+        let chosen = formats.iter().position(|(format, _)| *format == self.format);
+        self.format = formats[row(form.ui, "Format", |ui| segments(ui, &labels, chosen)).1.or(chosen).unwrap_or(0)].0;
+    }
+
+    /// A list of sizes, and the two sides. Gives the entry that was chosen.
+    fn size(&mut self, form: &mut Form, sizes: &[(String, Size)]) -> Option<usize> {
+        let labels: Vec<&str> = sizes.iter().map(|(name, _)| name.as_str()).collect();
+        let shown = sizes
+            .iter()
+            .position(|(_, size)| *size == form.scene.canvas.size())
+            .map_or("Custom", |index| labels[index]);
+        let chosen = row(form.ui, "Size", |ui| drop_down(ui, "Size", shown, &labels)).1;
+        if let Some(index) = chosen {
+            resize(form.scene, sizes[index].1);
+            self.keeps_shape = self.keeps_shape.and(Some(sizes[index].1));
+        }
+        self.sides(form);
+        chosen
+    }
+
+    fn sides(&mut self, form: &mut Form) {
+        let before = form.scene.canvas.size();
+        form.controls(&["canvas.width", "canvas.height"]);
+        let after = form.scene.canvas.size();
+        if let Some(shape) = self.keeps_shape.filter(|_| after != before) {
+            let factor = if after.width == before.width {
+                after.height as f64 / shape.height as f64
+            } else {
+                after.width as f64 / shape.width as f64
+            };
+            resize(form.scene, shape.scaled(factor));
+        }
+        let mut keeps = self.keeps_shape.is_some();
+        if row(form.ui, "Keep shape", |ui| {
+            ui.add(egui::Checkbox::without_text(&mut keeps)).accessible_name("Keep shape")
+        })
+        .1
+        .changed()
+        {
+            self.keeps_shape = keeps.then_some(after);
+        }
+    }
+
+    fn screen_size(&mut self, form: &mut Form) {
+        self.size(form, &SCREENS.map(|(name, size)| (name.to_owned(), size)));
+    }
+
+    fn paper(&mut self, form: &mut Form) {
+        let labels = [&PAPERS.map(|(name, _)| name)[..], &["Custom"]].concat();
+        if let Some(index) =
+            row(form.ui, "Paper", |ui| drop_down(ui, "Paper", labels[self.paper.unwrap_or(PAPERS.len())], &labels)).1
+        {
+            (self.paper, self.keeps_shape) = ((index < PAPERS.len()).then_some(index), None);
+        }
+        let Size { width, height } = form.scene.canvas.size();
+        let way = usize::from(height > width);
+        if row(form.ui, "Way round", |ui| segments(ui, &["Landscape", "Portrait"], Some(way)))
+            .1
+            .is_some_and(|chosen| chosen != way)
+        {
+            resize(form.scene, Size::new(height, width));
+        }
+        form.control_if(self.purpose == Purpose::Print || self.paper.is_none(), "export.dpi");
+        match self.paper {
+            Some(paper) => resize(form.scene, paper_size(form.scene, paper)),
+            None => self.sides(form),
+        }
+    }
+
+    fn engine(&mut self, form: &mut Form) {
+        form.control("export.map");
+        let (map, is_planet) = (form.scene.export.map, form.scene.mode() == Mode::Planet);
+        if map == Map::Height {
+            self.formats(form, &[(Format::Png, "16-bit PNG"), (Format::R16, "R16"), (Format::Exr, "EXR")]);
+        } else {
+            self.format = Format::Png;
+        }
+        if is_planet {
+            self.size(
+                form,
+                &[1024, 2048, 4096, 8192]
+                    .map(|side| (format!("Sphere, {} × {side}", 2 * side), Size::new(2 * side, side))),
+            );
+        } else {
+            let sizes = || {
+                ENGINE_SIZES
+                    .iter()
+                    .flat_map(|&(engine, sides, sampling)| sides.iter().map(move |&side| (engine, side, sampling)))
+            };
+            let named: Vec<_> = sizes()
+                .map(|(engine, side, _)| (format!("{engine}, {side} × {side}"), Size::new(side, side)))
+                .collect();
+            if let Some((.., sampling)) = self.size(form, &named).and_then(|index| sizes().nth(index)) {
+                form.scene.export.sampling = sampling;
+            }
+            form.control("noise.tile");
+        }
+        form.control("export.sampling");
+        match map {
+            Map::Height if self.format != Format::Exr => fitted_range(form, "export.range"),
+            Map::Normal => form.controls(&["export.normals", "export.strength"]),
+            _ => {}
+        }
+    }
+
+    fn animation(&mut self, form: &mut Form) {
+        self.formats(
+            form,
+            &[(Format::Apng, "APNG"), (Format::Gif, "GIF"), (Format::Mp4, "MP4"), (Format::Sequence, "PNGs")],
+        );
+        self.screen_size(form);
+        form.controls(&["export.frames", "export.fps"]);
+        form.control_if(!form.scene.is_drawing(), "view.loop");
+        form.control_if(form.scene.mode() != Mode::Planet, "view.rate");
+    }
+
+    fn plotter(&mut self, form: &mut Form) {
+        self.paper(form);
+        if form.scene.mode() == Mode::Flow && form.scene.flow.style == Style::Lines {
+            form.controls(&["flow.spacing", "flow.length", "flow.width", "flow.margin", "flow.pens"]);
+        } else if form.ui.button("Draw this noise as lines").clicked() {
+            (form.scene.top.mode, form.scene.flow.style) = (Mode::Flow, Style::Lines);
+        }
+        // A plot has no backdrop, so its preview must have none.
+        form.scene.flow.backdrop = 0.0;
+    }
+}

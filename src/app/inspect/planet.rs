@@ -1,0 +1,116 @@
+//! A planet's ruler and legend.
+
+use egui::{Align2, Area, DragValue, FontId, Frame, Grid, Id, Rect, Ui, vec2};
+
+use crate::{
+    app::{
+        theme,
+        widgets::{
+            color32,
+            marks::{self, screen_from_share},
+        },
+    },
+    planet::{Chart, Place, PlanetSettings},
+};
+
+/// The Earth's mean radius, in kilometers.
+const EARTH_RADIUS: f64 = 6371.0;
+const ARC_PIECES: u32 = 720;
+
+pub fn coordinates(Place { lon, lat }: Place) -> String {
+    format!(
+        "{:6.2}° {}  {:5.2}° {}",
+        lon.abs(),
+        if lon < 0.0 { 'W' } else { 'E' },
+        lat.abs(),
+        if lat < 0.0 { 'S' } else { 'N' }
+    )
+}
+
+pub struct Ruler {
+    places: Vec<Place>,
+    radius: f64,
+}
+
+impl Default for Ruler {
+    fn default() -> Self {
+        Self { places: Vec::new(), radius: EARTH_RADIUS }
+    }
+}
+
+impl Ruler {
+    pub fn ends(&self) -> Option<[Place; 2]> {
+        self.places[..].try_into().ok()
+    }
+
+    /// A third click starts a new measurement.
+    pub fn show(&mut self, ui: &Ui, rect: Rect, chart: &Chart, clicked: Option<[f64; 2]>) {
+        if let Some(place) = clicked.and_then(|share| chart.place_from_share(share)) {
+            self.places.truncate(self.places.len() % 2);
+            self.places.push(place);
+        }
+        let painter = ui.painter_at(rect);
+        if let Some([from, to]) = self.ends() {
+            let arc = (0..=ARC_PIECES)
+                .map(|piece| chart.share_from_place(from.toward(to, f64::from(piece) / f64::from(ARC_PIECES))));
+            marks::broken_line(&painter, rect, arc, 2.0);
+        }
+        for (&place, name) in self.places.iter().zip(["A", "B"]) {
+            if let Some(spot) = chart.share_from_place(place).map(|share| screen_from_share(rect, share)) {
+                marks::handle(&painter, spot);
+                marks::label(&painter, spot - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, name, 12.0);
+            }
+        }
+        let card = Area::new(Id::unique("ruler")).fixed_pos(ui.max_rect().left_top() + vec2(8.0, 8.0));
+        card.show(ui.ctx(), |ui| Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| self.readings(ui)));
+    }
+
+    fn readings(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().interact_size.y = 18.0;
+        Grid::new("readings").show(ui, |ui| {
+            ui.label("Radius");
+            ui.add(DragValue::new(&mut self.radius).range(1e-6..=1e12).update_while_editing(false))
+                .accessible_name("Radius")
+                .on_hover_text("In any unit. The Earth's is 6371 km.");
+            ui.end_row();
+            for (index, name) in ["A", "B"].into_iter().enumerate() {
+                ui.label(name);
+                match self.places.get(index) {
+                    Some(&place) => ui.monospace(coordinates(place).trim_start()),
+                    None => ui.weak("Click a place"),
+                };
+                ui.end_row();
+            }
+            if let Some([from, to]) = self.ends() {
+                let decimals = (4.0 - self.radius.log10().floor()).clamp(0.0, 10.0) as usize;
+                for (name, length) in
+                    [("Arc", from.arc(to, self.radius)), ("Chord", from.chord(self.radius, to, self.radius))]
+                {
+                    ui.label(name);
+                    ui.label(theme::title(format!("{length:.decimals$}"), 14.0));
+                    ui.end_row();
+                }
+            }
+        });
+    }
+}
+
+/// The bands from the peaks down to the depths, with the heights between them.
+pub fn paint_legend(ui: &Ui, planet: &PlanetSettings, sea_level: f64) {
+    let bands = planet.bands;
+    let colors = planet.land.swatches(bands).into_iter().rev().chain(planet.sea.swatches(bands));
+    let row = (220.0 / (2 * bands) as f32).min(16.0);
+    let card = Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(78.0, row * (2 * bands) as f32 + 42.0), ui.max_rect());
+    let (painter, font, ink) = (ui.painter(), FontId::monospace(10.5), ui.visuals().text_color());
+    painter.rect_filled(card, theme::RADIUS, ui.visuals().window_fill.gamma_multiply(0.92));
+    painter.text(card.left_top() + vec2(10.0, 7.0), Align2::LEFT_TOP, "Height", theme::bold(11.5), ink);
+    let edge = |index: usize| card.left_top() + vec2(10.0, 30.0 + row * index as f32);
+    for (index, color) in colors.enumerate() {
+        painter.rect_filled(Rect::from_min_max(edge(index), edge(index + 1) + vec2(14.0, 0.0)), 0, color32(color));
+    }
+    for index in (0..=2 * bands).filter(|index| index.abs_diff(bands) % (13.0 / row).ceil() as usize == 0) {
+        let share = 1.0 - index as f64 / bands as f64;
+        let height = sea_level + share * if share > 0.0 { planet.peaks } else { planet.depths };
+        painter.text(edge(index) + vec2(20.0, 0.0), Align2::LEFT_CENTER, format!("{height:+.2}"), font.clone(), ink);
+    }
+}

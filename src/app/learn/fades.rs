@@ -1,0 +1,228 @@
+//! Lesson 3: why the fade curve is a quintic.
+
+use egui::{Align2, Color32, ColorImage, Rect, Ui, vec2};
+
+use super::{
+    Lesson, Step,
+    figure::{Figure, Style, above_and_below, columns},
+    scene_of,
+};
+use crate::{
+    app::widgets::{
+        form::{Form, row},
+        picture::{Picture, pixels_in},
+        segments,
+    },
+    geometry::Size,
+    noise::plain::{Corner, fade},
+    scene::Scene,
+};
+
+const STEPS: &[Step] = &[
+    Step {
+        title: "Linear leaves creases",
+        text: "The simplest fade is a straight line. But its slope jumps at the edge of each cell, and so does the slope of the noise. Light depends on slope, so a lit surface shows every edge as a sharp crease.",
+        task: "move the light. Which creases vanish when it runs along them?",
+    },
+    Step {
+        title: "Cubic is nearly enough",
+        text: "Perlin's first noise used this S-curve. Its slope is 0 at both ends, so the creases go. Its curvature still jumps there, which shows in polished and bump-mapped surfaces.",
+        task: "switch to Curvature, and the grid is back.",
+    },
+    Step {
+        title: "Quintic hides the grid",
+        text: "In 2002 Perlin changed to this curve. Both its slope and its curvature are 0 at the ends, so the cells join without a jump in either. This is the fade that the studio uses.",
+        task: "drag along the graphs to t = 0 or t = 1, and read all three numbers.",
+    },
+    Step {
+        title: "The same noise, three ways",
+        text: "These surfaces have the same gradients, and differ only in the fade. Each step up in the curve moves the jump one derivative further from what the eye can see.",
+        task: "switch between Light and Curvature. Which fades pass each test?",
+    },
+];
+
+struct Fade {
+    name: &'static str,
+    /// The curve, its slope and its curvature: as written, and as functions.
+    written: [&'static str; 3],
+    functions: [fn(f64) -> f64; 3],
+}
+
+const FADES: [Fade; 3] = [
+    Fade { name: "Linear", written: ["t", "1", "0"], functions: [|t| t, |_| 1.0, |_| 0.0] },
+    Fade {
+        name: "Cubic",
+        written: ["3t² − 2t³", "6t − 6t²", "6 − 12t"],
+        functions: [|t| t * t * (3.0 - 2.0 * t), |t| 6.0 * t * (1.0 - t), |t| 6.0 - 12.0 * t],
+    },
+    Fade {
+        name: "Quintic",
+        written: ["6t⁵ − 15t⁴ + 10t³", "30t²(1 − t)²", "60t(1 − t)(1 − 2t)"],
+        functions: [fade, |t| 30.0 * (t * (1.0 - t)).powi(2), |t| 60.0 * t * (1.0 - t) * (1.0 - 2.0 * t)],
+    },
+];
+
+const CELLS: f64 = 4.0;
+/// The surface is smooth, so more pixels than this would only cost time.
+const LARGEST: Size = Size::new(420, 420);
+
+pub struct Fades {
+    scene: Scene,
+    t: f64,
+    shows_curvature: bool,
+    pictures: [Picture<(Scene, Size, bool)>; 3],
+}
+
+impl Default for Fades {
+    fn default() -> Self {
+        let scene = scene_of(
+            "noise = { basis = 'unit-gradient', octaves = 1, seed = 5 }\ncolor = { relief = 0.8, palette = ['#c8c8c8'] }",
+        );
+        Self { scene, t: 0.3, shows_curvature: false, pictures: Default::default() }
+    }
+}
+
+fn surface(scene: &Scene, size: Size, shows_curvature: bool, curve: fn(f64) -> f64) -> ColorImage {
+    let (noise, stride, step) = (scene.build_noise(), size.width + 2, CELLS / size.width as f64);
+    let height = |index: usize| {
+        let point = [((index % stride) as f64 - 0.5) * step, ((index / stride) as f64 - 0.5) * step, 0.0];
+        noise.cell_corners(&noise.octaves()[0], point, curve).iter().map(Corner::share).sum()
+    };
+    let heights: Vec<f64> = (0..stride * (size.height + 2)).map(height).collect();
+    let (sin, cos) = scene.color.light.to_radians().sin_cos();
+    let gray = |pixel: usize| {
+        let index = (pixel / size.width + 1) * stride + pixel % size.width + 1;
+        let [left, right, up, down] =
+            [index - 1, index + 1, index - stride, index + stride].map(|index| heights[index]);
+        let brightness = if shows_curvature {
+            0.5 - (left + right + up + down - 4.0 * heights[index]) / (step * step) / 40.0
+        } else {
+            let (x, y) = ((right - left) / (2.0 * step), (down - up) / (2.0 * step));
+            0.62 * (1.0 - x * sin + y * cos) / (1.0 + x * x + y * y).sqrt()
+        };
+        Color32::from_gray((255.0 * brightness) as u8)
+    };
+    ColorImage::new([size.width, size.height], (0..size.area()).map(gray).collect())
+}
+
+impl Fades {
+    fn draw_surface(&mut self, figure: &Figure, room: Rect, kind: usize, title: &str) {
+        let rect = figure.plate(room, Size::new(1, 1), title);
+        let size = pixels_in(figure.ui, rect);
+        let key = (self.scene.clone(), if size.width > LARGEST.width { LARGEST } else { size }, self.shows_curvature);
+        self.pictures[kind].paint(figure.ui, rect, figure.chores, &key, move |(scene, size, shows_curvature), _| {
+            surface(scene, *size, *shows_curvature, FADES[kind].functions[0])
+        });
+    }
+
+    /// Beyond the cell a corner's weight stays at 0 or 1, so the jumps show at the ends.
+    fn draw_graph(&mut self, figure: &Figure, rect: Rect, kind: usize, order: usize, title: &str) {
+        let (rect, function) = (figure.titled(rect, title), FADES[kind].functions[order]);
+        if let Some([share, _]) = figure.pressed(rect, &format!("{title} of {}", FADES[kind].name)) {
+            self.t = (share * 1.4 - 0.2).clamp(0.0, 1.0);
+        }
+        let graph = figure.graph(
+            rect.with_max_y(rect.bottom() - 18.0 * figure.scale),
+            -0.2..=1.2,
+            [0.0..=1.0, 0.0..=2.0, -6.5..=6.5][order].clone(),
+        );
+        graph.level(0.0);
+        let after = if order == 0 { 1.0 } else { 0.0 };
+        for (t, outside, edge) in [(0.0, 0.0, -0.2), (1.0, after, 1.2)] {
+            graph.upright(t, Style::Faint);
+            graph.line([[edge, outside], [t, outside]], Style::Bold);
+            graph.line([[t, outside], [t, function(t)]], Style::Dashed);
+            figure.text(egui::pos2(graph.on_screen([t, 0.0]).x, graph.rect.bottom() + 3.0), Align2::CENTER_TOP, t);
+            if function(t) != outside {
+                let side = if t == 0.0 { (Align2::RIGHT_CENTER, -6.0) } else { (Align2::LEFT_CENTER, 6.0) };
+                figure.text(
+                    graph.on_screen([t, f64::midpoint(outside, function(t))]) + vec2(side.1, 0.0),
+                    side.0,
+                    "jump",
+                );
+            }
+        }
+        graph.line((0..=100).map(|index| f64::from(index) / 100.0).map(|t| [t, function(t)]), Style::Bold);
+        graph.handle([self.t, function(self.t)]);
+    }
+}
+
+impl Lesson for Fades {
+    fn title(&self) -> &'static str {
+        "3. Why that curve"
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        STEPS
+    }
+
+    fn formula(&self, step: usize) -> String {
+        let lines = match FADES.get(step) {
+            Some(fade) => [0, 1, 2].map(|order| {
+                format!(
+                    "{} = {:<19}= {:+.3}",
+                    ["f  ", "f' ", "f''"][order],
+                    fade.written[order],
+                    fade.functions[order](self.t) + 0.0
+                )
+            }),
+            None => FADES.each_ref().map(|fade| {
+                format!(
+                    "{:<8}{}",
+                    fade.name,
+                    fade.functions.map(|function| format!("{:+8.3}", function(self.t) + 0.0)).concat()
+                )
+            }),
+        };
+        let headings = if step < FADES.len() { "" } else { "   f       f'      f''" };
+        format!("t = {:.2}{headings}\n{}", self.t, lines.join("\n"))
+    }
+
+    fn controls(&mut self, ui: &mut Ui, _: usize) {
+        let chosen = row(ui, "Show", |ui| segments(ui, &["Light", "Curvature"], Some(self.shows_curvature.into()))).1;
+        self.shows_curvature = chosen.map_or(self.shows_curvature, |chosen| chosen == 1);
+        let mut form = Form::new(ui, &mut self.scene);
+        form.control("noise.seed");
+        form.control_if(!self.shows_curvature, "color.light");
+    }
+
+    fn figure(&mut self, figure: &mut Figure, step: usize) {
+        let title = if self.shows_curvature { "The noise's curvature" } else { "The noise, lit" };
+        if step < FADES.len() {
+            let (left, right) = figure.rect.split_left_right_at_fraction(0.42);
+            let [top, rest] = above_and_below(left.with_max_x(left.right() - 20.0), 1.0 / 3.0);
+            let [middle, bottom] = above_and_below(rest, 0.5);
+            for (order, (rect, title)) in
+                [(top, "Fade f"), (middle, "Slope f'"), (bottom, "Curvature f''")].into_iter().enumerate()
+            {
+                self.draw_graph(figure, rect, step, order, title);
+            }
+            return self.draw_surface(figure, right, step, title);
+        }
+        for (kind, column) in columns::<3>(figure.rect).into_iter().enumerate() {
+            let [top, bottom] = above_and_below(column, 0.42);
+            self.draw_graph(figure, top, kind, 0, FADES[kind].name);
+            self.draw_surface(figure, bottom, kind, title);
+        }
+    }
+
+    fn scene(&self, _: usize) -> Scene {
+        self.scene.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FADES;
+    use crate::testing::assert_close;
+
+    #[test]
+    fn the_derivatives_are_those_of_the_curves() {
+        for (fade, order, t) in
+            FADES.iter().flat_map(|fade| (0..20).map(move |case| (fade, case % 2, case as f64 / 19.0)))
+        {
+            let difference = (fade.functions[order](t + 1e-6) - fade.functions[order](t - 1e-6)) / 2e-6;
+            assert_close(fade.functions[order + 1](t), difference, 1e-6);
+        }
+    }
+}

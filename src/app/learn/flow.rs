@@ -1,0 +1,260 @@
+//! Lesson 5: from a value to an angle to a path, and the curl beside it.
+
+use egui::{Align2, Rect, Stroke, StrokeKind, Ui, vec2};
+
+use super::{
+    Lesson, Step,
+    figure::{Figure, columns},
+    scene_of,
+};
+use crate::{
+    app::{
+        clock::Clock,
+        theme,
+        widgets::{
+            form::Form,
+            marks::{self, screen_from_share},
+            picture::ScenePicture,
+        },
+    },
+    flow::{Field, FieldKind, Particles},
+    geometry::{CANVAS_WIDTH, Size},
+    scene::{Mode, Scene},
+};
+
+const STEPS: &[Step] = &[
+    Step {
+        title: "A value becomes an angle",
+        text: "Read the noise at a place, and take it as a share of a full turn. A value of 0 points right, and 0.25 points down. The noise is smooth, so neighboring arrows point nearly the same way.",
+        task: "drag the point from dark to light, and watch its arrow turn.",
+    },
+    Step {
+        title: "Angles become a path",
+        text: "Drop a particle, move it one small step along the arrow, and look again. Repeat that, and it draws a path. Thousands of such paths, in faint ink, make a flow-field drawing.",
+        task: "drag the start around. Paths from far apart often end in the same river.",
+    },
+    Step {
+        title: "Angle gathers, curl does not",
+        text: "The angle field herds particles into rivers, and leans to the right, since the noise is mostly near 0. The curl field runs along the noise's contour lines instead. As much flows out of any area as flows in, so an even spread stays even.",
+        task: "press Spread again, and watch the two clumping figures part.",
+    },
+    Step {
+        title: "Evening out the lean",
+        text: "Replace each value by its rank among all values, and every heading becomes equally common. That takes the lean out of the field. The particles still gather, and then go wherever their rivers do.",
+        task: "change the seed. Which number does evening fix, and which not?",
+    },
+];
+
+const PATH_STEPS: usize = 240;
+/// The spread is measured in this many boxes a side.
+const BOXES: usize = 10;
+
+pub struct NoiseToFlow {
+    scene: Scene,
+    /// As a share of the picture.
+    probe: [f64; 2],
+    picture: ScenePicture,
+    /// The two swarms, and the scene and step that they were made for.
+    swarms: Option<([Particles; 2], Scene, usize)>,
+    clock: Clock,
+}
+
+impl Default for NoiseToFlow {
+    fn default() -> Self {
+        let scene = scene_of(
+            "canvas = { width = 1000, height = 1000 }\nview.span = 3\nnoise = { octaves = 2, seed = 3, tile = true, stagger = true }\n\
+             color = { palette = 'cividis', range = [-0.5, 0.5] }\nflow = { edges = 'wrap', particles = 1000, speed = 3 }",
+        );
+        Self { scene, probe: [0.2, 0.45], picture: ScenePicture::default(), swarms: None, clock: Clock::default() }
+    }
+}
+
+/// How a swarm is doing.
+struct Measures {
+    /// The length of the field's mean velocity over its mean speed: 0 if it leans no way.
+    lean: f64,
+    /// The same for the particles.
+    drift: f64,
+    /// The variance of the counts in boxes over their mean: about 1 for an even random spread.
+    clumping: f64,
+}
+
+impl Measures {
+    fn of(swarm: &Particles) -> Self {
+        let agreement = |places: &mut dyn Iterator<Item = [f64; 2]>| {
+            let [u, v, speed] = places
+                .map(|place| swarm.field().velocity(place))
+                .fold([0.0; 3], |sum, [u, v]| [sum[0] + u, sum[1] + v, sum[2] + u.hypot(v)]);
+            u.hypot(v) / speed.max(1e-9)
+        };
+        let mut counts = [0.0; BOXES * BOXES];
+        for place in swarm.places() {
+            let [column, row] = place.map(|part| ((part / CANVAS_WIDTH * BOXES as f64) as usize).min(BOXES - 1));
+            counts[row * BOXES + column] += 1.0;
+        }
+        let mean = swarm.places().len() as f64 / counts.len() as f64;
+        let variance = counts.iter().map(|count| (count - mean).powi(2)).sum::<f64>() / counts.len() as f64;
+        Self { lean: agreement(&mut grid(40)), drift: agreement(&mut swarm.places()), clumping: variance / mean }
+    }
+}
+
+/// The middles of `side` by `side` squares of the canvas.
+fn grid(side: usize) -> impl Iterator<Item = [f64; 2]> {
+    (0..side * side)
+        .map(move |index| [index % side, index / side].map(|part| (part as f64 + 0.5) * CANVAS_WIDTH / side as f64))
+}
+
+fn names(step: usize) -> [&'static str; 2] {
+    ["Angle", if step == 2 { "Curl" } else { "Evened" }]
+}
+
+impl NoiseToFlow {
+    fn field(&self) -> Field {
+        Field::new(self.scene.flow_setup(self.scene.build_noise()), 0)
+    }
+
+    /// The scene of the right-hand swarm.
+    fn rival(&self, step: usize) -> Scene {
+        let mut scene = self.scene.clone();
+        (scene.flow.field, scene.flow.even) = (if step == 2 { FieldKind::Curl } else { FieldKind::Angle }, step == 3);
+        scene
+    }
+
+    fn draw_field(&mut self, figure: &Figure, shows_path: bool) {
+        let rect = self.picture.paint_scene(figure.ui, figure.rect, figure.chores, &self.scene);
+        self.probe = figure.pressed(rect, "The field").unwrap_or(self.probe);
+        let (field, painter) = (self.field(), figure.ui.painter_at(rect));
+        let on_screen = |place: [f64; 2]| screen_from_share(rect, place.map(|part| part / CANVAS_WIDTH));
+        let heading = |place: [f64; 2]| egui::Vec2::from(field.velocity(place).map(|part| part as f32)).normalized();
+        for place in grid(18) {
+            let reach = heading(place) * rect.width() / 26.0;
+            marks::arrow(&painter, on_screen(place) - reach / 2.0, reach, figure.scale);
+        }
+        let start = self.probe.map(|share| share * CANVAS_WIDTH);
+        if shows_path {
+            let path = std::iter::successors(Some(start), |&place| Some(field.moved(place)));
+            let path: Vec<_> =
+                path.take(PATH_STEPS + 1).map(on_screen).take_while(|&place| rect.contains(place)).collect();
+            marks::line(&painter, path.clone(), 4.0 * figure.scale);
+            path.iter().step_by(20).for_each(|&place| marks::dot(&painter, place, 5.5 * figure.scale));
+        } else {
+            marks::arrow(&painter, on_screen(start), heading(start) * rect.width() / 6.0, 5.0 * figure.scale);
+        }
+        marks::handle(&painter, on_screen(start));
+    }
+
+    fn draw_swarms(&mut self, figure: &Figure, step: usize) {
+        self.swarms.take_if(|(_, scene, made_for)| *scene != self.scene || *made_for != step);
+        let scenes = [self.scene.clone(), self.rival(step)];
+        let spread = || {
+            (
+                scenes.each_ref().map(|scene| Particles::new(scene.flow_setup(scene.build_noise()), 0)),
+                scenes[0].clone(),
+                step,
+            )
+        };
+        let (swarms, due) = (&mut self.swarms.get_or_insert_with(spread).0, self.clock.tick(figure.ui.ctx().time()));
+        self.clock.wake_for_next_step(figure.ui.ctx());
+
+        let room = figure.rect.with_max_y(figure.rect.bottom() - 52.0 * figure.scale);
+        for ((swarm, room), name) in swarms.iter_mut().zip(columns::<2>(room)).zip(names(step)) {
+            (0..due).for_each(|_| swarm.step(None, &|| false));
+            let rect: Rect = figure.plate(room, Size::new(1, 1), name);
+            let (painter, color) = (figure.ui.painter_at(rect), theme::accent_ink(figure.ui.visuals()));
+            for place in swarm.places() {
+                let (head, [u, v]) =
+                    (screen_from_share(rect, place.map(|part| part / CANVAS_WIDTH)), swarm.field().velocity(place));
+                painter.line_segment(
+                    [head - vec2(u as f32, v as f32) * rect.width() / 130.0, head],
+                    Stroke::new(1.2 * figure.scale, color),
+                );
+                painter.circle_filled(head, 1.6 * figure.scale, figure.ink());
+            }
+            painter.rect_stroke(rect, 0, Stroke::new(1.5, figure.ink()), StrokeKind::Inside);
+            let Measures { lean, drift, clumping } = Measures::of(swarm);
+            figure.text(
+                rect.left_bottom() + vec2(0.0, 8.0),
+                Align2::LEFT_TOP,
+                format!("lean {lean:.2}    drift {drift:.2}\nclumping {clumping:.1}"),
+            );
+        }
+    }
+}
+
+impl Lesson for NoiseToFlow {
+    fn title(&self) -> &'static str {
+        "5. From noise to flow"
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        STEPS
+    }
+
+    fn formula(&self, step: usize) -> String {
+        if step >= 2 {
+            let rule = if step == 2 { "curl = (∂n/∂y, −∂n/∂x)" } else { "θ = 360° · rank(n)" };
+            let line = |(swarm, name): (&Particles, &str)| {
+                let Measures { lean, drift, clumping } = Measures::of(swarm);
+                format!("\n{name:<8}{lean:4.2}  {drift:5.2}  {clumping:5.1}")
+            };
+            let lines: String =
+                self.swarms.iter().flat_map(|(swarms, ..)| swarms.iter().zip(names(step))).map(line).collect();
+            return format!(
+                "{rule}\n        lean  drift  clumping{lines}\nlean: of the field; 0 is none\ndrift: of the particles\nclumping: 1 is an even spread"
+            );
+        }
+        let (field, start) = (self.field(), self.probe.map(|share| share * CANVAS_WIDTH));
+        let ([low, high], [x, y], [u, v]) = (self.scene.color.range, start, field.velocity(start));
+        let (value, turns) = (low + (high - low) * field.shade(start), self.scene.flow.turns);
+        match step {
+            0 => format!("θ = 360° · turns · n\n  = 360° · {turns:.2} · {value:+.3} = {:+.0}°", 360.0 * turns * value),
+            _ => format!(
+                "next = here + speed·(cos θ, sin θ)\n  = ({x:.1}, {y:.1}) + ({u:+.1}, {v:+.1})\n  = ({:.1}, {:.1})",
+                x + u,
+                y + v
+            ),
+        }
+    }
+
+    fn controls(&mut self, ui: &mut Ui, step: usize) {
+        let mut form = Form::new(ui, &mut self.scene);
+        form.control("noise.seed");
+        form.control_if(step < 2, "flow.turns");
+        if step >= 2 && ui.button("Spread again").clicked() {
+            self.swarms = None;
+        }
+    }
+
+    fn figure(&mut self, figure: &mut Figure, step: usize) {
+        if step < 2 { self.draw_field(figure, step == 1) } else { self.draw_swarms(figure, step) }
+    }
+
+    fn scene(&self, step: usize) -> Scene {
+        let mut scene = self.rival(step);
+        (scene.top.mode, scene.flow.particles, scene.flow.speed) = (Mode::Flow, 3000, 1.5);
+        scene
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_close, with};
+
+    #[test]
+    fn the_measures_tell_the_fields_apart() {
+        let lesson = NoiseToFlow::default();
+        let after_a_while = |scene: Scene| {
+            let mut swarm = Particles::new(scene.flow_setup(scene.build_noise()), 0);
+            (0..600).for_each(|_| swarm.step(None, &|| false));
+            Measures::of(&swarm)
+        };
+        let wind = after_a_while(with(lesson.scene.clone(), "flow.turns", 0));
+        assert_close(wind.lean * wind.drift, 1.0, 1e-9);
+        assert_close(wind.clumping, 1.0, 0.4);
+        let [angle, curl, evened] = [0, 2, 3].map(|step| after_a_while(lesson.rival(step)));
+        assert!(angle.lean > 0.3 && angle.clumping > 5.0);
+        assert!(curl.lean < 0.05 && curl.clumping < 1.4);
+        assert!(evened.lean < 0.05 && evened.clumping > 5.0);
+    }
+}

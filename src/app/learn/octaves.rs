@@ -1,0 +1,221 @@
+//! Lesson 4: what persistence and lacunarity do.
+
+use egui::{Align2, Rect, Ui, vec2};
+
+use super::{
+    Lesson, Step,
+    figure::{Figure, Style, above_and_below},
+    scene_of,
+};
+use crate::{
+    app::{
+        inspect::plots::{LogSpectrum, power_of_ten},
+        widgets::{
+            form::{Form, number, row},
+            marks::{self, screen_from_share},
+            picture::ScenePicture,
+        },
+    },
+    param::range,
+    render::analysis::Spectrum,
+    scene::Scene,
+    worker::Latest,
+};
+
+const STEPS: &[Step] = &[
+    Step {
+        title: "Add layers of detail",
+        text: "One layer of noise has features of one size. A landscape has mountains, hills, boulders and stones. So add the noise to itself, finer and weaker each time: each such layer is an octave.",
+        task: "start at one octave and add them one by one. When do you stop seeing a change?",
+    },
+    Step {
+        title: "Persistence sets the roughness",
+        text: "Each octave is as strong as the one before, times the persistence p. Low values let the first octave rule, and the sum is smooth. Near 1, the fine layers are as loud as the broad ones.",
+        task: "find a persistence for rolling hills, and one for broken rock.",
+    },
+    Step {
+        title: "Lacunarity sets the gaps",
+        text: "Each octave is as fine as the one before, times the lacunarity L. At 2 every layer has features of half the size, like octaves in music. Larger values skip sizes, and leave fine grain on broad shapes.",
+        task: "take the lacunarity to 4, and then down to 1.2.",
+    },
+    Step {
+        title: "The spectrum is a slope",
+        text: "The spectrum shows how much of the picture lies at each frequency. Every octave adds one hump, a fixed step to the right and a fixed step down. On log axes they line up, and p and L together set the slope.",
+        task: "find two different pairs of p and L with the same slope. Do they look alike?",
+    },
+];
+
+const MOST_OCTAVES: f64 = 7.0;
+
+pub struct Octaves {
+    scene: Scene,
+    /// As a share of the width.
+    probe: f64,
+    picture: ScenePicture,
+    spectrum: Latest<Scene, LogSpectrum>,
+}
+
+impl Default for Octaves {
+    fn default() -> Self {
+        let scene = scene_of(
+            "noise = { octaves = 4, seed = 9, normalize = false, stagger = true }\ncanvas.height = 320\nview.span = 5",
+        );
+        Self { scene, probe: 0.4, picture: ScenePicture::default(), spectrum: Latest::default() }
+    }
+}
+
+impl Octaves {
+    fn point(&self, share: f64) -> [f64; 3] {
+        let [x, y] = self.scene.viewport().plane_from_share([share, 0.5]);
+        [x, y, 0.0]
+    }
+
+    /// The layers and their sum, all to one scale.
+    fn draw_layers(&mut self, figure: &Figure, rect: Rect) {
+        let (noise, plots) = (self.scene.build_noise(), rect.with_min_x(rect.left() + 76.0 * figure.scale));
+        if let Some([share, _]) = figure.pressed(plots, "The layers") {
+            self.probe = share;
+        }
+        let total: f64 = noise.octaves().iter().map(|octave| octave.amplitude).sum();
+        let mut heights: Vec<f64> =
+            noise.octaves().iter().map(|octave| (1.4 * octave.amplitude).max(0.12 * total)).collect();
+        heights.push(1.4 * total.powf(0.7));
+        let (per_value, mut top) = (f64::from(plots.height()) / heights.iter().sum::<f64>(), plots.top());
+        for (number, height) in heights.iter().enumerate() {
+            let row = plots.with_min_y(top).with_max_y(top + (height * per_value) as f32);
+            let (graph, is_sum) =
+                (figure.graph(row, 0.0..=1.0, -height / 2.0..=height / 2.0), number + 1 == heights.len());
+            let value = |share: f64| match noise.octaves().get(number) {
+                Some(octave) => octave.amplitude * noise.octave_value(octave, self.point(share)),
+                None => noise.sample(self.point(share)),
+            };
+            graph.level(0.0);
+            graph.upright(self.probe, Style::Faint);
+            graph.curve(value, if is_sum { Style::Bold } else { Style::Thin });
+            if is_sum {
+                graph.handle([self.probe, value(self.probe)])
+            } else {
+                graph.dot([self.probe, value(self.probe)])
+            }
+            figure.text(
+                egui::pos2(rect.left(), row.center().y),
+                Align2::LEFT_CENTER,
+                if is_sum { "Sum".into() } else { format!("Octave {}", number + 1) },
+            );
+            top = row.bottom();
+        }
+    }
+
+    fn draw_spectrum(&mut self, figure: &Figure, rect: Rect) {
+        let rect = figure.titled(rect, "Power, by cycles in a noise unit");
+        let graph = figure.graph(
+            Rect::from_min_max(rect.min + vec2(48.0, 8.0) * figure.scale, rect.max - vec2(8.0, 22.0) * figure.scale),
+            -0.9..=1.5,
+            -8.0..=0.0,
+        );
+        for exponent in [0.0, 1.0] {
+            graph.upright(exponent, Style::Faint);
+            figure.text(graph.on_screen([exponent, -8.0]) + vec2(0.0, 4.0), Align2::CENTER_TOP, power_of_ten(exponent));
+        }
+        for exponent in [0.0, -2.0, -4.0, -6.0, -8.0] {
+            graph.level(exponent);
+            figure.text(
+                graph.on_screen([-0.9, exponent]) - vec2(6.0, 0.0),
+                Align2::RIGHT_CENTER,
+                power_of_ten(exponent),
+            );
+        }
+        let Some(spectrum) = self
+            .spectrum
+            .get(figure.chores, &self.scene, |scene, _| LogSpectrum::of(&scene.build_noise(), [0.0; 2], 8.0, 0.0))
+        else {
+            return;
+        };
+        graph.line(spectrum.measured.iter().map(|&[x, y]| [x, y.max(-8.0)]), Style::Bold);
+        if let Some((slope, ends)) = spectrum.predicted {
+            graph.line(ends, Style::Dashed);
+            figure.text(
+                graph.rect.right_top() + vec2(-4.0, 6.0),
+                Align2::RIGHT_TOP,
+                format!("solid: measured\ndashed: predicted, slope {slope:.2}"),
+            );
+        }
+    }
+}
+
+impl Lesson for Octaves {
+    fn title(&self) -> &'static str {
+        "4. Octaves"
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        STEPS
+    }
+
+    fn formula(&self, step: usize) -> String {
+        let (noise, settings) = (self.scene.build_noise(), &self.scene.noise);
+        let list = |item: &dyn Fn(&crate::noise::Octave) -> String| {
+            noise.octaves().iter().map(item).collect::<Vec<_>>().join(", ")
+        };
+        match step {
+            0 => {
+                let terms: Vec<String> =
+                    noise.contributions(self.point(self.probe)).map(|value| format!("{value:+.3}")).collect();
+                format!(
+                    "sum = Σ p^k · noise(L^k · x)\n{}\n= {:+.3}",
+                    terms.join(" "),
+                    noise.sample(self.point(self.probe))
+                )
+            }
+            1 => format!(
+                "amplitude = p^k, with p = {:.2}\n{}",
+                settings.persistence,
+                list(&|octave| format!("{:.3}", octave.amplitude))
+            ),
+            2 => format!(
+                "frequency = L^k, with L = {:.2}\n{}",
+                settings.lacunarity,
+                list(&|octave| format!("{:.2}", octave.scales[0].frequency))
+            ),
+            _ => {
+                let result = Spectrum::predicted_slope(settings)
+                    .map_or("none: the octaves must differ".into(), |slope| format!("{slope:.2}"));
+                format!(
+                    "slope = 2·ln p / ln L − 2\n  = 2·ln {:.2} / ln {:.2} − 2\n  = {result}",
+                    settings.persistence, settings.lacunarity
+                )
+            }
+        }
+    }
+
+    fn controls(&mut self, ui: &mut Ui, step: usize) {
+        let mut count = self.scene.noise.octaves as f64;
+        row(ui, "Octaves", |ui| number(ui, &mut count, range(1.0, MOST_OCTAVES), true, "Octaves"));
+        self.scene.noise.octaves = count as usize;
+        let mut form = Form::new(ui, &mut self.scene);
+        form.control_if(step >= 1, "noise.persistence");
+        form.control_if(step >= 2, "noise.lacunarity");
+    }
+
+    fn figure(&mut self, figure: &mut Figure, step: usize) {
+        let [top, bottom] = above_and_below(figure.rect, 0.7);
+        if step == 3 {
+            self.draw_spectrum(figure, top)
+        } else {
+            self.draw_layers(figure, top)
+        }
+        let (rect, mut scene) =
+            (bottom.with_min_x(bottom.left() + if step == 3 { 48.0 } else { 76.0 } * figure.scale), self.scene.clone());
+        scene.canvas.height = ((scene.canvas.width as f32 * rect.height() / rect.width()) as usize).max(1);
+        let rect = self.picture.paint_scene(figure.ui, rect, figure.chores, &scene);
+        if step < 3 {
+            figure.text(bottom.left_center(), Align2::LEFT_CENTER, "In 2D");
+            marks::line(figure.painter(), vec![rect.left_center(), rect.right_center()], 1.5);
+            marks::handle(figure.painter(), screen_from_share(rect, [self.probe, 0.5]));
+        }
+    }
+
+    fn scene(&self, _: usize) -> Scene {
+        Scene { canvas: crate::view::Canvas::default(), ..self.scene.clone() }
+    }
+}

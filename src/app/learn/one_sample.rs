@@ -1,0 +1,222 @@
+//! Lesson 2: one cell of gradient noise, with gradients that turn by hand.
+
+use egui::{Align2, Color32, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
+
+use super::{
+    Lesson, Step,
+    figure::{Figure, image_from},
+    scene_of,
+};
+use crate::{
+    app::widgets::{
+        color32,
+        form::row,
+        marks::{self, screen_from_share},
+        picture::{Picture, fitted, pixels_in},
+        segments,
+    },
+    color::Palette,
+    geometry::Size,
+    noise::plain::{CELL_SIDES, Corner, fade},
+    scene::Scene,
+};
+
+const STEPS: &[Step] = &[
+    Step {
+        title: "Four corners, four arrows",
+        text: "Every sample lies in one cell of the lattice. Each corner of that cell has a random arrow, its gradient. Those four arrows, and the sample's offsets from the corners, are all that the value depends on.",
+        task: "drag the point through the cell, and turn an arrow by its tip.",
+    },
+    Step {
+        title: "Each arrow makes a ramp",
+        text: "A corner tilts the whole plane into a ramp that is 0 at the corner and rises along its arrow. The ramp's height at the sample is a dot product: the gradient times the offset. Light is high, and dark is low.",
+        task: "move the point at right angles to the arrow. The height stays the same.",
+    },
+    Step {
+        title: "Near corners count more",
+        text: "Each corner's say fades from 1 at the corner itself to 0 at the far sides of the cell. The fade curve is applied to x and to y, and the two are multiplied. The four weights always add up to 1.",
+        task: "find the one place where all four weights are equal.",
+    },
+    Step {
+        title: "Blend the ramps",
+        text: "Multiply each ramp by its weight, and add the four. That is Perlin noise. The next cell shares two of these corners, so the pieces join without a seam.",
+        task: "point all four arrows at the middle to raise a hill. Can you make a saddle?",
+    },
+];
+
+const NAMES: [&str; 4] = ["A", "B", "C", "D"];
+/// The length of an arrow, as a share of the cell.
+const ARROW: f32 = 0.22;
+
+pub struct OneSample {
+    /// In radians, clockwise from the right.
+    angles: [f32; 4],
+    point: [f64; 2],
+    /// The corner whose ramp or weight is shown.
+    shown: usize,
+    picture: Picture<([f32; 4], usize, usize, Size)>,
+}
+
+impl Default for OneSample {
+    fn default() -> Self {
+        Self { angles: [0.5, 2.0, 2.6, 0.9], point: [0.62, 0.36], shown: 0, picture: Picture::default() }
+    }
+}
+
+fn corners(angles: [f32; 4], [x, y]: [f64; 2]) -> [Corner; 4] {
+    [0, 1, 2, 3].map(|corner| {
+        let (sin, cos) = f64::from(angles[corner]).sin_cos();
+        Corner::ramp(CELL_SIDES[corner], [cos, sin, 0.0], [x, y, 0.0], fade)
+    })
+}
+
+impl OneSample {
+    /// In bands, whose edges are contour lines.
+    fn shade_cell(&mut self, figure: &Figure, cell: Rect, step: usize) {
+        let size = pixels_in(figure.ui, cell);
+        self.picture.paint(
+            figure.ui,
+            cell,
+            figure.chores,
+            &(self.angles, self.shown, step, size),
+            |&(angles, shown, step, size), _| {
+                let (colors, gradients) =
+                    (Palette::builtin("cividis").swatches(16), corners(angles, [0.0; 2]).map(|corner| corner.gradient));
+                image_from(size, |[x, y]| {
+                    let corner = |number: usize| Corner::ramp(CELL_SIDES[number], gradients[number], [x, y, 0.0], fade);
+                    let position = match step {
+                        1 => corner(shown).height / 2.4 + 0.5,
+                        2 => corner(shown).weight,
+                        _ => (0..4).map(|number| corner(number).share()).sum::<f64>() / 1.2 + 0.5,
+                    };
+                    color32(colors[((position * 16.0) as usize).min(15)])
+                })
+            },
+        );
+    }
+}
+
+impl Lesson for OneSample {
+    fn title(&self) -> &'static str {
+        "2. One sample, step by step"
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        STEPS
+    }
+
+    fn formula(&self, step: usize) -> String {
+        let (corners, [x, y]) = (corners(self.angles, self.point), self.point);
+        let each = |line: &dyn Fn(&Corner) -> String| {
+            [0, 1, 2, 3].map(|number| format!("{} {}", NAMES[number], line(&corners[number]))).join("\n")
+        };
+        let pair = |[x, y, _]: [f64; 3]| format!("({x:+.2}, {y:+.2})");
+        let factor = |side: i8, name: &str| if side == 0 { format!("(1−{name})") } else { format!("  {name}  ") };
+        match step {
+            0 => format!(
+                "  gradient        offset\n{}",
+                each(&|corner| format!("{}  {}", pair(corner.gradient), pair(corner.offset)))
+            ),
+            1 => format!(
+                "  gradient · offset = ramp\n{}",
+                each(&|corner| format!("{}·{} = {:+.2}", pair(corner.gradient), pair(corner.offset), corner.height))
+            ),
+            2 => format!(
+                "u = fade({x:.2}) = {:.3}\nv = fade({y:.2}) = {:.3}\n{}",
+                fade(x),
+                fade(y),
+                each(&|corner| format!(
+                    "{}·{} = {:.3}",
+                    factor(corner.side[0], "u"),
+                    factor(corner.side[1], "v"),
+                    corner.weight
+                ))
+            ),
+            _ => format!(
+                "  ramp   · weight\n{}\n           noise = {:+.3}",
+                each(&|corner| format!("{:+.3} · {:.3} = {:+.3}", corner.height, corner.weight, corner.share())),
+                corners.iter().map(Corner::share).sum::<f64>()
+            ),
+        }
+    }
+
+    fn controls(&mut self, ui: &mut Ui, step: usize) {
+        if matches!(step, 1 | 2) {
+            self.shown = row(ui, "Show corner", |ui| segments(ui, &NAMES, Some(self.shown))).1.unwrap_or(self.shown);
+        }
+    }
+
+    fn figure(&mut self, figure: &mut Figure, step: usize) {
+        // The arrows need room outside the cell.
+        let cell = fitted(figure.ui, Size::new(1, 1), figure.rect.scale_from_center(1.0 / (1.0 + 2.0 * ARROW + 0.04)));
+        self.point = figure.pressed(cell, "The cell").unwrap_or(self.point);
+        if step == 0 {
+            figure.painter().rect_filled(cell, 0, figure.ui.visuals().faint_bg_color);
+        } else {
+            self.shade_cell(figure, cell, step);
+        }
+        let (painter, sample) = (figure.painter(), screen_from_share(cell, self.point));
+        painter.rect_stroke(cell, 0, Stroke::new(2.0, figure.ink()), StrokeKind::Middle);
+
+        let corners = corners(self.angles, self.point);
+        for (number, corner) in corners.iter().enumerate() {
+            let (side, angle) = ([corner.side[0], corner.side[1]].map(f64::from), &mut self.angles[number]);
+            let place = screen_from_share(cell, side);
+            let tip = place + Vec2::angled(*angle) * ARROW * cell.width();
+            if let Some(pointer) = figure
+                .surface(Rect::from_center_size(tip, Vec2::splat(36.0)), &format!("Arrow {}", NAMES[number]))
+                .interact_pointer_pos()
+            {
+                *angle = (pointer - place).angle();
+            }
+            if matches!(step, 0 | 3) || number == self.shown {
+                let color = if step == 0 { figure.ink() } else { Color32::WHITE };
+                painter.extend(Shape::dashed_line(&[place, sample], Stroke::new(1.5 * figure.scale, color), 6.0, 5.0));
+            }
+            painter.circle_stroke(
+                tip,
+                13.0 * figure.scale,
+                Stroke::new(2.0, crate::app::theme::accent_ink(figure.ui.visuals())),
+            );
+            marks::arrow(painter, place, tip - place, 4.0 * figure.scale);
+            marks::dot(painter, place, 6.0 * figure.scale);
+            let number_shown = [
+                String::new(),
+                format!("  {:+.2}", corner.height),
+                format!("  {:.2}", corner.weight),
+                format!("  {:+.3}", corner.share()),
+            ];
+            // On the side away from its arrow.
+            let (outward, is_above) = (vec2(side[0] as f32 * 2.0 - 1.0, 0.0), angle.sin() > 0.0);
+            let anchor = Align2([
+                if side[0] == 0.0 { egui::Align::Max } else { egui::Align::Min },
+                if is_above { egui::Align::Max } else { egui::Align::Min },
+            ]);
+            let beside = place + outward * 8.0 + vec2(0.0, if is_above { -8.0 } else { 8.0 });
+            marks::label(
+                painter,
+                beside,
+                anchor,
+                format!("{}{}", NAMES[number], number_shown[step]),
+                figure.text_size(),
+            );
+        }
+        marks::handle(painter, sample);
+        if step == 3 {
+            let value: f64 = corners.iter().map(Corner::share).sum();
+            marks::label(
+                painter,
+                sample - vec2(0.0, 14.0),
+                Align2::CENTER_BOTTOM,
+                format!("{value:+.3}"),
+                figure.text_size() * 1.2,
+            );
+        }
+    }
+
+    fn scene(&self, _: usize) -> Scene {
+        scene_of(
+            "noise = { basis = 'unit-gradient', octaves = 1 }\ncolor = { palette = 'cividis', bands = 16, range = [-0.6, 0.6] }",
+        )
+    }
+}

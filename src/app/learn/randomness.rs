@@ -1,0 +1,194 @@
+//! Lesson 1: white, value and gradient noise.
+
+use egui::{Rect, Ui};
+
+use super::{
+    Lesson, Step,
+    figure::{Figure, Style, above_and_below, columns},
+    scene_of,
+};
+use crate::{
+    app::widgets::{
+        form::{Form, number, row},
+        marks::{self, screen_from_share},
+        picture::{ScenePicture, rendered},
+    },
+    geometry::Size,
+    noise::{Basis, Noise, plain::fade},
+    param::range,
+    scene::Scene,
+};
+
+const STEPS: &[Step] = &[
+    Step {
+        title: "Random jumps",
+        text: "Give every place a random number of its own, and you get white noise. No place knows anything of its neighbors, so the line jumps and the picture is static. Hills, clouds and wood don't look like this.",
+        task: "change the seed. Can you tell one picture from the next?",
+    },
+    Step {
+        title: "Blend between random values",
+        text: "Value noise keeps only a few random numbers, one at each whole coordinate, and blends smoothly between them. Near places now have near values. But every peak and pit sits on a lattice point, so the grid shows through.",
+        task: "drag along the line, and watch the weight w run from 0 to 1 in each cell.",
+    },
+    Step {
+        title: "Blend between random slopes",
+        text: "Gradient noise, Perlin's idea, gives each lattice point a random slope in place of a value. The curve passes through 0 there, at that slope. Peaks and pits now fall between the points, and the grid is hard to find.",
+        task: "drag onto a lattice point. What is the value, for any seed?",
+    },
+    Step {
+        title: "Side by side",
+        text: "All three come from the same seed, and all three are repeatable: ask again for a place and you get the same number. Only the last two are smooth, and only the last hides its grid.",
+        task: "raise Cells until the squares in value noise stand out.",
+    },
+];
+
+const NAMES: [&str; 3] = ["White noise", "Value noise", "Gradient noise"];
+/// White noise is shown with this many samples for each cell of the others.
+const SAMPLES_A_CELL: usize = 8;
+
+pub struct Randomness {
+    base: Scene,
+    cells: f64,
+    /// As a share of the width.
+    probe: f64,
+    pictures: [ScenePicture; 3],
+}
+
+impl Default for Randomness {
+    fn default() -> Self {
+        let base = scene_of("noise.octaves = 1\nnoise.seed = 4");
+        Self {
+            base,
+            cells: 8.0,
+            probe: 0.42,
+            pictures: [ScenePicture::blocky(), ScenePicture::default(), ScenePicture::default()],
+        }
+    }
+}
+
+impl Randomness {
+    /// From x = 0, with y = 0 across the middle. White noise is value noise at its lattice points alone.
+    fn scene_of_kind(&self, kind: usize, tallness: f64) -> Scene {
+        let mut scene = self.base.clone();
+        scene.noise.basis = if kind == 2 { Basis::UnitGradient } else { Basis::Value };
+        scene.color.range = if kind == 2 { [-0.6, 0.6] } else { [-1.0, 1.0] };
+        if kind == 0 {
+            let samples = self.cells as usize * SAMPLES_A_CELL;
+            (scene.canvas.width, scene.canvas.height) = (samples, (samples as f64 * tallness) as usize | 1);
+            (scene.view.span, scene.view.center) = (samples as f64, [(samples - 1) as f64 / 2.0, 0.0]);
+        } else {
+            scene.canvas.height = ((scene.canvas.width as f64 * tallness) as usize).max(1);
+            (scene.view.span, scene.view.center) = (self.cells, [self.cells / 2.0, 0.0]);
+        }
+        scene
+    }
+
+    /// The noise of one kind, and the probe's x in it.
+    fn probed(&self, kind: usize) -> (Noise, f64) {
+        let scene = self.scene_of_kind(kind, 1.0);
+        let x = self.probe * scene.view.span;
+        (scene.build_noise(), if kind == 0 { x.floor().min(scene.view.span - 1.0) } else { x })
+    }
+
+    fn draw(&mut self, figure: &mut Figure, rect: Rect, kind: usize) {
+        let [top, bottom] = above_and_below(figure.titled(rect, NAMES[kind]), 0.42);
+        if let Some([share, _]) = figure.pressed(rect, NAMES[kind]) {
+            self.probe = share;
+        }
+        let (scene, (noise, x)) =
+            (self.scene_of_kind(kind, f64::from(bottom.height() / bottom.width()).max(0.01)), self.probed(kind));
+        let (value, span, high) = (|x: f64| noise.sample([x, 0.0, 0.0]), scene.view.span, scene.color.range[1] * 1.05);
+        let start = scene.view.center[0] - span / 2.0;
+        let graph = figure.graph(top, start..=start + span, -high..=high);
+        graph.level(0.0);
+        let whole_numbers = || (0..=(start + span) as u32).map(f64::from);
+        if kind == 0 {
+            graph.line(whole_numbers().map(|x| [x, value(x)]), Style::Thin);
+        } else {
+            whole_numbers().for_each(|x| graph.upright(x, Style::Faint));
+            graph.curve(value, Style::Bold);
+            for x in whole_numbers() {
+                let slope = noise.cell_corners(&noise.octaves()[0], [x, 0.0, 0.0], fade)[0].gradient[0];
+                if kind == 2 {
+                    graph.line([[x - 0.3, -0.3 * slope], [x + 0.3, 0.3 * slope]], Style::Thin);
+                }
+                graph.dot([x, value(x)]);
+            }
+        }
+        graph.handle([x, value(x)]);
+
+        let size =
+            if kind == 0 { scene.canvas.size() } else { crate::app::widgets::picture::pixels_in(figure.ui, bottom) };
+        self.pictures[kind].paint(
+            figure.ui,
+            bottom,
+            figure.chores,
+            &(scene, size),
+            |(scene, size): &(Scene, Size), abort| rendered(scene, *size, size.whole(), abort),
+        );
+        marks::line(figure.painter(), vec![bottom.left_center(), bottom.right_center()], 1.5);
+        marks::handle(figure.painter(), screen_from_share(bottom, [(x - start) / span, 0.5]));
+    }
+}
+
+impl Lesson for Randomness {
+    fn title(&self) -> &'static str {
+        "1. Random is not noise"
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        STEPS
+    }
+
+    fn formula(&self, step: usize) -> String {
+        let value = |kind: usize| {
+            let (noise, x) = self.probed(kind);
+            noise.sample([x, 0.0, 0.0])
+        };
+        if step == 3 {
+            return [0, 1, 2].map(|kind| format!("{:<15}{:+.3}", NAMES[kind], value(kind))).join("\n");
+        }
+        let (noise, x) = self.probed(step);
+        let [left, right, ..] = noise.cell_corners(&noise.octaves()[0], [x, 0.0, 0.0], fade);
+        let blend = format!(
+            "n = (1 − w)·a + w·b\n  = {:.2}·{:+.2} + {:.2}·{:+.2} = {:+.3}",
+            left.weight,
+            left.height,
+            right.weight,
+            right.height,
+            value(step)
+        );
+        match step {
+            0 => format!(
+                "n({x}) = hash({x}) / 127.5 − 1\n  = {} / 127.5 − 1 = {:+.3}",
+                left.hash.unwrap_or_default(),
+                value(0)
+            ),
+            1 => format!("x = {x:.2}, between values a and b\n{blend}"),
+            _ => format!(
+                "a = {:+.2}·{:+.2}    slope · distance\nb = {:+.2}·{:+.2}\n{blend}",
+                left.gradient[0], left.offset[0], right.gradient[0], right.offset[0]
+            ),
+        }
+    }
+
+    fn controls(&mut self, ui: &mut Ui, step: usize) {
+        Form::new(ui, &mut self.base).control("noise.seed");
+        if step > 0 {
+            row(ui, "Cells", |ui| number(ui, &mut self.cells, range(2.0, 24.0), true, "Cells"));
+        }
+    }
+
+    fn figure(&mut self, figure: &mut Figure, step: usize) {
+        if step < 3 {
+            return self.draw(figure, figure.rect, step);
+        }
+        for (kind, rect) in columns::<3>(figure.rect).into_iter().enumerate() {
+            self.draw(figure, rect, kind);
+        }
+    }
+
+    fn scene(&self, step: usize) -> Scene {
+        self.scene_of_kind(step.clamp(1, 2), 9.0 / 16.0)
+    }
+}

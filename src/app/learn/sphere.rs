@@ -1,0 +1,262 @@
+//! Lesson 6: a flat texture on a sphere, sampling in 3D, and what maps distort.
+
+use egui::{Color32, ColorImage, Rect, Ui};
+
+use super::{
+    Lesson, Step,
+    figure::{Figure, columns, image_from},
+    scene_of,
+};
+use crate::{
+    app::{
+        canvas::gestures::turn_planet,
+        widgets::{
+            color32,
+            form::Form,
+            marks::{self, screen_from_share},
+            picture::{Picture, ScenePicture, pixels_in},
+        },
+    },
+    color::Palette,
+    geometry::Size,
+    noise::Noise,
+    planet::{Place, Projection},
+    scene::Scene,
+};
+
+const STEPS: &[Step] = &[
+    Step {
+        title: "A flat texture has a seam",
+        text: "The easy way to cover a globe is to use longitude and latitude as x and y. But the left and right edges of that texture are far apart in the noise. Where they meet on the globe, nothing matches.",
+        task: "drag a globe to turn it, and follow the seam from pole to pole.",
+    },
+    Step {
+        title: "And it pinches the poles",
+        text: "Near a pole, a whole row of the texture is squeezed into a tiny circle. At the pole itself one place has all of that row's values. Making the texture tile would mend the seam, but not this.",
+        task: "raise Stretch. The spokes get finer, and never go away.",
+    },
+    Step {
+        title: "Sample the space it sits in",
+        text: "Noise fills 3D space, so put the sphere into it and read the value at each point of the surface. Places that are near on the globe are near in the noise. There is no edge to meet, and no pole is special.",
+        task: "turn the globes, and try to find the pole on the right-hand one.",
+    },
+    Step {
+        title: "Every map distorts",
+        text: "To lay the sphere flat, something has to stretch. These circles are all the same size on the globe. Mollweide and sinusoidal maps keep their area but shear them, and the equirectangular map swells them toward the poles.",
+        task: "drag the point toward a pole in each projection, and watch its area and shape.",
+    },
+];
+
+/// Where the globes face when each step opens.
+const FACINGS: [[f64; 2]; 3] = [[165.0, 15.0], [150.0, 70.0], [170.0, 45.0]];
+const CIRCLE_RADIUS: f64 = 7.0;
+
+pub struct Sphere {
+    scene: Scene,
+    map: Scene,
+    faced_for: usize,
+    probe: Place,
+    globes: [Picture<(Scene, Size)>; 2],
+    map_picture: ScenePicture,
+}
+
+impl Default for Sphere {
+    fn default() -> Self {
+        let common = "mode = 'planet'\nnoise = { octaves = 5, seed = 11, stagger = true }\nplanet.stretch = 2\n";
+        Self {
+            scene: scene_of(&format!("{common}canvas.height = 1280\nplanet.facing = {:?}", FACINGS[0])),
+            map: scene_of(&format!(
+                "{common}canvas.height = 640\nplanet.projection = 'mollweide'\nplanet.graticule = 3"
+            )),
+            faced_for: 0,
+            probe: Place::new(45.0, 45.0),
+            globes: Default::default(),
+            map_picture: ScenePicture::default(),
+        }
+    }
+}
+
+/// Where a place samples the noise: on a flat sheet, or on the sphere itself.
+fn point_for(place: Place, stretch: f64, is_flat: bool) -> [f64; 3] {
+    if is_flat {
+        [place.lon.to_radians() * stretch, place.lat.to_radians() * stretch, 0.0]
+    } else {
+        place.point(stretch)
+    }
+}
+
+fn globe(scene: &Scene, size: Size, is_flat: bool) -> ColorImage {
+    let (chart, colors) = (scene.chart(), Palette::builtin("cividis").swatches(256));
+    let share =
+        |index: usize| [index % size.width, index / size.width].map(|pixel| (pixel as f64 + 0.5) / size.width as f64);
+    let mut values = vec![0.0; size.area()];
+    scene.build_noise().fill_points(&mut values, |index| {
+        chart.place_from_share(share(index)).map_or([0.0; 3], |place| point_for(place, scene.planet.stretch, is_flat))
+    });
+    image_from(size, |[x, y]| {
+        let value = values[(y * size.height as f64) as usize * size.width + (x * size.width as f64) as usize];
+        let inside = (0.5 - (x - 0.5).hypot(y - 0.5)) * size.width as f64;
+        if inside > 0.0 {
+            color32(colors[usize::from((value * 360.0 + 128.0) as u8)]).gamma_multiply(inside.min(1.0) as f32)
+        } else {
+            Color32::TRANSPARENT
+        }
+    })
+}
+
+/// How a map changes a small circle at `place`: its area beside one in the middle of the map, and
+/// its long axis over its short one.
+fn distortion(projection: Projection, place: Place) -> [f64; 2] {
+    const NUDGE: f64 = 1e-4;
+    let axes = |place: Place| {
+        // A map is twice as wide as it is tall, and a globe is round.
+        let wideness = if projection == Projection::Globe { 1.0 } else { 2.0 };
+        let on_map = |lon: f64, lat: f64| {
+            projection.project(Place::new(place.lon + lon, place.lat + lat), Place::new(0.0, 0.0)).unwrap_or_default()
+        };
+        let change = |[x, y]: [f64; 2]| [wideness * (x - on_map(0.0, 0.0)[0]), y - on_map(0.0, 0.0)[1]];
+        let ([a, b], [c, d]) = (change(on_map(NUDGE / place.lat.to_radians().cos(), 0.0)), change(on_map(0.0, NUDGE)));
+        let (sum, difference) = ((a + d).hypot(b - c), (a - d).hypot(b + c));
+        [sum + difference, (sum - difference).abs()]
+    };
+    let ([long, short], middle) = (axes(place), axes(Place::new(0.0, 0.0)));
+    [long * short / (middle[0] * middle[1]), long / short.max(1e-12)]
+}
+
+impl Sphere {
+    fn draw_globes(&mut self, figure: &Figure, step: usize) {
+        if std::mem::replace(&mut self.faced_for, step) != step {
+            self.scene.planet.facing = FACINGS[step];
+        }
+        for (index, (room, name)) in
+            columns::<2>(figure.rect).into_iter().zip(["A flat texture, wrapped", "Sampled in 3D"]).enumerate()
+        {
+            let rect = figure.plate(room, Size::new(1, 1), name);
+            let drag = figure.surface(rect, name).drag_delta() / rect.size();
+            turn_planet(&mut self.scene, [drag.x.into(), drag.y.into()]);
+            let side = pixels_in(figure.ui, rect).width.min(560);
+            self.globes[index].paint(
+                figure.ui,
+                rect,
+                figure.chores,
+                &(self.scene.clone(), Size::new(side, side)),
+                move |(scene, size), _| globe(scene, *size, index == 0),
+            );
+            let (place, name) =
+                if step == 0 { (Place::new(180.0, -25.0), "180°") } else { (Place::new(0.0, 90.0), "pole") };
+            if let Some(spot) = self
+                .scene
+                .chart()
+                .share_from_place(place)
+                .filter(|_| step < 2)
+                .map(|share| screen_from_share(rect, share))
+            {
+                let away = egui::vec2(34.0, 34.0) * figure.scale;
+                marks::arrow(figure.painter(), spot + away, -away * 0.75, 2.0 * figure.scale);
+                marks::label(figure.painter(), spot + away, egui::Align2::LEFT_TOP, name, figure.text_size());
+            }
+        }
+    }
+
+    fn draw_map(&mut self, figure: &Figure) {
+        let (rect, chart): (Rect, _) =
+            (self.map_picture.paint_scene(figure.ui, figure.rect, figure.chores, &self.map), self.map.chart());
+        if let Some(place) = figure.pressed(rect, "The map").and_then(|share| chart.place_from_share(share)) {
+            self.probe = Place::new(place.lon.clamp(-179.0, 179.0), place.lat.clamp(-88.0, 88.0));
+        }
+        let circle = |center: Place, width: f64| {
+            let ([east, north, up], (sin, cos)) = (center.frame(), CIRCLE_RADIUS.to_radians().sin_cos());
+            let rim = (0..=48).map(|piece| (f64::from(piece) * 7.5).to_radians().sin_cos()).map(|(across, along)| {
+                chart.share_from_place(Place::of_point(
+                    [0, 1, 2].map(|part| cos * up[part] + sin * (across * east[part] + along * north[part])),
+                ))
+            });
+            marks::broken_line(figure.painter(), rect, rim, width as f32 * figure.scale);
+        };
+        for index in 0..30 {
+            circle(Place::new(f64::from(index % 6) * 60.0 - 150.0, f64::from(index / 6) * 30.0 - 60.0), 1.5);
+        }
+        circle(self.probe, 3.0);
+        chart
+            .share_from_place(self.probe)
+            .into_iter()
+            .for_each(|share| marks::dot(figure.painter(), screen_from_share(rect, share), 4.0));
+    }
+}
+
+impl Lesson for Sphere {
+    fn title(&self) -> &'static str {
+        "6. Wrapping a sphere"
+    }
+
+    fn steps(&self) -> &'static [Step] {
+        STEPS
+    }
+
+    fn formula(&self, step: usize) -> String {
+        let (noise, stretch): (Noise, _) = (self.scene.build_noise(), self.scene.planet.stretch);
+        let facing @ Place { lon, lat } = self.scene.chart().facing;
+        let both = |lon: f64, lat: f64| {
+            [true, false]
+                .map(|is_flat| format!("{:+8.3}", noise.sample(point_for(Place::new(lon, lat), stretch, is_flat))))
+                .concat()
+        };
+        match step {
+            0 => format!(
+                "flat: n(r·lon, r·lat)\nat latitude {lat:+3.0}°   flat      3D\nfrom the west  {}\nfrom the east  {}",
+                both(180.0, lat),
+                both(-180.0, lat)
+            ),
+            1 => format!(
+                "at the pole        flat      3D\n{}",
+                [0.0, 90.0, 180.0].map(|lon| format!("longitude {lon:3}° {}", both(lon, 90.0))).join("\n")
+            ),
+            2 => {
+                let point @ [x, y, z] = facing.point(stretch);
+                format!(
+                    "at lon {lon:+.0}°, lat {lat:+.0}°\nx = r·cos lat·cos lon = {x:+.2}\ny = r·cos lat·sin lon = {y:+.2}\nz = r·sin lat         = {z:+.2}\nn(x, y, z) = {:+.3}",
+                    noise.sample(point)
+                )
+            }
+            _ if self.map.chart().share_from_place(self.probe).is_none() => "The point is on the far side.".into(),
+            _ => {
+                let [area, shape] = distortion(self.map.planet.projection, self.probe);
+                format!(
+                    "at lon {:+.0}°, lat {:+.0}°\narea  = {area:.2} × that in the middle\nshape = long / short = {shape:.2}",
+                    self.probe.lon, self.probe.lat
+                )
+            }
+        }
+    }
+
+    fn controls(&mut self, ui: &mut Ui, step: usize) {
+        match step {
+            3 => Form::new(ui, &mut self.map).control("planet.projection"),
+            _ => Form::new(ui, &mut self.scene).controls(&["noise.seed", "planet.stretch"]),
+        }
+    }
+
+    fn figure(&mut self, figure: &mut Figure, step: usize) {
+        if step == 3 { self.draw_map(figure) } else { self.draw_globes(figure, step) }
+    }
+
+    fn scene(&self, step: usize) -> Scene {
+        if step == 3 { self.map.clone() } else { self.scene.clone() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_close;
+
+    #[test]
+    fn distortions_are_the_known_ones() {
+        let [area, shape] = distortion(Projection::Equirectangular, Place::new(20.0, 60.0));
+        assert_close(area, 2.0, 1e-4);
+        assert_close(shape, 2.0, 1e-4);
+        for projection in [Projection::Mollweide, Projection::Sinusoidal] {
+            assert_close(distortion(projection, Place::new(120.0, 50.0))[0], 1.0, 1e-4);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Short messages that float over the picture.
+
+use egui::{Align2, Area, Context, Frame, Id, Label, Order, Rect, RichText, Sense, vec2};
+
+use crate::error::Error;
+
+const MOST: usize = 3;
+
+struct Notice {
+    text: String,
+    is_error: bool,
+    /// Set when it is first shown.
+    expires: Option<f64>,
+}
+
+#[derive(Default)]
+pub struct Notices(Vec<Notice>);
+
+impl Notices {
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.add(text.into(), false);
+    }
+
+    pub fn complain(&mut self, error: &Error) {
+        self.add(error.to_string(), true);
+    }
+
+    fn add(&mut self, text: String, is_error: bool) {
+        self.0.retain(|notice| notice.text != text);
+        self.0.push(Notice { text, is_error, expires: None });
+        self.0.drain(..self.0.len().saturating_sub(MOST));
+    }
+
+    pub fn show(&mut self, ctx: &Context, over: Rect) {
+        let now = ctx.time();
+        self.0.retain(|notice| notice.expires.is_none_or(|expires| now < expires));
+        if self.0.is_empty() {
+            return;
+        }
+        let area = Area::new(Id::unique("notices")).order(Order::Tooltip).pivot(Align2::CENTER_BOTTOM);
+        area.fixed_pos(over.center_bottom() - vec2(0.0, 24.0)).show(ctx, |ui| {
+            ui.set_width((over.width() - 48.0).clamp(200.0, 620.0));
+            ui.vertical_centered(|ui| {
+                for notice in &mut self.0 {
+                    let expires = notice.expires.get_or_insert(now + if notice.is_error { 15.0 } else { 6.0 });
+                    let color =
+                        if notice.is_error { ui.visuals().error_fg_color } else { ui.visuals().strong_text_color() };
+                    let label = Label::new(RichText::new(&notice.text).color(color)).sense(Sense::click());
+                    if Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| ui.add(label)).inner.clicked() {
+                        *expires = now;
+                    }
+                    ctx.request_repaint_after_secs((*expires - now) as f32 + 0.05);
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,93 @@
+//! Icons, drawn as shapes so that they are sharp at any scale.
+
+use std::f32::consts::{PI, TAU};
+
+use egui::{Align2, Pos2, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+
+use crate::app::theme;
+
+#[derive(Clone, Copy)]
+pub enum Icon {
+    Play,
+    Pause,
+    Step,
+    Restart,
+    Undo,
+    Redo,
+    Die,
+    Sheet,
+    Theme,
+    Help,
+    Close,
+}
+
+impl Icon {
+    /// `name` is for screen readers.
+    pub fn button(self, ui: &mut Ui, name: &str) -> Response {
+        let (rect, response) = ui.allocate_exact_size(vec2(28.0, ui.spacing().interact_size.y), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
+        let style = ui.style().interact(&response);
+        if response.hovered() || response.has_focus() {
+            ui.painter().rect_filled(rect, style.corner_radius, style.weak_bg_fill);
+        }
+        self.paint(ui.painter(), rect.center(), Stroke::new(1.5, style.fg_stroke.color));
+        response
+    }
+
+    fn paint(self, painter: &egui::Painter, center: Pos2, stroke: Stroke) {
+        let at = |x: f32, y: f32| center + vec2(if matches!(self, Self::Redo) { -x } else { x }, y);
+        let solid = |points: Vec<Pos2>| _ = painter.add(Shape::convex_polygon(points, stroke.color, Stroke::NONE));
+        let bar = |x: f32, width: f32| {
+            _ = painter.rect_filled(Rect::from_center_size(at(x, 0.0), vec2(width, 12.0)), 1, stroke.color)
+        };
+        let arc = |middle: Vec2, radius: f32, from: f32, to: f32| -> Vec<Pos2> {
+            (0..=24)
+                .map(|index| middle + radius * Vec2::angled(from + (to - from) * index as f32 / 24.0))
+                .map(|spot| at(spot.x, spot.y))
+                .collect()
+        };
+        match self {
+            Self::Play => solid(vec![at(-4.0, -6.5), at(7.0, 0.0), at(-4.0, 6.5)]),
+            Self::Pause => [-3.0, 3.0].into_iter().for_each(|x| bar(x, 3.5)),
+            Self::Step => {
+                solid(vec![at(-6.0, -6.0), at(3.0, 0.0), at(-6.0, 6.0)]);
+                bar(4.5, 2.5);
+            }
+            Self::Restart => {
+                solid(vec![at(6.0, -6.0), at(6.0, 6.0), at(-3.0, 0.0)]);
+                bar(-4.5, 2.5);
+            }
+            Self::Undo | Self::Redo => {
+                painter.line(
+                    [vec![at(-6.0, -3.0)], arc(vec2(2.0, 1.5), 4.5, -PI / 2.0, PI / 2.0), vec![at(-2.0, 6.0)]].concat(),
+                    stroke,
+                );
+                painter.line(vec![at(-3.0, -6.5), at(-6.5, -3.0), at(-3.0, 0.5)], stroke);
+            }
+            Self::Die => {
+                painter.rect_stroke(Rect::from_center_size(center, Vec2::splat(15.0)), 3, stroke, StrokeKind::Middle);
+                for [x, y] in [[-3.5, -3.5], [3.5, -3.5], [0.0, 0.0], [-3.5, 3.5], [3.5, 3.5]] {
+                    painter.circle_filled(at(x, y), 1.3, stroke.color);
+                }
+            }
+            Self::Sheet => {
+                for [x, y] in [[-4.2, -4.2], [4.2, -4.2], [-4.2, 4.2], [4.2, 4.2]] {
+                    painter.rect_stroke(
+                        Rect::from_center_size(at(x, y), Vec2::splat(7.0)),
+                        1,
+                        stroke,
+                        StrokeKind::Inside,
+                    );
+                }
+            }
+            Self::Theme => {
+                painter.circle_stroke(center, 7.0, stroke);
+                solid(arc(Vec2::ZERO, 7.0, -TAU / 4.0, TAU / 4.0));
+            }
+            Self::Help => _ = painter.text(center, Align2::CENTER_CENTER, "?", theme::bold(15.0), stroke.color),
+            Self::Close => {
+                [-5.0, 5.0].into_iter().for_each(|y| _ = painter.line_segment([at(-5.0, y), at(5.0, -y)], stroke))
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Lines, arrows and labels that read on any picture: white, with a dark rim.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+
+const RIM: Color32 = Color32::from_black_alpha(190);
+
+/// The place on the screen of a share of `rect`.
+pub fn screen_from_share(rect: Rect, [x, y]: [f64; 2]) -> Pos2 {
+    rect.min + vec2(x as f32, y as f32) * rect.size()
+}
+
+pub fn share_from_screen(rect: Rect, screen_pos: Pos2) -> [f64; 2] {
+    let share = (screen_pos - rect.min) / rect.size();
+    [share.x.into(), share.y.into()]
+}
+
+pub fn line(painter: &Painter, points: Vec<Pos2>, width: f32) {
+    painter.line(points.clone(), Stroke::new(width + 2.0, RIM));
+    painter.line(points, Stroke::new(width, Color32::WHITE));
+}
+
+pub fn arrow(painter: &Painter, from: Pos2, reach: Vec2, width: f32) {
+    let (tip, head) = (from + reach, reach.normalized() * (2.5 * width + 3.0).min(reach.length() * 0.6));
+    let barbs = vec![tip, tip - head + head.rot90() * 0.5, tip - head - head.rot90() * 0.5];
+    painter.line_segment([from, tip - head], Stroke::new(width + 2.0, RIM));
+    painter.add(Shape::convex_polygon(barbs.clone(), RIM, Stroke::new(2.0, RIM)));
+    painter.line_segment([from, tip - head * 0.8], Stroke::new(width, Color32::WHITE));
+    painter.add(Shape::convex_polygon(barbs, Color32::WHITE, Stroke::NONE));
+}
+
+pub fn dot(painter: &Painter, center: Pos2, radius: f32) {
+    painter.circle(center, radius, Color32::WHITE, Stroke::new(1.5, RIM));
+}
+
+/// A dot that can be dragged.
+pub fn handle(painter: &Painter, center: Pos2) {
+    dot(painter, center, 8.0);
+    painter.circle_filled(center, 5.0, crate::app::theme::ACCENT);
+}
+
+pub fn label(painter: &Painter, place: Pos2, anchor: Align2, text: impl Into<String>, size: f32) {
+    let galley = painter.layout(
+        text.into(),
+        FontId::proportional(size),
+        Color32::WHITE,
+        (painter.clip_rect().width() - 32.0).max(60.0),
+    );
+    let rect = anchor.anchor_size(place, galley.size() + vec2(14.0, 8.0));
+    painter.rect_filled(rect, 5, Color32::from_black_alpha(205));
+    painter.galley(rect.min + vec2(7.0, 4.0), galley, Color32::WHITE);
+}
+
+/// Draws a curve that may leave the picture or cross a map's edge, in as many pieces as it takes.
+pub fn broken_line(painter: &Painter, rect: Rect, shares: impl Iterator<Item = Option<[f64; 2]>>, width: f32) {
+    let shares: Vec<_> = shares.collect();
+    for piece in shares.chunk_by(|a, b| {
+        a.zip(*b).is_some_and(|(a, b)| (a[0] - 0.5) * (b[0] - 0.5) >= 0.0 || (a[0] - b[0]).abs() < 0.05)
+    }) {
+        line(painter, piece.iter().flatten().map(|&share| screen_from_share(rect, share)).collect(), width);
+    }
+}

@@ -1,0 +1,125 @@
+//! Sorts strokes by the strips of the picture that they touch, so that threads can draw without locks.
+
+use super::{
+    Pen, Stroke,
+    stroke::{Outlines, Placed},
+};
+use crate::{
+    geometry::Region,
+    simd::{Floats, LANES, Simd, SimdBase, SimdFloat, SimdMask, saturate, splat, vectorized, words_from},
+};
+
+/// A strip this tall fits in a core's own cache at screen sizes.
+pub const STRIP_ROWS: usize = 16;
+
+/// The pixels that strokes are sorted for.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Target {
+    pub region: Region,
+    pub pixels_per_unit: [f32; 2],
+    pub pen: Pen,
+    /// The picture's size, if strokes that cross an edge show on the far side too.
+    pub wraps_at: Option<[i32; 2]>,
+}
+
+/// The strokes of one task.
+#[derive(Default)]
+pub struct Bins {
+    target: Target,
+    strips: Vec<Vec<Placed>>,
+}
+
+/// The first and the last pixel along x, and along y.
+type Bounds = [[i32; 2]; 2];
+
+impl Bins {
+    pub(super) fn empty(&mut self, target: Target) {
+        self.target = target;
+        self.strips.resize(target.region.height.div_ceil(STRIP_ROWS), Vec::new());
+        self.strips.iter_mut().for_each(Vec::clear);
+    }
+
+    pub(super) fn strip(&self, number: usize) -> &[Placed] {
+        &self.strips[number]
+    }
+
+    /// Adds strokes that are in canvas units.
+    pub fn add(&mut self, strokes: &[Stroke]) {
+        vectorized!(simd => for strokes in strokes.chunks(LANES) {
+            let zero = splat(simd, 0.0);
+            let mut wide = Stroke { from: [zero; 2], to: [zero; 2], before: [zero; 2], heading: [zero; 2], shade: zero };
+            for (lane, stroke) in strokes.iter().enumerate() {
+                for axis in 0..2 {
+                    (wide.from[axis][lane], wide.to[axis][lane]) = (stroke.from[axis], stroke.to[axis]);
+                    (wide.before[axis][lane], wide.heading[axis][lane]) = (stroke.before[axis], stroke.heading[axis]);
+                }
+                wide.shade[lane] = stroke.shade;
+            }
+            self.add_lanes(wide, strokes.len());
+        });
+    }
+
+    /// Adds the first `count` of sixteen strokes, which are in canvas units.
+    #[inline(always)]
+    pub fn add_lanes<S: Simd>(&mut self, mut strokes: Stroke<Floats<S>>, count: usize) {
+        for axis in 0..2 {
+            strokes.from[axis] *= self.target.pixels_per_unit[axis];
+            strokes.to[axis] *= self.target.pixels_per_unit[axis];
+        }
+        let (outlines @ Outlines { travel, entry, heading }, joined) = Outlines::new(&strokes);
+        let (corners, mut bounds) = (outlines.corners(self.target.pen), [[[0; LANES]; 2]; 2]);
+        for axis in 0..2 {
+            let [a, b, c, d] = corners[axis];
+            for (end, extreme) in [a.min(b).min(c.min(d)), a.max(b).max(c.max(d))].into_iter().enumerate() {
+                bounds[axis][end] =
+                    (extreme + strokes.from[axis]).floor().to_int::<fearless_simd::i32x16<S>>().to_array();
+            }
+        }
+        let has_length = (heading[0].simd_ne(0.0) | heading[1].simd_ne(0.0)).to_bitmask();
+        let shades = words_from(saturate(strokes.shade).mul_add(255.0, 0.5)).to_array();
+        let geometry = [strokes.from, travel, entry, heading];
+
+        for lane in (0..count.min(LANES)).filter(|lane| has_length >> lane & 1 == 1) {
+            let stroke = Placed {
+                geometry: std::array::from_fn(|part| geometry[part / 2][part % 2][lane]),
+                columns: [0; 2],
+                rows: [0; 2],
+                shade: shades[lane] as u8,
+                is_joined: joined >> lane & 1 == 1,
+            };
+            let bounds = bounds.each_ref().map(|[first, last]| [first[lane], last[lane]]);
+            match self.target.wraps_at {
+                Some(sides) if (0..2).any(|axis| bounds[axis][0] < 0 || bounds[axis][1] >= sides[axis]) => {
+                    self.place_copies(stroke, bounds, sides)
+                }
+                _ => self.place(stroke, bounds),
+            }
+        }
+    }
+
+    #[cold]
+    fn place_copies(&mut self, stroke: Placed, bounds: Bounds, sides: [i32; 2]) {
+        for copy in 0..9 {
+            let (shift, mut stroke) = ([(copy % 3 - 1) * sides[0], (copy / 3 - 1) * sides[1]], stroke);
+            stroke.geometry[0] += shift[0] as f32;
+            stroke.geometry[1] += shift[1] as f32;
+            self.place(stroke, [0, 1].map(|axis| bounds[axis].map(|end| end.saturating_add(shift[axis]))));
+        }
+    }
+
+    #[inline(always)]
+    fn place(&mut self, mut stroke: Placed, [columns, rows]: Bounds) {
+        let Region { left, top, width, height } = self.target.region;
+        let within = |[first, last]: [i32; 2], start: isize, count: usize| {
+            [first.max(start as i32), last.min(start as i32 + count as i32 - 1)]
+        };
+        let (columns, rows) = (within(columns, left, width), within(rows, top, height));
+        if columns[0] <= columns[1] && rows[0] <= rows[1] {
+            (stroke.columns, stroke.rows) = (columns.map(|end| end as u16), rows.map(|end| end as u16));
+            let [first, last] = rows.map(|row| (row - top as i32) as usize / STRIP_ROWS);
+            for strip in &mut self.strips[first..=last] {
+                strip.push(stroke);
+            }
+        }
+    }
+}
