@@ -1,1 +1,3 @@
+//! What the window feels like.
+
 fn main() {}

@@ -7,6 +7,7 @@ use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Rect, Theme, Viewpo
 use super::{
     dialogs::Dialog,
     document::in_color,
+    notices::Notices,
     saved_state::{fresh_path, fresh_path_from},
     studio::Studio,
     tasks::Outcome,
@@ -142,7 +143,7 @@ impl Studio {
             match event {
                 Event::Copy => actions.push(if has_shift { Action::CopyScene } else { Action::CopyPicture }),
                 Event::Paste(text) => {
-                    self.paste(&text).unwrap_or_else(|error| self.notices.complain(&error.at("The clipboard")))
+                    self.paste(&text).unwrap_or_else(|error| self.notices.complain(&error.at("The clipboard")));
                 }
                 _ => {}
             }
@@ -163,7 +164,7 @@ impl Studio {
             }
             Action::Learn => self.is_learning = true,
             Action::TogglePlay if document.scene.moves() && !document.can_advance() => {
-                self.perform(ctx, Action::Restart)
+                self.perform(ctx, Action::Restart);
             }
             Action::TogglePlay => document.is_playing ^= document.scene.moves(),
             Action::Step => {
@@ -275,7 +276,7 @@ impl Studio {
         let path = fresh_path(&self.store.export_folder(), &format!("lesson-{}-{}", lesson + 1, step + 1), "png");
         let ((sender, screenshot), scale) = (mpsc::channel(), ctx.pixels_per_point());
         ctx.request_screenshot(move |screen| _ = sender.send(screen));
-        self.notices = super::notices::Notices::default();
+        self.notices = Notices::default();
         self.tasks.start(move |_| {
             let screen = screenshot
                 .recv_timeout(Duration::from_secs(5))

@@ -36,7 +36,7 @@ impl Studio {
             }
             if self.presenting.is_some() {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    self.wire(ui.button("Stop presenting"), Action::Present)
+                    self.wire(ui.button("Stop presenting"), Action::Present);
                 });
                 return;
             }

@@ -37,7 +37,7 @@ pub fn edit(scene: &mut Scene, key: &str, value: &Value) -> Result<()> {
         }
         // A drawing starts at `time` whatever the playhead, and is redrawn anyway.
         "view.rate" | "view.loop" if !scene.is_drawing() => {
-            scene.view.time = COORDINATE.clamp(scene.view.time + (z - scene.view.z_at(step)))
+            scene.view.time = COORDINATE.clamp(scene.view.time + (z - scene.view.z_at(step)));
         }
         "flow.steps" if was_finished => scene.view.step = scene.view.step.max(scene.flow.steps.into()),
         _ => {}

@@ -89,7 +89,7 @@ impl Studio {
                     self.notices.say(format!("Opened {}", path.display()));
                 }
                 Err(error) if error.kind() == ErrorKind::Cancelled => {
-                    self.notices.say("Cancelled. Nothing was written.")
+                    self.notices.say("Cancelled. Nothing was written.");
                 }
                 Err(error) => self.notices.complain(&error),
             }

@@ -84,6 +84,7 @@ fn set_colors(visuals: &mut Visuals) {
     visuals.panel_fill = pick(0x18_19_20, 0xf8_f8_fb);
     visuals.window_fill = pick(0x1d_1e_27, 0xff_ff_ff);
     visuals.extreme_bg_color = pick(0x11_12_17, 0xff_ff_ff);
+    visuals.text_edit_bg_color = Some(pick(0x11_12_17, 0xed_ee_f4));
     visuals.faint_bg_color = pick(0x23_25_2f, 0xed_ee_f4);
     visuals.weak_text_color = Some(pick(0x96_9a_ab, 0x5e_62_72));
     visuals.hyperlink_color = pick(0xa9_a6_ff, 0x46_3f_d6);

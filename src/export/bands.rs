@@ -23,7 +23,7 @@ impl Job<'_> {
     ) -> Result<()> {
         let progress = self.progress;
         let paint = |renderer: &Renderer, region, out: &mut [u32]| {
-            renderer.paint(region, out, alpha, &|| progress.is_cancelled())
+            renderer.paint(region, out, alpha, &|| progress.is_cancelled());
         };
         self.bands(scene, paint, |pixels| sink(bytemuck::cast_slice(pixels)))
     }

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use crate::{
     error::{Error, Result},
-    flow::Style,
     scene::{Map, Mode, Scene},
     text_file::extension,
 };
@@ -74,7 +73,7 @@ impl Format {
         let is_video = matches!(self, Self::Apng | Self::Gif | Self::Mp4);
         let refusal = match self {
             Self::R16 | Self::Exr if map == Map::Normal => format!(".{name} holds only heights; a normal map goes to .png"),
-            Self::Svg if !is_flow || scene.flow.style != Style::Lines => {
+            Self::Svg if !scene.is_lines() => {
                 "an SVG holds a plotter's lines, which need mode = \"flow\" and flow.style = \"lines\"; this scene goes to .png".into()
             }
             _ if (is_video || self == Self::Svg) && map != Map::Color => {

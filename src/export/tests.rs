@@ -1,1 +1,235 @@
+use std::{collections::HashSet, fs, io::Cursor};
 
+use tempfile::TempDir;
+
+use super::*;
+use crate::{
+    ErrorKind, Sampler,
+    testing::{assert_close, difference, number, pixels, scene, wait_for, with},
+};
+
+const SMALL: &str = "canvas.width=96 canvas.height=54";
+
+fn names_in(folder: &TempDir) -> Vec<String> {
+    let mut names: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+fn exported(scene: &Scene, name: &str) -> (Vec<u8>, Report) {
+    let folder = TempDir::new().unwrap();
+    let report = Export::new(scene, folder.path().join(name)).unwrap().run(&Progress::default()).unwrap();
+    assert_eq!(names_in(&folder), [name]);
+    (fs::read(&report.files[0]).unwrap(), report)
+}
+
+fn png_reader(bytes: &[u8]) -> png::Reader<Cursor<&[u8]>> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::ALPHA);
+    decoder.read_info().unwrap()
+}
+
+/// The RGBA of every frame.
+fn png_frames(bytes: &[u8]) -> Vec<Vec<[u8; 4]>> {
+    let mut reader = png_reader(bytes);
+    let count = reader.info().animation_control.map_or(1, |control| control.num_frames);
+    let frame = |_| {
+        let mut frame = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut frame).unwrap();
+        frame.as_chunks().0.to_vec()
+    };
+    (0..count).map(frame).collect()
+}
+
+#[test]
+fn a_png_holds_its_picture_its_scene_and_its_dpi() {
+    for (preset, extra) in
+        [("marble", ""), ("ink", "export.transparent=true"), ("welcome", "view.step=99"), ("atlas", "")]
+    {
+        let (scene, folder) = (scene(preset, &format!("{SMALL} export.dpi=300 {extra}")), TempDir::new().unwrap());
+        let path = folder.path().join("Été 1.PNG");
+        Export::new(&scene, &path).unwrap().run(&Progress::default()).unwrap();
+        let (bytes, reopened) = (fs::read(&path).unwrap(), Scene::open(&path).unwrap());
+        assert_eq!(reopened, scene);
+        assert!(png_frames(&bytes) == [pixels(&reopened)], "{preset}");
+        assert_eq!(png_reader(&bytes).info().pixel_dims.unwrap().xppu, 11_811);
+    }
+}
+
+#[test]
+fn a_picture_written_in_bands_is_the_whole_picture() {
+    for preset in ["ink", "welcome", "terrain"] {
+        let scene = scene(preset, "canvas.width=1500 canvas.height=800 flow.particles=300 flow.steps=40 flow.width=6");
+        assert!(png_frames(&exported(&scene, "a.png").0) == [pixels(&scene)], "{preset}");
+    }
+}
+
+#[test]
+fn each_height_format_holds_the_noise() {
+    let scene = scene("", "canvas.width=33 canvas.height=17 export.sampling=vertices export.range=[-0.3,0.3]");
+    let ((r16, report), (exr, exr_report)) = (exported(&scene, "a.r16"), exported(&scene, "a.exr"));
+    let png = image::load_from_memory(&exported(&with(scene.clone(), "export.map", "height"), "a.png").0).unwrap();
+    let exr = {
+        use exr::prelude::*;
+        let layers = read().no_deep_data().largest_resolution_level().all_channels().first_valid_layer();
+        layers.all_attributes().from_buffered(Cursor::new(exr)).unwrap().layer_data.channel_data.list
+    };
+    assert_eq!((r16.len(), exr.len()), (2 * 33 * 17, 1));
+
+    let sampler = Sampler::new(&scene).unwrap();
+    for (index, float) in exr[0].sample_data.values_as_f32().enumerate() {
+        let right = sampler.at((index % 33) as f64 / 8.0 - 2.0, ((index / 33) as f64 / 16.0 - 0.5) * 68.0 / 33.0, 0.0);
+        let level = u16::from_le_bytes([r16[2 * index], r16[2 * index + 1]]);
+        assert_close(float, right, 1e-5);
+        assert_close(level, ((right + 0.3) / 0.6).clamp(0.0, 1.0) * 65_535.0, 1.0);
+        assert_eq!(png.as_luma16().unwrap().as_raw()[index], level);
+    }
+    assert!(report.warnings[0].contains("clipped") && exr_report.warnings.is_empty());
+}
+
+#[test]
+fn a_height_map_has_no_terraces() {
+    let (bytes, report) = exported(&scene("", "canvas.width=1024 canvas.height=1024"), "a.r16");
+    assert!(bytes.chunks(2).collect::<HashSet<_>>().len() > 10_000);
+    assert!(report.warnings.is_empty());
+}
+
+#[test]
+fn a_normal_map_tiles_when_the_noise_does() {
+    let settings = "canvas.width=65 canvas.height=65 noise.tile=true export.map=normal export.sampling=vertices";
+    let map = png_frames(&exported(&scene("", settings), "a.png").0).remove(0);
+    assert!(difference(&map[..65], &map[64 * 65..]).1 <= 1);
+    assert!(map.chunks(65).all(|row| difference(&row[..1], &row[64..]).1 <= 1));
+}
+
+#[test]
+fn a_loops_last_frame_leads_to_its_first_like_any_other() {
+    for (preset, extra) in
+        [("caustics", ""), ("earth", "planet.stretch=0.4"), ("embers", "flow.fade=20 flow.lifetime=25")]
+    {
+        let scene = scene(preset, &format!("{SMALL} view.loop=60 {extra}"));
+        let bytes = exported(&scene, "a.apng").0;
+        let (frames, control) = (png_frames(&bytes), png_reader(&bytes).info().frame_control.unwrap());
+        assert_eq!((frames.len(), control.delay_num, control.delay_den), (30, 1, 30));
+        for number in [0, 11, 29] {
+            let still = pixels(&with(scene.clone(), "view.step", 2 * number));
+            assert!(difference(&frames[number], &still).1 <= 1, "{preset}");
+        }
+        let changes: Vec<f64> =
+            (0..30).map(|number| difference(&frames[number], &frames[(number + 1) % 30]).0).collect();
+        let largest = changes[..29].iter().copied().fold(0.0, f64::max);
+        assert!(changes[29] > 0.0 && changes[29] < 1.1 * largest, "{preset}: {changes:?}");
+    }
+}
+
+#[test]
+fn a_gif_shows_the_frames_and_keeps_time() {
+    let scene = scene("clouds", &format!("{SMALL} view.rate=1 export.frames=6"));
+    let (bytes, mut options) = (exported(&scene, "a.gif").0, gif::DecodeOptions::new());
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let frames: Vec<_> = options.read_info(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
+    assert_eq!(frames.iter().map(|frame| frame.delay).collect::<Vec<_>>(), [3, 4, 3, 3, 4, 3]);
+    for (number, frame) in frames.iter().enumerate() {
+        assert!(difference(frame.buffer.as_chunks().0, &pixels(&with(scene.clone(), "view.step", 2 * number))).0 < 3.0);
+    }
+}
+
+#[test]
+fn a_sequence_shows_a_drawing_grow_and_each_frame_makes_itself_again() {
+    let (scene, folder) = (scene("ink", &format!("{SMALL} flow.steps=30 export.frames=3")), TempDir::new().unwrap());
+    let report =
+        Export::animation(&scene, folder.path().join("100% a.png")).unwrap().run(&Progress::default()).unwrap();
+    assert_eq!(names_in(&folder), ["100% a-0000.png", "100% a-0001.png", "100% a-0002.png"]);
+    for (path, steps) in report.files.iter().zip([10, 20, 30]) {
+        let right = with(scene.clone(), "flow.steps", steps);
+        assert_eq!(Scene::open(path).unwrap(), right);
+        assert!(png_frames(&fs::read(path).unwrap()) == [pixels(&right)]);
+    }
+}
+
+#[test]
+fn a_plot_on_a4_is_strokes_in_millimeters_with_a_layer_for_each_pen() {
+    let svg = String::from_utf8(exported(&scene("plotter", ""), "a.svg").0).unwrap();
+    assert!(svg.contains(r#"width="297mm" height="210mm" viewBox="0 0 297 210""#));
+    let layers: Vec<&str> = svg.split("<g ").skip(1).collect();
+    assert_eq!(layers.len(), 3);
+    for (layer, color) in layers.into_iter().zip(["#d1492e", "#12867f", "#14386b"]) {
+        let (heading, paths) = layer.split_once('\n').unwrap();
+        assert!(heading.contains(r#"inkscape:groupmode="layer""#));
+        assert!(heading.contains(&format!(r#"fill="none" stroke="{color}" stroke-width="0.3861""#)));
+        let (mut pen, mut travel, mut drawn) = ([0.0; 2], 0.0, 0.0);
+        for path in paths.lines().take_while(|&line| line != "</g>") {
+            let points = path.strip_prefix(r#"<path d="M"#).unwrap().strip_suffix(r#""/>"#).unwrap().replace('L', "");
+            for (index, point) in points.split(' ').enumerate() {
+                let (x, y) = point.split_once(',').map(|(x, y)| (number(x), number(y))).unwrap();
+                // The margin is 40 thousandths of the width.
+                assert!((11.87..=285.13).contains(&x) && (11.87..=198.13).contains(&y));
+                *(if index == 0 { &mut travel } else { &mut drawn }) += (x - pen[0]).hypot(y - pen[1]);
+                pen = [x, y];
+            }
+        }
+        assert!(travel < 0.5 * drawn, "{travel} mm of travel for {drawn} mm of line");
+    }
+}
+
+#[test]
+fn what_makes_no_sense_is_refused_with_what_would_work() {
+    for (preset, settings, name, advice) in [
+        ("earth", "", "a.svg", "flow.style = \"lines\""),
+        ("fire", "export.map=height", "a.gif", "goes to .png, .r16 or .exr"),
+        ("fire", "export.map=normal", "a.r16", "a normal map goes to .png"),
+        ("marble", "", "a.apng", "set view.rate"),
+        ("fire", "canvas.width=101", "a.mp4", "such as 102x720"),
+        ("fire", "export.fps=60", "a.gif", "at most 50"),
+        ("fire", "canvas.width=8192 canvas.height=8192", "a.apng", "numbered .png"),
+        ("ink", "export.transparent=true", "a.gif", "use .apng"),
+        ("fire", "", "a.jpg", "one of .png, .r16"),
+        ("fire", "", "no such folder/a.png", "does not exist"),
+    ] {
+        let error = Export::new(&scene(preset, settings), name).unwrap_err();
+        assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains(advice), "{error}");
+    }
+}
+
+#[test]
+fn a_cancelled_export_leaves_the_old_file_and_nothing_else() {
+    let endless = scene("fire", "canvas.width=500 canvas.height=500 export.frames=100000");
+    let huge = scene("fire", "canvas.width=65536 canvas.height=65536");
+    let stills = ["a.png", "a.r16", "a.exr"].map(|name| (name, false));
+    for (name, is_animated) in stills.into_iter().chain(["a.png", "a.apng", "a.gif"].map(|name| (name, true))) {
+        let (folder, progress) = (TempDir::new().unwrap(), Progress::default());
+        let path = folder.path().join(name);
+        fs::write(&path, "old").unwrap();
+        let export = if is_animated { Export::animation(&endless, &path) } else { Export::new(&huge, &path) }.unwrap();
+        std::thread::scope(|scope| {
+            let running = scope.spawn(|| export.run(&progress));
+            wait_for(|| (progress.fraction() > 0.0).then(|| progress.cancel()));
+            assert_eq!(running.join().unwrap().unwrap_err().kind(), ErrorKind::Cancelled);
+        });
+        assert_eq!((names_in(&folder), fs::read_to_string(path).unwrap()), (vec![name.to_owned()], "old".into()));
+    }
+}
+
+#[test]
+fn a_png_that_is_cut_short_or_has_no_scene_says_just_that() {
+    let folder = TempDir::new().unwrap();
+    let complaint = |bytes: &[u8]| {
+        fs::write(folder.path().join("a.png"), bytes).unwrap();
+        Scene::open(folder.path().join("a.png")).unwrap_err().to_string()
+    };
+    let whole = exported(&scene("", SMALL), "a.png").0;
+    for length in [20, 500, whole.len() - 100, whole.len() - 5] {
+        assert!(complaint(&whole[..length]).ends_with("a.png: this PNG is truncated"));
+    }
+    assert!(complaint(include_bytes!("../../assets/icon.png")).contains("has no scene"));
+
+    let mut bomb = png::text_metadata::ITXtChunk::new("noisefield", "#".repeat(3_000_000));
+    bomb.compress_text().unwrap();
+    let mut bytes = Vec::new();
+    let mut writer = png::Encoder::new(&mut bytes, 1, 1).write_header().unwrap();
+    writer.write_text_chunk(&bomb).unwrap();
+    writer.write_image_data(&[0]).unwrap();
+    writer.finish().unwrap();
+    assert!(complaint(&bytes).contains("limit of 1 MB"));
+}

@@ -90,7 +90,7 @@ impl Bins {
             let bounds = bounds.each_ref().map(|[first, last]| [first[lane], last[lane]]);
             match self.target.wraps_at {
                 Some(sides) if (0..2).any(|axis| bounds[axis][0] < 0 || bounds[axis][1] >= sides[axis]) => {
-                    self.place_copies(stroke, bounds, sides)
+                    self.place_copies(stroke, bounds, sides);
                 }
                 _ => self.place(stroke, bounds),
             }

@@ -42,6 +42,7 @@ pub enum Domain {
 
 impl Domain {
     /// An endless plane at z = 0.
+    #[cfg(test)]
     pub const FLAT: Self = Self::Plane { periods: [None; 3], resting_z: Some(0.0) };
 
     fn period(&self, axis: usize) -> Option<f64> {

@@ -118,7 +118,7 @@ fn bands_are_the_palettes_own_colors() {
 fn normal_maps_point_the_right_way_at_any_resolution() {
     let base = scene("", "noise.octaves=1 view.time=0.3 export.map=normal export.strength=0.8");
     let sampler = Sampler::new(&base).unwrap();
-    for side in [100, 300] {
+    for side in [160, 400] {
         let open_gl = with(with(base.clone(), "canvas.width", side), "canvas.height", side);
         let direct_x = pixels(&with(open_gl.clone(), "export.normals", "DirectX"));
         for (index, (ours, flipped)) in pixels(&open_gl).into_iter().zip(direct_x).enumerate() {

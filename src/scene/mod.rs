@@ -145,6 +145,10 @@ impl Scene {
         self.mode() == Mode::Flow && self.flow.is_drawing()
     }
 
+    pub(crate) fn is_lines(&self) -> bool {
+        self.mode() == Mode::Flow && self.flow.style == Style::Lines
+    }
+
     /// Whether playing changes the picture.
     pub(crate) fn moves(&self) -> bool {
         match self.mode() {

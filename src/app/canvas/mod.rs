@@ -132,7 +132,7 @@ impl Canvas {
                     Some(texture) => texture.set(frame.surface.clone(), TextureOptions::LINEAR),
                     None => {
                         self.texture =
-                            Some(ui.ctx().load_texture("canvas", frame.surface.clone(), TextureOptions::LINEAR))
+                            Some(ui.ctx().load_texture("canvas", frame.surface.clone(), TextureOptions::LINEAR));
                     }
                 }
                 let now = ui.ctx().time();

@@ -80,6 +80,16 @@ impl ExportDialog {
         }
     }
 
+    /// The name follows the format and the map, so that a normal map does not replace its height map.
+    fn rename(&mut self, old_map: Map) {
+        let ending = |map: Map| if map == Map::Color { String::new() } else { format!("-{}", map.name()) };
+        let path = self.field.path();
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = stem.strip_suffix(&ending(old_map)).unwrap_or(&stem);
+        let name = format!("{stem}{}.{}", ending(self.draft.export.map), self.choices.format.extension());
+        self.field.text = path.with_file_name(name).display().to_string();
+    }
+
     fn export(&self) -> Result<Export> {
         if self.choices.purpose == Purpose::Animation {
             Export::animation(&self.draft, self.path())
@@ -89,7 +99,7 @@ impl ExportDialog {
     }
 
     pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        let format = self.choices.format;
+        let (format, map) = (self.choices.format, self.draft.export.map);
         ui.weak("What is the file for?");
         ui.scope(|ui| {
             ui.spacing_mut().interact_size.y = 32.0;
@@ -104,11 +114,11 @@ impl ExportDialog {
             self.show_preview(ui, &studio.chores);
             ui.add_space(10.0);
             ui.allocate_ui_with_layout(vec2(CONTROLS_WIDTH, BODY_HEIGHT), Layout::top_down(Align::Min), |ui| {
-                self.choices.controls(&mut Form::new(ui, &mut self.draft))
+                self.choices.controls(&mut Form::new(ui, &mut self.draft));
             });
         });
-        if self.choices.format != format && !self.field.is_empty() {
-            self.field.text = self.field.path().with_extension(self.choices.format.extension()).display().to_string();
+        if (self.choices.format, self.draft.export.map) != (format, map) && !self.field.is_empty() {
+            self.rename(map);
         }
         ui.add_space(4.0);
         let is_entered = self.field.show(ui);
@@ -117,6 +127,9 @@ impl ExportDialog {
         ui.allocate_ui(vec2(ui.available_width(), 34.0), |ui| {
             ui.set_min_height(34.0);
             match (&export, self.warning(&studio.chores)) {
+                (Err(_), _) if self.choices.purpose == Purpose::Plotter && !self.draft.is_lines() => {
+                    ui.weak("A plotter draws lines, and this scene has none yet.")
+                }
                 (Err(error), _) => ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
                 (Ok(_), Some(warning)) => ui.colored_label(ui.visuals().warn_fg_color, warning),
                 (Ok(_), None) => ui.weak(self.summary()),

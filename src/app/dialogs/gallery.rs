@@ -65,7 +65,9 @@ impl Gallery {
                 }
                 for row in cards.chunks_mut(columns) {
                     ui.horizontal(|ui| {
-                        row.iter_mut().for_each(|card| chosen = card.show(ui, width, studio).or(chosen.take()))
+                        for card in row {
+                            chosen = card.show(ui, width, studio).or(chosen.take());
+                        }
                     });
                 }
             }
@@ -99,7 +101,7 @@ impl Card {
                         "Can't be read",
                         FontId::proportional(13.0),
                         visuals.error_fg_color,
-                    )
+                    );
                 }
             }
             if response.hovered() || response.has_focus() {

@@ -5,7 +5,7 @@ use crate::{
         sidebar::fitted_range,
         widgets::{
             form::{Form, drop_down, row},
-            segments,
+            primary_button, segments,
         },
     },
     export::{
@@ -236,9 +236,9 @@ impl Choices {
 
     fn plotter(&mut self, form: &mut Form) {
         self.paper(form);
-        if form.scene.mode() == Mode::Flow && form.scene.flow.style == Style::Lines {
+        if form.scene.is_lines() {
             form.controls(&["flow.spacing", "flow.length", "flow.width", "flow.margin", "flow.pens"]);
-        } else if form.ui.button("Draw this noise as lines").clicked() {
+        } else if form.ui.add(primary_button("Draw this noise as lines")).clicked() {
             (form.scene.top.mode, form.scene.flow.style) = (Mode::Flow, Style::Lines);
         }
         // A plot has no backdrop, so its preview must have none.

@@ -53,10 +53,14 @@ fn note(ui: &mut Ui, text: impl Into<String>) {
 
 fn table(ui: &mut Ui, name: &str, headings: &[&str], rows: impl Iterator<Item = Vec<String>>) {
     Grid::new(name).spacing([9.0, 2.0]).min_col_width(0.0).min_row_height(15.0).show(ui, |ui| {
-        headings.iter().for_each(|&heading| _ = ui.label(RichText::new(heading).small().weak()));
+        for &heading in headings {
+            ui.label(RichText::new(heading).small().weak());
+        }
         ui.end_row();
         for row in rows {
-            row.into_iter().for_each(|cell| _ = ui.label(RichText::new(cell).monospace().size(11.0)));
+            for cell in row {
+                ui.label(RichText::new(cell).monospace().size(11.0));
+            }
             ui.end_row();
         }
     });

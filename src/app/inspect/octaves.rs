@@ -1,6 +1,6 @@
 //! The strip of separate octaves.
 
-use egui::{Align2, FontId, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{Align2, ColorImage, FontId, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use super::Inspector;
 use crate::{
@@ -9,6 +9,7 @@ use crate::{
         theme,
         widgets::picture::{Picture, image_of, pixels_in},
     },
+    flow::Abort,
     geometry::Size,
     render::{Alpha, Edits, Renderer},
     scene::Scene,
@@ -19,6 +20,14 @@ const THUMBNAIL_HEIGHT: f32 = 60.0;
 
 #[derive(Default)]
 pub struct Strip(Vec<Picture<(Scene, Size)>>);
+
+fn layer(scene: &Scene, size: Size, number: usize, abort: Abort) -> ColorImage {
+    let (mut renderer, mut pixels) = (Renderer::default(), vec![0; size.area()]);
+    renderer.aim(scene, size, size.whole(), Edits::Replay);
+    renderer.substitute(renderer.noise().solo(number));
+    renderer.paint(size.whole(), &mut pixels, Alpha::Premultiplied, abort);
+    image_of(size, pixels)
+}
 
 impl Inspector {
     pub(super) fn octave_strip(&mut self, ui: &mut Ui, scene: &Scene, chores: &Chores) {
@@ -31,7 +40,9 @@ impl Inspector {
             (THUMBNAIL_HEIGHT / scene.canvas.size().tallness() as f32).clamp(64.0, 160.0).round(),
             THUMBNAIL_HEIGHT,
         );
-        let shown = self.octaves_shown(scene);
+        let (shown, mut plain) = (self.octaves_shown(scene), in_color(scene));
+        // At full strength a fine octave is so steep that shadows and lines would hide it.
+        (plain.color.relief, plain.color.contours) = (0.0, 0);
         ScrollArea::horizontal().show(ui, |ui| {
             ui.horizontal(|ui| {
                 for (number, picture) in self.strip.0.iter_mut().enumerate() {
@@ -42,14 +53,8 @@ impl Inspector {
                         ui,
                         rect,
                         chores,
-                        &(in_color(scene), pixels_in(ui, rect)),
-                        move |(scene, size), abort| {
-                            let (mut renderer, mut pixels) = (Renderer::default(), vec![0; size.area()]);
-                            renderer.aim(scene, *size, size.whole(), Edits::Replay);
-                            renderer.substitute(renderer.noise().solo(number));
-                            renderer.paint(size.whole(), &mut pixels, Alpha::Premultiplied, abort);
-                            image_of(*size, pixels)
-                        },
+                        &(plain.clone(), pixels_in(ui, rect)),
+                        move |(scene, size), abort| layer(scene, *size, number, abort),
                     );
                     let strength = if number < shown {
                         format!("× {:.3}", self.noise.octaves()[number].amplitude)

@@ -1,7 +1,7 @@
 //! The cross-section, the histogram and the spectrum.
 
 use egui::{Color32, RichText, Ui};
-use egui_plot::{Bar, BarChart, Line, LineStyle, Plot};
+use egui_plot::{Bar, BarChart, GridInput, GridMark, Line, LineStyle, Plot};
 
 use crate::{
     app::theme,
@@ -102,6 +102,23 @@ pub fn power_of_ten(exponent: f64) -> String {
     }
 }
 
+/// A few marks at round numbers, no closer than `least`. The plot's own come only in tens, which
+/// leaves a small plot with one label or none.
+fn round_marks(least: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
+    move |GridInput { bounds: (low, high), .. }| {
+        let rough = ((high - low) / 5.0).max(least);
+        let unit = 10f64.powf(rough.log10().floor());
+        let step = unit * [1.0, 2.0, 5.0].into_iter().find(|factor| factor * unit >= rough).unwrap_or(10.0);
+        let mark = |number: i64| GridMark { value: number as f64 * step, step_size: high - low };
+        ((low / step).ceil() as i64..=(high / step).floor() as i64).map(mark).collect()
+    }
+}
+
+/// The label of a round number.
+fn plain_number(mark: GridMark, _: &std::ops::RangeInclusive<f64>) -> String {
+    (mark.value as f32).to_string()
+}
+
 fn plot<'a>(ui: &mut Ui, title: &str, note: &str) -> Plot<'a> {
     ui.horizontal(|ui| {
         ui.label(theme::title(title, 12.5));
@@ -114,7 +131,9 @@ fn plot<'a>(ui: &mut Ui, title: &str, note: &str) -> Plot<'a> {
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false);
-    plot.show_background(false).grid_color(ui.visuals().window_stroke.color).grid_spacing(24.0..=90.0)
+    let plot = plot.x_grid_spacer(round_marks(1e-6)).y_grid_spacer(round_marks(1e-6));
+    let plot = plot.x_axis_formatter(plain_number).y_axis_formatter(plain_number);
+    plot.show_background(false).grid_color(ui.visuals().window_stroke.color)
 }
 
 impl Plots {
@@ -149,32 +168,31 @@ impl Plots {
                             .width(1.0),
                     );
                 }
-                section
-                    .iter()
-                    .for_each(|section| plot.line(Line::new("Value", section.values.clone()).color(accent).width(2.0)));
+                if let Some(section) = section {
+                    plot.line(Line::new("Value", section.values.clone()).color(accent).width(2.0));
+                }
             });
             plot(middle, "Histogram", "of the values in view").show_axes([true, false]).show(middle, |plot| {
                 if let Some((Histogram { low, bin_width, shares }, _)) = statistics {
-                    let bar = |(bin, &share)| {
+                    let bar = |(bin, &share): (usize, &f64)| {
                         Bar::new(low + (bin as f64 + 0.5) * bin_width, share)
                             .width(bin_width * 0.85)
                             .fill(accent)
                             .stroke((0.0, Color32::TRANSPARENT))
                     };
-                    plot.bar_chart(BarChart::new(
-                        "Share",
-                        shares.iter().enumerate().map(|pair: (usize, &f64)| bar(pair)).collect(),
-                    ));
+                    plot.bar_chart(BarChart::new("Share", shares.iter().enumerate().map(bar).collect()));
                 }
             });
             let predicted = statistics.and_then(|(_, spectrum)| spectrum.predicted);
             let note = predicted
-                .map_or("power by frequency".into(), |(slope, _)| format!("dashed: predicted slope {slope:.1}"));
-            let spectrum = plot(right, "Spectrum", &note).x_axis_formatter(|mark, _| power_of_ten(mark.value));
+                .map_or("power by frequency".into(), |(slope, _)| format!("predicted slope {slope:.1}, dashed"));
+            let spectrum =
+                plot(right, "Spectrum", &note).x_grid_spacer(round_marks(1.0)).y_grid_spacer(round_marks(1.0));
+            let spectrum = spectrum.x_axis_formatter(|mark, _| power_of_ten(mark.value));
             spectrum.y_axis_formatter(|mark, _| power_of_ten(mark.value)).show(right, |plot| {
-                statistics.iter().for_each(|(_, spectrum)| {
-                    plot.line(Line::new("Power", spectrum.measured.clone()).color(accent).width(2.0))
-                });
+                if let Some((_, spectrum)) = statistics {
+                    plot.line(Line::new("Power", spectrum.measured.clone()).color(accent).width(2.0));
+                }
                 if let Some((_, ends)) = predicted {
                     plot.line(
                         Line::new("Predicted", ends.to_vec()).color(strong).width(1.5).style(LineStyle::dashed_dense()),

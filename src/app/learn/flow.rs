@@ -158,7 +158,6 @@ impl NoiseToFlow {
 
         let room = figure.rect.with_max_y(figure.rect.bottom() - 52.0 * figure.scale);
         for ((swarm, room), name) in swarms.iter_mut().zip(columns::<2>(room)).zip(names(step)) {
-            (0..due).for_each(|_| swarm.step(None, &|| false));
             let rect: Rect = figure.plate(room, Size::new(1, 1), name);
             let (painter, color) = (figure.ui.painter_at(rect), theme::accent_ink(figure.ui.visuals()));
             for place in swarm.places() {
@@ -177,6 +176,8 @@ impl NoiseToFlow {
                 Align2::LEFT_TOP,
                 format!("lean {lean:.2}    drift {drift:.2}\nclumping {clumping:.1}"),
             );
+            // Last, so that the formula has shown the same numbers.
+            (0..due).for_each(|_| swarm.step(None, &|| false));
         }
     }
 }
@@ -207,7 +208,9 @@ impl Lesson for NoiseToFlow {
         let ([low, high], [x, y], [u, v]) = (self.scene.color.range, start, field.velocity(start));
         let (value, turns) = (low + (high - low) * field.shade(start), self.scene.flow.turns);
         match step {
-            0 => format!("θ = 360° · turns · n\n  = 360° · {turns:.2} · {value:+.3} = {:+.0}°", 360.0 * turns * value),
+            0 => {
+                format!("θ = 360° · turns · n\n  = 360° · {turns:.2} · ({value:+.3}) = {:+.0}°", 360.0 * turns * value)
+            }
             _ => format!(
                 "next = here + speed·(cos θ, sin θ)\n  = ({x:.1}, {y:.1}) + ({u:+.1}, {v:+.1})\n  = ({:.1}, {:.1})",
                 x + u,

@@ -93,9 +93,9 @@ impl Octaves {
             graph.upright(self.probe, Style::Faint);
             graph.curve(value, if is_sum { Style::Bold } else { Style::Thin });
             if is_sum {
-                graph.handle([self.probe, value(self.probe)])
+                graph.handle([self.probe, value(self.probe)]);
             } else {
-                graph.dot([self.probe, value(self.probe)])
+                graph.dot([self.probe, value(self.probe)]);
             }
             figure.text(
                 egui::pos2(rect.left(), row.center().y),
@@ -135,9 +135,9 @@ impl Octaves {
         if let Some((slope, ends)) = spectrum.predicted {
             graph.line(ends, Style::Dashed);
             figure.text(
-                graph.rect.right_top() + vec2(-4.0, 6.0),
-                Align2::RIGHT_TOP,
-                format!("solid: measured\ndashed: predicted, slope {slope:.2}"),
+                graph.rect.left_bottom() + vec2(6.0, -6.0),
+                Align2::LEFT_BOTTOM,
+                format!("solid: measured\ndashed: slope {slope:.2}"),
             );
         }
     }
@@ -200,9 +200,9 @@ impl Lesson for Octaves {
     fn figure(&mut self, figure: &mut Figure, step: usize) {
         let [top, bottom] = above_and_below(figure.rect, 0.7);
         if step == 3 {
-            self.draw_spectrum(figure, top)
+            self.draw_spectrum(figure, top);
         } else {
-            self.draw_layers(figure, top)
+            self.draw_layers(figure, top);
         }
         let (rect, mut scene) =
             (bottom.with_min_x(bottom.left() + if step == 3 { 48.0 } else { 76.0 } * figure.scale), self.scene.clone());

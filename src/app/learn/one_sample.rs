@@ -1,6 +1,6 @@
 //! Lesson 2: one cell of gradient noise, with gradients that turn by hand.
 
-use egui::{Align2, Color32, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{Align2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::{
     Lesson, Step,
@@ -59,7 +59,7 @@ pub struct OneSample {
 
 impl Default for OneSample {
     fn default() -> Self {
-        Self { angles: [0.5, 2.0, 2.6, 0.9], point: [0.62, 0.36], shown: 0, picture: Picture::default() }
+        Self { angles: [1.05, 1.9, 2.6, 0.9], point: [0.62, 0.36], shown: 0, picture: Picture::default() }
     }
 }
 
@@ -170,8 +170,7 @@ impl Lesson for OneSample {
                 *angle = (pointer - place).angle();
             }
             if matches!(step, 0 | 3) || number == self.shown {
-                let color = if step == 0 { figure.ink() } else { Color32::WHITE };
-                painter.extend(Shape::dashed_line(&[place, sample], Stroke::new(1.5 * figure.scale, color), 6.0, 5.0));
+                marks::dashed_line(painter, [place, sample], 1.5 * figure.scale);
             }
             painter.circle_stroke(
                 tip,

@@ -151,7 +151,7 @@ impl Lesson for Randomness {
         let (noise, x) = self.probed(step);
         let [left, right, ..] = noise.cell_corners(&noise.octaves()[0], [x, 0.0, 0.0], fade);
         let blend = format!(
-            "n = (1 − w)·a + w·b\n  = {:.2}·{:+.2} + {:.2}·{:+.2} = {:+.3}",
+            "n = (1 − w)·a + w·b\n  = {:.2}·({:+.2}) + {:.2}·({:+.2})\n  = {:+.3}",
             left.weight,
             left.height,
             right.weight,
@@ -166,7 +166,7 @@ impl Lesson for Randomness {
             ),
             1 => format!("x = {x:.2}, between values a and b\n{blend}"),
             _ => format!(
-                "a = {:+.2}·{:+.2}    slope · distance\nb = {:+.2}·{:+.2}\n{blend}",
+                "ramp = slope · distance\na = ({:+.2})·({:+.2})\nb = ({:+.2})·({:+.2})\n{blend}",
                 left.gradient[0], left.offset[0], right.gradient[0], right.offset[0]
             ),
         }

@@ -66,7 +66,8 @@ impl Default for Sphere {
         Self {
             scene: scene_of(&format!("{common}canvas.height = 1280\nplanet.facing = {:?}", FACINGS[0])),
             map: scene_of(&format!(
-                "{common}canvas.height = 640\nplanet.projection = 'mollweide'\nplanet.graticule = 3"
+                "{common}canvas.height = 640\nplanet.projection = 'mollweide'\nplanet.graticule = 3\n\
+                 planet.land = '#5f7d6a'\nplanet.sea = '#1f3a5c'"
             )),
             faced_for: 0,
             probe: Place::new(45.0, 45.0),
@@ -177,10 +178,9 @@ impl Sphere {
             circle(Place::new(f64::from(index % 6) * 60.0 - 150.0, f64::from(index / 6) * 30.0 - 60.0), 1.5);
         }
         circle(self.probe, 3.0);
-        chart
-            .share_from_place(self.probe)
-            .into_iter()
-            .for_each(|share| marks::dot(figure.painter(), screen_from_share(rect, share), 4.0));
+        if let Some(share) = chart.share_from_place(self.probe) {
+            marks::handle(figure.painter(), screen_from_share(rect, share));
+        }
     }
 }
 

@@ -115,7 +115,9 @@ impl<'a> Form<'a> {
     }
 
     pub fn controls(&mut self, keys: &[&str]) {
-        keys.iter().for_each(|key| self.control(key));
+        for key in keys {
+            self.control(key);
+        }
     }
 
     pub fn control_if(&mut self, matters: bool, key: &str) {

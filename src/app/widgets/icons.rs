@@ -38,7 +38,7 @@ impl Icon {
         let at = |x: f32, y: f32| center + vec2(if matches!(self, Self::Redo) { -x } else { x }, y);
         let solid = |points: Vec<Pos2>| _ = painter.add(Shape::convex_polygon(points, stroke.color, Stroke::NONE));
         let bar = |x: f32, width: f32| {
-            _ = painter.rect_filled(Rect::from_center_size(at(x, 0.0), vec2(width, 12.0)), 1, stroke.color)
+            _ = painter.rect_filled(Rect::from_center_size(at(x, 0.0), vec2(width, 12.0)), 1, stroke.color);
         };
         let arc = |middle: Vec2, radius: f32, from: f32, to: f32| -> Vec<Pos2> {
             (0..=24)
@@ -86,7 +86,9 @@ impl Icon {
             }
             Self::Help => _ = painter.text(center, Align2::CENTER_CENTER, "?", theme::bold(15.0), stroke.color),
             Self::Close => {
-                [-5.0, 5.0].into_iter().for_each(|y| _ = painter.line_segment([at(-5.0, y), at(5.0, -y)], stroke))
+                for y in [-5.0, 5.0] {
+                    painter.line_segment([at(-5.0, y), at(5.0, -y)], stroke);
+                }
             }
         }
     }

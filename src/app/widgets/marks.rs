@@ -19,6 +19,12 @@ pub fn line(painter: &Painter, points: Vec<Pos2>, width: f32) {
     painter.line(points, Stroke::new(width, Color32::WHITE));
 }
 
+pub fn dashed_line(painter: &Painter, ends: [Pos2; 2], width: f32) {
+    for stroke in [Stroke::new(width + 2.0, RIM), Stroke::new(width, Color32::WHITE)] {
+        painter.extend(Shape::dashed_line(&ends, stroke, 7.0, 6.0));
+    }
+}
+
 pub fn arrow(painter: &Painter, from: Pos2, reach: Vec2, width: f32) {
     let (tip, head) = (from + reach, reach.normalized() * (2.5 * width + 3.0).min(reach.length() * 0.6));
     let barbs = vec![tip, tip - head + head.rot90() * 0.5, tip - head - head.rot90() * 0.5];

@@ -48,7 +48,9 @@ impl PathField {
     pub fn show(&mut self, ui: &mut Ui) -> bool {
         if let Some((chosen, took)) = self.browsing.as_ref().and_then(|answer| answer.try_recv().ok()) {
             (self.browsing, self.cannot_browse) = (None, chosen.is_none() && took < NO_DIALOG);
-            chosen.iter().for_each(|path| self.text = path.display().to_string());
+            if let Some(path) = chosen {
+                self.text = path.display().to_string();
+            }
         }
         let size = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
         let row = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {

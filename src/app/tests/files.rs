@@ -1,0 +1,146 @@
+use std::fs;
+
+use egui::Event;
+
+use super::*;
+use crate::testing::{difference, pixels};
+
+fn pixels_of(path: PathBuf) -> Vec<[u8; 4]> {
+    image::open(path).unwrap().into_rgba8().as_chunks().0.to_vec()
+}
+
+#[test]
+fn the_dialog_exports_and_asks_before_it_replaces() {
+    let mut window = Window::showing("marble", "");
+    let path = window.path("my marble.png");
+    fs::write(&path, "old").unwrap();
+    window.click("Export…");
+    window.type_into("Width value", "320");
+    window.type_into("Path", path.to_str().unwrap());
+    window.click("Write the file");
+    assert!(window.shows("my marble.png exists already"));
+    window.click("Keep it");
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+
+    window.click("Write the file");
+    window.click("Replace");
+    window.wait_to_show("Saved ");
+    assert!(pixels_of(path) == pixels(&scene("marble", "canvas.width=320 canvas.height=180")));
+    assert_eq!(window.scene(), scene("marble", ""));
+}
+
+#[test]
+fn an_engines_size_turns_on_vertex_sampling_and_clipping_is_announced() {
+    let mut window = Window::showing("", "export.range=[-0.1,0.1]");
+    for label in ["Export…", "Game engine", "Size", "Unreal, 505 × 505"] {
+        window.click(label);
+    }
+    window.wait_to_show("are clipped");
+    window.click("Fit");
+    window.click("Write the file");
+    window.wait_to_show("Saved ");
+    let path = window.path("noisefield-001-height.png");
+    let heights = image::open(&path).unwrap();
+    assert_eq!(heights.as_luma16().unwrap().dimensions(), (505, 505));
+    assert!(!window.shows("clipped"));
+    assert_eq!(Scene::open(path).unwrap().get("export.sampling").unwrap(), "\"vertices\"");
+}
+
+#[test]
+fn cancel_stops_an_export_and_leaves_no_file() {
+    let mut window = Window::showing("smoke", "canvas.width=65536 canvas.height=65536");
+    for label in ["Export…", "Write the file", "Cancel"] {
+        window.click(label);
+    }
+    window.wait_to_show("Cancelled");
+    assert!(!window.path("noisefield-001.png").exists());
+}
+
+#[test]
+fn a_snapshot_has_a_fresh_name_and_a_drop_brings_its_scene_back() {
+    let small = "canvas.width=160 canvas.height=90 flow.particles=500 view.step=40";
+    let mut window = Window::showing("welcome", small);
+    fs::write(window.path("noisefield-001.png"), "not a picture").unwrap();
+    window.press(Modifiers::NONE, Key::S);
+    window.wait_to_show("noisefield-002.png");
+    assert_eq!(difference(&pixels_of(window.path("noisefield-002.png")), &pixels(&window.scene())).1, 0);
+
+    window.click("Roll a seed");
+    let rolled = window.scene();
+    window.drop_file("noisefield-001.png");
+    window.wait_to_show("not a readable PNG");
+    assert_eq!(window.scene(), rolled);
+    window.drop_file("noisefield-002.png");
+    window.wait_to_show("Opened ");
+    assert_eq!(window.scene(), scene("welcome", small));
+}
+
+#[test]
+fn palettes_and_scenes_arrive_by_drop_and_by_paste() {
+    let mut window = Window::showing("", "");
+    fs::write(window.path("Mine.GPL"), "GIMP Palette\r\n255\t0\t0\r\n0 0 255 Blue\r\n").unwrap();
+    window.drop_file("Mine.GPL");
+    assert_eq!(window.scene(), scene("", r##"color.palette=["#f00","#00f"]"##));
+    for (pasted, right) in [
+        ("#010203, #040506", scene("", r##"color.palette=["#010203","#040506"]"##)),
+        (&scene("wood", "").to_toml(), scene("wood", "")),
+        ("noise.octaves = 99", scene("wood", "")),
+    ] {
+        window.harness.event(Event::Paste(pasted.into()));
+        window.settle();
+        assert_eq!(window.scene(), right);
+    }
+    assert!(window.shows("The clipboard: line 1: noise.octaves must be"));
+}
+
+#[test]
+fn a_saved_scene_joins_the_gallery() {
+    let mut window = Window::showing("agate", "noise.seed=3");
+    window.press(Modifiers::COMMAND, Key::S);
+    window.type_into("Path", window.path("my stone").to_str().unwrap());
+    window.click("Save");
+    window.click("Roll a seed");
+    window = window.reopened();
+    window.click("Gallery");
+    window.click("my stone");
+    assert_eq!(window.scene(), scene("agate", "noise.seed=3"));
+}
+
+#[test]
+fn it_reopens_where_it_was_closed_and_a_crash_loses_only_seconds() {
+    let mut window = Window::showing("welcome", "flow.particles=100 view.step=36288000");
+    window.drag_slider("Octaves", 0.9);
+    let left = window.scene();
+    window.harness.run_steps(60);
+    let state = window.path("data/state.toml");
+    wait_for(|| fs::read_to_string(&state).ok().filter(|text| text.contains(&left.to_toml())));
+    assert_eq!(window.reopened().scene(), left);
+}
+
+fn with_state(text: &str) -> Window {
+    let home = Arc::new(TempDir::new().unwrap());
+    fs::create_dir(home.path().join("data")).unwrap();
+    fs::write(home.path().join("data/state.toml"), text).unwrap();
+    Window::open_in(home, Start::default())
+}
+
+#[test]
+fn damaged_state_is_set_aside() {
+    for damaged in ["\0\0\0", "scene = 3", "scene = 'version = 9'"] {
+        let window = with_state(damaged);
+        assert_eq!(window.scene().timeless(), scene("welcome", ""));
+        assert!(window.shows("The saved state could not be read"));
+        assert_eq!(fs::read_to_string(window.path("data/state-unreadable-001.toml")).unwrap(), damaged);
+    }
+    assert!(with_state("lesson = [99, 99]\nwindow.size = [nan, -1]").shows("Every map distorts"));
+}
+
+#[test]
+fn the_state_of_version_1_opens_whole() {
+    let window = with_state(include_str!("../../../tests/data/v1/state.toml"));
+    let Studio { document, inspector, learn, store, .. } = window.harness.state();
+    assert_eq!(document.scene, scene("", "noise.seed=5 noise.basis=simplex"));
+    assert!(!document.is_playing && inspector.shows_plots && store.state.is_light);
+    assert_eq!((learn.place(), store.state.export_folder.as_deref()), ([2, 1], Some("prints")));
+    assert_eq!(store.state.saved_scenes, ["scenes/mine.toml"]);
+}

@@ -1,0 +1,58 @@
+use std::collections::HashSet;
+
+use super::*;
+
+fn at_lesson(number: usize) -> Window {
+    let start = Start { scene: Some(scene("wood", "")), is_from_file: true, lesson: Some(number - 1) };
+    Window::open_in(Arc::new(TempDir::new().unwrap()), start)
+}
+
+/// All the text of the page, with its live numbers.
+fn page(window: &Window) -> String {
+    window.harness.query_all_by_role(Role::Label).filter_map(|label| label.value()).collect()
+}
+
+#[test]
+fn a_clicker_walks_every_step_and_each_answers_to_the_hand() {
+    let (mut window, mut pages) = (at_lesson(1), HashSet::new());
+    for place in (0..24).map(|number| [number / 4, number % 4]) {
+        assert_eq!(window.harness.state().learn.place(), place);
+        let before = page(&window);
+        assert!(before.contains("Try: ") && pages.insert(before.clone()));
+        let last_slider = window.harness.query_all_by_role(Role::Slider).next_back().map(|slider| slider.rect());
+        match last_slider {
+            Some(track) if place[0] != 2 => {
+                window.drag(track.center(), track.lerp_inside([0.9 - 0.2 * place[1] as f32, 0.5]));
+            }
+            _ => {
+                let figure = window.harness.query_all_by_role(Role::Image).next().unwrap().rect();
+                window.drag(figure.center(), figure.lerp_inside([0.3 + 0.1 * place[1] as f32, 0.4]));
+            }
+        }
+        assert_ne!(page(&window), before, "{place:?}");
+        window.press(Modifiers::NONE, Key::PageDown);
+    }
+    window.press(Modifiers::NONE, Key::PageUp);
+    assert_eq!(window.harness.state().learn.place(), [5, 2]);
+    assert_eq!(window.scene(), scene("wood", ""));
+}
+
+#[test]
+fn a_lesson_hands_over_its_scene_and_undo_brings_the_users_own_back() {
+    let mut window = at_lesson(6);
+    window.press(Modifiers::NONE, Key::ArrowRight);
+    assert!(window.shows("Step 2 of 4"));
+    window.click("Open in the studio");
+    assert_eq!(window.scene().get("mode").unwrap(), "\"planet\"");
+    window.click("Undo");
+    assert_eq!(window.scene(), scene("wood", ""));
+}
+
+#[test]
+fn presenting_leaves_only_the_main_controls() {
+    let mut window = Window::showing("", "");
+    window.press(Modifiers::NONE, Key::F5);
+    assert!(window.shows("Persistence") && !window.shows("Shaping") && !window.shows("Export…"));
+    window.press(Modifiers::NONE, Key::Escape);
+    assert!(window.shows("Shaping"));
+}

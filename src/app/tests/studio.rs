@@ -1,0 +1,167 @@
+use egui::{Event, vec2};
+
+use super::*;
+use crate::{
+    Sampler,
+    testing::{assert_close, difference, pixels, with},
+};
+
+#[test]
+fn the_first_launch_plays_the_welcome_scene() {
+    let mut window = Window::open_in(Arc::new(TempDir::new().unwrap()), Start::default());
+    wait_for(|| {
+        window.harness.step();
+        (window.scene().view.step > 10).then_some(())
+    });
+    assert_eq!(window.scene().timeless(), scene("welcome", ""));
+    window.click("Pause");
+    let paused = window.scene().view.step;
+    window.click("Step");
+    assert_eq!(window.scene().view.step, paused + 1);
+    window.click("Restart");
+    assert_eq!(window.scene().view.step, 0);
+}
+
+#[test]
+fn each_main_slider_changes_the_frame_as_one_undo_step() {
+    let mut window = Window::showing("welcome", "flow.particles=800 flow.fade=40 flow.lifetime=40");
+    let (first_scene, first_picture) = (window.scene(), window.picture());
+    for (label, key) in [
+        ("Seed", "noise.seed"),
+        ("Octaves", "noise.octaves"),
+        ("Persistence", "noise.persistence"),
+        ("Lacunarity", "noise.lacunarity"),
+        ("Flow speed", "flow.speed"),
+    ] {
+        window.drag_slider(label, 0.9);
+        let dragged = window.scene();
+        assert_eq!(dragged, with(first_scene.clone(), key, dragged.get(key).unwrap()));
+        assert!(difference(&window.picture(), &first_picture).0 > 1.0, "{label}");
+        window.click("Undo");
+        assert!(window.picture() == first_picture);
+    }
+    window.click("Redo");
+    assert!(window.scene().flow.speed > 4.0);
+}
+
+#[test]
+fn the_canvas_is_the_scene_at_the_screens_own_resolution() {
+    let mut window = Window::showing("terrain", "");
+    window.harness.set_pixels_per_point(2.0);
+    window.settle();
+    let (picture, points) = (window.picture(), window.harness.get_by_label("Canvas").rect().size());
+    let size = window.harness.state().canvas.frame.as_ref().unwrap().facts.request.size;
+    assert_close(size.width as f32 / points.x, 2.0, 1e-3);
+    let same_size = scene("terrain", &format!("canvas.width={} canvas.height={}", size.width, size.height));
+    assert!(difference(&picture, &pixels(&same_size)).0 < 1.0);
+}
+
+#[test]
+fn a_seed_beyond_the_slider_can_be_typed() {
+    let mut window = Window::showing("", "");
+    window.type_into("Seed value", "4000000000");
+    window.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(window.scene().noise.seed, 4_000_000_000);
+}
+
+#[test]
+fn the_picture_follows_a_drag_and_zooms_at_the_pointer() {
+    let mut window = Window::showing("", "");
+    let canvas = window.harness.get_by_label("Canvas").rect();
+    window.drag(canvas.center(), canvas.center() + vec2(canvas.width() / 4.0, 0.0));
+    assert_close(window.scene().view.center[0], -1.0, 0.01);
+
+    let under_pointer = |scene: Scene| scene.viewport().plane_from_share([0.75, 0.25]);
+    let before = under_pointer(window.scene());
+    window.harness.hover_at(canvas.lerp_inside([0.75, 0.25]));
+    window.harness.event(Event::Zoom(2.0));
+    window.settle();
+    assert_close(window.scene().view.span, 2.0, 1e-6);
+    (0..2).for_each(|axis| assert_close(under_pointer(window.scene())[axis], before[axis], 1e-5));
+    assert!(
+        window.shows(&format!("value {:+.4}", Sampler::new(&window.scene()).unwrap().at(before[0], before[1], 0.0)))
+    );
+}
+
+#[test]
+fn a_click_explains_the_pixel() {
+    let mut window = Window::showing("", "canvas.width=33 canvas.height=17 view.center=[0.3,0.4]");
+    window.harness.get_by_label("Canvas").click();
+    window.settle();
+    assert!(window.shows("Pixel 16, 8"));
+    assert!(window.shows(&format!("Value {:+.4}", window.scene().render_values().unwrap()[8 * 33 + 16])[..12]));
+}
+
+#[test]
+fn the_window_says_why_a_picture_is_flat() {
+    let mut window = Window::showing("", "canvas.width=64 canvas.height=64 view.span=8");
+    assert!(window.shows("3 finer than a pixel") && !window.shows("whole lattice cell"));
+    window = Window::showing("", "canvas.width=64 canvas.height=64 view.span=64");
+    assert!(window.shows("6 finer than a pixel") && window.shows("whole lattice cell"));
+}
+
+#[test]
+fn a_mode_that_needs_another_basis_takes_it_and_says_so() {
+    let mut window = Window::showing("textbook-flow", "");
+    window.press(Modifiers::NONE, Key::Num3);
+    assert_eq!(window.scene().get("noise.basis").unwrap(), "\"perlin\"");
+    assert!(window.shows("Unit gradients are flat"));
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.scene().timeless(), scene("textbook-flow", ""));
+}
+
+#[test]
+fn editing_the_rate_keeps_z() {
+    let mut window = Window::showing("", "view.rate=0.1 view.step=600");
+    window.click("View and time");
+    window.drag_slider("Time rate", 0.8);
+    assert!(window.scene().view.rate > 0.7);
+    assert_close(window.scene().z(), 1.0, 1e-9);
+}
+
+#[test]
+fn the_gallery_and_the_seed_sheet_open_what_is_clicked() {
+    let mut window = Window::showing("marble", "");
+    window.click("Other seeds");
+    window.click("Seed 8");
+    assert_eq!(window.scene(), scene("marble", "noise.seed=8"));
+    window.click("Gallery");
+    window.click("wood");
+    assert_eq!(window.scene(), scene("wood", ""));
+    window.click("Undo");
+    assert_eq!(window.scene(), scene("marble", "noise.seed=8"));
+}
+
+#[test]
+fn stops_can_be_added_dragged_and_deleted() {
+    let mut window = Window::showing("", "");
+    let positions = |window: &Window| -> Vec<f64> {
+        window.scene().color.palette.stops().iter().map(|stop| (stop.position * 10.0).round() / 10.0).collect()
+    };
+    window.click("Color");
+    window.harness.get_by_label("Palette stops").click();
+    window.settle();
+    assert_eq!(positions(&window), [0.0, 0.5, 1.0]);
+    let bar = window.harness.get_by_label("Palette stops").rect();
+    window.drag(bar.center(), bar.lerp_inside([0.79, 0.5]));
+    assert_eq!(positions(&window), [0.0, 0.8, 1.0]);
+    window.click("Delete");
+    window.click("Reverse");
+    assert_eq!(window.scene().get("color.palette").unwrap(), r##"["#ffffff", "#000000"]"##);
+}
+
+#[test]
+fn two_clicks_measure_a_quarter_of_the_equator() {
+    let mut window = Window::showing("textbook-planet", "");
+    window.click("Measure");
+    let map = window.harness.get_by_label("Canvas").rect();
+    for share in [0.5, 0.75] {
+        let place = map.lerp_inside([share, 0.5]);
+        window.harness.hover_at(place);
+        window.harness.drag_at(place);
+        window.harness.drop_at(place);
+        window.settle();
+    }
+    // 6371 times a half of pi, and times the root of 2.
+    assert!(window.shows("10007.5") && window.shows("9010.0"));
+}

@@ -1,0 +1,39 @@
+use egui::pos2;
+use rand::{RngExt, seq::IndexedRandom};
+
+use super::*;
+use crate::testing::seeded;
+
+/// These reach beyond the window, or would keep the machine busy long after the test.
+const SKIPPED: [&str; 4] = ["Browse…", "Write the file", "Save figure", "Snapshot"];
+
+#[test]
+fn a_random_walk_never_panics_or_spoils_the_scene() {
+    let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Escape, Key::Escape, Key::Space, Key::PageDown, Key::Home];
+    for (seed, preset) in [(1, "terrain"), (2, "ink"), (3, "atlas")] {
+        let (mut window, mut rng) = (Window::showing(preset, "flow.particles=200"), seeded(seed));
+        let mut scenes = std::collections::HashSet::new();
+        for _ in 0..150 {
+            let roles = [Role::Button, Role::Slider, Role::CheckBox, Role::ComboBox, Role::Image];
+            let is_control = |node: &egui_kittest::kittest::AccessKitNode| {
+                roles.contains(&node.role()) && !SKIPPED.contains(&node.label().unwrap_or_default().as_str())
+            };
+            let controls: Vec<_> = window.harness.query_all_by(is_control).collect();
+            let control = controls.choose(&mut rng).unwrap();
+            let (rect, is_dragged) = (control.rect(), egui_kittest::kittest::NodeT::accesskit_node(control).role());
+            match rng.random_range(0..8) {
+                0 => window.harness.key_press(*keys.choose(&mut rng).unwrap()),
+                _ if matches!(is_dragged, Role::Slider | Role::Image) => {
+                    window.drag(rect.center(), pos2(rng.random_range(0.0..1024.0), rng.random_range(0.0..640.0)));
+                }
+                _ => control.click_accesskit(),
+            }
+            window.harness.run_steps(3);
+            let scene = window.scene();
+            assert!(!window.shows("internal error"), "{}", scene.to_toml());
+            assert_eq!(scene.check().and_then(|()| Scene::from_toml(&scene.to_toml())), Ok(scene.clone()));
+            scenes.insert(scene.timeless().to_toml());
+        }
+        assert!(scenes.len() > 10, "the walk got stuck");
+    }
+}

@@ -1,0 +1,101 @@
+//! The real program in a real window, on an X server of its own. `.ci/run` asks for these tests.
+#![cfg(target_os = "linux")]
+
+mod common;
+
+use std::{
+    io::{BufRead, BufReader},
+    process::Child,
+};
+
+use common::{Folder, PROGRAM, complaint, printed, wait_for};
+use noisefield::Scene;
+
+/// Ends with the test, however that ends.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Screen {
+    display: String,
+    _server: Running,
+    folder: Folder,
+}
+
+impl Screen {
+    const WIDTH: usize = 1400;
+    const HEIGHT: usize = 800;
+
+    fn new() -> Self {
+        let folder = Folder::new();
+        let arguments = format!("-displayfd 1 -nolisten tcp -fbdir . -screen 0 {}x{}x24", Self::WIDTH, Self::HEIGHT);
+        let mut server = Running(folder.command("Xvfb", &arguments).spawn().unwrap());
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { display: format!(":{number}"), _server: server, folder }
+    }
+
+    fn xdotool(&self, arguments: &str) -> std::process::Output {
+        self.folder.command("xdotool", arguments).env("DISPLAY", &self.display).output().unwrap()
+    }
+
+    /// Returns once the window shows a picture.
+    fn open(&self, arguments: &str) -> Running {
+        let mut command = self.folder.command(PROGRAM, arguments);
+        let app = Running(command.env("DISPLAY", &self.display).env("HOME", self.folder.path("")).spawn().unwrap());
+        wait_for(|| self.xdotool("search --onlyvisible --name noisefield windowfocus").status.success().then_some(()));
+        wait_for(|| self.canvas().iter().any(|&level| level > 100).then_some(()));
+        app
+    }
+
+    /// The green of one row across the canvas. The server's file ends with the screen's pixels.
+    fn canvas(&self) -> Vec<u8> {
+        let file = self.folder.read("Xvfb_screen0");
+        let row = &file[file.len() - 4 * Self::WIDTH * (Self::HEIGHT - 380)..];
+        row.chunks(4).skip(400).take(800).map(|pixel| pixel[1]).collect()
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_drag_changes_the_canvas_and_a_key_saves_it_and_a_kill_loses_nothing() {
+    let screen = Screen::new();
+    let app = screen.open("--preset marble");
+    let before = screen.canvas();
+    let changed = || screen.canvas().iter().zip(&before).filter(|(now, then)| now.abs_diff(**then) > 20).count();
+
+    // Along the seed's slider, and the canvas must change while the button is still down.
+    printed(screen.xdotool("mousemove 60 89 sleep 0.3 mousedown 1 sleep 0.3 mousemove 130 89 sleep 0.3 mousemove 200 89"));
+    wait_for(|| (changed() > 100).then_some(()));
+    printed(screen.xdotool("sleep 0.5 mouseup 1 sleep 0.5 key s"));
+    let saved = wait_for(|| Scene::open(screen.folder.path("noisefield-001.png")).ok());
+    let seed = saved.get("noise.seed").unwrap();
+    assert!((600..720).contains(&seed.parse().unwrap()), "{seed}");
+    screen.folder.succeeds(&format!("render --preset marble --set noise.seed={seed} -o right.png"));
+    assert!(screen.folder.read("noisefield-001.png") == screen.folder.read("right.png"));
+
+    let state = || std::fs::read_to_string(screen.folder.path("data/noisefield/state.toml")).unwrap_or_default();
+    wait_for(|| state().contains(&saved.to_toml()).then_some(()));
+    drop(app);
+    wait_for(|| screen.canvas().iter().all(|&level| level == 0).then_some(()));
+    let _app = screen.open("");
+    printed(screen.xdotool("sleep 0.5 key s"));
+    assert_eq!(wait_for(|| Scene::open(screen.folder.path("noisefield-002.png")).ok()), saved);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_library_that_does_not_load_gets_advice() {
+    let screen = Screen::new();
+    for name in ["libxkbcommon-x11.so", "libxkbcommon-x11.so.0"] {
+        screen.folder.write(name, "");
+    }
+    let mut command = screen.folder.command(PROGRAM, "");
+    let output = command.env("DISPLAY", &screen.display).env("LD_LIBRARY_PATH", screen.folder.path("")).output();
+    let line = complaint(output.unwrap());
+    assert!(line.contains("install libx11-xcb1") && !line.contains(".rs"), "{line}");
+}
