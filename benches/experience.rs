@@ -1,3 +1,186 @@
-//! What the window feels like.
+//! What the window feels like: its own worker at 1920 by 1080, on all cores.
+//!
+//! Name parts to run only those. `soak` takes ten minutes, and runs only if it is named.
 
-fn main() {}
+mod common;
+
+use std::{
+    alloc::System,
+    hint::black_box,
+    time::{Duration, Instant},
+};
+
+use common::{is_wanted, scene, seconds};
+use noisefield::{
+    Export, Progress, Scene,
+    bench_internals::{Live, Shown, Stage},
+};
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+const FULL_HD: &str = "canvas.width=1920 canvas.height=1080";
+
+fn bump(scene: &mut Scene, key: &str) {
+    let value: u64 = scene.get(key).unwrap().parse().unwrap();
+    scene.set(key, &(value + 1).to_string()).unwrap();
+}
+
+/// The frames of a scene in which one key rises by 1 each time.
+struct Run {
+    /// In milliseconds, sorted.
+    times: Vec<f64>,
+    last: Shown,
+    /// Allocated for each frame.
+    kilobytes: f64,
+}
+
+impl Run {
+    fn of(live: &mut Live, scene: &mut Scene, key: &str, frames: usize) -> Self {
+        let mut frame = || {
+            bump(scene, key);
+            let started = Instant::now();
+            (live.show(scene), 1000.0 * started.elapsed().as_secs_f64())
+        };
+        // The worker takes a few frames to find its pace.
+        (0..8).for_each(|_| _ = frame());
+        let before = ALLOCATOR.stats().bytes_allocated;
+        let (mut shown, mut times): (Vec<_>, Vec<_>) = (0..frames).map(|_| frame()).unzip();
+        let kilobytes = (ALLOCATOR.stats().bytes_allocated - before) as f64 / 1000.0 / frames as f64;
+        times.sort_by(f64::total_cmp);
+        Self { times, last: shown.pop().unwrap(), kilobytes }
+    }
+
+    fn median(&self) -> f64 {
+        self.times[self.times.len() / 2]
+    }
+
+    fn worst(&self) -> f64 {
+        self.times[self.times.len() - 1]
+    }
+}
+
+fn settled(scene: &Scene) -> Live {
+    let mut live = Live::default();
+    while !matches!(live.show(scene), Shown { width: 1920, is_complete: true }) {}
+    live
+}
+
+fn presets() {
+    println!("preset            sharp ms    playing ms  width  KB a frame    edit ms  worst  width");
+    for name in Scene::preset_names() {
+        let mut scene = scene(name, FULL_HD);
+        let (mut stage, mut moving) = (Stage::default(), scene.clone());
+        let mut sharp_frame = || {
+            bump(&mut moving, "view.step");
+            1000.0 * seconds(|| stage.paint(&moving))
+        };
+        let sharp = (0..12).map(|_| sharp_frame()).fold(f64::MAX, f64::min);
+        drop(stage);
+
+        let mut live = settled(&scene);
+        std::thread::sleep(Duration::from_millis(150));
+        let play = Run::of(&mut live, &mut scene, "view.step", 40);
+        // Far enough on that a drawing is redrawn from its start.
+        if scene.get("flow.fade").unwrap() == "0" {
+            scene.set("view.step", "1000").unwrap();
+        }
+        let edit = Run::of(&mut live, &mut scene, "noise.seed", 30);
+        println!(
+            "{name:<17}{sharp:>9.1}{:>14.1}{:>7}{:>12.0}{:>11.1}{:>7.1}{:>7}",
+            play.median(),
+            play.last.width,
+            play.kilobytes,
+            edit.median(),
+            edit.worst(),
+            edit.last.width
+        );
+    }
+}
+
+fn scaling() {
+    for (what, preset, small, large) in [
+        ("pixels, texture", "terrain", "canvas.height=720", "canvas.width=4048 canvas.height=2277"),
+        ("pixels, planet", "earth", "canvas.height=720", "canvas.width=4048 canvas.height=2277"),
+        ("pixels, flow", "ink", "canvas.height=720", "canvas.width=4048 canvas.height=2277"),
+        ("particles", "textbook-flow", "flow.steps=100 flow.particles=10000", "flow.steps=100 flow.particles=100000"),
+        ("steps", "textbook-flow", "flow.steps=200", "flow.steps=2000"),
+    ] {
+        let (scenes, mut best) = ([small, large].map(|settings| scene(preset, settings)), [f64::MAX; 2]);
+        for turn in 0..10 {
+            best[turn % 2] = best[turn % 2].min(seconds(|| _ = black_box(scenes[turn % 2].render())));
+        }
+        println!("ten times the {what}: {:.1}x the time", best[1] / best[0]);
+    }
+}
+
+/// How long edits take to show while other work has all the cores.
+fn under_load() {
+    let edits = |what: &str, live: &mut Live| {
+        let run = Run::of(live, &mut scene("terrain", FULL_HD), "noise.seed", 100);
+        println!("an edit {what}: {:.1} ms, at worst {:.1} ms", run.median(), run.worst());
+    };
+    edits("on an idle machine", &mut Live::default());
+
+    let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
+    let export = Export::new(&scene("smoke", "canvas.width=16384 canvas.height=16384"), folder.path().join("a.png"));
+    std::thread::scope(|scope| {
+        let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
+        let (export, progress) = (export.unwrap(), &progress);
+        let exporting = scope.spawn(move || pool.install(|| export.run(progress)));
+        edits("during a 16384 by 16384 export", &mut Live::default());
+        progress.cancel();
+        assert!(exporting.join().unwrap().is_err(), "the export must outlast the edits");
+    });
+
+    let heaviest = "noise.basis=worley noise.octaves=16 noise.warp=16 flow.particles=2000000 flow.width=100 \
+                    flow.speed=20 flow.cell=2 flow.fade=100000 flow.lifetime=100000";
+    let (mut live, mut worst) = (Live::default(), [0.0f64; 2]);
+    for _ in 0..5 {
+        worst[0] = worst[0].max(seconds(|| live.post(&scene("welcome", &format!("{FULL_HD} {heaviest}")))));
+        std::thread::sleep(Duration::from_secs(1));
+        worst[1] = worst[1].max(seconds(|| _ = live.show(&scene("terrain", FULL_HD))));
+    }
+    let [posting, leaving] = worst.map(|seconds| 1000.0 * seconds);
+    println!("the heaviest scene: posted in at worst {posting:.2} ms, and left for another in {leaving:.0} ms");
+}
+
+fn png() {
+    let folder = tempfile::tempdir().unwrap();
+    for preset in ["textbook-noise", "terrain", "earth", "ink"] {
+        let scene = scene(preset, "canvas.width=4096 canvas.height=4096");
+        let (export, mut best) = (Export::new(&scene, folder.path().join("a.png")).unwrap(), [f64::MAX; 2]);
+        for _ in 0..4 {
+            best[0] = best[0].min(seconds(|| _ = black_box(scene.render())));
+            best[1] = best[1].min(seconds(|| _ = export.run(&Progress::default()).unwrap()));
+        }
+        let [render, whole] = best.map(|seconds| 1000.0 * seconds);
+        println!(
+            "{preset} at 4096 by 4096: rendered in {render:.0} ms, as a PNG in {whole:.0} ms: {:.1}x",
+            whole / render
+        );
+    }
+}
+
+fn soak() {
+    let mut scene = scene("welcome", FULL_HD);
+    let (mut live, started) = (settled(&scene), Instant::now());
+    for minute in 1..=10 {
+        while started.elapsed() < Duration::from_mins(minute) {
+            bump(&mut scene, "view.step");
+            live.show(&scene);
+        }
+        let stats = ALLOCATOR.stats();
+        let held = (stats.bytes_allocated - stats.bytes_deallocated) as f64 / 1e6;
+        println!("minute {minute}, step {}: {held:.2} MB held", scene.get("view.step").unwrap());
+    }
+}
+
+fn main() {
+    let parts: [(&str, fn()); 4] = [("presets", presets), ("scaling", scaling), ("load", under_load), ("png", png)];
+    parts.into_iter().filter(|(name, _)| is_wanted(name)).for_each(|(_, run)| run());
+    if std::env::args().any(|word| word == "soak") {
+        soak();
+    }
+}

@@ -18,7 +18,7 @@ use quick_noise::{
 use rand::{RngExt, SeedableRng};
 
 /// How long the contestants of one case take turns.
-const CASE_SECONDS: f64 = 2.5;
+const CASE_SECONDS: f64 = 3.5;
 /// The scalar libraries are timed on this many samples.
 const FEW: usize = 16_384;
 
@@ -157,6 +157,10 @@ fn scalar_peers(work: Work, points: &[[f64; 3]]) -> Vec<Contestant<'_>> {
 /// Prints millions of items a second, and last the first contestant's speed over the rival's.
 fn race(case: &str, items: usize, rival: &str, teams: Vec<Vec<Contestant>>) {
     let mut contestants: Vec<_> = teams.into_iter().flatten().collect();
+    // The first run of all also allocates, and starts a stream.
+    for (_, run) in &mut contestants {
+        run();
+    }
     let (mut best, started) = (Vec::<(String, f64)>::new(), Instant::now());
     while started.elapsed().as_secs_f64() < CASE_SECONDS {
         for (name, run) in &mut contestants {

@@ -65,7 +65,7 @@ impl Sampler {
     /// If the two differ in length.
     pub fn fill(&self, points: &[[f64; 3]], values: &mut [f32]) {
         assert_eq!(points.len(), values.len(), "there must be one value for each point");
-        self.noise.fill_points(values, |index| points[index]);
+        self.noise.fill_list(points, values);
     }
 }
 

@@ -104,7 +104,7 @@ pub struct Live {
 
 /// A frame's state.
 pub struct Shown {
-    pub is_sharp: bool,
+    pub width: usize,
     pub is_complete: bool,
 }
 
@@ -116,15 +116,21 @@ impl Default for Live {
 }
 
 impl Live {
+    /// Posts a scene, and does not wait.
+    pub fn post(&mut self, scene: &Scene) {
+        self.worker.post(Request { is_playing: true, ..Request::new(scene.clone(), scene.canvas.size()) });
+    }
+
     /// Posts a scene as a playing window would, and waits for its next frame.
     pub fn show(&mut self, scene: &Scene) -> Shown {
-        self.worker.post(Request { is_playing: true, ..Request::new(scene.clone(), scene.canvas.size()) });
+        self.post(scene);
         loop {
             self.woken.recv().unwrap();
             if let Some(frame) = self.worker.take_frame().map(Result::unwrap) {
+                let width = (frame.surface.len() as f64 / scene.canvas.size().tallness()).sqrt().round() as usize;
                 self.worker.recycle(frame.surface);
                 if frame.facts.request.scene == *scene {
-                    return Shown { is_sharp: frame.facts.is_sharp, is_complete: frame.facts.is_complete };
+                    return Shown { width, is_complete: frame.facts.is_complete };
                 }
             }
         }

@@ -69,7 +69,9 @@ fn a_drag_changes_the_canvas_and_a_key_saves_it_and_a_kill_loses_nothing() {
     let changed = || screen.canvas().iter().zip(&before).filter(|(now, then)| now.abs_diff(**then) > 20).count();
 
     // Along the seed's slider, and the canvas must change while the button is still down.
-    printed(screen.xdotool("mousemove 60 89 sleep 0.3 mousedown 1 sleep 0.3 mousemove 130 89 sleep 0.3 mousemove 200 89"));
+    printed(
+        screen.xdotool("mousemove 60 89 sleep 0.3 mousedown 1 sleep 0.3 mousemove 130 89 sleep 0.3 mousemove 200 89"),
+    );
     wait_for(|| (changed() > 100).then_some(()));
     printed(screen.xdotool("sleep 0.5 mouseup 1 sleep 0.5 key s"));
     let saved = wait_for(|| Scene::open(screen.folder.path("noisefield-001.png")).ok());

@@ -34,10 +34,10 @@ impl Job<'_> {
         self.bands(scene, |renderer, region, out| renderer.measure(region, out, &|| progress.is_cancelled()), sink)
     }
 
-    fn bands<T: Copy + Default>(
+    fn bands<T: Copy + Default + Send>(
         &mut self,
         scene: &Scene,
-        fill: impl Fn(&Renderer, Region, &mut [T]),
+        fill: impl Fn(&Renderer, Region, &mut [T]) + Sync,
         mut sink: impl FnMut(&[T]) -> Result<()>,
     ) -> Result<()> {
         let (size, progress, share) = (scene.canvas.size(), self.progress, self.share.clone());
@@ -45,7 +45,7 @@ impl Job<'_> {
         let part_rows = if has_ink { size.height.div_ceil(size.area().div_ceil(INK_PIXELS)) } else { size.height };
         let band_rows = (BAND_PIXELS / size.width).min(part_rows);
         let inking = if has_ink { 0.5 } else { 0.0 };
-        let mut buffer = vec![T::default(); band_rows * size.width];
+        let (mut rendering, mut finished) = (Vec::new(), Vec::new());
 
         for top in (0..size.height).step_by(part_rows) {
             let part = size.whole().rows(top, part_rows);
@@ -60,13 +60,17 @@ impl Job<'_> {
             self.renderer.advance(&mut |done| report(done * inking), &|| progress.is_cancelled());
             for first in (0..part.height).step_by(band_rows) {
                 let band = part.rows(first, band_rows);
-                let pixels = &mut buffer[..band.size().area()];
-                fill(&self.renderer, band, pixels);
+                rendering.resize(band.size().area(), T::default());
+                // This thread encodes one band while the others render the next.
+                rayon::in_place_scope(|scope| {
+                    scope.spawn(|_| fill(&self.renderer, band, &mut rendering));
+                    sink(&finished)
+                })?;
                 self.check_cancelled()?;
-                sink(pixels)?;
+                std::mem::swap(&mut rendering, &mut finished);
                 report(inking + (1.0 - inking) * (first + band.height) as f64 / part.height as f64);
             }
         }
-        Ok(())
+        sink(&finished)
     }
 }

@@ -9,6 +9,7 @@ use crate::{
     error::Result,
     render::Alpha,
     scene::{Map, PNG_KEYWORD, Scene},
+    simd::vectorized,
 };
 
 pub fn encoder<W: Write>(scene: &Scene, file: W) -> Result<Encoder<'static, W>> {
@@ -34,7 +35,11 @@ pub fn append_pixels(scene: &Scene, pixels: &[[u8; 4]], bytes: &mut Vec<u8>) {
     if scene.is_translucent() {
         bytes.extend_from_slice(pixels.as_flattened());
     } else {
-        bytes.extend(pixels.iter().flat_map(|&[r, g, b, _]| [r, g, b]));
+        let start = bytes.len();
+        bytes.resize(start + 3 * pixels.len(), 0);
+        vectorized!(_simd => for (rgb, &[r, g, b, _]) in bytes[start..].as_chunks_mut().0.iter_mut().zip(pixels) {
+            *rgb = [r, g, b];
+        });
     }
 }
 

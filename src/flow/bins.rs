@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     geometry::Region,
-    simd::{Floats, LANES, Simd, SimdBase, SimdFloat, SimdMask, saturate, splat, vectorized, words_from},
+    simd::{Floats, LANES, Simd, SimdBase, SimdFloat, SimdMask, prefetch, saturate, splat, vectorized, words_from},
 };
 
 /// A strip this tall fits in a core's own cache at screen sizes.
@@ -77,48 +77,53 @@ impl Bins {
         }
         let has_length = (heading[0].simd_ne(0.0) | heading[1].simd_ne(0.0)).to_bitmask();
         let shades = words_from(saturate(strokes.shade).mul_add(255.0, 0.5)).to_array();
+        let simd = travel[0].simd;
         let geometry = [strokes.from, travel, entry, heading];
 
         for lane in (0..count.min(LANES)).filter(|lane| has_length >> lane & 1 == 1) {
-            let stroke = Placed {
+            // Built where it is stored: a copy would stall on the writes that had just made it.
+            let stroke = |columns, rows| Placed {
                 geometry: std::array::from_fn(|part| geometry[part / 2][part % 2][lane]),
-                columns: [0; 2],
-                rows: [0; 2],
+                columns,
+                rows,
                 shade: shades[lane] as u8,
                 is_joined: joined >> lane & 1 == 1,
             };
             let bounds = bounds.each_ref().map(|[first, last]| [first[lane], last[lane]]);
             match self.target.wraps_at {
                 Some(sides) if (0..2).any(|axis| bounds[axis][0] < 0 || bounds[axis][1] >= sides[axis]) => {
-                    self.place_copies(stroke, bounds, sides);
+                    self.place_copies(simd, stroke([0; 2], [0; 2]), bounds, sides);
                 }
-                _ => self.place(stroke, bounds),
+                _ => self.place(simd, stroke, bounds),
             }
         }
     }
 
     #[cold]
-    fn place_copies(&mut self, stroke: Placed, bounds: Bounds, sides: [i32; 2]) {
+    fn place_copies<S: Simd>(&mut self, simd: S, stroke: Placed, bounds: Bounds, sides: [i32; 2]) {
         for copy in 0..9 {
             let (shift, mut stroke) = ([(copy % 3 - 1) * sides[0], (copy / 3 - 1) * sides[1]], stroke);
             stroke.geometry[0] += shift[0] as f32;
             stroke.geometry[1] += shift[1] as f32;
-            self.place(stroke, [0, 1].map(|axis| bounds[axis].map(|end| end.saturating_add(shift[axis]))));
+            let bounds = [0, 1].map(|axis| bounds[axis].map(|end| end.saturating_add(shift[axis])));
+            self.place(simd, |columns, rows| Placed { columns, rows, ..stroke }, bounds);
         }
     }
 
     #[inline(always)]
-    fn place(&mut self, mut stroke: Placed, [columns, rows]: Bounds) {
+    fn place<S: Simd>(&mut self, simd: S, stroke: impl Fn([u16; 2], [u16; 2]) -> Placed, [columns, rows]: Bounds) {
         let Region { left, top, width, height } = self.target.region;
         let within = |[first, last]: [i32; 2], start: isize, count: usize| {
             [first.max(start as i32), last.min(start as i32 + count as i32 - 1)]
         };
         let (columns, rows) = (within(columns, left, width), within(rows, top, height));
         if columns[0] <= columns[1] && rows[0] <= rows[1] {
-            (stroke.columns, stroke.rows) = (columns.map(|end| end as u16), rows.map(|end| end as u16));
             let [first, last] = rows.map(|row| (row - top as i32) as usize / STRIP_ROWS);
             for strip in &mut self.strips[first..=last] {
-                strip.push(stroke);
+                strip
+                    .extend(std::iter::once_with(|| stroke(columns.map(|end| end as u16), rows.map(|end| end as u16))));
+                // The processor follows a few streams of writes by itself, but not one for each strip.
+                prefetch(simd, strip.as_ptr_range().end.wrapping_add(4));
             }
         }
     }

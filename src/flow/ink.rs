@@ -41,13 +41,13 @@ impl InkLayer {
         self.target.region = region;
         self.gain = 1.0;
         let count = self.stride() * region.height;
-        if self.pixels.len() == count {
-            self.pixels.par_chunks_mut(1 << 16).for_each(|pixels| pixels.fill([0.0; 4]));
-        } else {
+        if self.pixels.len() != count {
             // Free the old one first: they can be large.
             self.pixels = Vec::new();
             self.pixels = vec![[0.0; 4]; count];
         }
+        // Fresh pages too: one that is read before it is written has to be mapped twice.
+        self.pixels.par_chunks_mut(1 << 16).for_each(|pixels| pixels.fill([0.0; 4]));
     }
 
     /// Takes up the pen and the palette of a flow, for a picture of `size`.

@@ -1,5 +1,7 @@
 //! What a seed puts at each corner of the lattice.
 
+use std::array::from_fn;
+
 use super::{Basis, numpy::NumpyRng};
 use crate::hash::{hash, mix};
 
@@ -50,6 +52,11 @@ pub struct Lattice {
     pub slide: [u8; 3],
     /// The x, y and z components of the sixteen gradients.
     pub gradients: [[f32; 16]; 3],
+    /// For the point kernel: the numbers of the gradients that the table's entries pick, each with
+    /// that of the next entry in its high four bits. Equal gradients share a number, and none has 0.
+    pub gradient_pairs: [u8; 256],
+    /// By those numbers, the top bytes of the f32 components, doubled. Their other bytes are 0.
+    pub gradient_bytes: [[u8; 16]; 3],
     /// The unit gradients' angles, in turns, row by row. Empty for other bases.
     pub angles: Vec<f64>,
     /// Keys the hash of Worley's points.
@@ -70,8 +77,21 @@ impl Lattice {
             Basis::UnitGradient => angles = textbook_angles(seed),
             Basis::PerlinClassic | Basis::Worley => {}
         }
-        let gradients = [0, 1, 2].map(|axis| gradients.map(|gradient| f32::from(gradient[axis])));
-        Self { table, slide, gradients, angles, salt: hash([seed]) }
+        let numbers =
+            gradients.map(|gradient| GRADIENTS.iter().take_while(|&&other| other != gradient).count() as u8 + 1);
+        let number_at = |entry: usize| numbers[usize::from(table[entry % 256] % 16)];
+        let top_byte = |component: i8| (2.0 * f32::from(component)).to_be_bytes()[0];
+        Self {
+            table,
+            slide,
+            gradients: [0, 1, 2].map(|axis| gradients.map(|gradient| f32::from(gradient[axis]))),
+            gradient_pairs: from_fn(|entry| number_at(entry) | number_at(entry + 1) << 4),
+            gradient_bytes: [0, 1, 2].map(|axis| {
+                from_fn(|number| number.checked_sub(1).map_or(0, |index| top_byte(GRADIENTS[index][axis])))
+            }),
+            angles,
+            salt: hash([seed]),
+        }
     }
 
     /// `p[p[p[i] + j] + k]`, with every index taken mod 256.

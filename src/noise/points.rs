@@ -7,12 +7,13 @@ use fearless_simd::f64x8;
 use super::{
     Basis, Noise, Octave, WorleyOutput,
     lattice::JITTER,
+    octave::TABLE_PERIOD,
     plain::{SECOND_REACH, SIMPLEX_GAIN, SIMPLEX_REACH, SIMPLEX_SHIFTS, SIMPLEX_SLIDES},
     wide::{self, Places, WideLattice},
 };
 use crate::simd::{
-    Floats, LANES, Line, Select, Simd, SimdBase, SimdFloat, Words, add_bytes, dot, floats_from, lerp, mix, pick, splat,
-    spread_bytes, store, vectorized,
+    ByteTable, CoarseTable, Floats, LANES, Line, Select, Simd, SimdBase, SimdFloat, Words, add_bytes, dot, floats_from,
+    lerp, mix, splat, spread_bytes, store, vectorized,
 };
 
 const BLOCK_VECTORS: usize = 16;
@@ -62,6 +63,18 @@ impl Noise {
         }
     }
 
+    /// Fills `out` with the values at `points`.
+    pub fn fill_list(&self, points: &[[f64; 3]], out: &mut [f32]) {
+        let mut block = PointBlock::default();
+        for (points, out) in points.chunks(PointBlock::CAPACITY).zip(out.chunks_mut(PointBlock::CAPACITY)) {
+            let [xs, ys, zs] = block.0.each_mut().map(|axis| axis.as_flattened_mut());
+            vectorized!(_simd => for (((point, x), y), z) in points.iter().zip(xs).zip(ys).zip(zs) {
+                [*x, *y, *z] = *point;
+            });
+            self.fill_block(&block, out);
+        }
+    }
+
     /// Fills `out` with the values at the block's first `out.len()` points.
     pub fn fill_block(&self, block: &PointBlock, out: &mut [f32]) {
         if self.pushers.is_empty() {
@@ -96,29 +109,34 @@ impl Noise {
 fn sum_octaves<S: Simd>(simd: S, noise: &Noise, points: &Coordinates, out: &mut [f32]) {
     let vectors = out.len().div_ceil(LANES).min(BLOCK_VECTORS);
     let lattice = WideLattice::new(simd, &noise.lattice);
+    let [x, y, z] = &noise.lattice.gradient_bytes;
+    let doubled = [CoarseTable::new(simd, x), CoarseTable::new(simd, y), CoarseTable::new(simd, z)];
     let reach = reach(simd, points, vectors);
     let (basis, fractal) = (noise.settings.basis, noise.settings.fractal);
     let mut sums: Sums = [Line::default(); BLOCK_VECTORS];
     let mut values = sums;
     let mut places = [[Places { cells: Words::splat(simd, 0), fraction: splat(simd, 0.0) }; 3]; BLOCK_VECTORS];
+    let mut gradients = [Words::splat(simd, 0); BLOCK_VECTORS];
+    let (places, gradients) = (&mut places[..vectors], &mut gradients[..vectors]);
 
     for octave in &noise.octaves {
-        let layers = if basis == Basis::Simplex { 2 } else { 1 };
-        for layer in 0..layers {
-            let shift = if basis == Basis::Simplex { SIMPLEX_SHIFTS[layer] } else { [0.0; 3] };
-            locate(simd, &octave.shifted(shift), points, reach, &mut places[..vectors]);
-            let each = places[..vectors].iter().zip(&mut values);
-            // One loop a basis, so that each keeps its tables in registers.
+        // Short loops, each with one job, keep their tables in registers and their latencies hidden.
+        if basis == Basis::Simplex {
+            for layer in 0..2 {
+                locate(simd, &octave.shifted(SIMPLEX_SHIFTS[layer]), points, reach, places);
+                find_gradients(&lattice, octave, SIMPLEX_SLIDES[layer], places, gradients);
+                for ((place, &gradients), value) in places.iter().zip(&*gradients).zip(&mut values) {
+                    let earlier = if layer == 0 { splat(simd, 0.0) } else { value.load(simd) };
+                    value.store(earlier + simplex_layer(&doubled, gradients, place));
+                }
+            }
+        } else {
+            locate(simd, octave, points, reach, places);
+            let each = places.iter().zip(&mut values);
             match basis {
                 Basis::Worley => {
                     for (place, value) in each {
-                        value.store(worley(lattice.plain.salt, noise.settings.worley, place));
-                    }
-                }
-                Basis::Simplex => {
-                    for (place, value) in each {
-                        let earlier = if layer == 0 { splat(simd, 0.0) } else { value.load(simd) };
-                        value.store(earlier + simplex_layer(&lattice, SIMPLEX_SLIDES[layer], place));
+                        value.store(worley(noise.lattice.salt, noise.settings.worley, place));
                     }
                 }
                 Basis::UnitGradient => {
@@ -128,12 +146,13 @@ fn sum_octaves<S: Simd>(simd: S, noise: &Noise, points: &Coordinates, out: &mut 
                 }
                 Basis::Value => {
                     for (place, value) in each {
-                        value.store(blend_cell::<S, false>(&lattice, place));
+                        value.store(value_cell(&lattice, place));
                     }
                 }
                 _ => {
-                    for (place, value) in each {
-                        value.store(blend_cell::<S, true>(&lattice, place));
+                    find_gradients(&lattice, octave, 0, places, gradients);
+                    for ((place, value), &gradients) in each.zip(&*gradients) {
+                        value.store(gradient_cell(&doubled, gradients, place));
                     }
                 }
             }
@@ -174,17 +193,38 @@ fn locate<S: Simd>(simd: S, octave: &Octave, points: &Coordinates, reach: f64, p
     }
 }
 
-/// The hashes of the cell's near and far faces. In each, corner (i, j) is byte i + 2j.
+/// The hashes of the cell's x and y. Corner (i, j) is byte i + 2j.
 #[inline(always)]
-fn hash_cell<S: Simd>(lattice: &WideLattice<S>, [x, y, z]: [Words<S>; 3]) -> [Words<S>; 2] {
-    let face = lattice.hash_on(lattice.hash_columns(x), 1, spread_bytes(y, [0, 0, 1, 1]));
-    [lattice.hash_on(face, 2, spread_bytes(z, [0; 4])), lattice.hash_on(face, 2, spread_bytes(z, [1; 4]))]
+fn hash_face<S: Simd>(lattice: &WideLattice<S>, x: Words<S>, y: Words<S>) -> Words<S> {
+    lattice.hash_on(lattice.hash_columns(x), 1, spread_bytes(y, [0, 0, 1, 1]))
 }
 
+/// The numbers of each cell's gradients. Corner (i, j, k) has the four bits from 8i + 16j + 4k.
 #[inline(always)]
-fn ramp<S: Simd>(lattice: &WideLattice<S>, hashes: Words<S>, offset: [Floats<S>; 3]) -> Floats<S> {
-    let [x, y, z] = lattice.gradients;
-    dot([pick(x, hashes), pick(y, hashes), pick(z, hashes)], offset)
+fn find_gradients<S: Simd>(
+    lattice: &WideLattice<S>,
+    octave: &Octave,
+    slide: u8,
+    places: &[[Places<S>; 3]],
+    gradients: &mut [Words<S>],
+) {
+    let pairs = ByteTable::new(lattice.gradients[0].simd, &lattice.plain.gradient_pairs);
+    for ([x, y, z], gradients) in places.iter().zip(gradients) {
+        let face = hash_face(lattice, add_bytes(x.cells, u32::from_le_bytes([slide; 4])), y.cells);
+        let face = add_bytes(face, lattice.slide[2]);
+        *gradients = pairs.look_up(add_bytes(face, spread_bytes(z.cells, [0; 4])));
+        // In a loop, the far layer is not always the next entry of the table.
+        if octave.scales[2].period != TABLE_PERIOD {
+            let far = pairs.look_up(add_bytes(face, spread_bytes(z.cells, [1; 4])));
+            *gradients = (*gradients & 0x0f0f_0f0f) | (far & 0x0f0f_0f0f) << 4;
+        }
+    }
+}
+
+/// Twice the dot product of `offset` and the gradient whose number is in the low four bits.
+#[inline(always)]
+fn double_ramp<S: Simd>([x, y, z]: &[CoarseTable<S>; 3], numbers: Words<S>, offset: [Floats<S>; 3]) -> Floats<S> {
+    dot([x.look_up(numbers), y.look_up(numbers), z.look_up(numbers)], offset)
 }
 
 /// Blends the heights of a square's corners, which come in the order i + 2j.
@@ -193,26 +233,40 @@ fn blend_face<S: Simd>(heights: [Floats<S>; 4], [u, v]: [Floats<S>; 2]) -> Float
     lerp(lerp(heights[0], heights[1], u), lerp(heights[2], heights[3], u), v)
 }
 
-/// Gradient noise or, without `GRADIENTS`, value noise.
 #[inline(always)]
-fn blend_cell<S: Simd, const GRADIENTS: bool>(lattice: &WideLattice<S>, [x, y, z]: &[Places<S>; 3]) -> Floats<S> {
-    let hashes = hash_cell(lattice, [x.cells, y.cells, z.cells]);
-    let offsets = [[x.fraction, x.fraction - 1.0], [y.fraction, y.fraction - 1.0], [z.fraction, z.fraction - 1.0]];
+fn blend_cell<S: Simd>([near, far]: [[Floats<S>; 4]; 2], [x, y, z]: &[Places<S>; 3]) -> Floats<S> {
     let weights = [wide::fade(x.fraction), wide::fade(y.fraction)];
-    let mut faces = [x.fraction; 2];
+    lerp(blend_face(near, weights), blend_face(far, weights), wide::fade(z.fraction))
+}
+
+#[inline(always)]
+fn gradient_cell<S: Simd>(
+    doubled: &[CoarseTable<S>; 3],
+    gradients: Words<S>,
+    place @ [x, y, z]: &[Places<S>; 3],
+) -> Floats<S> {
+    let offsets = [[x.fraction, x.fraction - 1.0], [y.fraction, y.fraction - 1.0], [z.fraction, z.fraction - 1.0]];
+    let mut heights = [[x.fraction; 4]; 2];
     for k in 0..2 {
-        let mut heights = [x.fraction; 4];
         for corner in 0..4 {
-            let hashes = hashes[k] >> (8 * corner as u32);
-            heights[corner] = if GRADIENTS {
-                ramp(lattice, hashes, [offsets[0][corner % 2], offsets[1][corner / 2], offsets[2][k]])
-            } else {
-                wide::corner_values(hashes)
-            };
+            let numbers = gradients >> (8 * corner + 4 * k) as u32;
+            heights[k][corner] =
+                double_ramp(doubled, numbers, [offsets[0][corner % 2], offsets[1][corner / 2], offsets[2][k]]);
         }
-        faces[k] = blend_face(heights, weights);
     }
-    lerp(faces[0], faces[1], wide::fade(z.fraction))
+    blend_cell(heights, place) * 0.5
+}
+
+#[inline(always)]
+fn value_cell<S: Simd>(lattice: &WideLattice<S>, place @ [x, y, z]: &[Places<S>; 3]) -> Floats<S> {
+    let (face, mut heights) = (hash_face(lattice, x.cells, y.cells), [[x.fraction; 4]; 2]);
+    for k in 0..2 {
+        let hashes = lattice.hash_on(face, 2, spread_bytes(z.cells, [k as u8; 4]));
+        for corner in 0..4 {
+            heights[k][corner] = wide::corner_values(hashes >> (8 * corner as u32));
+        }
+    }
+    blend_cell(heights, place)
 }
 
 #[inline(always)]
@@ -229,11 +283,8 @@ fn unit_gradient<S: Simd>(lattice: &WideLattice<S>, [x, y, z]: &[Places<S>; 3]) 
 /// One of simplex noise's two cubic lattices. Only two of its corners can be within reach: the
 /// nearest, and that one's neighbor along the axis on which the sample lies farthest from it.
 #[inline(always)]
-fn simplex_layer<S: Simd>(lattice: &WideLattice<S>, slide: u8, [x, y, z]: &[Places<S>; 3]) -> Floats<S> {
+fn simplex_layer<S: Simd>(doubled: &[CoarseTable<S>; 3], gradients: Words<S>, [x, y, z]: &[Places<S>; 3]) -> Floats<S> {
     let simd = x.fraction.simd;
-    let [near, far] = hash_cell(lattice, [add_bytes(x.cells, u32::from_le_bytes([slide; 4])), y.cells, z.cells]);
-    // Corner (i, j, k) has its gradient in the four bits from 8i + 16j + 4k.
-    let gradients = (near & 0x0f0f_0f0f) | (far & 0x0f0f_0f0f) << 4;
     let bit_steps = [8, 16, 4];
 
     let none = Words::splat(simd, 0);
@@ -256,9 +307,9 @@ fn simplex_layer<S: Simd>(lattice: &WideLattice<S>, slide: u8, [x, y, z]: &[Plac
     let mut sum = splat(simd, 0.0);
     for (offset, bit) in [(offset, bit), (other_offset, other_bit)] {
         let closeness = (-dot(offset, offset) + SIMPLEX_REACH as f32).max(0.0);
-        sum = (closeness * closeness * closeness).mul_add(ramp(lattice, gradients >> bit, offset), sum);
+        sum = (closeness * closeness * closeness).mul_add(double_ramp(doubled, gradients >> bit, offset), sum);
     }
-    sum * SIMPLEX_GAIN as f32
+    sum * (SIMPLEX_GAIN / 2.0) as f32
 }
 
 #[inline(always)]

@@ -30,7 +30,10 @@ pub fn values_in_view(scene: &Scene) -> Vec<f32> {
 
 /// The lowest and the highest of the values in view, rounded outward to three digits of their gap.
 pub fn range_in_view(scene: &Scene) -> [f64; 2] {
+    // Peaks lie between the coarse samples, and a height map must not clip them.
+    const HEADROOM: f64 = 0.04;
     let [low, high] = extremes(&values_in_view(scene));
+    let [low, high] = [low - HEADROOM * (high - low), high + HEADROOM * (high - low)];
     let per_unit = 10f64.powf(2.0 - (high - low).max(1e-6).log10().floor());
     [(low * per_unit).floor() / per_unit, ((high * per_unit).floor() + 1.0) / per_unit]
 }

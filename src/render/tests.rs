@@ -87,8 +87,8 @@ fn with_vertex_sampling_neighbors_share_their_border() {
 
 #[test]
 fn a_slow_gradient_has_no_bands() {
-    // Eight levels across the picture. The mean of each column should still follow the values.
-    let scene = scene("", "canvas.width=400 canvas.height=400 noise.octaves=1 view.span=0.06 view.center=[0.4,0.3]");
+    // A few levels across the picture. The mean of each block should still follow the values.
+    let scene = scene("", "canvas.width=400 canvas.height=400 noise.octaves=1 view.span=0.02 view.center=[0.4,0.3]");
     let (values, worst) = (scene.render_values().unwrap(), |pixels: Vec<[u8; 4]>, values: &[f32]| {
         let error = |block: usize| {
             (0..400)

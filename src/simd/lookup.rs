@@ -25,19 +25,46 @@ impl<S: Simd> ByteTable<S> {
     pub fn look_up(&self, indices: Words<S>) -> Words<S> {
         let (simd, indices, [a, b, c, d]) = (indices.simd, indices.to_bytes(), self.0);
         if is_avx2(simd) {
-            // Its shuffles reach only 16 bytes, so try each row of the table in turn.
-            let (row_of, column_of) = (indices & 0xf0, indices & 0x0f);
-            let mut found = u8x64::splat(simd, 0);
+            // Its shuffles reach only 16 bytes. Read every row, and halve them by one bit at a time.
+            let (column, mut rows) = (indices & 0x0f, [indices; 16]);
             for row in 0..16 {
                 let entries = u8x16::from_slice(simd, &self.0[row / 4].as_slice()[row % 4 * 16..][..16]);
-                let entries = u8x64::block_splat(entries).swizzle_dyn_within_blocks(column_of);
-                found = row_of.simd_eq(row as u8 * 16).select(entries, found);
+                rows[row] = u8x64::block_splat(entries).swizzle_dyn_within_blocks(column);
             }
-            return found.bitcast();
+            for bit in 4..8 {
+                let is_set = (indices.bitcast::<Words<S>>() << (7 - bit)).to_bytes().cast_signed().simd_lt(0);
+                for pair in 0..128 >> bit {
+                    rows[pair] = is_set.select(rows[2 * pair + 1], rows[2 * pair]);
+                }
+            }
+            return rows[0].bitcast();
         }
         let within_half = indices & 127;
         let (low, high) = (a.concat_swizzle_dyn(b, within_half), c.concat_swizzle_dyn(d, within_half));
         indices.cast_signed().simd_lt(0).select(high, low).bitcast()
+    }
+}
+
+/// Sixteen floats that need only their top byte, such as 0 and ±2. The first must be 0.
+pub struct CoarseTable<S: Simd> {
+    bytes: u8x64<S>,
+    floats: Floats<S>,
+}
+
+impl<S: Simd> CoarseTable<S> {
+    #[inline(always)]
+    pub fn new(simd: S, top_bytes: &[u8; 16]) -> Self {
+        let floats = Floats::from_bits(Words::from_fn(simd, |index| u32::from(top_bytes[index]) << 24));
+        Self { bytes: u8x64::block_splat(u8x16::from_slice(simd, top_bytes)), floats }
+    }
+
+    /// By the low four bits of each index. In narrow registers a byte shuffle is much the cheaper.
+    #[inline(always)]
+    pub fn look_up(&self, indices: Words<S>) -> Floats<S> {
+        if super::has_wide_registers(indices.simd) {
+            return pick(self.floats, indices);
+        }
+        self.bytes.swizzle_dyn_within_blocks(((indices & 15) << 24).to_bytes()).bitcast()
     }
 }
 
@@ -92,13 +119,30 @@ pub fn gather<S: Simd, T: Copy>(table: &[T], indices: Words<S>) -> [T; LANES] {
     found
 }
 
+/// Starts to fetch memory that will soon be needed. It is only a hint, so any address will do.
+#[inline(always)]
+pub fn prefetch<S: Simd, T>(simd: S, address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        x86::prefetch(avx2, address.cast());
+    }
+    _ = (simd, address);
+}
+
 /// The portable shuffles move bytes. These move whole floats, in a third of the instructions.
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::{
-        __m256, __m256i, __m512, __m512i, _mm256_blendv_ps, _mm256_castsi256_ps, _mm256_permutevar8x32_ps,
-        _mm256_slli_epi32, _mm512_permutexvar_ps,
+        __m256, __m256i, __m512, __m512i, _MM_HINT_T0, _mm_prefetch, _mm256_blendv_ps, _mm256_castsi256_ps,
+        _mm256_permutevar8x32_ps, _mm256_slli_epi32, _mm512_permutexvar_ps,
     };
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn prefetch(avx2: Avx2, address: *const i8) {
+            _mm_prefetch::<_MM_HINT_T0>(address);
+        }
+    );
 
     fearless_simd::kernel!(
         #[inline(always)]

@@ -19,7 +19,7 @@ use crate::{
 
 /// How long painting may take under the hand, and while merely playing.
 const EDIT_BUDGET: Duration = Duration::from_millis(13);
-const PLAY_BUDGET: Duration = Duration::from_millis(25);
+const PLAY_BUDGET: Duration = Duration::from_millis(16);
 /// A flow is replayed when its size changes, so it goes coarse only as a last resort.
 const FLOW_BUDGET: Duration = Duration::from_millis(60);
 /// How long a drawing is stepped between the frames that show it growing.
@@ -48,6 +48,8 @@ struct Easel {
     pace: Pace,
     settlings: u32,
     solo: Option<usize>,
+    /// The request of the last frame.
+    shown: Option<Arc<Request>>,
 }
 
 pub(super) fn run<S: Surface>(mailbox: &Mailbox<S>, is_busy: &AtomicBool, wake: &(dyn Fn() + Sync)) {
@@ -128,7 +130,14 @@ impl Easel {
             mailbox.is_closed.load(Relaxed) || (mailbox.has_edit.load(Relaxed) && since.elapsed() > PATIENCE)
         };
         let slice = if request.scene.is_drawing() { DRAWING_SLICE } else { STREAM_SLICE };
-        let is_complete = self.renderer.advance(&mut |_| started.elapsed() > slice, &|| is_outdated(started));
+        // A request that has had a frame yields to an edit at once.
+        let has_shown = self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, request));
+        let yields = || has_shown && mailbox.has_edit.load(Relaxed);
+        let is_complete =
+            self.renderer.advance(&mut |_| started.elapsed() > slice || yields(), &|| is_outdated(started));
+        if yields() {
+            return None;
+        }
 
         let mut surface = take_surface(mailbox, size);
         let (painting, was_cut) = (Instant::now(), AtomicBool::new(false));
@@ -148,6 +157,7 @@ impl Easel {
             return None;
         }
         self.pace.note(size, painting.elapsed());
+        self.shown = Some(request.clone());
 
         let facts = FrameFacts {
             request: request.clone(),

@@ -98,7 +98,7 @@ impl Canvas {
         let rect = fitted(ui, document.scene.canvas.size(), room.scale_from_center(1.0 / f32::from(2 * reach + 1)));
         let whole = rect.scale_from_center(f32::from(2 * reach + 1));
         let response = ui.allocate_rect(whole, Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Canvas"));
+        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "The picture"));
         gestures::steer(ui, &response, rect, &mut document.scene);
 
         self.worker.post(Request {

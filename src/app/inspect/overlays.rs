@@ -54,7 +54,11 @@ impl Inspector {
             marks::handle(&painter, screen_from_share(rect, share));
         }
         if !captions.is_empty() {
-            marks::label(&painter, rect.left_top() + vec2(8.0, 8.0), Align2::LEFT_TOP, captions.join("\n"), 13.0);
+            let caption = captions.join("\n");
+            let place = marks::label(&painter, rect.left_top() + vec2(8.0, 8.0), Align2::LEFT_TOP, &caption, 13.0);
+            // For screen readers.
+            ui.interact(place, ui.make_persistent_id("caption"), Sense::hover())
+                .widget_info(|| WidgetInfo::labeled(Role::Label, true, &caption));
         }
         if let Some(loupe) = &mut self.loupe {
             loupe.show(ui, rect, scene, self.pointer, chores);

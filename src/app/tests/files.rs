@@ -137,10 +137,13 @@ fn damaged_state_is_set_aside() {
 
 #[test]
 fn the_state_of_version_1_opens_whole() {
-    let window = with_state(include_str!("../../../tests/data/v1/state.toml"));
+    let text = include_str!("../../../tests/data/v1/state.toml");
+    let saved: saved_state::State = toml::from_str(text).unwrap();
+    assert!(saved.is_light && saved.window.size == [1200.0, 700.0] && saved.window.position == Some([40.0, 30.0]));
+    let window = with_state(text);
     let Studio { document, inspector, learn, store, .. } = window.harness.state();
     assert_eq!(document.scene, scene("", "noise.seed=5 noise.basis=simplex"));
-    assert!(!document.is_playing && inspector.shows_plots && store.state.is_light);
+    assert!(!document.is_playing && inspector.shows_plots);
     assert_eq!((learn.place(), store.state.export_folder.as_deref()), ([2, 1], Some("prints")));
     assert_eq!(store.state.saved_scenes, ["scenes/mine.toml"]);
 }

@@ -49,7 +49,7 @@ fn the_canvas_is_the_scene_at_the_screens_own_resolution() {
     let mut window = Window::showing("terrain", "");
     window.harness.set_pixels_per_point(2.0);
     window.settle();
-    let (picture, points) = (window.picture(), window.harness.get_by_label("Canvas").rect().size());
+    let (picture, points) = (window.picture(), window.harness.get_by_label("The picture").rect().size());
     let size = window.harness.state().canvas.frame.as_ref().unwrap().facts.request.size;
     assert_close(size.width as f32 / points.x, 2.0, 1e-3);
     let same_size = scene("terrain", &format!("canvas.width={} canvas.height={}", size.width, size.height));
@@ -67,7 +67,7 @@ fn a_seed_beyond_the_slider_can_be_typed() {
 #[test]
 fn the_picture_follows_a_drag_and_zooms_at_the_pointer() {
     let mut window = Window::showing("", "");
-    let canvas = window.harness.get_by_label("Canvas").rect();
+    let canvas = window.harness.get_by_label("The picture").rect();
     window.drag(canvas.center(), canvas.center() + vec2(canvas.width() / 4.0, 0.0));
     assert_close(window.scene().view.center[0], -1.0, 0.01);
 
@@ -86,7 +86,7 @@ fn the_picture_follows_a_drag_and_zooms_at_the_pointer() {
 #[test]
 fn a_click_explains_the_pixel() {
     let mut window = Window::showing("", "canvas.width=33 canvas.height=17 view.center=[0.3,0.4]");
-    window.harness.get_by_label("Canvas").click();
+    window.harness.get_by_label("The picture").click();
     window.settle();
     assert!(window.shows("Pixel 16, 8"));
     assert!(window.shows(&format!("Value {:+.4}", window.scene().render_values().unwrap()[8 * 33 + 16])[..12]));
@@ -154,7 +154,7 @@ fn stops_can_be_added_dragged_and_deleted() {
 fn two_clicks_measure_a_quarter_of_the_equator() {
     let mut window = Window::showing("textbook-planet", "");
     window.click("Measure");
-    let map = window.harness.get_by_label("Canvas").rect();
+    let map = window.harness.get_by_label("The picture").rect();
     for share in [0.5, 0.75] {
         let place = map.lerp_inside([share, 0.5]);
         window.harness.hover_at(place);

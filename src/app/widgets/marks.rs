@@ -44,7 +44,8 @@ pub fn handle(painter: &Painter, center: Pos2) {
     painter.circle_filled(center, 5.0, crate::app::theme::ACCENT);
 }
 
-pub fn label(painter: &Painter, place: Pos2, anchor: Align2, text: impl Into<String>, size: f32) {
+/// Gives the room that it took.
+pub fn label(painter: &Painter, place: Pos2, anchor: Align2, text: impl Into<String>, size: f32) -> Rect {
     let galley = painter.layout(
         text.into(),
         FontId::proportional(size),
@@ -54,6 +55,7 @@ pub fn label(painter: &Painter, place: Pos2, anchor: Align2, text: impl Into<Str
     let rect = anchor.anchor_size(place, galley.size() + vec2(14.0, 8.0));
     painter.rect_filled(rect, 5, Color32::from_black_alpha(205));
     painter.galley(rect.min + vec2(7.0, 4.0), galley, Color32::WHITE);
+    rect
 }
 
 /// Draws a curve that may leave the picture or cross a map's edge, in as many pieces as it takes.

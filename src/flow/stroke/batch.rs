@@ -7,7 +7,9 @@ use std::ops::Range;
 use fearless_simd::f32x4;
 
 use super::{Outlines, Pen};
-use crate::simd::{Floats, LANES, Line, Select, Simd, SimdBase, SimdFloat, Words, lerp, pick, saturate, splat};
+use crate::simd::{
+    Floats, LANES, Line, Select, Simd, SimdBase, SimdFloat, Words, lerp, pick, prefetch, saturate, splat,
+};
 
 const BLOCK: usize = 4;
 
@@ -71,6 +73,14 @@ impl Strip<'_> {
                 } else {
                     strokes.next().map(|stroke| self.first_block(stroke))
                 };
+            }
+            // The pixels arrive while their opacities are worked out.
+            for &(first, rows, _) in &batch.targets {
+                for row in 0..BLOCK {
+                    let start = first + row.min(rows.wrapping_sub(1)) * self.stride;
+                    prefetch(simd, self.pixels.as_ptr().wrapping_add(start));
+                    prefetch(simd, self.pixels.as_ptr().wrapping_add(start + BLOCK - 1));
+                }
             }
             self.blend(&batch, &transposed(batch.opacities(simd, self.pen)));
         }

@@ -26,7 +26,7 @@ impl Product<'_> {
     pub fn write(&self, out: &mut [f32]) {
         // Each takes as many vectors abreast as its registers can hold sums for.
         if self.noise.settings.fractal == Fractal::Fbm {
-            vectorized!(simd => if has_wide_registers(simd) { self.strips::<_, 4, false>(simd, out) } else { self.strips::<_, 1, false>(simd, out) });
+            vectorized!(simd => if has_wide_registers(simd) { self.strips::<_, 2, false>(simd, out) } else { self.strips::<_, 1, false>(simd, out) });
         } else {
             vectorized!(simd => if has_wide_registers(simd) { self.strips::<_, 2, true>(simd, out) } else { self.strips::<_, 1, true>(simd, out) });
         }
