@@ -7,6 +7,7 @@ pub use crate::simd::{levels, pool_at};
 use crate::{
     flow::{InkLayer, Particles, Pen, Stroke, draw_plainly},
     geometry::Size,
+    hash::{mix, unit},
     render::{Alpha, Edits, Renderer},
     scene::Scene,
     worker::{Request, Surface, Worker},
@@ -89,8 +90,7 @@ impl Swarms {
                 [r, g, b, 1.0],
             );
             let is_inside = (0..2).all(|axis| (0.0..canvas[axis]).contains(&next[axis]));
-            let elsewhere =
-                || [0, 1].map(|axis| crate::hash::unit(crate::hash::mix(next[axis].to_bits() as u32)) * canvas[axis]);
+            let elsewhere = || [0, 1].map(|axis| unit(mix(next[axis].to_bits() as u32)) * canvas[axis]);
             (*place, *before) = if is_inside { (next, heading) } else { (elsewhere(), [0.0; 2]) };
         }
     }

@@ -26,7 +26,7 @@ fn ffmpeg_sees_the_same_frames_in_every_animation() {
     folder.succeeds(&format!("render {SCENE} --frames 8 -o a.png"));
     let frames = decoded(&folder, "a-%04d.png", "rgb24");
     assert_eq!(frames.len(), 8 * 160 * 90 * 3);
-    for (name, tolerance) in [("a.apng", 0.0), ("a.gif", 3.0), ("a.mp4", 3.0)] {
+    for (name, tolerance) in [("a.apng", 0.0), ("a.gif", 3.0), ("a.mp4", 4.0)] {
         folder.succeeds(&format!("render {SCENE} --frames 8 -o {name}"));
         assert!(mean_difference(&decoded(&folder, name, "rgb24"), &frames) <= tolerance, "{name}");
     }

@@ -16,6 +16,7 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod transfers;
 mod widgets;
 
 use std::{panic, sync::Once};

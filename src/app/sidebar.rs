@@ -191,7 +191,9 @@ fn color(form: &mut Form) {
     let usual = if palette.name().is_none() { palette.stops().len().max(2) } else { 8 };
     bands(form, "color.bands", form.scene.color.bands, usual);
     form.control("color.relief");
-    form.control_if(form.scene.color.relief > 0.0, "color.light");
+    if form.scene.color.relief > 0.0 {
+        form.controls(&["color.light", "color.water"]);
+    }
     form.control("color.contours");
     if form.scene.color.contours > 0 {
         form.controls(&["color.contour_width", "color.contour_color"]);

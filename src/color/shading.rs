@@ -1,7 +1,10 @@
 //! From values to pixels, sixteen at a time. Colors are in sRGB levels, from 0 to 255.
 
 use super::{Palette, Rgb};
-use crate::simd::{Floats, Simd, SimdBase, SimdFloat, Words, floats_from, gather, lerp, saturate, splat, words_from};
+use crate::{
+    hash::MULTIPLIERS,
+    simd::{Floats, Simd, SimdBase, SimdFloat, Words, floats_from, gather, lerp, saturate, splat, words_from},
+};
 
 pub type Colors<S> = [Floats<S>; 3];
 
@@ -89,7 +92,7 @@ pub fn hillshade<S: Simd>(toward_light: Floats<S>, steepness: Floats<S>) -> Floa
 /// and loops that share a value also share its pixel.
 #[inline(always)]
 pub fn dither<S: Simd>(values: Floats<S>) -> Floats<S> {
-    let bits = (values + 0.0).to_bits() * crate::hash::MULTIPLIERS[0];
+    let bits = (values + 0.0).to_bits() * MULTIPLIERS[0];
     floats_from(bits >> 24).mul_add(1.0 / 256.0, 0.5 / 256.0)
 }
 

@@ -1,6 +1,7 @@
 //! The scene of each frame of an animation.
 
 use crate::{
+    planet::Place,
     scene::{Mode, Scene},
     view::STEPS_PER_SECOND,
 };
@@ -45,7 +46,7 @@ impl<'a> Frames<'a> {
         match scene.mode() {
             Mode::Texture => scene.view.time += elapsed.fract() * scene.view.rate / STEPS_PER_SECOND,
             Mode::Planet => {
-                let facing = crate::planet::Place::new(scene.planet.facing[0], 0.0);
+                let facing = Place::new(scene.planet.facing[0], 0.0);
                 scene.planet.facing[0] =
                     facing.turned(-360.0 * elapsed.fract() / f64::from(scene.view.period.max(1))).lon;
             }

@@ -96,7 +96,9 @@ struct Tracer<'a> {
     bounds: [Point; 2],
     /// The points of all lines, by squares of side `spacing`.
     cells: Vec<Vec<Mark>>,
+    cells_per_unit: f64,
     columns: usize,
+    rows: usize,
     lines: Vec<Streamline>,
 }
 
@@ -104,20 +106,23 @@ impl<'a> Tracer<'a> {
     fn new(field: &'a Field) -> Self {
         let (settings, canvas) = (&field.setup().settings, field.setup().viewport.canvas_extent());
         let spacing = settings.spacing.max(LEAST_SPACING * settings.width);
-        let [columns, rows] = canvas.map(|side| (side / spacing) as usize + 1);
+        let cells_per_unit = 1.0 / spacing;
+        let [columns, rows] = canvas.map(|side| (side * cells_per_unit) as usize + 1);
         Self {
             field,
             spacing,
             stride: (spacing / 4.0).min(2.0),
             bounds: [[settings.margin; 2], canvas.map(|side| side - settings.margin)],
             cells: vec![Vec::new(); columns * rows],
+            cells_per_unit,
             columns,
+            rows,
             lines: Vec::new(),
         }
     }
 
     fn cell_of(&self, [x, y]: Point) -> usize {
-        (y / self.spacing) as usize * self.columns + (x / self.spacing) as usize
+        (y * self.cells_per_unit) as usize * self.columns + (x * self.cells_per_unit) as usize
     }
 
     /// Whether a place is in bounds, with no mark within `radius` that `blocks` it.
@@ -125,15 +130,22 @@ impl<'a> Tracer<'a> {
         if !(0..2).all(|axis| (self.bounds[0][axis]..=self.bounds[1][axis]).contains(&place[axis])) {
             return false;
         }
-        let counts = [self.columns, self.cells.len() / self.columns];
+        let counts = [self.columns, self.rows];
         let [columns, rows] = [0, 1].map(|axis| {
-            let cell = |offset: f64| ((place[axis] + offset) / self.spacing) as usize;
+            let cell = |offset: f64| ((place[axis] + offset) * self.cells_per_unit) as usize;
             cell(-radius)..(cell(radius) + 1).min(counts[axis])
         });
-        rows.flat_map(|row| &self.cells[row * self.columns..][columns.clone()]).flatten().all(|mark| {
-            let squared = (mark.place[0] - place[0]).powi(2) + (mark.place[1] - place[1]).powi(2);
-            squared >= radius * radius || !blocks(mark, squared.sqrt())
-        })
+        for row in rows {
+            for marks in &self.cells[row * self.columns..][columns.clone()] {
+                for mark in marks {
+                    let squared = (mark.place[0] - place[0]).powi(2) + (mark.place[1] - place[1]).powi(2);
+                    if squared < radius * radius && blocks(mark, squared.sqrt()) {
+                        return false;
+                    }
+                }
+            }
+        }
+        true
     }
 
     fn heading(&self, place: Point) -> Option<Point> {
@@ -175,10 +187,8 @@ impl<'a> Tracer<'a> {
         let (mut points, mut place, mut before) = (Vec::new(), seed, self.heading(seed).unwrap_or_default());
         let length = self.stride * f64::from(sign);
         while points.len() < most_strides {
-            let Some(heading) = self.heading(place).and_then(|first| self.heading(ahead(place, first, length / 2.0)))
-            else {
-                break;
-            };
+            // The last stride's heading finds this one's midpoint well enough, and saves reading the field twice.
+            let Some(heading) = self.heading(ahead(place, before, length / 2.0)) else { break };
             let (next, stride) = (ahead(place, heading, length), sign * (points.len() as i32 + 1));
             // The line's own points count only once it has curled back toward them.
             let blocks = |mark: &Mark, gap: f64| {

@@ -280,3 +280,15 @@ fn the_ocean_has_its_share_for_every_seed_and_projection() {
         assert_close(area(|land| 255 - land) / area(|_| 255), 0.7, 0.004);
     }
 }
+
+#[test]
+fn relief_shades_the_land_and_leaves_the_water_flat() {
+    let lit = scene("terrain", "canvas.width=160 canvas.height=90 color.range=[-0.5,0.5] color.water=0.5");
+    let pairs = pixels(&lit).into_iter().zip(pixels(&with(lit.clone(), "color.relief", 0)));
+    let shaded: Vec<_> = lit.render_values().unwrap().into_iter().zip(pairs.map(|(lit, flat)| lit != flat)).collect();
+    let count = |range: std::ops::Range<f32>, is_shaded| {
+        shaded.iter().filter(|pixel| range.contains(&pixel.0) && pixel.1 == is_shaded).count()
+    };
+    assert!(count(-1.0..-0.05, false) > 1000 && count(-1.0..-0.05, true) == 0);
+    assert!(count(0.05..1.0, true) > 10 * count(0.05..1.0, false));
+}

@@ -137,7 +137,10 @@ impl Brush<'_> {
         let (position, change) = (self.positions(values), length(changes) * self.per_value.abs());
         let mut colors = self.painter.ramp.colors(position, change);
         if self.settings.relief > 0.0 {
-            let ([right, down], relief) = (self.slopes(changes), self.settings.relief as f32);
+            let ([right, down], mut relief) = (self.slopes(changes), splat(simd, self.settings.relief as f32));
+            if self.settings.water > 0.0 {
+                relief *= shading::share_above(position - self.settings.water as f32, change);
+            }
             let (right, down) = (right * relief, down * relief);
             let fall = right.mul_add(-self.toward_light[0], down * -self.toward_light[1]);
             colors = shading::scale(colors, shading::hillshade(fall, right.mul_add(right, down * down)));

@@ -5,9 +5,17 @@ mod files;
 mod gallery;
 mod purposes;
 
+use std::path::{Path, PathBuf};
+
 use egui::{Align, Context, Frame, Grid, Id, Layout, Modal, RichText, Ui};
 
-use super::{actions::SHORTCUTS, saved_state::Store, studio::Studio, widgets::icons::Icon};
+use super::{
+    actions::SHORTCUTS,
+    saved_state::Store,
+    studio::Studio,
+    theme,
+    widgets::{icons::Icon, primary_button},
+};
 use crate::scene::Scene;
 
 pub enum Dialog {
@@ -93,7 +101,7 @@ fn shortcuts(ui: &mut Ui) {
         for (index, first) in left.iter().enumerate() {
             for (name, keys) in [Some(first), right.get(index)].into_iter().flatten() {
                 ui.label(*name);
-                ui.label(RichText::new(keys).color(super::theme::accent_ink(ui.visuals())));
+                ui.label(RichText::new(keys).color(theme::accent_ink(ui.visuals())));
             }
             ui.end_row();
         }
@@ -114,7 +122,7 @@ fn button_row<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
 /// Asks before a file is replaced.
 #[derive(Default)]
 struct Overwrite {
-    asked_about: Option<std::path::PathBuf>,
+    asked_about: Option<PathBuf>,
 }
 
 impl Overwrite {
@@ -125,12 +133,11 @@ impl Overwrite {
         ui: &mut Ui,
         verb: &str,
         is_entered: bool,
-        path: &std::path::Path,
-        existing: impl FnOnce() -> Option<std::path::PathBuf>,
+        path: &Path,
+        existing: impl FnOnce() -> Option<PathBuf>,
     ) -> bool {
         if self.asked_about.as_deref() == Some(path) {
-            let (replaces, keeps) =
-                (ui.add(super::widgets::primary_button("Replace")).clicked(), ui.button("Keep it").clicked());
+            let (replaces, keeps) = (ui.add(primary_button("Replace")).clicked(), ui.button("Keep it").clicked());
             let name = existing().unwrap_or_default();
             ui.colored_label(
                 ui.visuals().warn_fg_color,
@@ -139,7 +146,7 @@ impl Overwrite {
             self.asked_about.take_if(|_| replaces || keeps);
             return replaces;
         }
-        let is_asked = ui.add(super::widgets::primary_button(verb)).clicked() || is_entered;
+        let is_asked = ui.add(primary_button(verb)).clicked() || is_entered;
         self.asked_about = (is_asked && existing().is_some()).then(|| path.to_owned());
         is_asked && self.asked_about.is_none()
     }

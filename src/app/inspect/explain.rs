@@ -5,6 +5,7 @@ use egui::{Align, Button, Grid, Layout, Rect, RichText, ScrollArea, Sense, Ui, v
 use super::{Inspector, spot};
 use crate::{
     app::{theme, widgets::icons::Icon},
+    geometry::Axis,
     noise::{
         Basis, Fractal, Noise, Octave, Shape, WorleyOutput,
         plain::{Corner, WorleyPoint, fade},
@@ -39,7 +40,7 @@ fn parts(noise: &Noise, octave: &Octave, point: [f64; 3]) -> Parts {
 fn pixel_at(scene: &Scene, share: [f64; 2]) -> ([usize; 2], [f64; 2]) {
     let sides = [scene.canvas.width, scene.canvas.height];
     let pixel = [0, 1].map(|axis| ((share[axis] * sides[axis] as f64) as usize).min(sides[axis] - 1));
-    let axis = |side: usize| crate::geometry::Axis::new(0.5, 1.0, side, scene.export.sampling == Sampling::Vertices);
+    let axis = |side: usize| Axis::new(0.5, 1.0, side, scene.export.sampling == Sampling::Vertices);
     (pixel, [0, 1].map(|index| axis(sides[index]).at(pixel[index] as f64)))
 }
 

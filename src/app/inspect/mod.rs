@@ -12,8 +12,8 @@ use egui::{Button, Panel, RichText, Ui};
 
 use super::theme;
 use crate::{
-    noise::Noise,
-    planet::Place,
+    noise::{Noise, Octave},
+    planet::{Place, Projection},
     scene::{Mode, Scene},
     worker::Chores,
 };
@@ -101,13 +101,13 @@ impl Inspector {
     /// How many octaves have cells that are wider than a pixel of the export.
     pub fn octaves_shown(&self, scene: &Scene) -> usize {
         let units_across = match scene.mode() {
-            Mode::Planet if scene.planet.projection == crate::planet::Projection::Globe => {
+            Mode::Planet if scene.planet.projection == Projection::Globe => {
                 scene.chart().window.extent[0] * scene.planet.stretch
             }
             Mode::Planet => scene.chart().window.extent[0] * scene.planet.stretch * std::f64::consts::PI,
             _ => scene.view.span,
         };
-        let is_coarse = |octave: &&crate::noise::Octave| {
+        let is_coarse = |octave: &&Octave| {
             octave.scales[0].frequency.max(octave.scales[1].frequency) * units_across < scene.canvas.width as f64
         };
         // The noise may be one edit behind the scene.

@@ -9,7 +9,10 @@ use egui::{
 };
 
 use crate::{
-    app::{theme, widgets::picture::fitted},
+    app::{
+        theme,
+        widgets::{marks, picture::fitted},
+    },
     geometry::Size,
     worker::Chores,
 };
@@ -92,7 +95,7 @@ impl Figure<'_> {
     /// The share of `rect` on which the hand is pressed.
     pub fn pressed(&self, rect: Rect, name: &str) -> Option<[f64; 2]> {
         let pointer = self.surface(rect, name).interact_pointer_pos()?;
-        Some(crate::app::widgets::marks::share_from_screen(rect, rect.clamp(pointer)))
+        Some(marks::share_from_screen(rect, rect.clamp(pointer)))
     }
 
     pub fn graph(&self, rect: Rect, x: RangeInclusive<f64>, y: RangeInclusive<f64>) -> Graph {
@@ -175,6 +178,6 @@ impl Graph {
     }
 
     pub fn handle(&self, point: [f64; 2]) {
-        crate::app::widgets::marks::handle(&self.painter, self.on_screen(point));
+        marks::handle(&self.painter, self.on_screen(point));
     }
 }

@@ -16,9 +16,11 @@ use crate::{
             picture::ScenePicture,
         },
     },
+    noise::Octave,
     param::range,
     render::analysis::Spectrum,
     scene::Scene,
+    view::Canvas,
     worker::Latest,
 };
 
@@ -154,9 +156,7 @@ impl Lesson for Octaves {
 
     fn formula(&self, step: usize) -> String {
         let (noise, settings) = (self.scene.build_noise(), &self.scene.noise);
-        let list = |item: &dyn Fn(&crate::noise::Octave) -> String| {
-            noise.octaves().iter().map(item).collect::<Vec<_>>().join(", ")
-        };
+        let list = |item: &dyn Fn(&Octave) -> String| noise.octaves().iter().map(item).collect::<Vec<_>>().join(", ");
         match step {
             0 => {
                 let terms: Vec<String> =
@@ -216,6 +216,6 @@ impl Lesson for Octaves {
     }
 
     fn scene(&self, _: usize) -> Scene {
-        Scene { canvas: crate::view::Canvas::default(), ..self.scene.clone() }
+        Scene { canvas: Canvas::default(), ..self.scene.clone() }
     }
 }

@@ -8,12 +8,15 @@ use super::{
     scene_of,
 };
 use crate::{
-    app::widgets::{
-        color32,
-        form::row,
-        marks::{self, screen_from_share},
-        picture::{Picture, fitted, pixels_in},
-        segments,
+    app::{
+        theme,
+        widgets::{
+            color32,
+            form::row,
+            marks::{self, screen_from_share},
+            picture::{Picture, fitted, pixels_in},
+            segments,
+        },
     },
     color::Palette,
     geometry::Size,
@@ -172,11 +175,7 @@ impl Lesson for OneSample {
             if matches!(step, 0 | 3) || number == self.shown {
                 marks::dashed_line(painter, [place, sample], 1.5 * figure.scale);
             }
-            painter.circle_stroke(
-                tip,
-                13.0 * figure.scale,
-                Stroke::new(2.0, crate::app::theme::accent_ink(figure.ui.visuals())),
-            );
+            painter.circle_stroke(tip, 13.0 * figure.scale, Stroke::new(2.0, theme::accent_ink(figure.ui.visuals())));
             marks::arrow(painter, place, tip - place, 4.0 * figure.scale);
             marks::dot(painter, place, 6.0 * figure.scale);
             let number_shown = [

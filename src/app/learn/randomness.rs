@@ -11,7 +11,7 @@ use crate::{
     app::widgets::{
         form::{Form, number, row},
         marks::{self, screen_from_share},
-        picture::{ScenePicture, rendered},
+        picture::{ScenePicture, pixels_in, rendered},
     },
     geometry::Size,
     noise::{Basis, Noise, plain::fade},
@@ -117,8 +117,7 @@ impl Randomness {
         }
         graph.handle([x, value(x)]);
 
-        let size =
-            if kind == 0 { scene.canvas.size() } else { crate::app::widgets::picture::pixels_in(figure.ui, bottom) };
+        let size = if kind == 0 { scene.canvas.size() } else { pixels_in(figure.ui, bottom) };
         self.pictures[kind].paint(
             figure.ui,
             bottom,

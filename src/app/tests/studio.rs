@@ -46,13 +46,17 @@ fn each_main_slider_changes_the_frame_as_one_undo_step() {
 
 #[test]
 fn the_canvas_is_the_scene_at_the_screens_own_resolution() {
-    let mut window = Window::showing("terrain", "");
+    let mut window = Window::showing("textbook-noise", "");
     window.harness.set_pixels_per_point(2.0);
     window.settle();
-    let (picture, points) = (window.picture(), window.harness.get_by_label("The picture").rect().size());
-    let size = window.harness.state().canvas.frame.as_ref().unwrap().facts.request.size;
-    assert_close(size.width as f32 / points.x, 2.0, 1e-3);
-    let same_size = scene("terrain", &format!("canvas.width={} canvas.height={}", size.width, size.height));
+    let points = window.harness.get_by_label("The picture").rect().width();
+    let size = wait_for(|| {
+        window.harness.step();
+        let size = window.harness.state().canvas.frame.as_ref()?.facts.request.size;
+        (size.width as f32 == 2.0 * points).then_some(size)
+    });
+    let picture = window.picture();
+    let same_size = scene("textbook-noise", &format!("canvas.width={} canvas.height={}", size.width, size.height));
     assert!(difference(&picture, &pixels(&same_size)).0 < 1.0);
 }
 

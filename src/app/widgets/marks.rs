@@ -1,5 +1,6 @@
 //! Lines, arrows and labels that read on any picture: white, with a dark rim.
 
+use crate::app::theme;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 const RIM: Color32 = Color32::from_black_alpha(190);
@@ -41,7 +42,7 @@ pub fn dot(painter: &Painter, center: Pos2, radius: f32) {
 /// A dot that can be dragged.
 pub fn handle(painter: &Painter, center: Pos2) {
     dot(painter, center, 8.0);
-    painter.circle_filled(center, 5.0, crate::app::theme::ACCENT);
+    painter.circle_filled(center, 5.0, theme::ACCENT);
 }
 
 /// Gives the room that it took.

@@ -278,8 +278,8 @@ impl<'a> Brush<'a> {
         }
         // Most are faint, and a few bright.
         let rank = floats_from(bits >> 16) * (1.0 / 65_536.0);
-        let brightness = math::power(rank, 14.0);
-        let radius = brightness.mul_add(0.55, 0.45) * self.pixels_per_unit;
+        let brightness = math::power(rank, 10.0);
+        let radius = brightness.mul_add(0.7, 0.7) * self.pixels_per_unit;
         let drawn = radius.max(1.0);
         math::smoothstep(one_minus(length(offset) / drawn)) * brightness * (radius * radius / (drawn * drawn))
     }

@@ -1,0 +1,182 @@
+//! One octave of each basis, at sixteen points whose cells are known.
+//!
+//! A point's four xy-corners are hashed together, in the four bytes of its lane.
+
+use crate::{
+    noise::{
+        Octave, WorleyOutput,
+        lattice::JITTER,
+        octave::TABLE_PERIOD,
+        plain::{SECOND_REACH, SIMPLEX_GAIN, SIMPLEX_REACH},
+        wide::{self, Places, WideLattice},
+    },
+    simd::{
+        ByteTable, CoarseTable, Floats, Select, Simd, SimdBase, SimdFloat, Words, add_bytes, dot, floats_from, lerp,
+        mix, splat, spread_bytes,
+    },
+};
+
+/// The hashes of the cell's x and y. Corner (i, j) is byte i + 2j.
+#[inline(always)]
+fn hash_face<S: Simd>(lattice: &WideLattice<S>, x: Words<S>, y: Words<S>) -> Words<S> {
+    lattice.hash_on(lattice.hash_columns(x), 1, spread_bytes(y, [0, 0, 1, 1]))
+}
+
+/// The numbers of each cell's gradients. Corner (i, j, k) has the four bits from 8i + 16j + 4k.
+#[inline(always)]
+pub fn find_gradients<S: Simd>(
+    lattice: &WideLattice<S>,
+    octave: &Octave,
+    slide: u8,
+    places: &[[Places<S>; 3]],
+    gradients: &mut [Words<S>],
+) {
+    let pairs = ByteTable::new(lattice.gradients[0].simd, &lattice.plain.gradient_pairs);
+    for ([x, y, z], gradients) in places.iter().zip(gradients) {
+        let face = hash_face(lattice, add_bytes(x.cells, u32::from_le_bytes([slide; 4])), y.cells);
+        let face = add_bytes(face, lattice.slide[2]);
+        *gradients = pairs.look_up(add_bytes(face, spread_bytes(z.cells, [0; 4])));
+        // In a loop, the far layer is not always the next entry of the table.
+        if octave.scales[2].period != TABLE_PERIOD {
+            let far = pairs.look_up(add_bytes(face, spread_bytes(z.cells, [1; 4])));
+            *gradients = (*gradients & 0x0f0f_0f0f) | (far & 0x0f0f_0f0f) << 4;
+        }
+    }
+}
+
+/// Twice the dot product of `offset` and the gradient whose number is in the low four bits.
+#[inline(always)]
+fn double_ramp<S: Simd>([x, y, z]: &[CoarseTable<S>; 3], numbers: Words<S>, offset: [Floats<S>; 3]) -> Floats<S> {
+    dot([x.look_up(numbers), y.look_up(numbers), z.look_up(numbers)], offset)
+}
+
+/// Blends the heights of a square's corners, which come in the order i + 2j.
+#[inline(always)]
+fn blend_face<S: Simd>(heights: [Floats<S>; 4], [u, v]: [Floats<S>; 2]) -> Floats<S> {
+    lerp(lerp(heights[0], heights[1], u), lerp(heights[2], heights[3], u), v)
+}
+
+#[inline(always)]
+fn blend_cell<S: Simd>([near, far]: [[Floats<S>; 4]; 2], [x, y, z]: &[Places<S>; 3]) -> Floats<S> {
+    let weights = [wide::fade(x.fraction), wide::fade(y.fraction)];
+    lerp(blend_face(near, weights), blend_face(far, weights), wide::fade(z.fraction))
+}
+
+#[inline(always)]
+pub fn gradient_cell<S: Simd>(
+    doubled: &[CoarseTable<S>; 3],
+    gradients: Words<S>,
+    place @ [x, y, z]: &[Places<S>; 3],
+) -> Floats<S> {
+    let offsets = [[x.fraction, x.fraction - 1.0], [y.fraction, y.fraction - 1.0], [z.fraction, z.fraction - 1.0]];
+    let mut heights = [[x.fraction; 4]; 2];
+    for k in 0..2 {
+        for corner in 0..4 {
+            let numbers = gradients >> (8 * corner + 4 * k) as u32;
+            heights[k][corner] =
+                double_ramp(doubled, numbers, [offsets[0][corner % 2], offsets[1][corner / 2], offsets[2][k]]);
+        }
+    }
+    blend_cell(heights, place) * 0.5
+}
+
+#[inline(always)]
+pub fn value_cell<S: Simd>(lattice: &WideLattice<S>, place @ [x, y, z]: &[Places<S>; 3]) -> Floats<S> {
+    let (face, mut heights) = (hash_face(lattice, x.cells, y.cells), [[x.fraction; 4]; 2]);
+    for k in 0..2 {
+        let hashes = lattice.hash_on(face, 2, spread_bytes(z.cells, [k as u8; 4]));
+        for corner in 0..4 {
+            heights[k][corner] = wide::corner_values(hashes >> (8 * corner as u32));
+        }
+    }
+    blend_cell(heights, place)
+}
+
+#[inline(always)]
+pub fn unit_gradient<S: Simd>(lattice: &WideLattice<S>, [x, y, z]: &[Places<S>; 3]) -> Floats<S> {
+    let mut heights = [x.fraction; 4];
+    for corner in 0..4 {
+        let (i, j) = (corner as u32 % 2, corner as u32 / 2);
+        let [gx, gy] = lattice.unit_gradients(x.cells >> (8 * i), y.cells >> (8 * j), z.fraction);
+        heights[corner] = gx.mul_add(x.fraction - i as f32, gy * (y.fraction - j as f32));
+    }
+    blend_face(heights, [wide::fade(x.fraction), wide::fade(y.fraction)])
+}
+
+/// One of simplex noise's two cubic lattices. Only two of its corners can be within reach: the
+/// nearest, and that one's neighbor along the axis on which the sample lies farthest from it.
+#[inline(always)]
+pub fn simplex_layer<S: Simd>(
+    doubled: &[CoarseTable<S>; 3],
+    gradients: Words<S>,
+    [x, y, z]: &[Places<S>; 3],
+) -> Floats<S> {
+    let simd = x.fraction.simd;
+    let bit_steps = [8, 16, 4];
+
+    let none = Words::splat(simd, 0);
+    let (mut offset, mut bit) = ([x.fraction, y.fraction, z.fraction], none);
+    for axis in 0..3 {
+        let past_middle = offset[axis].simd_ge(0.5);
+        offset[axis] = past_middle.select(offset[axis] - 1.0, offset[axis]);
+        bit |= past_middle.select(none + bit_steps[axis], none);
+    }
+    let sizes = [offset[0].abs(), offset[1].abs(), offset[2].abs()];
+    let along_x = sizes[0].simd_ge(sizes[1].max(sizes[2]));
+    let along_y = !along_x & sizes[1].simd_ge(sizes[2]);
+    let along = [along_x, along_y, !(along_x | along_y)];
+    let (mut other_offset, mut other_bit) = (offset, bit);
+    for axis in 0..3 {
+        other_offset[axis] = along[axis].select(offset[axis] - splat(simd, 1.0).copysign(offset[axis]), offset[axis]);
+        other_bit = along[axis].select(bit ^ bit_steps[axis], other_bit);
+    }
+
+    let mut sum = splat(simd, 0.0);
+    for (offset, bit) in [(offset, bit), (other_offset, other_bit)] {
+        let closeness = (-dot(offset, offset) + SIMPLEX_REACH as f32).max(0.0);
+        sum = (closeness * closeness * closeness).mul_add(double_ramp(doubled, gradients >> bit, offset), sum);
+    }
+    sum * (SIMPLEX_GAIN / 2.0) as f32
+}
+
+#[inline(always)]
+pub fn worley<S: Simd>(salt: u32, output: WorleyOutput, place: &[Places<S>; 3]) -> Floats<S> {
+    let simd = place[0].fraction.simd;
+    // For each axis and each of its three cells: its part of the hash's key, and the offset of the
+    // sample from the lowest place that the cell's point can have.
+    let mut keys = [[place[0].cells; 3]; 3];
+    let mut offsets = [[place[0].fraction; 3]; 3];
+    for axis in 0..3 {
+        for (byte, step) in [0.0, 1.0, -1.0].into_iter().enumerate() {
+            let index = (place[axis].cells >> (8 * byte as u32)) & 255;
+            keys[axis][byte] = index * ((salt | 1) << (8 * axis));
+            offsets[axis][byte] = place[axis].fraction - (step + 0.5 - JITTER / 2.0) as f32;
+        }
+    }
+
+    let (mut nearest, mut second, mut nearest_bits) = (splat(simd, 9.0), splat(simd, 9.0), keys[0][0]);
+    let jitter = -(JITTER / 1023.0) as f32;
+    for row in 0..9 {
+        let (j, k) = (row % 3, row / 3);
+        let row_key = keys[1][j] + keys[2][k] + salt;
+        for i in 0..3 {
+            let bits = mix(keys[0][i] + row_key);
+            let offset = [
+                floats_from(bits & 1023).mul_add(jitter, offsets[0][i]),
+                floats_from((bits >> 10) & 1023).mul_add(jitter, offsets[1][j]),
+                floats_from((bits >> 20) & 1023).mul_add(jitter, offsets[2][k]),
+            ];
+            let squared = dot(offset, offset);
+            nearest_bits = squared.simd_lt(nearest).select(bits, nearest_bits);
+            second = second.min(squared.max(nearest));
+            nearest = nearest.min(squared);
+        }
+    }
+    let share = match output {
+        WorleyOutput::Nearest => nearest.sqrt(),
+        WorleyOutput::Second => second.sqrt() * (1.0 / SECOND_REACH) as f32,
+        WorleyOutput::Edges => second.sqrt() - nearest.sqrt(),
+        WorleyOutput::Cell => floats_from(mix(nearest_bits) >> 8) * (1.0 / (1 << 24) as f32),
+    };
+    share.min(1.0).mul_add(2.0, -1.0)
+}

@@ -1,0 +1,190 @@
+//! The fast kernel for scattered points: planets, warps, and the bases that have no grid kernel.
+
+mod cells;
+
+use fearless_simd::f64x8;
+
+use super::{
+    Basis, Noise, Octave,
+    plain::{SIMPLEX_SHIFTS, SIMPLEX_SLIDES},
+    wide::{self, Places, WideLattice},
+};
+use crate::simd::{CoarseTable, LANES, Line, Simd, SimdBase, SimdFloat, Words, load, splat, store, vectorized};
+use cells::{find_gradients, gradient_cell, simplex_layer, unit_gradient, value_cell, worley};
+
+const BLOCK_VECTORS: usize = 16;
+type Coordinates = [[[f64; LANES]; BLOCK_VECTORS]; 3];
+type Sums = [Line; BLOCK_VECTORS];
+
+/// A few hundred points: enough to pay for an octave's set-up, and few enough to stay in cache.
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct PointBlock(Coordinates);
+
+impl Default for PointBlock {
+    fn default() -> Self {
+        Self([[[0.0; LANES]; BLOCK_VECTORS]; 3])
+    }
+}
+
+impl PointBlock {
+    pub const CAPACITY: usize = BLOCK_VECTORS * LANES;
+
+    #[inline(always)]
+    pub fn axis_mut(&mut self, axis: usize) -> &mut [f64] {
+        self.0[axis].as_flattened_mut()
+    }
+
+    /// Moves the points along one axis by `strength` times `pushes`.
+    #[inline(always)]
+    pub(super) fn push(&mut self, axis: usize, strength: f64, pushes: &[f32]) {
+        for (coordinate, &push) in self.axis_mut(axis).iter_mut().zip(pushes) {
+            *coordinate += strength * f64::from(push);
+        }
+    }
+}
+
+impl Noise {
+    /// Fills `out` with the values at `point(0)`, `point(1)` and so on, asked for in that order.
+    pub fn fill_points(&self, out: &mut [f32], mut point: impl FnMut(usize) -> [f64; 3]) {
+        let mut block = PointBlock::default();
+        for (number, out) in out.chunks_mut(PointBlock::CAPACITY).enumerate() {
+            for index in 0..out.len() {
+                let point = point(number * PointBlock::CAPACITY + index);
+                for axis in 0..3 {
+                    block.axis_mut(axis)[index] = point[axis];
+                }
+            }
+            self.fill_block(&block, out);
+        }
+    }
+
+    /// Fills `out` with the values at `points`.
+    pub fn fill_list(&self, points: &[[f64; 3]], out: &mut [f32]) {
+        let mut block = PointBlock::default();
+        for (points, out) in points.chunks(PointBlock::CAPACITY).zip(out.chunks_mut(PointBlock::CAPACITY)) {
+            let [xs, ys, zs] = block.0.each_mut().map(|axis| axis.as_flattened_mut());
+            vectorized!(_simd => for (((point, x), y), z) in points.iter().zip(xs).zip(ys).zip(zs) {
+                [*x, *y, *z] = *point;
+            });
+            self.fill_block(&block, out);
+        }
+    }
+
+    /// Fills `out` with the values at the block's first `out.len()` points.
+    pub fn fill_block(&self, block: &PointBlock, out: &mut [f32]) {
+        if self.pushers.is_empty() {
+            self.sum_octaves(block, out);
+        } else {
+            let mut warped = block.clone();
+            for (axis, pusher) in self.pushers.iter().enumerate() {
+                pusher.sum_octaves(block, out);
+                warped.push(axis, self.settings.warp, out);
+            }
+            self.sum_octaves(&warped, out);
+        }
+        self.shape(block, out);
+    }
+
+    pub(super) fn sum_octaves(&self, block: &PointBlock, out: &mut [f32]) {
+        vectorized!(simd => sum_octaves(simd, self, &block.0, out));
+    }
+
+    /// Shapes the sums in `values`, which belong to the block's points.
+    pub(super) fn shape(&self, block: &PointBlock, values: &mut [f32]) {
+        if self.is_shaped() {
+            vectorized!(simd => for (vector, values) in values.chunks_mut(LANES).enumerate() {
+                let sums = load(simd, values);
+                store(self.shaping.apply_wide(sums, [&block.0[0][vector], &block.0[1][vector]]).to_array(), values);
+            });
+        }
+    }
+}
+
+#[inline(always)]
+fn sum_octaves<S: Simd>(simd: S, noise: &Noise, points: &Coordinates, out: &mut [f32]) {
+    let vectors = out.len().div_ceil(LANES).min(BLOCK_VECTORS);
+    let lattice = WideLattice::new(simd, &noise.lattice);
+    let [x, y, z] = &noise.lattice.gradient_bytes;
+    let doubled = [CoarseTable::new(simd, x), CoarseTable::new(simd, y), CoarseTable::new(simd, z)];
+    let reach = reach(simd, points, vectors);
+    let (basis, fractal) = (noise.settings.basis, noise.settings.fractal);
+    let mut sums: Sums = [Line::default(); BLOCK_VECTORS];
+    let mut values = sums;
+    let mut places = [[Places { cells: Words::splat(simd, 0), fraction: splat(simd, 0.0) }; 3]; BLOCK_VECTORS];
+    let mut gradients = [Words::splat(simd, 0); BLOCK_VECTORS];
+    let (places, gradients) = (&mut places[..vectors], &mut gradients[..vectors]);
+
+    for octave in &noise.octaves {
+        // Short loops, each with one job, keep their tables in registers and their latencies hidden.
+        if basis == Basis::Simplex {
+            for layer in 0..2 {
+                locate(simd, &octave.shifted(SIMPLEX_SHIFTS[layer]), points, reach, places);
+                find_gradients(&lattice, octave, SIMPLEX_SLIDES[layer], places, gradients);
+                for ((place, &gradients), value) in places.iter().zip(&*gradients).zip(&mut values) {
+                    let earlier = if layer == 0 { splat(simd, 0.0) } else { value.load(simd) };
+                    value.store(earlier + simplex_layer(&doubled, gradients, place));
+                }
+            }
+        } else {
+            locate(simd, octave, points, reach, places);
+            let each = places.iter().zip(&mut values);
+            match basis {
+                Basis::Worley => {
+                    for (place, value) in each {
+                        value.store(worley(noise.lattice.salt, noise.settings.worley, place));
+                    }
+                }
+                Basis::UnitGradient => {
+                    for (place, value) in each {
+                        value.store(unit_gradient(&lattice, place));
+                    }
+                }
+                Basis::Value => {
+                    for (place, value) in each {
+                        value.store(value_cell(&lattice, place));
+                    }
+                }
+                _ => {
+                    find_gradients(&lattice, octave, 0, places, gradients);
+                    for ((place, value), &gradients) in each.zip(&*gradients) {
+                        value.store(gradient_cell(&doubled, gradients, place));
+                    }
+                }
+            }
+        }
+        for (sum, value) in sums[..vectors].iter_mut().zip(&values) {
+            sum.store(wide::fold(fractal, value.load(simd)).mul_add(octave.amplitude as f32, sum.load(simd)));
+        }
+    }
+    for (out, sum) in out.chunks_mut(LANES).zip(&sums) {
+        store(sum.0, out);
+    }
+}
+
+/// The largest size of any coordinate.
+#[inline(always)]
+fn reach<S: Simd>(simd: S, points: &Coordinates, vectors: usize) -> f64 {
+    let mut largest = f64x8::splat(simd, 0.0);
+    for axis in points {
+        for half in axis[..vectors].as_flattened().chunks_exact(8) {
+            largest = largest.max(f64x8::from_slice(simd, half).abs());
+        }
+    }
+    largest.reduce_max()
+}
+
+#[inline(always)]
+fn locate<S: Simd>(simd: S, octave: &Octave, points: &Coordinates, reach: f64, places: &mut [[Places<S>; 3]]) {
+    for (axis, scale) in octave.scales.iter().enumerate() {
+        if wide::is_near(scale, reach) {
+            for (place, coordinates) in places.iter_mut().zip(&points[axis]) {
+                place[axis] = wide::locate_near(simd, coordinates, scale);
+            }
+        } else {
+            for (place, coordinates) in places.iter_mut().zip(&points[axis]) {
+                place[axis] = wide::locate(simd, coordinates, scale);
+            }
+        }
+    }
+}
