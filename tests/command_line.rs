@@ -45,16 +45,16 @@ fn a_printed_scene_opens_again_however_it_is_saved() {
 #[test]
 fn sample_takes_spaces_tabs_commas_and_blank_lines() {
     let (folder, classic) = (Folder::new(), "sample --set noise.basis=perlin-classic --set noise.octaves=1");
-    let input = "\u{feff}3.14 42 7\r\n\r\n3.14\t42\t7\n  3.14, 42,7,\n\n3.14 42";
+    let input = "\u{feff}3.14 42 7\r\n\r\n3.14\t42\t7\n  3.14, 42,7,\n3.14;42;7\n\n3.14 42";
     let values = numbers(&printed(folder.run(&format!("{classic} --set view.time=7"), input)));
-    assert_eq!(values.len(), 4);
+    assert_eq!(values.len(), 5);
     assert!(values.iter().all(|value| (value - 0.136_919_958_784).abs() < 1e-9));
 
     let on_sphere = numbers(&printed(folder.run("sample --lonlat --set planet.stretch=1.7", "90 0\n12 -90\n")));
     let in_space = numbers(&printed(folder.run("sample", "0 1.7 0\n0 0 -1.7\n")));
     assert!((0..2).all(|line| in_space[line] != 0.0 && (on_sphere[line] - in_space[line]).abs() < 1e-9));
 
-    for bad in ["1", "1 2 3 4", "1 x", "nan 0", "1,5 2,5", "1,,2"] {
+    for bad in ["1", "1 2 3 4", "1 x", "nan 0", "1,5 2,5", "1,5;2,5", "1,,2"] {
         assert!(complaint(folder.run("sample", &format!("0 0\n\n{bad}\n"))).starts_with("error: line 3: expected"));
     }
 }
@@ -93,6 +93,13 @@ fn a_mistake_gets_one_line_that_names_it() {
         assert!(line.contains(message), "{line}");
     }
     assert_eq!(folder.names(), ["future.toml", "typo.toml"]);
+}
+
+#[test]
+fn a_palette_file_goes_into_the_scene() {
+    let folder = Folder::new();
+    folder.write("mine.GPL", "GIMP Palette\r\n255\t0\t0\r\n0 17 34 Night\r\n");
+    assert!(folder.succeeds("scene --preset ink --palette mine.GPL").contains("ink = [\"#ff0000\", \"#001122\"]"));
 }
 
 #[test]

@@ -20,21 +20,12 @@ use crate::{
     geometry::Size,
     param::Setting,
     render::{Alpha, Renderer},
-    scene::{Mode, Scene},
+    scene::Scene,
     text_file::replace_file,
 };
 
 /// A clipboard is no place for a poster.
 const LARGEST_COPY: Size = Size::new(4096, 4096);
-
-/// The palette that most of a scene's picture is colored by.
-fn main_palette(scene: &Scene) -> &'static str {
-    match scene.mode() {
-        Mode::Texture => "color.palette",
-        Mode::Flow => "flow.ink",
-        Mode::Planet => "planet.land",
-    }
-}
 
 impl Studio {
     pub fn open_file(&mut self, path: &Path) {
@@ -42,7 +33,7 @@ impl Studio {
             return self.tasks.open(path);
         }
         match read_palette(path) {
-            Ok(palette) => self.take_palette(main_palette(&self.document.scene), &palette),
+            Ok(palette) => self.take_palette(self.document.scene.main_palette(), &palette),
             Err(error) => self.notices.complain(&error),
         }
     }
@@ -63,7 +54,7 @@ impl Studio {
             self.open(scene, false);
             self.notices.say("Pasted the scene");
         } else {
-            self.take_palette(main_palette(&self.document.scene), &parse_colors(text)?);
+            self.take_palette(self.document.scene.main_palette(), &parse_colors(text)?);
         }
         Ok(())
     }

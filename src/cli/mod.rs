@@ -13,7 +13,9 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::{
     app,
+    color::read_palette,
     error::{Error, ErrorKind, Result, excerpt},
+    param::Setting,
     scene::{Preset, Scene},
 };
 
@@ -64,11 +66,14 @@ struct Source {
     /// Change one key, such as noise.seed=7; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Take the colors of a .gpl or .hex file for the texture, the ink or the land
+    #[arg(long, value_name = "FILE")]
+    palette: Option<PathBuf>,
 }
 
 impl Source {
     fn is_given(&self) -> bool {
-        self.scene.is_some() || self.preset.is_some() || !self.set.is_empty()
+        self.scene.is_some() || self.preset.is_some() || !self.set.is_empty() || self.palette.is_some()
     }
 
     fn load(&self) -> Result<Scene> {
@@ -82,6 +87,9 @@ impl Source {
                 || Error::invalid(format!("--set takes KEY=VALUE, such as noise.seed=7, not \"{}\"", excerpt(setting)));
             let (key, value) = setting.split_once('=').ok_or_else(malformed)?;
             scene.set(key, value)?;
+        }
+        if let Some(path) = &self.palette {
+            scene.set_value(scene.main_palette(), &read_palette(path)?.write())?;
         }
         Ok(scene)
     }

@@ -58,16 +58,20 @@ impl Sample {
     fn value(&self, sampler: &Sampler, line: &str) -> Result<Option<f64>> {
         let expected = if self.lonlat { "\"longitude latitude\"" } else { "\"x y\" or \"x y z\"" };
         let refuse = |reason: &str| Error::invalid(format!("expected {expected}{reason}, not \"{}\"", excerpt(line)));
-        // Commas part the fields if there are any. Spreadsheets leave empty ones at the end.
-        let fields: Vec<&str> = match line.trim_end_matches([',', ' ', '\t']) {
+        if line.contains('\r') {
+            return Err(Error::invalid("lines must end in LF or CRLF, and not in CR alone"));
+        }
+        // The strongest separator parts the fields. Spreadsheets leave empty ones at the end.
+        let fields: Vec<&str> = match line.trim_end_matches([';', ',', ' ', '\t']) {
             "" => return Ok(None),
+            filled if filled.contains(';') => filled.split(';').map(str::trim).collect(),
             filled if filled.contains(',') => filled.split(',').map(str::trim).collect(),
             filled if filled.contains('\t') && !filled.contains(' ') => filled.split('\t').collect(),
             filled => filled.split_whitespace().collect(),
         };
         let numbers: Option<Vec<f64>> = fields.iter().map(|field| field.trim_matches('"').parse().ok()).collect();
-        let numbers =
-            numbers.ok_or_else(|| refuse(" as numbers with decimal points, parted by spaces, tabs or commas"))?;
+        let numbers = numbers
+            .ok_or_else(|| refuse(" as numbers with decimal points, parted by spaces, tabs, commas or semicolons"))?;
         if !numbers.iter().all(|number| number.abs() <= COORDINATE.max) {
             return Err(refuse(&format!(", each {COORDINATE}")));
         }

@@ -109,6 +109,15 @@ impl Scene {
         outcome.ok_or_else(|| unknown_key(&key))?.map_err(|refusal| Error::invalid(format!("{key} {refusal}")))
     }
 
+    /// The key of the palette that most of the picture is colored by.
+    pub(crate) fn main_palette(&self) -> &'static str {
+        match self.mode() {
+            Mode::Texture => "color.palette",
+            Mode::Flow => "flow.ink",
+            Mode::Planet => "planet.land",
+        }
+    }
+
     /// Refuses values that are allowed apart but not together.
     pub(crate) fn check(&self) -> Result<()> {
         match self.mode() {

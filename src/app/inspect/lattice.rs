@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Rect, Stroke, vec2};
 
 use crate::{
-    app::widgets::marks::{self, screen_from_share},
+    app::widgets::marks::{self, Tone, screen_from_share},
     noise::{Basis, Noise, Octave, plain::fade},
     scene::Scene,
 };
@@ -36,7 +36,7 @@ pub fn paint(painter: &Painter, rect: Rect, scene: &Scene, noise: &Noise, number
             let place =
                 on_screen([x - offset[0] / octave.scales[0].frequency, y - offset[1] / octave.scales[1].frequency]);
             if gradient[0] != 0.0 || gradient[1] != 0.0 {
-                marks::arrow(painter, place, vec2(gradient[0] as f32, gradient[1] as f32) * length, 1.5);
+                Tone::ON_PICTURE.arrow(painter, place, vec2(gradient[0] as f32, gradient[1] as f32) * length, 1.5);
             }
             marks::dot(painter, place, size);
         }

@@ -134,8 +134,12 @@ impl Inspector {
 
     pub fn readout(&self, scene: &Scene) -> RichText {
         let Some(Spot { point: point @ [x, y, z], place }) = self.pointer.and_then(|share| spot(scene, share)) else {
-            let drag = if scene.mode() == Mode::Planet { "turn" } else { "pan" };
-            return RichText::new(format!("Drag to {drag}, scroll to zoom, click to explain a pixel")).weak();
+            let is_planet = scene.mode() == Mode::Planet;
+            let drag = if is_planet { "turn" } else { "pan" };
+            let is_map = is_planet && scene.planet.projection != Projection::Globe;
+            let scroll = if is_map { "" } else { " scroll to zoom," };
+            let click = if is_planet && self.ruler.is_some() { "two places to measure" } else { "to explain a pixel" };
+            return RichText::new(format!("Drag to {drag},{scroll} click {click}")).weak();
         };
         let value =
             self.solo(scene).map_or_else(|| self.noise.sample(point), |octave| self.noise.solo(octave).sample(point));

@@ -4,7 +4,7 @@ use egui::{Align2, CursorIcon, Painter, Rect, Response, Role, Sense, Ui, Vec2, W
 
 use super::{Inspector, lattice, planet};
 use crate::{
-    app::widgets::marks::{self, screen_from_share, share_from_screen},
+    app::widgets::marks::{self, Tone, screen_from_share, share_from_screen},
     geometry::CANVAS_WIDTH,
     scene::{Mode, Scene},
     worker::{Chores, FrameFacts},
@@ -90,6 +90,6 @@ fn paint_arrows(painter: &Painter, rect: Rect, arrows: &[[[f64; 2]; 2]]) {
     let (gap, scale) = ((rect.area() / arrows.len().max(1) as f32).sqrt(), rect.width() / CANVAS_WIDTH as f32);
     for [[x, y], [u, v]] in arrows {
         let reach = vec2((u / fastest) as f32, (v / fastest) as f32) * gap * 0.75;
-        marks::arrow(painter, rect.min + vec2(*x as f32, *y as f32) * scale - reach / 2.0, reach, 1.0);
+        Tone::ON_PICTURE.arrow(painter, rect.min + vec2(*x as f32, *y as f32) * scale - reach / 2.0, reach, 1.0);
     }
 }

@@ -13,7 +13,7 @@ use crate::{
         theme,
         widgets::{
             form::Form,
-            marks::{self, screen_from_share},
+            marks::{self, Tone, screen_from_share},
             picture::ScenePicture,
         },
     },
@@ -128,7 +128,7 @@ impl NoiseToFlow {
         let heading = |place: [f64; 2]| egui::Vec2::from(field.velocity(place).map(|part| part as f32)).normalized();
         for place in grid(18) {
             let reach = heading(place) * rect.width() / 26.0;
-            marks::arrow(&painter, on_screen(place) - reach / 2.0, reach, figure.scale);
+            Tone::ON_PICTURE.arrow(&painter, on_screen(place) - reach / 2.0, reach, figure.scale);
         }
         let start = self.probe.map(|share| share * CANVAS_WIDTH);
         if shows_path {
@@ -138,7 +138,7 @@ impl NoiseToFlow {
             marks::line(&painter, path.clone(), 4.0 * figure.scale);
             path.iter().step_by(20).for_each(|&place| marks::dot(&painter, place, 5.5 * figure.scale));
         } else {
-            marks::arrow(&painter, on_screen(start), heading(start) * rect.width() / 6.0, 5.0 * figure.scale);
+            Tone::ON_PICTURE.arrow(&painter, on_screen(start), heading(start) * rect.width() / 6.0, 5.0 * figure.scale);
         }
         marks::handle(&painter, on_screen(start));
     }

@@ -97,7 +97,9 @@ impl Learn {
                 (Key::ArrowDown, 1, is_free),
                 (Key::ArrowUp, -1, is_free),
             ] {
-                if applies && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)) {
+                let presses =
+                    if applies { ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) } else { 0 };
+                for _ in 0..presses {
                     self.turn(by);
                     ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
                 }

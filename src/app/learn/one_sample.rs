@@ -13,7 +13,7 @@ use crate::{
         widgets::{
             color32,
             form::row,
-            marks::{self, screen_from_share},
+            marks::{self, Tone, screen_from_share},
             picture::{Picture, fitted, pixels_in},
             segments,
         },
@@ -161,7 +161,7 @@ impl Lesson for OneSample {
         let (painter, sample) = (figure.painter(), screen_from_share(cell, self.point));
         painter.rect_stroke(cell, 0, Stroke::new(2.0, figure.ink()), StrokeKind::Middle);
 
-        let corners = corners(self.angles, self.point);
+        let (corners, tone) = (corners(self.angles, self.point), Tone::on_page(figure.ui.visuals()));
         for (number, corner) in corners.iter().enumerate() {
             let (side, angle) = ([corner.side[0], corner.side[1]].map(f64::from), &mut self.angles[number]);
             let place = screen_from_share(cell, side);
@@ -173,10 +173,10 @@ impl Lesson for OneSample {
                 *angle = (pointer - place).angle();
             }
             if matches!(step, 0 | 3) || number == self.shown {
-                marks::dashed_line(painter, [place, sample], 1.5 * figure.scale);
+                tone.dashed_line(painter, [place, sample], 1.5 * figure.scale);
             }
             painter.circle_stroke(tip, 13.0 * figure.scale, Stroke::new(2.0, theme::accent_ink(figure.ui.visuals())));
-            marks::arrow(painter, place, tip - place, 4.0 * figure.scale);
+            tone.arrow(painter, place, tip - place, 4.0 * figure.scale);
             marks::dot(painter, place, 6.0 * figure.scale);
             let number_shown = [
                 String::new(),

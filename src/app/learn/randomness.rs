@@ -110,7 +110,8 @@ impl Randomness {
             for x in whole_numbers() {
                 let slope = noise.cell_corners(&noise.octaves()[0], [x, 0.0, 0.0], fade)[0].gradient[0];
                 if kind == 2 {
-                    graph.line([[x - 0.3, -0.3 * slope], [x + 0.3, 0.3 * slope]], Style::Thin);
+                    let ends = [x - 0.3, x + 0.3].map(|end| end.clamp(start, start + span));
+                    graph.line(ends.map(|end| [end, (end - x) * slope]), Style::Thin);
                 }
                 graph.dot([x, value(x)]);
             }

@@ -13,7 +13,7 @@ use crate::{
         widgets::{
             color32,
             form::Form,
-            marks::{self, screen_from_share},
+            marks::{self, Tone, screen_from_share},
             picture::{Picture, ScenePicture, pixels_in},
         },
     },
@@ -153,7 +153,7 @@ impl Sphere {
                 .map(|share| screen_from_share(rect, share))
             {
                 let away = egui::vec2(34.0, 34.0) * figure.scale;
-                marks::arrow(figure.painter(), spot + away, -away * 0.75, 2.0 * figure.scale);
+                Tone::ON_PICTURE.arrow(figure.painter(), spot + away, -away * 0.75, 2.0 * figure.scale);
                 marks::label(figure.painter(), spot + away, egui::Align2::LEFT_TOP, name, figure.text_size());
             }
         }

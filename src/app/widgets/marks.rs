@@ -1,7 +1,8 @@
 //! Lines, arrows and labels that read on any picture: white, with a dark rim.
 
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, Visuals, vec2};
+
 use crate::app::theme;
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 const RIM: Color32 = Color32::from_black_alpha(190);
 
@@ -20,19 +21,39 @@ pub fn line(painter: &Painter, points: Vec<Pos2>, width: f32) {
     painter.line(points, Stroke::new(width, Color32::WHITE));
 }
 
-pub fn dashed_line(painter: &Painter, ends: [Pos2; 2], width: f32) {
-    for stroke in [Stroke::new(width + 2.0, RIM), Stroke::new(width, Color32::WHITE)] {
-        painter.extend(Shape::dashed_line(&ends, stroke, 7.0, 6.0));
-    }
+/// The two colors of an arrow or a dashed line.
+#[derive(Clone, Copy)]
+pub struct Tone {
+    core: Color32,
+    rim: Color32,
 }
 
-pub fn arrow(painter: &Painter, from: Pos2, reach: Vec2, width: f32) {
-    let (tip, head) = (from + reach, reach.normalized() * (2.5 * width + 3.0).min(reach.length() * 0.6));
-    let barbs = vec![tip, tip - head + head.rot90() * 0.5, tip - head - head.rot90() * 0.5];
-    painter.line_segment([from, tip - head], Stroke::new(width + 2.0, RIM));
-    painter.add(Shape::convex_polygon(barbs.clone(), RIM, Stroke::new(2.0, RIM)));
-    painter.line_segment([from, tip - head * 0.8], Stroke::new(width, Color32::WHITE));
-    painter.add(Shape::convex_polygon(barbs, Color32::WHITE, Stroke::NONE));
+impl Tone {
+    pub const ON_PICTURE: Self = Self { core: Color32::WHITE, rim: RIM };
+
+    /// For marks that also cross the bare page. On a light one, white would leave only their rim.
+    pub fn on_page(visuals: &Visuals) -> Self {
+        if visuals.dark_mode {
+            Self::ON_PICTURE
+        } else {
+            Self { core: visuals.strong_text_color(), rim: Color32::WHITE }
+        }
+    }
+
+    pub fn dashed_line(self, painter: &Painter, ends: [Pos2; 2], width: f32) {
+        for stroke in [Stroke::new(width + 2.0, self.rim), Stroke::new(width, self.core)] {
+            painter.extend(Shape::dashed_line(&ends, stroke, 7.0, 6.0));
+        }
+    }
+
+    pub fn arrow(self, painter: &Painter, from: Pos2, reach: Vec2, width: f32) {
+        let (tip, head) = (from + reach, reach.normalized() * (2.5 * width + 3.0).min(reach.length() * 0.6));
+        let barbs = vec![tip, tip - head + head.rot90() * 0.5, tip - head - head.rot90() * 0.5];
+        painter.line_segment([from, tip - head], Stroke::new(width + 2.0, self.rim));
+        painter.add(Shape::convex_polygon(barbs.clone(), self.rim, Stroke::new(2.0, self.rim)));
+        painter.line_segment([from, tip - head * 0.8], Stroke::new(width, self.core));
+        painter.add(Shape::convex_polygon(barbs, self.core, Stroke::NONE));
+    }
 }
 
 pub fn dot(painter: &Painter, center: Pos2, radius: f32) {
