@@ -82,7 +82,8 @@ impl Sampler {
 pub struct Flow(Particles);
 
 impl Flow {
-    /// The particles at the start of a drawing or, for fading trails, at the scene's playhead.
+    /// The particles at the start of a drawing or, for fading trails, at the scene's playhead,
+    /// which takes up to a lifetime of steps to reach. In a scene of lines they move at the speed 1.
     ///
     /// # Errors
     /// If the scene's values don't go together as a flow.
@@ -103,7 +104,7 @@ impl Flow {
         self.0.step(None, &|| false);
     }
 
-    /// Where the particles are, always in the same order.
+    /// Where the particles are, always in the same order. A margin has particles of its own, beyond the canvas.
     pub fn places(&self) -> impl Iterator<Item = [f64; 2]> {
         self.0.places()
     }
@@ -149,7 +150,8 @@ impl Picture {
 }
 
 impl Scene {
-    /// Renders the scene at its canvas's size: its colors or, if `export.map` asks, its normals.
+    /// Renders the scene at its canvas's size: its normals if `export.map` asks for them, and else its
+    /// colors. [`Self::render_values`] gives heights, and an [`Export`](crate::Export) can be cancelled.
     ///
     /// # Errors
     /// If the scene's values don't go together, or it has more pixels than 8192 by 8192. An

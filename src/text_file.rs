@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io::{Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use atomic_write_file::AtomicWriteFile;
@@ -21,8 +21,14 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// An old file is replaced only once the new one is complete.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = AtomicWriteFile::open(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()));
+    let written = AtomicWriteFile::open(behind_links(path))
+        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()));
     written.map_err(|error| Error::from(error).in_file(path))
+}
+
+/// Replacing a file must not replace a link that leads to it.
+pub fn behind_links(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 pub fn check_length(bytes: usize) -> Result<()> {

@@ -36,7 +36,7 @@ section! {
         "view.step" => step: u64 = 0, Rule::Whole(range(0.0, 1e15)),
             "Step", "The playhead. There are 60 steps to the second.";
         "view.loop" => period: u32 = 0, Rule::Whole(range(0.0, MAX_STEPS).slider(0.0, 3600.0)),
-            "Loop", "Above 0, the picture repeats after this many steps, and a planet turns once.";
+            "Loop steps", "Above 0, the picture repeats after this many steps, and a planet turns once.";
     }
 }
 

@@ -87,6 +87,7 @@ fn a_mistake_gets_one_line_that_names_it() {
         ("render -o a.png --map bump", "one of color, height, normal"),
         ("render -o a.r16 --map color", "holds only heights"),
         ("render -o a.exr --frames 3", "holds one picture"),
+        ("render --preset plotter --size 1000x60 -o a.svg", "no line fits"),
         ("render -o nowhere/a.png", "the folder nowhere does not exist"),
     ] {
         let line = complaint(folder.run(arguments, ""));
@@ -137,6 +138,15 @@ mod on_linux {
             assert!(line.contains(old) && line.contains("too large"), "{line}");
             assert_eq!((folder.names(), folder.read(old)), (vec![old.to_owned()], b"old".to_vec()));
         }
+    }
+
+    #[test]
+    fn a_link_is_followed_and_kept() {
+        let folder = Folder::new();
+        folder.write("file.png", "old");
+        std::os::unix::fs::symlink("file.png", folder.path("link.png")).unwrap();
+        folder.succeeds("render --size 8x8 -o link.png");
+        assert!(folder.path("link.png").is_symlink() && folder.read("file.png").starts_with(b"\x89PNG"));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Files that users stored with format version 1 open whole, and draw the same pictures.
 //!
-//! The files in `data/v1` never change. A new key gets a new file.
+//! The files in `data/v1` never change. A new key raises the version, which gets a folder of its own.
 
 use std::{
     fs,

@@ -151,7 +151,7 @@ impl Studio {
             Action::Redo => document.redo(),
             Action::Seeds => self.dialog = Some(Dialog::seeds(&document.scene)),
             Action::Gallery => self.dialog = Some(Dialog::gallery(&self.store)),
-            Action::Export => self.dialog = Some(Dialog::export(&document.scene, &self.store)),
+            Action::Export => self.dialog = Some(Dialog::export(&document.scene, &self.store, self.last_export.take())),
             Action::Open => self.dialog = Some(Dialog::open()),
             Action::Save => self.dialog = Some(Dialog::save(&self.store)),
             Action::ImportPalette(key) => self.dialog = Some(Dialog::import(key)),

@@ -34,15 +34,15 @@ impl Studio {
                 let name = RichText::new(action.describe(ui.ctx()).0).font(theme::bold(13.5));
                 self.wire(ui.add(Button::selectable(action == current, name)), action);
             }
+            ui.add_space(8.0);
+            ui.separator();
+            self.button(ui, Action::Gallery);
             if self.presenting.is_some() {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     self.wire(ui.button("Stop presenting"), Action::Present);
                 });
                 return;
             }
-            ui.add_space(8.0);
-            ui.separator();
-            self.button(ui, Action::Gallery);
             self.file_menu(ui);
             ui.separator();
             for (icon, action, is_possible) in [

@@ -6,7 +6,7 @@ use toml::Value;
 
 use crate::{
     error::{Error, Result},
-    noise::Basis,
+    noise::{Basis, Scale},
     planet::Place,
     scene::{Map, Mode, Scene},
     view::COORDINATE,
@@ -28,7 +28,9 @@ pub struct Document {
 /// Sets a key as a control does: other keys follow, so that the picture does not jump.
 pub fn edit(scene: &mut Scene, key: &str, value: &Value) -> Result<()> {
     let (step, was_finished) = (scene.view.step as i64, scene.view.step >= scene.flow.steps.into());
-    let (z, phase) = (scene.view.z_at(step), scene.view.loop_phase());
+    // A loop bends the lattice to fit it, so it is the place on the lattice that has to stay.
+    let cells_per_z = |scene: &Scene| Scale::new(1.0, 0.0, scene.view.z_period()).frequency;
+    let (on_lattice, phase) = (scene.view.z_at(step) * cells_per_z(scene), scene.view.loop_phase());
     scene.set_value(key, value)?;
     match key {
         "view.loop" if scene.mode() == Mode::Planet => {
@@ -37,6 +39,7 @@ pub fn edit(scene: &mut Scene, key: &str, value: &Value) -> Result<()> {
         }
         // A drawing starts at `time` whatever the playhead, and is redrawn anyway.
         "view.rate" | "view.loop" if !scene.is_drawing() => {
+            let z = on_lattice / cells_per_z(scene);
             scene.view.time = COORDINATE.clamp(scene.view.time + (z - scene.view.z_at(step)));
         }
         "flow.steps" if was_finished => scene.view.step = scene.view.step.max(scene.flow.steps.into()),

@@ -26,7 +26,8 @@ impl Notices {
     }
 
     fn add(&mut self, text: String, is_error: bool) {
-        self.0.retain(|notice| notice.text != text);
+        // Only errors are worth keeping beside newer news.
+        self.0.retain(|notice| notice.is_error && notice.text != text);
         self.0.push(Notice { text, is_error, expires: None });
         self.0.drain(..self.0.len().saturating_sub(MOST));
     }
@@ -42,7 +43,9 @@ impl Notices {
             ui.set_width((over.width() - 48.0).clamp(200.0, 620.0));
             ui.vertical_centered(|ui| {
                 for notice in &mut self.0 {
-                    let expires = notice.expires.get_or_insert(now + if notice.is_error { 15.0 } else { 6.0 });
+                    let expires = notice.expires.get_or_insert(
+                        now + if notice.is_error { 15.0 } else { 3.0 + notice.text.len() as f64 / 40.0 },
+                    );
                     let color =
                         if notice.is_error { ui.visuals().error_fg_color } else { ui.visuals().strong_text_color() };
                     let label = Label::new(RichText::new(&notice.text).color(color)).sense(Sense::click());

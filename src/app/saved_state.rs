@@ -1,6 +1,7 @@
 //! What the window remembers between runs, and where it keeps files.
 
 use std::{
+    collections::HashSet,
     fs,
     path::{Path, PathBuf},
     thread::{self, JoinHandle},
@@ -41,7 +42,7 @@ impl Folders {
     }
 }
 
-/// Every key is optional and unknown ones are ignored, so that any release can read any other's.
+/// Every key is optional and unknown ones are ignored, so that keys can come and go.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct State {
@@ -149,11 +150,14 @@ impl Store {
     }
 }
 
-/// `stem-001.extension`, with the first number from `from` on that no file has.
+/// `stem-001.extension`, with the first number from `from` on that no file has. That goes for other
+/// endings too, so that the files of one number belong together.
 pub fn fresh_path_from(folder: &Path, stem: &str, extension: &str, from: u32) -> (PathBuf, u32) {
-    let path = |number: u32| folder.join(format!("{stem}-{number:03}.{extension}"));
-    let number = (from..u32::MAX).find(|&number| !path(number).exists()).unwrap_or(from);
-    (path(number), number)
+    let number_in = |name: &str| name.strip_prefix(stem)?.strip_prefix('-')?.split(['-', '.']).next()?.parse().ok();
+    let files = fs::read_dir(folder).into_iter().flatten().flatten();
+    let taken: HashSet<u32> = files.filter_map(|file| number_in(&file.file_name().to_str()?.to_lowercase())).collect();
+    let number = (from..u32::MAX).find(|number| !taken.contains(number)).unwrap_or(from);
+    (folder.join(format!("{stem}-{number:03}.{extension}")), number)
 }
 
 pub fn fresh_path(folder: &Path, stem: &str, extension: &str) -> PathBuf {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use egui::{CentralPanel, Context, Panel, Theme, Ui};
+use egui::{CentralPanel, Context, Panel, Theme, Ui, ViewportCommand};
 
 use super::{
     Start,
     canvas::Canvas,
-    dialogs::Dialog,
+    dialogs::{Dialog, ExportDialog},
     document::Document,
     inspect::Inspector,
     learn::Learn,
@@ -39,12 +39,16 @@ pub struct Studio {
     /// While presenting, the zoom to go back to.
     pub presenting: Option<f32>,
     pub dialog: Option<Dialog>,
+    /// As it was closed, for the next export to start from.
+    pub last_export: Option<Box<ExportDialog>>,
     pub notices: Notices,
     pub tasks: Tasks,
     pub chores: Chores,
     pub store: Store,
     /// The number of the last snapshot, whose file may not exist yet.
     pub snapshots: u32,
+    /// Whether the window waits for its files to be written, and then closes.
+    is_closing: bool,
     /// The state as it was last written, its scene, and when.
     written: (State, Scene, f64),
 }
@@ -73,19 +77,25 @@ impl Studio {
             is_learning: lesson.is_some(),
             presenting: None,
             dialog: None,
+            last_export: None,
             notices: Notices::default(),
             tasks: Tasks::new(ctx),
             store,
             snapshots: 0,
+            is_closing: false,
         }
     }
 
     fn take_news(&mut self) {
         while let Some(outcome) = self.tasks.take_finished() {
+            // A failure has to be seen.
+            self.is_closing &= outcome.is_ok();
             match outcome {
                 Ok(Outcome::Said(text)) => self.notices.say(text),
                 Ok(Outcome::Opened(scene, path)) => {
                     self.open(*scene, false);
+                    // A file brings its own export settings.
+                    self.last_export = None;
                     self.notices.say(format!("Opened {}", path.display()));
                 }
                 Err(error) if error.kind() == ErrorKind::Cancelled => {
@@ -98,6 +108,17 @@ impl Studio {
             [self.canvas.take_failure(), self.chores.take_failure(), self.store.complaint.take()].iter().flatten()
         {
             self.notices.complain(error);
+        }
+    }
+
+    fn finish_before_closing(&mut self, ctx: &Context) {
+        let (is_asked, is_busy) =
+            (ctx.input(|input| input.viewport().close_requested()), self.tasks.fraction().is_some());
+        if is_asked && is_busy && !std::mem::replace(&mut self.is_closing, true) {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.notices.say("The window closes once the file is written. Close it again to cancel that file.");
+        } else if self.is_closing && !is_busy {
+            ctx.send_viewport_cmd(ViewportCommand::Close);
         }
     }
 
@@ -184,6 +205,7 @@ impl eframe::App for Studio {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = &ui.ctx().clone();
         self.take_news();
+        self.finish_before_closing(ctx);
         self.take_input(ctx);
         if self.presenting.is_some() {
             Self::fit_to_audience(ctx);

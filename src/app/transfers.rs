@@ -11,7 +11,7 @@ use super::{
     saved_state::{fresh_path, fresh_path_from},
     studio::Studio,
     tasks::Outcome,
-    widgets::picture::image_of,
+    widgets::{form::param, picture::image_of},
 };
 use crate::{
     color::{Palette, is_palette_file, parse_colors, read_palette},
@@ -40,7 +40,7 @@ impl Studio {
 
     pub fn take_palette(&mut self, key: &str, palette: &Palette) {
         match self.document.scene.set_value(key, &palette.write()) {
-            Ok(()) => self.notices.say(format!("Took {} colors into {key}", palette.stops().len())),
+            Ok(()) => self.notices.say(format!("{} has {} new colors", param(key).label, palette.stops().len())),
             Err(error) => self.notices.complain(&error),
         }
         self.is_learning = false;

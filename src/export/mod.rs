@@ -28,6 +28,7 @@ use crate::{
     error::{Error, Result},
     render::Renderer,
     scene::{Map, Scene},
+    text_file::behind_links,
 };
 
 /// A scene and a file to make of it, checked and ready to run.
@@ -107,14 +108,14 @@ impl Export {
         if self.format != Format::Sequence {
             return vec![self.path.clone()];
         }
-        let count = Frames::new(&self.scene).count;
-        let digits = (count - 1).to_string().len().max(4);
-        let numbered = |number: u32| {
-            let mut name = self.path.file_stem().unwrap_or_default().to_owned();
-            name.push(format!("-{number:0digits$}.png"));
-            self.path.with_file_name(name)
-        };
-        (0..count).map(numbered).collect()
+        (0..Frames::new(&self.scene).count).map(|number| self.numbered(number)).collect()
+    }
+
+    fn numbered(&self, frame: u32) -> PathBuf {
+        let digits = (Frames::new(&self.scene).count - 1).to_string().len().max(4);
+        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{frame:0digits$}.png"));
+        self.path.with_file_name(name)
     }
 
     /// Renders and writes. An old file is replaced only once the new one is complete.
@@ -142,11 +143,14 @@ impl Export {
 
         let clipping = (job.clipped > 0).then(|| clipping_warning(job.clipped as f64 / job.measured as f64));
         let unevenness = self.format.is_animated().then(|| Frames::new(scene).warning()).flatten();
-        Ok(Report { files, warnings: clipping.into_iter().chain(unevenness).collect() })
+        let next = self.numbered(files.len() as u32);
+        let leftovers = (self.format == Format::Sequence && next.exists())
+            .then(|| format!("frames of a longer sequence are still there, from {} on", next.display()));
+        Ok(Report { files, warnings: [clipping, unevenness, leftovers].into_iter().flatten().collect() })
     }
 
     fn replace(&self, write: impl FnOnce(&mut BufWriter<AtomicWriteFile>) -> Result<()>) -> Result<()> {
-        let mut file = BufWriter::with_capacity(1 << 16, AtomicWriteFile::open(&self.path)?);
+        let mut file = BufWriter::with_capacity(1 << 16, AtomicWriteFile::open(behind_links(&self.path))?);
         write(&mut file)?;
         file.flush()?;
         Ok(file.into_parts().0.commit()?)
@@ -159,7 +163,7 @@ impl Export {
         }
         let folder = tempfile::Builder::new().prefix(".noisefield-").tempdir_in(self.folder())?;
         for (made, place) in write(folder.path())?.iter().zip(places) {
-            std::fs::rename(made, place)?;
+            std::fs::rename(made, behind_links(place))?;
         }
         Ok(())
     }

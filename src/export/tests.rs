@@ -233,3 +233,15 @@ fn a_png_that_is_cut_short_or_has_no_scene_says_just_that() {
     writer.finish().unwrap();
     assert!(complaint(&bytes).contains("limit of 1 MB"));
 }
+
+#[test]
+fn a_shorter_sequence_warns_of_the_frames_that_it_leaves() {
+    let folder = TempDir::new().unwrap();
+    let warnings = |frames: u32| {
+        let export =
+            Export::animation(&with(scene("caustics", SMALL), "export.frames", frames), folder.path().join("a.png"));
+        export.unwrap().run(&Progress::default()).unwrap().warnings
+    };
+    assert!(warnings(3).is_empty() && warnings(3).is_empty());
+    assert!(warnings(2)[0].contains("a-0002.png"));
+}

@@ -172,7 +172,7 @@ impl<'a> Tracer<'a> {
 
         // Stubs would only be specks.
         if points.len() > ((2.0 * self.spacing / self.stride) as usize).min(most_strides / 2).max(1) {
-            let shade = self.shade(&points);
+            let shade = self.shade(seed, &points);
             self.lines.push(Streamline { points, shade });
         } else {
             for point in points {
@@ -207,10 +207,16 @@ impl<'a> Tracer<'a> {
         points
     }
 
-    fn shade(&self, points: &[Point]) -> f64 {
+    fn shade(&self, seed: Point, points: &[Point]) -> f64 {
         let (setup, middle) = (self.field.setup(), points.len() / 2);
         match setup.settings.ink_by {
-            InkBy::Particle => unit(hash([setup.noise.settings().seed, self.lines.len() as u32])),
+            // By place and not by number, or one line more would give all later ones another pen.
+            InkBy::Particle => {
+                let canvas = setup.viewport.canvas_extent();
+                let [x, y] =
+                    [0, 1].map(|axis| ((seed[axis] - canvas[axis] / 2.0) * self.cells_per_unit).round() as i32 as u32);
+                unit(hash([setup.noise.settings().seed, x, y]))
+            }
             InkBy::Value => self.field.shade(points[middle]).clamp(0.0, 1.0),
             InkBy::Heading => {
                 let [x, y] = direction(points[middle - 1], points[middle]);

@@ -38,6 +38,8 @@ pub struct FlowSetup {
 
 /// How far beyond each edge particles live under [`Edges::Margin`].
 const MARGIN: f64 = 200.0;
+/// Room for the margin of the fullest 2:1 canvas. A thin strip's would have no bound.
+const MAX_POPULATION: usize = 3 * settings::MAX_PARTICLES;
 
 impl FlowSetup {
     fn margin(&self) -> f64 {
@@ -53,6 +55,6 @@ impl FlowSetup {
     fn population(&self) -> usize {
         let ([width, height], [outer_width, outer_height]) = (self.viewport.canvas_extent(), self.habitat());
         let count = self.settings.particles as f64 * (outer_width * outer_height) / (width * height);
-        (count.round() as usize).min(settings::MAX_PARTICLES)
+        (count.round() as usize).min(MAX_POPULATION)
     }
 }

@@ -77,10 +77,12 @@ impl Octave {
 
 pub fn octaves(settings: &NoiseSettings, domain: &Domain) -> Vec<Octave> {
     let (mut frequency, mut amplitude) = (1.0, 1.0);
+    // On a sphere, sideways is along the equator's whole plane.
+    let sideways_axes = if matches!(domain, Domain::Sphere { .. }) { 2 } else { 1 };
     let mut octaves = Vec::with_capacity(settings.octaves);
     for number in 0..settings.octaves as u32 {
         let scales = [0, 1, 2].map(|axis| {
-            let squeeze = if axis == 0 { settings.elongation } else { 1.0 };
+            let squeeze = if axis < sideways_axes { settings.elongation } else { 1.0 };
             let shift = unit(hash([settings.seed, number, axis as u32])) * TABLE_PERIOD;
             Scale::new(frequency / squeeze, if settings.stagger { shift } else { 0.0 }, domain.period(axis))
         });

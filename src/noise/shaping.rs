@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::{Distribution, Domain, NoiseSettings, Scale, Shape, wide};
-use crate::simd::{Floats, LANES, Simd, SimdBase, SimdFloat, math, one_minus, saturate};
+use crate::simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, math, one_minus, saturate};
 
 /// The share of a ring in which the wood darkens slowly. In the rest it pales quickly.
 const RING_RISE: f64 = 0.8;
@@ -57,8 +57,8 @@ impl Shaping {
         if let Some(equalizer) = &self.equalizer {
             value = 2.0 * equalizer.share_below(value) - 1.0;
         }
-        if self.power != 1.0 {
-            value = 2.0 * f64::midpoint(value, 1.0).clamp(0.0, 1.0).powf(self.power) - 1.0;
+        if self.power != 1.0 && value.abs() < 1.0 {
+            value = 2.0 * f64::midpoint(value, 1.0).powf(self.power) - 1.0;
         }
         value
     }
@@ -91,7 +91,8 @@ impl Shaping {
             value = equalizer.shares_below(value).mul_add(2.0, -1.0);
         }
         if self.power != 1.0 {
-            value = math::power(saturate(value.mul_add(0.5, 0.5)), self.power as f32).mul_add(2.0, -1.0);
+            let curved = math::power(saturate(value.mul_add(0.5, 0.5)), self.power as f32).mul_add(2.0, -1.0);
+            value = value.abs().simd_lt(1.0).select(curved, value);
         }
         value
     }

@@ -28,7 +28,8 @@ impl PlanetSettings {
         match self.ocean {
             0.0 => level - 0.05,
             1.0 => level + 0.05,
-            _ => level,
+            // A terrace that lies just at the level is then all sea, and not a blend of the two.
+            _ => level + 1e-6,
         }
     }
 }

@@ -292,3 +292,26 @@ fn relief_shades_the_land_and_leaves_the_water_flat() {
     assert!(count(-1.0..-0.05, false) > 1000 && count(-1.0..-0.05, true) == 0);
     assert!(count(0.05..1.0, true) > 10 * count(0.05..1.0, false));
 }
+
+#[test]
+fn an_elongated_planet_is_banded_at_every_longitude() {
+    let planet = scene("", "mode=planet noise.octaves=2 noise.stagger=true noise.elongation=10 planet.stretch=6");
+    let sampler = Sampler::new(&planet).unwrap();
+    for lon in [0.0, 90.0] {
+        let change = |east: f64, north: f64| {
+            let height = |east, lat| sampler.at_place(Place::new(lon + east, lat));
+            (-30..30).map(f64::from).map(|lat| (height(east, lat + north) - height(0.0, lat)).abs()).sum::<f64>()
+        };
+        assert!(change(0.0, 1.0) > 3.0 * change(1.0, 0.0), "{lon}");
+    }
+}
+
+#[test]
+fn a_power_curve_keeps_values_beyond_one() {
+    let plain = scene("", &format!("{SMALL} noise.fractal=ridged noise.normalize=false"));
+    let [plain, curved] = [plain.clone(), with(plain, "noise.power", 2)].map(|scene| scene.render_values().unwrap());
+    assert!(plain.iter().any(|&value| value > 1.2));
+    for (plain, curved) in plain.into_iter().map(f64::from).zip(curved) {
+        assert_close(curved, if plain.abs() < 1.0 { (plain + 1.0).powi(2) / 2.0 - 1.0 } else { plain }, 1e-5);
+    }
+}

@@ -74,8 +74,10 @@ impl Scene {
     /// # Errors
     /// If the key is unknown, or the value is not one that it takes. The scene is then unchanged.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        let parsed = value.trim().parse().unwrap_or_else(|_| Value::from(value.trim()));
-        self.set_value(key.trim(), &parsed)
+        let (key, word) = (key.trim(), Value::from(value.trim()));
+        let parsed = value.trim().parse().unwrap_or_else(|_| word.clone());
+        // The color 112233 also reads as a number.
+        self.set_value(key, &parsed).or_else(|refusal| self.set_value(key, &word).map_err(|_| refusal))
     }
 
     /// One key's value, as TOML.
@@ -105,6 +107,9 @@ impl Scene {
         let Self { top, canvas, view, noise, color, flow, planet, export } = self;
         let sections: [&mut dyn Section; 8] = [top, canvas, view, noise, color, flow, planet, export];
         let key = key.to_lowercase();
+        if key == "version" {
+            return text::check_version(value);
+        }
         let outcome = sections.into_iter().find_map(|section| section.set(&key, value));
         outcome.ok_or_else(|| unknown_key(&key))?.map_err(|refusal| Error::invalid(format!("{key} {refusal}")))
     }
@@ -118,8 +123,11 @@ impl Scene {
         }
     }
 
-    /// Refuses values that are allowed apart but not together.
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Whether the scene can be drawn. Keys are set one at a time, so it may pass through states that can't.
+    ///
+    /// # Errors
+    /// If values that are allowed apart don't go together, such as a flat basis on a planet.
+    pub fn check(&self) -> Result<()> {
         match self.mode() {
             Mode::Planet if self.noise.basis == Basis::UnitGradient => Err(Error::invalid(
                 "noise.basis \"unit-gradient\" is flat and can't cover a planet; any other basis can, such as \"perlin\"",

@@ -100,9 +100,14 @@ fn mangled_text_gives_a_value_or_a_one_line_error() {
 fn scenes_are_read_as_people_type_them() {
     let clean = Scene::from_toml("[noise]\nbasis = \"perlin-classic\"\noctaves = 3\nlacunarity = 3.0\n").unwrap();
     let typed =
-        "\u{feff}version = 1\r\n\r\n[Noise]  # mine\r\nbasis = 'Perlin Classic'\r\nOctaves = 3.0\r\nlacunarity = 3";
+        "\u{feff}Version = 1\r\n\r\n[Noise]  # mine\r\nbasis = 'Perlin Classic'\r\nOctaves = 3.0\r\nlacunarity = 3";
     assert_eq!(Scene::from_toml(typed).unwrap(), clean);
     assert_ne!(clean, Scene::default());
+}
+
+#[test]
+fn a_bare_word_that_looks_like_a_number_can_be_a_color() {
+    assert_eq!(crate::testing::scene("", "flow.paper=112233").flow.paper, Rgb([0x11, 0x22, 0x33]));
 }
 
 #[test]
@@ -118,6 +123,7 @@ fn errors_name_the_line_the_key_and_what_is_allowed() {
         ("flow.fade = 100001", "line 1: flow.fade must be a whole number from 0 to 100000, not 100001"),
         ("canvas.width = 65537", "line 1: canvas.width must be a whole number from 1 to 65536, not 65537"),
         ("mode = \"globe\"", "line 1: mode must be one of texture, flow, planet, not \"globe\""),
+        ("[noise]\nseed = 1\nSeed = 2", "line 3: noise.seed is set twice"),
         ("future = 1\nversion = 2", "this scene is version 2, from a newer noisefield; this one reads version 1"),
         (&"#".repeat(1_000_001), "the text is over the limit of 1 MB"),
     ] {

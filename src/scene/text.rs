@@ -1,6 +1,6 @@
 //! A scene as TOML.
 
-use std::fmt::Write as _;
+use std::{collections::HashSet, fmt::Write as _};
 
 use toml::{Table, Value, de::DeTable};
 
@@ -27,18 +27,26 @@ impl Scene {
             }
             None => error,
         };
-        let mut table: Table = text.parse().map_err(|error: toml::de::Error| {
+        let table: Table = text.parse().map_err(|error: toml::de::Error| {
             let message =
                 format!("this is not valid TOML ({})", error.message().lines().collect::<Vec<_>>().join("; "));
             at_offset(Error::invalid(message), error.span().map(|span| span.start))
         })?;
-        if let Some(version) = table.remove("version") {
-            check_version(&version)?;
-        }
+        // First, because it explains any key that is unknown.
+        table
+            .iter()
+            .filter(|(name, _)| name.eq_ignore_ascii_case("version"))
+            .try_for_each(|(_, version)| check_version(version))?;
 
-        let mut scene = Self::default();
+        let (mut scene, mut seen) = (Self::default(), HashSet::new());
         let mut set = |path: &[&str], value: &Value| {
-            scene.set_value(&path.join("."), value).map_err(|error| at_offset(error, offset_of(text, path)))
+            let key = path.join(".").to_lowercase();
+            let outcome = if seen.insert(key.clone()) {
+                scene.set_value(&key, value)
+            } else {
+                Err(Error::invalid(format!("{key} is set twice")))
+            };
+            outcome.map_err(|error| at_offset(error, offset_of(text, path)))
         };
         for (name, value) in &table {
             match value {
@@ -64,7 +72,7 @@ impl Scene {
     }
 }
 
-fn check_version(version: &Value) -> Result<()> {
+pub fn check_version(version: &Value) -> Result<()> {
     let shown = excerpt(&version.to_string());
     match as_number(version) {
         Some(VERSION) => Ok(()),

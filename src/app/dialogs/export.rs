@@ -27,7 +27,7 @@ use crate::{
     flow::Abort,
     geometry::Size,
     render::{Edits, Renderer, analysis::values_in_view},
-    scene::{Map, Scene},
+    scene::{Map, Mode, Scene},
     worker::{Chores, Latest},
 };
 
@@ -35,6 +35,8 @@ const CONTROLS_WIDTH: f32 = 370.0;
 const BODY_HEIGHT: f32 = 300.0;
 
 pub struct ExportDialog {
+    /// The studio's scene, and the copy that the dialog changes.
+    source: Scene,
     draft: Scene,
     choices: Choices,
     field: PathField,
@@ -57,17 +59,41 @@ fn preview(scene: &Scene, size: Size, abort: Abort) -> ColorImage {
     ColorImage::new([size.width, size.height], grays.collect())
 }
 
+fn fresh_field(store: &Store) -> PathField {
+    PathField::for_saving(&fresh_path(&store.export_folder(), "noisefield", "png"))
+}
+
 impl ExportDialog {
     pub fn new(scene: &Scene, store: &Store) -> Self {
         let mut draft = scene.clone();
         Self {
             choices: Purpose::Picture.begin(&mut draft),
+            source: scene.clone(),
             draft,
-            field: PathField::for_saving(&fresh_path(&store.export_folder(), "noisefield", "png")),
+            field: fresh_field(store),
             overwrite: Overwrite::default(),
             preview: ScenePicture::default(),
             clipped: Latest::default(),
         }
+    }
+
+    /// The same choices for the scene as it is now, unless that is another kind of picture.
+    pub fn resumed(mut self, scene: &Scene, store: &Store) -> Option<Self> {
+        if (scene.mode(), &scene.canvas) != (self.source.mode(), &self.source.canvas) {
+            return None;
+        }
+        let chosen = std::mem::replace(&mut self.draft, scene.clone());
+        for key in Scene::params().iter().map(|param| param.key) {
+            // What has been changed in the studio since is newer than what was chosen here.
+            if scene.value(key) == self.source.value(key) {
+                self.draft.set_value(key, &chosen.value(key)?).ok()?;
+            }
+        }
+        if std::mem::replace(&mut self.source, scene.clone()).timeless() != scene.timeless() {
+            self.field = fresh_field(store);
+            self.rename(Map::Color);
+        }
+        Some(Self { overwrite: Overwrite::default(), ..self })
     }
 
     /// A name without an extension gets the chosen format's.
@@ -105,7 +131,7 @@ impl ExportDialog {
             ui.spacing_mut().interact_size.y = 32.0;
             if let Some(index) = segments(ui, &Purpose::ALL.map(|(_, name)| name), Some(self.choices.purpose as usize))
             {
-                self.draft = studio.document.scene.clone();
+                self.draft = self.source.clone();
                 self.choices = Purpose::ALL[index].0.begin(&mut self.draft);
             }
         });
@@ -129,6 +155,14 @@ impl ExportDialog {
             match (&export, self.warning(&studio.chores)) {
                 (Err(_), _) if self.choices.purpose == Purpose::Plotter && !self.draft.is_lines() => {
                     ui.weak("A plotter draws lines, and this scene has none yet.")
+                }
+                (Err(_), _) if self.choices.purpose == Purpose::Animation && !self.draft.moves() => {
+                    let control = if self.draft.mode() == Mode::Planet {
+                        "Loop steps, the length of one turn"
+                    } else {
+                        "Time rate"
+                    };
+                    ui.weak(format!("Nothing moves in this scene yet. Raise {control}."))
                 }
                 (Err(error), _) => ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
                 (Ok(_), Some(warning)) => ui.colored_label(ui.visuals().warn_fg_color, warning),

@@ -1,6 +1,6 @@
 //! Opening a file, saving a scene, and importing a palette.
 
-use std::fs;
+use std::{fs, path::Path};
 
 use egui::{ScrollArea, TextEdit, Ui};
 
@@ -34,7 +34,7 @@ impl FileDialog {
     }
 
     pub fn save(store: &Store) -> Self {
-        let field = PathField::for_saving(&fresh_path(&store.folders.scenes(), "scene", "toml"));
+        let field = PathField::for_saving(&fresh_path(&store.folders.scenes(), "scene", "toml")).focused();
         Self { job: Job::Save(Overwrite::default()), field, error: None }
     }
 
@@ -103,7 +103,7 @@ impl FileDialog {
     }
 }
 
-fn save(studio: &mut Studio, path: &std::path::Path) -> Result<()> {
+fn save(studio: &mut Studio, path: &Path) -> Result<()> {
     let (gallery, shown) = (studio.store.folders.scenes(), path.display().to_string());
     let is_in_gallery = path.parent() == Some(&gallery);
     if is_in_gallery {

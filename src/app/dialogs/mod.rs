@@ -7,7 +7,7 @@ mod purposes;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Context, Frame, Grid, Id, Layout, Modal, RichText, Ui};
+use egui::{Align, Button, Context, Frame, Grid, Id, Layout, Modal, RichText, Ui, vec2};
 
 use super::{
     actions::SHORTCUTS,
@@ -17,10 +17,13 @@ use super::{
     widgets::{icons::Icon, primary_button},
 };
 use crate::scene::Scene;
+pub use export::ExportDialog;
+
+const WRITE_BUTTON_WIDTH: f32 = 110.0;
 
 pub enum Dialog {
     Gallery(gallery::Gallery),
-    Export(Box<export::ExportDialog>),
+    Export(Box<ExportDialog>),
     File(files::FileDialog),
     Help,
 }
@@ -34,8 +37,9 @@ impl Dialog {
         Self::Gallery(gallery::Gallery::of_seeds(scene))
     }
 
-    pub fn export(scene: &Scene, store: &Store) -> Self {
-        Self::Export(Box::new(export::ExportDialog::new(scene, store)))
+    pub fn export(scene: &Scene, store: &Store, last: Option<Box<ExportDialog>>) -> Self {
+        let resumed = last.and_then(|last| last.resumed(scene, store));
+        Self::Export(Box::new(resumed.unwrap_or_else(|| ExportDialog::new(scene, store))))
     }
 
     pub fn open() -> Self {
@@ -87,8 +91,10 @@ impl Studio {
                 Dialog::Help => shortcuts(ui),
             }
         });
-        if !shown.should_close() {
-            self.dialog = Some(dialog);
+        match dialog {
+            _ if !shown.should_close() => self.dialog = Some(dialog),
+            Dialog::Export(export) => self.last_export = Some(export),
+            _ => {}
         }
     }
 }
@@ -112,7 +118,7 @@ fn shortcuts(ui: &mut Ui) {
 
 /// A line of buttons at the right, laid from right to left.
 fn button_row<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
-    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 28.0), Layout::right_to_left(Align::Center), |ui| {
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 28.0), Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().interact_size.y = 28.0;
         add(ui)
     })
@@ -137,7 +143,9 @@ impl Overwrite {
         existing: impl FnOnce() -> Option<PathBuf>,
     ) -> bool {
         if self.asked_about.as_deref() == Some(path) {
-            let (replaces, keeps) = (ui.add(primary_button("Replace")).clicked(), ui.button("Keep it").clicked());
+            // The second half of a double click has to land on the harmless one.
+            let keeps = ui.add(Button::new("Keep it").min_size(vec2(WRITE_BUTTON_WIDTH, 0.0))).clicked();
+            let replaces = ui.add(primary_button("Replace")).clicked();
             let name = existing().unwrap_or_default();
             ui.colored_label(
                 ui.visuals().warn_fg_color,
@@ -146,7 +154,7 @@ impl Overwrite {
             self.asked_about.take_if(|_| replaces || keeps);
             return replaces;
         }
-        let is_asked = ui.add(primary_button(verb)).clicked() || is_entered;
+        let is_asked = ui.add(primary_button(verb).min_size(vec2(WRITE_BUTTON_WIDTH, 0.0))).clicked() || is_entered;
         self.asked_about = (is_asked && existing().is_some()).then(|| path.to_owned());
         is_asked && self.asked_about.is_none()
     }

@@ -9,14 +9,14 @@ use crate::{
         },
     },
     export::{
-        Format,
+        Format, Frames,
         paper::{PAPERS, pixels_for},
     },
     flow::Style,
     geometry::Size,
     planet::Projection,
-    scene::{Map, Mode, Sampling, Scene},
-    view::MAX_SIDE,
+    scene::{Map, Mode, Normals, Sampling, Scene},
+    view::{MAX_SIDE, MAX_STEPS},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,10 +38,10 @@ const SCREENS: [(&str, Size); 6] = [
 ];
 
 /// Terrain sizes count vertices. Textures count pixels.
-const ENGINE_SIZES: [(&str, &[usize], Sampling); 3] = [
-    ("Unity", &[513, 1025, 2049, 4097], Sampling::Vertices),
-    ("Unreal", &[505, 1009, 2017, 4033, 8129], Sampling::Vertices),
-    ("Texture", &[512, 1024, 2048, 4096], Sampling::Pixels),
+const ENGINE_SIZES: [(&str, &[usize], Sampling, Option<Normals>); 3] = [
+    ("Unity", &[513, 1025, 2049, 4097], Sampling::Vertices, Some(Normals::OpenGl)),
+    ("Unreal", &[505, 1009, 2017, 4033, 8129], Sampling::Vertices, Some(Normals::DirectX)),
+    ("Texture", &[512, 1024, 2048, 4096], Sampling::Pixels, None),
 ];
 
 const PRINT_DPI: f64 = 300.0;
@@ -202,16 +202,13 @@ impl Choices {
                     .map(|side| (format!("Sphere, {} × {side}", 2 * side), Size::new(2 * side, side))),
             );
         } else {
-            let sizes = || {
-                ENGINE_SIZES
-                    .iter()
-                    .flat_map(|&(engine, sides, sampling)| sides.iter().map(move |&side| (engine, side, sampling)))
-            };
+            let sizes = || ENGINE_SIZES.iter().flat_map(|engine| engine.1.iter().map(move |&side| (engine, side)));
             let named: Vec<_> = sizes()
-                .map(|(engine, side, _)| (format!("{engine}, {side} × {side}"), Size::new(side, side)))
+                .map(|((engine, ..), side)| (format!("{engine}, {side} × {side}"), Size::new(side, side)))
                 .collect();
-            if let Some((.., sampling)) = self.size(form, &named).and_then(|index| sizes().nth(index)) {
-                form.scene.export.sampling = sampling;
+            if let Some((&(.., sampling, normals), _)) = self.size(form, &named).and_then(|index| sizes().nth(index)) {
+                let export = &mut form.scene.export;
+                (export.sampling, export.normals) = (sampling, normals.unwrap_or(export.normals));
             }
             form.control("noise.tile");
         }
@@ -229,9 +226,15 @@ impl Choices {
             &[(Format::Apng, "APNG"), (Format::Gif, "GIF"), (Format::Mp4, "MP4"), (Format::Sequence, "PNGs")],
         );
         self.screen_size(form);
-        form.controls(&["export.frames", "export.fps"]);
-        form.control_if(!form.scene.is_drawing(), "view.loop");
         form.control_if(form.scene.mode() != Mode::Planet, "view.rate");
+        form.control_if(!form.scene.is_drawing(), "view.loop");
+        form.control("export.fps");
+        let (count, is_set) = (Frames::new(form.scene).count, form.scene.export.frames > 0);
+        let length = row(form.ui, "Length", |ui| segments(ui, &["Automatic", "In frames"], Some(is_set.into()))).1;
+        if let Some(chosen) = length {
+            form.scene.export.frames = (chosen as u32 * count).min(MAX_STEPS as u32);
+        }
+        form.control_if(is_set, "export.frames");
     }
 
     fn plotter(&mut self, form: &mut Form) {

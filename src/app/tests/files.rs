@@ -1,9 +1,9 @@
 use std::fs;
 
-use egui::Event;
+use egui::{Event, ViewportCommand, ViewportEvent, ViewportId};
 
 use super::*;
-use crate::testing::{difference, pixels};
+use crate::testing::{difference, pixels, with};
 
 fn pixels_of(path: PathBuf) -> Vec<[u8; 4]> {
     image::open(path).unwrap().into_rgba8().as_chunks().0.to_vec()
@@ -146,4 +146,55 @@ fn the_state_of_version_1_opens_whole() {
     assert!(!document.is_playing && inspector.shows_plots);
     assert_eq!((learn.place(), store.state.export_folder.as_deref()), ([2, 1], Some("prints")));
     assert_eq!(store.state.saved_scenes, ["scenes/mine.toml"]);
+}
+
+#[test]
+fn closing_waits_for_a_running_export() {
+    let mut window = Window::showing("marble", "");
+    let (finish, finished) = std::sync::mpsc::channel::<()>();
+    window.harness.state_mut().tasks.start(move |_| Ok(tasks::Outcome::Said(format!("{:?}", finished.recv()))));
+    let commands = |window: &mut Window| {
+        window.harness.step();
+        window.harness.output().viewport_output[&ViewportId::ROOT].commands.clone()
+    };
+    window.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+    assert!(commands(&mut window).contains(&ViewportCommand::CancelClose));
+    assert!(!commands(&mut window).contains(&ViewportCommand::Close));
+    drop(finish);
+    wait_for(|| commands(&mut window).contains(&ViewportCommand::Close).then_some(()));
+}
+
+#[test]
+fn the_export_dialog_keeps_its_choices_and_gives_a_new_picture_a_new_name() {
+    let mut window = Window::showing("", "");
+    for label in ["Export…", "Game engine", "Size", "Unreal, 505 × 505", "Tile", "Write the file"] {
+        window.click(label);
+    }
+    let opened = |window: &mut Window, name: &str| {
+        let scene = wait_for(|| Scene::open(window.path(name)).ok());
+        window.wait_to_show(&format!("Saved {}", window.path(name).display()));
+        window.click("Close");
+        scene
+    };
+    let height = opened(&mut window, "noisefield-001-height.png");
+    for label in ["Export…", "Normal", "Write the file"] {
+        window.click(label);
+    }
+    let normal = opened(&mut window, "noisefield-001-normal.png");
+    assert_eq!(normal, with(height, "export.map", "normal"));
+    assert!(normal.noise.tile && normal.get("export.normals").unwrap() == "\"directx\"");
+
+    for label in ["Roll a seed", "Export…", "Write the file"] {
+        window.click(label);
+    }
+    assert_eq!(opened(&mut window, "noisefield-002-normal.png"), with(normal, "noise.seed", window.scene().noise.seed));
+}
+
+#[test]
+fn a_scene_is_saved_from_the_keyboard_alone() {
+    let mut window = Window::showing("marble", "");
+    window.press(Modifiers::COMMAND, Key::S);
+    window.harness.event(Event::Text("my stone".into()));
+    window.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(Scene::open(window.path("data/scenes/my stone.toml")).unwrap(), window.scene());
 }

@@ -124,6 +124,14 @@ fn editing_the_rate_keeps_z() {
 }
 
 #[test]
+fn editing_the_rate_of_a_loop_keeps_the_picture() {
+    let before = scene("", "noise.octaves=1 view.rate=0.25 view.loop=480 view.time=5 view.step=100");
+    let mut after = before.clone();
+    document::edit(&mut after, "view.rate", &0.28.into()).unwrap();
+    assert!(difference(&pixels(&before), &pixels(&after)).1 <= 1);
+}
+
+#[test]
 fn the_gallery_and_the_seed_sheet_open_what_is_clicked() {
     let mut window = Window::showing("marble", "");
     window.click("Other seeds");
@@ -168,4 +176,17 @@ fn two_clicks_measure_a_quarter_of_the_equator() {
     }
     // 6371 times a half of pi, and times the root of 2.
     assert!(window.shows("10007.5") && window.shows("9010.0"));
+}
+
+#[test]
+fn a_stop_is_recolored_by_typing_and_by_hand() {
+    let mut window = Window::showing("", "");
+    let first_color = |window: &Window| window.scene().color.palette.color_at(0.0).0;
+    window.click("Color");
+    window.click("Palette stop color");
+    window.type_into("Hex color", "#00ff00");
+    assert_eq!(first_color(&window), [0, 255, 0]);
+    let hues = window.harness.get_by_label("Hue").rect();
+    window.drag(hues.center(), hues.lerp_inside([2.0 / 3.0, 0.5]));
+    assert_eq!(first_color(&window), [0, 0, 255]);
 }

@@ -3,7 +3,7 @@
 use egui::{Align, ComboBox, DragValue, Label, Layout, Response, RichText, Sense, Slider, SliderClamping, Ui, vec2};
 use toml::Value;
 
-use super::{gradient, segments};
+use super::{gradient, segments, swatch::swatch};
 use crate::{
     app::{actions::Action, document::edit, theme},
     color::{Palette, Rgb},
@@ -21,7 +21,7 @@ pub struct Form<'a> {
     pub action: Option<Action>,
 }
 
-fn param(key: &str) -> &'static Param {
+pub fn param(key: &str) -> &'static Param {
     Scene::params().iter().find(|param| param.key == key).expect("controls name declared keys")
 }
 
@@ -222,7 +222,7 @@ fn input(ui: &mut Ui, param: &Param, value: &mut Value) -> Option<Response> {
         }
         Rule::Color => {
             let mut color = Rgb::read(value, &param.rule).ok()?;
-            let response = ui.color_edit_button_srgb(&mut color.0).accessible_name(name);
+            let response = swatch(ui, name, &mut color);
             *value = color.write();
             Some(response)
         }

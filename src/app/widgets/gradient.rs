@@ -1,10 +1,11 @@
 //! The palette's control: a list of built-ins, and an editor for its stops.
 
 use egui::{
-    Align, Button, ComboBox, Layout, Mesh, Painter, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
+    Align, Button, ComboBox, Key, Layout, Mesh, Painter, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, pos2,
+    vec2,
 };
 
-use super::{color32, form::row};
+use super::{color32, form::row, swatch::swatch};
 use crate::color::{MAX_STOPS, Palette, Stop};
 
 const BAR_HEIGHT: f32 = 20.0;
@@ -41,9 +42,7 @@ pub fn editor(ui: &mut Ui, label: &str, palette: &mut Palette, wants_import: &mu
     stop_bar(ui, label, palette, &mut stops, &mut chosen);
 
     ui.horizontal(|ui| {
-        ui.color_edit_button_srgb(&mut stops[chosen].color.0)
-            .accessible_name(format!("{label} stop color"))
-            .on_hover_text("Recolor the chosen stop");
+        swatch(ui, &format!("{label} stop color"), &mut stops[chosen].color).on_hover_text("Recolor the chosen stop");
         if ui.add_enabled(stops.len() > 1, Button::new("Delete")).on_hover_text("Delete the chosen stop").clicked() {
             stops.remove(chosen);
         }
@@ -113,6 +112,11 @@ fn stop_bar(ui: &mut Ui, label: &str, palette: &Palette, stops: &mut Vec<Stop>, 
             *chosen = stops.len();
             stops.push(Stop { position, color: palette.color_at(position) });
         }
+    }
+
+    if response.hovered() && stops.len() > 1 && ui.input(|input| input.key_pressed(Key::Delete)) {
+        stops.remove(*chosen);
+        *chosen = chosen.saturating_sub(1);
     }
 
     let (painter, visuals) = (ui.painter(), ui.visuals());

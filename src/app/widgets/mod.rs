@@ -6,6 +6,7 @@ pub mod icons;
 pub mod marks;
 pub mod path_field;
 pub mod picture;
+mod swatch;
 
 use egui::{Button, Color32, RichText, Ui};
 

@@ -6,7 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use egui::{Align, Button, Key, Layout, RichText, TextEdit, Ui};
+use egui::{
+    Align, Button, Key, Layout, RichText, TextEdit, Ui,
+    text::{CCursor, CCursorRange},
+};
 
 /// Nobody cancels a dialog this quickly, so none can have opened.
 const NO_DIALOG: Duration = Duration::from_millis(300);
@@ -14,7 +17,8 @@ const NO_DIALOG: Duration = Duration::from_millis(300);
 #[derive(Default)]
 pub struct PathField {
     pub text: String,
-    is_for_saving: bool,
+    /// For saving: the folder that a bare name goes to.
+    folder: Option<PathBuf>,
     wants_focus: bool,
     browsing: Option<Receiver<(Option<PathBuf>, Duration)>>,
     cannot_browse: bool,
@@ -22,11 +26,16 @@ pub struct PathField {
 
 impl PathField {
     pub fn for_opening() -> Self {
-        Self { wants_focus: true, ..Self::default() }
+        Self::default().focused()
     }
 
     pub fn for_saving(path: &Path) -> Self {
-        Self { text: path.display().to_string(), is_for_saving: true, ..Self::default() }
+        Self { text: path.display().to_string(), folder: path.parent().map(Path::to_owned), ..Self::default() }
+    }
+
+    /// With the keyboard in it, and its text ready to be typed over.
+    pub fn focused(self) -> Self {
+        Self { wants_focus: true, ..self }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -41,6 +50,7 @@ impl PathField {
             .ok()
             .zip(dirs::home_dir())
             .map_or_else(|| typed.to_owned(), |(rest, home)| home.join(rest));
+        let path = self.folder.clone().unwrap_or_default().join(path);
         std::path::absolute(&path).unwrap_or(path)
     }
 
@@ -63,8 +73,14 @@ impl PathField {
                 .desired_width(ui.available_width());
             ui.add(field).accessible_name("Path")
         });
-        if std::mem::take(&mut self.wants_focus) {
+        // A dialog is first laid out unseen, when nothing can take the keyboard.
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
             row.inner.request_focus();
+            let mut state = TextEdit::load_state(ui.ctx(), row.inner.id).unwrap_or_default();
+            state
+                .cursor
+                .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(self.text.chars().count()))));
+            state.store(ui.ctx(), row.inner.id);
         }
         if self.cannot_browse {
             ui.label(RichText::new("This system offers no file browser. Type the path instead.").small().weak());
@@ -73,7 +89,7 @@ impl PathField {
     }
 
     fn browse(&mut self, ctx: egui::Context) {
-        let ((sender, answer), path, is_for_saving) = (mpsc::channel(), self.path(), self.is_for_saving);
+        let ((sender, answer), path, is_for_saving) = (mpsc::channel(), self.path(), self.folder.is_some());
         self.browsing = Some(answer);
         std::thread::spawn(move || {
             let (started, dialog) = (Instant::now(), rfd::FileDialog::new());

@@ -7,7 +7,7 @@ use std::io::Write;
 use super::{Job, paper};
 use crate::{
     color::Rgb,
-    error::Result,
+    error::{Error, Result},
     flow::{Field, lines},
     geometry::CANVAS_WIDTH,
     scene::Scene,
@@ -21,6 +21,9 @@ pub(super) fn write(job: &Job, scene: &Scene, file: &mut impl Write) -> Result<(
     let field = Field::new(scene.flow_setup(scene.build_noise()), scene.shown_step());
     let lines = lines::trace(&field, &|| job.progress.is_cancelled());
     job.check_cancelled()?;
+    if lines.is_empty() {
+        return Err(Error::invalid("no line fits on this canvas; lower flow.margin or flow.spacing"));
+    }
     job.progress.report(0.7);
 
     let mut layers: Vec<(Rgb, Vec<Path>)> = Vec::new();
