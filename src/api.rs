@@ -7,7 +7,7 @@ use crate::{
     flow::Particles,
     noise::Noise,
     planet::Place,
-    render::{Alpha, Edits, Renderer},
+    render::{Alpha, Renderer},
     scene::{Map, Mode, Scene},
 };
 
@@ -172,12 +172,7 @@ impl Scene {
     /// As for [`Self::render`].
     pub fn render_values(&self) -> Result<Vec<f32>> {
         self.check_fits_in_memory()?;
-        let (size, mut scene, mut renderer) = (self.canvas.size(), self.clone(), Renderer::default());
-        scene.export.map = Map::Height;
-        let mut values = vec![0.0; size.area()];
-        renderer.aim(&scene, size, size.whole(), Edits::Replay);
-        renderer.measure(size.whole(), &mut values, &|| false);
-        Ok(values)
+        Ok(Renderer::values(self, self.canvas.size(), &|| false))
     }
 
     fn check_fits_in_memory(&self) -> Result<()> {

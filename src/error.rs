@@ -34,8 +34,8 @@ impl Error {
         Self { kind: ErrorKind::Invalid, message: message.into() }
     }
 
-    pub(crate) fn system(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::System, message: message.into() }
+    pub(crate) fn system(cause: impl fmt::Display) -> Self {
+        Self { kind: ErrorKind::System, message: cause.to_string() }
     }
 
     pub(crate) fn cancelled() -> Self {
@@ -71,7 +71,7 @@ impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::system(error.to_string())
+        Self::system(error)
     }
 }
 

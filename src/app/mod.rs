@@ -6,6 +6,7 @@ mod canvas;
 mod clock;
 mod dialogs;
 mod document;
+mod fresh_name;
 mod inspect;
 mod learn;
 mod notices;
@@ -67,9 +68,7 @@ pub fn open_window(start: Start) -> Result<()> {
         Ok(Box::new(Studio::new(&context.egui_ctx, store, start)) as Box<dyn eframe::App>)
     });
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    let outcome = catch_panic(|| {
-        eframe::run_native("noisefield", options, create).map_err(|error| Error::system(error.to_string()))
-    });
+    let outcome = catch_panic(|| eframe::run_native("noisefield", options, create).map_err(Error::system));
     outcome.flatten().map_err(|error| if HAS_OPENED.is_completed() { error } else { advice(&error) })
 }
 

@@ -1,7 +1,6 @@
 //! What the window remembers between runs, and where it keeps files.
 
 use std::{
-    collections::HashSet,
     fs,
     path::{Path, PathBuf},
     thread::{self, JoinHandle},
@@ -9,6 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+use super::fresh_name::fresh_path;
 use crate::{
     error::{Error, Result},
     scene::Scene,
@@ -120,7 +120,7 @@ impl Store {
         let (state, folders) = (self.state.clone(), self.folders.clone());
         self.writer = Some(thread::spawn(move || {
             fs::create_dir_all(&folders.data)?;
-            let text = toml::to_string(&state).map_err(|error| Error::system(error.to_string()))?;
+            let text = toml::to_string(&state).map_err(Error::system)?;
             replace_file(&folders.state_file(), text.as_bytes())
         }));
     }
@@ -148,18 +148,4 @@ impl Store {
         paths.dedup();
         paths
     }
-}
-
-/// `stem-001.extension`, with the first number from `from` on that no file has. That goes for other
-/// endings too, so that the files of one number belong together.
-pub fn fresh_path_from(folder: &Path, stem: &str, extension: &str, from: u32) -> (PathBuf, u32) {
-    let number_in = |name: &str| name.strip_prefix(stem)?.strip_prefix('-')?.split(['-', '.']).next()?.parse().ok();
-    let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    let taken: HashSet<u32> = files.filter_map(|file| number_in(&file.file_name().to_str()?.to_lowercase())).collect();
-    let number = (from..u32::MAX).find(|number| !taken.contains(number)).unwrap_or(from);
-    (folder.join(format!("{stem}-{number:03}.{extension}")), number)
-}
-
-pub fn fresh_path(folder: &Path, stem: &str, extension: &str) -> PathBuf {
-    fresh_path_from(folder, stem, extension, 1).0
 }

@@ -38,7 +38,7 @@ impl Tasks {
         let watched = progress.clone();
         let thread = thread::spawn(move || {
             let pool = rayon::ThreadPoolBuilder::new().thread_name(|_| "export".into()).build();
-            let pool = pool.map_err(|error| Error::system(error.to_string()));
+            let pool = pool.map_err(Error::system);
             _ = sender.send(pool.and_then(|pool| catch_panic(|| pool.install(|| work(&watched))).flatten()));
             ctx.request_repaint();
         });

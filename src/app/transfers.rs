@@ -7,8 +7,8 @@ use image::{ExtendedColorType::Rgba8, ImageEncoder, codecs::png::PngEncoder};
 
 use super::{
     document::in_color,
+    fresh_name::{fresh_path, fresh_path_from},
     notices::Notices,
-    saved_state::{fresh_path, fresh_path_from},
     studio::Studio,
     tasks::Outcome,
     widgets::{form::param, picture::image_of},
@@ -104,7 +104,7 @@ impl Studio {
             let [width, height] = figure.resolution().map(|side| side as u32);
             let mut bytes = Vec::new();
             let encoded = PngEncoder::new(&mut bytes).write_image(figure.as_raw(), width, height, Rgba8);
-            encoded.map_err(|error| Error::system(error.to_string()))?;
+            encoded.map_err(Error::system)?;
             replace_file(&path, &bytes)?;
             Ok(Outcome::Said(format!("Saved {}", path.display())))
         });

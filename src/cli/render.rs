@@ -81,9 +81,9 @@ impl Render {
 
         let progress = Arc::new(Progress::default());
         let to_cancel = progress.clone();
-        ctrlc::set_handler(move || to_cancel.cancel()).map_err(|error| Error::system(error.to_string()))?;
+        ctrlc::set_handler(move || to_cancel.cancel()).map_err(Error::system)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        let pool = pool.build().map_err(|error| Error::system(error.to_string()))?;
+        let pool = pool.build().map_err(Error::system)?;
 
         let report = with_bar(&progress, || pool.install(|| export.run(&progress)))?;
         for warning in report.warnings {

@@ -7,7 +7,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use super::{Frames, Job, failed, png_file};
+use super::{Frames, Job, png_file};
 use crate::{
     error::{Error, Result},
     render::Alpha,
@@ -37,9 +37,9 @@ pub fn write_sequence(job: &mut Job, scene: &Scene, folder: &Path) -> Result<Vec
 
 pub fn write_apng(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result<()> {
     let mut encoder = png_file::encoder(scene, file)?;
-    encoder.set_animated(Frames::new(scene).count, 0).map_err(failed)?;
-    encoder.set_frame_delay(1, scene.export.fps as u16).map_err(failed)?;
-    let (mut writer, mut bytes) = (encoder.write_header().map_err(failed)?, Vec::new());
+    encoder.set_animated(Frames::new(scene).count, 0).map_err(Error::system)?;
+    encoder.set_frame_delay(1, scene.export.fps as u16).map_err(Error::system)?;
+    let (mut writer, mut bytes) = (encoder.write_header().map_err(Error::system)?, Vec::new());
     each_frame(job, scene, |job, _, frame| {
         bytes.clear();
         job.color_bands(frame, Alpha::Straight, |pixels| {
@@ -47,16 +47,16 @@ pub fn write_apng(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result
             Ok(())
         })?;
         // One stream writer for all frames would report success and write a corrupt file.
-        writer.write_image_data(&bytes).map_err(failed)
+        writer.write_image_data(&bytes).map_err(Error::system)
     })?;
-    writer.finish().map_err(failed)
+    writer.finish().map_err(Error::system)
 }
 
 pub fn write_gif(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result<()> {
     const QUANTIZER_SPEED: i32 = 10;
     let (width, height) = (scene.canvas.width as u16, scene.canvas.height as u16);
-    let mut encoder = gif::Encoder::new(file, width, height, &[]).map_err(failed)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+    let mut encoder = gif::Encoder::new(file, width, height, &[]).map_err(Error::system)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::system)?;
     // Delays are whole hundredths of a second. Rounding the start times keeps the total right.
     let start = |number: u32| (100 * number + scene.export.fps / 2) / scene.export.fps;
     let mut bytes = Vec::new();
@@ -69,9 +69,9 @@ pub fn write_gif(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result<
         let mut picture = gif::Frame::from_rgba_speed(width, height, &mut bytes, QUANTIZER_SPEED);
         picture.delay = (start(number + 1) - start(number)) as u16;
         picture.dispose = gif::DisposalMethod::Background;
-        encoder.write_frame(&picture).map_err(failed)
+        encoder.write_frame(&picture).map_err(Error::system)
     })?;
-    encoder.into_inner().map(drop).map_err(failed)
+    encoder.into_inner().map(drop).map_err(Error::system)
 }
 
 /// ffmpeg works in `folder` on names of ours, so it never sees the user's text.

@@ -190,8 +190,3 @@ impl Job<'_> {
         if self.progress.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
     }
 }
-
-/// For the encoders' errors, which are the system's.
-fn failed(error: impl std::fmt::Display) -> Error {
-    Error::system(error.to_string())
-}

@@ -1,24 +1,31 @@
 //! PNG, with the scene and the DPI inside.
 
-use std::io::Write;
+use std::{
+    io::{self, BufWriter, Write},
+    sync::mpsc::{self, Receiver, Sender},
+};
 
-use png::{BitDepth, ColorType, Compression, Encoder, Filter, PixelDimensions, Unit};
+use png::{BitDepth, ColorType, Compression, Encoder, Filter, PixelDimensions, Unit, Writer};
 
-use super::{Job, failed, paper::MM_PER_INCH};
+use super::{Job, paper::MM_PER_INCH};
 use crate::{
-    error::Result,
+    error::{Error, Result},
     render::Alpha,
     scene::{Map, PNG_KEYWORD, Scene},
     simd::vectorized,
 };
 
-pub fn encoder<W: Write>(scene: &Scene, file: W) -> Result<Encoder<'static, W>> {
-    let mut encoder = Encoder::new(file, scene.canvas.width as u32, scene.canvas.height as u32);
-    let (color, depth) = match scene.export.map {
+fn layout(scene: &Scene) -> (ColorType, BitDepth) {
+    match scene.export.map {
         Map::Height => (ColorType::Grayscale, BitDepth::Sixteen),
         _ if scene.is_translucent() => (ColorType::Rgba, BitDepth::Eight),
         _ => (ColorType::Rgb, BitDepth::Eight),
-    };
+    }
+}
+
+pub fn encoder<W: Write>(scene: &Scene, file: W) -> Result<Encoder<'static, W>> {
+    let mut encoder = Encoder::new(file, scene.canvas.width as u32, scene.canvas.height as u32);
+    let (color, depth) = layout(scene);
     encoder.set_color(color);
     encoder.set_depth(depth);
     // Noise barely compresses, so a slower search would buy little.
@@ -26,7 +33,7 @@ pub fn encoder<W: Write>(scene: &Scene, file: W) -> Result<Encoder<'static, W>> 
     encoder.set_filter(Filter::Up);
     let per_meter = (scene.export.dpi * 1000.0 / MM_PER_INCH).round() as u32;
     encoder.set_pixel_dims(Some(PixelDimensions { xppu: per_meter, yppu: per_meter, unit: Unit::Meter }));
-    encoder.add_itxt_chunk(PNG_KEYWORD.into(), scene.to_toml()).map_err(failed)?;
+    encoder.add_itxt_chunk(PNG_KEYWORD.into(), scene.to_toml()).map_err(Error::system)?;
     Ok(encoder)
 }
 
@@ -44,18 +51,74 @@ pub fn append_pixels(scene: &Scene, pixels: &[[u8; 4]], bytes: &mut Vec<u8>) {
 }
 
 pub fn write_still(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result<()> {
-    let mut writer = encoder(scene, file)?.write_header().map_err(failed)?;
-    let mut rows = writer.stream_writer_with_size(1 << 16).map_err(failed)?;
+    let mut writer = encoder(scene, file)?.write_header().map_err(Error::system)?;
+    let (color, depth) = layout(scene);
+    let mut rows = Rows::new(&mut writer, scene.canvas.width * color.samples() * depth as usize / 8)?;
     if scene.export.map == Map::Height {
-        job.write_levels(scene, u16::to_be_bytes, &mut rows)?;
+        job.level_bands(scene, u16::to_be_bytes, |bytes| rows.write(bytes))?;
     } else {
         let mut bytes = Vec::new();
         job.color_bands(scene, Alpha::Straight, |pixels| {
             bytes.clear();
             append_pixels(scene, pixels, &mut bytes);
-            Ok(rows.write_all(&bytes)?)
+            Ok(rows.write(&bytes)?)
         })?;
     }
-    rows.finish().map_err(failed)?;
-    writer.finish().map_err(failed)
+    rows.finish()?;
+    writer.finish().map_err(Error::system)
+}
+
+/// Filters and compresses rows as the `png` crate's stream writer does, but through a buffer. That
+/// one hands over eight bytes at a time, which takes longer than the compression.
+struct Rows<'a, W: Write> {
+    writer: &'a mut Writer<W>,
+    compressor: fdeflate::Compressor<BufWriter<Outbox>>,
+    compressed: Receiver<Vec<u8>>,
+    above: Vec<u8>,
+    /// The filter's number, and then each byte less the one above it.
+    filtered: Vec<u8>,
+}
+
+impl<'a, W: Write> Rows<'a, W> {
+    fn new(writer: &'a mut Writer<W>, row_bytes: usize) -> io::Result<Self> {
+        const UP_FILTER: u8 = 2;
+        let (sender, compressed) = mpsc::channel();
+        let compressor = fdeflate::Compressor::new(BufWriter::with_capacity(1 << 16, Outbox(sender)))?;
+        Ok(Self { writer, compressor, compressed, above: vec![0; row_bytes], filtered: vec![UP_FILTER; 1 + row_bytes] })
+    }
+
+    /// Takes whole rows.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        for row in bytes.chunks(self.above.len()) {
+            for ((filtered, above), &byte) in self.filtered[1..].iter_mut().zip(&mut self.above).zip(row) {
+                *filtered = byte.wrapping_sub(std::mem::replace(above, byte));
+            }
+            self.compressor.write_data(&self.filtered)?;
+            write_chunks(self.writer, &self.compressed)?;
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> io::Result<()> {
+        self.compressor.finish()?.flush()?;
+        write_chunks(self.writer, &self.compressed)
+    }
+}
+
+fn write_chunks(writer: &mut Writer<impl Write>, compressed: &Receiver<Vec<u8>>) -> io::Result<()> {
+    Ok(compressed.try_iter().try_for_each(|bytes| writer.write_chunk(png::chunk::IDAT, &bytes))?)
+}
+
+/// Stands between the compressor and the file, because the compressor panics if its last write fails.
+struct Outbox(Sender<Vec<u8>>);
+
+impl Write for Outbox {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        _ = self.0.send(bytes.to_vec());
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

@@ -1,6 +1,6 @@
 //! Heights for engines: 16-bit levels, and OpenEXR's floats.
 
-use std::io::{Seek, Write};
+use std::io::{self, Seek, Write};
 
 use exr::{
     block::{UncompressedBlock, writer::ChunksWriter},
@@ -12,8 +12,11 @@ use exr::{
     prelude::Compression,
 };
 
-use super::{Job, failed};
-use crate::{error::Result, scene::Scene};
+use super::Job;
+use crate::{
+    error::{Error, Result},
+    scene::Scene,
+};
 
 /// From 0 to 65535 across `range`. Where there is no height, 0.
 pub fn height_level(height: f32, [low, high]: [f64; 2]) -> u16 {
@@ -25,18 +28,18 @@ pub fn is_clipped(height: f32, [low, high]: [f64; 2]) -> bool {
 }
 
 impl Job<'_> {
-    pub(super) fn write_levels(
+    pub(super) fn level_bands(
         &mut self,
         scene: &Scene,
         to_bytes: impl Fn(u16) -> [u8; 2],
-        file: &mut impl Write,
+        mut sink: impl FnMut(&[u8]) -> io::Result<()>,
     ) -> Result<()> {
         let (range, mut levels, mut clipped) = (scene.export.range, Vec::new(), 0);
         self.height_bands(scene, |heights| {
             clipped += heights.iter().filter(|&&height| is_clipped(height, range)).count();
             levels.clear();
             levels.extend(heights.iter().map(|&height| to_bytes(height_level(height, range))));
-            Ok(file.write_all(levels.as_flattened())?)
+            Ok(sink(levels.as_flattened())?)
         })?;
         self.clipped += clipped as u64;
         self.measured += scene.canvas.size().area() as u64;
@@ -45,7 +48,7 @@ impl Job<'_> {
 }
 
 pub fn write_r16(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result<()> {
-    job.write_levels(scene, u16::to_le_bytes, file)
+    job.level_bands(scene, u16::to_le_bytes, |bytes| file.write_all(bytes))
 }
 
 /// One channel, `Y`, of unclamped floats. Where there is no height, 0.
@@ -67,12 +70,13 @@ pub fn write_exr(job: &mut Job, scene: &Scene, file: &mut (impl Write + Seek)) -
             for (row, (number, index)) in heights.chunks(size.width).zip(&mut blocks) {
                 let data =
                     row.iter().flat_map(|&height| if height.is_nan() { 0.0 } else { height }.to_ne_bytes()).collect();
-                let chunk = UncompressedBlock { index, data }.compress_to_chunk(&meta.headers).map_err(failed)?;
-                writer.write_chunk(number, chunk).map_err(failed)?;
+                let chunk =
+                    UncompressedBlock { index, data }.compress_to_chunk(&meta.headers).map_err(Error::system)?;
+                writer.write_chunk(number, chunk).map_err(Error::system)?;
             }
             Ok(())
         });
         Ok(())
     });
-    rendered.and(written.map_err(failed))
+    rendered.and(written.map_err(Error::system))
 }

@@ -4,26 +4,22 @@ use std::f64::consts::TAU;
 
 use rustfft::{FftPlanner, num_complex::Complex};
 
-use super::{Edits, Renderer};
+use super::Renderer;
 use crate::{
     geometry::{Size, Viewport},
     noise::{GridScratch, Noise, NoiseSettings},
     planet::Projection,
-    scene::{Map, Mode, Scene},
+    scene::{Mode, Scene},
 };
 
 /// The values in view, on a coarse grid. A planet's are those of its whole sphere, by area.
 pub fn values_in_view(scene: &Scene) -> Vec<f32> {
     let mut scene = scene.clone();
-    scene.export.map = Map::Height;
     if scene.mode() == Mode::Planet {
         scene.planet.projection = Projection::Mollweide;
     }
     // Odd sides keep the samples off the lattice, where gradient noise is always 0.
-    let (size, mut renderer) = (Size::new(251, 149), Renderer::default());
-    let mut values = vec![0.0; size.area()];
-    renderer.aim(&scene, size, size.whole(), Edits::Replay);
-    renderer.measure(size.whole(), &mut values, &|| false);
+    let mut values = Renderer::values(&scene, Size::new(251, 149), &|| false);
     values.retain(|value| !value.is_nan());
     values
 }

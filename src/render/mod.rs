@@ -159,6 +159,15 @@ impl Renderer {
         self.paint(region, &mut pixels, alpha, abort);
         pixels
     }
+
+    /// The values behind a picture, all at once.
+    pub fn values(scene: &Scene, size: Size, abort: Abort) -> Vec<f32> {
+        let (mut scene, mut renderer, mut values) = (scene.clone(), Self::default(), vec![0.0; size.area()]);
+        scene.export.map = Map::Height;
+        renderer.aim(&scene, size, size.whole(), Edits::Replay);
+        renderer.measure(size.whole(), &mut values, abort);
+        values
+    }
 }
 
 /// Hands bands of rows to the threads, and takes each band a tile at a time, so that a tile's values

@@ -12,7 +12,8 @@ use crate::{
     app::{
         bars::progress_row,
         canvas::paint_checkers,
-        saved_state::{Store, fresh_path},
+        fresh_name::fresh_path,
+        saved_state::Store,
         studio::Studio,
         theme,
         widgets::{
@@ -26,7 +27,7 @@ use crate::{
     export::{Export, Format, Frames, clipping_warning, height_level, is_clipped, paper::millimeters_of},
     flow::Abort,
     geometry::Size,
-    render::{Edits, Renderer, analysis::values_in_view},
+    render::{Renderer, analysis::values_in_view},
     scene::{Map, Mode, Scene},
     worker::{Chores, Latest},
 };
@@ -51,9 +52,7 @@ fn preview(scene: &Scene, size: Size, abort: Abort) -> ColorImage {
     if scene.export.map != Map::Height {
         return rendered(scene, size, size.whole(), abort);
     }
-    let (mut renderer, mut heights) = (Renderer::default(), vec![0.0; size.area()]);
-    renderer.aim(scene, size, size.whole(), Edits::Replay);
-    renderer.measure(size.whole(), &mut heights, abort);
+    let heights = Renderer::values(scene, size, abort);
     let grays =
         heights.into_iter().map(|height| Color32::from_gray((height_level(height, scene.export.range) >> 8) as u8));
     ColorImage::new([size.width, size.height], grays.collect())

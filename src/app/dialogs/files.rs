@@ -7,7 +7,8 @@ use egui::{ScrollArea, TextEdit, Ui};
 use super::{Overwrite, button_row};
 use crate::{
     app::{
-        saved_state::{Store, fresh_path},
+        fresh_name::fresh_path,
+        saved_state::Store,
         studio::Studio,
         widgets::{path_field::PathField, primary_button},
     },

@@ -1,6 +1,9 @@
 //! Controls for a scene's parameters, built from their declarations.
 
-use egui::{Align, ComboBox, DragValue, Label, Layout, Response, RichText, Sense, Slider, SliderClamping, Ui, vec2};
+use egui::{
+    Align, CollapsingHeader, Color32, ComboBox, DragValue, Label, Layout, Response, RichText, Sense, Slider,
+    SliderClamping, Ui, vec2,
+};
 use toml::Value;
 
 use super::{gradient, segments, swatch::swatch};
@@ -190,12 +193,17 @@ impl<'a> Form<'a> {
     /// A part that folds away.
     pub fn section(&mut self, title: &str, add: impl FnOnce(&mut Form)) {
         self.ui.separator();
-        egui::CollapsingHeader::new(theme::title(title, 13.0)).show_unindented(self.ui, |ui| {
+        // Only a framed header takes clicks across its whole width. Its frame shows under the pointer.
+        let (style, visuals) = (self.ui.style().clone(), self.ui.visuals_mut());
+        (visuals.collapsing_header_frame, visuals.widgets.inactive.weak_bg_fill) = (true, Color32::TRANSPARENT);
+        CollapsingHeader::new(theme::title(title, 13.0)).show_unindented(self.ui, |ui| {
+            ui.set_style(style.clone());
             let mut inner = Form::new(ui, self.scene);
             add(&mut inner);
             self.action = self.action.or(inner.action);
             ui.add_space(4.0);
         });
+        self.ui.set_style(style);
     }
 }
 
