@@ -5,18 +5,26 @@ use fearless_simd::{prelude::*, u8x16, u8x64};
 
 use super::{Floats, LANES, Words};
 
-/// A table of 256 bytes, held in registers.
+/// A table of 256 bytes, held in registers. For AVX2 each half is eight rows of 16 bytes, and each
+/// row holds its change from the row before.
 #[derive(Clone, Copy)]
 pub struct ByteTable<S: Simd>([u8x64<S>; 4]);
 
 impl<S: Simd> ByteTable<S> {
     #[inline(always)]
     pub fn new(simd: S, table: &[u8; 256]) -> Self {
+        let mut held = *table;
+        if is_avx2(simd) {
+            for (changes, half) in held.chunks_mut(128).zip(table.chunks(128)) {
+                changes[16..].iter_mut().zip(half).for_each(|(change, before)| *change ^= before);
+            }
+        }
+
         Self([
-            u8x64::from_slice(simd, &table[..64]),
-            u8x64::from_slice(simd, &table[64..128]),
-            u8x64::from_slice(simd, &table[128..192]),
-            u8x64::from_slice(simd, &table[192..]),
+            u8x64::from_slice(simd, &held[..64]),
+            u8x64::from_slice(simd, &held[64..128]),
+            u8x64::from_slice(simd, &held[128..192]),
+            u8x64::from_slice(simd, &held[192..]),
         ])
     }
 
@@ -25,19 +33,17 @@ impl<S: Simd> ByteTable<S> {
     pub fn look_up(&self, indices: Words<S>) -> Words<S> {
         let (simd, indices, [a, b, c, d]) = (indices.simd, indices.to_bytes(), self.0);
         if is_avx2(simd) {
-            // Its shuffles reach only 16 bytes. Read every row, and halve them by one bit at a time.
-            let (column, mut rows) = (indices & 0x0f, [indices; 16]);
-            for row in 0..16 {
-                let entries = u8x16::from_slice(simd, &self.0[row / 4].as_slice()[row % 4 * 16..][..16]);
-                rows[row] = u8x64::block_splat(entries).swizzle_dyn_within_blocks(column);
-            }
-            for bit in 4..8 {
-                let is_set = (indices.bitcast::<Words<S>>() << (7 - bit)).to_bytes().cast_signed().simd_lt(0);
-                for pair in 0..128 >> bit {
-                    rows[pair] = is_set.select(rows[2 * pair + 1], rows[2 * pair]);
+            // Its shuffles reach only one row, and give 0 for a negative index. So counting down by
+            // rows gathers the changes up to each index's own.
+            let (mut left, mut halves) = (indices & 127, [u8x64::splat(simd, 0); 2]);
+            for row in 0..8 {
+                for half in 0..2 {
+                    let changes = u8x16::from_slice(simd, &self.0[2 * half + row / 4].as_slice()[row % 4 * 16..][..16]);
+                    halves[half] ^= u8x64::block_splat(changes).swizzle_dyn_within_blocks(left);
                 }
+                left -= 16;
             }
-            return rows[0].bitcast();
+            return indices.cast_signed().simd_lt(0).select(halves[1], halves[0]).bitcast();
         }
         let within_half = indices & 127;
         let (low, high) = (a.concat_swizzle_dyn(b, within_half), c.concat_swizzle_dyn(d, within_half));

@@ -4,7 +4,7 @@ use super::Tile;
 use crate::{
     geometry::Axis,
     noise::{Octave, wide},
-    simd::{LANES, SimdBase, vectorized},
+    simd::{LANES, SimdBase, has_wide_registers, vectorized},
 };
 
 pub const MOST_STRIP_ROWS: usize = 4;
@@ -72,12 +72,14 @@ impl RowPlan {
     }
 
     fn find_strips(&mut self) {
+        // Narrow registers are too few for the sums of a full strip.
+        let most_rows = if vectorized!(simd => has_wide_registers(simd)) { MOST_STRIP_ROWS } else { 2 };
         self.strips.clear();
         let mut before: &[Crossing] = &[];
         for row in self.crossings.chunks(self.octaves.len()) {
             let has_same_cells = row.iter().zip(before).all(|(a, b)| a.above == b.above);
             match self.strips.last_mut() {
-                Some(height) if has_same_cells && *height < MOST_STRIP_ROWS => *height += 1,
+                Some(height) if has_same_cells && *height < most_rows => *height += 1,
                 _ => self.strips.push(1),
             }
             before = row;

@@ -11,8 +11,8 @@ use crate::{
         wide::{self, Places, WideLattice},
     },
     simd::{
-        ByteTable, CoarseTable, Floats, Select, Simd, SimdBase, SimdFloat, Words, add_bytes, dot, floats_from, lerp,
-        mix, splat, spread_bytes,
+        ByteTable, CoarseTable, Floats, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, add_bytes, dot,
+        floats_from, has_wide_registers, lerp, mix, splat, spread_bytes,
     },
 };
 
@@ -20,6 +20,11 @@ use crate::{
 #[inline(always)]
 fn hash_face<S: Simd>(lattice: &WideLattice<S>, x: Words<S>, y: Words<S>) -> Words<S> {
     lattice.hash_on(lattice.hash_columns(x), 1, spread_bytes(y, [0, 0, 1, 1]))
+}
+
+#[inline(always)]
+fn have_same_cells<S: Simd>(a: &[Places<S>; 3], b: &[Places<S>; 3]) -> bool {
+    ((a[0].cells ^ b[0].cells) | (a[1].cells ^ b[1].cells) | (a[2].cells ^ b[2].cells)).simd_eq(0).all_true()
 }
 
 /// The numbers of each cell's gradients. Corner (i, j, k) has the four bits from 8i + 16j + 4k.
@@ -32,7 +37,13 @@ pub fn find_gradients<S: Simd>(
     gradients: &mut [Words<S>],
 ) {
     let pairs = ByteTable::new(lattice.gradients[0].simd, &lattice.plain.gradient_pairs);
-    for ([x, y, z], gradients) in places.iter().zip(gradients) {
+    for (vector, place @ [x, y, z]) in places.iter().enumerate() {
+        // Neighboring pixels mostly share their cells. With wide registers, hashing is too quick to skip.
+        if !has_wide_registers(x.cells.simd) && vector > 0 && have_same_cells(place, &places[vector - 1]) {
+            gradients[vector] = gradients[vector - 1];
+            continue;
+        }
+        let gradients = &mut gradients[vector];
         let face = hash_face(lattice, add_bytes(x.cells, u32::from_le_bytes([slide; 4])), y.cells);
         let face = add_bytes(face, lattice.slide[2]);
         *gradients = pairs.look_up(add_bytes(face, spread_bytes(z.cells, [0; 4])));
