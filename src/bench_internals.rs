@@ -55,7 +55,8 @@ pub struct Swarms {
 impl Swarms {
     pub fn new(scene: &Scene) -> Self {
         let (setup, size, mut ink) = (scene.flow_setup(scene.build_noise()), scene.canvas.size(), InkLayer::default());
-        ink.clear(size.whole());
+        ink.cover(size.whole());
+        ink.wipe();
         ink.dip(&setup, size);
         let fast = Particles::new(setup, 0);
         Self {

@@ -36,16 +36,19 @@ pub struct InkLayer {
 }
 
 impl InkLayer {
-    /// Becomes a blank layer for `region` of a picture.
-    pub fn clear(&mut self, region: Region) {
+    /// Becomes a layer for `region` of a picture. [`Self::wipe`] then makes it blank.
+    pub fn cover(&mut self, region: Region) {
         self.target.region = region;
-        self.gain = 1.0;
         let count = self.stride() * region.height;
         if self.pixels.len() != count {
             // Free the old one first: they can be large.
             self.pixels = Vec::new();
             self.pixels = vec![[0.0; 4]; count];
         }
+    }
+
+    pub fn wipe(&mut self) {
+        self.gain = 1.0;
         // Fresh pages too: one that is read before it is written has to be mapped twice.
         self.pixels.par_chunks_mut(1 << 16).for_each(|pixels| pixels.fill([0.0; 4]));
     }

@@ -152,7 +152,8 @@ fn inked(strokes: &[Stroke], pen: Pen) -> Vec<f32> {
         &format!("canvas.width=1000 canvas.height=64 flow.width={} flow.alpha={}", pen.width, pen.alpha),
     ));
     let mut ink = InkLayer::default();
-    ink.clear(Size::new(64, 64).whole());
+    ink.cover(Size::new(64, 64).whole());
+    ink.wipe();
     ink.dip(&setup, Size::new(1000, 64));
     ink.empty_bins(1)[0].add(strokes);
     ink.draw_bins(&|| false);

@@ -82,11 +82,14 @@ impl Sheet {
 
     fn restart(&mut self, setup: FlowSetup, goal: i64, size: Size, region: Region) {
         self.run = None;
-        self.ink.clear(region);
+        self.ink.cover(region);
         self.ink.dip(&setup, size);
         let start = first_step(&setup, goal);
         let work = match setup.settings.style {
-            Style::Trails => Work::Trails(Particles::new(setup, start)),
+            Style::Trails => {
+                self.ink.wipe();
+                Work::Trails(Particles::new(setup, start))
+            }
             Style::Lines => Work::Lines { field: Field::new(setup, goal), are_drawn: false },
         };
         self.run = Some(Run { work, size, region, start, goal, true_from: i64::MIN, is_torn: false });
@@ -97,7 +100,9 @@ impl Sheet {
         match &mut run.work {
             Work::Lines { are_drawn: true, .. } => {}
             Work::Lines { field, are_drawn } => {
-                draw_lines(&lines::trace(field, abort), &mut self.ink, abort);
+                // Tracing takes one thread, so the others wipe meanwhile.
+                let (lines, ()) = rayon::join(|| lines::trace(field, abort), || self.ink.wipe());
+                draw_lines(&lines, &mut self.ink, abort);
                 *are_drawn = true;
                 run.is_torn = abort();
             }
