@@ -22,7 +22,7 @@ pub fn parse_colors(text: &str) -> Result<Palette> {
     let text = text.trim_start_matches('\u{feff}');
     let is_gimp = text.trim_start().starts_with("GIMP Palette");
     let mut colors = Vec::new();
-    for (index, line) in text.lines().enumerate() {
+    for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
         let found = if is_gimp { gimp_line(line.trim()) } else { hex_line(line) };
         let example = if is_gimp { "three numbers from 0 to 255" } else { "hex colors such as 1a2b3c" };
         let bad_line =
@@ -66,6 +66,7 @@ mod tests {
         for text in [
             "GIMP Palette\nName: Test\nColumns: 3\n#\n255   0   0 Red\n  0  17  34 Deep blue 2\n171 205 239 Sky\n",
             "\u{feff}GIMP Palette\r\n# tabs\r\n255\t0\t0\r\n\r\n0\t17\t34\t\r\n171\t205\t239",
+            "GIMP Palette\r255 0 0\r0 17 34\r171 205 239\r",
             "ff0000\r\n001122\r\nABCDEF\r\n\r\n",
             "[\"#f00\", '#001122'];\t#abcdef",
         ] {
