@@ -33,7 +33,9 @@ impl Screen {
 
     fn new() -> Self {
         let folder = Folder::new();
-        let arguments = format!("-displayfd 1 -nolisten tcp -fbdir . -screen 0 {}x{}x24", Self::WIDTH, Self::HEIGHT);
+        // A server that resets when its last client leaves would drop a program that is just connecting.
+        let arguments =
+            format!("-displayfd 1 -noreset -nolisten tcp -fbdir . -screen 0 {}x{}x24", Self::WIDTH, Self::HEIGHT);
         let mut server = Running(folder.command("Xvfb", &arguments).spawn().unwrap());
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self { display: format!(":{number}"), _server: server, folder }
@@ -46,8 +48,12 @@ impl Screen {
     /// Returns once the window shows a picture.
     fn open(&self, arguments: &str) -> Running {
         let mut command = self.folder.command(PROGRAM, arguments);
-        let app = Running(command.env("DISPLAY", &self.display).env("HOME", self.folder.path("")).spawn().unwrap());
-        wait_for(|| self.xdotool("search --onlyvisible --name noisefield windowfocus").status.success().then_some(()));
+        let mut app = Running(command.env("DISPLAY", &self.display).env("HOME", self.folder.path("")).spawn().unwrap());
+        wait_for(|| {
+            let is_running = app.0.try_wait().unwrap().is_none();
+            assert!(is_running, "it has ended: {:?}", app.0.stderr.take().map(std::io::read_to_string));
+            self.xdotool("search --onlyvisible --name noisefield windowfocus").status.success().then_some(())
+        });
         wait_for(|| self.canvas().iter().any(|&level| level > 100).then_some(()));
         app
     }
