@@ -120,9 +120,10 @@ fn plain_number(mark: GridMark, _: &std::ops::RangeInclusive<f64>) -> String {
 }
 
 fn plot<'a>(ui: &mut Ui, title: &str, note: &str) -> Plot<'a> {
-    ui.horizontal(|ui| {
+    ui.vertical(|ui| {
         ui.label(theme::title(title, 12.5));
         ui.add(egui::Label::new(RichText::new(note).small().weak()).truncate());
+        ui.add_space(3.0);
     });
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     let plot = Plot::new(title)
