@@ -37,8 +37,7 @@ impl Projection {
     /// `None` on the far side of the globe.
     pub fn project(self, place: Place, facing: Place) -> Option<[f64; 2]> {
         if self == Self::Globe {
-            let point = place.point(1.0);
-            let [x, y, depth] = facing.frame().map(|axis| (0..3).map(|part| axis[part] * point[part]).sum::<f64>());
+            let [x, y, depth] = facing.sight(place);
             return (depth > -1e-12).then_some([x, y]);
         }
         let y = if self == Self::Mollweide { self.search_row(place.lat) } else { place.lat / 90.0 };

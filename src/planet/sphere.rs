@@ -64,16 +64,26 @@ impl Place {
         Self::new(if lon.abs() <= 180.0 { lon } else { (lon + 180.0).rem_euclid(360.0) - 180.0 }, self.lat)
     }
 
-    /// The place `share` of the way along the great circle to `other`. Opposite places are joined
-    /// by way of the north.
-    pub(crate) fn toward(self, other: Self, share: f64) -> Self {
-        let ([east, north, up], goal) = (self.frame(), other.point(1.0));
-        let [eastward, northward] = [east, north].map(|axis| (0..3).map(|part| axis[part] * goal[part]).sum::<f64>());
-        let bearing = if eastward.hypot(northward) < 1e-12 { 0.0 } else { eastward.atan2(northward) };
-        let (sin, cos) = (self.arc(other, 1.0) * share).sin_cos();
+    /// Where `other` lies to the east, the north and above the center, as seen from here.
+    pub(crate) fn sight(self, other: Self) -> [f64; 3] {
+        let point = other.point(1.0);
+        self.frame().map(|axis| (0..3).map(|part| axis[part] * point[part]).sum())
+    }
+
+    /// The end of a walk along a great circle. Both angles are in radians, the bearing clockwise from north.
+    pub(crate) fn walked(self, bearing: f64, arc: f64) -> Self {
+        let ([east, north, up], (sin, cos)) = (self.frame(), arc.sin_cos());
         Self::of_point(
             [0, 1, 2].map(|part| cos * up[part] + sin * (bearing.sin() * east[part] + bearing.cos() * north[part])),
         )
+    }
+
+    /// The place `share` of the way along the great circle to `other`. Opposite places are joined
+    /// by way of the north.
+    pub(crate) fn toward(self, other: Self, share: f64) -> Self {
+        let [eastward, northward, _] = self.sight(other);
+        let bearing = if eastward.hypot(northward) < 1e-12 { 0.0 } else { eastward.atan2(northward) };
+        self.walked(bearing, self.arc(other, 1.0) * share)
     }
 }
 

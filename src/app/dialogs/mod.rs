@@ -14,7 +14,7 @@ use super::{
     saved_state::Store,
     studio::Studio,
     theme,
-    widgets::{icons::Icon, primary_button},
+    widgets::{closable_title, primary_button},
 };
 use crate::scene::Scene;
 pub use export::ExportDialog;
@@ -73,16 +73,9 @@ impl Studio {
         let modal = Modal::new(Id::unique(title)).frame(Frame::window(&ctx.global_style()).inner_margin(18));
         let shown = modal.backdrop_color(egui::Color32::from_black_alpha(150)).show(ctx, |ui| {
             ui.set_width(width.min(ctx.content_rect().width() - 72.0));
-            ui.horizontal(|ui| {
-                ui.label(RichText::new(title).heading().strong());
-                if ui
-                    .with_layout(Layout::right_to_left(Align::Center), |ui| Icon::Close.button(ui, "Close"))
-                    .inner
-                    .clicked()
-                {
-                    ui.close();
-                }
-            });
+            if closable_title(ui, RichText::new(title).heading().strong(), "Close") {
+                ui.close();
+            }
             ui.add_space(4.0);
             match &mut dialog {
                 Dialog::Gallery(gallery) => gallery.show(ui, self),

@@ -1,10 +1,10 @@
 //! Explain this pixel: the sums behind one value, from the code that defines it.
 
-use egui::{Align, Button, Grid, Layout, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Button, Grid, Rect, RichText, ScrollArea, Sense, Ui, vec2};
 
 use super::{Inspector, spot};
 use crate::{
-    app::{theme, widgets::icons::Icon},
+    app::{theme, widgets::closable_title},
     geometry::Axis,
     noise::{
         Basis, Fractal, Noise, Octave, Shape, WorleyOutput,
@@ -70,16 +70,9 @@ fn table(ui: &mut Ui, name: &str, headings: &[&str], rows: impl Iterator<Item = 
 impl Inspector {
     pub(super) fn explain(&mut self, ui: &mut Ui, scene: &Scene) {
         let Some(([column, row], share)) = self.pinned.map(|share| pixel_at(scene, share)) else { return };
-        ui.horizontal(|ui| {
-            ui.label(theme::title(format!("Pixel {column}, {row}"), 15.0));
-            if ui
-                .with_layout(Layout::right_to_left(Align::Center), |ui| Icon::Close.button(ui, "Close the explanation"))
-                .inner
-                .clicked()
-            {
-                self.pinned = None;
-            }
-        });
+        if closable_title(ui, theme::title(format!("Pixel {column}, {row}"), 15.0), "Close the explanation") {
+            self.pinned = None;
+        }
         let Some(point) = spot(scene, share).map(|spot| spot.point) else {
             return note(ui, "This pixel lies beside the planet.");
         };

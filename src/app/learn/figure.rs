@@ -40,15 +40,15 @@ pub fn above_and_below(rect: Rect, share: f32) -> [Rect; 2] {
     [rect.with_max_y(cut - GAP / 2.0), rect.with_min_y(cut + GAP / 2.0)]
 }
 
-/// A picture of `color(x, y)`, with x and y from 0 to 1.
-pub fn image_from(size: Size, color: impl Fn([f64; 2]) -> Color32) -> ColorImage {
-    let share = |index: usize| {
-        [
-            ((index % size.width) as f64 + 0.5) / size.width as f64,
-            ((index / size.width) as f64 + 0.5) / size.height as f64,
-        ]
-    };
-    ColorImage::new([size.width, size.height], (0..size.area()).map(|index| color(share(index))).collect())
+/// The middle of a pixel, with x and y from 0 to 1.
+pub fn pixel_share(size: Size, index: usize) -> [f64; 2] {
+    [((index % size.width) as f64 + 0.5) / size.width as f64, ((index / size.width) as f64 + 0.5) / size.height as f64]
+}
+
+/// A picture of the `color` for each pixel's index and share.
+pub fn image_from(size: Size, color: impl Fn(usize, [f64; 2]) -> Color32) -> ColorImage {
+    let pixels = (0..size.area()).map(|index| color(index, pixel_share(size, index)));
+    ColorImage::new([size.width, size.height], pixels.collect())
 }
 
 impl Figure<'_> {

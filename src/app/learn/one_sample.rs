@@ -85,7 +85,7 @@ impl OneSample {
             |&(angles, shown, step, size), _| {
                 let (colors, gradients) =
                     (Palette::builtin("cividis").swatches(16), corners(angles, [0.0; 2]).map(|corner| corner.gradient));
-                image_from(size, |[x, y]| {
+                image_from(size, |_, [x, y]| {
                     let corner = |number: usize| Corner::ramp(CELL_SIDES[number], gradients[number], [x, y, 0.0], fade);
                     let position = match step {
                         1 => corner(shown).height / 2.4 + 0.5,

@@ -4,7 +4,7 @@ use egui::{Color32, ColorImage, Rect, Ui};
 
 use super::{
     Lesson, Step,
-    figure::{Figure, columns, image_from},
+    figure::{Figure, columns, image_from, pixel_share},
     scene_of,
 };
 use crate::{
@@ -88,17 +88,16 @@ fn point_for(place: Place, stretch: f64, is_flat: bool) -> [f64; 3] {
 
 fn globe(scene: &Scene, size: Size, is_flat: bool) -> ColorImage {
     let (chart, colors) = (scene.chart(), Palette::builtin("cividis").swatches(256));
-    let share =
-        |index: usize| [index % size.width, index / size.width].map(|pixel| (pixel as f64 + 0.5) / size.width as f64);
     let mut values = vec![0.0; size.area()];
     scene.build_noise().fill_points(&mut values, |index| {
-        chart.place_from_share(share(index)).map_or([0.0; 3], |place| point_for(place, scene.planet.stretch, is_flat))
+        chart
+            .place_from_share(pixel_share(size, index))
+            .map_or([0.0; 3], |place| point_for(place, scene.planet.stretch, is_flat))
     });
-    image_from(size, |[x, y]| {
-        let value = values[(y * size.height as f64) as usize * size.width + (x * size.width as f64) as usize];
+    image_from(size, |index, [x, y]| {
         let inside = (0.5 - (x - 0.5).hypot(y - 0.5)) * size.width as f64;
         if inside > 0.0 {
-            color32(colors[usize::from((value * 360.0 + 128.0) as u8)]).gamma_multiply(inside.min(1.0) as f32)
+            color32(colors[usize::from((values[index] * 360.0 + 128.0) as u8)]).gamma_multiply(inside.min(1.0) as f32)
         } else {
             Color32::TRANSPARENT
         }
@@ -166,12 +165,9 @@ impl Sphere {
             self.probe = Place::new(place.lon.clamp(-179.0, 179.0), place.lat.clamp(-88.0, 88.0));
         }
         let circle = |center: Place, width: f64| {
-            let ([east, north, up], (sin, cos)) = (center.frame(), CIRCLE_RADIUS.to_radians().sin_cos());
-            let rim = (0..=48).map(|piece| (f64::from(piece) * 7.5).to_radians().sin_cos()).map(|(across, along)| {
-                chart.share_from_place(Place::of_point(
-                    [0, 1, 2].map(|part| cos * up[part] + sin * (across * east[part] + along * north[part])),
-                ))
-            });
+            let bearings = (0..=48).map(|piece| (f64::from(piece) * 7.5).to_radians());
+            let rim =
+                bearings.map(|bearing| chart.share_from_place(center.walked(bearing, CIRCLE_RADIUS.to_radians())));
             marks::broken_line(figure.painter(), rect, rim, width as f32 * figure.scale);
         };
         for index in 0..30 {

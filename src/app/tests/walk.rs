@@ -20,10 +20,10 @@ fn a_random_walk_never_panics_or_spoils_the_scene() {
             };
             let controls: Vec<_> = window.harness.query_all_by(is_control).collect();
             let control = controls.choose(&mut rng).unwrap();
-            let (rect, is_dragged) = (control.rect(), egui_kittest::kittest::NodeT::accesskit_node(control).role());
+            let (rect, role) = (control.rect(), egui_kittest::kittest::NodeT::accesskit_node(control).role());
             match rng.random_range(0..8) {
                 0 => window.harness.key_press(*keys.choose(&mut rng).unwrap()),
-                _ if matches!(is_dragged, Role::Slider | Role::Image) => {
+                _ if matches!(role, Role::Slider | Role::Image) => {
                     window.drag(rect.center(), pos2(rng.random_range(0.0..1024.0), rng.random_range(0.0..640.0)));
                 }
                 _ => control.click_accesskit(),

@@ -8,10 +8,11 @@ pub mod path_field;
 pub mod picture;
 mod swatch;
 
-use egui::{Button, Color32, RichText, Ui};
+use egui::{Align, Button, Color32, Layout, RichText, Ui};
 
 use super::theme;
 use crate::color::Rgb;
+use icons::Icon;
 
 pub fn primary_button(text: &str) -> Button<'static> {
     Button::new(RichText::new(text).font(theme::bold(13.0)).color(Color32::WHITE)).fill(theme::ACCENT)
@@ -19,6 +20,15 @@ pub fn primary_button(text: &str) -> Button<'static> {
 
 pub fn color32(Rgb([r, g, b]): Rgb) -> Color32 {
     Color32::from_rgb(r, g, b)
+}
+
+/// A title with a button at the right to close what it heads. Says whether that was clicked.
+pub fn closable_title(ui: &mut Ui, title: RichText, button_name: &str) -> bool {
+    let row = ui.horizontal(|ui| {
+        ui.label(title);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| Icon::Close.button(ui, button_name)).inner
+    });
+    row.inner.clicked()
 }
 
 /// A row of equal buttons, of which one is chosen. Gives the one that was clicked.
