@@ -115,6 +115,10 @@ fn errors_name_the_line_the_key_and_what_is_allowed() {
     for (text, message) in [
         ("\n[noise]\noctavs = 3", "line 3: unknown key noise.octavs; the nearest known key is noise.octaves"),
         ("[view]\nseed = 3", "line 2: unknown key view.seed; the nearest known key is noise.seed"),
+        (
+            "[View]\n[noize]",
+            "line 2: unknown table noize; the tables are canvas, view, noise, color, flow, planet, export",
+        ),
         ("noise.octaves = 17", "line 1: noise.octaves must be a whole number from 1 to 16, not 17"),
         ("noise.octaves = 2.5", "line 1: noise.octaves must be a whole number from 1 to 16, not 2.5"),
         ("view.span = nan", "line 1: view.span must be a number from 0.001 to 10000, not nan"),

@@ -50,6 +50,9 @@ impl Scene {
         };
         for (name, value) in &table {
             match value {
+                Value::Table(section) if section.is_empty() => {
+                    check_table(name).map_err(|error| at_offset(error, offset_of(text, &[name])))?;
+                }
                 Value::Table(section) => section.iter().try_for_each(|(key, value)| set(&[name, key], value))?,
                 _ => set(&[name], value)?,
             }
@@ -81,6 +84,16 @@ pub fn check_version(version: &Value) -> Result<()> {
         ))),
         _ => Err(Error::invalid(format!("version must be {VERSION}, not {shown}"))),
     }
+}
+
+/// An empty table has no key that would give a wrong name away.
+fn check_table(name: &str) -> Result<()> {
+    let mut tables: Vec<_> = Scene::params().iter().filter_map(|param| Some(param.key.split_once('.')?.0)).collect();
+    tables.dedup();
+    if tables.iter().any(|table| table.eq_ignore_ascii_case(name)) {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("unknown table {}; the tables are {}", excerpt(name), tables.join(", "))))
 }
 
 /// Where a key stands in the text.
