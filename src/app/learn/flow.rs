@@ -1,10 +1,10 @@
 //! Lesson 5: from a value to an angle to a path, and the curl beside it.
 
-use egui::{Align2, Rect, Stroke, StrokeKind, Ui, vec2};
+use egui::{Align2, Stroke, StrokeKind, Ui, vec2};
 
 use super::{
     Lesson, Step,
-    figure::{Figure, columns},
+    figure::{Figure, columns, pixel_share},
     scene_of,
 };
 use crate::{
@@ -55,7 +55,7 @@ pub struct NoiseToFlow {
     probe: [f64; 2],
     picture: ScenePicture,
     /// The two swarms, and the scene and step that they were made for.
-    swarms: Option<([Particles; 2], Scene, usize)>,
+    swarms: Option<([Swarm; 2], Scene, usize)>,
     clock: Clock,
 }
 
@@ -69,7 +69,27 @@ impl Default for NoiseToFlow {
     }
 }
 
+struct Swarm {
+    particles: Particles,
+    measures: Measures,
+}
+
+impl Swarm {
+    fn spread(scene: &Scene) -> Self {
+        let particles = Particles::new(scene.flow_setup(scene.build_noise()), 0);
+        Self { measures: Measures::of(&particles), particles }
+    }
+
+    fn advance(&mut self, steps: u64) {
+        if steps > 0 {
+            (0..steps).for_each(|_| self.particles.step(None, &|| false));
+            self.measures = Measures::of(&self.particles);
+        }
+    }
+}
+
 /// How a swarm is doing.
+#[derive(Clone, Copy)]
 struct Measures {
     /// The length of the field's mean velocity over its mean speed: 0 if it leans no way.
     lean: f64,
@@ -100,8 +120,7 @@ impl Measures {
 
 /// The middles of `side` by `side` squares of the canvas.
 fn grid(side: usize) -> impl Iterator<Item = [f64; 2]> {
-    (0..side * side)
-        .map(move |index| [index % side, index / side].map(|part| (part as f64 + 0.5) * CANVAS_WIDTH / side as f64))
+    (0..side * side).map(move |index| pixel_share(Size::new(side, side), index).map(|share| share * CANVAS_WIDTH))
 }
 
 fn names(step: usize) -> [&'static str; 2] {
@@ -145,24 +164,18 @@ impl NoiseToFlow {
 
     fn draw_swarms(&mut self, figure: &Figure, step: usize) {
         self.swarms.take_if(|(_, scene, made_for)| *scene != self.scene || *made_for != step);
-        let scenes = [self.scene.clone(), self.rival(step)];
-        let spread = || {
-            (
-                scenes.each_ref().map(|scene| Particles::new(scene.flow_setup(scene.build_noise()), 0)),
-                scenes[0].clone(),
-                step,
-            )
-        };
+        let rival = self.rival(step);
+        let spread = || ([&self.scene, &rival].map(Swarm::spread), self.scene.clone(), step);
         let (swarms, due) = (&mut self.swarms.get_or_insert_with(spread).0, self.clock.tick(figure.ui.ctx().time()));
         self.clock.wake_for_next_step(figure.ui.ctx());
 
         let room = figure.rect.with_max_y(figure.rect.bottom() - 52.0 * figure.scale);
         for ((swarm, room), name) in swarms.iter_mut().zip(columns::<2>(room)).zip(names(step)) {
-            let rect: Rect = figure.plate(room, Size::new(1, 1), name);
+            let rect = figure.plate(room, Size::new(1, 1), name);
             let (painter, color) = (figure.ui.painter_at(rect), theme::accent_ink(figure.ui.visuals()));
-            for place in swarm.places() {
-                let (head, [u, v]) =
-                    (screen_from_share(rect, place.map(|part| part / CANVAS_WIDTH)), swarm.field().velocity(place));
+            for place in swarm.particles.places() {
+                let head = screen_from_share(rect, place.map(|part| part / CANVAS_WIDTH));
+                let [u, v] = swarm.particles.field().velocity(place);
                 painter.line_segment(
                     [head - vec2(u as f32, v as f32) * rect.width() / 130.0, head],
                     Stroke::new(1.2 * figure.scale, color),
@@ -170,14 +183,14 @@ impl NoiseToFlow {
                 painter.circle_filled(head, 1.6 * figure.scale, figure.ink());
             }
             painter.rect_stroke(rect, 0, Stroke::new(1.5, figure.ink()), StrokeKind::Inside);
-            let Measures { lean, drift, clumping } = Measures::of(swarm);
+            let Measures { lean, drift, clumping } = swarm.measures;
             figure.text(
                 rect.left_bottom() + vec2(0.0, 8.0),
                 Align2::LEFT_TOP,
                 format!("lean {lean:.2}    drift {drift:.2}\nclumping {clumping:.1}"),
             );
             // Last, so that the formula has shown the same numbers.
-            (0..due).for_each(|_| swarm.step(None, &|| false));
+            swarm.advance(due);
         }
     }
 }
@@ -194,8 +207,8 @@ impl Lesson for NoiseToFlow {
     fn formula(&self, step: usize) -> String {
         if step >= 2 {
             let rule = if step == 2 { "curl = (∂n/∂y, −∂n/∂x)" } else { "θ = 360° · rank(n)" };
-            let line = |(swarm, name): (&Particles, &str)| {
-                let Measures { lean, drift, clumping } = Measures::of(swarm);
+            let line = |(swarm, name): (&Swarm, &str)| {
+                let Measures { lean, drift, clumping } = swarm.measures;
                 format!("\n{name:<8}{lean:4.2}  {drift:5.2}  {clumping:5.1}")
             };
             let lines: String =
@@ -248,9 +261,9 @@ mod tests {
     fn the_measures_tell_the_fields_apart() {
         let lesson = NoiseToFlow::default();
         let after_a_while = |scene: Scene| {
-            let mut swarm = Particles::new(scene.flow_setup(scene.build_noise()), 0);
-            (0..600).for_each(|_| swarm.step(None, &|| false));
-            Measures::of(&swarm)
+            let mut swarm = Swarm::spread(&scene);
+            swarm.advance(600);
+            swarm.measures
         };
         let wind = after_a_while(with(lesson.scene.clone(), "flow.turns", 0));
         assert_close(wind.lean * wind.drift, 1.0, 1e-9);
