@@ -73,8 +73,13 @@ impl Action {
         found.map(|(_, name, shortcut)| (*name, ctx.format_shortcut(shortcut))).unwrap_or_default()
     }
 
+    pub fn tooltip(self, ctx: &Context) -> String {
+        let (name, shortcut) = self.describe(ctx);
+        format!("{name}  ({shortcut})")
+    }
+
     /// The others would change work that a lesson hides.
-    pub fn suits_lessons(self) -> bool {
+    fn suits_lessons(self) -> bool {
         matches!(
             self,
             Self::Show(_) | Self::Learn | Self::Gallery | Self::Open | Self::ToggleTheme | Self::Present | Self::Help
@@ -88,6 +93,10 @@ pub fn roll_seed(scene: &mut Scene) {
 }
 
 impl Studio {
+    pub fn allows(&self, action: Action) -> bool {
+        !self.is_learning || action.suits_lessons()
+    }
+
     pub fn take_input(&mut self, ctx: &Context) {
         for file in ctx.input(|input| input.raw.dropped_files.clone()) {
             self.dialog = None;
@@ -119,7 +128,7 @@ impl Studio {
             }
         }
         for action in actions {
-            if !self.is_learning || action.suits_lessons() {
+            if self.allows(action) {
                 self.perform(ctx, action);
             }
         }

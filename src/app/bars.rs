@@ -15,15 +15,14 @@ impl Studio {
     /// Gives a button its tooltip, and its effect.
     fn wire(&mut self, response: Response, action: Action) {
         let ctx = response.ctx.clone();
-        let (name, shortcut) = action.describe(&ctx);
-        if response.on_hover_text(format!("{name}  ({shortcut})")).clicked() {
+        if response.on_hover_text(action.tooltip(&ctx)).clicked() {
             self.perform(&ctx, action);
         }
     }
 
     fn button(&mut self, ui: &mut Ui, action: Action) {
         let button = Button::new(action.describe(ui.ctx()).0).frame_when_inactive(false);
-        self.wire(ui.add_enabled(!self.is_learning || action.suits_lessons(), button), action);
+        self.wire(ui.add_enabled(self.allows(action), button), action);
     }
 
     pub fn top_bar(&mut self, ui: &mut Ui) {
@@ -50,7 +49,9 @@ impl Studio {
                 (Icon::Redo, Action::Redo, self.document.can_redo()),
             ] {
                 let response = ui
-                    .add_enabled_ui(is_possible && !self.is_learning, |ui| icon.button(ui, action.describe(ui.ctx()).0))
+                    .add_enabled_ui(is_possible && self.allows(action), |ui| {
+                        icon.button(ui, action.describe(ui.ctx()).0)
+                    })
                     .inner;
                 self.wire(response, action);
             }
@@ -73,10 +74,7 @@ impl Studio {
             ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
             for action in [Action::Open, Action::Save, Action::CopyPicture, Action::CopyScene, Action::Paste] {
                 let (name, shortcut) = action.describe(ui.ctx());
-                if ui
-                    .add_enabled(!self.is_learning || action.suits_lessons(), Button::new(name).shortcut_text(shortcut))
-                    .clicked()
-                {
+                if ui.add_enabled(self.allows(action), Button::new(name).shortcut_text(shortcut)).clicked() {
                     self.perform(ui.ctx(), action);
                 }
             }

@@ -7,7 +7,7 @@ use super::{
     actions::Action,
     document::edit,
     widgets::{
-        form::{Form, drop_down, number, row},
+        form::{Form, checkbox, drop_down, number, row},
         icons::Icon,
         segments,
     },
@@ -66,12 +66,8 @@ impl Sidebar {
         let (scene, mut action) = (form.scene.clone(), None);
         form.large_slider("noise.seed", None, |ui| {
             for (icon, wanted) in [(Icon::Die, Action::RollSeed), (Icon::Sheet, Action::Seeds)] {
-                let (name, shortcut) = wanted.describe(ui.ctx());
-                action = action.or(icon
-                    .button(ui, name)
-                    .on_hover_text(format!("{name}  ({shortcut})"))
-                    .clicked()
-                    .then_some(wanted));
+                let button = icon.button(ui, wanted.describe(ui.ctx()).0).on_hover_text(wanted.tooltip(ui.ctx()));
+                action = action.or(button.clicked().then_some(wanted));
             }
         });
         form.large_slider("noise.octaves", None, |ui| {
@@ -247,7 +243,7 @@ fn planet(form: &mut Form) {
     form.control("planet.graticule");
 
     let (mut spins, mut seconds) = (form.scene.view.period > 0, f64::from(form.scene.view.period) / STEPS_PER_SECOND);
-    row(form.ui, "Spin", |ui| ui.add(egui::Checkbox::without_text(&mut spins)).accessible_name("Spin"));
+    row(form.ui, "Spin", |ui| checkbox(ui, "Spin", &mut spins));
     if spins {
         seconds = if seconds == 0.0 { 30.0 } else { seconds };
         let allowed =

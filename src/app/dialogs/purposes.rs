@@ -4,7 +4,7 @@ use crate::{
     app::{
         sidebar::fitted_range,
         widgets::{
-            form::{Form, drop_down, row},
+            form::{Form, checkbox, drop_down, row},
             primary_button, segments,
         },
     },
@@ -151,12 +151,7 @@ impl Choices {
             resize(form.scene, shape.scaled(factor));
         }
         let mut keeps = self.keeps_shape.is_some();
-        if row(form.ui, "Keep shape", |ui| {
-            ui.add(egui::Checkbox::without_text(&mut keeps)).accessible_name("Keep shape")
-        })
-        .1
-        .changed()
-        {
+        if row(form.ui, "Keep shape", |ui| checkbox(ui, "Keep shape", &mut keeps)).1.changed() {
             self.keeps_shape = keeps.then_some(after);
         }
     }

@@ -79,8 +79,8 @@ impl Inspector {
             }
             marks::handle(painter, place);
         }
-        marks::label(painter, start - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, "A", 12.0);
-        marks::label(painter, end - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, "B", 12.0);
+        marks::handle_name(painter, start, "A");
+        marks::handle_name(painter, end, "B");
     }
 }
 

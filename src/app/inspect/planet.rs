@@ -58,7 +58,7 @@ impl Ruler {
         for (&place, name) in self.places.iter().zip(["A", "B"]) {
             if let Some(spot) = chart.share_from_place(place).map(|share| screen_from_share(rect, share)) {
                 marks::handle(&painter, spot);
-                marks::label(&painter, spot - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, name, 12.0);
+                marks::handle_name(&painter, spot, name);
             }
         }
         let card = Area::new(Id::unique("ruler")).fixed_pos(ui.max_rect().left_top() + vec2(8.0, 8.0));

@@ -11,9 +11,8 @@ use crate::{
     app::widgets::{
         form::{Form, number, row},
         marks::{self, screen_from_share},
-        picture::{ScenePicture, pixels_in, rendered},
+        picture::{ScenePicture, pixels_in},
     },
-    geometry::Size,
     noise::{Basis, Noise, plain::fade},
     param::range,
     scene::Scene,
@@ -119,13 +118,7 @@ impl Randomness {
         graph.handle([x, value(x)]);
 
         let size = if kind == 0 { scene.canvas.size() } else { pixels_in(figure.ui, bottom) };
-        self.pictures[kind].paint(
-            figure.ui,
-            bottom,
-            figure.chores,
-            &(scene, size),
-            |(scene, size): &(Scene, Size), abort| rendered(scene, *size, size.whole(), abort),
-        );
+        self.pictures[kind].paint_at_size(figure.ui, bottom, figure.chores, &scene, size);
         marks::line(figure.painter(), vec![bottom.left_center(), bottom.right_center()], 1.5);
         marks::handle(figure.painter(), screen_from_share(bottom, [(x - start) / span, 0.5]));
     }

@@ -1,6 +1,6 @@
 //! Lesson 6: a flat texture on a sphere, sampling in 3D, and what maps distort.
 
-use egui::{Color32, ColorImage, Rect, Ui};
+use egui::{Color32, ColorImage, Ui};
 
 use super::{
     Lesson, Step,
@@ -19,7 +19,6 @@ use crate::{
     },
     color::Palette,
     geometry::Size,
-    noise::Noise,
     planet::{Place, Projection},
     scene::Scene,
 };
@@ -159,7 +158,7 @@ impl Sphere {
     }
 
     fn draw_map(&mut self, figure: &Figure) {
-        let (rect, chart): (Rect, _) =
+        let (rect, chart) =
             (self.map_picture.paint_scene(figure.ui, figure.rect, figure.chores, &self.map), self.map.chart());
         if let Some(place) = figure.pressed(rect, "The map").and_then(|share| chart.place_from_share(share)) {
             self.probe = Place::new(place.lon.clamp(-179.0, 179.0), place.lat.clamp(-88.0, 88.0));
@@ -190,7 +189,7 @@ impl Lesson for Sphere {
     }
 
     fn formula(&self, step: usize) -> String {
-        let (noise, stretch): (Noise, _) = (self.scene.build_noise(), self.scene.planet.stretch);
+        let (noise, stretch) = (self.scene.build_noise(), self.scene.planet.stretch);
         let facing @ Place { lon, lat } = self.scene.chart().facing;
         let both = |lon: f64, lat: f64| {
             [true, false]

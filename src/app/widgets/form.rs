@@ -41,6 +41,11 @@ pub fn row<R>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> R) -> (Resp
     row.inner
 }
 
+/// Its name is for screen readers. The row's label shows it.
+pub fn checkbox(ui: &mut Ui, name: &str, is_on: &mut bool) -> Response {
+    ui.add(egui::Checkbox::without_text(is_on)).accessible_name(name)
+}
+
 /// A field that takes any allowed value, typed or dragged.
 fn field(ui: &mut Ui, number: &mut f64, range: Range, is_whole: bool, name: &str, least_width: f32) -> Response {
     let speed = if range.logarithmic {
@@ -224,7 +229,7 @@ fn input(ui: &mut Ui, param: &Param, value: &mut Value) -> Option<Response> {
         Rule::Interval(range) => pair(ui, param, value, [range; 2], ["low", "high"]),
         Rule::Flag => {
             let mut is_on = value.as_bool()?;
-            let response = ui.add(egui::Checkbox::without_text(&mut is_on)).accessible_name(name);
+            let response = checkbox(ui, name, &mut is_on);
             *value = is_on.into();
             Some(response)
         }

@@ -66,6 +66,11 @@ pub fn handle(painter: &Painter, center: Pos2) {
     painter.circle_filled(center, 5.0, theme::ACCENT);
 }
 
+/// The name of a handle, just above it.
+pub fn handle_name(painter: &Painter, center: Pos2, name: &str) {
+    label(painter, center - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, name, 12.0);
+}
+
 /// Gives the room that it took.
 pub fn label(painter: &Painter, place: Pos2, anchor: Align2, text: impl Into<String>, size: f32) -> Rect {
     let galley = painter.layout(

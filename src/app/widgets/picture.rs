@@ -80,9 +80,13 @@ impl ScenePicture {
     /// Gives the part of `room` that it took.
     pub fn paint_scene(&mut self, ui: &Ui, room: Rect, chores: &Chores, scene: &Scene) -> Rect {
         let rect = fitted(ui, scene.canvas.size(), room);
-        self.paint(ui, rect, chores, &(scene.clone(), pixels_in(ui, rect)), |(scene, size), abort| {
+        self.paint_at_size(ui, rect, chores, scene, pixels_in(ui, rect));
+        rect
+    }
+
+    pub fn paint_at_size(&mut self, ui: &Ui, rect: Rect, chores: &Chores, scene: &Scene, size: Size) {
+        self.paint(ui, rect, chores, &(scene.clone(), size), |(scene, size), abort| {
             rendered(scene, *size, size.whole(), abort)
         });
-        rect
     }
 }
