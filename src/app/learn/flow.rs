@@ -77,13 +77,15 @@ struct Swarm {
 impl Swarm {
     fn spread(scene: &Scene) -> Self {
         let particles = Particles::new(scene.flow_setup(scene.build_noise()), 0);
-        Self { measures: Measures::of(&particles), particles }
+        // The lesson's field stands still, so its lean is measured once.
+        let lean = agreement(particles.field(), grid(40));
+        Self { measures: Measures::of(&particles, lean), particles }
     }
 
     fn advance(&mut self, steps: u64) {
         if steps > 0 {
             (0..steps).for_each(|_| self.particles.step(None, &|| false));
-            self.measures = Measures::of(&self.particles);
+            self.measures = Measures::of(&self.particles, self.measures.lean);
         }
     }
 }
@@ -91,7 +93,7 @@ impl Swarm {
 /// How a swarm is doing.
 #[derive(Clone, Copy)]
 struct Measures {
-    /// The length of the field's mean velocity over its mean speed: 0 if it leans no way.
+    /// The agreement of the whole field.
     lean: f64,
     /// The same for the particles.
     drift: f64,
@@ -100,13 +102,7 @@ struct Measures {
 }
 
 impl Measures {
-    fn of(swarm: &Particles) -> Self {
-        let agreement = |places: &mut dyn Iterator<Item = [f64; 2]>| {
-            let [u, v, speed] = places
-                .map(|place| swarm.field().velocity(place))
-                .fold([0.0; 3], |sum, [u, v]| [sum[0] + u, sum[1] + v, sum[2] + u.hypot(v)]);
-            u.hypot(v) / speed.max(1e-9)
-        };
+    fn of(swarm: &Particles, lean: f64) -> Self {
         let mut counts = [0.0; BOXES * BOXES];
         for place in swarm.places() {
             let [column, row] = place.map(|part| ((part / CANVAS_WIDTH * BOXES as f64) as usize).min(BOXES - 1));
@@ -114,8 +110,16 @@ impl Measures {
         }
         let mean = swarm.places().len() as f64 / counts.len() as f64;
         let variance = counts.iter().map(|count| (count - mean).powi(2)).sum::<f64>() / counts.len() as f64;
-        Self { lean: agreement(&mut grid(40)), drift: agreement(&mut swarm.places()), clumping: variance / mean }
+        Self { lean, drift: agreement(swarm.field(), swarm.places()), clumping: variance / mean }
     }
+}
+
+/// The length of the mean velocity at `places` over the mean speed: 0 if they lean no way.
+fn agreement(field: &Field, places: impl Iterator<Item = [f64; 2]>) -> f64 {
+    let [u, v, speed] = places
+        .map(|place| field.velocity(place))
+        .fold([0.0; 3], |sum, [u, v]| [sum[0] + u, sum[1] + v, sum[2] + u.hypot(v)]);
+    u.hypot(v) / speed.max(1e-9)
 }
 
 /// The middles of `side` by `side` squares of the canvas.
@@ -163,10 +167,10 @@ impl NoiseToFlow {
     }
 
     fn draw_swarms(&mut self, figure: &Figure, step: usize) {
-        self.swarms.take_if(|(_, scene, made_for)| *scene != self.scene || *made_for != step);
-        let rival = self.rival(step);
-        let spread = || ([&self.scene, &rival].map(Swarm::spread), self.scene.clone(), step);
-        let (swarms, due) = (&mut self.swarms.get_or_insert_with(spread).0, self.clock.tick(figure.ui.ctx().time()));
+        let kept = self.swarms.take().filter(|(_, scene, made_for)| *scene == self.scene && *made_for == step);
+        let made =
+            kept.unwrap_or_else(|| ([&self.scene, &self.rival(step)].map(Swarm::spread), self.scene.clone(), step));
+        let (swarms, due) = (&mut self.swarms.insert(made).0, self.clock.tick(figure.ui.ctx().time()));
         self.clock.wake_for_next_step(figure.ui.ctx());
 
         let room = figure.rect.with_max_y(figure.rect.bottom() - 52.0 * figure.scale);
