@@ -13,7 +13,7 @@ use std::{
 use common::{is_wanted, scene, seconds};
 use noisefield::{
     Export, Progress, Scene,
-    bench_internals::{Live, Shown, Stage},
+    bench_internals::{Frames, Live, Shown},
 };
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
@@ -71,13 +71,14 @@ fn presets() {
     println!("preset            sharp ms    playing ms  width  KB a frame    edit ms  worst  width");
     for name in Scene::preset_names() {
         let mut scene = scene(name, FULL_HD);
-        let (mut stage, mut moving) = (Stage::default(), scene.clone());
+        let mut frames = Frames::default();
+        let mut moving = scene.clone();
         let mut sharp_frame = || {
             bump(&mut moving, "view.step");
-            1000.0 * seconds(|| stage.paint(&moving))
+            1000.0 * seconds(|| frames.paint(&moving))
         };
         let sharp = (0..12).map(|_| sharp_frame()).fold(f64::MAX, f64::min);
-        drop(stage);
+        drop(frames);
 
         let mut live = settled(&scene);
         std::thread::sleep(Duration::from_millis(150));
@@ -107,7 +108,8 @@ fn scaling() {
         ("particles", "textbook-flow", "flow.steps=100 flow.particles=10000", "flow.steps=100 flow.particles=100000"),
         ("steps", "textbook-flow", "flow.steps=200", "flow.steps=2000"),
     ] {
-        let (scenes, mut best) = ([small, large].map(|settings| scene(preset, settings)), [f64::MAX; 2]);
+        let scenes = [small, large].map(|settings| scene(preset, settings));
+        let mut best = [f64::MAX; 2];
         for turn in 0..10 {
             best[turn % 2] = best[turn % 2].min(seconds(|| _ = black_box(scenes[turn % 2].render())));
         }
@@ -123,11 +125,13 @@ fn under_load() {
     };
     edits("on an idle machine", &mut Live::default());
 
-    let (folder, progress) = (tempfile::tempdir().unwrap(), Progress::default());
+    let folder = tempfile::tempdir().unwrap();
+    let progress = Progress::default();
     let export = Export::new(&scene("smoke", "canvas.width=16384 canvas.height=16384"), folder.path().join("a.png"));
     std::thread::scope(|scope| {
         let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
-        let (export, progress) = (export.unwrap(), &progress);
+        let export = export.unwrap();
+        let progress = &progress;
         let exporting = scope.spawn(move || pool.install(|| export.run(progress)));
         edits("during a 16384 by 16384 export", &mut Live::default());
         progress.cancel();
@@ -136,7 +140,8 @@ fn under_load() {
 
     let heaviest = "noise.basis=worley noise.octaves=16 noise.warp=16 flow.particles=2000000 flow.width=100 \
                     flow.speed=20 flow.cell=2 flow.fade=100000 flow.lifetime=100000";
-    let (mut live, mut worst) = (Live::default(), [0.0f64; 2]);
+    let mut live = Live::default();
+    let mut worst = [0.0f64; 2];
     for _ in 0..5 {
         worst[0] = worst[0].max(seconds(|| live.post(&scene("welcome", &format!("{FULL_HD} {heaviest}")))));
         std::thread::sleep(Duration::from_secs(1));
@@ -150,7 +155,8 @@ fn png() {
     let folder = tempfile::tempdir().unwrap();
     for preset in ["textbook-noise", "terrain", "earth", "ink"] {
         let scene = scene(preset, "canvas.width=4096 canvas.height=4096");
-        let (export, mut best) = (Export::new(&scene, folder.path().join("a.png")).unwrap(), [f64::MAX; 2]);
+        let export = Export::new(&scene, folder.path().join("a.png")).unwrap();
+        let mut best = [f64::MAX; 2];
         for _ in 0..4 {
             best[0] = best[0].min(seconds(|| _ = black_box(scene.render())));
             best[1] = best[1].min(seconds(|| _ = export.run(&Progress::default()).unwrap()));
@@ -165,7 +171,8 @@ fn png() {
 
 fn soak() {
     let mut scene = scene("welcome", FULL_HD);
-    let (mut live, started) = (settled(&scene), Instant::now());
+    let mut live = settled(&scene);
+    let started = Instant::now();
     for minute in 1..=10 {
         while started.elapsed() < Duration::from_mins(minute) {
             bump(&mut scene, "view.step");

@@ -9,7 +9,7 @@ use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
 use noise::{MultiFractal, NoiseFn};
 use noisefield::{
     Sampler,
-    bench_internals::{Stage, Swarms, levels, pool_at},
+    bench_internals::{Frames, Swarms, levels, pool_at},
 };
 use quick_noise::{
     BatchNoise, Fbm, Grid, Perlin,
@@ -45,7 +45,8 @@ impl Work {
     fn scene(self) -> noisefield::Scene {
         let Self { size: [width, height], wavelength, octaves, lacunarity, offset, z } = self;
         let [x, y] = self.size.map(|side| (offset + side as f64 / 2.0) / wavelength);
-        let (span, z) = (width as f64 / wavelength, z.unwrap_or(0.0));
+        let span = width as f64 / wavelength;
+        let z = z.unwrap_or(0.0);
         scene(
             "",
             &format!(
@@ -66,11 +67,15 @@ impl Work {
 /// quick-noise's grid mode is fastest in tiles, which then have to be copied into the picture.
 #[dispatch_simd(A)]
 fn quick_grid(work: Work, [tile_width, tile_height]: [usize; 2], tile: &mut [f32], out: &mut [f32]) {
-    let ([width, height], frequency) = (work.size, (1.0 / work.wavelength) as f32);
+    let [width, height] = work.size;
+    let frequency = (1.0 / work.wavelength) as f32;
     for top in (0..height).step_by(tile_height) {
         for left in (0..width).step_by(tile_width) {
-            let (columns, rows) = (tile_width.min(width - left), tile_height.min(height - top));
-            let (x, y, tile) = (work.offset + left as f64, work.offset + top as f64, &mut tile[..columns * rows]);
+            let columns = tile_width.min(width - left);
+            let rows = tile_height.min(height - top);
+            let x = work.offset + left as f64;
+            let y = work.offset + top as f64;
+            let tile = &mut tile[..columns * rows];
             if let Some(z) = work.z {
                 let grid = Grid::<3, A>::new(columns, rows, 1).sample_position(x, y, z * work.wavelength);
                 grid.builder::<Fbm, Perlin>()
@@ -109,7 +114,8 @@ type Contestant<'a> = (String, Box<dyn FnMut() -> f64 + 'a>);
 fn ours<'a, T: Send + 'a>(prepare: impl Fn() -> T, work: impl Fn(&mut T) + Sync + Copy + 'a) -> Vec<Contestant<'a>> {
     let chosen = levels().into_iter().enumerate().filter(|(rank, (name, _))| *rank == 0 || *name == "AVX2");
     let contestant = |(rank, (name, level)): (usize, (&str, _))| -> Contestant<'a> {
-        let (pool, mut state) = (pool_at(level, 1), prepare());
+        let pool = pool_at(level, 1);
+        let mut state = prepare();
         let name = if rank == 0 { "ours".into() } else { format!("ours with {name}") };
         (name, Box::new(move || pool.install(|| seconds(|| work(&mut state)))))
     };
@@ -118,7 +124,8 @@ fn ours<'a, T: Send + 'a>(prepare: impl Fn() -> T, work: impl Fn(&mut T) + Sync 
 
 fn quick_grids(work: Work) -> Vec<Contestant<'static>> {
     let contestant = |shape: [usize; 2]| -> Contestant {
-        let (mut tile, mut out) = (vec![0.0; shape[0] * shape[1]], vec![0.0; work.area()]);
+        let mut tile = vec![0.0; shape[0] * shape[1]];
+        let mut out = vec![0.0; work.area()];
         ("quick-noise".into(), Box::new(move || seconds(|| quick_grid(work, shape, &mut tile, black_box(&mut out)))))
     };
     [[256, 512], [256, 256], [128, 512], [512, 256]].map(contestant).into()
@@ -144,7 +151,8 @@ fn scalar_peers(work: Work, points: &[[f64; 3]]) -> Vec<Contestant<'_>> {
         None => lite.get_noise_2d(x as f32, y as f32),
     };
     let fbm = move |&[x, y, z]: &[f64; 3]| if work.z.is_some() { fbm.get([x, y, z]) } else { fbm.get([x, y]) };
-    let (few, share) = (&points[..FEW], FEW as f64 / points.len() as f64);
+    let few = &points[..FEW];
+    let share = FEW as f64 / points.len() as f64;
     vec![
         (
             "fastnoise-lite".into(),
@@ -161,7 +169,8 @@ fn race(case: &str, items: usize, rival: &str, teams: Vec<Vec<Contestant>>) {
     for (_, run) in &mut contestants {
         run();
     }
-    let (mut best, started) = (Vec::<(String, f64)>::new(), Instant::now());
+    let mut best = Vec::<(String, f64)>::new();
+    let started = Instant::now();
     while started.elapsed().as_secs_f64() < CASE_SECONDS {
         for (name, run) in &mut contestants {
             // The first run brings the contestant's memory back into cache.
@@ -181,14 +190,15 @@ fn main() {
     eprintln!("Millions of samples or particles a second. Ours runs on {}.", levels()[0].0);
     let cases = [("plane", PLANE), ("slice", SLICE), ("panned", PANNED), ("deep", Work { octaves: 10, ..SLICE })];
     for (case, work) in cases.into_iter().filter(|(case, _)| is_wanted(case)) {
-        let (scene, points) = (&work.scene(), work.points());
+        let scene = &work.scene();
+        let points = work.points();
         // quick-noise's grid mode drops octaves that are finer than a pixel.
         let quick = if case == "deep" { quick_batches(work.octaves, &points) } else { quick_grids(work) };
         race(
             case,
             work.area(),
             "quick-noise",
-            vec![ours(Stage::default, |stage| stage.measure(scene)), quick, scalar_peers(work, &points)],
+            vec![ours(Frames::default, |frames| frames.measure(scene)), quick, scalar_peers(work, &points)],
         );
     }
     if is_wanted("scattered") {
@@ -206,7 +216,7 @@ fn main() {
             "frame",
             work.area(),
             "quick-noise",
-            vec![ours(Stage::default, |stage| stage.paint(scene)), quick_grids(work)],
+            vec![ours(Frames::default, |frames| frames.paint(scene)), quick_grids(work)],
         );
     }
     let full_hd = "canvas.width=1920 canvas.height=1080";
@@ -222,11 +232,13 @@ fn main() {
                 "welcome",
                 &format!("{full_hd} flow.particles=200000 flow.edges=respawn flow.fade=30 flow.lifetime=60"),
             );
-            let (pool, mut stage, mut step) = (pool_at(levels()[0].1, threads), Stage::default(), 0);
+            let pool = pool_at(levels()[0].1, threads);
+            let mut frames = Frames::default();
+            let mut step = 0;
             let frame = move || {
                 step += 1;
                 scene.set("view.step", &step.to_string()).unwrap();
-                pool.install(|| seconds(|| stage.paint(&scene)))
+                pool.install(|| seconds(|| frames.paint(&scene)))
             };
             (name.into(), Box::new(frame))
         };

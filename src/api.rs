@@ -158,7 +158,8 @@ impl Scene {
     /// [`Export`](crate::Export) can be larger.
     pub fn render(&self) -> Result<Picture> {
         self.check_fits_in_memory()?;
-        let (size, mut scene) = (self.canvas.size(), self.clone());
+        let size = self.canvas.size();
+        let mut scene = self.clone();
         if scene.export.map == Map::Height {
             scene.export.map = Map::Color;
         }

@@ -15,13 +15,13 @@ use crate::{
 
 /// The renderer that the window uses, with buffers that it keeps.
 #[derive(Default)]
-pub struct Stage {
+pub struct Frames {
     renderer: Renderer,
     pub values: Vec<f32>,
     pub pixels: Vec<u32>,
 }
 
-impl Stage {
+impl Frames {
     fn aim(&mut self, scene: &Scene) -> Size {
         let size = scene.canvas.size();
         self.renderer.aim(scene, size, size.whole(), Edits::Bend);
@@ -54,10 +54,12 @@ pub struct Swarms {
 
 impl Swarms {
     pub fn new(scene: &Scene) -> Self {
-        let (setup, size, mut ink) = (scene.flow_setup(scene.build_noise()), scene.canvas.size(), InkLayer::default());
+        let setup = scene.flow_setup(scene.build_noise());
+        let size = scene.canvas.size();
+        let mut ink = InkLayer::default();
         ink.cover(size.whole());
         ink.wipe();
-        ink.dip(&setup, size);
+        ink.set_pen(&setup, size);
         let fast = Particles::new(setup, 0);
         Self {
             plain: fast.places().map(|place| (place, [0.0; 2])).collect(),
@@ -74,8 +76,10 @@ impl Swarms {
 
     /// Samples, moves and blends each particle in turn.
     pub fn step_plainly(&mut self) {
-        let (field, setup) = (self.fast.field(), self.fast.field().setup());
-        let (settings, canvas) = (&setup.settings, setup.viewport.canvas_extent());
+        let field = self.fast.field();
+        let setup = self.fast.field().setup();
+        let settings = &setup.settings;
+        let canvas = setup.viewport.canvas_extent();
         let scale = self.size.width as f64 / canvas[0];
         let pen = Pen { width: (settings.width * scale) as f32, alpha: settings.alpha as f32 };
         let [r, g, b] = settings.ink.color_at(0.0).levels();

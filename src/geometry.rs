@@ -111,12 +111,12 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// A share is a place in the picture: (0, 0) at the top left, (1, 1) at the bottom right.
-    pub fn plane_from_share(&self, share: [f64; 2]) -> [f64; 2] {
-        [0, 1].map(|axis| self.center[axis] + (share[axis] - 0.5) * self.extent[axis])
+    /// A uv is a place in the picture: (0, 0) at the top left, (1, 1) at the bottom right.
+    pub fn plane_from_uv(&self, uv: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| self.center[axis] + (uv[axis] - 0.5) * self.extent[axis])
     }
 
-    pub fn share_from_plane(&self, plane_pos: [f64; 2]) -> [f64; 2] {
+    pub fn uv_from_plane(&self, plane_pos: [f64; 2]) -> [f64; 2] {
         [0, 1].map(|axis| (plane_pos[axis] - self.center[axis]) / self.extent[axis] + 0.5)
     }
 

@@ -14,7 +14,7 @@ const SIDE: Range = range(1.0, MAX_SIDE as f64).slider(64.0, 8192.0).logarithmic
 
 section! {
     /// The size of an export. The window draws the same picture at the screen's resolution.
-    Canvas {
+    CanvasSettings {
         "canvas.width" => width: usize = 1280, Rule::Whole(SIDE),
             "Width", "The width of an export, in pixels.";
         "canvas.height" => height: usize = 720, Rule::Whole(SIDE),
@@ -24,7 +24,7 @@ section! {
 
 section! {
     /// The part of the noise that is in view, and the playhead.
-    View {
+    ViewSettings {
         "view.center" => center: [f64; 2] = [0.0; 2], Rule::Point([COORDINATE; 2]),
             "Center", "The middle of the picture, in noise units. y runs down.";
         "view.span" => span: f64 = 4.0, Rule::Real(SPAN),
@@ -40,14 +40,14 @@ section! {
     }
 }
 
-impl Canvas {
+impl CanvasSettings {
     pub fn size(&self) -> Size {
         Size::new(self.width, self.height)
     }
 }
 
-impl View {
-    pub fn viewport(&self, canvas: &Canvas) -> Viewport {
+impl ViewSettings {
+    pub fn viewport(&self, canvas: &CanvasSettings) -> Viewport {
         Viewport { center: self.center, extent: [self.span, self.span * canvas.size().tallness()] }
     }
 

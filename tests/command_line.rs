@@ -44,7 +44,8 @@ fn a_printed_scene_opens_again_however_it_is_saved() {
 
 #[test]
 fn sample_takes_spaces_tabs_commas_and_blank_lines() {
-    let (folder, classic) = (Folder::new(), "sample --set noise.basis=perlin-classic --set noise.octaves=1");
+    let folder = Folder::new();
+    let classic = "sample --set noise.basis=perlin-classic --set noise.octaves=1";
     let input = "\u{feff}3.14 42 7\r\n\r\n3.14\t42\t7\n  3.14, 42,7,\n3.14;42;7\n\n3.14 42";
     let values = numbers(&printed(folder.run(&format!("{classic} --set view.time=7"), input)));
     assert_eq!(values.len(), 5);
@@ -130,7 +131,8 @@ mod on_linux {
     #[test]
     fn a_failed_write_leaves_the_old_file_and_nothing_else() {
         for name in ["a.png", "a.r16", "a.exr", "a.apng", "a.gif", "a.svg", "a.png --frames 2"] {
-            let (folder, old) = (Folder::new(), &name[..name.find(' ').unwrap_or(name.len())]);
+            let folder = Folder::new();
+            let old = &name[..name.find(' ').unwrap_or(name.len())];
             folder.write(old, "old");
             let render = format!("render --preset plotter --scale 0.2 --set view.rate=1 -o {name}");
             let script = format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" {render}");

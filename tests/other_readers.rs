@@ -39,7 +39,8 @@ fn ffmpeg_sees_the_same_heights_in_every_format() {
     for name in ["a.png", "a.r16", "a.exr"] {
         folder.succeeds(&format!("render {SCENE} --map height -o {name}"));
     }
-    let (levels, floats) = (decoded(&folder, "a.png", "gray16le"), decoded(&folder, "a.exr", "grayf32le"));
+    let levels = decoded(&folder, "a.png", "gray16le");
+    let floats = decoded(&folder, "a.exr", "grayf32le");
     assert!(levels == folder.read("a.r16") && floats.len() == 2 * levels.len());
     for (&level, &float) in levels.as_chunks().0.iter().zip(floats.as_chunks().0) {
         assert!((f32::from(u16::from_le_bytes(level)) / 32_767.5 - 1.0 - f32::from_le_bytes(float)).abs() < 2e-5);

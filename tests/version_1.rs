@@ -24,7 +24,8 @@ fn stored_scenes_draw_their_stored_pictures() {
     let folder = tempfile::tempdir().unwrap();
     let fresh = folder.path().join("fresh.png");
     for stored in pictures() {
-        let (scene, name) = (Scene::open(&stored).unwrap(), stored.display());
+        let scene = Scene::open(&stored).unwrap();
+        let name = stored.display();
         assert_eq!(Scene::open(stored.with_extension("toml")).unwrap(), scene, "{name}");
         Export::new(&scene, &fresh).unwrap().run(&Progress::default()).unwrap();
         let [then, now] = [&stored, &fresh].map(|path| image::open(path).unwrap().into_rgba16());

@@ -152,7 +152,7 @@ impl Studio {
             }
             Action::Restart => {
                 document.scene.view.step = 0;
-                document.settlings += 1;
+                document.replays += 1;
                 document.is_playing |= document.scene.is_drawing();
             }
             Action::RollSeed => roll_seed(&mut document.scene),

@@ -83,7 +83,8 @@ impl Studio {
 
     pub fn status_bar(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            let (scene, can_advance) = (&self.document.scene, self.document.can_advance());
+            let scene = &self.document.scene;
+            let can_advance = self.document.can_advance();
             let (icon, name) =
                 if self.document.is_playing && can_advance { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
             let why_still = if scene.mode() == Mode::Planet {
@@ -91,10 +92,8 @@ impl Studio {
             } else {
                 "Nothing moves. Raise the time rate, under View and time."
             };
-            let (moves, progress) = (
-                scene.moves(),
-                scene.is_drawing().then(|| format!("{} / {}", scene.so_far().flow.steps, scene.flow.steps)),
-            );
+            let moves = scene.moves();
+            let progress = scene.is_drawing().then(|| format!("{} / {}", scene.so_far().flow.steps, scene.flow.steps));
             for (icon, name, action) in [
                 (icon, name, Action::TogglePlay),
                 (Icon::Step, "Step", Action::Step),

@@ -18,7 +18,7 @@ pub struct Document {
     pub scene: Scene,
     pub is_playing: bool,
     /// Raised whenever the canvas has to show just what the scene renders.
-    pub settlings: u32,
+    pub replays: u32,
     /// The scene as the gesture in hand found it.
     before: Scene,
     undos: VecDeque<Scene>,
@@ -27,10 +27,12 @@ pub struct Document {
 
 /// Sets a key as a control does: other keys follow, so that the picture does not jump.
 pub fn edit(scene: &mut Scene, key: &str, value: &Value) -> Result<()> {
-    let (step, was_finished) = (scene.view.step as i64, scene.view.step >= scene.flow.steps.into());
+    let step = scene.view.step as i64;
+    let was_finished = scene.view.step >= scene.flow.steps.into();
     // A loop bends the lattice to fit it, so it is the place on the lattice that has to stay.
     let cells_per_z = |scene: &Scene| Scale::new(1.0, 0.0, scene.view.z_period()).frequency;
-    let (on_lattice, phase) = (scene.view.z_at(step) * cells_per_z(scene), scene.view.loop_phase());
+    let on_lattice = scene.view.z_at(step) * cells_per_z(scene);
+    let phase = scene.view.loop_phase();
     scene.set_value(key, value)?;
     match key {
         "view.loop" if scene.mode() == Mode::Planet => {
@@ -57,7 +59,7 @@ pub fn in_color(scene: &Scene) -> Scene {
 
 impl Document {
     pub fn new(scene: Scene, is_playing: bool) -> Self {
-        Self { before: scene.clone(), scene, is_playing, settlings: 0, undos: VecDeque::new(), redos: Vec::new() }
+        Self { before: scene.clone(), scene, is_playing, replays: 0, undos: VecDeque::new(), redos: Vec::new() }
     }
 
     /// Makes one undo step of all that has changed since the last call.
@@ -82,7 +84,7 @@ impl Document {
         self.end_gesture();
         self.is_playing = plays || scene.is_drawing();
         self.scene = scene;
-        self.settlings += 1;
+        self.replays += 1;
         self.end_gesture();
     }
 
@@ -111,7 +113,7 @@ impl Document {
     }
 
     fn swap_for(&mut self, scene: Scene) -> Scene {
-        self.settlings += 1;
+        self.replays += 1;
         self.before = scene.clone();
         std::mem::replace(&mut self.scene, scene)
     }

@@ -117,7 +117,8 @@ impl Store {
     /// Writes the state in the background.
     pub fn write(&mut self) {
         self.finish_writing();
-        let (state, folders) = (self.state.clone(), self.folders.clone());
+        let state = self.state.clone();
+        let folders = self.folders.clone();
         self.writer = Some(thread::spawn(move || {
             fs::create_dir_all(&folders.data)?;
             let text = toml::to_string(&state).map_err(Error::system)?;

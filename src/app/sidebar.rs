@@ -63,9 +63,10 @@ impl Sidebar {
     }
 
     fn main_sliders(&self, form: &mut Form) -> Option<Action> {
-        let (scene, mut action) = (form.scene.clone(), None);
+        let scene = form.scene.clone();
+        let mut action = None;
         form.large_slider("noise.seed", None, |ui| {
-            for (icon, wanted) in [(Icon::Die, Action::RollSeed), (Icon::Sheet, Action::Seeds)] {
+            for (icon, wanted) in [(Icon::Die, Action::RollSeed), (Icon::Grid, Action::Seeds)] {
                 let button = icon.button(ui, wanted.describe(ui.ctx()).0).on_hover_text(wanted.tooltip(ui.ctx()));
                 action = action.or(button.clicked().then_some(wanted));
             }
@@ -138,9 +139,10 @@ impl Sidebar {
         let shown = shapes.iter().find(|(_, wideness)| is_current(*wideness)).map_or("Custom", |(name, _)| name);
         let names: Vec<&str> = shapes.iter().map(|(name, _)| *name).collect();
         if let Some(chosen) = row(form.ui, "Shape", |ui| drop_down(ui, "Shape", shown, &names)).1 {
-            let (longest, wideness) = (canvas.width.max(canvas.height) as f64, shapes[chosen].1);
+            let longest = canvas.width.max(canvas.height) as f64;
+            let wideness = shapes[chosen].1;
             [canvas.width, canvas.height] = [wideness, 1.0 / wideness]
-                .map(|share| ((longest * share.min(1.0)).round() as usize).clamp(1, MAX_SIDE));
+                .map(|fraction| ((longest * fraction.min(1.0)).round() as usize).clamp(1, MAX_SIDE));
         }
         form.controls(&["canvas.width", "canvas.height"]);
     }
@@ -242,7 +244,8 @@ fn planet(form: &mut Form) {
     form.control_if(form.scene.planet.projection == Projection::Globe, "planet.zoom");
     form.control("planet.graticule");
 
-    let (mut spins, mut seconds) = (form.scene.view.period > 0, f64::from(form.scene.view.period) / STEPS_PER_SECOND);
+    let mut spins = form.scene.view.period > 0;
+    let mut seconds = f64::from(form.scene.view.period) / STEPS_PER_SECOND;
     row(form.ui, "Spin", |ui| checkbox(ui, "Spin", &mut spins));
     if spins {
         seconds = if seconds == 0.0 { 30.0 } else { seconds };

@@ -60,7 +60,8 @@ impl Studio {
         let to_wake = ctx.clone();
         let worker = Worker::start(Arc::new(move || to_wake.request_repaint()));
 
-        let (last_scene, is_playing) = (store.scene.take(), !store.state.is_paused);
+        let last_scene = store.scene.take();
+        let is_playing = !store.state.is_paused;
         let mut document = Document::new(last_scene.unwrap_or_else(|| Preset::ALL[0].scene()), is_playing);
         let lesson = start.lesson.map(|lesson| [lesson, 0]).or(store.state.lesson.filter(|_| start.scene.is_none()));
         // Undo leads back to the last run's work.
@@ -112,8 +113,8 @@ impl Studio {
     }
 
     fn finish_before_closing(&mut self, ctx: &Context) {
-        let (is_asked, is_busy) =
-            (ctx.input(|input| input.viewport().close_requested()), self.tasks.fraction().is_some());
+        let is_asked = ctx.input(|input| input.viewport().close_requested());
+        let is_busy = self.tasks.fraction().is_some();
         if is_asked && is_busy && !std::mem::replace(&mut self.is_closing, true) {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.notices.say("The window closes once the file is written. Close it again to cancel that file.");
@@ -132,7 +133,7 @@ impl Studio {
         Panel::bottom("status").frame(theme::panel(&visuals, 12, 6)).show(ui, |ui| self.status_bar(ui));
         let sidebar = Sidebar {
             is_brief: self.presenting.is_some(),
-            stage: self.canvas.stage_size,
+            stage: self.canvas.room,
             finest_shown: self.inspector.octaves_shown(&self.document.scene),
             sea_level: self.canvas.sea_level(),
         };
@@ -148,7 +149,7 @@ impl Studio {
 
         self.inspector.follow(&self.document.scene);
         self.inspector.panels(ui, &self.document.scene, &self.chores);
-        CentralPanel::default().frame(egui::Frame::new().fill(theme::stage_fill(&visuals)).inner_margin(14)).show(
+        CentralPanel::default().frame(egui::Frame::new().fill(theme::surround_fill(&visuals)).inner_margin(14)).show(
             ui,
             |ui| {
                 let is_covered = self.dialog.is_some();
@@ -167,9 +168,12 @@ impl Studio {
 
     fn note_state(&mut self, ctx: &Context) {
         let state = &mut self.store.state;
-        (state.is_paused, state.is_light) = (!self.document.is_playing, ctx.theme() == Theme::Light);
-        (state.shows_plots, state.lesson) = (self.inspector.shows_plots, self.is_learning.then(|| self.learn.place()));
-        let (viewport, zoom) = (ctx.input(|input| input.viewport().clone()), ctx.zoom_factor());
+        state.is_paused = !self.document.is_playing;
+        state.is_light = ctx.theme() == Theme::Light;
+        state.shows_plots = self.inspector.shows_plots;
+        state.lesson = self.is_learning.then(|| self.learn.place());
+        let viewport = ctx.input(|input| input.viewport().clone());
+        let zoom = ctx.zoom_factor();
         if viewport.maximized == Some(true) {
             state.window.is_maximized = true;
         } else if self.presenting.is_none() && viewport.fullscreen != Some(true) && viewport.minimized != Some(true) {
@@ -181,7 +185,8 @@ impl Studio {
 
     fn autosave(&mut self, ctx: &Context) {
         let (state, scene, then) = &self.written;
-        let (now, timeless) = (ctx.time(), self.document.scene.timeless());
+        let now = ctx.time();
+        let timeless = self.document.scene.timeless();
         let is_changed = *state != self.store.state || *scene != timeless;
         if !is_changed
             && (now - then < PLAYHEAD_SAVE_INTERVAL || !self.document.is_playing || !self.document.can_advance())

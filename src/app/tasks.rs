@@ -34,7 +34,9 @@ impl Tasks {
     }
 
     pub fn start(&mut self, work: impl FnOnce(&Progress) -> Result<Outcome> + Send + 'static) {
-        let (progress, (sender, outcome), ctx) = (Arc::new(Progress::default()), mpsc::channel(), self.ctx.clone());
+        let progress = Arc::new(Progress::default());
+        let (sender, outcome) = mpsc::channel();
+        let ctx = self.ctx.clone();
         let watched = progress.clone();
         let thread = thread::spawn(move || {
             let pool = rayon::ThreadPoolBuilder::new().thread_name(|_| "export".into()).build();

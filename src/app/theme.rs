@@ -24,7 +24,7 @@ pub fn accent_ink(visuals: &Visuals) -> Color32 {
 }
 
 /// What a picture stands on.
-pub fn stage_fill(visuals: &Visuals) -> Color32 {
+pub fn surround_fill(visuals: &Visuals) -> Color32 {
     if visuals.dark_mode { Color32::from_rgb(0x0e, 0x0f, 0x13) } else { Color32::from_rgb(0xe2, 0xe3, 0xe9) }
 }
 
@@ -79,8 +79,9 @@ fn set_colors(visuals: &mut Visuals) {
         let [_, r, g, b] = if is_dark { dark } else { light }.to_be_bytes();
         Color32::from_rgb(r, g, b)
     };
-    let (text, strong, rule) =
-        (pick(0xd3_d5_de, 0x2a_2c_36), pick(0xff_ff_ff, 0x0c_0d_12), pick(0x2b_2d_38, 0xd6_d8_e0));
+    let text = pick(0xd3_d5_de, 0x2a_2c_36);
+    let strong = pick(0xff_ff_ff, 0x0c_0d_12);
+    let rule = pick(0x2b_2d_38, 0xd6_d8_e0);
     visuals.panel_fill = pick(0x18_19_20, 0xf8_f8_fb);
     visuals.window_fill = pick(0x1d_1e_27, 0xff_ff_ff);
     visuals.extreme_bg_color = pick(0x11_12_17, 0xff_ff_ff);
@@ -108,8 +109,11 @@ fn set_colors(visuals: &mut Visuals) {
         (&mut widgets.active, pick(0x47_4a_5e, 0xc7_c9_da), strong),
         (&mut widgets.open, pick(0x3a_3d_4d, 0xd5_d7_e3), strong),
     ] {
-        (state.bg_fill, state.weak_bg_fill, state.bg_stroke) = (fill, fill, Stroke::NONE);
-        (state.fg_stroke, state.corner_radius, state.expansion) =
-            (Stroke::new(1.5, ink), CornerRadius::same(RADIUS), 0.0);
+        state.bg_fill = fill;
+        state.weak_bg_fill = fill;
+        state.bg_stroke = Stroke::NONE;
+        state.fg_stroke = Stroke::new(1.5, ink);
+        state.corner_radius = CornerRadius::same(RADIUS);
+        state.expansion = 0.0;
     }
 }

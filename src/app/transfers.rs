@@ -11,7 +11,7 @@ use super::{
     notices::Notices,
     studio::Studio,
     tasks::Outcome,
-    widgets::{form::param, picture::image_of},
+    widgets::{form::param, preview::image_of},
 };
 use crate::{
     color::{Palette, is_palette_file, parse_colors, read_palette},
@@ -61,7 +61,7 @@ impl Studio {
 
     /// What the canvas shows, which it then shows exactly.
     fn settled_scene(&mut self) -> Scene {
-        self.document.settlings += 1;
+        self.document.replays += 1;
         in_color(&self.document.scene.so_far())
     }
 
@@ -76,7 +76,8 @@ impl Studio {
     pub fn copy_picture(&mut self, ctx: Context) {
         let scene = self.settled_scene();
         self.tasks.start(move |progress| {
-            let (full, fitted) = (scene.canvas.size(), scene.canvas.size().fitted_in(LARGEST_COPY));
+            let full = scene.canvas.size();
+            let fitted = scene.canvas.size().fitted_in(LARGEST_COPY);
             let size = if fitted.width < full.width { fitted } else { full };
             let pixels =
                 Renderer::default().picture(&scene, size, size.whole(), Alpha::Straight, &|| progress.is_cancelled());
@@ -93,7 +94,8 @@ impl Studio {
     pub fn save_figure(&mut self, ctx: &Context, rect: Rect) {
         let [lesson, step] = self.learn.place();
         let path = fresh_path(&self.store.export_folder(), &format!("lesson-{}-{}", lesson + 1, step + 1), "png");
-        let ((sender, screenshot), scale) = (mpsc::channel(), ctx.pixels_per_point());
+        let (sender, screenshot) = mpsc::channel();
+        let scale = ctx.pixels_per_point();
         ctx.request_screenshot(move |screen| _ = sender.send(screen));
         self.notices = Notices::default();
         self.tasks.start(move |_| {

@@ -32,7 +32,8 @@ impl Sample {
             scene.top.mode = Mode::Planet;
         }
         let sampler = Sampler::new(&scene)?;
-        let (mut input, mut output) = (BufReader::new(io::stdin().lock()), BufWriter::new(io::stdout().lock()));
+        let mut input = BufReader::new(io::stdin().lock());
+        let mut output = BufWriter::new(io::stdout().lock());
         let mut line = String::new();
         for number in 1u64.. {
             line.clear();

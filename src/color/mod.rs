@@ -30,7 +30,7 @@ section! {
         "color.light" => light: f64 = 315.0, Rule::Real(range(0.0, 360.0)),
             "Light from", "Where the light comes from, in degrees clockwise from the top.";
         "color.water" => water: f64 = 0.0, Rule::Real(range(0.0, 1.0)),
-            "Water", "Relief leaves this share of the palette flat, from its low end.";
+            "Water", "Relief leaves this fraction of the palette flat, from its low end.";
         "color.contours" => contours: usize = 0, Rule::Whole(range(0.0, 256.0).slider(0.0, 60.0)),
             "Contours", "Draws this many lines of equal value across the range. Every fifth is bolder.";
         "color.contour_width" => contour_width: f64 = 0.6, Rule::Real(range(0.05, 20.0).slider(0.1, 4.0)),

@@ -86,12 +86,14 @@ impl Palette {
     /// The color at a position from 0 to 1, in levels from 0 to 255, blended in sRGB.
     pub fn levels_at(&self, position: f64) -> [f64; 3] {
         let next = self.stops.partition_point(|stop| stop.position <= position);
-        let (before, after) = (self.stops[next.saturating_sub(1)], self.stops[next.min(self.stops.len() - 1)]);
+        let before = self.stops[next.saturating_sub(1)];
+        let after = self.stops[next.min(self.stops.len() - 1)];
         let gap = after.position - before.position;
-        let share = if gap > 0.0 { (position - before.position) / gap } else { 0.0 };
+        let fraction = if gap > 0.0 { (position - before.position) / gap } else { 0.0 };
         [0, 1, 2].map(|channel| {
-            let (from, to) = (f64::from(before.color.0[channel]), f64::from(after.color.0[channel]));
-            from + (to - from) * share
+            let from = f64::from(before.color.0[channel]);
+            let to = f64::from(after.color.0[channel]);
+            from + (to - from) * fraction
         })
     }
 

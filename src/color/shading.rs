@@ -37,7 +37,7 @@ impl Ramp {
         let bands = self.entries.len() as f32;
         let place = saturate(position) * bands;
         let edge = place.round_ties_even();
-        let above = share_above(place - edge, change * bands);
+        let above = coverage_above(place - edge, change * bands);
         mix(self.entries((edge - 1.0).max(0.0)), self.entries(edge), above)
     }
 
@@ -55,8 +55,8 @@ pub fn solid<S: Simd>(simd: S, color: Rgb) -> Colors<S> {
 }
 
 #[inline(always)]
-pub fn mix<S: Simd>(from: Colors<S>, to: Colors<S>, share: Floats<S>) -> Colors<S> {
-    [lerp(from[0], to[0], share), lerp(from[1], to[1], share), lerp(from[2], to[2], share)]
+pub fn mix<S: Simd>(from: Colors<S>, to: Colors<S>, fraction: Floats<S>) -> Colors<S> {
+    [lerp(from[0], to[0], fraction), lerp(from[1], to[1], fraction), lerp(from[2], to[2], fraction)]
 }
 
 #[inline(always)]
@@ -64,16 +64,16 @@ pub fn scale<S: Simd>([r, g, b]: Colors<S>, factor: Floats<S>) -> Colors<S> {
     [r * factor, g * factor, b * factor]
 }
 
-/// The share of a pixel in which a quantity is above zero, from its value at the center and its
+/// The fraction of a pixel in which a quantity is above zero, from its value at the center and its
 /// change across the pixel.
 #[inline(always)]
-pub fn share_above<S: Simd>(value: Floats<S>, change: Floats<S>) -> Floats<S> {
+pub fn coverage_above<S: Simd>(value: Floats<S>, change: Floats<S>) -> Floats<S> {
     saturate(value / change.max(1e-12) + 0.5)
 }
 
-/// The share of a pixel that is covered by a line, `width` pixels wide, along a quantity's zeros.
+/// The fraction of a pixel that is covered by a line, `width` pixels wide, along a quantity's zeros.
 #[inline(always)]
-pub fn share_on_line<S: Simd>(value: Floats<S>, change: Floats<S>, width: Floats<S>) -> Floats<S> {
+pub fn line_coverage<S: Simd>(value: Floats<S>, change: Floats<S>, width: Floats<S>) -> Floats<S> {
     let distance = value.abs() / change.max(1e-12);
     saturate(width.mul_add(0.5, 0.5) - distance).min(width)
 }
@@ -89,7 +89,7 @@ pub fn hillshade<S: Simd>(toward_light: Floats<S>, steepness: Floats<S>) -> Floa
 }
 
 /// A threshold in [0, 1) that looks random but depends on the value alone, so that tiles, halves
-/// and loops that share a value also share its pixel.
+/// and loops that fraction a value also fraction its pixel.
 #[inline(always)]
 pub fn dither<S: Simd>(values: Floats<S>) -> Floats<S> {
     let bits = (values + 0.0).to_bits() * MULTIPLIERS[0];
@@ -100,6 +100,8 @@ pub fn dither<S: Simd>(values: Floats<S>) -> Floats<S> {
 /// `1 - threshold`.
 #[inline(always)]
 pub fn pack<S: Simd>([r, g, b]: Colors<S>, alpha: Floats<S>, threshold: Floats<S>) -> Words<S> {
-    let (r, g, b) = ((r + threshold).min(255.0), (g + threshold).min(255.0), (b + threshold).min(255.0));
+    let r = (r + threshold).min(255.0);
+    let g = (g + threshold).min(255.0);
+    let b = (b + threshold).min(255.0);
     words_from(r) | words_from(g) << 8 | words_from(b) << 16 | words_from(alpha.mul_add(255.0, 0.5)) << 24
 }

@@ -7,7 +7,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use super::{Frames, Job, png_file};
+use super::{Frames, Run, png_file};
 use crate::{
     error::{Error, Result},
     render::Alpha,
@@ -15,34 +15,35 @@ use crate::{
 };
 
 /// The renderer lives on from frame to frame, so a flow only takes the steps between them.
-fn each_frame(job: &mut Job, scene: &Scene, mut write: impl FnMut(&mut Job, u32, &Scene) -> Result<()>) -> Result<()> {
+fn each_frame(run: &mut Run, scene: &Scene, mut write: impl FnMut(&mut Run, u32, &Scene) -> Result<()>) -> Result<()> {
     let frames = Frames::new(scene);
     (0..frames.count).try_for_each(|number| {
-        job.share = f64::from(number) / f64::from(frames.count)..f64::from(number + 1) / f64::from(frames.count);
-        write(job, number, &frames.scene(number))
+        run.part = f64::from(number) / f64::from(frames.count)..f64::from(number + 1) / f64::from(frames.count);
+        write(run, number, &frames.scene(number))
     })
 }
 
-pub fn write_sequence(job: &mut Job, scene: &Scene, folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn write_sequence(run: &mut Run, scene: &Scene, folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
-    each_frame(job, scene, |job, number, frame| {
+    each_frame(run, scene, |run, number, frame| {
         let path = folder.join(number.to_string());
         let mut file = BufWriter::new(File::create(&path)?);
         files.push(path);
-        png_file::write_still(job, frame, &mut file)?;
+        png_file::write_still(run, frame, &mut file)?;
         Ok(file.flush()?)
     })?;
     Ok(files)
 }
 
-pub fn write_apng(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result<()> {
+pub fn write_apng(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
     let mut encoder = png_file::encoder(scene, file)?;
     encoder.set_animated(Frames::new(scene).count, 0).map_err(Error::system)?;
     encoder.set_frame_delay(1, scene.export.fps as u16).map_err(Error::system)?;
-    let (mut writer, mut bytes) = (encoder.write_header().map_err(Error::system)?, Vec::new());
-    each_frame(job, scene, |job, _, frame| {
+    let mut writer = encoder.write_header().map_err(Error::system)?;
+    let mut bytes = Vec::new();
+    each_frame(run, scene, |run, _, frame| {
         bytes.clear();
-        job.color_bands(frame, Alpha::Straight, |pixels| {
+        run.color_bands(frame, Alpha::Straight, |pixels| {
             png_file::append_pixels(frame, pixels, &mut bytes);
             Ok(())
         })?;
@@ -52,17 +53,18 @@ pub fn write_apng(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result
     writer.finish().map_err(Error::system)
 }
 
-pub fn write_gif(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result<()> {
+pub fn write_gif(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
     const QUANTIZER_SPEED: i32 = 10;
-    let (width, height) = (scene.canvas.width as u16, scene.canvas.height as u16);
+    let width = scene.canvas.width as u16;
+    let height = scene.canvas.height as u16;
     let mut encoder = gif::Encoder::new(file, width, height, &[]).map_err(Error::system)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::system)?;
     // Delays are whole hundredths of a second. Rounding the start times keeps the total right.
     let start = |number: u32| (100 * number + scene.export.fps / 2) / scene.export.fps;
     let mut bytes = Vec::new();
-    each_frame(job, scene, |job, number, frame| {
+    each_frame(run, scene, |run, number, frame| {
         bytes.clear();
-        job.color_bands(frame, Alpha::Straight, |pixels| {
+        run.color_bands(frame, Alpha::Straight, |pixels| {
             bytes.extend(pixels.iter().flat_map(|&[r, g, b, alpha]| if alpha < 128 { [0; 4] } else { [r, g, b, 255] }));
             Ok(())
         })?;
@@ -75,8 +77,9 @@ pub fn write_gif(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result<
 }
 
 /// ffmpeg works in `folder` on names of ours, so it never sees the user's text.
-pub fn write_mp4(job: &mut Job, scene: &Scene, folder: &Path) -> Result<Vec<PathBuf>> {
-    let (size, fps) = (scene.canvas.size(), scene.export.fps);
+pub fn write_mp4(run: &mut Run, scene: &Scene, folder: &Path) -> Result<Vec<PathBuf>> {
+    let size = scene.canvas.size();
+    let fps = scene.export.fps;
     let arguments = format!(
         "-loglevel error -f rawvideo -pix_fmt rgba -s {}x{} -r {fps} -i - -vf scale=out_color_matrix=bt709 -pix_fmt yuv420p \
          -colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 16 -movflags +faststart video.mp4",
@@ -99,10 +102,10 @@ pub fn write_mp4(job: &mut Job, scene: &Scene, folder: &Path) -> Result<Vec<Path
 
     let mut input = ffmpeg.stdin.take().expect("it was piped");
     // Premultiplied pixels are the picture over black.
-    let fed = each_frame(job, scene, |job, _, frame| {
-        job.color_bands(frame, Alpha::Premultiplied, |pixels| Ok(input.write_all(pixels.as_flattened())?))
+    let fed = each_frame(run, scene, |run, _, frame| {
+        run.color_bands(frame, Alpha::Premultiplied, |pixels| Ok(input.write_all(pixels.as_flattened())?))
     });
-    if job.progress.is_cancelled() {
+    if run.progress.is_cancelled() {
         ffmpeg.kill()?;
     }
     drop(input);

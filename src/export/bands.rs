@@ -1,6 +1,6 @@
 //! Renders a picture from top to bottom, a band at a time, so that memory does not grow with it.
 
-use super::Job;
+use super::Run;
 use crate::{
     error::Result,
     geometry::Region,
@@ -14,7 +14,7 @@ const BAND_PIXELS: usize = 1 << 20;
 /// such part of it.
 const INK_PIXELS: usize = if cfg!(test) { 1 << 19 } else { 24 << 20 };
 
-impl Job<'_> {
+impl Run<'_> {
     pub(super) fn color_bands(
         &mut self,
         scene: &Scene,
@@ -40,19 +40,23 @@ impl Job<'_> {
         fill: impl Fn(&Renderer, Region, &mut [T]) + Sync,
         mut sink: impl FnMut(&[T]) -> Result<()>,
     ) -> Result<()> {
-        let (size, progress, share) = (scene.canvas.size(), self.progress, self.share.clone());
+        let size = scene.canvas.size();
+        let progress = self.progress;
+        let fraction = self.part.clone();
         let has_ink = scene.mode() == Mode::Flow && scene.export.map == Map::Color;
         let part_rows = if has_ink { size.height.div_ceil(size.area().div_ceil(INK_PIXELS)) } else { size.height };
         let band_rows = (BAND_PIXELS / size.width).min(part_rows);
         let inking = if has_ink { 0.5 } else { 0.0 };
-        let (mut rendering, mut finished) = (Vec::new(), Vec::new());
+        let mut rendering = Vec::new();
+        let mut finished = Vec::new();
 
         for top in (0..size.height).step_by(part_rows) {
             let part = size.whole().rows(top, part_rows);
             let report = |done: f64| {
                 progress.report(
-                    share.start
-                        + (share.end - share.start) * (top as f64 + done * part.height as f64) / size.height as f64,
+                    fraction.start
+                        + (fraction.end - fraction.start) * (top as f64 + done * part.height as f64)
+                            / size.height as f64,
                 );
                 false
             };

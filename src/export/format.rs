@@ -68,7 +68,9 @@ impl Format {
 
     /// Refuses what makes no sense, and says what would work.
     pub(super) fn check(self, scene: &Scene) -> Result<()> {
-        let (name, map, size) = (self.extension(), scene.export.map, scene.canvas.size());
+        let name = self.extension();
+        let map = scene.export.map;
+        let size = scene.canvas.size();
         let is_flow = scene.mode() == Mode::Flow;
         let is_video = matches!(self, Self::Apng | Self::Gif | Self::Mp4);
         let refusal = match self {

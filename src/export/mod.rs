@@ -125,23 +125,25 @@ impl Export {
     /// partial file is left.
     pub fn run(&self, progress: &Progress) -> Result<Report> {
         let files = self.files();
-        let mut job = Job { renderer: Renderer::default(), progress, share: 0.0..1.0, measured: 0, clipped: 0 };
+        let mut run = Run { renderer: Renderer::default(), progress, part: 0.0..1.0, measured: 0, clipped: 0 };
         let scene = &self.scene;
         let outcome = match self.format {
-            Format::Png => self.replace(|file| png_file::write_still(&mut job, scene, file)),
-            Format::R16 => self.replace(|file| raw::write_r16(&mut job, scene, file)),
-            Format::Exr => self.replace(|file| raw::write_exr(&mut job, scene, file)),
-            Format::Apng => self.replace(|file| animation::write_apng(&mut job, scene, file)),
-            Format::Gif => self.replace(|file| animation::write_gif(&mut job, scene, file)),
-            Format::Svg => self.replace(|file| svg::write(&job, scene, file)),
-            Format::Mp4 => self.stage(&files, |folder| animation::write_mp4(&mut job, scene, folder)),
-            Format::Sequence => self.stage(&files, |folder| animation::write_sequence(&mut job, scene, folder)),
+            Format::Png => self.replace(|file| png_file::write_still(&mut run, scene, file)),
+            Format::R16 => self.replace(|file| raw::write_r16(&mut run, scene, file)),
+            Format::Exr => self.replace(|file| raw::write_exr(&mut run, scene, file)),
+            Format::Apng => self.replace(|file| animation::write_apng(&mut run, scene, file)),
+            Format::Gif => self.replace(|file| animation::write_gif(&mut run, scene, file)),
+            Format::Svg => self.replace(|file| svg::write(&run, scene, file)),
+            Format::Mp4 => self.write_via_folder(&files, |folder| animation::write_mp4(&mut run, scene, folder)),
+            Format::Sequence => {
+                self.write_via_folder(&files, |folder| animation::write_sequence(&mut run, scene, folder))
+            }
         };
         // Ctrl-C also reaches ffmpeg, whose failure is then no news.
-        outcome.or_else(|error| job.check_cancelled().and(Err(error.in_file(&self.path))))?;
+        outcome.or_else(|error| run.check_cancelled().and(Err(error.in_file(&self.path))))?;
         progress.report(1.0);
 
-        let clipping = (job.clipped > 0).then(|| clipping_warning(job.clipped as f64 / job.measured as f64));
+        let clipping = (run.clipped > 0).then(|| clipping_warning(run.clipped as f64 / run.measured as f64));
         let unevenness = self.format.is_animated().then(|| Frames::new(scene).warning()).flatten();
         let next = self.numbered(files.len() as u32);
         let leftovers = (self.format == Format::Sequence && next.exists())
@@ -157,7 +159,7 @@ impl Export {
     }
 
     /// Lets `write` make its files in a folder beside their places, and then moves them there.
-    fn stage(&self, places: &[PathBuf], write: impl FnOnce(&Path) -> Result<Vec<PathBuf>>) -> Result<()> {
+    fn write_via_folder(&self, places: &[PathBuf], write: impl FnOnce(&Path) -> Result<Vec<PathBuf>>) -> Result<()> {
         if let Some(folder) = places.iter().find(|place| place.is_dir()) {
             return Err(Error::invalid(format!("the folder {} is in the way", folder.display())));
         }
@@ -169,23 +171,23 @@ impl Export {
     }
 }
 
-pub fn clipping_warning(share: f64) -> String {
-    let percent = if share < 0.001 { "under 0.1".into() } else { format!("{:.1}", 100.0 * share) };
+pub fn clipping_warning(fraction: f64) -> String {
+    let percent = if fraction < 0.001 { "under 0.1".into() } else { format!("{:.1}", 100.0 * fraction) };
     format!("{percent}% of the heights lie outside export.range, and are clipped")
 }
 
 /// An export in progress.
-struct Job<'a> {
+struct Run<'a> {
     renderer: Renderer,
     progress: &'a Progress,
     /// The part of the whole that the picture in hand makes up.
-    share: std::ops::Range<f64>,
+    part: std::ops::Range<f64>,
     /// How many heights were written, and how many of them were out of range.
     measured: u64,
     clipped: u64,
 }
 
-impl Job<'_> {
+impl Run<'_> {
     fn check_cancelled(&self) -> Result<()> {
         if self.progress.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
     }

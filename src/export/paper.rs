@@ -22,7 +22,8 @@ pub fn pixels_for(millimeters: [f64; 2], dpi: f64) -> Size {
 
 /// The printed size. Pixels that are a known paper's, rounded, give that paper's exact size.
 pub fn millimeters_of(scene: &Scene) -> [f64; 2] {
-    let (size, dpi) = (scene.canvas.size(), scene.export.dpi);
+    let size = scene.canvas.size();
+    let dpi = scene.export.dpi;
     let mut papers = PAPERS.iter().flat_map(|&(_, [short, long])| [[short, long], [long, short]]);
     let paper = papers.find(|&paper| pixels_for(paper, dpi) == size);
     paper.unwrap_or([size.width, size.height].map(|side| side as f64 / dpi * MM_PER_INCH))

@@ -7,7 +7,7 @@ use std::{
 
 use png::{BitDepth, ColorType, Compression, Encoder, Filter, PixelDimensions, Unit, Writer};
 
-use super::{Job, paper::MM_PER_INCH};
+use super::{Run, paper::MM_PER_INCH};
 use crate::{
     error::{Error, Result},
     render::Alpha,
@@ -50,15 +50,15 @@ pub fn append_pixels(scene: &Scene, pixels: &[[u8; 4]], bytes: &mut Vec<u8>) {
     }
 }
 
-pub fn write_still(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result<()> {
+pub fn write_still(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
     let mut writer = encoder(scene, file)?.write_header().map_err(Error::system)?;
     let (color, depth) = layout(scene);
     let mut rows = Rows::new(&mut writer, scene.canvas.width * color.samples() * depth as usize / 8)?;
     if scene.export.map == Map::Height {
-        job.level_bands(scene, u16::to_be_bytes, |bytes| rows.write(bytes))?;
+        run.level_bands(scene, u16::to_be_bytes, |bytes| rows.write(bytes))?;
     } else {
         let mut bytes = Vec::new();
-        job.color_bands(scene, Alpha::Straight, |pixels| {
+        run.color_bands(scene, Alpha::Straight, |pixels| {
             bytes.clear();
             append_pixels(scene, pixels, &mut bytes);
             Ok(rows.write(&bytes)?)

@@ -12,7 +12,7 @@ use exr::{
     prelude::Compression,
 };
 
-use super::Job;
+use super::Run;
 use crate::{
     error::{Error, Result},
     scene::Scene,
@@ -27,14 +27,16 @@ pub fn is_clipped(height: f32, [low, high]: [f64; 2]) -> bool {
     (f64::from(height) - low) * (f64::from(height) - high) > 0.0
 }
 
-impl Job<'_> {
+impl Run<'_> {
     pub(super) fn level_bands(
         &mut self,
         scene: &Scene,
         to_bytes: impl Fn(u16) -> [u8; 2],
         mut sink: impl FnMut(&[u8]) -> io::Result<()>,
     ) -> Result<()> {
-        let (range, mut levels, mut clipped) = (scene.export.range, Vec::new(), 0);
+        let range = scene.export.range;
+        let mut levels = Vec::new();
+        let mut clipped = 0;
         self.height_bands(scene, |heights| {
             clipped += heights.iter().filter(|&&height| is_clipped(height, range)).count();
             levels.clear();
@@ -47,12 +49,12 @@ impl Job<'_> {
     }
 }
 
-pub fn write_r16(job: &mut Job, scene: &Scene, file: &mut impl Write) -> Result<()> {
-    job.level_bands(scene, u16::to_le_bytes, |bytes| file.write_all(bytes))
+pub fn write_r16(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
+    run.level_bands(scene, u16::to_le_bytes, |bytes| file.write_all(bytes))
 }
 
 /// One channel, `Y`, of unclamped floats. Where there is no height, 0.
-pub fn write_exr(job: &mut Job, scene: &Scene, file: &mut (impl Write + Seek)) -> Result<()> {
+pub fn write_exr(run: &mut Run, scene: &Scene, file: &mut (impl Write + Seek)) -> Result<()> {
     let size = scene.canvas.size();
     let channels = [ChannelDescription::new("Y", SampleType::F32, true)].into_iter().collect();
     let mut header = Header::new("height".into(), (size.width, size.height), channels).with_encoding(
@@ -66,7 +68,7 @@ pub fn write_exr(job: &mut Job, scene: &Scene, file: &mut (impl Write + Seek)) -
     let written = exr::block::write(file, [header].into_iter().collect(), true, |meta, writer| {
         // Uncompressed, a block is one row.
         let mut blocks = meta.enumerate_ordered_header_block_indices();
-        rendered = job.height_bands(scene, |heights| {
+        rendered = run.height_bands(scene, |heights| {
             for (row, (number, index)) in heights.chunks(size.width).zip(&mut blocks) {
                 let data =
                     row.iter().flat_map(|&height| if height.is_nan() { 0.0 } else { height }.to_ne_bytes()).collect();

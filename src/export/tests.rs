@@ -47,10 +47,12 @@ fn a_png_holds_its_picture_its_scene_and_its_dpi() {
     for (preset, extra) in
         [("marble", ""), ("ink", "export.transparent=true"), ("welcome", "view.step=99"), ("atlas", "")]
     {
-        let (scene, folder) = (scene(preset, &format!("{SMALL} export.dpi=300 {extra}")), TempDir::new().unwrap());
+        let scene = scene(preset, &format!("{SMALL} export.dpi=300 {extra}"));
+        let folder = TempDir::new().unwrap();
         let path = folder.path().join("Été 1.PNG");
         Export::new(&scene, &path).unwrap().run(&Progress::default()).unwrap();
-        let (bytes, reopened) = (fs::read(&path).unwrap(), Scene::open(&path).unwrap());
+        let bytes = fs::read(&path).unwrap();
+        let reopened = Scene::open(&path).unwrap();
         assert_eq!(reopened, scene);
         assert!(png_frames(&bytes) == [pixels(&reopened)], "{preset}");
         assert_eq!(png_reader(&bytes).info().pixel_dims.unwrap().xppu, 11_811);
@@ -68,7 +70,8 @@ fn a_picture_written_in_bands_is_the_whole_picture() {
 #[test]
 fn each_height_format_holds_the_noise() {
     let scene = scene("", "canvas.width=33 canvas.height=17 export.sampling=vertices export.range=[-0.3,0.3]");
-    let ((r16, report), (exr, exr_report)) = (exported(&scene, "a.r16"), exported(&scene, "a.exr"));
+    let (r16, report) = exported(&scene, "a.r16");
+    let (exr, exr_report) = exported(&scene, "a.exr");
     let png = image::load_from_memory(&exported(&with(scene.clone(), "export.map", "height"), "a.png").0).unwrap();
     let exr = {
         use exr::prelude::*;
@@ -110,7 +113,8 @@ fn a_loops_last_frame_leads_to_its_first_like_any_other() {
     {
         let scene = scene(preset, &format!("{SMALL} view.loop=60 {extra}"));
         let bytes = exported(&scene, "a.apng").0;
-        let (frames, control) = (png_frames(&bytes), png_reader(&bytes).info().frame_control.unwrap());
+        let frames = png_frames(&bytes);
+        let control = png_reader(&bytes).info().frame_control.unwrap();
         assert_eq!((frames.len(), control.delay_num, control.delay_den), (30, 1, 30));
         for number in [0, 11, 29] {
             let still = pixels(&with(scene.clone(), "view.step", 2 * number));
@@ -126,7 +130,8 @@ fn a_loops_last_frame_leads_to_its_first_like_any_other() {
 #[test]
 fn a_gif_shows_the_frames_and_keeps_time() {
     let scene = scene("clouds", &format!("{SMALL} view.rate=1 export.frames=6"));
-    let (bytes, mut options) = (exported(&scene, "a.gif").0, gif::DecodeOptions::new());
+    let bytes = exported(&scene, "a.gif").0;
+    let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let frames: Vec<_> = options.read_info(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
     assert_eq!(frames.iter().map(|frame| frame.delay).collect::<Vec<_>>(), [3, 4, 3, 3, 4, 3]);
@@ -137,7 +142,8 @@ fn a_gif_shows_the_frames_and_keeps_time() {
 
 #[test]
 fn a_sequence_shows_a_drawing_grow_and_each_frame_makes_itself_again() {
-    let (scene, folder) = (scene("ink", &format!("{SMALL} flow.steps=30 export.frames=3")), TempDir::new().unwrap());
+    let scene = scene("ink", &format!("{SMALL} flow.steps=30 export.frames=3"));
+    let folder = TempDir::new().unwrap();
     let report =
         Export::animation(&scene, folder.path().join("100% a.png")).unwrap().run(&Progress::default()).unwrap();
     assert_eq!(names_in(&folder), ["100% a-0000.png", "100% a-0001.png", "100% a-0002.png"]);
@@ -158,7 +164,9 @@ fn a_plot_on_a4_is_strokes_in_millimeters_with_a_layer_for_each_pen() {
         let (heading, paths) = layer.split_once('\n').unwrap();
         assert!(heading.contains(r#"inkscape:groupmode="layer""#));
         assert!(heading.contains(&format!(r#"fill="none" stroke="{color}" stroke-width="0.3861""#)));
-        let (mut pen, mut travel, mut drawn) = ([0.0; 2], 0.0, 0.0);
+        let mut pen = [0.0; 2];
+        let mut travel = 0.0;
+        let mut drawn = 0.0;
         for path in paths.lines().take_while(|&line| line != "</g>") {
             let points = path.strip_prefix(r#"<path d="M"#).unwrap().strip_suffix(r#""/>"#).unwrap().replace('L', "");
             for (index, point) in points.split(' ').enumerate() {
@@ -198,7 +206,8 @@ fn a_cancelled_export_leaves_the_old_file_and_nothing_else() {
     let huge = scene("fire", "canvas.width=65536 canvas.height=65536");
     let stills = ["a.png", "a.r16", "a.exr"].map(|name| (name, false));
     for (name, is_animated) in stills.into_iter().chain(["a.png", "a.apng", "a.gif"].map(|name| (name, true))) {
-        let (folder, progress) = (TempDir::new().unwrap(), Progress::default());
+        let folder = TempDir::new().unwrap();
+        let progress = Progress::default();
         let path = folder.path().join(name);
         fs::write(&path, "old").unwrap();
         let export = if is_animated { Export::animation(&endless, &path) } else { Export::new(&huge, &path) }.unwrap();

@@ -50,8 +50,10 @@ impl Bins {
             let mut wide = Stroke { from: [zero; 2], to: [zero; 2], before: [zero; 2], heading: [zero; 2], shade: zero };
             for (lane, stroke) in strokes.iter().enumerate() {
                 for axis in 0..2 {
-                    (wide.from[axis][lane], wide.to[axis][lane]) = (stroke.from[axis], stroke.to[axis]);
-                    (wide.before[axis][lane], wide.heading[axis][lane]) = (stroke.before[axis], stroke.heading[axis]);
+                    wide.from[axis][lane] = stroke.from[axis];
+                    wide.to[axis][lane] = stroke.to[axis];
+                    wide.before[axis][lane] = stroke.before[axis];
+                    wide.heading[axis][lane] = stroke.heading[axis];
                 }
                 wide.shade[lane] = stroke.shade;
             }
@@ -67,7 +69,8 @@ impl Bins {
             strokes.to[axis] *= self.target.pixels_per_unit[axis];
         }
         let (outlines @ Outlines { travel, entry, heading }, joined) = Outlines::new(&strokes);
-        let (corners, mut bounds) = (outlines.corners(self.target.pen), [[[0; LANES]; 2]; 2]);
+        let corners = outlines.corners(self.target.pen);
+        let mut bounds = [[[0; LANES]; 2]; 2];
         for axis in 0..2 {
             let [a, b, c, d] = corners[axis];
             for (end, extreme) in [a.min(b).min(c.min(d)), a.max(b).max(c.max(d))].into_iter().enumerate() {
@@ -102,7 +105,8 @@ impl Bins {
     #[cold]
     fn place_copies<S: Simd>(&mut self, simd: S, stroke: Placed, bounds: Bounds, sides: [i32; 2]) {
         for copy in 0..9 {
-            let (shift, mut stroke) = ([(copy % 3 - 1) * sides[0], (copy / 3 - 1) * sides[1]], stroke);
+            let shift = [(copy % 3 - 1) * sides[0], (copy / 3 - 1) * sides[1]];
+            let mut stroke = stroke;
             stroke.geometry[0] += shift[0] as f32;
             stroke.geometry[1] += shift[1] as f32;
             let bounds = [0, 1].map(|axis| bounds[axis].map(|end| end.saturating_add(shift[axis])));
@@ -116,7 +120,8 @@ impl Bins {
         let within = |[first, last]: [i32; 2], start: isize, count: usize| {
             [first.max(start as i32), last.min(start as i32 + count as i32 - 1)]
         };
-        let (columns, rows) = (within(columns, left, width), within(rows, top, height));
+        let columns = within(columns, left, width);
+        let rows = within(rows, top, height);
         if columns[0] <= columns[1] && rows[0] <= rows[1] {
             let [first, last] = rows.map(|row| (row - top as i32) as usize / STRIP_ROWS);
             for strip in &mut self.strips[first..=last] {

@@ -28,7 +28,7 @@ pub struct Field {
     values: Vec<f32>,
     /// The angle field's heading at each node, in turns.
     headings: Vec<f32>,
-    evener: Option<Distribution>,
+    equalizer: Option<Distribution>,
     /// Brings the curl to the set speed.
     gain: f32,
     probes: Vec<[[f32; LANES]; 2]>,
@@ -36,7 +36,7 @@ pub struct Field {
 }
 
 /// Sixteen places among the nodes.
-struct Among<S: Simd> {
+struct GridCells<S: Simd> {
     first_node: Words<S>,
     fraction: [Floats<S>; 2],
 }
@@ -44,7 +44,8 @@ struct Among<S: Simd> {
 impl Field {
     /// The field at `step`.
     pub fn new(setup: FlowSetup, step: i64) -> Self {
-        let (settings, canvas) = (&setup.settings, setup.viewport.canvas_extent());
+        let settings = &setup.settings;
+        let canvas = setup.viewport.canvas_extent();
         // A tiling field needs a node on each edge, or it would not repeat between the nodes.
         let fit = |side: f64| side / (side / settings.cell).round().max(1.0);
         let cell = canvas.map(|side| if setup.noise.settings().tile { fit(side) } else { settings.cell });
@@ -61,7 +62,7 @@ impl Field {
             z: None,
             values: vec![0.0; width * height],
             headings: vec![0.0; width * height],
-            evener: (settings.even && settings.field == FieldKind::Angle).then(|| Distribution::of(&setup.noise)),
+            equalizer: (settings.even && settings.field == FieldKind::Angle).then(|| Distribution::of(&setup.noise)),
             gain: 1.0,
             probes: (0..PROBES / LANES).map(probe).collect(),
             scratch: GridScratch::default(),
@@ -81,7 +82,8 @@ impl Field {
         if self.z.replace(z) == Some(z) {
             return;
         }
-        let (viewport, canvas) = (self.setup.viewport, self.setup.viewport.canvas_extent());
+        let viewport = self.setup.viewport;
+        let canvas = self.setup.viewport.canvas_extent();
         let axes = [0, 1].map(|axis| {
             let steps = canvas[axis] / self.cell[axis];
             Axis {
@@ -100,11 +102,12 @@ impl Field {
 
     #[inline(always)]
     fn find_headings<S: Simd>(&mut self, simd: S) {
-        let (turns, rotation) = (self.setup.settings.turns as f32, (self.setup.settings.rotation / 360.0) as f32);
+        let turns = self.setup.settings.turns as f32;
+        let rotation = (self.setup.settings.rotation / 360.0) as f32;
         for (values, headings) in self.values.chunks(LANES).zip(self.headings.chunks_mut(LANES)) {
             let mut values = load(simd, values);
-            if let Some(evener) = &self.evener {
-                values = evener.shares_below(values);
+            if let Some(equalizer) = &self.equalizer {
+                values = equalizer.ranks(values);
             }
             store(values.mul_add(turns, rotation).to_array(), headings);
         }
@@ -125,14 +128,14 @@ impl Field {
 
     /// The first node of those around a place, and the place's fraction of a cell past it.
     /// `back` counts the cells by which the interpolation reaches behind the place.
-    fn among(&self, place: [f64; 2], back: f64) -> (usize, [f64; 2]) {
+    fn locate(&self, place: [f64; 2], back: f64) -> (usize, [f64; 2]) {
         let last = [self.nodes.width, self.nodes.height].map(|count| (count - 3) as f64);
         let [x, y] = [0, 1].map(|axis| (place[axis] / self.cell[axis] + self.lead[axis] - back).clamp(0.0, last[axis]));
         (y as usize * self.nodes.width + x as usize, [x - (x as usize) as f64, y - (y as usize) as f64])
     }
 
     fn bilinear(&self, nodes: &[f32], place: [f64; 2]) -> f64 {
-        let (first, [u, v]) = self.among(place, 0.0);
+        let (first, [u, v]) = self.locate(place, 0.0);
         let along = |first: usize| f64::from(nodes[first]) * (1.0 - u) + f64::from(nodes[first + 1]) * u;
         along(first) * (1.0 - v) + along(first + self.nodes.width) * v
     }
@@ -150,10 +153,11 @@ impl Field {
             return [cos, sin].map(|part| part * self.setup.settings.speed);
         }
         // The exact curl of a quadratic B-spline through the nodes has no divergence anywhere.
-        let (first, fraction) = self.among(place, 0.5);
+        let (first, fraction) = self.locate(place, 0.5);
         let weights = fraction.map(|t| [0.5 * (1.0 - t) * (1.0 - t), 0.5 + t * (1.0 - t), 0.5 * t * t]);
         let slopes = fraction.map(|t| [t - 1.0, 1.0 - 2.0 * t, t]);
-        let (mut along_x, mut along_y) = (0.0, 0.0);
+        let mut along_x = 0.0;
+        let mut along_y = 0.0;
         for (i, j) in (0..9).map(|node| (node % 3, node / 3)) {
             let value = f64::from(self.values[first + j * self.nodes.width + i]);
             along_x += value * slopes[0][i] * weights[1][j] / self.cell[0];
@@ -181,40 +185,42 @@ impl Field {
 /// The same, sixteen places at a time.
 impl Field {
     #[inline(always)]
-    fn among_wide<S: Simd>(&self, place: [Floats<S>; 2], back: f64) -> Among<S> {
-        let (mut cells, mut fraction) = (place, place);
+    fn locate_wide<S: Simd>(&self, place: [Floats<S>; 2], back: f64) -> GridCells<S> {
+        let mut cells = place;
+        let mut fraction = place;
         for (axis, count) in [self.nodes.width, self.nodes.height].into_iter().enumerate() {
             let on_grid = place[axis].mul_add((1.0 / self.cell[axis]) as f32, (self.lead[axis] - back) as f32);
             let on_grid = on_grid.max(0.0).min((count - 3) as f32);
             cells[axis] = on_grid.floor();
             fraction[axis] = on_grid - cells[axis];
         }
-        Among { first_node: words_from(cells[1]) * self.nodes.width as u32 + words_from(cells[0]), fraction }
+        GridCells { first_node: words_from(cells[1]) * self.nodes.width as u32 + words_from(cells[0]), fraction }
     }
 
     #[inline(always)]
-    fn node<S: Simd>(&self, nodes: &[f32], among: &Among<S>, [i, j]: [usize; 2]) -> Floats<S> {
-        Floats::load_array(among.first_node.simd, gather(&nodes[j * self.nodes.width + i..], among.first_node))
+    fn node<S: Simd>(&self, nodes: &[f32], cells: &GridCells<S>, [i, j]: [usize; 2]) -> Floats<S> {
+        Floats::load_array(cells.first_node.simd, gather(&nodes[j * self.nodes.width + i..], cells.first_node))
     }
 
     #[inline(always)]
     fn bilinear_wide<S: Simd>(&self, nodes: &[f32], place: [Floats<S>; 2]) -> Floats<S> {
-        let among = self.among_wide(place, 0.0);
-        let top = lerp(self.node(nodes, &among, [0, 0]), self.node(nodes, &among, [1, 0]), among.fraction[0]);
-        let bottom = lerp(self.node(nodes, &among, [0, 1]), self.node(nodes, &among, [1, 1]), among.fraction[0]);
-        lerp(top, bottom, among.fraction[1])
+        let cells = self.locate_wide(place, 0.0);
+        let top = lerp(self.node(nodes, &cells, [0, 0]), self.node(nodes, &cells, [1, 0]), cells.fraction[0]);
+        let bottom = lerp(self.node(nodes, &cells, [0, 1]), self.node(nodes, &cells, [1, 1]), cells.fraction[0]);
+        lerp(top, bottom, cells.fraction[1])
     }
 
     #[inline(always)]
     fn curl<S: Simd>(&self, place: [Floats<S>; 2]) -> [Floats<S>; 2] {
-        let among = self.among_wide(place, 0.5);
-        let [u, v] = among.fraction;
-        let (mut levels, mut slopes) = ([u; 3], [u; 3]);
+        let cells = self.locate_wide(place, 0.5);
+        let [u, v] = cells.fraction;
+        let mut levels = [u; 3];
+        let mut slopes = [u; 3];
         for j in 0..3 {
             let row = [
-                self.node(&self.values, &among, [0, j]),
-                self.node(&self.values, &among, [1, j]),
-                self.node(&self.values, &among, [2, j]),
+                self.node(&self.values, &cells, [0, j]),
+                self.node(&self.values, &cells, [1, j]),
+                self.node(&self.values, &cells, [2, j]),
             ];
             [levels[j], slopes[j]] = spline(row, u);
         }
@@ -251,6 +257,7 @@ impl Field {
 /// The value and the slope of the quadratic B-spline of three nodes.
 #[inline(always)]
 fn spline<S: Simd>([a, b, c]: [Floats<S>; 3], t: Floats<S>) -> [Floats<S>; 2] {
-    let (before, after) = (one_minus(t) * (b - a), t * (c - b));
+    let before = one_minus(t) * (b - a);
+    let after = t * (c - b);
     [(after * t - before * one_minus(t)).mul_add(0.5, b), before + after]
 }

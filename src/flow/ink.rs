@@ -14,7 +14,7 @@ use crate::{
 };
 
 const SHADES: usize = 256;
-/// After `fade` steps ink is down to this share, a quarter of a level, and counts as gone.
+/// After `fade` steps ink is down to this fraction, a quarter of a level, and counts as gone.
 const GONE: f32 = 1.0 / 1024.0;
 /// The most strokes that wait to be drawn, counting each once for every strip that it touches.
 const WAITING_STROKES: usize = 1 << 21;
@@ -54,9 +54,11 @@ impl InkLayer {
     }
 
     /// Takes up the pen and the palette of a flow, for a picture of `size`.
-    pub fn dip(&mut self, setup: &FlowSetup, size: Size) {
-        let (settings, canvas) = (&setup.settings, setup.viewport.canvas_extent());
-        let (sides, is_trails) = ([size.width as f32, size.height as f32], settings.style == Style::Trails);
+    pub fn set_pen(&mut self, setup: &FlowSetup, size: Size) {
+        let settings = &setup.settings;
+        let canvas = setup.viewport.canvas_extent();
+        let sides = [size.width as f32, size.height as f32];
+        let is_trails = settings.style == Style::Trails;
         let pixels_per_unit = [0, 1].map(|axis| (f64::from(sides[axis]) / canvas[axis]) as f32);
         let pen = Pen {
             width: settings.width as f32 * pixels_per_unit[0],
@@ -88,7 +90,8 @@ impl InkLayer {
     pub fn age(&mut self) {
         self.gain *= self.growth;
         if self.gain > 1e24 {
-            let (floor, scale) = (self.gain * GONE, 1.0 / self.gain);
+            let floor = self.gain * GONE;
+            let scale = 1.0 / self.gain;
             self.pixels.par_iter_mut().with_min_len(1 << 14).for_each(|pixel| {
                 *pixel = if pixel[3] > floor { pixel.map(|channel| channel * scale) } else { [0.0; 4] };
             });
@@ -113,7 +116,9 @@ impl InkLayer {
     }
 
     pub fn draw_bins(&mut self, abort: Abort) {
-        let (region, stride, pen) = (self.target.region, self.stride(), self.target.pen);
+        let region = self.target.region;
+        let stride = self.stride();
+        let pen = self.target.pen;
         let colors: [[f32; 4]; SHADES] =
             std::array::from_fn(|shade| self.palette[shade].map(|channel| channel * self.gain));
         // Large strokes are slow, so look up from them more often.
@@ -141,7 +146,8 @@ impl InkLayer {
             Floats::from_slice(simd, &pixels[..16]).deinterleave(Floats::from_slice(simd, &pixels[16..32]));
         let (rb1, ga1) =
             Floats::from_slice(simd, &pixels[32..48]).deinterleave(Floats::from_slice(simd, &pixels[48..]));
-        let ((r, b), (g, a)) = (rb0.deinterleave(rb1), ga0.deinterleave(ga1));
+        let (r, b) = rb0.deinterleave(rb1);
+        let (g, a) = ga0.deinterleave(ga1);
         let scale = a.simd_gt(self.gain * GONE * 1.01).select(splat(simd, 1.0 / self.gain), splat(simd, 0.0));
         [r * scale, g * scale, b * scale, saturate(a * scale)]
     }

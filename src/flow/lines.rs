@@ -16,7 +16,7 @@ pub struct Streamline {
     pub shade: f64,
 }
 
-/// A line ends when it comes within this share of the spacing of another.
+/// A line ends when it comes within this fraction of the spacing of another.
 const CLOSEST: f64 = 0.55;
 /// With the spacing at least this many widths, that leaves bare paper between any two.
 const LEAST_SPACING: f64 = 2.5;
@@ -56,7 +56,8 @@ impl Streamline {
 
 pub fn trace(field: &Field, abort: Abort) -> Vec<Streamline> {
     let mut tracer = Tracer::new(field);
-    let (spacing, [width, height]) = (tracer.spacing, field.setup().viewport.canvas_extent());
+    let spacing = tracer.spacing;
+    let [width, height] = field.setup().viewport.canvas_extent();
     // The middle first, and then every place that growing sideways has not reached.
     let columns = tracer.columns;
     let sweep = (0..tracer.cells.len())
@@ -104,7 +105,8 @@ struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     fn new(field: &'a Field) -> Self {
-        let (settings, canvas) = (&field.setup().settings, field.setup().viewport.canvas_extent());
+        let settings = &field.setup().settings;
+        let canvas = field.setup().viewport.canvas_extent();
         let spacing = settings.spacing.max(LEAST_SPACING * settings.width);
         let cells_per_unit = 1.0 / spacing;
         let [columns, rows] = canvas.map(|side| (side * cells_per_unit) as usize + 1);
@@ -184,12 +186,15 @@ impl<'a> Tracer<'a> {
 
     /// Follows the field forward or, with `sign` -1, backward.
     fn grow(&mut self, seed: Point, sign: i32, most_strides: usize) -> Vec<Point> {
-        let (mut points, mut place, mut before) = (Vec::new(), seed, self.heading(seed).unwrap_or_default());
+        let mut points = Vec::new();
+        let mut place = seed;
+        let mut before = self.heading(seed).unwrap_or_default();
         let length = self.stride * f64::from(sign);
         while points.len() < most_strides {
             // The last stride's heading finds this one's midpoint well enough, and saves reading the field twice.
             let Some(heading) = self.heading(ahead(place, before, length / 2.0)) else { break };
-            let (next, stride) = (ahead(place, heading, length), sign * (points.len() as i32 + 1));
+            let next = ahead(place, heading, length);
+            let stride = sign * (points.len() as i32 + 1);
             // The line's own points count only once it has curled back toward them.
             let blocks = |mark: &Mark, gap: f64| {
                 mark.line != self.lines.len() as u32
@@ -202,13 +207,15 @@ impl<'a> Tracer<'a> {
             }
             self.mark(next, stride);
             points.push(next);
-            (place, before) = (next, heading);
+            place = next;
+            before = heading;
         }
         points
     }
 
     fn shade(&self, seed: Point, points: &[Point]) -> f64 {
-        let (setup, middle) = (self.field.setup(), points.len() / 2);
+        let setup = self.field.setup();
+        let middle = points.len() / 2;
         match setup.settings.ink_by {
             // By place and not by number, or one line more would give all later ones another pen.
             InkBy::Particle => {

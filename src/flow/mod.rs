@@ -20,7 +20,7 @@ pub use settings::{Edges, FieldKind, FlowSettings, InkBy, Style};
 pub use stroke::plain::draw as draw_plainly;
 pub use stroke::{Pen, Stroke};
 
-use crate::{geometry::Viewport, noise::Noise, view::View};
+use crate::{geometry::Viewport, noise::Noise, view::ViewSettings};
 
 /// Says whether to drop the work in hand.
 pub type Abort<'a> = &'a (dyn Fn() -> bool + Sync);
@@ -31,7 +31,7 @@ pub struct FlowSetup {
     pub settings: FlowSettings,
     pub noise: Noise,
     pub viewport: Viewport,
-    pub view: View,
+    pub view: ViewSettings,
     /// The noise values at the ends of the ink's palette.
     pub value_range: [f64; 2],
 }
@@ -47,13 +47,14 @@ impl FlowSetup {
     }
 
     /// The width and height of the area in which particles live.
-    fn habitat(&self) -> [f64; 2] {
+    fn living_area(&self) -> [f64; 2] {
         self.viewport.canvas_extent().map(|side| side + 2.0 * self.margin())
     }
 
     /// The margin gets particles of its own, so that the canvas is as full as without it.
     fn population(&self) -> usize {
-        let ([width, height], [outer_width, outer_height]) = (self.viewport.canvas_extent(), self.habitat());
+        let [width, height] = self.viewport.canvas_extent();
+        let [outer_width, outer_height] = self.living_area();
         let count = self.settings.particles as f64 * (outer_width * outer_height) / (width * height);
         (count.round() as usize).min(MAX_POPULATION)
     }

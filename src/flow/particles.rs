@@ -6,28 +6,29 @@ use super::{Abort, Bins, Edges, Field, FlowSetup, InkBy, InkLayer, Stroke, sched
 use crate::{
     hash::{self, MULTIPLIERS},
     simd::{
-        Floats, LANES, Line, Select, Simd, SimdBase, SimdMask, Words, floats_from, length, math, mix, splat, vectorized,
+        Floats, LANES, Lanes, Select, Simd, SimdBase, SimdMask, Words, floats_from, length, math, mix, splat,
+        vectorized,
     },
 };
 
 /// Sixteen particles, one in each lane.
 #[derive(Clone, Copy, Default)]
-struct Flock {
-    place: [Line; 2],
+struct Batch {
+    place: [Lanes; 2],
     /// The direction of the last stroke. Zero before the first.
-    heading: [Line; 2],
+    heading: [Lanes; 2],
     key: [u32; LANES],
     remaining: [u32; LANES],
 }
 
-/// A task moves at least this many flocks, so that it outweighs the cost of handing it out.
-const LEAST_FLOCKS: usize = 64;
+/// A task moves at least this many batches, so that it outweighs the cost of handing it out.
+const LEAST_BATCHES: usize = 64;
 
 pub struct Particles {
     field: Field,
     schedule: Schedule,
     count: usize,
-    flocks: Vec<Flock>,
+    batches: Vec<Batch>,
     /// The step that comes next.
     step: i64,
 }
@@ -36,8 +37,8 @@ impl Particles {
     /// Places every particle as if it were born at `step`.
     pub fn new(setup: FlowSetup, step: i64) -> Self {
         let schedule = Schedule::new(&setup);
-        let mut particles = Self { field: Field::new(setup, step), schedule, count: 0, flocks: Vec::new(), step };
-        particles.enroll();
+        let mut particles = Self { field: Field::new(setup, step), schedule, count: 0, batches: Vec::new(), step };
+        particles.populate();
         particles
     }
 
@@ -51,20 +52,22 @@ impl Particles {
     pub fn bend(&mut self, setup: FlowSetup) {
         self.schedule = Schedule::new(&setup);
         self.field = Field::new(setup, self.step);
-        self.enroll();
+        self.populate();
     }
 
-    fn enroll(&mut self) {
+    fn populate(&mut self) {
         let already = self.count;
         self.count = self.field.setup().population();
-        self.flocks.resize(self.count.div_ceil(LANES), Flock::default());
-        let (schedule, step, nursery) = (self.schedule, self.step, Nursery::new(self.field.setup()));
-        self.flocks.par_iter_mut().with_min_len(LEAST_FLOCKS).enumerate().for_each(|(number, flock)| {
+        self.batches.resize(self.count.div_ceil(LANES), Batch::default());
+        let schedule = self.schedule;
+        let step = self.step;
+        let spawn_area = SpawnArea::new(self.field.setup());
+        self.batches.par_iter_mut().with_min_len(LEAST_BATCHES).enumerate().for_each(|(number, batch)| {
             for lane in 0..LANES {
                 let life = schedule.life((number * LANES + lane) as u32, step);
-                flock.remaining[lane] = life.remaining;
+                batch.remaining[lane] = life.remaining;
                 if life.starts_now || number * LANES + lane >= already {
-                    nursery.bear(flock, lane, life.key);
+                    spawn_area.spawn(batch, lane, life.key);
                 }
             }
         });
@@ -80,32 +83,32 @@ impl Particles {
 
     /// In canvas units.
     pub fn places(&self) -> impl ExactSizeIterator<Item = [f64; 2]> {
-        (0..self.count).map(|index| self.flocks[index / LANES].place.map(|axis| axis.0[index % LANES].into()))
+        (0..self.count).map(|index| self.batches[index / LANES].place.map(|axis| axis.0[index % LANES].into()))
     }
 
     /// Takes one step, and lays its strokes on `ink`. Every pixel gets them in the order of the
     /// particles, so the number of threads changes nothing.
     pub fn step(&mut self, mut ink: Option<&mut InkLayer>, abort: Abort) {
-        let mover = Mover {
+        let stepper = Stepper {
             field: &self.field,
             schedule: self.schedule,
-            nursery: Nursery::new(self.field.setup()),
+            spawn_area: SpawnArea::new(self.field.setup()),
             step: self.step,
             count: self.count,
         };
         // Waves keep the memory for waiting strokes small, however many or large they are.
-        let wave_flocks =
-            ink.as_ref().map_or(usize::MAX, |ink| ink.strokes_per_wave().div_ceil(LANES)).min(self.flocks.len());
-        let task_flocks = wave_flocks.div_ceil(4 * rayon::current_num_threads()).max(LEAST_FLOCKS);
-        for (wave, flocks) in self.flocks.chunks_mut(wave_flocks).enumerate() {
-            let tasks = flocks.par_chunks_mut(task_flocks).enumerate();
-            let first = |task: usize| wave * wave_flocks + task * task_flocks;
+        let wave_batches =
+            ink.as_ref().map_or(usize::MAX, |ink| ink.strokes_per_wave().div_ceil(LANES)).min(self.batches.len());
+        let task_batches = wave_batches.div_ceil(4 * rayon::current_num_threads()).max(LEAST_BATCHES);
+        for (wave, batches) in self.batches.chunks_mut(wave_batches).enumerate() {
+            let tasks = batches.par_chunks_mut(task_batches).enumerate();
+            let first = |task: usize| wave * wave_batches + task * task_batches;
             if let Some(ink) = &mut ink {
                 let bins = ink.empty_bins(tasks.len());
-                tasks.zip(bins).for_each(|((task, flocks), bins)| mover.run(first(task), flocks, Some(bins)));
+                tasks.zip(bins).for_each(|((task, batches), bins)| stepper.run(first(task), batches, Some(bins)));
                 ink.draw_bins(abort);
             } else {
-                tasks.for_each(|(task, flocks)| mover.run(first(task), flocks, None));
+                tasks.for_each(|(task, batches)| stepper.run(first(task), batches, None));
             }
         }
         self.step += 1;
@@ -114,32 +117,32 @@ impl Particles {
 }
 
 /// The area in which particles are born and live.
-struct Nursery {
+struct SpawnArea {
     corner: f32,
     size: [f32; 2],
 }
 
-impl Nursery {
+impl SpawnArea {
     fn new(setup: &FlowSetup) -> Self {
-        Self { corner: -setup.margin() as f32, size: setup.habitat().map(|side| side as f32) }
+        Self { corner: -setup.margin() as f32, size: setup.living_area().map(|side| side as f32) }
     }
 
     #[inline]
-    fn bear(&self, flock: &mut Flock, lane: usize, key: u32) {
-        flock.key[lane] = key;
+    fn spawn(&self, batch: &mut Batch, lane: usize, key: u32) {
+        batch.key[lane] = key;
         for axis in 0..2 {
-            let share = hash::unit(hash::mix(key ^ MULTIPLIERS[axis])) as f32;
-            flock.place[axis].0[lane] = self.corner + share * self.size[axis];
-            flock.heading[axis].0[lane] = 0.0;
+            let fraction = hash::unit(hash::mix(key ^ MULTIPLIERS[axis])) as f32;
+            batch.place[axis].0[lane] = self.corner + fraction * self.size[axis];
+            batch.heading[axis].0[lane] = 0.0;
         }
     }
 }
 
-/// One step, for any share of the flocks.
-struct Mover<'a> {
+/// One step, for any fraction of the batches.
+struct Stepper<'a> {
     field: &'a Field,
     schedule: Schedule,
-    nursery: Nursery,
+    spawn_area: SpawnArea,
     step: i64,
     count: usize,
 }
@@ -152,16 +155,16 @@ fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Mover<'_> {
-    fn run(&self, first_flock: usize, flocks: &mut [Flock], mut bins: Option<&mut Bins>) {
-        vectorized!(simd => for (number, flock) in flocks.iter_mut().enumerate() {
-            self.move_flock(simd, (first_flock + number) * LANES, flock, bins.as_deref_mut());
+impl Stepper<'_> {
+    fn run(&self, first_batch: usize, batches: &mut [Batch], mut bins: Option<&mut Bins>) {
+        vectorized!(simd => for (number, batch) in batches.iter_mut().enumerate() {
+            self.move_batch(simd, (first_batch + number) * LANES, batch, bins.as_deref_mut());
         });
     }
 
     #[inline(always)]
-    fn move_flock<S: Simd>(&self, simd: S, first: usize, flock: &mut Flock, bins: Option<&mut Bins>) {
-        let from = [flock.place[0].load(simd), flock.place[1].load(simd)];
+    fn move_batch<S: Simd>(&self, simd: S, first: usize, batch: &mut Batch, bins: Option<&mut Bins>) {
+        let from = [batch.place[0].load(simd), batch.place[1].load(simd)];
         let moves = self.field.moves(from);
         let mut to = [from[0] + moves[0], from[1] + moves[1]];
         let distance = length(moves);
@@ -169,8 +172,8 @@ impl Mover<'_> {
         let heading = [moves[0] * inverse, moves[1] * inverse];
 
         if let Some(bins) = bins {
-            let before = [flock.heading[0].load(simd), flock.heading[1].load(simd)];
-            let shade = self.shades(flock, from, heading);
+            let before = [batch.heading[0].load(simd), batch.heading[1].load(simd)];
+            let shade = self.shades(batch, from, heading);
             bins.add_lanes(Stroke { from, to, before, heading, shade }, (self.count - first).min(LANES));
         }
 
@@ -179,33 +182,33 @@ impl Mover<'_> {
             to = self.field.wrapped(to);
         } else {
             for axis in 0..2 {
-                let inside = to[axis] - self.nursery.corner;
-                gone |= (inside.simd_lt(0.0) | inside.simd_ge(self.nursery.size[axis])).to_bitmask();
+                let inside = to[axis] - self.spawn_area.corner;
+                gone |= (inside.simd_lt(0.0) | inside.simd_ge(self.spawn_area.size[axis])).to_bitmask();
             }
         }
         for axis in 0..2 {
-            flock.place[axis].store(to[axis]);
-            flock.heading[axis].store(heading[axis]);
+            batch.place[axis].store(to[axis]);
+            batch.heading[axis].store(heading[axis]);
         }
-        let remaining = Words::load_array(simd, flock.remaining) - 1;
-        flock.remaining = remaining.to_array();
+        let remaining = Words::load_array(simd, batch.remaining) - 1;
+        batch.remaining = remaining.to_array();
 
         for lane in set_lanes(gone) {
-            self.nursery.bear(flock, lane, hash::hash([flock.key[lane]]));
+            self.spawn_area.spawn(batch, lane, hash::hash([batch.key[lane]]));
         }
         for lane in set_lanes(remaining.simd_eq(0).to_bitmask()) {
             let life = self.schedule.life((first + lane) as u32, self.step + 1);
-            flock.remaining[lane] = life.remaining;
-            self.nursery.bear(flock, lane, life.key);
+            batch.remaining[lane] = life.remaining;
+            self.spawn_area.spawn(batch, lane, life.key);
         }
     }
 
     /// Each stroke's place in the ink's palette.
     #[inline(always)]
-    fn shades<S: Simd>(&self, flock: &Flock, from: [Floats<S>; 2], heading: [Floats<S>; 2]) -> Floats<S> {
+    fn shades<S: Simd>(&self, batch: &Batch, from: [Floats<S>; 2], heading: [Floats<S>; 2]) -> Floats<S> {
         match self.field.setup().settings.ink_by {
             InkBy::Particle => {
-                floats_from(mix(Words::load_array(from[0].simd, flock.key)) >> 8) * (1.0 / (1 << 24) as f32)
+                floats_from(mix(Words::load_array(from[0].simd, batch.key)) >> 8) * (1.0 / (1 << 24) as f32)
             }
             InkBy::Heading => math::angle(heading) + 0.5,
             InkBy::Value => self.field.shades(from),

@@ -15,7 +15,8 @@ fn setup(scene: &Scene) -> FlowSetup {
 }
 
 fn moved_fast(field: &Field, [x, y]: [f64; 2]) -> [f64; 2] {
-    let (x, y) = (x as f32, y as f32);
+    let x = x as f32;
+    let y = y as f32;
     let [dx, dy] = vectorized!(simd => field.moves([splat(simd, x), splat(simd, y)]).map(|lanes| lanes.to_array()[0]));
     [x + dx, y + dy].map(f64::from)
 }
@@ -24,15 +25,18 @@ fn moved_fast(field: &Field, [x, y]: [f64; 2]) -> [f64; 2] {
 fn paths_match_the_reference_table() {
     at_every_level(|| {
         let field = Field::new(setup(&scene("textbook-flow", "")), 0);
-        let (mut plain, mut fast) = ([0.0; 2], [0.0; 2]);
+        let mut plain = [0.0; 2];
+        let mut fast = [0.0; 2];
         for row in rows(include_str!("../../tests/data/flow-paths.csv")) {
             let right = [number(row[2]), number(row[3])];
             if row[1] == "0" {
-                (plain, fast) = (right, right);
+                plain = right;
+                fast = right;
                 continue;
             }
             for _ in 0..10 {
-                (plain, fast) = (field.moved(plain), moved_fast(&field, fast));
+                plain = field.moved(plain);
+                fast = moved_fast(&field, fast);
             }
             assert_close(distance(plain, right), 0.0, 0.01);
             assert_close(distance(fast, right), 0.0, 0.01);
@@ -43,10 +47,13 @@ fn paths_match_the_reference_table() {
 #[test]
 fn the_curl_has_the_set_speed_and_no_divergence_between_the_nodes() {
     at_every_level(|| {
-        let (field, mut rng) = (Field::new(setup(&scene("", "mode=flow flow.field=curl flow.speed=2")), 0), seeded(5));
+        let field = Field::new(setup(&scene("", "mode=flow flow.field=curl flow.speed=2")), 0);
+        let mut rng = seeded(5);
         let mut squares = 0.0;
         for _ in 0..5000 {
-            let (x, y, h) = (rng.random_range(0.0..1000.0), rng.random_range(0.0..562.5), 1e-6);
+            let x = rng.random_range(0.0..1000.0);
+            let y = rng.random_range(0.0..562.5);
+            let h = 1e-6;
             let outflow = field.velocity([x + h, y])[0] - field.velocity([x - h, y])[0] + field.velocity([x, y + h])[1]
                 - field.velocity([x, y - h])[1];
             assert_close(outflow / (2.0 * h), 0.0, 1e-5);
@@ -60,7 +67,8 @@ fn the_curl_has_the_set_speed_and_no_divergence_between_the_nodes() {
 #[test]
 fn the_curl_runs_along_the_contours_with_high_ground_on_one_side() {
     let scene = scene("", "mode=flow flow.field=curl flow.cell=2 noise.octaves=1 view.time=0.3");
-    let (field, noise) = (Field::new(setup(&scene), 0), scene.build_noise());
+    let field = Field::new(setup(&scene), 0);
+    let noise = scene.build_noise();
     // The canvas's middle is the noise's origin.
     let slope = |[dx, dy]: [f64; 2]| noise.sample([0.4 + dx, 0.2 + dy, 0.3]) - noise.sample([0.4 - dx, 0.2 - dy, 0.3]);
     let [u, v] = field.velocity([600.0, 331.25]);
@@ -154,7 +162,7 @@ fn inked(strokes: &[Stroke], pen: Pen) -> Vec<f32> {
     let mut ink = InkLayer::default();
     ink.cover(Size::new(64, 64).whole());
     ink.wipe();
-    ink.dip(&setup, Size::new(1000, 64));
+    ink.set_pen(&setup, Size::new(1000, 64));
     ink.empty_bins(1)[0].add(strokes);
     ink.draw_bins(&|| false);
     (0..256).flat_map(|vector| vectorized!(simd => ink.read(simd, vector % 4 * 16, vector / 4)[3].to_array())).collect()
@@ -183,12 +191,14 @@ fn fast_strokes_agree_with_plain_ones() {
             let stroke = |number| {
                 // Every fourth runs along an axis, where slopes are 0 or infinite.
                 let turns: f32 = if number % 4 == 0 { (number / 4) as f32 / 4.0 } else { rng.random() };
-                let ((sin, cos), length) = ((turns * TAU as f32).sin_cos(), rng.random_range(0.3..9.0));
-                let (from, bend) =
-                    ([(); 2].map(|()| rng.random_range(-4.0..68.0)), turns * TAU as f32 + rng.random_range(-1.5..1.5));
+                let (sin, cos) = (turns * TAU as f32).sin_cos();
+                let length = rng.random_range(0.3..9.0);
+                let from = [(); 2].map(|()| rng.random_range(-4.0..68.0));
+                let bend = turns * TAU as f32 + rng.random_range(-1.5..1.5);
                 straight(from, [from[0] + length * cos, from[1] + length * sin], [bend.cos(), bend.sin()])
             };
-            let (strokes, pen): (Vec<Stroke>, _) = ((0..150).map(stroke).collect(), Pen { width, alpha: 0.6 });
+            let strokes: Vec<Stroke> = (0..150).map(stroke).collect();
+            let pen = Pen { width, alpha: 0.6 };
             let mut right = vec![[0.0; 4]; 64 * 64];
             for stroke in &strokes {
                 draw_plainly(&mut right, Size::new(64, 64), stroke, pen, [1.0; 4]);

@@ -9,13 +9,13 @@ use crate::{
 const SAMPLES: usize = 16_384;
 const BINS: usize = 128;
 
-/// The share of a noise's values that lie below any given one.
+/// The fraction of a noise's values that lie below any given one.
 #[derive(Debug, Clone)]
 pub struct Distribution {
     lowest: f32,
     bins_per_unit: f32,
     /// At the edges of the bins, and the last once more so that a neighbor always exists.
-    shares: Vec<f32>,
+    edge_ranks: Vec<f32>,
 }
 
 impl Distribution {
@@ -23,28 +23,29 @@ impl Distribution {
         let values = noise.survey(SAMPLES);
         let (lowest, highest) = values.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)));
         let bins_per_unit = BINS as f32 / (highest - lowest).max(1e-6);
-        let mut shares = vec![0.0; BINS + 2];
+        let mut edge_ranks = vec![0.0; BINS + 2];
         for value in values {
-            shares[(((value - lowest) * bins_per_unit) as usize).min(BINS - 1) + 1] += 1.0 / SAMPLES as f32;
+            edge_ranks[(((value - lowest) * bins_per_unit) as usize).min(BINS - 1) + 1] += 1.0 / SAMPLES as f32;
         }
-        for edge in 1..shares.len() {
-            shares[edge] += shares[edge - 1];
+        for edge in 1..edge_ranks.len() {
+            edge_ranks[edge] += edge_ranks[edge - 1];
         }
-        Self { lowest, bins_per_unit, shares }
+        Self { lowest, bins_per_unit, edge_ranks }
     }
 
-    pub fn share_below(&self, value: f64) -> f64 {
+    pub fn rank(&self, value: f64) -> f64 {
         let place = ((value - f64::from(self.lowest)) * f64::from(self.bins_per_unit)).clamp(0.0, BINS as f64);
-        let (low, high) = (self.shares[place as usize], self.shares[place as usize + 1]);
+        let low = self.edge_ranks[place as usize];
+        let high = self.edge_ranks[place as usize + 1];
         f64::from(low) + f64::from(high - low) * place.fract()
     }
 
     #[inline(always)]
-    pub fn shares_below<S: Simd>(&self, values: Floats<S>) -> Floats<S> {
+    pub fn ranks<S: Simd>(&self, values: Floats<S>) -> Floats<S> {
         let place = ((values - self.lowest) * self.bins_per_unit).max(0.0).min(BINS as f32);
         let bin = words_from(place);
-        let low = Floats::load_array(values.simd, gather(&self.shares, bin));
-        let high = Floats::load_array(values.simd, gather(&self.shares[1..], bin));
+        let low = Floats::load_array(values.simd, gather(&self.edge_ranks, bin));
+        let high = Floats::load_array(values.simd, gather(&self.edge_ranks[1..], bin));
         lerp(low, high, place - place.floor())
     }
 }

@@ -41,7 +41,7 @@ const PNOISE_LAST_GRADIENTS: [[i8; 3]; 4] = [[1, 0, -1], [-1, 0, -1], [0, -1, 1]
 /// The side of the lattice of unit gradients.
 pub const ANGLES_SIDE: usize = 64;
 
-/// A Worley point keeps to this middle share of its cell along each axis, so that a search of the
+/// A Worley point keeps to this middle fraction of its cell along each axis, so that a search of the
 /// 27 cells around a sample all but never misses a nearer one.
 pub const JITTER: f64 = 0.8;
 
@@ -53,7 +53,7 @@ pub struct Lattice {
     /// The x, y and z components of the sixteen gradients.
     pub gradients: [[f32; 16]; 3],
     /// For the point kernel: the numbers of the gradients that the table's entries pick, each with
-    /// that of the next entry in its high four bits. Equal gradients share a number, and none has 0.
+    /// that of the next entry in its high four bits. Equal gradients fraction a number, and none has 0.
     pub gradient_pairs: [u8; 256],
     /// By those numbers, the top bytes of the f32 components, doubled. Their other bytes are 0.
     pub gradient_bytes: [[u8; 16]; 3],
@@ -65,8 +65,10 @@ pub struct Lattice {
 
 impl Lattice {
     pub fn new(basis: Basis, seed: u32) -> Self {
-        let (mut table, mut gradients) = (CLASSIC_TABLE, GRADIENTS);
-        let (mut slide, mut angles) = ([0; 3], Vec::new());
+        let mut table = CLASSIC_TABLE;
+        let mut gradients = GRADIENTS;
+        let mut slide = [0; 3];
+        let mut angles = Vec::new();
         match basis {
             Basis::Perlin | Basis::Value | Basis::Simplex => NumpyRng::new(seed).shuffle(&mut table),
             Basis::Pnoise2 | Basis::Pnoise3 => {

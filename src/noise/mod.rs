@@ -17,7 +17,7 @@ mod tests;
 mod wide;
 
 pub use distribution::Distribution;
-pub use grid::{GridScratch, TILE_WIDTH};
+pub use grid::{CHUNK_WIDTH, GridScratch};
 use lattice::Lattice;
 pub use octave::{Located, Octave, Scale};
 pub use points::PointBlock;
@@ -61,18 +61,18 @@ pub struct Noise {
     lattice: Lattice,
     octaves: Vec<Octave>,
     /// The noises that push a point along x, y and, on a sphere, z. Empty without warp.
-    pushers: Vec<Noise>,
+    warp_noises: Vec<Noise>,
     shaping: Shaping,
 }
 
 impl Noise {
     pub fn new(settings: &NoiseSettings, domain: Domain) -> Self {
-        let pushed_axes = match domain {
+        let warped_axes = match domain {
             _ if settings.warp == 0.0 => 0,
             Domain::Plane { .. } => 2,
             Domain::Sphere { .. } => 3,
         };
-        let pusher = |axis| NoiseSettings {
+        let warp_noise = |axis| NoiseSettings {
             seed: hash([settings.seed, axis]),
             octaves: settings.warp_octaves,
             elongation: settings.elongation,
@@ -84,7 +84,7 @@ impl Noise {
             domain,
             lattice: Lattice::new(settings.basis, settings.seed),
             octaves: octave::octaves(settings, &domain),
-            pushers: (0..pushed_axes).map(|axis| Self::new(&pusher(axis), domain)).collect(),
+            warp_noises: (0..warped_axes).map(|axis| Self::new(&warp_noise(axis), domain)).collect(),
             shaping: Shaping::pattern(settings, &domain),
         };
         // Equalizing has to measure the noise as it stands before this step.
@@ -117,8 +117,8 @@ impl Noise {
     /// Where the octaves are sampled for a point.
     pub fn warped(&self, point: [f64; 3]) -> [f64; 3] {
         let mut warped = point;
-        for (coordinate, pusher) in warped.iter_mut().zip(&self.pushers) {
-            *coordinate += self.settings.warp * pusher.sample(point);
+        for (coordinate, warp_noise) in warped.iter_mut().zip(&self.warp_noises) {
+            *coordinate += self.settings.warp * warp_noise.sample(point);
         }
         warped
     }
@@ -127,8 +127,8 @@ impl Noise {
     pub fn octave_value(&self, octave: &Octave, point: [f64; 3]) -> f64 {
         match self.settings.basis {
             Basis::Worley => plain::worley_value(self.settings.worley, self.worley_points(octave, point)),
-            Basis::Simplex => self.simplex_corners(octave, point).iter().map(plain::Corner::share).sum(),
-            _ => self.cell_corners(octave, point, plain::fade).iter().map(plain::Corner::share).sum(),
+            Basis::Simplex => self.simplex_corners(octave, point).iter().map(plain::Corner::contribution).sum(),
+            _ => self.cell_corners(octave, point, plain::fade).iter().map(plain::Corner::contribution).sum(),
         }
     }
 

@@ -76,7 +76,8 @@ impl Octave {
 }
 
 pub fn octaves(settings: &NoiseSettings, domain: &Domain) -> Vec<Octave> {
-    let (mut frequency, mut amplitude) = (1.0, 1.0);
+    let mut frequency = 1.0;
+    let mut amplitude = 1.0;
     // On a sphere, sideways is along the equator's whole plane.
     let sideways_axes = if matches!(domain, Domain::Sphere { .. }) { 2 } else { 1 };
     let mut octaves = Vec::with_capacity(settings.octaves);

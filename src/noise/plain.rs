@@ -14,7 +14,7 @@ pub fn fade(t: f64) -> f64 {
     t * t * t * (t * (t * 6.0 - 15.0) + 10.0)
 }
 
-/// What one lattice corner gives to a sample. An octave's value is the sum of its corners' shares.
+/// What one lattice corner gives to a sample. An octave's value is the sum of its corners' contributions.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Corner {
     /// Which corner of the cell: 0 or 1 along each axis.
@@ -31,7 +31,7 @@ pub struct Corner {
 }
 
 impl Corner {
-    pub fn share(&self) -> f64 {
+    pub fn contribution(&self) -> f64 {
         self.height * self.weight
     }
 
@@ -94,7 +94,8 @@ pub const SIMPLEX_GAIN: f64 = 31.0;
 pub fn simplex_corners(lattice: &Lattice, octave: &Octave, point: [f64; 3]) -> [Corner; 16] {
     let places = SIMPLEX_SHIFTS.map(|shift| octave.shifted(shift).locate(point));
     std::array::from_fn(|number| {
-        let (place, side) = (places[number / 8], CELL_SIDES[number % 8]);
+        let place = places[number / 8];
+        let side = CELL_SIDES[number % 8];
         let [i, j, k] = indices(&place, side);
         let hash = lattice.hash([i.wrapping_add(SIMPLEX_SLIDES[number / 8]), j, k]);
         let ramp = Corner::ramp(side, lattice.gradient(hash), place.map(|located| located.fraction), fade);

@@ -69,7 +69,7 @@ section! {
         "noise.warp" => warp: f64 = 0.0, Rule::Real(range(0.0, 16.0).slider(0.0, 4.0)),
             "Warp", "Pushes every point aside by more noise, which folds the picture like stirred paint.";
         "noise.warp_octaves" => warp_octaves: usize = 3, Rule::Whole(range(1.0, 8.0)),
-            "Warp detail", "The octaves of the noise that pushes. Fewer give broad swirls.";
+            "Warp detail", "The octaves of the noise that displacements. Fewer give broad swirls.";
         "noise.elongation" => elongation: f64 = 1.0, Rule::Real(range(0.05, 20.0).logarithmic()),
             "Elongation", "Above 1 draws features out sideways, and below 1 squeezes them upright.";
         "noise.tile" => tile: bool = false, Rule::Flag,

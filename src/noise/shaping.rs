@@ -5,9 +5,9 @@ use std::f64::consts::PI;
 use super::{Distribution, Domain, NoiseSettings, Scale, Shape, wide};
 use crate::simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, math, one_minus, saturate};
 
-/// The share of a ring in which the wood darkens slowly. In the rest it pales quickly.
+/// The fraction of a ring in which the wood darkens slowly. In the rest it pales quickly.
 const RING_RISE: f64 = 0.8;
-/// The share of a terrace that is slope.
+/// The fraction of a terrace that is slope.
 const TERRACE_SLOPE: f64 = 0.25;
 /// Veins run on a slant: this many cross a unit of y for each that crosses a unit of x.
 const VEIN_SLANT: f64 = 0.6;
@@ -22,8 +22,8 @@ pub struct Shaping {
     pub power: f64,
 }
 
-fn smoothstep(share: f64) -> f64 {
-    let t = share.clamp(0.0, 1.0);
+fn smoothstep(fraction: f64) -> f64 {
+    let t = fraction.clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
@@ -55,7 +55,7 @@ impl Shaping {
             Shape::Terraces => (phase.floor() + smoothstep((within - 0.5) / TERRACE_SLOPE + 0.5)) / self.repeats,
         };
         if let Some(equalizer) = &self.equalizer {
-            value = 2.0 * equalizer.share_below(value) - 1.0;
+            value = 2.0 * equalizer.rank(value) - 1.0;
         }
         if self.power != 1.0 && value.abs() < 1.0 {
             value = 2.0 * f64::midpoint(value, 1.0).powf(self.power) - 1.0;
@@ -78,7 +78,8 @@ impl Shaping {
                 math::direction(phase * 0.5)[1].abs().mul_add(2.0, -1.0)
             }
             Shape::Wood => {
-                let (rise, fall) = ((1.0 / RING_RISE) as f32, (1.0 / (1.0 - RING_RISE)) as f32);
+                let rise = (1.0 / RING_RISE) as f32;
+                let fall = (1.0 / (1.0 - RING_RISE)) as f32;
                 let darkness = math::smoothstep((within * rise).min(one_minus(within) * fall));
                 (darkness * darkness).mul_add(-2.0, 1.0)
             }
@@ -88,7 +89,7 @@ impl Shaping {
             }
         };
         if let Some(equalizer) = &self.equalizer {
-            value = equalizer.shares_below(value).mul_add(2.0, -1.0);
+            value = equalizer.ranks(value).mul_add(2.0, -1.0);
         }
         if self.power != 1.0 {
             let curved = math::power(saturate(value.mul_add(0.5, 0.5)), self.power as f32).mul_add(2.0, -1.0);

@@ -144,9 +144,11 @@ fn worley_cell_values_agree_with_the_plain_version() {
 #[test]
 fn a_sample_does_not_depend_on_the_region_around_it() {
     let noise = Noise::new(&NoiseSettings { lacunarity: 2.17, octaves: 9, ..Default::default() }, Domain::FLAT);
-    let (viewport, size) = (Viewport { center: [0.37, -5.1], extent: [4.3, 2.9] }, Size::new(300, 200));
+    let viewport = Viewport { center: [0.37, -5.1], extent: [4.3, 2.9] };
+    let size = Size::new(300, 200);
     let whole = grid(&noise, viewport, size, 0.3);
-    let (part, mut values) = (Region { left: 37, top: 101, width: 250, height: 33 }, vec![0.0; 250 * 33]);
+    let part = Region { left: 37, top: 101, width: 250, height: 33 };
+    let mut values = vec![0.0; 250 * 33];
     noise.fill_grid(&viewport.plane_from_pixels(size, false), 0.3, part, &mut values, 250, &mut GridScratch::default());
     for (row, values) in values.chunks(250).enumerate() {
         assert_eq!(values, &whole[(101 + row) * 300 + 37..][..250]);

@@ -30,12 +30,12 @@ impl Chart {
         }
     }
 
-    /// A share is a place in the picture: (0, 0) at the top left, (1, 1) at the bottom right.
-    pub fn share_from_place(&self, place: Place) -> Option<[f64; 2]> {
-        Some(self.window.share_from_plane(self.projection.project(place, self.facing)?))
+    /// A uv is a place in the picture: (0, 0) at the top left, (1, 1) at the bottom right.
+    pub fn uv_from_place(&self, place: Place) -> Option<[f64; 2]> {
+        Some(self.window.uv_from_plane(self.projection.project(place, self.facing)?))
     }
 
-    pub fn place_from_share(&self, share: [f64; 2]) -> Option<Place> {
-        self.projection.unproject(self.window.plane_from_share(share), self.facing)
+    pub fn place_from_uv(&self, uv: [f64; 2]) -> Option<Place> {
+        self.projection.unproject(self.window.plane_from_uv(uv), self.facing)
     }
 }

@@ -28,8 +28,8 @@ impl Projection {
             Self::Globe => (within.asin().to_degrees(), oval),
             Self::Mollweide => {
                 // The oval's area from the equator up to this row is the sphere's.
-                let share = 2.0 * (within.asin() + within * oval) / PI;
-                (share.clamp(-1.0, 1.0).asin().to_degrees(), oval)
+                let fraction = 2.0 * (within.asin() + within * oval) / PI;
+                (fraction.clamp(-1.0, 1.0).asin().to_degrees(), oval)
             }
         }
     }
@@ -51,7 +51,8 @@ impl Projection {
             return None;
         }
         Some(if self == Self::Globe {
-            let ([east, north, up], depth) = (facing.frame(), (end * end - x * x).sqrt());
+            let [east, north, up] = facing.frame();
+            let depth = (end * end - x * x).sqrt();
             Place::of_point([0, 1, 2].map(|part| x * east[part] + y * north[part] + depth * up[part]))
         } else {
             Place::new(180.0 * x / end.max(f64::MIN_POSITIVE), lat).turned(facing.lon)
@@ -64,7 +65,8 @@ impl Projection {
         if lat.abs() >= 90.0 {
             return lat.signum();
         }
-        let (mut low, mut high) = (-1.0, 1.0);
+        let mut low = -1.0;
+        let mut high = 1.0;
         for _ in 0..52 {
             let middle = f64::midpoint(low, high);
             *(if self.row(middle).0 < lat { &mut low } else { &mut high }) = middle;

@@ -33,7 +33,8 @@ impl Place {
     #[must_use]
     pub fn arc(self, other: Self, radius: f64) -> f64 {
         // The arccosine of the dot product would lose every digit for places that are close.
-        let (apart, from_opposite) = (self.chord(1.0, other, 1.0), self.chord(1.0, other, -1.0));
+        let apart = self.chord(1.0, other, 1.0);
+        let from_opposite = self.chord(1.0, other, -1.0);
         2.0 * radius * apart.atan2(from_opposite)
     }
 
@@ -44,8 +45,8 @@ impl Place {
     }
 
     pub(crate) fn point(self, radius: f64) -> [f64; 3] {
-        let ((sin_lon, cos_lon), (sin_lat, cos_lat)) =
-            (self.lon.to_radians().sin_cos(), self.lat.to_radians().sin_cos());
+        let (sin_lon, cos_lon) = self.lon.to_radians().sin_cos();
+        let (sin_lat, cos_lat) = self.lat.to_radians().sin_cos();
         [cos_lat * cos_lon, cos_lat * sin_lon, sin_lat].map(|part| part * radius)
     }
 
@@ -72,18 +73,19 @@ impl Place {
 
     /// The end of a walk along a great circle. Both angles are in radians, the bearing clockwise from north.
     pub(crate) fn walked(self, bearing: f64, arc: f64) -> Self {
-        let ([east, north, up], (sin, cos)) = (self.frame(), arc.sin_cos());
+        let [east, north, up] = self.frame();
+        let (sin, cos) = arc.sin_cos();
         Self::of_point(
             [0, 1, 2].map(|part| cos * up[part] + sin * (bearing.sin() * east[part] + bearing.cos() * north[part])),
         )
     }
 
-    /// The place `share` of the way along the great circle to `other`. Opposite places are joined
+    /// The place `fraction` of the way along the great circle to `other`. Opposite places are joined
     /// by way of the north.
-    pub(crate) fn toward(self, other: Self, share: f64) -> Self {
+    pub(crate) fn toward(self, other: Self, fraction: f64) -> Self {
         let [eastward, northward, _] = self.sight(other);
         let bearing = if eastward.hypot(northward) < 1e-12 { 0.0 } else { eastward.atan2(northward) };
-        self.walked(bearing, self.arc(other, 1.0) * share)
+        self.walked(bearing, self.arc(other, 1.0) * fraction)
     }
 }
 
@@ -96,7 +98,8 @@ mod tests {
     fn distances_match_the_reference_table() {
         for row in rows(include_str!("../../tests/data/sphere-distances.csv")) {
             let [lon1, lat1, r1, lon2, lat2, r2, chord] = std::array::from_fn(|column| number(row[column]));
-            let (from, to) = (Place::new(lon1, lat1), Place::new(lon2, lat2));
+            let from = Place::new(lon1, lat1);
+            let to = Place::new(lon2, lat2);
             assert_close(from.chord(r1, to, r2), chord, 1e-6 * chord);
             if !row[7].is_empty() {
                 let arc = number(row[7]);

@@ -43,18 +43,19 @@ fn extremes(values: &[f32]) -> [f64; 2] {
 pub struct Histogram {
     pub low: f64,
     pub bin_width: f64,
-    /// The share of the values in each bin.
-    pub shares: Vec<f64>,
+    /// The fraction of the values in each bin.
+    pub fractions: Vec<f64>,
 }
 
 impl Histogram {
     pub fn of(values: &[f32], bins: usize) -> Self {
         let [low, high] = extremes(values);
-        let (bin_width, mut shares) = ((high - low).max(1e-6) / bins as f64, vec![0.0; bins]);
+        let bin_width = (high - low).max(1e-6) / bins as f64;
+        let mut fractions = vec![0.0; bins];
         for &value in values {
-            shares[(((f64::from(value) - low) / bin_width) as usize).min(bins - 1)] += 1.0 / values.len() as f64;
+            fractions[(((f64::from(value) - low) / bin_width) as usize).min(bins - 1)] += 1.0 / values.len() as f64;
         }
-        Self { low, bin_width, shares }
+        Self { low, bin_width, fractions }
     }
 }
 
@@ -68,7 +69,8 @@ impl Spectrum {
 
     /// Of the square of side `span` around `center`.
     pub fn of_noise(noise: &Noise, center: [f64; 2], span: f64, z: f64) -> Self {
-        let (size, mut values) = (Size::new(Self::SIDE, Self::SIDE), vec![0.0; Self::SIDE * Self::SIDE]);
+        let size = Size::new(Self::SIDE, Self::SIDE);
+        let mut values = vec![0.0; Self::SIDE * Self::SIDE];
         let axes = Viewport { center, extent: [span; 2] }.plane_from_pixels(size, false);
         noise.fill_grid(&axes, z, size.whole(), &mut values, size.width, &mut GridScratch::default());
         Self::of_square(&values, Self::SIDE, span)
@@ -92,12 +94,14 @@ impl Spectrum {
 
         let mut rings = vec![(0.0, 0.0); side / 2];
         for (index, wave) in columns.iter().enumerate() {
-            let (across, down) = (index / side, (index % side).min(side - index % side));
+            let across = index / side;
+            let down = (index % side).min(side - index % side);
             if let Some((power, count)) =
                 rings.get_mut((((across * across + down * down) as f64).sqrt() + 0.5) as usize)
             {
                 let weight = if across == 0 { 1.0 } else { 2.0 };
-                (*power, *count) = (*power + weight * f64::from(wave.norm_sqr()), *count + weight);
+                *power = *power + weight * f64::from(wave.norm_sqr());
+                *count = *count + weight;
             }
         }
         // The window keeps 3/8 of the power along each axis.
@@ -153,6 +157,6 @@ mod tests {
     #[test]
     fn a_histogram_counts_each_value_once() {
         let histogram = Histogram::of(&[0.0, 0.1, 0.6, 1.0], 4);
-        assert_eq!(histogram, Histogram { low: 0.0, bin_width: 0.25, shares: vec![0.5, 0.0, 0.25, 0.25] });
+        assert_eq!(histogram, Histogram { low: 0.0, bin_width: 0.25, fractions: vec![0.5, 0.0, 0.25, 0.25] });
     }
 }

@@ -162,7 +162,9 @@ impl Renderer {
 
     /// The values behind a picture, all at once.
     pub fn values(scene: &Scene, size: Size, abort: Abort) -> Vec<f32> {
-        let (mut scene, mut renderer, mut values) = (scene.clone(), Self::default(), vec![0.0; size.area()]);
+        let mut scene = scene.clone();
+        let mut renderer = Self::default();
+        let mut values = vec![0.0; size.area()];
         scene.export.map = Map::Height;
         renderer.aim(&scene, size, size.whole(), Edits::Replay);
         renderer.measure(size.whole(), &mut values, abort);

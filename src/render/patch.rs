@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use crate::{
     color::shading::{self, Colors},
     geometry::Region,
-    noise::{GridScratch, PointBlock, TILE_WIDTH},
+    noise::{CHUNK_WIDTH, GridScratch, PointBlock},
     scene::{ExportSettings, Normals},
     simd::{Floats, LANES, Simd, SimdBase, SimdFloat, Words, splat, store},
 };
@@ -14,7 +14,7 @@ use super::Alpha;
 
 /// Slopes need a border of one pixel, which has to fit in the kernels' tile too.
 pub const fn tile_width(has_border: bool) -> usize {
-    if has_border { TILE_WIDTH - LANES } else { TILE_WIDTH }
+    if has_border { CHUNK_WIDTH - LANES } else { CHUNK_WIDTH }
 }
 
 /// Part of a picture, and where its pixels go.
@@ -39,7 +39,7 @@ pub struct Patch {
 }
 
 impl Patch {
-    pub const STRIDE: usize = TILE_WIDTH + LANES;
+    pub const STRIDE: usize = CHUNK_WIDTH + LANES;
 
     /// Makes room for `region` and a border, and gives the rows to fill, border included.
     pub fn reset(&mut self, region: Region, border: usize) -> &mut [f32] {
@@ -110,8 +110,10 @@ pub fn pack_translucent<S: Simd>(
 /// The pixels of a normal map, for the noise's slopes rightward and upward.
 #[inline(always)]
 pub fn pack_normals<S: Simd>([right, up]: [Floats<S>; 2], export: &ExportSettings) -> Words<S> {
-    let (simd, strength) = (right.simd, export.strength as f32);
-    let (x, y) = (right * -strength, up * if export.normals == Normals::OpenGl { -strength } else { strength });
+    let simd = right.simd;
+    let strength = export.strength as f32;
+    let x = right * -strength;
+    let y = up * if export.normals == Normals::OpenGl { -strength } else { strength };
     let scale = splat(simd, 127.5) / x.mul_add(x, y.mul_add(y, 1.0)).sqrt();
     shading::pack([x.mul_add(scale, 127.5), y.mul_add(scale, 127.5), scale + 127.5], splat(simd, 1.0), splat(simd, 0.5))
 }

@@ -61,8 +61,9 @@ impl Sheet {
                         && particles.field().setup().settings.is_stream()
                         && (first..=goal).contains(&particles.next_step()) =>
                 {
-                    (run.goal, run.true_from) = (goal, goal + (goal - first));
-                    self.ink.dip(&setup, size);
+                    run.goal = goal;
+                    run.true_from = goal + (goal - first);
+                    self.ink.set_pen(&setup, size);
                     particles.bend(setup);
                     return;
                 }
@@ -83,7 +84,7 @@ impl Sheet {
     fn restart(&mut self, setup: FlowSetup, goal: i64, size: Size, region: Region) {
         self.run = None;
         self.ink.cover(region);
-        self.ink.dip(&setup, size);
+        self.ink.set_pen(&setup, size);
         let start = first_step(&setup, goal);
         let work = match setup.settings.style {
             Style::Trails => {

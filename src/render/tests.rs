@@ -51,7 +51,8 @@ fn every_preset_has_the_same_bytes_on_any_threads_and_any_level_that_fuses() {
 fn a_region_is_that_part_of_the_whole() {
     for preset in ["terrain", "welcome", "earth", "atlas", "plotter"] {
         let scene = scene(preset, "canvas.width=400 canvas.height=200 flow.particles=500");
-        let (whole, part) = (pixels(&scene), Region { left: 77, top: 31, width: 290, height: 101 });
+        let whole = pixels(&scene);
+        let part = Region { left: 77, top: 31, width: 290, height: 101 };
         let ours = Renderer::default().picture(&scene, scene.canvas.size(), part, Alpha::Straight, &|| false);
         for (row, ours) in ours.chunks(290).enumerate() {
             assert!(
@@ -68,7 +69,8 @@ fn two_halves_rendered_apart_equal_the_whole() {
     let half = |x: i32| {
         pixels(&scene("terrain", &format!("canvas.width=128 canvas.height=64 view.span=2 view.center=[{x},0]")))
     };
-    let (left, right) = (half(-1), half(1));
+    let left = half(-1);
+    let right = half(1);
     assert!(left.chunks(128).zip(right.chunks(128)).flat_map(|(left, right)| [left, right].concat()).eq(whole));
 }
 
@@ -89,7 +91,8 @@ fn with_vertex_sampling_neighbors_share_their_border() {
 fn a_slow_gradient_has_no_bands() {
     // A few levels across the picture. The mean of each block should still follow the values.
     let scene = scene("", "canvas.width=400 canvas.height=400 noise.octaves=1 view.span=0.02 view.center=[0.4,0.3]");
-    let (values, worst) = (scene.render_values().unwrap(), |pixels: Vec<[u8; 4]>, values: &[f32]| {
+    let values = scene.render_values().unwrap();
+    let worst = |pixels: Vec<[u8; 4]>, values: &[f32]| {
         let error = |block: usize| {
             (0..400)
                 .map(|i| block / 20 * 8000 + block % 20 * 20 + i / 20 * 400 + i % 20)
@@ -98,7 +101,7 @@ fn a_slow_gradient_has_no_bands() {
                 / 400.0
         };
         (0..400).map(|block| error(block).abs()).fold(0.0, f32::max)
-    });
+    };
     assert!(worst(pixels(&scene), &values) < 0.22);
     assert!(worst(pixels(&with(scene, "color.dither", false)), &values) > 0.3);
 }
@@ -200,7 +203,8 @@ fn playing_and_bending_settle_into_what_a_replay_draws() {
 
 #[test]
 fn a_drawing_resumes_from_its_last_step() {
-    let (drawing, mut renderer) = (scene("ink", SMALL), Renderer::default());
+    let drawing = scene("ink", SMALL);
+    let mut renderer = Renderer::default();
     for steps in [10, 50, 20] {
         let so_far = with(drawing.clone(), "flow.steps", steps);
         assert!(paint(&mut renderer, &so_far, Edits::Bend) == pixels(&so_far));
@@ -241,10 +245,12 @@ fn every_projection_shows_the_height_of_the_place_under_each_pixel() {
                 projection.name()
             ),
         );
-        let (sampler, chart, colors) = (Sampler::new(&scene).unwrap(), scene.chart(), pixels(&scene));
+        let sampler = Sampler::new(&scene).unwrap();
+        let chart = scene.chart();
+        let colors = pixels(&scene);
         assert_close(chart.facing.lon, -6.0, 1e-9);
         for (index, height) in scene.render_values().unwrap().into_iter().enumerate() {
-            match chart.place_from_share([((index % 90) as f64 + 0.5) / 90.0, ((index / 90) as f64 + 0.5) / 60.0]) {
+            match chart.place_from_uv([((index % 90) as f64 + 0.5) / 90.0, ((index / 90) as f64 + 0.5) / 60.0]) {
                 Some(place) => assert_close(height, sampler.at_place(place), 2e-5),
                 None => assert!(colors[index][3] <= 128),
             }

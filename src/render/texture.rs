@@ -34,7 +34,8 @@ pub fn measure(stage: &Stage, Tile { region, out, stride, scratch }: Tile<f32>) 
 
 impl TexturePainter {
     pub fn new(scene: &Scene) -> Self {
-        let (color, is_normal_map) = (&scene.color, scene.export.map == Map::Normal);
+        let color = &scene.color;
+        let is_normal_map = scene.export.map == Map::Normal;
         let strength = match scene.mode() {
             Mode::Flow if !is_normal_map && scene.export.transparent => 0.0,
             Mode::Flow if !is_normal_map => scene.flow.backdrop as f32,
@@ -52,14 +53,16 @@ impl TexturePainter {
         alpha: Alpha,
         Tile { region, out, stride, scratch }: Tile<u32>,
     ) {
-        let (scene, axes, border) = (&stage.scene, axes(stage), usize::from(self.needs_slopes));
+        let scene = &stage.scene;
+        let axes = axes(stage);
+        let border = usize::from(self.needs_slopes);
         let values = scratch.values.reset(region, border);
         if self.strength > 0.0 {
             stage.noise.fill_grid(&axes, scene.z(), region.grown(border), values, Patch::STRIDE, &mut scratch.grid);
         }
         let [low, high] = scene.color.range;
         let (sin, cos) = scene.color.light.to_radians().sin_cos();
-        let brush = Brush {
+        let shader = Shader {
             painter: self,
             settings: &scene.color,
             values: &scratch.values,
@@ -75,22 +78,22 @@ impl TexturePainter {
             // The plainest case gets a loop of its own: it is the one that has to be fastest.
             if ink.is_none() && !self.needs_slopes {
                 for column in (0..region.width).step_by(LANES) {
-                    let values = brush.values.at(simd, [column, row]);
-                    let colors = self.ramp.colors(brush.positions(values), values);
-                    let pixels = shading::pack(colors, splat(simd, 1.0), brush.thresholds(values));
+                    let values = shader.values.at(simd, [column, row]);
+                    let colors = self.ramp.colors(shader.positions(values), values);
+                    let pixels = shading::pack(colors, splat(simd, 1.0), shader.thresholds(values));
                     put(out, stride, region, [column, row], pixels.to_array());
                 }
                 continue;
             }
             for column in (0..region.width).step_by(LANES) {
                 let pixels = if is_normal_map {
-                    let [right, down] = brush.slopes(brush.values.changes(simd, [column, row]));
+                    let [right, down] = shader.slopes(shader.values.changes(simd, [column, row]));
                     pack_normals([right, -down], &scene.export)
                 } else if let Some(ink) = ink {
                     let ink = ink.read(simd, region.left + column as isize, region.top + row as isize);
-                    brush.under_ink(scene, ink, [column, row], alpha)
+                    shader.under_ink(scene, ink, [column, row], alpha)
                 } else {
-                    let (colors, thresholds) = brush.colors(simd, [column, row]);
+                    let (colors, thresholds) = shader.colors(simd, [column, row]);
                     shading::pack(colors, splat(simd, 1.0), thresholds)
                 };
                 put(out, stride, region, [column, row], pixels.to_array());
@@ -100,7 +103,7 @@ impl TexturePainter {
 }
 
 /// Colors the values of one tile.
-struct Brush<'a> {
+struct Shader<'a> {
     painter: &'a TexturePainter,
     settings: &'a ColorSettings,
     values: &'a Patch,
@@ -112,7 +115,7 @@ struct Brush<'a> {
     contour_width: f32,
 }
 
-impl Brush<'_> {
+impl Shader<'_> {
     #[inline(always)]
     fn positions<S: Simd>(&self, values: Floats<S>) -> Floats<S> {
         (values - self.low) * self.per_value
@@ -134,14 +137,17 @@ impl Brush<'_> {
     fn colors<S: Simd>(&self, simd: S, pixel: [usize; 2]) -> (Colors<S>, Floats<S>) {
         let values = self.values.at(simd, pixel);
         let changes = if self.painter.needs_slopes { self.values.changes(simd, pixel) } else { [splat(simd, 0.0); 2] };
-        let (position, change) = (self.positions(values), length(changes) * self.per_value.abs());
+        let position = self.positions(values);
+        let change = length(changes) * self.per_value.abs();
         let mut colors = self.painter.ramp.colors(position, change);
         if self.settings.relief > 0.0 {
-            let ([right, down], mut relief) = (self.slopes(changes), splat(simd, self.settings.relief as f32));
+            let [right, down] = self.slopes(changes);
+            let mut relief = splat(simd, self.settings.relief as f32);
             if self.settings.water > 0.0 {
-                relief *= shading::share_above(position - self.settings.water as f32, change);
+                relief *= shading::coverage_above(position - self.settings.water as f32, change);
             }
-            let (right, down) = (right * relief, down * relief);
+            let right = right * relief;
+            let down = down * relief;
             let fall = right.mul_add(-self.toward_light[0], down * -self.toward_light[1]);
             colors = shading::scale(colors, shading::hillshade(fall, right.mul_add(right, down * down)));
         }
@@ -150,7 +156,7 @@ impl Brush<'_> {
             let nearest = (position * count).round_ties_even();
             let is_bold = ((nearest * 0.2).round_ties_even() * 5.0).simd_eq(nearest);
             let width = is_bold.select(splat(simd, 2.0), splat(simd, 1.0)) * self.contour_width;
-            let on_line = shading::share_on_line(position * count - nearest, change * count, width);
+            let on_line = shading::line_coverage(position * count - nearest, change * count, width);
             // Flat ground that happens to lie at a contour's value is no line.
             let on_line = change.simd_gt(0.0).select(on_line, splat(simd, 0.0));
             colors = shading::mix(colors, shading::solid(simd, self.settings.contour_color), on_line);
@@ -167,7 +173,8 @@ impl Brush<'_> {
         alpha: Alpha,
     ) -> Words<S> {
         let simd = opacity.simd;
-        let (mut beneath, mut thresholds) = (shading::solid(simd, scene.flow.paper), splat(simd, 0.5));
+        let mut beneath = shading::solid(simd, scene.flow.paper);
+        let mut thresholds = splat(simd, 0.5);
         if scene.export.transparent {
             return pack_translucent([r, g, b], opacity, thresholds, alpha);
         }

@@ -21,7 +21,7 @@ use crate::{
     noise::{Basis, Domain, Noise, NoiseSettings},
     param::{Param, Section, choice, section},
     planet::{Chart, PlanetSettings, Projection, Sky},
-    view::{Canvas, View},
+    view::{CanvasSettings, ViewSettings},
 };
 
 /// A flow's grid grows with the canvas's height, in canvas units.
@@ -58,8 +58,8 @@ section! {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Scene {
     pub(crate) top: Top,
-    pub(crate) canvas: Canvas,
-    pub(crate) view: View,
+    pub(crate) canvas: CanvasSettings,
+    pub(crate) view: ViewSettings,
     pub(crate) noise: NoiseSettings,
     pub(crate) color: ColorSettings,
     pub(crate) flow: FlowSettings,
@@ -74,7 +74,8 @@ impl Scene {
     /// # Errors
     /// If the key is unknown, or the value is not one that it takes. The scene is then unchanged.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        let (key, word) = (key.trim(), Value::from(value.trim()));
+        let key = key.trim();
+        let word = Value::from(value.trim());
         let parsed = value.trim().parse().unwrap_or_else(|_| word.clone());
         // The color 112233 also reads as a number.
         self.set_value(key, &parsed).or_else(|refusal| self.set_value(key, &word).map_err(|_| refusal))
@@ -201,7 +202,7 @@ impl Scene {
 
     /// This scene without its playhead. What is left changes only by an edit.
     pub(crate) fn timeless(&self) -> Self {
-        Self { view: View { step: 0, ..self.view }, ..self.clone() }
+        Self { view: ViewSettings { step: 0, ..self.view }, ..self.clone() }
     }
 
     pub(crate) fn z(&self) -> f64 {

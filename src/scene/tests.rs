@@ -52,11 +52,15 @@ fn any_scene_round_trips_and_renders() {
         assert_eq!(Scene::from_toml(&scene.to_toml()).unwrap(), scene);
 
         // Only the amount of work is cut down.
-        (scene.canvas.width, scene.canvas.height) = (rng.random_range(1..70), rng.random_range(1..40));
+        scene.canvas.width = rng.random_range(1..70);
+        scene.canvas.height = rng.random_range(1..40);
         let flow = &mut scene.flow;
-        (flow.particles, flow.steps, flow.fade, flow.lifetime) =
-            (flow.particles % 50 + 1, flow.steps % 9, flow.fade % 4, flow.lifetime % 5);
-        (flow.cell, flow.spacing) = (flow.cell.max(20.0), flow.spacing.max(30.0));
+        flow.particles = flow.particles % 50 + 1;
+        flow.steps = flow.steps % 9;
+        flow.fade = flow.fade % 4;
+        flow.lifetime = flow.lifetime % 5;
+        flow.cell = flow.cell.max(20.0);
+        flow.spacing = flow.spacing.max(30.0);
         if scene.check().is_ok() {
             println!("{}", scene.to_toml());
             assert_eq!(scene.render().unwrap().rgba().len(), 4 * scene.canvas.size().area());

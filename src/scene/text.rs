@@ -38,7 +38,8 @@ impl Scene {
             .filter(|(name, _)| name.eq_ignore_ascii_case("version"))
             .try_for_each(|(_, version)| check_version(version))?;
 
-        let (mut scene, mut seen) = (Self::default(), HashSet::new());
+        let mut scene = Self::default();
+        let mut seen = HashSet::new();
         let mut set = |path: &[&str], value: &Value| {
             let key = path.join(".").to_lowercase();
             let outcome = if seen.insert(key.clone()) {
@@ -63,7 +64,8 @@ impl Scene {
     /// The whole scene as a scene file's text, with every key.
     #[must_use]
     pub fn to_toml(&self) -> String {
-        let (mut text, mut open_table) = (format!("version = {VERSION}\n"), "");
+        let mut text = format!("version = {VERSION}\n");
+        let mut open_table = "";
         for (key, value) in Self::params().iter().filter_map(|param| Some((param.key, self.value(param.key)?))) {
             let (table, name) = key.split_once('.').unwrap_or(("", key));
             if std::mem::replace(&mut open_table, table) != table {

@@ -31,11 +31,14 @@ impl<S: Simd> ByteTable<S> {
     /// Replaces each of the four bytes of every lane by its entry.
     #[inline(always)]
     pub fn look_up(&self, indices: Words<S>) -> Words<S> {
-        let (simd, indices, [a, b, c, d]) = (indices.simd, indices.to_bytes(), self.0);
+        let simd = indices.simd;
+        let indices = indices.to_bytes();
+        let [a, b, c, d] = self.0;
         if is_avx2(simd) {
             // Its shuffles reach only one row, and give 0 for a negative index. So counting down by
             // rows gathers the changes up to each index's own.
-            let (mut left, mut halves) = (indices & 127, [u8x64::splat(simd, 0); 2]);
+            let mut left = indices & 127;
+            let mut halves = [u8x64::splat(simd, 0); 2];
             for row in 0..8 {
                 for half in 0..2 {
                     let changes = u8x16::from_slice(simd, &self.0[2 * half + row / 4].as_slice()[row % 4 * 16..][..16]);
@@ -46,7 +49,8 @@ impl<S: Simd> ByteTable<S> {
             return indices.cast_signed().simd_lt(0).select(halves[1], halves[0]).bitcast();
         }
         let within_half = indices & 127;
-        let (low, high) = (a.concat_swizzle_dyn(b, within_half), c.concat_swizzle_dyn(d, within_half));
+        let low = a.concat_swizzle_dyn(b, within_half);
+        let high = c.concat_swizzle_dyn(d, within_half);
         indices.cast_signed().simd_lt(0).select(high, low).bitcast()
     }
 }
@@ -104,7 +108,8 @@ pub fn pick<S: Simd>(table: Floats<S>, indices: Words<S>) -> Floats<S> {
     if let Some(avx512) = simd.level().as_avx512() {
         return x86::pick_avx512(avx512, table.into(), indices.into()).simd_into(simd);
     } else if let Some(avx2) = simd.level().as_avx2() {
-        let ((low, high), (left, right)) = (table.split(), indices.split());
+        let (low, high) = table.split();
+        let (left, right) = indices.split();
         let left = x86::pick_avx2(avx2, low.into(), high.into(), left.into());
         let right = x86::pick_avx2(avx2, low.into(), high.into(), right.into());
         return fearless_simd::f32x8::simd_from(simd, left).combine(fearless_simd::f32x8::simd_from(simd, right));

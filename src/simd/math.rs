@@ -37,7 +37,8 @@ pub fn direction<S: Simd>(turns: Floats<S>) -> [Floats<S>; 2] {
 /// The angle of (x, y), from -0.5 to 0.5 turns; 0 for the origin.
 #[inline(always)]
 pub fn angle<S: Simd>([x, y]: [Floats<S>; 2]) -> Floats<S> {
-    let (short, long) = (x.abs().min(y.abs()), x.abs().max(y.abs()).max(f32::MIN_POSITIVE));
+    let short = x.abs().min(y.abs());
+    let long = x.abs().max(y.abs()).max(f32::MIN_POSITIVE);
     // Past tan(1/16 turn) the series is slow, so measure from the diagonal.
     let near_diagonal = short.simd_gt(long * (SQRT_2 - 1.0));
     let slope = near_diagonal.select(short - long, short) / near_diagonal.select(short + long, long);
@@ -65,8 +66,8 @@ pub fn power<S: Simd>(base: Floats<S>, exponent: f32) -> Floats<S> {
 }
 
 #[inline(always)]
-pub fn smoothstep<S: Simd>(share: Floats<S>) -> Floats<S> {
-    let t = super::saturate(share);
+pub fn smoothstep<S: Simd>(fraction: Floats<S>) -> Floats<S> {
+    let t = super::saturate(fraction);
     t * t * t.mul_add(-2.0, 3.0)
 }
 
@@ -81,7 +82,8 @@ mod tests {
     fn the_series_agree_with_the_standard_library() {
         at_every_level(|| {
             for index in 0..=2000 {
-                let (turns, base) = (index as f32 * 0.003 - 3.0, index as f32 / 2000.0);
+                let turns = index as f32 * 0.003 - 3.0;
+                let base = index as f32 / 2000.0;
                 let (sin, cos) = (f64::from(turns) * TAU).sin_cos();
                 let ours = vectorized!(simd => {
                     let [x, y] = direction(splat(simd, turns));

@@ -20,9 +20,9 @@ pub type Words<S> = u32x16<S>;
 /// One vector's worth of floats in memory, on a cache line of its own.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[repr(align(64))]
-pub struct Line(pub [f32; LANES]);
+pub struct Lanes(pub [f32; LANES]);
 
-impl Line {
+impl Lanes {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Floats<S> {
         Floats::load_array_ref(simd, &self.0)
@@ -121,8 +121,8 @@ pub fn words_from<S: Simd>(floats: Floats<S>) -> Words<S> {
 }
 
 #[inline(always)]
-pub fn lerp<S: Simd>(from: Floats<S>, to: Floats<S>, share: Floats<S>) -> Floats<S> {
-    (to - from).mul_add(share, from)
+pub fn lerp<S: Simd>(from: Floats<S>, to: Floats<S>, fraction: Floats<S>) -> Floats<S> {
+    (to - from).mul_add(fraction, from)
 }
 
 /// Clamps to [0, 1].

@@ -42,8 +42,9 @@ impl Chores {
 
     fn spawn<V: Send + 'static>(&self, work: impl FnOnce() -> V + Send + 'static) -> Receiver<Result<V>> {
         let (sender, receiver) = mpsc::channel();
-        let (canvas_is_busy, wake, failures) =
-            (self.canvas_is_busy.clone(), self.wake.clone(), self.failures.0.clone());
+        let canvas_is_busy = self.canvas_is_busy.clone();
+        let wake = self.wake.clone();
+        let failures = self.failures.0.clone();
         self.pool.spawn_fifo(move || {
             let queued = Instant::now();
             while canvas_is_busy.load(Relaxed) && queued.elapsed() < COURTESY {
@@ -101,7 +102,8 @@ impl<K: Clone + PartialEq + Send + 'static, V: Send + 'static> Latest<K, V> {
         }
         if self.running.is_none() && !self.is_for(key) {
             let is_outdated = Arc::new(AtomicBool::new(false));
-            let (own_key, flag) = (key.clone(), is_outdated.clone());
+            let own_key = key.clone();
+            let flag = is_outdated.clone();
             let result = chores.spawn(move || {
                 let started = Instant::now();
                 let abort = || flag.load(Relaxed) && started.elapsed() > GRACE;

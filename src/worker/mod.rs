@@ -36,7 +36,7 @@ pub struct Request {
     /// While playing, an edit bends fading trails. Otherwise it redraws them.
     pub is_playing: bool,
     /// Raising this redraws trails that edits have bent.
-    pub settlings: u32,
+    pub replays: u32,
     /// Shows one octave alone.
     pub solo: Option<usize>,
     pub wants_arrows: bool,
@@ -96,7 +96,9 @@ impl<S: Surface> Worker<S> {
         let mailbox =
             Arc::new(Mailbox { slots, has_mail: Condvar::new(), has_edit: false.into(), is_closed: false.into() });
         let worker = Self { mailbox, posted: None, is_busy: Arc::default(), wake };
-        let (mailbox, is_busy, wake) = (worker.mailbox.clone(), worker.is_busy.clone(), worker.wake.clone());
+        let mailbox = worker.mailbox.clone();
+        let is_busy = worker.is_busy.clone();
+        let wake = worker.wake.clone();
         let run = move || studio_loop::run(&mailbox, &is_busy, &*wake);
         thread::Builder::new().name("canvas".into()).spawn(run).expect("a thread can be started");
         worker
@@ -139,7 +141,7 @@ impl<S> Drop for Worker<S> {
 
 impl Request {
     pub fn new(scene: Scene, size: Size) -> Self {
-        Self { scene, size, is_playing: false, settlings: 0, solo: None, wants_arrows: false }
+        Self { scene, size, is_playing: false, replays: 0, solo: None, wants_arrows: false }
     }
 
     fn is_edit_of(&self, earlier: &Self) -> bool {

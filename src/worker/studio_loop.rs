@@ -46,14 +46,16 @@ enum Owed {
 struct Easel {
     renderer: Renderer,
     pace: Pace,
-    settlings: u32,
+    replays: u32,
     solo: Option<usize>,
     /// The request of the last frame.
     shown: Option<Arc<Request>>,
 }
 
 pub(super) fn run<S: Surface>(mailbox: &Mailbox<S>, is_busy: &AtomicBool, wake: &(dyn Fn() + Sync)) {
-    let (mut easel, mut owed, mut current) = (Easel::default(), Owed::Nothing, None::<Arc<Request>>);
+    let mut easel = Easel::default();
+    let mut owed = Owed::Nothing;
+    let mut current = None::<Arc<Request>>;
     let mut last_edit = Instant::now();
     loop {
         let is_quiet = |slots: &mut Slots<S>| slots.request.is_none() && !mailbox.is_closed.load(Relaxed);
@@ -74,7 +76,8 @@ pub(super) fn run<S: Surface>(mailbox: &Mailbox<S>, is_busy: &AtomicBool, wake: 
             return;
         }
         if let Some(request) = slots.request.take() {
-            (current, owed) = (Some(request), Owed::Frame);
+            current = Some(request);
+            owed = Owed::Frame;
         }
         if mailbox.has_edit.swap(false, Relaxed) {
             last_edit = Instant::now();
@@ -140,7 +143,8 @@ impl Easel {
         }
 
         let mut surface = take_surface(mailbox, size);
-        let (painting, was_cut) = (Instant::now(), AtomicBool::new(false));
+        let painting = Instant::now();
+        let was_cut = AtomicBool::new(false);
         let abort = || {
             let gives_up = match budget {
                 Some(_) => !self.pace.is_coarsest() && painting.elapsed() > PATIENCE,
@@ -176,7 +180,7 @@ impl Easel {
         }
         let edits = if request.is_playing { Edits::Bend } else { Edits::Replay };
         self.renderer.aim(&request.scene.so_far(), size, size.whole(), edits);
-        if std::mem::replace(&mut self.settlings, request.settlings) != request.settlings {
+        if std::mem::replace(&mut self.replays, request.replays) != request.replays {
             self.renderer.settle();
         }
         if let Some(octave) = request.solo {

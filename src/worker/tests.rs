@@ -21,7 +21,8 @@ fn finished(worker: &Worker<Vec<u32>>, scene: &Scene) -> Vec<[u8; 4]> {
 
 #[test]
 fn the_newest_scene_wins_and_then_the_worker_rests() {
-    let (mut worker, mut scene) = (worker(), scene("clouds", "canvas.width=320 canvas.height=180"));
+    let mut worker = worker();
+    let mut scene = scene("clouds", "canvas.width=320 canvas.height=180");
     for seed in 0..200 {
         scene = with(scene, "noise.seed", seed);
         worker.post(request(&scene));
@@ -44,7 +45,8 @@ fn an_endless_job_gives_way_to_an_edit() {
 
 #[test]
 fn a_panic_becomes_an_error_and_the_worker_goes_on() {
-    let (mut worker, scene) = (worker(), scene("", "canvas.width=32 canvas.height=32"));
+    let mut worker = worker();
+    let scene = scene("", "canvas.width=32 canvas.height=32");
     worker.post(Request { solo: Some(99), ..request(&scene) });
     assert!(wait_for(|| worker.take_frame()).err().unwrap().to_string().starts_with("internal error"));
     worker.post(request(&scene));
@@ -53,7 +55,8 @@ fn a_panic_becomes_an_error_and_the_worker_goes_on() {
 
 #[test]
 fn a_chore_gives_its_latest_value_and_reports_a_panic() {
-    let (chores, mut latest) = (worker().chores(), Latest::default());
+    let chores = worker().chores();
+    let mut latest = Latest::default();
     let mut halved =
         |key: i32| latest.get(&chores, &key, |key, _| Some(key / 2).filter(|_| *key > 0).expect("positive")).copied();
     assert_eq!(wait_for(|| halved(8)), 4);
@@ -65,7 +68,9 @@ fn a_chore_gives_its_latest_value_and_reports_a_panic() {
 
 #[test]
 fn a_slow_scene_goes_coarse_and_a_quick_one_sharp_again() {
-    let (mut pace, full, budget) = (pace::Pace::default(), Size::new(1200, 600), Duration::from_millis(10));
+    let mut pace = pace::Pace::default();
+    let full = Size::new(1200, 600);
+    let budget = Duration::from_millis(10);
     let mut size_after = |millis| {
         (0..3).for_each(|_| pace.note(full, Duration::from_millis(millis)));
         pace.size_within(full, budget)

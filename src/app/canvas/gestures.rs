@@ -3,7 +3,7 @@
 use egui::{CursorIcon, Rect, Response, Ui};
 
 use crate::{
-    app::widgets::marks::share_from_screen,
+    app::widgets::marks::uv_from_screen,
     planet::{Place, Projection, ZOOM},
     scene::{Mode, Scene},
     view::{COORDINATE, SPAN},
@@ -16,7 +16,7 @@ pub fn steer(ui: &Ui, response: &Response, rect: Rect, scene: &mut Scene) {
     let drag = response.drag_delta() / rect.size();
     let drag = [drag.x, drag.y].map(f64::from);
     let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / WHEEL_POINTS).exp());
-    let zoom_at = response.hover_pos().filter(|_| zoom != 1.0).map(|pointer| share_from_screen(rect, pointer));
+    let zoom_at = response.hover_pos().filter(|_| zoom != 1.0).map(|pointer| uv_from_screen(rect, pointer));
     if response.dragged() {
         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
     }
@@ -30,18 +30,20 @@ pub fn steer(ui: &Ui, response: &Response, rect: Rect, scene: &mut Scene) {
     }
     let before = scene.viewport();
     let mut shift = [0, 1].map(|axis| -drag[axis] * before.extent[axis]);
-    if let Some(share) = zoom_at {
+    if let Some(uv) = zoom_at {
         scene.view.span = SPAN.clamp(scene.view.span / f64::from(zoom));
         // The point under the pointer stays there.
-        let (was, is) = (before.plane_from_share(share), scene.viewport().plane_from_share(share));
+        let was = before.plane_from_uv(uv);
+        let is = scene.viewport().plane_from_uv(uv);
         shift = [0, 1].map(|axis| shift[axis] + was[axis] - is[axis]);
     }
     scene.view.center = [0, 1].map(|axis| COORDINATE.clamp(scene.view.center[axis] + shift[axis]));
 }
 
-/// The ground in the middle of the picture follows a drag, which is in shares of the picture.
+/// The ground in the middle of the picture follows a drag, which is in fraction of the picture.
 pub fn turn_planet(scene: &mut Scene, drag: [f64; 2]) {
-    let (window, [lon, lat]) = (scene.chart().window, scene.planet.facing);
+    let window = scene.chart().window;
+    let [lon, lat] = scene.planet.facing;
     let [right, up] = [0, 1].map(|axis| drag[axis] * window.extent[axis]);
     let (east, north) = match scene.planet.projection {
         // Near a pole a degree of longitude is short, but following it fully would whirl.

@@ -10,7 +10,7 @@ use super::{
     clock::Clock,
     document::{Document, in_color},
     inspect::Inspector,
-    widgets::picture::{WHOLE_TEXTURE, fitted, pixels_in},
+    widgets::preview::{WHOLE_TEXTURE, fitted, pixels_in},
 };
 use crate::{
     error::Error,
@@ -46,7 +46,7 @@ pub struct Canvas {
     failure: Option<Error>,
     clock: Clock,
     /// The room that the picture has, in pixels.
-    pub stage_size: Size,
+    pub room: Size,
     /// The frame time on show, and since when.
     frame_time: (String, f64),
 }
@@ -59,7 +59,7 @@ impl Canvas {
             texture: None,
             failure: None,
             clock: Clock::default(),
-            stage_size: Size::new(16, 9),
+            room: Size::new(16, 9),
             frame_time: Default::default(),
         }
     }
@@ -93,7 +93,7 @@ impl Canvas {
         self.play(ui, document, is_covered);
 
         let room = ui.available_rect_before_wrap();
-        self.stage_size = pixels_in(ui, room);
+        self.room = pixels_in(ui, room);
         let reach: i8 = inspector.shows_tiling(&document.scene).into();
         let rect = fitted(ui, document.scene.canvas.size(), room.scale_from_center(1.0 / f32::from(2 * reach + 1)));
         let whole = rect.scale_from_center(f32::from(2 * reach + 1));
@@ -103,7 +103,7 @@ impl Canvas {
 
         self.worker.post(Request {
             is_playing: document.is_playing && !is_covered,
-            settlings: document.settlings,
+            replays: document.replays,
             solo: inspector.solo(&document.scene),
             wants_arrows: inspector.shows_arrows,
             ..Request::new(in_color(&document.scene), pixels_in(ui, rect))
@@ -151,7 +151,8 @@ impl Canvas {
         if !document.is_playing || !document.can_advance() || is_covered || is_hidden {
             return self.clock.stop();
         }
-        let (scene, due) = (&mut document.scene, self.clock.tick(ui.ctx().time()));
+        let scene = &mut document.scene;
+        let due = self.clock.tick(ui.ctx().time());
         let drawn = self.facts().filter(|facts| facts.is_complete).map(|facts| facts.request.scene.view.step);
         let mut step = scene.view.step + due;
         if scene.mode() == Mode::Flow {

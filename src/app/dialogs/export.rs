@@ -19,7 +19,7 @@ use crate::{
         widgets::{
             form::Form,
             path_field::PathField,
-            picture::{ScenePicture, fitted, pixels_in, rendered},
+            preview::{ScenePreview, fitted, pixels_in, rendered},
             segments,
         },
     },
@@ -42,7 +42,7 @@ pub struct ExportDialog {
     choices: Choices,
     field: PathField,
     overwrite: Overwrite,
-    preview: ScenePicture,
+    preview: ScenePreview,
     /// The share of the heights that lie outside the range.
     clipped: Latest<Scene, f64>,
 }
@@ -71,7 +71,7 @@ impl ExportDialog {
             draft,
             field: fresh_field(store),
             overwrite: Overwrite::default(),
-            preview: ScenePicture::default(),
+            preview: ScenePreview::default(),
             clipped: Latest::default(),
         }
     }
@@ -124,7 +124,8 @@ impl ExportDialog {
     }
 
     pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        let (format, map) = (self.choices.format, self.draft.export.map);
+        let format = self.choices.format;
+        let map = self.draft.export.map;
         ui.weak("What is the file for?");
         ui.scope(|ui| {
             ui.spacing_mut().interact_size.y = 32.0;
@@ -188,7 +189,7 @@ impl ExportDialog {
     fn show_preview(&mut self, ui: &mut Ui, chores: &Chores) {
         let (room, _) =
             ui.allocate_exact_size(vec2(ui.available_width() - CONTROLS_WIDTH - 16.0, BODY_HEIGHT), Sense::hover());
-        ui.painter().rect_filled(room, theme::RADIUS, theme::stage_fill(ui.visuals()));
+        ui.painter().rect_filled(room, theme::RADIUS, theme::surround_fill(ui.visuals()));
         if self.draft.check().is_ok() {
             let rect = fitted(ui, self.draft.canvas.size(), room.shrink(10.0));
             if self.draft.is_translucent() {
@@ -206,27 +207,29 @@ impl ExportDialog {
         }
         let may_clip =
             self.draft.export.map == Map::Height && self.choices.format != Format::Exr && self.draft.check().is_ok();
-        let share = may_clip.then(|| {
+        let fraction = may_clip.then(|| {
             self.clipped.get(chores, &self.draft, |scene, _| {
                 let values = values_in_view(scene);
                 values.iter().filter(|&&value| is_clipped(value, scene.export.range)).count() as f64
                     / values.len().max(1) as f64
             })
         });
-        share
+        fraction
             .flatten()
-            .filter(|&&share| share > 0.0)
-            .map(|&share| format!("{}. Fit would keep them.", clipping_warning(share)))
+            .filter(|&&fraction| fraction > 0.0)
+            .map(|&fraction| format!("{}. Fit would keep them.", clipping_warning(fraction)))
     }
 
     fn summary(&self) -> String {
-        let (scene, [width, height]) = (&self.draft, millimeters_of(&self.draft));
+        let scene = &self.draft;
+        let [width, height] = millimeters_of(&self.draft);
         let pixels = format!("{} × {} pixels", scene.canvas.width, scene.canvas.height);
         match self.choices.purpose {
             Purpose::Print => format!("{pixels}, which print at {width:.0} × {height:.0} mm."),
             Purpose::Plotter => format!("{width:.0} × {height:.0} mm, with one layer for each pen."),
             Purpose::Animation => {
-                let (frames, loops) = (Frames::new(scene).count, scene.view.period > 0 && !scene.is_drawing());
+                let frames = Frames::new(scene).count;
+                let loops = scene.view.period > 0 && !scene.is_drawing();
                 let seconds = f64::from(frames) / f64::from(scene.export.fps);
                 format!(
                     "{frames} frames of {pixels}: {seconds:.1} seconds{}.",

@@ -59,7 +59,9 @@ impl FileDialog {
             Job::Save(_) => "Saved scenes appear in the gallery, wherever you put them.",
             Job::Import { .. } => "A GIMP .gpl or a Lospec .hex file. Its colors are copied into the scene.",
         });
-        let (is_entered, mut path, has_path) = (self.field.show(ui), self.field.path(), !self.field.is_empty());
+        let is_entered = self.field.show(ui);
+        let mut path = self.field.path();
+        let has_path = !self.field.is_empty();
         if let Job::Import { pasted, .. } = &mut self.job {
             ui.weak("Or paste a list of hex colors:");
             let list = TextEdit::multiline(pasted)
@@ -105,7 +107,8 @@ impl FileDialog {
 }
 
 fn save(studio: &mut Studio, path: &Path) -> Result<()> {
-    let (gallery, shown) = (studio.store.folders.scenes(), path.display().to_string());
+    let gallery = studio.store.folders.scenes();
+    let shown = path.display().to_string();
     let is_in_gallery = path.parent() == Some(&gallery);
     if is_in_gallery {
         fs::create_dir_all(&gallery).map_err(|error| Error::from(error).in_file(&gallery))?;

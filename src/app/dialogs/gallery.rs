@@ -3,7 +3,7 @@
 use egui::{Align2, FontId, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use crate::{
-    app::{document::in_color, saved_state::Store, studio::Studio, theme, widgets::picture::ScenePicture},
+    app::{document::in_color, saved_state::Store, studio::Studio, theme, widgets::preview::ScenePreview},
     error::Result,
     scene::{Preset, Scene},
 };
@@ -16,7 +16,7 @@ struct Card {
     name: String,
     help: String,
     scene: Result<Scene>,
-    picture: ScenePicture,
+    picture: ScenePreview,
 }
 
 pub struct Gallery {
@@ -26,7 +26,7 @@ pub struct Gallery {
 }
 
 fn card(name: impl Into<String>, help: impl Into<String>, scene: Result<Scene>) -> Card {
-    Card { name: name.into(), help: help.into(), scene, picture: ScenePicture::default() }
+    Card { name: name.into(), help: help.into(), scene, picture: ScenePreview::default() }
 }
 
 impl Gallery {
@@ -89,9 +89,10 @@ impl Card {
     fn show(&mut self, ui: &mut Ui, width: f32, studio: &mut Studio) -> Option<Scene> {
         let (card, response) = ui.allocate_exact_size(vec2(width, (width * 9.0 / 16.0).round() + 24.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &self.name));
-        let (room, visuals) = (card.with_max_y(card.bottom() - 24.0), ui.visuals());
+        let room = card.with_max_y(card.bottom() - 24.0);
+        let visuals = ui.visuals();
         if ui.is_rect_visible(card) {
-            ui.painter().rect_filled(room, 0, theme::stage_fill(visuals));
+            ui.painter().rect_filled(room, 0, theme::surround_fill(visuals));
             match &self.scene {
                 Ok(scene) => _ = self.picture.paint_scene(ui, room, &studio.chores, &in_color(scene)),
                 Err(_) => {

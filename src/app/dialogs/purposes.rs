@@ -56,7 +56,8 @@ pub struct Choices {
 }
 
 fn resize(scene: &mut Scene, size: Size) {
-    (scene.canvas.width, scene.canvas.height) = (size.width.min(MAX_SIDE), size.height.min(MAX_SIDE));
+    scene.canvas.width = size.width.min(MAX_SIDE);
+    scene.canvas.height = size.height.min(MAX_SIDE);
 }
 
 impl Purpose {
@@ -165,7 +166,8 @@ impl Choices {
         if let Some(index) =
             row(form.ui, "Paper", |ui| drop_down(ui, "Paper", labels[self.paper.unwrap_or(PAPERS.len())], &labels)).1
         {
-            (self.paper, self.keeps_shape) = ((index < PAPERS.len()).then_some(index), None);
+            self.paper = (index < PAPERS.len()).then_some(index);
+            self.keeps_shape = None;
         }
         let Size { width, height } = form.scene.canvas.size();
         let way = usize::from(height > width);
@@ -184,7 +186,8 @@ impl Choices {
 
     fn engine(&mut self, form: &mut Form) {
         form.control("export.map");
-        let (map, is_planet) = (form.scene.export.map, form.scene.mode() == Mode::Planet);
+        let map = form.scene.export.map;
+        let is_planet = form.scene.mode() == Mode::Planet;
         if map == Map::Height {
             self.formats(form, &[(Format::Png, "16-bit PNG"), (Format::R16, "R16"), (Format::Exr, "EXR")]);
         } else {
@@ -203,7 +206,8 @@ impl Choices {
                 .collect();
             if let Some((&(.., sampling, normals), _)) = self.size(form, &named).and_then(|index| sizes().nth(index)) {
                 let export = &mut form.scene.export;
-                (export.sampling, export.normals) = (sampling, normals.unwrap_or(export.normals));
+                export.sampling = sampling;
+                export.normals = normals.unwrap_or(export.normals);
             }
             form.control("noise.tile");
         }
@@ -224,7 +228,8 @@ impl Choices {
         form.control_if(form.scene.mode() != Mode::Planet, "view.rate");
         form.control_if(!form.scene.is_drawing(), "view.loop");
         form.control("export.fps");
-        let (count, is_set) = (Frames::new(form.scene).count, form.scene.export.frames > 0);
+        let count = Frames::new(form.scene).count;
+        let is_set = form.scene.export.frames > 0;
         let length = row(form.ui, "Length", |ui| segments(ui, &["Automatic", "In frames"], Some(is_set.into()))).1;
         if let Some(chosen) = length {
             form.scene.export.frames = (chosen as u32 * count).min(MAX_STEPS as u32);
@@ -237,7 +242,8 @@ impl Choices {
         if form.scene.is_lines() {
             form.controls(&["flow.spacing", "flow.length", "flow.width", "flow.margin", "flow.pens"]);
         } else if form.ui.add(primary_button("Draw this noise as lines")).clicked() {
-            (form.scene.top.mode, form.scene.flow.style) = (Mode::Flow, Style::Lines);
+            form.scene.top.mode = Mode::Flow;
+            form.scene.flow.style = Style::Lines;
         }
         // A plot has no backdrop, so its preview must have none.
         form.scene.flow.backdrop = 0.0;

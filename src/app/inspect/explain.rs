@@ -36,10 +36,10 @@ fn parts(noise: &Noise, octave: &Octave, point: [f64; 3]) -> Parts {
     }
 }
 
-/// The export's pixel at a share of the picture, and the share at which that pixel is sampled.
-fn pixel_at(scene: &Scene, share: [f64; 2]) -> ([usize; 2], [f64; 2]) {
+/// The export's pixel at a fraction of the picture, and the share at which that pixel is sampled.
+fn pixel_at(scene: &Scene, uv: [f64; 2]) -> ([usize; 2], [f64; 2]) {
     let sides = [scene.canvas.width, scene.canvas.height];
-    let pixel = [0, 1].map(|axis| ((share[axis] * sides[axis] as f64) as usize).min(sides[axis] - 1));
+    let pixel = [0, 1].map(|axis| ((uv[axis] * sides[axis] as f64) as usize).min(sides[axis] - 1));
     let axis = |side: usize| Axis::new(0.5, 1.0, side, scene.export.sampling == Sampling::Vertices);
     (pixel, [0, 1].map(|index| axis(sides[index]).at(pixel[index] as f64)))
 }
@@ -69,11 +69,11 @@ fn table(ui: &mut Ui, name: &str, headings: &[&str], rows: impl Iterator<Item = 
 
 impl Inspector {
     pub(super) fn explain(&mut self, ui: &mut Ui, scene: &Scene) {
-        let Some(([column, row], share)) = self.pinned.map(|share| pixel_at(scene, share)) else { return };
+        let Some(([column, row], uv)) = self.pinned.map(|uv| pixel_at(scene, uv)) else { return };
         if closable_title(ui, theme::title(format!("Pixel {column}, {row}"), 15.0), "Close the explanation") {
             self.pinned = None;
         }
-        let Some(point) = spot(scene, share).map(|spot| spot.point) else {
+        let Some(point) = spot(scene, uv).map(|spot| spot.point) else {
             return note(ui, "This pixel lies beside the planet.");
         };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -108,7 +108,8 @@ impl Inspector {
         };
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            (ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding) = (20.0, vec2(2.0, 1.0));
+            ui.spacing_mut().interact_size.y = 20.0;
+            ui.spacing_mut().button_padding = vec2(2.0, 1.0);
             for (number, &value) in contributions.iter().enumerate() {
                 if row(ui, Button::selectable(number == self.octave, format!("Octave {}", number + 1)), value).inner {
                     self.octave = number;
@@ -130,8 +131,10 @@ impl Inspector {
     }
 
     fn explain_octave(&self, ui: &mut Ui, point: [f64; 3]) {
-        let (settings, octave) = (self.noise.settings(), &self.noise.octaves()[self.octave]);
-        let (place, value) = (octave.locate(point), self.noise.octave_value(octave, point));
+        let settings = self.noise.settings();
+        let octave = &self.noise.octaves()[self.octave];
+        let place = octave.locate(point);
+        let value = self.noise.octave_value(octave, point);
         ui.label(theme::title(format!("Inside octave {}", self.octave + 1), 13.0));
         let mut rows = vec![
             vec!["cell".into(), triple(place.map(|axis| axis.cell), 0)],
@@ -221,7 +224,7 @@ fn corner_row(corner: &Corner, basis: Basis) -> Vec<String> {
         gradient,
         format!("{:+.3}", corner.height),
         format!("{:.3}", corner.weight),
-        format!("{:+.4}", corner.share()),
+        format!("{:+.4}", corner.contribution()),
     ]
 }
 
@@ -241,8 +244,8 @@ mod tests {
                 let scene =
                     scene("", &format!("canvas.width=40 canvas.height=30 noise.basis={} {extra}", basis.name()));
                 let (Ok(rendered), noise) = (scene.render_values(), scene.build_noise()) else { continue };
-                let ([column, row], share) = pixel_at(&scene, [0.61, 0.33]);
-                let point = noise.warped(spot(&scene, share).unwrap().point);
+                let ([column, row], uv) = pixel_at(&scene, [0.61, 0.33]);
+                let point = noise.warped(spot(&scene, uv).unwrap().point);
                 let value = |octave| match parts(&noise, octave, point) {
                     Parts::Corners(corners) => corners.iter().map(|corner| corner.height * corner.weight).sum(),
                     Parts::Points([nearest, _]) => 2.0 * nearest.distance.min(1.0) - 1.0,

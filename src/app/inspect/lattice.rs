@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Rect, Stroke, vec2};
 
 use crate::{
-    app::widgets::marks::{self, Tone, screen_from_share},
+    app::widgets::marks::{self, Tone, screen_from_uv},
     noise::{Basis, Noise, Octave, plain::fade},
     scene::Scene,
 };
@@ -13,13 +13,15 @@ const SMALLEST_CELL: f32 = 22.0;
 
 /// Gives a caption that says what is drawn.
 pub fn paint(painter: &Painter, rect: Rect, scene: &Scene, noise: &Noise, number: usize) -> String {
-    let (octave, viewport, z) = (&noise.octaves()[number], scene.viewport(), scene.so_far().z());
+    let octave = &noise.octaves()[number];
+    let viewport = scene.viewport();
+    let z = scene.so_far().z();
     let cell = [0, 1].map(|axis| rect.size()[axis] / (viewport.extent[axis] * octave.scales[axis].frequency) as f32);
     if cell[0].min(cell[1]) < SMALLEST_CELL {
         return format!("Octave {}'s cells are too small to draw. Zoom in.", number + 1);
     }
-    let on_screen = |noise_pos: [f64; 2]| screen_from_share(rect, viewport.share_from_plane(noise_pos));
-    let first = octave.locate([viewport.plane_from_share([0.0; 2])[0], viewport.plane_from_share([0.0; 2])[1], z]);
+    let on_screen = |noise_pos: [f64; 2]| screen_from_uv(rect, viewport.uv_from_plane(noise_pos));
+    let first = octave.locate([viewport.plane_from_uv([0.0; 2])[0], viewport.plane_from_uv([0.0; 2])[1], z]);
     let noise_pos =
         |cells: [f64; 2]| [0, 1].map(|axis| octave.scales[axis].noise_from_lattice(first[axis].cell + cells[axis]));
     let [columns, rows] = [0, 1].map(|axis| (rect.size()[axis] / cell[axis]) as i32 + 2);

@@ -6,8 +6,8 @@ use crate::{
     app::{
         document::in_color,
         widgets::{
-            marks::{self, screen_from_share},
-            picture::{Picture, fitted, rendered},
+            marks::{self, screen_from_uv},
+            preview::{Preview, fitted, rendered},
         },
     },
     geometry::Region,
@@ -20,27 +20,28 @@ const SIDE: f32 = 220.0;
 
 pub struct Loupe {
     /// It stays where the pointer left it, so that sliders can be watched through it.
-    share: [f64; 2],
-    picture: Picture<(Scene, Region)>,
+    uv: [f64; 2],
+    picture: Preview<(Scene, Region)>,
 }
 
 impl Default for Loupe {
     fn default() -> Self {
-        Self { share: [0.5; 2], picture: Picture::blocky() }
+        Self { uv: [0.5; 2], picture: Preview::blocky() }
     }
 }
 
 impl Loupe {
     pub fn show(&mut self, ui: &Ui, rect: Rect, scene: &Scene, pointer: Option<[f64; 2]>, chores: &Chores) {
-        self.share = pointer.unwrap_or(self.share);
-        let (size, scale) = (scene.canvas.size(), ui.pixels_per_point());
+        self.uv = pointer.unwrap_or(self.uv);
+        let size = scene.canvas.size();
+        let scale = ui.pixels_per_point();
         let [(left, width), (top, height)] = [(0, size.width), (1, size.height)].map(|(axis, pixels)| {
             let side = ((SIDE * scale) as usize).min(pixels);
-            (((self.share[axis] * pixels as f64) as usize).saturating_sub(side / 2).min(pixels - side), side)
+            (((self.uv[axis] * pixels as f64) as usize).saturating_sub(side / 2).min(pixels - side), side)
         });
         let region = Region { left: left as isize, top: top as isize, width, height };
         let corner =
-            |x: usize, y: usize| screen_from_share(rect, [x as f64 / size.width as f64, y as f64 / size.height as f64]);
+            |x: usize, y: usize| screen_from_uv(rect, [x as f64 / size.width as f64, y as f64 / size.height as f64]);
         let frame = Stroke::new(1.5, Color32::WHITE);
         ui.painter().rect_stroke(
             Rect::from_min_max(corner(left, top), corner(left + width, top + height)),
@@ -50,7 +51,7 @@ impl Loupe {
         );
 
         // In the corner away from the pointer.
-        let side = if self.share[0] > 0.5 { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
+        let side = if self.uv[0] > 0.5 { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
         let glass = fitted(
             ui,
             region.size(),

@@ -22,7 +22,7 @@ pub struct Inspector {
     /// The scene's noise, and the scene that it was built from.
     noise: Noise,
     built_from: Scene,
-    /// Shares of the picture: where the pointer is, and the pixel that is being explained.
+    /// fraction of the picture: where the pointer is, and the pixel that is being explained.
     pointer: Option<[f64; 2]>,
     pinned: Option<[f64; 2]>,
     /// The ends of the cross-section.
@@ -38,21 +38,21 @@ pub struct Inspector {
     loupe: Option<loupe::Loupe>,
     ruler: Option<planet::Ruler>,
     plots: plots::Plots,
-    strip: octaves::Strip,
+    strip: octaves::OctaveStrip,
 }
 
-/// What lies under a share of the picture.
+/// What lies under a fraction of the picture.
 struct Spot {
     point: [f64; 3],
     place: Option<Place>,
 }
 
-fn spot(scene: &Scene, share: [f64; 2]) -> Option<Spot> {
+fn spot(scene: &Scene, uv: [f64; 2]) -> Option<Spot> {
     if scene.mode() == Mode::Planet {
-        let place = scene.chart().place_from_share(share)?;
+        let place = scene.chart().place_from_uv(uv)?;
         return Some(Spot { point: place.point(scene.planet.stretch), place: Some(place) });
     }
-    let [x, y] = scene.viewport().plane_from_share(share);
+    let [x, y] = scene.viewport().plane_from_uv(uv);
     Some(Spot { point: [x, y, scene.so_far().z()], place: None })
 }
 
@@ -74,7 +74,7 @@ impl Inspector {
             loupe: None,
             ruler: None,
             plots: plots::Plots::default(),
-            strip: octaves::Strip::default(),
+            strip: octaves::OctaveStrip::default(),
         }
     }
 
@@ -84,7 +84,8 @@ impl Inspector {
             if self.built_from.mode() != scene.mode() {
                 self.pinned = None;
             }
-            (self.noise, self.built_from) = (scene.build_noise(), timeless);
+            self.noise = scene.build_noise();
+            self.built_from = timeless;
             self.octave = self.octave.min(scene.noise.octaves - 1);
         }
     }
@@ -120,10 +121,12 @@ impl Inspector {
         let mut toggle = |is_offered: bool, is_on: &mut bool, name: &str, help: &str| {
             *is_on ^= is_offered && ui.add(Button::selectable(*is_on, name)).on_hover_text(help).clicked();
         };
-        let (mode, mut has_loupe, mut has_ruler) = (scene.mode(), self.loupe.is_some(), self.ruler.is_some());
+        let mode = scene.mode();
+        let mut has_loupe = self.loupe.is_some();
+        let mut has_ruler = self.ruler.is_some();
         toggle(true, &mut self.shows_plots, "Plots", "A cross-section, the histogram and the spectrum");
         toggle(true, &mut has_loupe, "Loupe", "The export's own pixels under the pointer");
-        toggle(mode == Mode::Texture, &mut self.shows_octaves, "Layers", "Each octave by itself");
+        toggle(mode == Mode::Texture, &mut self.shows_octaves, "Octaves", "Each octave by itself");
         toggle(mode != Mode::Planet, &mut self.shows_lattice, "Lattice", "One octave's cells and gradients");
         toggle(mode == Mode::Flow, &mut self.shows_arrows, "Arrows", "The field that steers the particles");
         toggle(mode != Mode::Planet && scene.noise.tile, &mut self.shows_tiling, "3 × 3", "The picture, tiled");
@@ -133,7 +136,7 @@ impl Inspector {
     }
 
     pub fn readout(&self, scene: &Scene) -> RichText {
-        let Some(Spot { point: point @ [x, y, z], place }) = self.pointer.and_then(|share| spot(scene, share)) else {
+        let Some(Spot { point: point @ [x, y, z], place }) = self.pointer.and_then(|uv| spot(scene, uv)) else {
             let is_planet = scene.mode() == Mode::Planet;
             let drag = if is_planet { "turn" } else { "pan" };
             let is_map = is_planet && scene.planet.projection != Projection::Globe;

@@ -4,7 +4,7 @@ use egui::{Align2, CursorIcon, Painter, Rect, Response, Role, Sense, Ui, Vec2, W
 
 use super::{Inspector, lattice, planet};
 use crate::{
-    app::widgets::marks::{self, Tone, screen_from_share, share_from_screen},
+    app::widgets::marks::{self, Tone, screen_from_uv, uv_from_screen},
     geometry::CANVAS_WIDTH,
     scene::{Mode, Scene},
     worker::{Chores, FrameFacts},
@@ -20,10 +20,10 @@ impl Inspector {
         facts: Option<&FrameFacts>,
         chores: &Chores,
     ) {
-        let (painter, is_planet) = (ui.painter_at(rect), scene.mode() == Mode::Planet);
+        let painter = ui.painter_at(rect);
+        let is_planet = scene.mode() == Mode::Planet;
         // In the tiled preview, every copy stands for the one picture.
-        self.pointer =
-            canvas.hover_pos().map(|pointer| share_from_screen(rect, pointer).map(|share| share.rem_euclid(1.0)));
+        self.pointer = canvas.hover_pos().map(|pointer| uv_from_screen(rect, pointer).map(|uv| uv.rem_euclid(1.0)));
         let clicked = self.pointer.filter(|_| canvas.clicked());
         let mut captions = Vec::new();
 
@@ -48,10 +48,10 @@ impl Inspector {
         }
         match &mut self.ruler {
             Some(ruler) if is_planet => ruler.show(ui, rect, &scene.chart(), clicked),
-            _ => self.pinned = clicked.filter(|&share| super::spot(scene, share).is_some()).or(self.pinned),
+            _ => self.pinned = clicked.filter(|&uv| super::spot(scene, uv).is_some()).or(self.pinned),
         }
-        if let Some(share) = self.pinned {
-            marks::handle(&painter, screen_from_share(rect, share));
+        if let Some(uv) = self.pinned {
+            marks::handle(&painter, screen_from_uv(rect, uv));
         }
         if !captions.is_empty() {
             let caption = captions.join("\n");
@@ -66,7 +66,7 @@ impl Inspector {
     }
 
     fn section_line(&mut self, ui: &Ui, painter: &Painter, rect: Rect) {
-        let [start, end] = self.section.map(|share| screen_from_share(rect, share));
+        let [start, end] = self.section.map(|uv| screen_from_uv(rect, uv));
         marks::line(painter, vec![start, end], 1.5);
         let grips = [("start", start, 0..1), ("end", end, 1..2), ("middle", start.lerp(end, 0.5), 0..2)];
         for (name, place, moved) in grips {
@@ -75,7 +75,8 @@ impl Inspector {
             grip.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Cross-section {name}")));
             let drag = grip.on_hover_cursor(CursorIcon::Move).drag_delta() / rect.size();
             for [x, y] in &mut self.section[moved] {
-                (*x, *y) = ((*x + f64::from(drag.x)).clamp(0.0, 1.0), (*y + f64::from(drag.y)).clamp(0.0, 1.0));
+                *x = (*x + f64::from(drag.x)).clamp(0.0, 1.0);
+                *y = (*y + f64::from(drag.y)).clamp(0.0, 1.0);
             }
             marks::handle(painter, place);
         }
@@ -87,7 +88,8 @@ impl Inspector {
 /// The fastest arrow nearly fills its gap.
 fn paint_arrows(painter: &Painter, rect: Rect, arrows: &[[[f64; 2]; 2]]) {
     let fastest = arrows.iter().map(|[_, [u, v]]| u.hypot(*v)).fold(1e-9, f64::max);
-    let (gap, scale) = ((rect.area() / arrows.len().max(1) as f32).sqrt(), rect.width() / CANVAS_WIDTH as f32);
+    let gap = (rect.area() / arrows.len().max(1) as f32).sqrt();
+    let scale = rect.width() / CANVAS_WIDTH as f32;
     for [[x, y], [u, v]] in arrows {
         let reach = vec2((u / fastest) as f32, (v / fastest) as f32) * gap * 0.75;
         Tone::ON_PICTURE.arrow(painter, rect.min + vec2(*x as f32, *y as f32) * scale - reach / 2.0, reach, 1.0);

@@ -7,7 +7,7 @@ use crate::{
         theme,
         widgets::{
             color32,
-            marks::{self, screen_from_share},
+            marks::{self, screen_from_uv},
         },
     },
     planet::{Chart, Place, PlanetSettings},
@@ -45,18 +45,18 @@ impl Ruler {
 
     /// A third click starts a new measurement.
     pub fn show(&mut self, ui: &Ui, rect: Rect, chart: &Chart, clicked: Option<[f64; 2]>) {
-        if let Some(place) = clicked.and_then(|share| chart.place_from_share(share)) {
+        if let Some(place) = clicked.and_then(|uv| chart.place_from_uv(uv)) {
             self.places.truncate(self.places.len() % 2);
             self.places.push(place);
         }
         let painter = ui.painter_at(rect);
         if let Some([from, to]) = self.ends() {
             let arc = (0..=ARC_PIECES)
-                .map(|piece| chart.share_from_place(from.toward(to, f64::from(piece) / f64::from(ARC_PIECES))));
+                .map(|piece| chart.uv_from_place(from.toward(to, f64::from(piece) / f64::from(ARC_PIECES))));
             marks::broken_line(&painter, rect, arc, 2.0);
         }
         for (&place, name) in self.places.iter().zip(["A", "B"]) {
-            if let Some(spot) = chart.share_from_place(place).map(|share| screen_from_share(rect, share)) {
+            if let Some(spot) = chart.uv_from_place(place).map(|uv| screen_from_uv(rect, uv)) {
                 marks::handle(&painter, spot);
                 marks::handle_name(&painter, spot, name);
             }
@@ -101,7 +101,9 @@ pub fn paint_legend(ui: &Ui, planet: &PlanetSettings, sea_level: f64) {
     let colors = planet.land.swatches(bands).into_iter().rev().chain(planet.sea.swatches(bands));
     let row = (220.0 / (2 * bands) as f32).min(16.0);
     let card = Align2::RIGHT_BOTTOM.align_size_within_rect(vec2(78.0, row * (2 * bands) as f32 + 42.0), ui.max_rect());
-    let (painter, font, ink) = (ui.painter(), FontId::monospace(10.5), ui.visuals().text_color());
+    let painter = ui.painter();
+    let font = FontId::monospace(10.5);
+    let ink = ui.visuals().text_color();
     painter.rect_filled(card, theme::RADIUS, ui.visuals().window_fill.gamma_multiply(0.92));
     painter.text(card.left_top() + vec2(10.0, 7.0), Align2::LEFT_TOP, "Height", theme::bold(11.5), ink);
     let edge = |index: usize| card.left_top() + vec2(10.0, 30.0 + row * index as f32);
@@ -109,8 +111,8 @@ pub fn paint_legend(ui: &Ui, planet: &PlanetSettings, sea_level: f64) {
         painter.rect_filled(Rect::from_min_max(edge(index), edge(index + 1) + vec2(14.0, 0.0)), 0, color32(color));
     }
     for index in (0..=2 * bands).filter(|index| index.abs_diff(bands) % (13.0 / row).ceil() as usize == 0) {
-        let share = 1.0 - index as f64 / bands as f64;
-        let height = sea_level + share * if share > 0.0 { planet.peaks } else { planet.depths };
+        let fraction = 1.0 - index as f64 / bands as f64;
+        let height = sea_level + fraction * if fraction > 0.0 { planet.peaks } else { planet.depths };
         painter.text(edge(index) + vec2(20.0, 0.0), Align2::LEFT_CENTER, format!("{height:+.2}"), font.clone(), ink);
     }
 }

@@ -21,7 +21,7 @@ const FLOOR: f64 = -12.0;
 /// Where the cross-section runs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cut {
-    /// Between two shares of the picture.
+    /// Between two fraction of the picture.
     Line([[f64; 2]; 2]),
     /// Along a great circle or, with no ends, the equator.
     Arc(Option<[Place; 2]>),
@@ -30,36 +30,36 @@ pub enum Cut {
 #[derive(Default)]
 pub struct Plots {
     last_step: u64,
-    section: Latest<(Scene, Cut), Section>,
+    section: Latest<(Scene, Cut), CrossSection>,
     statistics: Latest<Scene, (Histogram, LogSpectrum)>,
 }
 
-struct Section {
+struct CrossSection {
     values: Vec<[f64; 2]>,
     octaves: Vec<Vec<[f64; 2]>>,
 }
 
-impl Section {
+impl CrossSection {
     fn of(scene: &Scene, cut: Cut) -> Self {
         let noise = scene.build_noise();
         let mut section = Self { values: Vec::new(), octaves: vec![Vec::new(); scene.noise.octaves] };
-        for share in (0..=SECTION_SAMPLES).map(|index| index as f64 / SECTION_SAMPLES as f64) {
+        for fraction in (0..=SECTION_SAMPLES).map(|index| index as f64 / SECTION_SAMPLES as f64) {
             let point = match cut {
                 Cut::Line([a, b]) => {
                     let [x, y] =
-                        scene.viewport().plane_from_share([0, 1].map(|axis| a[axis] + (b[axis] - a[axis]) * share));
+                        scene.viewport().plane_from_uv([0, 1].map(|axis| a[axis] + (b[axis] - a[axis]) * fraction));
                     [x, y, scene.z()]
                 }
                 Cut::Arc(ends) => ends
-                    .map_or(Place::new(360.0 * share - 180.0, 0.0), |[a, b]| a.toward(b, share))
+                    .map_or(Place::new(360.0 * fraction - 180.0, 0.0), |[a, b]| a.toward(b, fraction))
                     .point(scene.planet.stretch),
             };
-            section.values.push([share, noise.sample(point)]);
+            section.values.push([fraction, noise.sample(point)]);
             section
                 .octaves
                 .iter_mut()
                 .zip(noise.contributions(point))
-                .for_each(|(octave, value)| octave.push([share, value]));
+                .for_each(|(octave, value)| octave.push([fraction, value]));
         }
         section
     }
@@ -82,8 +82,8 @@ impl LogSpectrum {
 
     /// The slope is the prediction. Only the line's height is fitted, over the octaves' frequencies.
     fn predict(measured: &[[f64; 2]], settings: &NoiseSettings) -> Option<(f64, [[f64; 2]; 2])> {
-        let (slope, finest) =
-            (Spectrum::predicted_slope(settings)?, (settings.octaves - 1) as f64 * settings.lacunarity.log10());
+        let slope = Spectrum::predicted_slope(settings)?;
+        let finest = (settings.octaves - 1) as f64 * settings.lacunarity.log10();
         let within: Vec<_> = measured.iter().filter(|[x, _]| (-0.15..=finest).contains(x)).collect();
         // Rings crowd together on a log axis, so each weighs by its width there.
         let total =
@@ -146,7 +146,7 @@ impl Plots {
             ui.ctx().request_repaint_after_secs(0.2);
         }
         let scene = scene.so_far();
-        let section = self.section.get(chores, &(scene.clone(), cut), |(scene, cut), _| Section::of(scene, *cut));
+        let section = self.section.get(chores, &(scene.clone(), cut), |(scene, cut), _| CrossSection::of(scene, *cut));
         let statistics = self.statistics.get(chores, &scene, |scene, _| {
             let (center, span) = if scene.mode() == Mode::Planet {
                 ([0.0; 2], 4.0 * scene.planet.stretch)
@@ -156,8 +156,9 @@ impl Plots {
             (Histogram::of(&values_in_view(scene), 40), LogSpectrum::of(&scene.build_noise(), center, span, scene.z()))
         });
 
-        let (accent, faint, strong) =
-            (theme::accent_ink(ui.visuals()), ui.visuals().weak_text_color(), ui.visuals().strong_text_color());
+        let accent = theme::accent_ink(ui.visuals());
+        let faint = ui.visuals().weak_text_color();
+        let strong = ui.visuals().strong_text_color();
         ui.spacing_mut().item_spacing = egui::vec2(14.0, 0.0);
         ui.columns_const(|[left, middle, right]| {
             let note = if cut == Cut::Arc(None) { "the equator, and its octaves" } else { "A to B, and its octaves" };
@@ -174,14 +175,14 @@ impl Plots {
                 }
             });
             plot(middle, "Histogram", "of the values in view").show_axes([true, false]).show(middle, |plot| {
-                if let Some((Histogram { low, bin_width, shares }, _)) = statistics {
-                    let bar = |(bin, &share): (usize, &f64)| {
-                        Bar::new(low + (bin as f64 + 0.5) * bin_width, share)
+                if let Some((Histogram { low, bin_width, fractions }, _)) = statistics {
+                    let bar = |(bin, &fraction): (usize, &f64)| {
+                        Bar::new(low + (bin as f64 + 0.5) * bin_width, fraction)
                             .width(bin_width * 0.85)
                             .fill(accent)
                             .stroke((0.0, Color32::TRANSPARENT))
                     };
-                    plot.bar_chart(BarChart::new("Share", shares.iter().enumerate().map(bar).collect()));
+                    plot.bar_chart(BarChart::new("Share", fractions.iter().enumerate().map(bar).collect()));
                 }
             });
             let predicted = statistics.and_then(|(_, spectrum)| spectrum.predicted);

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     app::widgets::{
         form::{Form, row},
-        picture::{Picture, pixels_in},
+        preview::{Preview, pixels_in},
         segments,
     },
     geometry::Size,
@@ -70,7 +70,7 @@ pub struct Fades {
     scene: Scene,
     t: f64,
     shows_curvature: bool,
-    pictures: [Picture<(Scene, Size, bool)>; 3],
+    pictures: [Preview<(Scene, Size, bool)>; 3],
 }
 
 impl Default for Fades {
@@ -83,10 +83,12 @@ impl Default for Fades {
 }
 
 fn surface(scene: &Scene, size: Size, shows_curvature: bool, curve: fn(f64) -> f64) -> ColorImage {
-    let (noise, stride, step) = (scene.build_noise(), size.width + 2, CELLS / size.width as f64);
+    let noise = scene.build_noise();
+    let stride = size.width + 2;
+    let step = CELLS / size.width as f64;
     let height = |index: usize| {
         let point = [((index % stride) as f64 - 0.5) * step, ((index / stride) as f64 - 0.5) * step, 0.0];
-        noise.cell_corners(&noise.octaves()[0], point, curve).iter().map(Corner::share).sum()
+        noise.cell_corners(&noise.octaves()[0], point, curve).iter().map(Corner::contribution).sum()
     };
     let heights: Vec<f64> = (0..stride * (size.height + 2)).map(height).collect();
     let (sin, cos) = scene.color.light.to_radians().sin_cos();
@@ -97,7 +99,8 @@ fn surface(scene: &Scene, size: Size, shows_curvature: bool, curve: fn(f64) -> f
         let brightness = if shows_curvature {
             0.5 - (left + right + up + down - 4.0 * heights[index]) / (step * step) / 40.0
         } else {
-            let (x, y) = ((right - left) / (2.0 * step), (down - up) / (2.0 * step));
+            let x = (right - left) / (2.0 * step);
+            let y = (down - up) / (2.0 * step);
             0.62 * (1.0 - x * sin + y * cos) / (1.0 + x * x + y * y).sqrt()
         };
         Color32::from_gray((255.0 * brightness) as u8)
@@ -117,9 +120,10 @@ impl Fades {
 
     /// Beyond the cell a corner's weight stays at 0 or 1, so the jumps show at the ends.
     fn draw_graph(&mut self, figure: &Figure, rect: Rect, kind: usize, order: usize, title: &str) {
-        let (rect, function) = (figure.titled(rect, title), FADES[kind].functions[order]);
-        if let Some([share, _]) = figure.pressed(rect, &format!("{title} of {}", FADES[kind].name)) {
-            self.t = (share * 1.4 - 0.2).clamp(0.0, 1.0);
+        let rect = figure.titled(rect, title);
+        let function = FADES[kind].functions[order];
+        if let Some([fraction, _]) = figure.pressed(rect, &format!("{title} of {}", FADES[kind].name)) {
+            self.t = (fraction * 1.4 - 0.2).clamp(0.0, 1.0);
         }
         let graph = figure.graph(
             rect.with_max_y(rect.bottom() - 18.0 * figure.scale),

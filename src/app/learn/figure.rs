@@ -11,7 +11,7 @@ use egui::{
 use crate::{
     app::{
         theme,
-        widgets::{marks, picture::fitted},
+        widgets::{marks, preview::fitted},
     },
     geometry::Size,
     worker::Chores,
@@ -35,19 +35,19 @@ pub fn columns<const N: usize>(rect: Rect) -> [Rect; N] {
 }
 
 /// Cuts it across, `share` of the way down.
-pub fn above_and_below(rect: Rect, share: f32) -> [Rect; 2] {
-    let cut = rect.top() + share * rect.height();
+pub fn above_and_below(rect: Rect, fraction: f32) -> [Rect; 2] {
+    let cut = rect.top() + fraction * rect.height();
     [rect.with_max_y(cut - GAP / 2.0), rect.with_min_y(cut + GAP / 2.0)]
 }
 
 /// The middle of a pixel, with x and y from 0 to 1.
-pub fn pixel_share(size: Size, index: usize) -> [f64; 2] {
+pub fn pixel_uv(size: Size, index: usize) -> [f64; 2] {
     [((index % size.width) as f64 + 0.5) / size.width as f64, ((index / size.width) as f64 + 0.5) / size.height as f64]
 }
 
 /// A picture of the `color` for each pixel's index and share.
 pub fn image_from(size: Size, color: impl Fn(usize, [f64; 2]) -> Color32) -> ColorImage {
-    let pixels = (0..size.area()).map(|index| color(index, pixel_share(size, index)));
+    let pixels = (0..size.area()).map(|index| color(index, pixel_uv(size, index)));
     ColorImage::new([size.width, size.height], pixels.collect())
 }
 
@@ -92,10 +92,10 @@ impl Figure<'_> {
         response.on_hover_cursor(CursorIcon::Grab)
     }
 
-    /// The share of `rect` on which the hand is pressed.
+    /// The fraction of `rect` on which the hand is pressed.
     pub fn pressed(&self, rect: Rect, name: &str) -> Option<[f64; 2]> {
         let pointer = self.surface(rect, name).interact_pointer_pos()?;
-        Some(marks::share_from_screen(rect, rect.clamp(pointer)))
+        Some(marks::uv_from_screen(rect, rect.clamp(pointer)))
     }
 
     pub fn graph(&self, rect: Rect, x: RangeInclusive<f64>, y: RangeInclusive<f64>) -> Graph {
@@ -136,10 +136,10 @@ pub struct Graph {
 
 impl Graph {
     pub fn on_screen(&self, [x, y]: [f64; 2]) -> Pos2 {
-        let share = [remap(x, self.x.clone(), 0.0..=1.0), remap(y, self.y.clone(), 1.0..=0.0)];
+        let fraction = [remap(x, self.x.clone(), 0.0..=1.0), remap(y, self.y.clone(), 1.0..=0.0)];
         pos2(
-            self.rect.left() + share[0] as f32 * self.rect.width(),
-            self.rect.top() + share[1] as f32 * self.rect.height(),
+            self.rect.left() + fraction[0] as f32 * self.rect.width(),
+            self.rect.top() + fraction[1] as f32 * self.rect.height(),
         )
     }
 

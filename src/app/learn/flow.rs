@@ -4,7 +4,7 @@ use egui::{Align2, Stroke, StrokeKind, Ui, vec2};
 
 use super::{
     Lesson, Step,
-    figure::{Figure, columns, pixel_share},
+    figure::{Figure, columns, pixel_uv},
     scene_of,
 };
 use crate::{
@@ -13,8 +13,8 @@ use crate::{
         theme,
         widgets::{
             form::Form,
-            marks::{self, Tone, screen_from_share},
-            picture::ScenePicture,
+            marks::{self, Tone, screen_from_uv},
+            preview::ScenePreview,
         },
     },
     flow::{Field, FieldKind, Particles},
@@ -51,9 +51,9 @@ const BOXES: usize = 10;
 
 pub struct NoiseToFlow {
     scene: Scene,
-    /// As a share of the picture.
+    /// As a fraction of the picture.
     probe: [f64; 2],
-    picture: ScenePicture,
+    picture: ScenePreview,
     /// The two swarms, and the scene and step that they were made for.
     swarms: Option<([Swarm; 2], Scene, usize)>,
     clock: Clock,
@@ -65,7 +65,7 @@ impl Default for NoiseToFlow {
             "canvas = { width = 1000, height = 1000 }\nview.span = 3\nnoise = { octaves = 2, seed = 3, tile = true, stagger = true }\n\
              color = { palette = 'cividis', range = [-0.5, 0.5] }\nflow = { edges = 'wrap', particles = 1000, speed = 3 }",
         );
-        Self { scene, probe: [0.2, 0.45], picture: ScenePicture::default(), swarms: None, clock: Clock::default() }
+        Self { scene, probe: [0.2, 0.45], picture: ScenePreview::default(), swarms: None, clock: Clock::default() }
     }
 }
 
@@ -124,7 +124,7 @@ fn agreement(field: &Field, places: impl Iterator<Item = [f64; 2]>) -> f64 {
 
 /// The middles of `side` by `side` squares of the canvas.
 fn grid(side: usize) -> impl Iterator<Item = [f64; 2]> {
-    (0..side * side).map(move |index| pixel_share(Size::new(side, side), index).map(|share| share * CANVAS_WIDTH))
+    (0..side * side).map(move |index| pixel_uv(Size::new(side, side), index).map(|fraction| fraction * CANVAS_WIDTH))
 }
 
 fn names(step: usize) -> [&'static str; 2] {
@@ -139,21 +139,23 @@ impl NoiseToFlow {
     /// The scene of the right-hand swarm.
     fn rival(&self, step: usize) -> Scene {
         let mut scene = self.scene.clone();
-        (scene.flow.field, scene.flow.even) = (if step == 2 { FieldKind::Curl } else { FieldKind::Angle }, step == 3);
+        scene.flow.field = if step == 2 { FieldKind::Curl } else { FieldKind::Angle };
+        scene.flow.even = step == 3;
         scene
     }
 
     fn draw_field(&mut self, figure: &Figure, shows_path: bool) {
         let rect = self.picture.paint_scene(figure.ui, figure.rect, figure.chores, &self.scene);
         self.probe = figure.pressed(rect, "The field").unwrap_or(self.probe);
-        let (field, painter) = (self.field(), figure.ui.painter_at(rect));
-        let on_screen = |place: [f64; 2]| screen_from_share(rect, place.map(|part| part / CANVAS_WIDTH));
+        let field = self.field();
+        let painter = figure.ui.painter_at(rect);
+        let on_screen = |place: [f64; 2]| screen_from_uv(rect, place.map(|part| part / CANVAS_WIDTH));
         let heading = |place: [f64; 2]| egui::Vec2::from(field.velocity(place).map(|part| part as f32)).normalized();
         for place in grid(18) {
             let reach = heading(place) * rect.width() / 26.0;
             Tone::ON_PICTURE.arrow(&painter, on_screen(place) - reach / 2.0, reach, figure.scale);
         }
-        let start = self.probe.map(|share| share * CANVAS_WIDTH);
+        let start = self.probe.map(|fraction| fraction * CANVAS_WIDTH);
         if shows_path {
             let path = std::iter::successors(Some(start), |&place| Some(field.moved(place)));
             let path: Vec<_> =
@@ -170,15 +172,17 @@ impl NoiseToFlow {
         let kept = self.swarms.take().filter(|(_, scene, made_for)| *scene == self.scene && *made_for == step);
         let made =
             kept.unwrap_or_else(|| ([&self.scene, &self.rival(step)].map(Swarm::spread), self.scene.clone(), step));
-        let (swarms, due) = (&mut self.swarms.insert(made).0, self.clock.tick(figure.ui.ctx().time()));
+        let swarms = &mut self.swarms.insert(made).0;
+        let due = self.clock.tick(figure.ui.ctx().time());
         self.clock.wake_for_next_step(figure.ui.ctx());
 
         let room = figure.rect.with_max_y(figure.rect.bottom() - 52.0 * figure.scale);
         for ((swarm, room), name) in swarms.iter_mut().zip(columns::<2>(room)).zip(names(step)) {
             let rect = figure.plate(room, Size::new(1, 1), name);
-            let (painter, color) = (figure.ui.painter_at(rect), theme::accent_ink(figure.ui.visuals()));
+            let painter = figure.ui.painter_at(rect);
+            let color = theme::accent_ink(figure.ui.visuals());
             for place in swarm.particles.places() {
-                let head = screen_from_share(rect, place.map(|part| part / CANVAS_WIDTH));
+                let head = screen_from_uv(rect, place.map(|part| part / CANVAS_WIDTH));
                 let [u, v] = swarm.particles.field().velocity(place);
                 painter.line_segment(
                     [head - vec2(u as f32, v as f32) * rect.width() / 130.0, head],
@@ -221,9 +225,13 @@ impl Lesson for NoiseToFlow {
                 "{rule}\n        lean  drift  clumping{lines}\nlean: of the field; 0 is none\ndrift: of the particles\nclumping: 1 is an even spread"
             );
         }
-        let (field, start) = (self.field(), self.probe.map(|share| share * CANVAS_WIDTH));
-        let ([low, high], [x, y], [u, v]) = (self.scene.color.range, start, field.velocity(start));
-        let (value, turns) = (low + (high - low) * field.shade(start), self.scene.flow.turns);
+        let field = self.field();
+        let start = self.probe.map(|fraction| fraction * CANVAS_WIDTH);
+        let [low, high] = self.scene.color.range;
+        let [x, y] = start;
+        let [u, v] = field.velocity(start);
+        let value = low + (high - low) * field.shade(start);
+        let turns = self.scene.flow.turns;
         match step {
             0 => {
                 format!("θ = 360° · turns · n\n  = 360° · {turns:.2} · ({value:+.3}) = {:+.0}°", 360.0 * turns * value)
@@ -251,7 +259,9 @@ impl Lesson for NoiseToFlow {
 
     fn scene(&self, step: usize) -> Scene {
         let mut scene = self.rival(step);
-        (scene.top.mode, scene.flow.particles, scene.flow.speed) = (Mode::Flow, 3000, 1.5);
+        scene.top.mode = Mode::Flow;
+        scene.flow.particles = 3000;
+        scene.flow.speed = 1.5;
         scene
     }
 }

@@ -152,9 +152,11 @@ impl Learn {
         if let Some(lesson) = segments(ui, &["1", "2", "3", "4", "5", "6"], Some(self.lesson)) {
             [self.lesson, self.step] = [lesson, 0];
         }
-        let (lesson, step) = (&mut self.lessons[self.lesson], self.step);
+        let lesson = &mut self.lessons[self.lesson];
+        let step = self.step;
         let Step { title, text, task } = lesson.steps()[step];
-        let (accent, strong) = (theme::accent_ink(ui.visuals()), ui.visuals().strong_text_color());
+        let accent = theme::accent_ink(ui.visuals());
+        let strong = ui.visuals().strong_text_color();
         ScrollArea::vertical().id_salt([self.lesson, step]).auto_shrink(false).show(ui, |ui| {
             ui.add_space(2.0 * scale);
             ui.spacing_mut().item_spacing.y = 2.0;

@@ -12,15 +12,15 @@ use crate::{
         inspect::plots::{LogSpectrum, power_of_ten},
         widgets::{
             form::{Form, number, row},
-            marks::{self, screen_from_share},
-            picture::ScenePicture,
+            marks::{self, screen_from_uv},
+            preview::ScenePreview,
         },
     },
     noise::Octave,
     param::range,
     render::analysis::Spectrum,
     scene::Scene,
-    view::Canvas,
+    view::CanvasSettings,
     worker::Latest,
 };
 
@@ -51,9 +51,9 @@ const MOST_OCTAVES: f64 = 7.0;
 
 pub struct Octaves {
     scene: Scene,
-    /// As a share of the width.
+    /// As a fraction of the width.
     probe: f64,
-    picture: ScenePicture,
+    picture: ScenePreview,
     spectrum: Latest<Scene, LogSpectrum>,
 }
 
@@ -62,34 +62,36 @@ impl Default for Octaves {
         let scene = scene_of(
             "noise = { octaves = 4, seed = 9, normalize = false, stagger = true }\ncanvas.height = 320\nview.span = 5",
         );
-        Self { scene, probe: 0.4, picture: ScenePicture::default(), spectrum: Latest::default() }
+        Self { scene, probe: 0.4, picture: ScenePreview::default(), spectrum: Latest::default() }
     }
 }
 
 impl Octaves {
-    fn point(&self, share: f64) -> [f64; 3] {
-        let [x, y] = self.scene.viewport().plane_from_share([share, 0.5]);
+    fn point(&self, fraction: f64) -> [f64; 3] {
+        let [x, y] = self.scene.viewport().plane_from_uv([fraction, 0.5]);
         [x, y, 0.0]
     }
 
     /// The layers and their sum, all to one scale.
     fn draw_layers(&mut self, figure: &Figure, rect: Rect) {
-        let (noise, plots) = (self.scene.build_noise(), rect.with_min_x(rect.left() + 76.0 * figure.scale));
-        if let Some([share, _]) = figure.pressed(plots, "The layers") {
-            self.probe = share;
+        let noise = self.scene.build_noise();
+        let plots = rect.with_min_x(rect.left() + 76.0 * figure.scale);
+        if let Some([fraction, _]) = figure.pressed(plots, "The layers") {
+            self.probe = fraction;
         }
         let total: f64 = noise.octaves().iter().map(|octave| octave.amplitude).sum();
         let mut heights: Vec<f64> =
             noise.octaves().iter().map(|octave| (1.4 * octave.amplitude).max(0.12 * total)).collect();
         heights.push(1.4 * total.powf(0.7));
-        let (per_value, mut top) = (f64::from(plots.height()) / heights.iter().sum::<f64>(), plots.top());
+        let per_value = f64::from(plots.height()) / heights.iter().sum::<f64>();
+        let mut top = plots.top();
         for (number, height) in heights.iter().enumerate() {
             let row = plots.with_min_y(top).with_max_y(top + (height * per_value) as f32);
-            let (graph, is_sum) =
-                (figure.graph(row, 0.0..=1.0, -height / 2.0..=height / 2.0), number + 1 == heights.len());
-            let value = |share: f64| match noise.octaves().get(number) {
-                Some(octave) => octave.amplitude * noise.octave_value(octave, self.point(share)),
-                None => noise.sample(self.point(share)),
+            let graph = figure.graph(row, 0.0..=1.0, -height / 2.0..=height / 2.0);
+            let is_sum = number + 1 == heights.len();
+            let value = |fraction: f64| match noise.octaves().get(number) {
+                Some(octave) => octave.amplitude * noise.octave_value(octave, self.point(fraction)),
+                None => noise.sample(self.point(fraction)),
             };
             graph.level(0.0);
             graph.upright(self.probe, Style::Faint);
@@ -155,7 +157,8 @@ impl Lesson for Octaves {
     }
 
     fn formula(&self, step: usize) -> String {
-        let (noise, settings) = (self.scene.build_noise(), &self.scene.noise);
+        let noise = self.scene.build_noise();
+        let settings = &self.scene.noise;
         let list = |item: &dyn Fn(&Octave) -> String| noise.octaves().iter().map(item).collect::<Vec<_>>().join(", ");
         match step {
             0 => {
@@ -204,18 +207,18 @@ impl Lesson for Octaves {
         } else {
             self.draw_layers(figure, top);
         }
-        let (rect, mut scene) =
-            (bottom.with_min_x(bottom.left() + if step == 3 { 48.0 } else { 76.0 } * figure.scale), self.scene.clone());
+        let rect = bottom.with_min_x(bottom.left() + if step == 3 { 48.0 } else { 76.0 } * figure.scale);
+        let mut scene = self.scene.clone();
         scene.canvas.height = ((scene.canvas.width as f32 * rect.height() / rect.width()) as usize).max(1);
         let rect = self.picture.paint_scene(figure.ui, rect, figure.chores, &scene);
         if step < 3 {
             figure.text(bottom.left_center(), Align2::LEFT_CENTER, "In 2D");
             marks::line(figure.painter(), vec![rect.left_center(), rect.right_center()], 1.5);
-            marks::handle(figure.painter(), screen_from_share(rect, [self.probe, 0.5]));
+            marks::handle(figure.painter(), screen_from_uv(rect, [self.probe, 0.5]));
         }
     }
 
     fn scene(&self, _: usize) -> Scene {
-        Scene { canvas: Canvas::default(), ..self.scene.clone() }
+        Scene { canvas: CanvasSettings::default(), ..self.scene.clone() }
     }
 }

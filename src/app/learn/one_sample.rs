@@ -13,8 +13,8 @@ use crate::{
         widgets::{
             color32,
             form::row,
-            marks::{self, Tone, screen_from_share},
-            picture::{Picture, fitted, pixels_in},
+            marks::{self, Tone, screen_from_uv},
+            preview::{Preview, fitted, pixels_in},
             segments,
         },
     },
@@ -48,7 +48,7 @@ const STEPS: &[Step] = &[
 ];
 
 const NAMES: [&str; 4] = ["A", "B", "C", "D"];
-/// The length of an arrow, as a share of the cell.
+/// The length of an arrow, as a fraction of the cell.
 const ARROW: f32 = 0.22;
 
 pub struct OneSample {
@@ -57,12 +57,12 @@ pub struct OneSample {
     point: [f64; 2],
     /// The corner whose ramp or weight is shown.
     shown: usize,
-    picture: Picture<([f32; 4], usize, usize, Size)>,
+    picture: Preview<([f32; 4], usize, usize, Size)>,
 }
 
 impl Default for OneSample {
     fn default() -> Self {
-        Self { angles: [1.05, 1.9, 2.6, 0.9], point: [0.62, 0.36], shown: 0, picture: Picture::default() }
+        Self { angles: [1.05, 1.9, 2.6, 0.9], point: [0.62, 0.36], shown: 0, picture: Preview::default() }
     }
 }
 
@@ -83,14 +83,14 @@ impl OneSample {
             figure.chores,
             &(self.angles, self.shown, step, size),
             |&(angles, shown, step, size), _| {
-                let (colors, gradients) =
-                    (Palette::builtin("cividis").swatches(16), corners(angles, [0.0; 2]).map(|corner| corner.gradient));
+                let colors = Palette::builtin("cividis").swatches(16);
+                let gradients = corners(angles, [0.0; 2]).map(|corner| corner.gradient);
                 image_from(size, |_, [x, y]| {
                     let corner = |number: usize| Corner::ramp(CELL_SIDES[number], gradients[number], [x, y, 0.0], fade);
                     let position = match step {
                         1 => corner(shown).height / 2.4 + 0.5,
                         2 => corner(shown).weight,
-                        _ => (0..4).map(|number| corner(number).share()).sum::<f64>() / 1.2 + 0.5,
+                        _ => (0..4).map(|number| corner(number).contribution()).sum::<f64>() / 1.2 + 0.5,
                     };
                     color32(colors[((position * 16.0) as usize).min(15)])
                 })
@@ -109,7 +109,8 @@ impl Lesson for OneSample {
     }
 
     fn formula(&self, step: usize) -> String {
-        let (corners, [x, y]) = (corners(self.angles, self.point), self.point);
+        let corners = corners(self.angles, self.point);
+        let [x, y] = self.point;
         let each = |line: &dyn Fn(&Corner) -> String| {
             [0, 1, 2, 3].map(|number| format!("{} {}", NAMES[number], line(&corners[number]))).join("\n")
         };
@@ -137,8 +138,8 @@ impl Lesson for OneSample {
             ),
             _ => format!(
                 "  ramp   · weight\n{}\n           noise = {:+.3}",
-                each(&|corner| format!("{:+.3} · {:.3} = {:+.3}", corner.height, corner.weight, corner.share())),
-                corners.iter().map(Corner::share).sum::<f64>()
+                each(&|corner| format!("{:+.3} · {:.3} = {:+.3}", corner.height, corner.weight, corner.contribution())),
+                corners.iter().map(Corner::contribution).sum::<f64>()
             ),
         }
     }
@@ -158,13 +159,16 @@ impl Lesson for OneSample {
         } else {
             self.shade_cell(figure, cell, step);
         }
-        let (painter, sample) = (figure.painter(), screen_from_share(cell, self.point));
+        let painter = figure.painter();
+        let sample = screen_from_uv(cell, self.point);
         painter.rect_stroke(cell, 0, Stroke::new(2.0, figure.ink()), StrokeKind::Middle);
 
-        let (corners, tone) = (corners(self.angles, self.point), Tone::on_page(figure.ui.visuals()));
+        let corners = corners(self.angles, self.point);
+        let tone = Tone::on_page(figure.ui.visuals());
         for (number, corner) in corners.iter().enumerate() {
-            let (side, angle) = ([corner.side[0], corner.side[1]].map(f64::from), &mut self.angles[number]);
-            let place = screen_from_share(cell, side);
+            let side = [corner.side[0], corner.side[1]].map(f64::from);
+            let angle = &mut self.angles[number];
+            let place = screen_from_uv(cell, side);
             let tip = place + Vec2::angled(*angle) * ARROW * cell.width();
             if let Some(pointer) = figure
                 .surface(Rect::from_center_size(tip, Vec2::splat(36.0)), &format!("Arrow {}", NAMES[number]))
@@ -182,10 +186,11 @@ impl Lesson for OneSample {
                 String::new(),
                 format!("  {:+.2}", corner.height),
                 format!("  {:.2}", corner.weight),
-                format!("  {:+.3}", corner.share()),
+                format!("  {:+.3}", corner.contribution()),
             ];
             // On the side away from its arrow.
-            let (outward, is_above) = (vec2(side[0] as f32 * 2.0 - 1.0, 0.0), angle.sin() > 0.0);
+            let outward = vec2(side[0] as f32 * 2.0 - 1.0, 0.0);
+            let is_above = angle.sin() > 0.0;
             let anchor = Align2([
                 if side[0] == 0.0 { egui::Align::Max } else { egui::Align::Min },
                 if is_above { egui::Align::Max } else { egui::Align::Min },
@@ -201,7 +206,7 @@ impl Lesson for OneSample {
         }
         marks::handle(painter, sample);
         if step == 3 {
-            let value: f64 = corners.iter().map(Corner::share).sum();
+            let value: f64 = corners.iter().map(Corner::contribution).sum();
             marks::label(
                 painter,
                 sample - vec2(0.0, 14.0),

@@ -10,8 +10,8 @@ use super::{
 use crate::{
     app::widgets::{
         form::{Form, number, row},
-        marks::{self, screen_from_share},
-        picture::{ScenePicture, pixels_in},
+        marks::{self, screen_from_uv},
+        preview::{ScenePreview, pixels_in},
     },
     noise::{Basis, Noise, plain::fade},
     param::range,
@@ -48,9 +48,9 @@ const SAMPLES_A_CELL: usize = 8;
 pub struct Randomness {
     base: Scene,
     cells: f64,
-    /// As a share of the width.
+    /// As a fraction of the width.
     probe: f64,
-    pictures: [ScenePicture; 3],
+    pictures: [ScenePreview; 3],
 }
 
 impl Default for Randomness {
@@ -60,7 +60,7 @@ impl Default for Randomness {
             base,
             cells: 8.0,
             probe: 0.42,
-            pictures: [ScenePicture::blocky(), ScenePicture::default(), ScenePicture::default()],
+            pictures: [ScenePreview::blocky(), ScenePreview::default(), ScenePreview::default()],
         }
     }
 }
@@ -73,11 +73,14 @@ impl Randomness {
         scene.color.range = if kind == 2 { [-0.6, 0.6] } else { [-1.0, 1.0] };
         if kind == 0 {
             let samples = self.cells as usize * SAMPLES_A_CELL;
-            (scene.canvas.width, scene.canvas.height) = (samples, (samples as f64 * tallness) as usize | 1);
-            (scene.view.span, scene.view.center) = (samples as f64, [(samples - 1) as f64 / 2.0, 0.0]);
+            scene.canvas.width = samples;
+            scene.canvas.height = (samples as f64 * tallness) as usize | 1;
+            scene.view.span = samples as f64;
+            scene.view.center = [(samples - 1) as f64 / 2.0, 0.0];
         } else {
             scene.canvas.height = ((scene.canvas.width as f64 * tallness) as usize).max(1);
-            (scene.view.span, scene.view.center) = (self.cells, [self.cells / 2.0, 0.0]);
+            scene.view.span = self.cells;
+            scene.view.center = [self.cells / 2.0, 0.0];
         }
         scene
     }
@@ -91,12 +94,14 @@ impl Randomness {
 
     fn draw(&mut self, figure: &mut Figure, rect: Rect, kind: usize) {
         let [top, bottom] = above_and_below(figure.titled(rect, NAMES[kind]), 0.42);
-        if let Some([share, _]) = figure.pressed(rect, NAMES[kind]) {
-            self.probe = share;
+        if let Some([fraction, _]) = figure.pressed(rect, NAMES[kind]) {
+            self.probe = fraction;
         }
-        let (scene, (noise, x)) =
-            (self.scene_of_kind(kind, f64::from(bottom.height() / bottom.width()).max(0.01)), self.probed(kind));
-        let (value, span, high) = (|x: f64| noise.sample([x, 0.0, 0.0]), scene.view.span, scene.color.range[1] * 1.05);
+        let scene = self.scene_of_kind(kind, f64::from(bottom.height() / bottom.width()).max(0.01));
+        let (noise, x) = self.probed(kind);
+        let value = |x: f64| noise.sample([x, 0.0, 0.0]);
+        let span = scene.view.span;
+        let high = scene.color.range[1] * 1.05;
         let start = scene.view.center[0] - span / 2.0;
         let graph = figure.graph(top, start..=start + span, -high..=high);
         graph.level(0.0);
@@ -120,7 +125,7 @@ impl Randomness {
         let size = if kind == 0 { scene.canvas.size() } else { pixels_in(figure.ui, bottom) };
         self.pictures[kind].paint_at_size(figure.ui, bottom, figure.chores, &scene, size);
         marks::line(figure.painter(), vec![bottom.left_center(), bottom.right_center()], 1.5);
-        marks::handle(figure.painter(), screen_from_share(bottom, [(x - start) / span, 0.5]));
+        marks::handle(figure.painter(), screen_from_uv(bottom, [(x - start) / span, 0.5]));
     }
 }
 

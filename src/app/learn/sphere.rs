@@ -4,7 +4,7 @@ use egui::{Color32, ColorImage, Ui};
 
 use super::{
     Lesson, Step,
-    figure::{Figure, columns, image_from, pixel_share},
+    figure::{Figure, columns, image_from, pixel_uv},
     scene_of,
 };
 use crate::{
@@ -13,8 +13,8 @@ use crate::{
         widgets::{
             color32,
             form::Form,
-            marks::{self, Tone, screen_from_share},
-            picture::{Picture, ScenePicture, pixels_in},
+            marks::{self, Tone, screen_from_uv},
+            preview::{Preview, ScenePreview, pixels_in},
         },
     },
     color::Palette,
@@ -55,8 +55,8 @@ pub struct Sphere {
     map: Scene,
     faced_for: usize,
     probe: Place,
-    globes: [Picture<(Scene, Size)>; 2],
-    map_picture: ScenePicture,
+    globes: [Preview<(Scene, Size)>; 2],
+    map_picture: ScenePreview,
 }
 
 impl Default for Sphere {
@@ -71,7 +71,7 @@ impl Default for Sphere {
             faced_for: 0,
             probe: Place::new(45.0, 45.0),
             globes: Default::default(),
-            map_picture: ScenePicture::default(),
+            map_picture: ScenePreview::default(),
         }
     }
 }
@@ -86,11 +86,12 @@ fn point_for(place: Place, stretch: f64, is_flat: bool) -> [f64; 3] {
 }
 
 fn globe(scene: &Scene, size: Size, is_flat: bool) -> ColorImage {
-    let (chart, colors) = (scene.chart(), Palette::builtin("cividis").swatches(256));
+    let chart = scene.chart();
+    let colors = Palette::builtin("cividis").swatches(256);
     let mut values = vec![0.0; size.area()];
     scene.build_noise().fill_points(&mut values, |index| {
         chart
-            .place_from_share(pixel_share(size, index))
+            .place_from_uv(pixel_uv(size, index))
             .map_or([0.0; 3], |place| point_for(place, scene.planet.stretch, is_flat))
     });
     image_from(size, |index, [x, y]| {
@@ -114,11 +115,14 @@ fn distortion(projection: Projection, place: Place) -> [f64; 2] {
             projection.project(Place::new(place.lon + lon, place.lat + lat), Place::new(0.0, 0.0)).unwrap_or_default()
         };
         let change = |[x, y]: [f64; 2]| [wideness * (x - on_map(0.0, 0.0)[0]), y - on_map(0.0, 0.0)[1]];
-        let ([a, b], [c, d]) = (change(on_map(NUDGE / place.lat.to_radians().cos(), 0.0)), change(on_map(0.0, NUDGE)));
-        let (sum, difference) = ((a + d).hypot(b - c), (a - d).hypot(b + c));
+        let [a, b] = change(on_map(NUDGE / place.lat.to_radians().cos(), 0.0));
+        let [c, d] = change(on_map(0.0, NUDGE));
+        let sum = (a + d).hypot(b - c);
+        let difference = (a - d).hypot(b + c);
         [sum + difference, (sum - difference).abs()]
     };
-    let ([long, short], middle) = (axes(place), axes(Place::new(0.0, 0.0)));
+    let [long, short] = axes(place);
+    let middle = axes(Place::new(0.0, 0.0));
     [long * short / (middle[0] * middle[1]), long / short.max(1e-12)]
 }
 
@@ -143,12 +147,8 @@ impl Sphere {
             );
             let (place, name) =
                 if step == 0 { (Place::new(180.0, -25.0), "180°") } else { (Place::new(0.0, 90.0), "pole") };
-            if let Some(spot) = self
-                .scene
-                .chart()
-                .share_from_place(place)
-                .filter(|_| step < 2)
-                .map(|share| screen_from_share(rect, share))
+            if let Some(spot) =
+                self.scene.chart().uv_from_place(place).filter(|_| step < 2).map(|uv| screen_from_uv(rect, uv))
             {
                 let away = egui::vec2(34.0, 34.0) * figure.scale;
                 Tone::ON_PICTURE.arrow(figure.painter(), spot + away, -away * 0.75, 2.0 * figure.scale);
@@ -158,23 +158,22 @@ impl Sphere {
     }
 
     fn draw_map(&mut self, figure: &Figure) {
-        let (rect, chart) =
-            (self.map_picture.paint_scene(figure.ui, figure.rect, figure.chores, &self.map), self.map.chart());
-        if let Some(place) = figure.pressed(rect, "The map").and_then(|share| chart.place_from_share(share)) {
+        let rect = self.map_picture.paint_scene(figure.ui, figure.rect, figure.chores, &self.map);
+        let chart = self.map.chart();
+        if let Some(place) = figure.pressed(rect, "The map").and_then(|uv| chart.place_from_uv(uv)) {
             self.probe = Place::new(place.lon.clamp(-179.0, 179.0), place.lat.clamp(-88.0, 88.0));
         }
         let circle = |center: Place, width: f64| {
             let bearings = (0..=48).map(|piece| (f64::from(piece) * 7.5).to_radians());
-            let rim =
-                bearings.map(|bearing| chart.share_from_place(center.walked(bearing, CIRCLE_RADIUS.to_radians())));
+            let rim = bearings.map(|bearing| chart.uv_from_place(center.walked(bearing, CIRCLE_RADIUS.to_radians())));
             marks::broken_line(figure.painter(), rect, rim, width as f32 * figure.scale);
         };
         for index in 0..30 {
             circle(Place::new(f64::from(index % 6) * 60.0 - 150.0, f64::from(index / 6) * 30.0 - 60.0), 1.5);
         }
         circle(self.probe, 3.0);
-        if let Some(share) = chart.share_from_place(self.probe) {
-            marks::handle(figure.painter(), screen_from_share(rect, share));
+        if let Some(uv) = chart.uv_from_place(self.probe) {
+            marks::handle(figure.painter(), screen_from_uv(rect, uv));
         }
     }
 }
@@ -189,7 +188,8 @@ impl Lesson for Sphere {
     }
 
     fn formula(&self, step: usize) -> String {
-        let (noise, stretch) = (self.scene.build_noise(), self.scene.planet.stretch);
+        let noise = self.scene.build_noise();
+        let stretch = self.scene.planet.stretch;
         let facing @ Place { lon, lat } = self.scene.chart().facing;
         let both = |lon: f64, lat: f64| {
             [true, false]
@@ -213,7 +213,7 @@ impl Lesson for Sphere {
                     noise.sample(point)
                 )
             }
-            _ if self.map.chart().share_from_place(self.probe).is_none() => "The point is on the far side.".into(),
+            _ if self.map.chart().uv_from_place(self.probe).is_none() => "The point is on the far side.".into(),
             _ => {
                 let [area, shape] = distortion(self.map.planet.projection, self.probe);
                 format!(

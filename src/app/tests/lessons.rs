@@ -14,7 +14,8 @@ fn page(window: &Window) -> String {
 
 #[test]
 fn a_clicker_walks_every_step_and_each_answers_to_the_hand() {
-    let (mut window, mut pages) = (at_lesson(1), HashSet::new());
+    let mut window = at_lesson(1);
+    let mut pages = HashSet::new();
     for place in (0..24).map(|number| [number / 4, number % 4]) {
         assert_eq!(window.harness.state().learn.place(), place);
         let before = page(&window);

@@ -87,9 +87,9 @@ impl Window {
         self.settle();
     }
 
-    fn drag_slider(&mut self, label: &str, share: f32) {
+    fn drag_slider(&mut self, label: &str, fraction: f32) {
         let track = self.harness.get_by_role_and_label(Role::Slider, label).rect();
-        self.drag(track.center(), track.lerp_inside([share, 0.5]));
+        self.drag(track.center(), track.lerp_inside([fraction, 0.5]));
     }
 
     fn type_into(&mut self, label: &str, text: &str) {

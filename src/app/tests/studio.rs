@@ -25,7 +25,8 @@ fn the_first_launch_plays_the_welcome_scene() {
 #[test]
 fn each_main_slider_changes_the_frame_as_one_undo_step() {
     let mut window = Window::showing("welcome", "flow.particles=800 flow.fade=40 flow.lifetime=40");
-    let (first_scene, first_picture) = (window.scene(), window.picture());
+    let first_scene = window.scene();
+    let first_picture = window.picture();
     for (label, key) in [
         ("Seed", "noise.seed"),
         ("Octaves", "noise.octaves"),
@@ -75,7 +76,7 @@ fn the_picture_follows_a_drag_and_zooms_at_the_pointer() {
     window.drag(canvas.center(), canvas.center() + vec2(canvas.width() / 4.0, 0.0));
     assert_close(window.scene().view.center[0], -1.0, 0.01);
 
-    let under_pointer = |scene: Scene| scene.viewport().plane_from_share([0.75, 0.25]);
+    let under_pointer = |scene: Scene| scene.viewport().plane_from_uv([0.75, 0.25]);
     let before = under_pointer(window.scene());
     window.harness.hover_at(canvas.lerp_inside([0.75, 0.25]));
     window.harness.event(Event::Zoom(2.0));
@@ -167,8 +168,8 @@ fn two_clicks_measure_a_quarter_of_the_equator() {
     let mut window = Window::showing("textbook-planet", "");
     window.click("Measure");
     let map = window.harness.get_by_label("The picture").rect();
-    for share in [0.5, 0.75] {
-        let place = map.lerp_inside([share, 0.5]);
+    for fraction in [0.5, 0.75] {
+        let place = map.lerp_inside([fraction, 0.5]);
         window.harness.hover_at(place);
         window.harness.drag_at(place);
         window.harness.drop_at(place);

@@ -11,7 +11,8 @@ const SKIPPED: [&str; 4] = ["Browse…", "Write the file", "Save figure", "Snaps
 fn a_random_walk_never_panics_or_spoils_the_scene() {
     let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Escape, Key::Escape, Key::Space, Key::PageDown, Key::Home];
     for (seed, preset) in [(1, "terrain"), (2, "ink"), (3, "atlas")] {
-        let (mut window, mut rng) = (Window::showing(preset, "flow.particles=200"), seeded(seed));
+        let mut window = Window::showing(preset, "flow.particles=200");
+        let mut rng = seeded(seed);
         let mut scenes = std::collections::HashSet::new();
         for _ in 0..150 {
             let roles = [Role::Button, Role::Slider, Role::CheckBox, Role::ComboBox, Role::Image];
@@ -20,7 +21,8 @@ fn a_random_walk_never_panics_or_spoils_the_scene() {
             };
             let controls: Vec<_> = window.harness.query_all_by(is_control).collect();
             let control = controls.choose(&mut rng).unwrap();
-            let (rect, role) = (control.rect(), egui_kittest::kittest::NodeT::accesskit_node(control).role());
+            let rect = control.rect();
+            let role = egui_kittest::kittest::NodeT::accesskit_node(control).role();
             match rng.random_range(0..8) {
                 0 => window.harness.key_press(*keys.choose(&mut rng).unwrap()),
                 _ if matches!(role, Role::Slider | Role::Image) => {

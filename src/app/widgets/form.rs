@@ -140,8 +140,11 @@ impl<'a> Form<'a> {
 
     /// `extra` may add a button at the right end of the row.
     pub fn control_with(&mut self, key: &str, extra: impl FnOnce(&mut Ui, &mut Scene)) {
-        let (param, before) = (param(key), self.current(key));
-        let (mut value, scene, mut wants_import) = (before.clone(), &mut *self.scene, false);
+        let param = param(key);
+        let before = self.current(key);
+        let mut value = before.clone();
+        let scene = &mut *self.scene;
+        let mut wants_import = false;
         let (label, control) = self
             .ui
             .push_id(key, |ui| {
@@ -173,8 +176,8 @@ impl<'a> Form<'a> {
     pub fn large_slider(&mut self, key: &str, disabled_because: Option<&str>, extra: impl FnOnce(&mut Ui)) {
         let param = param(key);
         let (Rule::Real(range) | Rule::Whole(range)) = param.rule else { return };
-        let (is_whole, mut number) =
-            (matches!(param.rule, Rule::Whole(_)), as_number(&self.current(key)).unwrap_or_default());
+        let is_whole = matches!(param.rule, Rule::Whole(_));
+        let mut number = as_number(&self.current(key)).unwrap_or_default();
         let before = number;
         let shown = self.ui.add_enabled_ui(disabled_because.is_none(), |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
@@ -188,7 +191,8 @@ impl<'a> Form<'a> {
             });
             (label.inner, track(ui, &mut number, range, is_whole, param.label))
         });
-        let ((label, slider), reason) = (shown.inner, disabled_because.unwrap_or_default());
+        let (label, slider) = shown.inner;
+        let reason = disabled_because.unwrap_or_default();
         if number != before {
             self.set(key, &number.into());
         }
@@ -199,8 +203,10 @@ impl<'a> Form<'a> {
     pub fn section(&mut self, title: &str, add: impl FnOnce(&mut Form)) {
         self.ui.separator();
         // Only a framed header takes clicks across its whole width. Its frame shows under the pointer.
-        let (style, visuals) = (self.ui.style().clone(), self.ui.visuals_mut());
-        (visuals.collapsing_header_frame, visuals.widgets.inactive.weak_bg_fill) = (true, Color32::TRANSPARENT);
+        let style = self.ui.style().clone();
+        let visuals = self.ui.visuals_mut();
+        visuals.collapsing_header_frame = true;
+        visuals.widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
         CollapsingHeader::new(theme::title(title, 13.0)).show_unindented(self.ui, |ui| {
             ui.set_style(style.clone());
             let mut inner = Form::new(ui, self.scene);
@@ -217,7 +223,8 @@ fn input(ui: &mut Ui, param: &Param, value: &mut Value) -> Option<Response> {
     let name = param.label;
     match param.rule {
         Rule::Real(range) | Rule::Whole(range) => {
-            let (before, is_whole) = (as_number(value)?, matches!(param.rule, Rule::Whole(_)));
+            let before = as_number(value)?;
+            let is_whole = matches!(param.rule, Rule::Whole(_));
             let mut after = before;
             let response = number(ui, &mut after, range, is_whole, name);
             if after != before {

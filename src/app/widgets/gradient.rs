@@ -17,9 +17,12 @@ pub fn paint_bar(painter: &Painter, rect: Rect, palette: &Palette) {
     let columns = (rect.width() / 2.0).max(1.0) as u32;
     let mut mesh = Mesh::default();
     for column in 0..=columns {
-        let share = column as f32 / columns as f32;
+        let fraction = column as f32 / columns as f32;
         for y in [rect.top(), rect.bottom()] {
-            mesh.colored_vertex(pos2(rect.left() + share * rect.width(), y), color32(palette.color_at(share.into())));
+            mesh.colored_vertex(
+                pos2(rect.left() + fraction * rect.width(), y),
+                color32(palette.color_at(fraction.into())),
+            );
         }
     }
     for first in 0..2 * columns {
@@ -37,7 +40,8 @@ pub fn editor(ui: &mut Ui, label: &str, palette: &mut Palette, wants_import: &mu
         }
         _ => palette.clone(),
     };
-    let (mut stops, id) = (shown.stops().to_vec(), ui.make_persistent_id("stop"));
+    let mut stops = shown.stops().to_vec();
+    let id = ui.make_persistent_id("stop");
     let mut chosen = ui.data(|data| data.get_temp(id)).unwrap_or(0).min(stops.len() - 1);
     stop_bar(ui, label, palette, &mut stops, &mut chosen);
 
@@ -119,7 +123,8 @@ fn stop_bar(ui: &mut Ui, label: &str, palette: &Palette, stops: &mut Vec<Stop>, 
         *chosen = chosen.saturating_sub(1);
     }
 
-    let (painter, visuals) = (ui.painter(), ui.visuals());
+    let painter = ui.painter();
+    let visuals = ui.visuals();
     paint_bar(painter, bar, palette);
     painter.rect_stroke(bar, 0, visuals.window_stroke, egui::StrokeKind::Outside);
     for (index, stop) in stops.iter().enumerate() {

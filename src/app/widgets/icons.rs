@@ -15,7 +15,7 @@ pub enum Icon {
     Undo,
     Redo,
     Die,
-    Sheet,
+    Grid,
     Theme,
     Help,
     Close,
@@ -70,7 +70,7 @@ impl Icon {
                     painter.circle_filled(at(x, y), 1.3, stroke.color);
                 }
             }
-            Self::Sheet => {
+            Self::Grid => {
                 for [x, y] in [[-4.2, -4.2], [4.2, -4.2], [-4.2, 4.2], [4.2, 4.2]] {
                     painter.rect_stroke(
                         Rect::from_center_size(at(x, y), Vec2::splat(7.0)),

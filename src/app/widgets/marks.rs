@@ -6,14 +6,14 @@ use crate::app::theme;
 
 const RIM: Color32 = Color32::from_black_alpha(190);
 
-/// The place on the screen of a share of `rect`.
-pub fn screen_from_share(rect: Rect, [x, y]: [f64; 2]) -> Pos2 {
+/// The place on the screen of a fraction of `rect`.
+pub fn screen_from_uv(rect: Rect, [x, y]: [f64; 2]) -> Pos2 {
     rect.min + vec2(x as f32, y as f32) * rect.size()
 }
 
-pub fn share_from_screen(rect: Rect, screen_pos: Pos2) -> [f64; 2] {
-    let share = (screen_pos - rect.min) / rect.size();
-    [share.x.into(), share.y.into()]
+pub fn uv_from_screen(rect: Rect, screen_pos: Pos2) -> [f64; 2] {
+    let uv = (screen_pos - rect.min) / rect.size();
+    [uv.x.into(), uv.y.into()]
 }
 
 pub fn line(painter: &Painter, points: Vec<Pos2>, width: f32) {
@@ -47,7 +47,8 @@ impl Tone {
     }
 
     pub fn arrow(self, painter: &Painter, from: Pos2, reach: Vec2, width: f32) {
-        let (tip, head) = (from + reach, reach.normalized() * (2.5 * width + 3.0).min(reach.length() * 0.6));
+        let tip = from + reach;
+        let head = reach.normalized() * (2.5 * width + 3.0).min(reach.length() * 0.6);
         let barbs = vec![tip, tip - head + head.rot90() * 0.5, tip - head - head.rot90() * 0.5];
         painter.line_segment([from, tip - head], Stroke::new(width + 2.0, self.rim));
         painter.add(Shape::convex_polygon(barbs.clone(), self.rim, Stroke::new(2.0, self.rim)));
@@ -86,11 +87,11 @@ pub fn label(painter: &Painter, place: Pos2, anchor: Align2, text: impl Into<Str
 }
 
 /// Draws a curve that may leave the picture or cross a map's edge, in as many pieces as it takes.
-pub fn broken_line(painter: &Painter, rect: Rect, shares: impl Iterator<Item = Option<[f64; 2]>>, width: f32) {
-    let shares: Vec<_> = shares.collect();
-    for piece in shares.chunk_by(|a, b| {
+pub fn broken_line(painter: &Painter, rect: Rect, uvs: impl Iterator<Item = Option<[f64; 2]>>, width: f32) {
+    let uvs: Vec<_> = uvs.collect();
+    for piece in uvs.chunk_by(|a, b| {
         a.zip(*b).is_some_and(|(a, b)| (a[0] - 0.5) * (b[0] - 0.5) >= 0.0 || (a[0] - b[0]).abs() < 0.05)
     }) {
-        line(painter, piece.iter().flatten().map(|&share| screen_from_share(rect, share)).collect(), width);
+        line(painter, piece.iter().flatten().map(|&uv| screen_from_uv(rect, uv)).collect(), width);
     }
 }

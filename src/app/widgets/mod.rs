@@ -5,7 +5,7 @@ mod gradient;
 pub mod icons;
 pub mod marks;
 pub mod path_field;
-pub mod picture;
+pub mod preview;
 mod swatch;
 
 use egui::{Align, Button, Color32, Layout, RichText, Ui};

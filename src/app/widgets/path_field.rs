@@ -57,7 +57,8 @@ impl PathField {
     /// Says whether Enter was pressed in it.
     pub fn show(&mut self, ui: &mut Ui) -> bool {
         if let Some((chosen, took)) = self.browsing.as_ref().and_then(|answer| answer.try_recv().ok()) {
-            (self.browsing, self.cannot_browse) = (None, chosen.is_none() && took < NO_DIALOG);
+            self.browsing = None;
+            self.cannot_browse = chosen.is_none() && took < NO_DIALOG;
             if let Some(path) = chosen {
                 self.text = path.display().to_string();
             }
@@ -89,10 +90,13 @@ impl PathField {
     }
 
     fn browse(&mut self, ctx: egui::Context) {
-        let ((sender, answer), path, is_for_saving) = (mpsc::channel(), self.path(), self.folder.is_some());
+        let (sender, answer) = mpsc::channel();
+        let path = self.path();
+        let is_for_saving = self.folder.is_some();
         self.browsing = Some(answer);
         std::thread::spawn(move || {
-            let (started, dialog) = (Instant::now(), rfd::FileDialog::new());
+            let started = Instant::now();
+            let dialog = rfd::FileDialog::new();
             let chosen = match path.parent().zip(path.file_name()).filter(|_| is_for_saving) {
                 Some((folder, name)) => dialog.set_directory(folder).set_file_name(name.to_string_lossy()).save_file(),
                 None => dialog.pick_file(),

@@ -68,8 +68,8 @@ fn pad(ui: &mut Ui, name: &str, height: f32, dot: [f32; 2], hsv_at: impl Fn([f32
     let mut mesh = Mesh::default();
     for vertex in 0..(CELLS + 1).pow(2) {
         let [column, row] = [vertex % (CELLS + 1), vertex / (CELLS + 1)];
-        let share = [column, row].map(|index| index as f32 / CELLS as f32);
-        mesh.colored_vertex(rect.lerp_inside(share), color32(from_hsv(hsv_at(share))));
+        let uv = [column, row].map(|index| index as f32 / CELLS as f32);
+        mesh.colored_vertex(rect.lerp_inside(uv), color32(from_hsv(hsv_at(uv))));
         if column > 0 && row > 0 {
             let above = vertex - (CELLS + 1);
             mesh.add_triangle(above - 1, above, vertex);

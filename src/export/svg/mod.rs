@@ -4,7 +4,7 @@ mod route;
 
 use std::io::Write;
 
-use super::{Job, paper};
+use super::{Run, paper};
 use crate::{
     color::Rgb,
     error::{Error, Result},
@@ -17,14 +17,14 @@ use route::Path;
 /// How far a simplified path may stray, in canvas units: a hundredth of a millimeter on A4.
 const TOLERANCE: f64 = 0.05;
 
-pub(super) fn write(job: &Job, scene: &Scene, file: &mut impl Write) -> Result<()> {
+pub(super) fn write(run: &Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
     let field = Field::new(scene.flow_setup(scene.build_noise()), scene.shown_step());
-    let lines = lines::trace(&field, &|| job.progress.is_cancelled());
-    job.check_cancelled()?;
+    let lines = lines::trace(&field, &|| run.progress.is_cancelled());
+    run.check_cancelled()?;
     if lines.is_empty() {
         return Err(Error::invalid("no line fits on this canvas; lower flow.margin or flow.spacing"));
     }
-    job.progress.report(0.7);
+    run.progress.report(0.7);
 
     let mut layers: Vec<(Rgb, Vec<Path>)> = Vec::new();
     for line in lines {
@@ -57,7 +57,7 @@ pub(super) fn write(job: &Job, scene: &Scene, file: &mut impl Write) -> Result<(
             writeln!(file, r#"<path d="M{} L{}"/>"#, points[0], points[1..].join(" "))?;
         }
         writeln!(file, "</g>")?;
-        job.check_cancelled()?;
+        run.check_cancelled()?;
     }
     Ok(writeln!(file, "</svg>")?)
 }

@@ -23,14 +23,15 @@ pub fn simplified(points: &[Point], tolerance: f64) -> Path {
 
 fn distance_to_segment(point: Point, from: Point, to: Point) -> f64 {
     let along = (point[0] - from[0]) * (to[0] - from[0]) + (point[1] - from[1]) * (to[1] - from[1]);
-    let share = (along / distance(from, to).powi(2).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-    distance(point, [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis])))
+    let fraction = (along / distance(from, to).powi(2).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    distance(point, [0, 1].map(|axis| from[axis] + fraction * (to[axis] - from[axis])))
 }
 
 /// From the origin, always goes on to the nearest end of a path that is still to be drawn.
 pub fn ordered(mut paths: Vec<Path>) -> Vec<Path> {
     let mut ends = Ends::new(&paths);
-    let (mut route, mut pen) = (Vec::with_capacity(paths.len()), [0.0; 2]);
+    let mut route = Vec::with_capacity(paths.len());
+    let mut pen = [0.0; 2];
     for _ in 0..paths.len() {
         let nearest = ends.nearest(pen);
         let mut path = std::mem::take(&mut paths[nearest.path]);

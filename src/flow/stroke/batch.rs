@@ -8,7 +8,7 @@ use fearless_simd::f32x4;
 
 use super::{Outlines, Pen};
 use crate::simd::{
-    Floats, LANES, Line, Select, Simd, SimdBase, SimdFloat, Words, lerp, pick, prefetch, saturate, splat,
+    Floats, LANES, Lanes, Select, Simd, SimdBase, SimdFloat, Words, lerp, pick, prefetch, saturate, splat,
 };
 
 const BLOCK: usize = 4;
@@ -39,11 +39,11 @@ pub struct Strip<'a> {
 /// Blocks that wait for the rest of their sixteen.
 #[derive(Default)]
 struct Batch {
-    geometry: [Line; 8],
+    geometry: [Lanes; 8],
     /// The block's top left pixel.
-    corner: [Line; 2],
+    corner: [Lanes; 2],
     /// The pen's alpha where the path runs on behind the stroke, or else 0.
-    alpha_behind: Line,
+    alpha_behind: Lanes,
     /// Its first pixel in the strip, how many of its rows the stroke touches, and its shade.
     targets: [(usize, usize, u8); LANES],
     count: usize,
@@ -52,7 +52,8 @@ struct Batch {
 impl Strip<'_> {
     #[inline(always)]
     pub fn draw<S: Simd>(&mut self, simd: S, strokes: &[Placed]) {
-        let (mut batch, mut strokes) = (Batch::default(), strokes.iter());
+        let mut batch = Batch::default();
+        let mut strokes = strokes.iter();
         let mut next = strokes.next().map(|stroke| self.first_block(stroke));
         while next.is_some() {
             batch.count = 0;
@@ -61,7 +62,8 @@ impl Strip<'_> {
                 for (line, value) in batch.geometry.iter_mut().zip(stroke.geometry) {
                     line.0[lane] = value;
                 }
-                (batch.corner[0].0[lane], batch.corner[1].0[lane]) = (left as i32 as f32, top as i32 as f32);
+                batch.corner[0].0[lane] = left as i32 as f32;
+                batch.corner[1].0[lane] = top as i32 as f32;
                 batch.alpha_behind.0[lane] = if stroke.is_joined { self.pen.alpha } else { 0.0 };
                 batch.targets[lane] =
                     ((top - self.rows.start) * self.stride + left - self.left, (bottom - top).min(BLOCK), stroke.shade);
@@ -93,7 +95,8 @@ impl Strip<'_> {
 
     #[inline(always)]
     fn blend<S: Simd>(&mut self, batch: &Batch, opacities: &[Floats<S>; LANES]) {
-        let (simd, last_row) = (opacities[0].simd, self.pixels.len() - BLOCK);
+        let simd = opacities[0].simd;
+        let last_row = self.pixels.len() - BLOCK;
         let pixel_of_lane = Words::from_fn(simd, |lane| (lane / 4) as u32);
         for (&(first, rows, shade), &opacity) in batch.targets[..batch.count].iter().zip(opacities) {
             let color = Floats::block_splat(f32x4::load_array_ref(simd, &self.colors[usize::from(shade)]));
@@ -124,7 +127,8 @@ impl Batch {
             lines[0][line] = self.corner[0].load(simd) + line as f32 - x.load(simd);
             lines[1][line] = self.corner[1].load(simd) + line as f32 - y.load(simd);
         }
-        let (edges, joint) = (Edges::new(outlines.corners(pen)), Joint::new(outlines.entry));
+        let edges = Edges::new(outlines.corners(pen));
+        let joint = Joint::new(outlines.entry);
         // Rounding error grows with the stroke's size. Coverage below it is none.
         let least = (outlines.travel[0].abs() + outlines.travel[1].abs() + (pen.width + 4.0)) * 1e-6;
 
@@ -169,13 +173,16 @@ impl<S: Simd> Edges<S> {
         lines: &[Floats<S>; BLOCK + 1],
         [top, bottom]: [Floats<S>; 2],
     ) -> [Floats<S>; BLOCK + 1] {
-        let ([xs, ys], mut areas) = (self.corners, [splat(top.simd, 0.0); BLOCK + 1]);
+        let [xs, ys] = self.corners;
+        let mut areas = [splat(top.simd, 0.0); BLOCK + 1];
         for edge in 0..4 {
             // The part of the edge that lies in this row.
-            let (start_y, end_y) = (ys[edge].max(top).min(bottom), ys[(edge + 1) % 4].max(top).min(bottom));
-            let (start_x, run) =
-                ((start_y - ys[edge]).mul_add(self.slopes[edge], xs[edge]), (end_y - start_y) * self.slopes[edge]);
-            let (rightmost, span) = (start_x + run.max(0.0), run.abs().max(1e-6));
+            let start_y = ys[edge].max(top).min(bottom);
+            let end_y = ys[(edge + 1) % 4].max(top).min(bottom);
+            let start_x = (start_y - ys[edge]).mul_add(self.slopes[edge], xs[edge]);
+            let run = (end_y - start_y) * self.slopes[edge];
+            let rightmost = start_x + run.max(0.0);
+            let span = run.abs().max(1e-6);
             let rise_per_run = (end_y - start_y) / span;
             for line in 0..=BLOCK {
                 let reach = rightmost - lines[line];
@@ -201,15 +208,17 @@ struct Joint<S: Simd> {
 impl<S: Simd> Joint<S> {
     #[inline(always)]
     fn new(entry @ [x, y]: [Floats<S>; 2]) -> Self {
-        let (long, slant, one) = (x.abs().max(y.abs()).max(1e-6), x.abs().min(y.abs()) + 1e-6, splat(x.simd, 1.0));
+        let long = x.abs().max(y.abs()).max(1e-6);
+        let slant = x.abs().min(y.abs()) + 1e-6;
+        let one = splat(x.simd, 1.0);
         Self { entry, reach: (long + slant) * 0.5, slant, per_slant: one / slant, per_length: one / long }
     }
 
-    /// The share of the pixel around `center` that the path behind this edge covers.
+    /// The fraction of the pixel around `center` that the path behind this edge covers.
     #[inline(always)]
     fn covered_behind(&self, [x, y]: [Floats<S>; 2], width: f32) -> Floats<S> {
-        let (ahead, aside) =
-            (x.mul_add(self.entry[0], y * self.entry[1]), x.mul_add(-self.entry[1], y * self.entry[0]));
+        let ahead = x.mul_add(self.entry[0], y * self.entry[1]);
+        let aside = x.mul_add(-self.entry[1], y * self.entry[0]);
         let on_path = saturate(-aside.abs() + (width / 2.0 + 0.5)).min(width);
         // The part across the edge from the center is a triangle at first, and then grows by a strip.
         let depth = (self.reach - ahead.abs()).max(0.0);

@@ -1,11 +1,11 @@
-//! One step's stroke, and the exact share of each pixel that it covers.
+//! One step's stroke, and the exact fraction of each pixel that it covers.
 //!
 //! A stroke is a rectangle with butt ends, and blends ink in as `canvas = (1 - a) * canvas + a * ink`
 //! with `a = alpha * coverage`. Two things keep the joints of a path from showing:
 //!
 //! - A stroke starts along the edge on which the one before it ended, so a turn opens no wedge.
-//! - Where the path has already covered the share `behind` of a pixel, `a` is divided by
-//!   `1 - alpha * behind`. Two strokes that share a pixel then ink it just as one would.
+//! - Where the path has already covered the fraction `behind` of a pixel, `a` is divided by
+//!   `1 - alpha * behind`. Two strokes that fraction a pixel then ink it just as one would.
 
 mod batch;
 #[cfg(any(test, feature = "bench-internals"))]
@@ -63,8 +63,8 @@ impl<S: Simd> Outlines<S> {
     #[inline(always)]
     pub fn corners(&self, pen: Pen) -> [[Floats<S>; 4]; 2] {
         let half = pen.width / 2.0;
-        let (start, end) =
-            ([self.entry[1] * -half, self.entry[0] * half], [self.heading[1] * -half, self.heading[0] * half]);
+        let start = [self.entry[1] * -half, self.entry[0] * half];
+        let end = [self.heading[1] * -half, self.heading[0] * half];
         [
             [start[0], -start[0], self.travel[0] - end[0], self.travel[0] + end[0]],
             [start[1], -start[1], self.travel[1] - end[1], self.travel[1] + end[1]],

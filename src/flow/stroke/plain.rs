@@ -7,7 +7,8 @@ use crate::geometry::Size;
 pub fn draw(pixels: &mut [[f32; 4]], size: Size, stroke: &Stroke, pen: Pen, color: [f32; 4]) {
     let [from, to, before, heading] =
         [stroke.from, stroke.to, stroke.before, stroke.heading].map(|pair| pair.map(f64::from));
-    let (alpha, width) = (f64::from(pen.alpha), f64::from(pen.width));
+    let alpha = f64::from(pen.alpha);
+    let width = f64::from(pen.width);
     let is_joined = before[0] * heading[0] + before[1] * heading[1] > f64::from(SHARPEST_JOINT);
     let ([ex, ey], alpha_behind) = if is_joined { (before, alpha) } else { (heading, 0.0) };
     let beside =
@@ -33,7 +34,7 @@ pub fn draw(pixels: &mut [[f32; 4]], size: Size, stroke: &Stroke, pen: Pen, colo
             }
             let [dx, dy] = in_pixel(from).map(|part| 0.5 - part);
             let on_path = (width / 2.0 + 0.5 - (dy * ex - dx * ey).abs()).clamp(0.0, width.min(1.0));
-            let behind = on_path * share_behind(dx * ex + dy * ey, [ex, ey]);
+            let behind = on_path * coverage_behind(dx * ex + dy * ey, [ex, ey]);
             let a = (alpha * coverage / (1.0 - alpha_behind * behind).max(1e-4)).min(alpha);
             for (channel, ink) in pixels[y * size.width + x].iter_mut().zip(color) {
                 *channel += (ink - *channel) * a as f32;
@@ -47,13 +48,16 @@ fn coverage(corners: [[f64; 2]; 4]) -> f64 {
     // The integral of x, clamped to the square.
     let integral = |x: f64| if x < 1.0 { x.max(0.0).powi(2) / 2.0 } else { x - 0.5 };
     let edge = |index: usize| {
-        let ([x0, y0], [x1, y1]) = (corners[index], corners[(index + 1) % 4]);
-        let (start_y, end_y) = (y0.clamp(0.0, 1.0), y1.clamp(0.0, 1.0));
+        let [x0, y0] = corners[index];
+        let [x1, y1] = corners[(index + 1) % 4];
+        let start_y = y0.clamp(0.0, 1.0);
+        let end_y = y1.clamp(0.0, 1.0);
         if start_y == end_y {
             return 0.0;
         }
         let slope = (x1 - x0) / (y1 - y0);
-        let (start_x, end_x) = (x0 + (start_y - y0) * slope, x0 + (end_y - y0) * slope);
+        let start_x = x0 + (start_y - y0) * slope;
+        let end_x = x0 + (end_y - y0) * slope;
         let is_upright = (end_x - start_x).abs() < 1e-9;
         let mean_x = if is_upright {
             start_x.clamp(0.0, 1.0)
@@ -65,8 +69,9 @@ fn coverage(corners: [[f64; 2]; 4]) -> f64 {
     (0..4).map(edge).sum::<f64>().abs()
 }
 
-fn share_behind(ahead: f64, [x, y]: [f64; 2]) -> f64 {
-    let (long, short) = (x.abs().max(y.abs()), x.abs().min(y.abs()) + 1e-6);
+fn coverage_behind(ahead: f64, [x, y]: [f64; 2]) -> f64 {
+    let long = x.abs().max(y.abs());
+    let short = x.abs().min(y.abs()) + 1e-6;
     let depth = (f64::midpoint(long, short) - ahead.abs()).max(0.0);
     let tip = depth.min(short);
     let far_part = (tip * tip / (2.0 * short) + depth - tip) / long;

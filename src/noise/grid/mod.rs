@@ -22,25 +22,25 @@ use crate::{
 };
 
 /// Columns are taken this many at a time, so that their profiles stay in cache.
-pub const TILE_WIDTH: usize = PointBlock::CAPACITY;
-const TILE_VECTORS: usize = TILE_WIDTH / LANES;
+pub const CHUNK_WIDTH: usize = PointBlock::CAPACITY;
+const CHUNK_VECTORS: usize = CHUNK_WIDTH / LANES;
 /// Likewise for rows.
 const BAND_ROWS: usize = 128;
 
 /// Memory that one thread reuses from call to call.
 #[derive(Default)]
 pub struct GridScratch {
-    /// For the noise itself, and for its two pushers.
+    /// For the noise itself, and for its two warp_noises.
     plans: [RowPlan; 3],
     profiles: Vec<Profile>,
-    pushes: [Vec<f32>; 2],
+    displacements: [Vec<f32>; 2],
     block: Box<PointBlock>,
 }
 
 /// Part of a grid: its rows, and the coordinates of its columns.
-struct Tile<'a> {
+struct Chunk<'a> {
     region: Region,
-    columns: &'a [[f64; LANES]; TILE_VECTORS],
+    columns: &'a [[f64; LANES]; CHUNK_VECTORS],
     y: &'a Axis,
     z: f64,
 }
@@ -57,44 +57,44 @@ impl Noise {
         scratch: &mut GridScratch,
     ) {
         for top in (0..region.height).step_by(BAND_ROWS) {
-            for left in (0..region.width).step_by(TILE_WIDTH) {
-                let region = region.rows(top, BAND_ROWS).columns(left, TILE_WIDTH);
-                let mut columns = [[0.0; LANES]; TILE_VECTORS];
+            for left in (0..region.width).step_by(CHUNK_WIDTH) {
+                let region = region.rows(top, BAND_ROWS).columns(left, CHUNK_WIDTH);
+                let mut columns = [[0.0; LANES]; CHUNK_VECTORS];
                 vectorized!(_simd => for (index, x) in columns.as_flattened_mut().iter_mut().enumerate() {
                     *x = axes[0].at((region.left as i32 + index as i32).into());
                 });
-                let tile = Tile { region, columns: &columns, y: &axes[1], z };
-                self.fill_tile(&tile, &mut out[top * stride + left..], stride, scratch);
+                let chunk = Chunk { region, columns: &columns, y: &axes[1], z };
+                self.fill_chunk(&chunk, &mut out[top * stride + left..], stride, scratch);
             }
         }
     }
 
-    fn fill_tile(&self, tile: &Tile, out: &mut [f32], stride: usize, scratch: &mut GridScratch) {
-        let GridScratch { plans: [own_plan, pusher_plans @ ..], profiles, pushes, block } = scratch;
-        let is_regular = self.settings.basis.blends_corners() && self.pushers.is_empty();
+    fn fill_chunk(&self, chunk: &Chunk, out: &mut [f32], stride: usize, scratch: &mut GridScratch) {
+        let GridScratch { plans: [own_plan, warp_plans @ ..], profiles, displacements, block } = scratch;
+        let is_regular = self.settings.basis.blends_corners() && self.warp_noises.is_empty();
         if is_regular {
-            self.sum_tile(tile, own_plan, profiles, out, stride);
+            self.sum_chunk(chunk, own_plan, profiles, out, stride);
             if !self.is_shaped() {
                 return;
             }
         }
-        for ((pusher, plan), pushes) in self.pushers.iter().zip(pusher_plans).zip(&mut *pushes) {
-            pushes.resize(TILE_WIDTH * tile.region.height, 0.0);
-            pusher.sum_tile(tile, plan, profiles, pushes, TILE_WIDTH);
+        for ((warp_noise, plan), displacements) in self.warp_noises.iter().zip(warp_plans).zip(&mut *displacements) {
+            displacements.resize(CHUNK_WIDTH * chunk.region.height, 0.0);
+            warp_noise.sum_chunk(chunk, plan, profiles, displacements, CHUNK_WIDTH);
         }
 
-        block.axis_mut(2).fill(tile.z);
-        for row in 0..tile.region.height {
-            let out = &mut out[row * stride..][..tile.region.width];
-            let y = tile.y.at((tile.region.top + row as isize) as f64);
+        block.axis_mut(2).fill(chunk.z);
+        for row in 0..chunk.region.height {
+            let out = &mut out[row * stride..][..chunk.region.width];
+            let y = chunk.y.at((chunk.region.top + row as isize) as f64);
             let lay_out = |block: &mut PointBlock| {
-                block.axis_mut(0).copy_from_slice(tile.columns.as_flattened());
+                block.axis_mut(0).copy_from_slice(chunk.columns.as_flattened());
                 block.axis_mut(1).fill(y);
             };
             if !is_regular {
                 lay_out(block);
-                vectorized!(_simd => for axis in 0..self.pushers.len().min(2) {
-                    block.push(axis, self.settings.warp, &pushes[axis][row * TILE_WIDTH..][..out.len()]);
+                vectorized!(_simd => for axis in 0..self.warp_noises.len().min(2) {
+                    block.push(axis, self.settings.warp, &displacements[axis][row * CHUNK_WIDTH..][..out.len()]);
                 });
                 self.sum_octaves(block, out);
             }
@@ -105,9 +105,16 @@ impl Noise {
         }
     }
 
-    fn sum_tile(&self, tile: &Tile, plan: &mut RowPlan, profiles: &mut Vec<Profile>, out: &mut [f32], stride: usize) {
-        plan.update(&self.octaves, tile);
-        profiles::build(self, tile, plan, profiles);
-        Product { noise: self, plan, profiles, width: tile.region.width, stride }.write(out);
+    fn sum_chunk(
+        &self,
+        chunk: &Chunk,
+        plan: &mut RowPlan,
+        profiles: &mut Vec<Profile>,
+        out: &mut [f32],
+        stride: usize,
+    ) {
+        plan.update(&self.octaves, chunk);
+        profiles::build(self, chunk, plan, profiles);
+        Product { noise: self, plan, profiles, width: chunk.region.width, stride }.write(out);
     }
 }

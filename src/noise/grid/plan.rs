@@ -1,6 +1,6 @@
 //! Where each pixel row lies in each octave's lattice.
 
-use super::Tile;
+use super::Chunk;
 use crate::{
     geometry::Axis,
     noise::{Octave, wide},
@@ -17,7 +17,7 @@ pub struct Crossing {
     pub weights: [f32; 3],
 }
 
-/// The same for every tile of a band, so it is kept until its rows or its octaves change.
+/// The same for every chunk of a band, so it is kept until its rows or its octaves change.
 #[derive(Default)]
 pub struct RowPlan {
     planned: Option<(Axis, isize, usize)>,
@@ -31,30 +31,30 @@ pub struct RowPlan {
 }
 
 impl RowPlan {
-    pub fn update(&mut self, octaves: &[Octave], tile: &Tile) {
-        let wanted = Some((*tile.y, tile.region.top, tile.region.height));
+    pub fn update(&mut self, octaves: &[Octave], chunk: &Chunk) {
+        let wanted = Some((*chunk.y, chunk.region.top, chunk.region.height));
         if self.planned != wanted || self.octaves != octaves {
             self.planned = wanted;
             octaves.clone_into(&mut self.octaves);
-            self.find_crossings(tile);
+            self.find_crossings(chunk);
             self.find_strips();
         }
     }
 
-    fn find_crossings(&mut self, tile: &Tile) {
+    fn find_crossings(&mut self, chunk: &Chunk) {
         let count = self.octaves.len();
-        self.crossings.resize(count * tile.region.height, Crossing::default());
+        self.crossings.resize(count * chunk.region.height, Crossing::default());
         self.lattice_rows.resize(count, Vec::new());
         let mut earlier_rows = 0;
         for (number, (octave, rows)) in self.octaves.iter().zip(&mut self.lattice_rows).enumerate() {
             rows.clear();
-            for first in (0..tile.region.height).step_by(LANES) {
+            for first in (0..chunk.region.height).step_by(LANES) {
                 let (cells, fractions, fades) = vectorized!(simd => {
-                    let ys = std::array::from_fn(|lane| tile.y.at((tile.region.top + (first + lane) as isize) as f64));
+                    let ys = std::array::from_fn(|lane| chunk.y.at((chunk.region.top + (first + lane) as isize) as f64));
                     let places = wide::locate(simd, &ys, &octave.scales[1]);
                     (places.cells.to_array(), places.fraction.to_array(), wide::fade(places.fraction).to_array())
                 });
-                for lane in 0..LANES.min(tile.region.height - first) {
+                for lane in 0..LANES.min(chunk.region.height - first) {
                     let [above, below, ..] = cells[lane].to_le_bytes();
                     if rows.last_chunk() != Some(&[above, below]) {
                         if rows.last() != Some(&above) {

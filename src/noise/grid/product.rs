@@ -5,7 +5,7 @@
 //! `w * f`, that is three multiply-adds a sample, and a constant that a whole strip shares.
 
 use super::{
-    TILE_VECTORS,
+    CHUNK_VECTORS,
     plan::{MOST_STRIP_ROWS, RowPlan},
     profiles::Profile,
 };
@@ -56,8 +56,9 @@ impl Product<'_> {
     ) {
         let count = self.noise.octaves.len();
         let crossings = &self.plan.crossings[top * count..][..ROWS * count];
-        for group in 0..self.width.div_ceil(VECTORS * LANES).min(TILE_VECTORS / VECTORS) {
-            let (mut sums, mut shared) = ([[splat(simd, 0.0); VECTORS]; ROWS], [splat(simd, 0.0); VECTORS]);
+        for group in 0..self.width.div_ceil(VECTORS * LANES).min(CHUNK_VECTORS / VECTORS) {
+            let mut sums = [[splat(simd, 0.0); VECTORS]; ROWS];
+            let mut shared = [splat(simd, 0.0); VECTORS];
             for (number, octave) in self.noise.octaves.iter().enumerate() {
                 let lattice_rows = &self.profiles[crossings[number].above..][..2];
                 let mut weights = [[0.0; 3]; ROWS];
@@ -67,7 +68,9 @@ impl Product<'_> {
                 for vector in 0..VECTORS {
                     let [above, below] =
                         [&lattice_rows[0].0[group * VECTORS + vector], &lattice_rows[1].0[group * VECTORS + vector]];
-                    let (level, slope, slope_below) = (above[0].load(simd), above[1].load(simd), below[1].load(simd));
+                    let level = above[0].load(simd);
+                    let slope = above[1].load(simd);
+                    let slope_below = below[1].load(simd);
                     let factors = [slope, below[0].load(simd) - slope_below - level, slope_below - slope];
                     for row in 0..ROWS {
                         let sum = &mut sums[row][vector];

@@ -2,14 +2,14 @@
 //!
 //! Corners are hashed once for each cell. Columns then pick their cell's results with a shuffle.
 
-use super::{TILE_VECTORS, TILE_WIDTH, Tile, plan::RowPlan};
+use super::{CHUNK_VECTORS, CHUNK_WIDTH, Chunk, plan::RowPlan};
 use crate::{
     noise::{
         Basis, Fractal, Noise, Scale,
         wide::{self, Places, WideLattice},
     },
     simd::{
-        Floats, LANES, Line, Simd, SimdBase, SimdFloat, SimdMask, Words, lerp, one_minus, pick, splat, spread_bytes,
+        Floats, LANES, Lanes, Simd, SimdBase, SimdFloat, SimdMask, Words, lerp, one_minus, pick, splat, spread_bytes,
         vectorized,
     },
 };
@@ -17,29 +17,30 @@ use crate::{
 /// For each column: the noise on the lattice row, and its slope across the row. One spare pair
 /// keeps the stride off a power of two, which would crowd a few sets of the cache.
 #[derive(Clone, Copy, Default)]
-pub struct Profile(pub [[Line; 2]; TILE_VECTORS + 1]);
+pub struct Profile(pub [[Lanes; 2]; CHUNK_VECTORS + 1]);
 
 /// A cell's left and right corner, each as its x slope, its y slope and its height.
 type Corners<S> = [[Floats<S>; 3]; 2];
 
-pub fn build(noise: &Noise, tile: &Tile, plan: &RowPlan, profiles: &mut Vec<Profile>) {
+pub fn build(noise: &Noise, chunk: &Chunk, plan: &RowPlan, profiles: &mut Vec<Profile>) {
     let count = plan.lattice_rows.iter().map(Vec::len).sum();
     if profiles.len() < count {
         profiles.resize(count, Profile::default());
     }
-    vectorized!(simd => build_all(simd, noise, tile, plan, profiles));
+    vectorized!(simd => build_all(simd, noise, chunk, plan, profiles));
 }
 
 #[inline(always)]
-fn build_all<S: Simd>(simd: S, noise: &Noise, tile: &Tile, plan: &RowPlan, profiles: &mut [Profile]) {
-    let (lattice, mut profiles) = (WideLattice::new(simd, &noise.lattice), profiles.iter_mut());
-    let vectors = tile.region.width.div_ceil(LANES).min(TILE_VECTORS);
+fn build_all<S: Simd>(simd: S, noise: &Noise, chunk: &Chunk, plan: &RowPlan, profiles: &mut [Profile]) {
+    let lattice = WideLattice::new(simd, &noise.lattice);
+    let mut profiles = profiles.iter_mut();
+    let vectors = chunk.region.width.div_ceil(LANES).min(CHUNK_VECTORS);
     let mut columns = Columns::new(simd);
     for (octave, rows) in noise.octaves.iter().zip(&plan.lattice_rows) {
         // An octave that is folded gets its amplitude after the fold.
         let amplitude = if noise.settings.fractal == Fractal::Fbm { octave.amplitude as f32 } else { 1.0 };
-        let slice = Slice::new(&lattice, wide::locate(simd, &[tile.z; LANES], &octave.scales[2]), amplitude);
-        columns.locate(&lattice, &tile.columns[..vectors], &octave.scales[0]);
+        let slice = Slice::new(&lattice, wide::locate(simd, &[chunk.z; LANES], &octave.scales[2]), amplitude);
+        columns.locate(&lattice, &chunk.columns[..vectors], &octave.scales[0]);
         for (&row, profile) in rows.iter().zip(&mut profiles) {
             let row = Words::splat(simd, u32::from_le_bytes([row; 4]));
             for group in &columns.groups[..columns.group_count] {
@@ -91,18 +92,19 @@ struct Group<S: Simd> {
 }
 
 struct Columns<S: Simd> {
-    vectors: [Column<S>; TILE_VECTORS],
-    groups: [Group<S>; TILE_VECTORS],
+    vectors: [Column<S>; CHUNK_VECTORS],
+    groups: [Group<S>; CHUNK_VECTORS],
     group_count: usize,
 }
 
 impl<S: Simd> Columns<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
-        let (none, zero) = (Words::splat(simd, 0), splat(simd, 0.0));
+        let none = Words::splat(simd, 0);
+        let zero = splat(simd, 0.0);
         Self {
-            vectors: [Column { cell: none, fraction: zero, faded: zero }; TILE_VECTORS],
-            groups: [Group { cells: none, hashes: none, first: 0, end: 0 }; TILE_VECTORS],
+            vectors: [Column { cell: none, fraction: zero, faded: zero }; CHUNK_VECTORS],
+            groups: [Group { cells: none, hashes: none, first: 0, end: 0 }; CHUNK_VECTORS],
             group_count: 0,
         }
     }
@@ -111,15 +113,17 @@ impl<S: Simd> Columns<S> {
     fn locate(&mut self, lattice: &WideLattice<S>, xs: &[[f64; LANES]], scale: &Scale) {
         let simd = self.vectors[0].cell.simd;
         let is_near = wide::is_near(scale, xs[0][0].abs().max(xs[xs.len() - 1][LANES - 1].abs()));
-        let (mut cells, mut cell_count) = ([0; TILE_WIDTH + LANES], 0);
-        let mut group_starts = [0; TILE_VECTORS];
+        let mut cells = [0; CHUNK_WIDTH + LANES];
+        let mut cell_count = 0;
+        let mut group_starts = [0; CHUNK_VECTORS];
         self.group_count = 0;
         for (vector, xs) in xs.iter().enumerate() {
             let x = if is_near { wide::locate_near(simd, xs, scale) } else { wide::locate(simd, xs, scale) };
             // A column opens a cell if its neighbor to the left lies in another. No cell is all ones.
             let last = if vector == 0 { u32::MAX } else { cells[cell_count - 1] };
             let opens = x.cells.simd_ne(x.cells.shift_elements_right::<1>(last));
-            let (opened, first_opens) = (opens.to_bitmask().count_ones() as usize, opens.to_bitmask() as usize & 1);
+            let opened = opens.to_bitmask().count_ones() as usize;
+            let first_opens = opens.to_bitmask() as usize & 1;
             if vector == 0 || cell_count + opened - group_starts[self.group_count - 1] > LANES {
                 group_starts[self.group_count] = cell_count + first_opens - 1;
                 self.groups[self.group_count].first = vector;
@@ -159,8 +163,10 @@ struct Slice<'a, S: Simd> {
 impl<'a, S: Simd> Slice<'a, S> {
     #[inline(always)]
     fn new(lattice: &'a WideLattice<'a, S>, z: Places<S>, amplitude: f32) -> Self {
-        let ([gx, gy, gz], faded) = (lattice.gradients, wide::fade(z.fraction));
-        let (near, far) = (one_minus(faded) * amplitude, faded * amplitude);
+        let [gx, gy, gz] = lattice.gradients;
+        let faded = wide::fade(z.fraction);
+        let near = one_minus(faded) * amplitude;
+        let far = faded * amplitude;
         let parts =
             [[gx * near, gy * near, gz * z.fraction * near], [gx * far, gy * far, gz * (z.fraction - 1.0) * far]];
         Self { lattice, z, amplitude, weights: [near, far], parts }
@@ -175,9 +181,11 @@ impl<'a, S: Simd> Slice<'a, S> {
 
     #[inline(always)]
     fn gradients(&self, column_hashes: Words<S>, row: Words<S>) -> Corners<S> {
-        let (hashes, mut corners) = (self.hashes(column_hashes, row), self.parts);
+        let hashes = self.hashes(column_hashes, row);
+        let mut corners = self.parts;
         for side in 0..2 {
-            let (near, far) = (hashes >> (8 * side as u32), hashes >> (8 * side as u32 + 16));
+            let near = hashes >> (8 * side as u32);
+            let far = hashes >> (8 * side as u32 + 16);
             for part in 0..3 {
                 corners[side][part] = pick(self.parts[0][part], near) + pick(self.parts[1][part], far);
             }
@@ -187,9 +195,11 @@ impl<'a, S: Simd> Slice<'a, S> {
 
     #[inline(always)]
     fn values(&self, column_hashes: Words<S>, row: Words<S>) -> Corners<S> {
-        let (hashes, mut corners) = (self.hashes(column_hashes, row), [[splat(row.simd, 0.0); 3]; 2]);
+        let hashes = self.hashes(column_hashes, row);
+        let mut corners = [[splat(row.simd, 0.0); 3]; 2];
         for side in 0..2 {
-            let (near, far) = (hashes >> (8 * side as u32), hashes >> (8 * side as u32 + 16));
+            let near = hashes >> (8 * side as u32);
+            let far = hashes >> (8 * side as u32 + 16);
             corners[side][2] =
                 wide::corner_values(near).mul_add(self.weights[0], wide::corner_values(far) * self.weights[1]);
         }
@@ -201,7 +211,8 @@ impl<'a, S: Simd> Slice<'a, S> {
         let mut corners = [[splat(row.simd, 0.0); 3]; 2];
         for side in 0..2 {
             let [x, y] = self.lattice.unit_gradients(cells >> (8 * side as u32), row, self.z.fraction);
-            (corners[side][0], corners[side][1]) = (x * self.amplitude, y * self.amplitude);
+            corners[side][0] = x * self.amplitude;
+            corners[side][1] = y * self.amplitude;
         }
         corners
     }

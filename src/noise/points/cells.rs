@@ -38,7 +38,7 @@ pub fn find_gradients<S: Simd>(
 ) {
     let pairs = ByteTable::new(lattice.gradients[0].simd, &lattice.plain.gradient_pairs);
     for (vector, place @ [x, y, z]) in places.iter().enumerate() {
-        // Neighboring pixels mostly share their cells. With wide registers, hashing is too quick to skip.
+        // Neighboring pixels mostly distance their cells. With wide registers, hashing is too quick to skip.
         if !has_wide_registers(x.cells.simd) && vector > 0 && have_same_cells(place, &places[vector - 1]) {
             gradients[vector] = gradients[vector - 1];
             continue;
@@ -93,7 +93,8 @@ pub fn gradient_cell<S: Simd>(
 
 #[inline(always)]
 pub fn value_cell<S: Simd>(lattice: &WideLattice<S>, place @ [x, y, z]: &[Places<S>; 3]) -> Floats<S> {
-    let (face, mut heights) = (hash_face(lattice, x.cells, y.cells), [[x.fraction; 4]; 2]);
+    let face = hash_face(lattice, x.cells, y.cells);
+    let mut heights = [[x.fraction; 4]; 2];
     for k in 0..2 {
         let hashes = lattice.hash_on(face, 2, spread_bytes(z.cells, [k as u8; 4]));
         for corner in 0..4 {
@@ -107,7 +108,8 @@ pub fn value_cell<S: Simd>(lattice: &WideLattice<S>, place @ [x, y, z]: &[Places
 pub fn unit_gradient<S: Simd>(lattice: &WideLattice<S>, [x, y, z]: &[Places<S>; 3]) -> Floats<S> {
     let mut heights = [x.fraction; 4];
     for corner in 0..4 {
-        let (i, j) = (corner as u32 % 2, corner as u32 / 2);
+        let i = corner as u32 % 2;
+        let j = corner as u32 / 2;
         let [gx, gy] = lattice.unit_gradients(x.cells >> (8 * i), y.cells >> (8 * j), z.fraction);
         heights[corner] = gx.mul_add(x.fraction - i as f32, gy * (y.fraction - j as f32));
     }
@@ -126,7 +128,8 @@ pub fn simplex_layer<S: Simd>(
     let bit_steps = [8, 16, 4];
 
     let none = Words::splat(simd, 0);
-    let (mut offset, mut bit) = ([x.fraction, y.fraction, z.fraction], none);
+    let mut offset = [x.fraction, y.fraction, z.fraction];
+    let mut bit = none;
     for axis in 0..3 {
         let past_middle = offset[axis].simd_ge(0.5);
         offset[axis] = past_middle.select(offset[axis] - 1.0, offset[axis]);
@@ -136,7 +139,8 @@ pub fn simplex_layer<S: Simd>(
     let along_x = sizes[0].simd_ge(sizes[1].max(sizes[2]));
     let along_y = !along_x & sizes[1].simd_ge(sizes[2]);
     let along = [along_x, along_y, !(along_x | along_y)];
-    let (mut other_offset, mut other_bit) = (offset, bit);
+    let mut other_offset = offset;
+    let mut other_bit = bit;
     for axis in 0..3 {
         other_offset[axis] = along[axis].select(offset[axis] - splat(simd, 1.0).copysign(offset[axis]), offset[axis]);
         other_bit = along[axis].select(bit ^ bit_steps[axis], other_bit);
@@ -165,10 +169,13 @@ pub fn worley<S: Simd>(salt: u32, output: WorleyOutput, place: &[Places<S>; 3]) 
         }
     }
 
-    let (mut nearest, mut second, mut nearest_bits) = (splat(simd, 9.0), splat(simd, 9.0), keys[0][0]);
+    let mut nearest = splat(simd, 9.0);
+    let mut second = splat(simd, 9.0);
+    let mut nearest_bits = keys[0][0];
     let jitter = -(JITTER / 1023.0) as f32;
     for row in 0..9 {
-        let (j, k) = (row % 3, row / 3);
+        let j = row % 3;
+        let k = row / 3;
         let row_key = keys[1][j] + keys[2][k] + salt;
         for i in 0..3 {
             let bits = mix(keys[0][i] + row_key);
@@ -183,11 +190,11 @@ pub fn worley<S: Simd>(salt: u32, output: WorleyOutput, place: &[Places<S>; 3]) 
             nearest = nearest.min(squared);
         }
     }
-    let share = match output {
+    let distance = match output {
         WorleyOutput::Nearest => nearest.sqrt(),
         WorleyOutput::Second => second.sqrt() * (1.0 / SECOND_REACH) as f32,
         WorleyOutput::Edges => second.sqrt() - nearest.sqrt(),
         WorleyOutput::Cell => floats_from(mix(nearest_bits) >> 8) * (1.0 / (1 << 24) as f32),
     };
-    share.min(1.0).mul_add(2.0, -1.0)
+    distance.min(1.0).mul_add(2.0, -1.0)
 }

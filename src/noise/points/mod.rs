@@ -9,12 +9,12 @@ use super::{
     plain::{SIMPLEX_SHIFTS, SIMPLEX_SLIDES},
     wide::{self, Places, WideLattice},
 };
-use crate::simd::{CoarseTable, LANES, Line, Simd, SimdBase, SimdFloat, Words, load, splat, store, vectorized};
+use crate::simd::{CoarseTable, LANES, Lanes, Simd, SimdBase, SimdFloat, Words, load, splat, store, vectorized};
 use cells::{find_gradients, gradient_cell, simplex_layer, unit_gradient, value_cell, worley};
 
 const BLOCK_VECTORS: usize = 16;
 type Coordinates = [[[f64; LANES]; BLOCK_VECTORS]; 3];
-type Sums = [Line; BLOCK_VECTORS];
+type Sums = [Lanes; BLOCK_VECTORS];
 
 /// A few hundred points: enough to pay for an octave's set-up, and few enough to stay in cache.
 #[derive(Clone)]
@@ -35,10 +35,10 @@ impl PointBlock {
         self.0[axis].as_flattened_mut()
     }
 
-    /// Moves the points along one axis by `strength` times `pushes`.
+    /// Moves the points along one axis by `strength` times `displacements`.
     #[inline(always)]
-    pub(super) fn push(&mut self, axis: usize, strength: f64, pushes: &[f32]) {
-        for (coordinate, &push) in self.axis_mut(axis).iter_mut().zip(pushes) {
+    pub(super) fn push(&mut self, axis: usize, strength: f64, displacements: &[f32]) {
+        for (coordinate, &push) in self.axis_mut(axis).iter_mut().zip(displacements) {
             *coordinate += strength * f64::from(push);
         }
     }
@@ -73,12 +73,12 @@ impl Noise {
 
     /// Fills `out` with the values at the block's first `out.len()` points.
     pub fn fill_block(&self, block: &PointBlock, out: &mut [f32]) {
-        if self.pushers.is_empty() {
+        if self.warp_noises.is_empty() {
             self.sum_octaves(block, out);
         } else {
             let mut warped = block.clone();
-            for (axis, pusher) in self.pushers.iter().enumerate() {
-                pusher.sum_octaves(block, out);
+            for (axis, warp_noise) in self.warp_noises.iter().enumerate() {
+                warp_noise.sum_octaves(block, out);
                 warped.push(axis, self.settings.warp, out);
             }
             self.sum_octaves(&warped, out);
@@ -108,12 +108,14 @@ fn sum_octaves<S: Simd>(simd: S, noise: &Noise, points: &Coordinates, out: &mut 
     let [x, y, z] = &noise.lattice.gradient_bytes;
     let doubled = [CoarseTable::new(simd, x), CoarseTable::new(simd, y), CoarseTable::new(simd, z)];
     let reach = reach(simd, points, vectors);
-    let (basis, fractal) = (noise.settings.basis, noise.settings.fractal);
-    let mut sums: Sums = [Line::default(); BLOCK_VECTORS];
+    let basis = noise.settings.basis;
+    let fractal = noise.settings.fractal;
+    let mut sums: Sums = [Lanes::default(); BLOCK_VECTORS];
     let mut values = sums;
     let mut places = [[Places { cells: Words::splat(simd, 0), fraction: splat(simd, 0.0) }; 3]; BLOCK_VECTORS];
     let mut gradients = [Words::splat(simd, 0); BLOCK_VECTORS];
-    let (places, gradients) = (&mut places[..vectors], &mut gradients[..vectors]);
+    let places = &mut places[..vectors];
+    let gradients = &mut gradients[..vectors];
 
     for octave in &noise.octaves {
         // Short loops, each with one job, keep their tables in registers and their latencies hidden.

@@ -1,7 +1,7 @@
 //! Paints a planet: finds each pixel's point on the sphere, samples the noise there, and shades it.
 
-mod brush;
-mod survey;
+mod mapping;
+mod shader;
 
 use super::{
     Alpha, Stage,
@@ -13,8 +13,8 @@ use crate::{
     scene::Scene,
     simd::{LANES, Select, SimdBase, splat, vectorized},
 };
-use brush::Brush;
-use survey::Survey;
+use mapping::Mapping;
+use shader::Shader;
 
 pub struct PlanetPainter {
     land: Ramp,
@@ -33,16 +33,16 @@ impl PlanetPainter {
     }
 
     pub fn paint(&self, stage: &Stage, alpha: Alpha, Tile { region, out, stride, scratch }: Tile<u32>) {
-        let survey = Survey::new(stage);
-        let has_ground = survey.touches(region);
+        let mapping = Mapping::new(stage);
+        let has_ground = mapping.touches(region);
         if has_ground {
-            survey.sample(region, 1, scratch);
+            mapping.sample(region, 1, scratch);
         }
-        let brush = Brush::new(self, stage, &survey, scratch, alpha);
+        let shader = Shader::new(self, stage, &mapping, scratch, alpha);
         vectorized!(simd => for row in 0..region.height {
-            let line = survey.line(region.top + row as isize);
+            let line = mapping.line(region.top + row as isize);
             for column in (0..region.width).step_by(LANES) {
-                let pixels = brush.pixels(simd, &line, region.left + column as isize, has_ground.then_some([column, row]));
+                let pixels = shader.pixels(simd, &line, region.left + column as isize, has_ground.then_some([column, row]));
                 put(out, stride, region, [column, row], pixels.to_array());
             }
         });
@@ -50,12 +50,12 @@ impl PlanetPainter {
 }
 
 pub fn measure(stage: &Stage, Tile { region, out, stride, scratch }: Tile<f32>) {
-    let survey = Survey::new(stage);
-    survey.sample(region, 0, scratch);
+    let mapping = Mapping::new(stage);
+    mapping.sample(region, 0, scratch);
     vectorized!(simd => for row in 0..region.height {
-        let line = survey.line(region.top + row as isize);
+        let line = mapping.line(region.top + row as isize);
         for column in (0..region.width).step_by(LANES) {
-            let is_inside = survey.depth_inside(&line, survey.xs(simd, region.left + column as isize)).simd_gt(-0.5);
+            let is_inside = mapping.depth_inside(&line, mapping.xs(simd, region.left + column as isize)).simd_gt(-0.5);
             let heights = is_inside.select(scratch.values.at(simd, [column, row]), splat(simd, f32::NAN));
             put(out, stride, region, [column, row], heights.to_array());
         }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::{
     PlanetPainter,
-    survey::{Line, Survey},
+    mapping::{Mapping, Row},
 };
 use crate::{
     color::{
@@ -39,11 +39,11 @@ const STAR_CELL: f32 = 14.0;
 /// How far the air's glow reaches, in radii of the globe.
 const AIR_HEIGHT: f32 = 0.09;
 
-pub struct Brush<'a> {
+pub struct Shader<'a> {
     painter: &'a PlanetPainter,
     scene: &'a Scene,
     planet: &'a PlanetSettings,
-    survey: &'a Survey<'a>,
+    mapping: &'a Mapping<'a>,
     scratch: &'a Scratch,
     alpha: Alpha,
     is_globe: bool,
@@ -76,7 +76,8 @@ impl<S: Simd> Ground<S> {
     /// the change along that move. This holds in every projection.
     #[inline(always)]
     fn gradient(&self) -> Vectors<S> {
-        let (first, second) = (cross(self.moves[1], self.point), cross(self.point, self.moves[0]));
+        let first = cross(self.moves[1], self.point);
+        let second = cross(self.point, self.moves[0]);
         let area = dot(self.moves[0], first);
         let inverse = area / area.mul_add(area, 1e-28);
         let weights = [self.changes[0] * inverse, self.changes[1] * inverse];
@@ -99,11 +100,11 @@ impl<S: Simd> Ground<S> {
     }
 }
 
-impl<'a> Brush<'a> {
+impl<'a> Shader<'a> {
     pub fn new(
         painter: &'a PlanetPainter,
         stage: &'a Stage,
-        survey: &'a Survey,
+        mapping: &'a Mapping,
         scratch: &'a Scratch,
         alpha: Alpha,
     ) -> Self {
@@ -111,31 +112,34 @@ impl<'a> Brush<'a> {
             painter,
             scene: &stage.scene,
             planet: &stage.scene.planet,
-            survey,
+            mapping,
             scratch,
             alpha,
-            is_globe: survey.chart.projection == Projection::Globe,
-            sun: [0, 1, 2].map(|part| (0..3).map(|axis| SUN[axis] * survey.frame[axis][part]).sum()),
+            is_globe: mapping.chart.projection == Projection::Globe,
+            sun: [0, 1, 2].map(|part| (0..3).map(|axis| SUN[axis] * mapping.frame[axis][part]).sum()),
             pixels_per_unit: (stage.size.width as f64 / CANVAS_WIDTH) as f32,
         }
     }
 
     /// `pixel` is where the sixteen lie in the scratch, if the planet is in their tile.
     #[inline(always)]
-    pub fn pixels<S: Simd>(&self, simd: S, line: &Line, column: isize, pixel: Option<[usize; 2]>) -> Words<S> {
-        let (zero, x) = (splat(simd, 0.0), self.survey.xs(simd, column));
-        let covered = saturate(self.survey.depth_inside(line, x) + 0.5);
+    pub fn pixels<S: Simd>(&self, simd: S, line: &Row, column: isize, pixel: Option<[usize; 2]>) -> Words<S> {
+        let zero = splat(simd, 0.0);
+        let x = self.mapping.xs(simd, column);
+        let covered = saturate(self.mapping.depth_inside(line, x) + 0.5);
         let pixel = pixel.filter(|_| covered.simd_gt(0.0).any_true());
 
         if self.scene.export.map == Map::Normal {
             let Some(pixel) = pixel else { return pack_normals([zero; 2], &self.scene.export) };
             let ground = self.ground(simd, pixel);
-            let ([east, north], scale) =
-                (ground.compass(ground.gradient()), covered / (ground.cos_lat() * self.planet.stretch as f32));
+            let [east, north] = ground.compass(ground.gradient());
+            let scale = covered / (ground.cos_lat() * self.planet.stretch as f32);
             return pack_normals([east * scale, north * scale], &self.scene.export);
         }
 
-        let (mut colors, mut opacity, mut varying) = ([zero; 3], zero, x.mul_add(x, line.y * line.y));
+        let mut colors = [zero; 3];
+        let mut opacity = zero;
+        let mut varying = x.mul_add(x, line.y * line.y);
         if covered.simd_lt(1.0).any_true() {
             (colors, opacity) = self.surroundings(line, column, x);
         }
@@ -151,7 +155,8 @@ impl<'a> Brush<'a> {
 
     #[inline(always)]
     fn ground<S: Simd>(&self, simd: S, pixel: [usize; 2]) -> Ground<S> {
-        let (height, changes) = (self.scratch.values.at(simd, pixel), self.scratch.values.changes(simd, pixel));
+        let height = self.scratch.values.at(simd, pixel);
+        let changes = self.scratch.values.changes(simd, pixel);
         let mut ground = Ground { point: [height; 3], moves: [[height; 3]; 2], height, changes };
         for (part, patch) in self.scratch.points.iter().enumerate() {
             ground.point[part] = patch.at(simd, pixel);
@@ -162,10 +167,13 @@ impl<'a> Brush<'a> {
 
     #[inline(always)]
     fn surface<S: Simd>(&self, ground: &Ground<S>) -> Colors<S> {
-        let (planet, simd) = (self.planet, ground.height.simd);
-        let (above, change) = (ground.height - self.painter.sea_level as f32, length(ground.changes));
-        let (per_peak, per_depth) = ((1.0 / planet.peaks) as f32, (1.0 / planet.depths) as f32);
-        let dry = shading::share_above(above, change);
+        let planet = self.planet;
+        let simd = ground.height.simd;
+        let above = ground.height - self.painter.sea_level as f32;
+        let change = length(ground.changes);
+        let per_peak = (1.0 / planet.peaks) as f32;
+        let per_depth = (1.0 / planet.depths) as f32;
+        let dry = shading::coverage_above(above, change);
         let mut colors = [above; 3];
         if dry.simd_lt(1.0).any_true() {
             colors = self.painter.sea.colors(above * -per_depth, change * per_depth);
@@ -182,7 +190,7 @@ impl<'a> Brush<'a> {
         if planet.ice > 0.0 {
             // Ice reaches farther over high ground, which gives the caps a coast of their own.
             let coldness = above.mul_add(0.12 * per_peak, ground.point[2].abs()) - (1.0 - planet.ice) as f32;
-            let frozen = shading::share_above(coldness, change.mul_add(0.12 * per_peak, 0.004));
+            let frozen = shading::coverage_above(coldness, change.mul_add(0.12 * per_peak, 0.004));
             colors = shading::mix(colors, shading::solid(simd, ICE), frozen);
             rough = frozen.mul_add(-rough + 0.4, rough);
         }
@@ -191,7 +199,7 @@ impl<'a> Brush<'a> {
         }
         if planet.coastline > 0.0 {
             let on_coast =
-                shading::share_on_line(above, change, splat(simd, planet.coastline as f32 * self.pixels_per_unit));
+                shading::line_coverage(above, change, splat(simd, planet.coastline as f32 * self.pixels_per_unit));
             colors = shading::mix(colors, shading::solid(simd, COAST), on_coast);
         }
         if planet.graticule > 0 {
@@ -216,14 +224,17 @@ impl<'a> Brush<'a> {
 
     #[inline(always)]
     fn on_graticule<S: Simd>(&self, ground: &Ground<S>) -> Floats<S> {
-        let ([x, y, z], [right, down], cos_lat) = (ground.point, ground.moves, ground.cos_lat());
+        let [x, y, z] = ground.point;
+        let [right, down] = ground.moves;
+        let cos_lat = ground.cos_lat();
         let lines_per_turn = 4.0 * self.planet.graticule as f32;
         let width = splat(x.simd, GRATICULE_WIDTH * self.pixels_per_unit);
-        let (lon, lat) = (math::angle([x, y]) * lines_per_turn, math::angle([cos_lat, z]) * lines_per_turn);
+        let lon = math::angle([x, y]) * lines_per_turn;
+        let lat = math::angle([cos_lat, z]) * lines_per_turn;
         let lon_change = length([x * right[1] - y * right[0], x * down[1] - y * down[0]]) / (cos_lat * cos_lat);
         let lat_change = length([right[2], down[2]]) / cos_lat;
-        let meridian = shading::share_on_line(lon - lon.round_ties_even(), lon_change * (lines_per_turn / TAU), width);
-        let parallel = shading::share_on_line(lat - lat.round_ties_even(), lat_change * (lines_per_turn / TAU), width);
+        let meridian = shading::line_coverage(lon - lon.round_ties_even(), lon_change * (lines_per_turn / TAU), width);
+        let parallel = shading::line_coverage(lat - lat.round_ties_even(), lat_change * (lines_per_turn / TAU), width);
         meridian.max(parallel)
     }
 
@@ -236,7 +247,7 @@ impl<'a> Brush<'a> {
     /// Adds the haze that thickens toward the rim, and the fall of night.
     #[inline(always)]
     fn lit<S: Simd>(&self, colors: Colors<S>, ground: &Ground<S>) -> Colors<S> {
-        let slant = one_minus(saturate(along(ground.point, self.survey.frame[2])));
+        let slant = one_minus(saturate(along(ground.point, self.mapping.frame[2])));
         let haze = (slant * slant).mul_add(slant * 0.9, 0.05) * self.planet.atmosphere as f32;
         let hazy = shading::mix(colors, shading::solid(slant.simd, self.planet.air_color), haze);
         shading::scale(hazy, self.daylight(along(ground.point, self.sun)))
@@ -244,8 +255,9 @@ impl<'a> Brush<'a> {
 
     /// The sky and the air's glow, premultiplied, and their opacity.
     #[inline(always)]
-    fn surroundings<S: Simd>(&self, line: &Line, column: isize, x: Floats<S>) -> (Colors<S>, Floats<S>) {
-        let (planet, simd) = (self.planet, x.simd);
+    fn surroundings<S: Simd>(&self, line: &Row, column: isize, x: Floats<S>) -> (Colors<S>, Floats<S>) {
+        let planet = self.planet;
+        let simd = x.simd;
         let (mut colors, mut opacity) = match planet.sky {
             Sky::Clear => ([splat(simd, 0.0); 3], splat(simd, 0.0)),
             _ => (shading::solid(simd, planet.sky_color), splat(simd, 1.0)),

@@ -15,7 +15,7 @@ use crate::{
     },
 };
 
-pub struct Survey<'a> {
+pub struct Mapping<'a> {
     stage: &'a Stage,
     pub chart: Chart,
     /// From pixels to the projection's plane.
@@ -25,7 +25,7 @@ pub struct Survey<'a> {
 }
 
 /// What all pixels of a row share.
-pub struct Line {
+pub struct Row {
     pub row: isize,
     pub y: f32,
     sin_lat: f32,
@@ -35,18 +35,18 @@ pub struct Line {
     end_slope: f32,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Mapping<'a> {
     pub fn new(stage: &'a Stage) -> Self {
         let chart = stage.scene.chart();
         let axes = chart.window.plane_from_pixels(stage.size, stage.scene.export.sampling == Sampling::Vertices);
         Self { stage, chart, axes, frame: chart.facing.frame().map(|axis| axis.map(|part| part as f32)) }
     }
 
-    pub fn line(&self, row: isize) -> Line {
+    pub fn line(&self, row: isize) -> Row {
         let y = self.axes[1].at(row as f64);
         let (lat, end) = self.chart.projection.row(y);
         let (sin_lat, cos_lat) = lat.to_radians().sin_cos();
-        Line {
+        Row {
             row,
             y: y as f32,
             sin_lat: sin_lat as f32,
@@ -69,14 +69,16 @@ impl<'a> Survey<'a> {
         let nearest = |axis: &Axis, first: isize, count: usize| {
             axis.at(axis.middle.clamp(first as f64, first as f64 + count as f64)).abs()
         };
-        let (x, y) = (nearest(&self.axes[0], left, width), nearest(&self.axes[1], top, height));
+        let x = nearest(&self.axes[0], left, width);
+        let y = nearest(&self.axes[1], top, height);
         y <= 1.0 && x <= self.chart.projection.row(y).1
     }
 
     /// How many pixels inside the outline each pixel's center is.
     #[inline(always)]
-    pub fn depth_inside<S: Simd>(&self, line: &Line, x: Floats<S>) -> Floats<S> {
-        let ([across, down], y) = (self.axes.map(|axis| axis.step() as f32), splat(x.simd, line.y));
+    pub fn depth_inside<S: Simd>(&self, line: &Row, x: Floats<S>) -> Floats<S> {
+        let [across, down] = self.axes.map(|axis| axis.step() as f32);
+        let y = splat(x.simd, line.y);
         match self.chart.projection {
             Projection::Equirectangular => splat(x.simd, 1.0),
             Projection::Sinusoidal => {
@@ -93,7 +95,7 @@ impl<'a> Survey<'a> {
     /// Points on the unit sphere. Past the outline they run on, or stay on the globe's rim, so that
     /// the pixels along it have neighbors.
     #[inline(always)]
-    fn points<S: Simd>(&self, line: &Line, x: Floats<S>) -> [Floats<S>; 3] {
+    fn points<S: Simd>(&self, line: &Row, x: Floats<S>) -> [Floats<S>; 3] {
         if self.chart.projection != Projection::Globe {
             let turns = (x * 0.5 / line.end.max(1e-9)).max(-1.0).min(1.0) + (self.chart.facing.lon / 360.0) as f32;
             let [cos, sin] = math::direction(turns);
@@ -101,8 +103,11 @@ impl<'a> Survey<'a> {
         }
         let squared = x.mul_add(x, line.y * line.y);
         let shrink = splat(x.simd, 1.0) / squared.max(1.0).sqrt();
-        let (x, y, depth) = (x * shrink, shrink * line.y, one_minus(squared).max(0.0).sqrt());
-        let ([right, up, out], mut point) = (self.frame, [x; 3]);
+        let x = x * shrink;
+        let y = shrink * line.y;
+        let depth = one_minus(squared).max(0.0).sqrt();
+        let [right, up, out] = self.frame;
+        let mut point = [x; 3];
         for part in 0..3 {
             point[part] = x.mul_add(right[part], y.mul_add(up[part], depth * out[part]));
         }
@@ -112,11 +117,13 @@ impl<'a> Survey<'a> {
     /// Fills the scratch's points and values for a region and its border.
     pub fn sample(&self, region: Region, border: usize, scratch: &mut Scratch) {
         let Scratch { values, points, block, .. } = scratch;
-        let (heights, mut points) =
-            (values.reset(region, border), points.each_mut().map(|patch| patch.reset(region, border)));
-        let (whole, radius) = (region.grown(border), self.stage.scene.planet.stretch);
+        let heights = values.reset(region, border);
+        let mut points = points.each_mut().map(|patch| patch.reset(region, border));
+        let whole = region.grown(border);
+        let radius = self.stage.scene.planet.stretch;
         for row in 0..whole.height {
-            let (line, start) = (self.line(whole.top + row as isize), row * Patch::STRIDE);
+            let line = self.line(whole.top + row as isize);
+            let start = row * Patch::STRIDE;
             vectorized!(simd => for column in (0..whole.width).step_by(LANES) {
                 let point = self.points(&line, self.xs(simd, whole.left + column as isize));
                 for axis in 0..3 {

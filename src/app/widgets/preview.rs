@@ -30,24 +30,25 @@ pub fn pixels_in(ui: &Ui, rect: Rect) -> Size {
 
 /// The largest rectangle of a picture's shape in the middle of `room`, on whole pixels of the screen.
 pub fn fitted(ui: &Ui, shape: Size, room: Rect) -> Rect {
-    let (size, scale) = (shape.fitted_in(pixels_in(ui, room)), ui.pixels_per_point());
+    let size = shape.fitted_in(pixels_in(ui, room));
+    let scale = ui.pixels_per_point();
     let size = vec2(size.width as f32, size.height as f32) / scale;
     Rect::from_min_size((room.center() - size / 2.0).round_to_pixels(scale), size)
 }
 
-pub struct Picture<K> {
+pub struct Preview<K> {
     latest: Latest<K, Arc<ColorImage>>,
     uploaded: Option<(Arc<ColorImage>, TextureHandle)>,
     options: TextureOptions,
 }
 
-impl<K> Default for Picture<K> {
+impl<K> Default for Preview<K> {
     fn default() -> Self {
         Self { latest: Latest::default(), uploaded: None, options: TextureOptions::LINEAR }
     }
 }
 
-impl<K: Clone + PartialEq + Send + 'static> Picture<K> {
+impl<K: Clone + PartialEq + Send + 'static> Preview<K> {
     /// Shows its pixels as squares when it is enlarged.
     pub fn blocky() -> Self {
         Self { options: TextureOptions::NEAREST, ..Self::default() }
@@ -74,9 +75,9 @@ impl<K: Clone + PartialEq + Send + 'static> Picture<K> {
     }
 }
 
-pub type ScenePicture = Picture<(Scene, Size)>;
+pub type ScenePreview = Preview<(Scene, Size)>;
 
-impl ScenePicture {
+impl ScenePreview {
     /// Gives the part of `room` that it took.
     pub fn paint_scene(&mut self, ui: &Ui, room: Rect, chores: &Chores, scene: &Scene) -> Rect {
         let rect = fitted(ui, scene.canvas.size(), room);
