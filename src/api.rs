@@ -1,14 +1,15 @@
 //! What a program can do with a scene, apart from exporting it.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use crate::{
     error::{Error, Result},
-    flow::Particles,
-    noise::Noise,
+    flow::{Field, Particles},
+    plan::{self, Plan},
     planet::Place,
     render::{Alpha, Renderer},
     scene::{Map, Mode, Scene},
+    source::Source,
 };
 
 /// The most pixels that [`Scene::render`] holds in memory at once.
@@ -26,8 +27,9 @@ const MAX_PICTURE_PIXELS: usize = 8192 * 8192;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Sampler {
-    scene: Scene,
-    noise: Noise,
+    source: Arc<dyn Source>,
+    z: f64,
+    radius: f64,
 }
 
 impl Sampler {
@@ -37,25 +39,26 @@ impl Sampler {
     /// If the scene's values don't go together.
     pub fn new(scene: &Scene) -> Result<Self> {
         scene.check()?;
-        Ok(Self { scene: scene.clone(), noise: scene.build_noise() })
+        let z = scene.view.timeline().z_at(scene.shown_step());
+        Ok(Self { source: Plan::of(scene).source.build(), z, radius: scene.planet.stretch })
     }
 
     /// The value at a point, in noise units, computed in f64.
     #[must_use]
     pub fn at(&self, x: f64, y: f64, z: f64) -> f64 {
-        self.noise.sample([x, y, z])
+        self.source.sample([x, y, z])
     }
 
     /// The z that the scene's picture shows.
     #[must_use]
     pub fn z(&self) -> f64 {
-        self.scene.z()
+        self.z
     }
 
     /// The value on the sphere whose radius is `planet.stretch`: in a planet scene, the height.
     #[must_use]
     pub fn at_place(&self, place: Place) -> f64 {
-        self.noise.sample(place.point(self.scene.planet.stretch))
+        self.source.sample(place.point(self.radius).into())
     }
 
     /// Fills `values` with the value at each of `points`, in f32 and many times faster than
@@ -65,7 +68,7 @@ impl Sampler {
     /// If the two differ in length.
     pub fn fill(&self, points: &[[f64; 3]], values: &mut [f32]) {
         assert_eq!(points.len(), values.len(), "there must be one value for each point");
-        self.noise.fill_list(points, values);
+        self.source.fill_points(points, values);
     }
 }
 
@@ -89,12 +92,13 @@ impl Flow {
     /// If the scene's values don't go together as a flow.
     pub fn new(scene: &Scene) -> Result<Self> {
         let mut scene = scene.clone();
-        scene.top.mode = Mode::Flow;
+        scene.mode = Mode::Flow;
         scene.check()?;
-        let setup = scene.flow_setup(scene.build_noise());
-        let now = if scene.flow.is_stream() { scene.shown_step() } else { 0 };
-        let start = if scene.flow.is_stream() { Particles::earliest_cause(&setup, now) } else { 0 };
-        let mut flow = Self(Particles::new(setup, start));
+        let trails = plan::flow::trails(&scene);
+        let now = if trails.is_stream() { scene.shown_step() } else { 0 };
+        let start = trails.earliest_cause(now);
+        let field = Field::new(Plan::of(&scene).source.build(), plan::flow::field(&scene), start);
+        let mut flow = Self(Particles::new(field, trails, start));
         (start..now).for_each(|_| flow.step());
         Ok(flow)
     }
@@ -106,13 +110,13 @@ impl Flow {
 
     /// Where the particles are, always in the same order. A margin has particles of its own, beyond the canvas.
     pub fn places(&self) -> impl Iterator<Item = [f64; 2]> {
-        self.0.places()
+        self.0.places().map(Into::into)
     }
 
     /// Where the next step would take a particle from `place`, edges aside.
     #[must_use]
     pub fn moved(&self, place: [f64; 2]) -> [f64; 2] {
-        self.0.field().moved(place)
+        self.0.field().moved(place.into()).into()
     }
 }
 
@@ -159,11 +163,9 @@ impl Scene {
     pub fn render(&self) -> Result<Picture> {
         self.check_fits_in_memory()?;
         let size = self.canvas.size();
-        let mut scene = self.clone();
-        if scene.export.map == Map::Height {
-            scene.export.map = Map::Color;
-        }
-        let pixels = Renderer::default().picture(&scene, size, size.whole(), Alpha::Straight, &|| false);
+        let map = if self.export.map == Map::Normal { Map::Normal } else { Map::Color };
+        let plan = Plan::at(self, map, self.shown_step());
+        let pixels = Renderer::default().picture(&plan, size, size.whole(), Alpha::Straight, &|| false);
         Ok(Picture { width: size.width, pixels })
     }
 
@@ -173,7 +175,8 @@ impl Scene {
     /// As for [`Self::render`].
     pub fn render_values(&self) -> Result<Vec<f32>> {
         self.check_fits_in_memory()?;
-        Ok(Renderer::values(self, self.canvas.size(), &|| false))
+        let plan = Plan::at(self, Map::Height, self.shown_step());
+        Ok(Renderer::values(plan.source.build(), plan.values, self.canvas.size(), &|| false))
     }
 
     fn check_fits_in_memory(&self) -> Result<()> {

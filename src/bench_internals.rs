@@ -1,19 +1,22 @@
 //! What the benchmarks need from inside. No part of the API.
 #![allow(missing_docs, clippy::must_use_candidate, clippy::missing_panics_doc)]
 
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
+
+use glam::{DVec2, Vec2};
 
 pub use crate::simd::{levels, pool_at};
 use crate::{
-    flow::{InkLayer, Particles, Pen, Stroke, draw_plainly},
+    flow::{Field, FlowPlan, InkLayer, Particles, Pen, Stroke, draw_plainly},
     geometry::Size,
     hash::{mix, unit},
+    live::{Request, Worker},
+    plan::{self, Plan},
     render::{Alpha, Edits, Renderer},
     scene::Scene,
-    worker::{Request, Surface, Worker},
 };
 
-/// The renderer that the window uses, with buffers that it keeps.
+/// The renderer, with buffers that it keeps. It computes the values of every frame afresh.
 #[derive(Default)]
 pub struct Frames {
     renderer: Renderer,
@@ -22,21 +25,21 @@ pub struct Frames {
 }
 
 impl Frames {
-    fn aim(&mut self, scene: &Scene) -> Size {
+    fn prepare(&mut self, scene: &Scene) -> Size {
         let size = scene.canvas.size();
-        self.renderer.aim(scene, size, size.whole(), Edits::Bend);
+        self.renderer.prepare(&Plan::of(scene), size, size.whole(), Edits::Bend);
         self.renderer.advance(&mut |_| false, &|| false);
         size
     }
 
     pub fn measure(&mut self, scene: &Scene) {
-        let size = self.aim(scene);
+        let size = self.prepare(scene);
         self.values.resize(size.area(), 0.0);
         self.renderer.measure(size.whole(), &mut self.values, &|| false);
     }
 
     pub fn paint(&mut self, scene: &Scene) {
-        let size = self.aim(scene);
+        let size = self.prepare(scene);
         self.pixels.resize(size.area(), 0);
         self.renderer.paint(size.whole(), &mut self.pixels, Alpha::Premultiplied, &|| false);
     }
@@ -47,22 +50,25 @@ pub struct Swarms {
     fast: Particles,
     ink: InkLayer,
     /// Each plain particle's place and heading.
-    plain: Vec<([f64; 2], [f32; 2])>,
+    plain: Vec<(DVec2, Vec2)>,
+    plan: FlowPlan,
     pixels: Vec<[f32; 4]>,
     size: Size,
 }
 
 impl Swarms {
     pub fn new(scene: &Scene) -> Self {
-        let setup = scene.flow_setup(scene.build_noise());
+        let plan = plan::flow::at(scene, 0);
         let size = scene.canvas.size();
         let mut ink = InkLayer::default();
         ink.cover(size.whole());
         ink.wipe();
-        ink.set_pen(&setup, size);
-        let fast = Particles::new(setup, 0);
+        ink.set_pen(&plan, size);
+        let field = Field::new(Plan::of(scene).source.build(), plan.field, 0);
+        let fast = Particles::new(field, plan::flow::trails(scene), 0);
         Self {
-            plain: fast.places().map(|place| (place, [0.0; 2])).collect(),
+            plain: fast.places().map(|place| (place, Vec2::ZERO)).collect(),
+            plan,
             fast,
             ink,
             pixels: vec![[0.0; 4]; size.area()],
@@ -77,26 +83,20 @@ impl Swarms {
     /// Samples, moves and blends each particle in turn.
     pub fn step_plainly(&mut self) {
         let field = self.fast.field();
-        let setup = self.fast.field().setup();
-        let settings = &setup.settings;
-        let canvas = setup.viewport.canvas_extent();
-        let scale = self.size.width as f64 / canvas[0];
-        let pen = Pen { width: (settings.width * scale) as f32, alpha: settings.alpha as f32 };
-        let [r, g, b] = settings.ink.color_at(0.0).levels();
+        let ink = &self.plan.ink;
+        let canvas = self.plan.field.viewport.canvas_extent();
+        let scale = self.size.width as f64 / canvas.x;
+        let pen = Pen { width: (ink.width * scale) as f32, alpha: ink.alpha as f32 };
+        let [r, g, b] = ink.palette.color_at(0.0).levels();
         for (place, before) in &mut self.plain {
             let next = field.moved(*place);
-            let heading = [0, 1].map(|axis| ((next[axis] - place[axis]) / settings.speed) as f32);
-            let [from, to] = [*place, next].map(|point| point.map(|part| (part * scale) as f32));
-            draw_plainly(
-                &mut self.pixels,
-                self.size,
-                &Stroke { from, to, before: *before, heading, shade: 0.0 },
-                pen,
-                [r, g, b, 1.0],
-            );
-            let is_inside = (0..2).all(|axis| (0.0..canvas[axis]).contains(&next[axis]));
-            let elsewhere = || [0, 1].map(|axis| unit(mix(next[axis].to_bits() as u32)) * canvas[axis]);
-            (*place, *before) = if is_inside { (next, heading) } else { (elsewhere(), [0.0; 2]) };
+            let heading = ((next - *place) / self.plan.field.speed).as_vec2();
+            let [from, to] = [*place, next].map(|point| (point * scale).as_vec2().into());
+            let stroke = Stroke { from, to, before: (*before).into(), heading: heading.into(), shade: 0.0 };
+            draw_plainly(&mut self.pixels, self.size, &stroke, pen, [r, g, b, 1.0]);
+            let is_inside = (next.cmpge(DVec2::ZERO) & next.cmplt(canvas)).all();
+            let elsewhere = || next.map(|part| unit(mix(part.to_bits() as u32))) * canvas;
+            (*place, *before) = if is_inside { (next, heading) } else { (elsewhere(), Vec2::ZERO) };
         }
     }
 }
@@ -116,7 +116,7 @@ pub struct Shown {
 impl Default for Live {
     fn default() -> Self {
         let (wake, woken) = mpsc::sync_channel(1);
-        Self { worker: Worker::start(Arc::new(move || _ = wake.try_send(()))), woken }
+        Self { worker: Worker::start(move || _ = wake.try_send(())), woken }
     }
 }
 
@@ -132,22 +132,12 @@ impl Live {
         loop {
             self.woken.recv().unwrap();
             if let Some(frame) = self.worker.take_frame().map(Result::unwrap) {
-                let width = (frame.surface.len() as f64 / scene.canvas.size().tallness()).sqrt().round() as usize;
-                self.worker.recycle(frame.surface);
-                if frame.facts.request.scene == *scene {
-                    return Shown { width, is_complete: frame.facts.is_complete };
+                let width = (frame.buffer.len() as f64 / scene.canvas.size().tallness()).sqrt().round() as usize;
+                self.worker.recycle(frame.buffer);
+                if frame.info.request.scene == *scene {
+                    return Shown { width, is_complete: frame.info.is_complete };
                 }
             }
         }
-    }
-}
-
-impl Surface for Vec<u32> {
-    fn new(size: Size) -> Self {
-        vec![0; size.area()]
-    }
-
-    fn pixels(&mut self, size: Size) -> Option<&mut [u32]> {
-        (self.len() == size.area()).then_some(self)
     }
 }

@@ -1,5 +1,7 @@
 //! Sizes, and the maps between pixels, canvas units and noise units.
 
+use glam::{DVec2, dvec2};
+
 /// The canvas is this many units wide, whatever its pixels.
 pub const CANVAS_WIDTH: f64 = 1000.0;
 
@@ -17,6 +19,10 @@ impl Size {
 
     pub const fn area(self) -> usize {
         self.width * self.height
+    }
+
+    pub fn as_vector(self) -> DVec2 {
+        dvec2(self.width as f64, self.height as f64)
     }
 
     /// Height over width.
@@ -103,30 +109,41 @@ impl Axis {
     }
 }
 
+/// Some of the samples of a grid, which lies at one z.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Grid {
+    pub axes: [Axis; 2],
+    pub z: f64,
+    pub region: Region,
+}
+
 /// The rectangle of a plane, the noise's or a projection's, that a picture shows.
+///
+/// A `uv` is a place in the picture: (0, 0) at the top left, and (1, 1) at the bottom right.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Viewport {
-    pub center: [f64; 2],
-    pub extent: [f64; 2],
+    pub center: DVec2,
+    pub extent: DVec2,
 }
 
 impl Viewport {
-    /// A uv is a place in the picture: (0, 0) at the top left, (1, 1) at the bottom right.
-    pub fn plane_from_uv(&self, uv: [f64; 2]) -> [f64; 2] {
-        [0, 1].map(|axis| self.center[axis] + (uv[axis] - 0.5) * self.extent[axis])
+    pub fn plane_from_uv(&self, uv: DVec2) -> DVec2 {
+        self.center + (uv - 0.5) * self.extent
     }
 
-    pub fn uv_from_plane(&self, plane_pos: [f64; 2]) -> [f64; 2] {
-        [0, 1].map(|axis| (plane_pos[axis] - self.center[axis]) / self.extent[axis] + 0.5)
+    pub fn uv_from_plane(&self, plane_pos: DVec2) -> DVec2 {
+        (plane_pos - self.center) / self.extent + 0.5
     }
 
     /// Width and height in canvas units.
-    pub fn canvas_extent(&self) -> [f64; 2] {
-        [CANVAS_WIDTH, CANVAS_WIDTH * self.extent[1] / self.extent[0]]
+    pub fn canvas_extent(&self) -> DVec2 {
+        dvec2(CANVAS_WIDTH, CANVAS_WIDTH * self.extent.y / self.extent.x)
     }
 
     pub fn plane_from_pixels(&self, size: Size, on_edges: bool) -> [Axis; 2] {
-        let counts = [size.width, size.height];
-        [0, 1].map(|axis| Axis::new(self.center[axis], self.extent[axis], counts[axis], on_edges))
+        [
+            Axis::new(self.center.x, self.extent.x, size.width, on_edges),
+            Axis::new(self.center.y, self.extent.y, size.height, on_edges),
+        ]
     }
 }

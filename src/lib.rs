@@ -19,43 +19,63 @@
 //! ```
 //!
 //! Parallel work runs on the current rayon pool, and no result depends on its size.
+//!
+//! The default features `app` and `cli` add the window and the command line. Without them the library
+//! has no egui, winit or clap beneath it.
+
+// Much is there for the two faces alone. The full build finds what nothing uses.
+#![cfg_attr(not(all(feature = "app", feature = "cli")), allow(dead_code, unused_imports))]
 
 // Each group of modules imports only from the groups after it.
+#[cfg(feature = "cli")]
+mod cli;
+
 mod api;
+#[cfg(feature = "app")]
 mod app;
 #[cfg(feature = "bench-internals")]
 #[doc(hidden)]
 pub mod bench_internals;
-mod cli;
 
 mod export;
-mod worker;
+mod jobs;
+mod live;
 
 mod render;
+
+mod plan;
 
 mod scene;
 
 mod flow;
 mod planet;
 
-mod color;
-mod noise;
+mod source;
 
+mod noise;
 mod view;
+
+mod param;
+
+mod color;
 
 mod error;
 mod geometry;
 mod hash;
-mod param;
+mod memo;
+mod progress;
 mod simd;
 mod text_file;
+mod words;
 
 #[cfg(test)]
 mod testing;
 
 pub use api::{Flow, Picture, Sampler};
+#[cfg(feature = "cli")]
 pub use cli::run_command_line;
 pub use error::{Error, ErrorKind};
-pub use export::{Export, Progress, Report};
+pub use export::{Export, Report};
 pub use planet::Place;
+pub use progress::Progress;
 pub use scene::Scene;

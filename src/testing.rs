@@ -1,8 +1,13 @@
 //! Helpers for the unit tests.
 
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 
-use crate::{Scene, simd};
+use crate::{
+    Scene,
+    color::{Palette, Rgb, Stop},
+    param::{Range, Rule, Value, path},
+    simd,
+};
 
 /// Runs `test` once at each SIMD level that this machine has.
 pub fn at_every_level(test: impl Fn() + Sync) {
@@ -68,4 +73,42 @@ pub fn wait_for<T>(mut answer: impl FnMut() -> Option<T>) -> T {
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
     panic!("it never happened");
+}
+
+/// Mostly on the slider, and sometimes at the very limits.
+fn random_number(range: Range, rng: &mut impl RngExt) -> f64 {
+    match rng.random_range(0..8) {
+        0 => range.min,
+        1 => range.max,
+        _ => rng.random_range(range.slider[0]..=range.slider[1]),
+    }
+}
+
+fn random_value(rule: Rule, rng: &mut impl RngExt) -> Value {
+    match rule {
+        Rule::Real(range) => random_number(range, rng).into(),
+        Rule::Whole(range) => random_number(range, rng).trunc().into(),
+        Rule::Point(ranges) => ranges.map(|range| random_number(range, rng)).into(),
+        Rule::Interval(range) => [random_number(range, rng), rng.random_range(-1.0..1.0)].into(),
+        Rule::Flag => rng.random::<bool>().into(),
+        Rule::Choice(choices) => Value::Text(choices.choose(rng).unwrap().0.into()),
+        Rule::Color => Rgb(rng.random()).into(),
+        Rule::Palette if rng.random() => {
+            Palette::builtin(Palette::builtin_names().nth(rng.random_range(0..20)).unwrap()).reversed().into()
+        }
+        Rule::Palette => {
+            let count = rng.random_range(1..6);
+            Palette::from_stops((0..count).map(|_| Stop { position: rng.random(), color: Rgb(rng.random()) }).collect())
+                .into()
+        }
+    }
+}
+
+/// Its values may not go together.
+pub fn random_scene(rng: &mut impl RngExt) -> Scene {
+    let mut scene = Scene::default();
+    for key in path::keys(&scene) {
+        scene.set_value(&key, random_value(scene.param(&key).0.rule, rng)).unwrap();
+    }
+    scene
 }

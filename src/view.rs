@@ -1,8 +1,10 @@
 //! The `[canvas]` and `[view]` tables: the picture's shape, and where and when it looks at the noise.
 
+use glam::dvec2;
+
 use crate::{
     geometry::{Size, Viewport},
-    param::{Range, Rule, range, section},
+    param::{Range, Rule, range, table},
 };
 
 pub const STEPS_PER_SECOND: f64 = 60.0;
@@ -12,30 +14,30 @@ pub const COORDINATE: Range = range(-1e12, 1e12);
 pub const SPAN: Range = range(0.001, 10_000.0).slider(0.25, 64.0).logarithmic();
 const SIDE: Range = range(1.0, MAX_SIDE as f64).slider(64.0, 8192.0).logarithmic();
 
-section! {
+table! {
     /// The size of an export. The window draws the same picture at the screen's resolution.
     CanvasSettings {
-        "canvas.width" => width: usize = 1280, Rule::Whole(SIDE),
+        "width" => width: usize = 1280, Rule::Whole(SIDE),
             "Width", "The width of an export, in pixels.";
-        "canvas.height" => height: usize = 720, Rule::Whole(SIDE),
+        "height" => height: usize = 720, Rule::Whole(SIDE),
             "Height", "The height of an export, in pixels.";
     }
 }
 
-section! {
+table! {
     /// The part of the noise that is in view, and the playhead.
     ViewSettings {
-        "view.center" => center: [f64; 2] = [0.0; 2], Rule::Point([COORDINATE; 2]),
+        "center" => center: [f64; 2] = [0.0; 2], Rule::Point([COORDINATE; 2]),
             "Center", "The middle of the picture, in noise units. y runs down.";
-        "view.span" => span: f64 = 4.0, Rule::Real(SPAN),
+        "span" => span: f64 = 4.0, Rule::Real(SPAN),
             "Span", "How many noise units lie across the width. More shows smaller features.";
-        "view.time" => time: f64 = 0.0, Rule::Real(COORDINATE.slider(0.0, 8.0)),
+        "time" => time: f64 = 0.0, Rule::Real(COORDINATE.slider(0.0, 8.0)),
             "Time", "Which slice of the 3D noise shows at step 0: its z.";
-        "view.rate" => rate: f64 = 0.0, Rule::Real(range(-16.0, 16.0).slider(0.0, 1.0)),
+        "rate" => rate: f64 = 0.0, Rule::Real(range(-16.0, 16.0).slider(0.0, 1.0)),
             "Time rate", "How fast the noise changes while playing, in z per second.";
-        "view.step" => step: u64 = 0, Rule::Whole(range(0.0, 1e15)),
+        "step" => step: u64 = 0, Rule::Whole(range(0.0, 1e15)),
             "Step", "The playhead. There are 60 steps to the second.";
-        "view.loop" => period: u32 = 0, Rule::Whole(range(0.0, MAX_STEPS).slider(0.0, 3600.0)),
+        "loop" => period: u32 = 0, Rule::Whole(range(0.0, MAX_STEPS).slider(0.0, 3600.0)),
             "Loop steps", "Above 0, the picture repeats after this many steps, and a planet turns once.";
     }
 }
@@ -48,16 +50,36 @@ impl CanvasSettings {
 
 impl ViewSettings {
     pub fn viewport(&self, canvas: &CanvasSettings) -> Viewport {
-        Viewport { center: self.center, extent: [self.span, self.span * canvas.size().tallness()] }
+        Viewport { center: self.center.into(), extent: dvec2(self.span, self.span * canvas.size().tallness()) }
+    }
+
+    pub fn timeline(&self) -> Timeline {
+        Timeline { start: self.time, rate: self.rate, period: self.period }
+    }
+}
+
+/// Which slice of the noise each step shows, before step 0 too.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Timeline {
+    start: f64,
+    /// In z per second.
+    rate: f64,
+    /// The steps of one loop, or 0.
+    period: u32,
+}
+
+impl Timeline {
+    pub fn resting_at(z: f64) -> Self {
+        Self { start: z, rate: 0.0, period: 0 }
     }
 
     /// Counting from the start of the loop makes every round the same, bit for bit.
-    pub fn within_loop(&self, step: i64) -> i64 {
+    fn within_loop(&self, step: i64) -> i64 {
         if self.period == 0 { step } else { step.rem_euclid(self.period.into()) }
     }
 
     pub fn z_at(&self, step: i64) -> f64 {
-        self.time + self.within_loop(step) as f64 * self.rate / STEPS_PER_SECOND
+        self.start + self.within_loop(step) as f64 * self.rate / STEPS_PER_SECOND
     }
 
     /// The stretch of z that one loop covers.
@@ -66,8 +88,8 @@ impl ViewSettings {
         (length > 1e-9).then_some(length)
     }
 
-    /// How far the playhead is through the loop, from 0 to 1.
-    pub fn loop_phase(&self) -> f64 {
-        if self.period == 0 { 0.0 } else { self.within_loop(self.step as i64) as f64 / f64::from(self.period) }
+    /// How far a step is through the loop, from 0 to 1.
+    pub fn phase_at(&self, step: i64) -> f64 {
+        if self.period == 0 { 0.0 } else { self.within_loop(step) as f64 / f64::from(self.period) }
     }
 }

@@ -28,10 +28,12 @@ fn stored_scenes_draw_their_stored_pictures() {
         let name = stored.display();
         assert_eq!(Scene::open(stored.with_extension("toml")).unwrap(), scene, "{name}");
         Export::new(&scene, &fresh).unwrap().run(&Progress::default()).unwrap();
-        let [then, now] = [&stored, &fresh].map(|path| image::open(path).unwrap().into_rgba16());
+        let [then, now] = [&stored, &fresh].map(|path| image::open(path).unwrap());
+        let one_level = if then.color() == image::ColorType::L16 { 1 } else { u16::MAX / 255 };
+        let [then, now] = [then, now].map(image::DynamicImage::into_rgba16);
         assert_eq!(then.dimensions(), now.dimensions(), "{name}");
         let worst = then.iter().zip(now.iter()).map(|(then, now)| then.abs_diff(*now)).max().unwrap();
-        assert!(worst <= u16::MAX / 255, "{name} is off by {worst} in 65535");
+        assert!(worst <= one_level, "{name} is off by {worst} in 65535");
     }
 }
 

@@ -2,14 +2,10 @@
 
 use std::collections::VecDeque;
 
-use toml::Value;
-
 use crate::{
-    error::{Error, Result},
-    noise::{Basis, Scale},
-    planet::Place,
+    error::Error,
+    noise::Basis,
     scene::{Map, Mode, Scene},
-    view::COORDINATE,
 };
 
 const MOST_UNDOS: usize = 500;
@@ -23,38 +19,6 @@ pub struct Document {
     before: Scene,
     undos: VecDeque<Scene>,
     redos: Vec<Scene>,
-}
-
-/// Sets a key as a control does: other keys follow, so that the picture does not jump.
-pub fn edit(scene: &mut Scene, key: &str, value: &Value) -> Result<()> {
-    let step = scene.view.step as i64;
-    let was_finished = scene.view.step >= scene.flow.steps.into();
-    // A loop bends the lattice to fit it, so it is the place on the lattice that has to stay.
-    let cells_per_z = |scene: &Scene| Scale::new(1.0, 0.0, scene.view.z_period()).frequency;
-    let on_lattice = scene.view.z_at(step) * cells_per_z(scene);
-    let phase = scene.view.loop_phase();
-    scene.set_value(key, value)?;
-    match key {
-        "view.loop" if scene.mode() == Mode::Planet => {
-            scene.planet.facing[0] =
-                Place::new(scene.planet.facing[0], 0.0).turned(360.0 * (scene.view.loop_phase() - phase)).lon;
-        }
-        // A drawing starts at `time` whatever the playhead, and is redrawn anyway.
-        "view.rate" | "view.loop" if !scene.is_drawing() => {
-            let z = on_lattice / cells_per_z(scene);
-            scene.view.time = COORDINATE.clamp(scene.view.time + (z - scene.view.z_at(step)));
-        }
-        "flow.steps" if was_finished => scene.view.step = scene.view.step.max(scene.flow.steps.into()),
-        _ => {}
-    }
-    Ok(())
-}
-
-/// The scene in color, as the window shows it whatever it was last exported as.
-pub fn in_color(scene: &Scene) -> Scene {
-    let mut scene = scene.clone();
-    scene.export.map = Map::Color;
-    scene
 }
 
 impl Document {
@@ -121,7 +85,7 @@ impl Document {
     /// Never fails. Says what else had to change, if anything did.
     pub fn set_mode(&mut self, mode: Mode) -> Option<&'static str> {
         let scene = &mut self.scene;
-        scene.top.mode = mode;
+        scene.mode = mode;
         if scene.is_drawing() && !self.is_playing {
             scene.view.step = scene.view.step.max(scene.flow.steps.into());
         }
@@ -135,8 +99,35 @@ impl Document {
         })
     }
 
-    /// Whether the playhead has anywhere to go.
-    pub fn can_advance(&self) -> bool {
-        self.scene.moves() && !(self.scene.is_drawing() && self.scene.view.step >= self.scene.flow.steps.into())
+    pub fn toggle_play(&mut self) {
+        if self.scene.moves() && !self.scene.can_advance() {
+            return self.restart();
+        }
+        self.is_playing ^= self.scene.moves();
+    }
+
+    pub fn step(&mut self) {
+        self.is_playing = false;
+        self.scene.view.step += u64::from(self.scene.can_advance());
+    }
+
+    pub fn restart(&mut self) {
+        self.scene.view.step = 0;
+        self.replays += 1;
+        self.is_playing |= self.scene.is_drawing();
+    }
+
+    /// Within the slider's reach, and never the same again.
+    pub fn roll_seed(&mut self) {
+        let seed = &mut self.scene.noise.seed;
+        *seed = (*seed % 1000 + rand::random_range(1..1000)) % 1000;
+    }
+
+    /// A scene that renders what the canvas shows, which the canvas then shows exactly.
+    pub fn as_shown(&mut self) -> Scene {
+        self.replays += 1;
+        let mut scene = self.scene.so_far();
+        scene.export.map = Map::Color;
+        scene
     }
 }

@@ -1,45 +1,37 @@
 //! The window. Only this module knows egui.
 
-mod actions;
-mod bars;
-mod canvas;
+mod action;
 mod clock;
+mod command;
 mod dialogs;
 mod document;
+mod editing;
+mod file_jobs;
 mod fresh_name;
+mod gestures;
+mod input;
 mod inspect;
 mod learn;
+mod live_view;
 mod notices;
 mod saved_state;
 mod sidebar;
+mod status_bar;
 mod studio;
-mod tasks;
 #[cfg(test)]
 mod tests;
 mod theme;
-mod transfers;
+mod top_bar;
 mod widgets;
 
 use std::{panic, sync::Once};
 
 use egui::ViewportBuilder;
 
-use crate::{
-    error::{Error, Result, catch_panic},
-    scene::Scene,
-};
+use crate::error::{Error, Result, catch_panic};
 use saved_state::{Folders, Store};
+pub use studio::Start;
 use studio::Studio;
-
-/// What the command line asks the window to open on.
-#[derive(Default)]
-pub struct Start {
-    pub scene: Option<Scene>,
-    /// A file opens at rest on its picture. A preset plays.
-    pub is_from_file: bool,
-    /// Counted from 0.
-    pub lesson: Option<usize>,
-}
 
 const SMALLEST: [f32; 2] = [900.0, 560.0];
 

@@ -15,9 +15,6 @@ use crate::{
     text_file::{extension, read_text, replace_file},
 };
 
-/// A crash loses at most this many seconds of tweaking.
-pub const SAVE_INTERVAL: f64 = 2.0;
-
 #[derive(Clone)]
 pub struct Folders {
     pub data: PathBuf,
@@ -102,7 +99,7 @@ impl Store {
         let path = folders.state_file();
         let found = if path.exists() { read(&path) } else { Ok(Default::default()) };
         let complaint = found.as_ref().err().map(|error| {
-            let aside = fresh_path(&folders.data, "state-unreadable", "toml");
+            let aside = fresh_path(&folders.data, "state-unreadable", "toml", &[]);
             let kept = if fs::rename(&path, &aside).is_ok() { &aside } else { &path };
             Error::invalid(format!("The saved state could not be read ({error}). It is kept as {}", kept.display()))
         });
@@ -115,8 +112,9 @@ impl Store {
     }
 
     /// Writes the state in the background.
-    pub fn write(&mut self) {
+    pub fn write(&mut self, scene: &Scene) {
         self.finish_writing();
+        self.state.scene = Some(scene.to_toml());
         let state = self.state.clone();
         let folders = self.folders.clone();
         self.writer = Some(thread::spawn(move || {
@@ -138,6 +136,21 @@ impl Store {
     pub fn export_folder(&self) -> PathBuf {
         let chosen = self.state.export_folder.as_ref().map(PathBuf::from).filter(|folder| folder.is_dir());
         chosen.unwrap_or_else(|| self.folders.pictures.clone())
+    }
+
+    /// So that the gallery finds it, wherever it is.
+    pub fn save_scene(&mut self, scene: &Scene, path: &Path) -> Result<()> {
+        let gallery = self.folders.scenes();
+        let is_in_gallery = path.parent() == Some(&gallery);
+        if is_in_gallery {
+            fs::create_dir_all(&gallery).map_err(|error| Error::from(error).in_file(&gallery))?;
+        }
+        scene.save(path)?;
+        let name = path.display().to_string();
+        if !is_in_gallery && !self.state.saved_scenes.contains(&name) {
+            self.state.saved_scenes.push(name);
+        }
+        Ok(())
     }
 
     /// The user's own scene files, by name.

@@ -12,10 +12,8 @@ use std::{
 use clap::{Args, Parser, Subcommand};
 
 use crate::{
-    app,
     color::read_palette,
     error::{Error, ErrorKind, Result, excerpt},
-    param::Setting,
     scene::{Preset, Scene},
 };
 
@@ -89,7 +87,7 @@ impl Source {
             scene.set(key, value)?;
         }
         if let Some(path) = &self.palette {
-            scene.set_value(scene.main_palette(), &read_palette(path)?.write())?;
+            scene.set_value(scene.main_palette(), read_palette(path)?)?;
         }
         Ok(scene)
     }
@@ -123,15 +121,22 @@ fn run(cli: Cli) -> Result<()> {
                 Preset::ALL.iter().map(|preset| format!("{:<17}{}\n", preset.name, preset.description())).collect();
             print(&lines.concat())
         }
-        None => {
-            let scene = cli.source.is_given().then(|| cli.source.load_checked()).transpose()?;
-            app::open_window(app::Start {
-                scene,
-                is_from_file: cli.source.scene.is_some(),
-                lesson: cli.lesson.map(|number| usize::from(number) - 1),
-            })
-        }
+        None => open_window(&cli),
     }
+}
+
+#[cfg(feature = "app")]
+fn open_window(Cli { source, lesson, .. }: &Cli) -> Result<()> {
+    crate::app::open_window(crate::app::Start {
+        scene: source.is_given().then(|| source.load_checked()).transpose()?,
+        is_from_file: source.scene.is_some(),
+        lesson: lesson.map(|number| usize::from(number) - 1),
+    })
+}
+
+#[cfg(not(feature = "app"))]
+fn open_window(_: &Cli) -> Result<()> {
+    Err(Error::invalid("this noisefield was built without its window; --help lists the commands"))
 }
 
 fn print(text: &str) -> Result<()> {

@@ -12,7 +12,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::Source;
 use crate::{
     error::{Error, Result, excerpt},
-    export::{Export, Progress},
+    export::Export,
+    progress::Progress,
     scene::Scene,
 };
 

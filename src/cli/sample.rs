@@ -29,7 +29,7 @@ impl Sample {
     pub fn run(&self) -> Result<()> {
         let mut scene = self.source.load()?;
         if self.lonlat {
-            scene.top.mode = Mode::Planet;
+            scene.mode = Mode::Planet;
         }
         let sampler = Sampler::new(&scene)?;
         let mut input = BufReader::new(io::stdin().lock());

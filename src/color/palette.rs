@@ -1,12 +1,7 @@
 //! A gradient of colors.
 
-use toml::Value;
-
 use super::Rgb;
-use crate::{
-    error::excerpt,
-    param::{Rule, Setting, as_number, same_name},
-};
+use crate::words::same_name;
 
 pub const MAX_STOPS: usize = 256;
 const BUILTINS: &str = include_str!("../../assets/palettes.txt");
@@ -41,7 +36,8 @@ impl Palette {
         Self::named(name).expect("the name is in assets/palettes.txt")
     }
 
-    fn named(typed: &str) -> Option<Self> {
+    /// A built-in, or one reversed.
+    pub fn named(typed: &str) -> Option<Self> {
         builtins().find_map(|(name, colors)| {
             let palette = || Self {
                 name: Some(name.into()),
@@ -108,45 +104,9 @@ impl Palette {
             .collect()
     }
 
-    fn from_list(list: &[Value]) -> Option<Self> {
-        let color = |value: &Value| Rgb::from_hex(value.as_str()?);
-        let stop = |value: &Value| match value.as_array()?.as_slice() {
-            [position, hex] => {
-                let position = as_number(position).filter(|position| (0.0..=1.0).contains(position))?;
-                Some(Stop { position, color: color(hex)? })
-            }
-            _ => None,
-        };
-        match list {
-            _ if list.len() > MAX_STOPS => None,
-            [] => None,
-            [Value::String(_), ..] => Some(Self::even(&list.iter().map(color).collect::<Option<Vec<_>>>()?)),
-            _ => Some(Self::from_stops(list.iter().map(stop).collect::<Option<_>>()?)),
-        }
-    }
-}
-
-impl Setting for Palette {
-    fn read(value: &Value, rule: &Rule) -> Result<Self, String> {
-        match value {
-            Value::String(text) => {
-                Self::named(text).or_else(|| Some(Self::even(&[Rgb::from_hex(text)?]))).ok_or_else(|| {
-                    let names: Vec<_> = Self::builtin_names().collect();
-                    format!("must be a list of colors or one of {}, not \"{}\"", names.join(", "), excerpt(text))
-                })
-            }
-            _ => value.as_array().and_then(|list| Self::from_list(list)).ok_or_else(|| rule.refusal(value)),
-        }
-    }
-
-    fn write(&self) -> Value {
+    /// Whether its stops are evenly spaced, so that their colors alone describe it.
+    pub fn is_even(&self) -> bool {
         let colors: Vec<Rgb> = self.stops.iter().map(|stop| stop.color).collect();
-        match &self.name {
-            Some(name) => name.as_str().into(),
-            None if *self == Self::even(&colors) => Value::Array(colors.iter().map(Rgb::write).collect()),
-            None => Value::Array(
-                self.stops.iter().map(|stop| vec![stop.position.write(), stop.color.write()].into()).collect(),
-            ),
-        }
+        self.stops == Self::even(&colors).stops
     }
 }

@@ -2,10 +2,6 @@
 
 use std::fmt;
 
-use toml::Value;
-
-use crate::param::{Rule, Setting};
-
 /// In sRGB.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Rgb(pub [u8; 3]);
@@ -32,15 +28,5 @@ impl fmt::Display for Rgb {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [r, g, b] = self.0;
         write!(f, "#{r:02x}{g:02x}{b:02x}")
-    }
-}
-
-impl Setting for Rgb {
-    fn read(value: &Value, rule: &Rule) -> Result<Self, String> {
-        value.as_str().and_then(Self::from_hex).ok_or_else(|| rule.refusal(value))
-    }
-
-    fn write(&self) -> Value {
-        self.to_string().into()
     }
 }

@@ -71,7 +71,7 @@ impl Format {
         let name = self.extension();
         let map = scene.export.map;
         let size = scene.canvas.size();
-        let is_flow = scene.mode() == Mode::Flow;
+        let is_flow = scene.mode == Mode::Flow;
         let is_video = matches!(self, Self::Apng | Self::Gif | Self::Mp4);
         let refusal = match self {
             Self::R16 | Self::Exr if map == Map::Normal => format!(".{name} holds only heights; a normal map goes to .png"),
@@ -83,7 +83,7 @@ impl Format {
                 format!(".{name} holds only colors; a {} map goes to .png{others}", map.name())
             }
             _ if self.is_animated() && !scene.moves() => {
-                let key = if scene.mode() == Mode::Planet { "view.loop to spin it" } else { "view.rate to make it change" };
+                let key = if scene.mode == Mode::Planet { "view.loop to spin it" } else { "view.rate to make it change" };
                 format!("nothing moves in this scene; set {key}, or export a still .png")
             }
             _ if is_video && (size.area() > MAX_FRAME_PIXELS || size.width.max(size.height) > 16_384) => {

@@ -43,7 +43,7 @@ impl<'a> Frames<'a> {
         };
         scene.view.step += elapsed as u64;
         // Particles move in whole steps. Other frames can fall between two.
-        match scene.mode() {
+        match scene.mode {
             Mode::Texture => scene.view.time += elapsed.fract() * scene.view.rate / STEPS_PER_SECOND,
             Mode::Planet => {
                 let facing = Place::new(scene.planet.facing[0], 0.0);
@@ -58,7 +58,7 @@ impl<'a> Frames<'a> {
     pub fn warning(&self) -> Option<String> {
         let (steps, frames) =
             self.whole.map_or((STEPS_PER_SECOND as u32, self.scene.export.fps), |steps| (steps, self.count));
-        let is_uneven = self.scene.mode() == Mode::Flow && !self.scene.is_drawing() && steps % frames != 0;
+        let is_uneven = self.scene.mode == Mode::Flow && !self.scene.is_drawing() && steps % frames != 0;
         is_uneven.then(|| {
             format!(
                 "{frames} frames don't divide {steps} steps, so the particles move unevenly; use a number that does"

@@ -6,7 +6,7 @@ mod format;
 mod frames;
 pub mod paper;
 mod png_file;
-mod progress;
+
 mod raw;
 mod svg;
 #[cfg(test)]
@@ -21,11 +21,12 @@ use atomic_write_file::AtomicWriteFile;
 
 pub use format::Format;
 pub use frames::Frames;
-pub use progress::Progress;
+
 pub use raw::{height_level, is_clipped};
 
 use crate::{
     error::{Error, Result},
+    progress::Progress,
     render::Renderer,
     scene::{Map, Scene},
     text_file::behind_links,
@@ -99,7 +100,7 @@ impl Export {
         &self.scene
     }
 
-    fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
@@ -140,7 +141,7 @@ impl Export {
             }
         };
         // Ctrl-C also reaches ffmpeg, whose failure is then no news.
-        outcome.or_else(|error| run.check_cancelled().and(Err(error.in_file(&self.path))))?;
+        outcome.or_else(|error| run.progress.check().and(Err(error.in_file(&self.path))))?;
         progress.report(1.0);
 
         let clipping = (run.clipped > 0).then(|| clipping_warning(run.clipped as f64 / run.measured as f64));
@@ -185,10 +186,4 @@ struct Run<'a> {
     /// How many heights were written, and how many of them were out of range.
     measured: u64,
     clipped: u64,
-}
-
-impl Run<'_> {
-    fn check_cancelled(&self) -> Result<()> {
-        if self.progress.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
-    }
 }

@@ -1,27 +1,31 @@
 //! The grid of nodes that steers particles, and the velocity between them.
 
-use std::f64::consts::TAU;
+use std::{f64::consts::TAU, sync::Arc};
 
-use super::{Edges, FieldKind, FlowSetup};
+use glam::{DVec2, dvec2};
+
+use super::{FieldKind, FieldPlan};
 use crate::{
-    geometry::{Axis, Size},
+    geometry::{Axis, Grid, Size},
     hash::even_point,
-    noise::{Distribution, GridScratch},
+    noise::Distribution,
     simd::{
         Floats, LANES, Simd, SimdBase, SimdFloat, Words, gather, lerp, load, math, one_minus, splat, store, vectorized,
         words_from,
     },
+    source::Source,
 };
 
 /// The places at which the curl's speed is measured.
 const PROBES: usize = 2048;
 
 pub struct Field {
-    setup: FlowSetup,
+    source: Arc<dyn Source>,
+    plan: FieldPlan,
     /// The gap between nodes along x and y, in canvas units.
-    cell: [f64; 2],
+    cell: DVec2,
     /// How many nodes lie before the canvas's left and top edges.
-    lead: [f64; 2],
+    lead: DVec2,
     nodes: Size,
     z: Option<f64>,
     /// The noise at each node.
@@ -32,7 +36,6 @@ pub struct Field {
     /// Brings the curl to the set speed.
     gain: f32,
     probes: Vec<[[f32; LANES]; 2]>,
-    scratch: GridScratch,
 }
 
 /// Sixteen places among the nodes.
@@ -43,14 +46,13 @@ struct GridCells<S: Simd> {
 
 impl Field {
     /// The field at `step`.
-    pub fn new(setup: FlowSetup, step: i64) -> Self {
-        let settings = &setup.settings;
-        let canvas = setup.viewport.canvas_extent();
+    pub fn new(source: Arc<dyn Source>, plan: FieldPlan, step: i64) -> Self {
+        let canvas = plan.viewport.canvas_extent();
         // A tiling field needs a node on each edge, or it would not repeat between the nodes.
-        let fit = |side: f64| side / (side / settings.cell).round().max(1.0);
-        let cell = canvas.map(|side| if setup.noise.settings().tile { fit(side) } else { settings.cell });
-        let lead = cell.map(|cell| (setup.margin() / cell).ceil().min(1000.0) + 2.0);
-        let [width, height] = [0, 1].map(|axis| ((canvas[axis] / cell[axis]).ceil() + 2.0 * lead[axis]) as usize + 1);
+        let cell =
+            if plan.tiles { canvas / (canvas / plan.cell).round().max(DVec2::ONE) } else { DVec2::splat(plan.cell) };
+        let lead = (plan.margin / cell).ceil().min(DVec2::splat(1000.0)) + 2.0;
+        let [width, height] = ((canvas / cell).ceil() + 2.0 * lead).to_array().map(|cells| cells as usize + 1);
         let probe = |vector: usize| {
             [0, 1]
                 .map(|axis| std::array::from_fn(|lane| (even_point(vector * LANES + lane)[axis] * canvas[axis]) as f32))
@@ -62,28 +64,32 @@ impl Field {
             z: None,
             values: vec![0.0; width * height],
             headings: vec![0.0; width * height],
-            equalizer: (settings.even && settings.field == FieldKind::Angle).then(|| Distribution::of(&setup.noise)),
+            equalizer: plan.is_equalized.then(|| Distribution::of(&source.sample_evenly(Distribution::SAMPLES))),
             gain: 1.0,
             probes: (0..PROBES / LANES).map(probe).collect(),
-            scratch: GridScratch::default(),
-            setup,
+            source,
+            plan,
         };
         field.go_to(step);
         field
     }
 
-    pub fn setup(&self) -> &FlowSetup {
-        &self.setup
+    pub fn plan(&self) -> &FieldPlan {
+        &self.plan
+    }
+
+    pub fn is_made_from(&self, source: &Arc<dyn Source>, plan: &FieldPlan) -> bool {
+        Arc::ptr_eq(&self.source, source) && self.plan == *plan
     }
 
     /// Reads the noise at this step's z, if that has changed.
     pub fn go_to(&mut self, step: i64) {
-        let z = self.setup.view.z_at(step);
+        let z = self.plan.timeline.z_at(step);
         if self.z.replace(z) == Some(z) {
             return;
         }
-        let viewport = self.setup.viewport;
-        let canvas = self.setup.viewport.canvas_extent();
+        let viewport = self.plan.viewport;
+        let canvas = self.plan.viewport.canvas_extent();
         let axes = [0, 1].map(|axis| {
             let steps = canvas[axis] / self.cell[axis];
             Axis {
@@ -93,8 +99,9 @@ impl Field {
                 steps,
             }
         });
-        self.setup.noise.fill_grid(&axes, z, self.nodes.whole(), &mut self.values, self.nodes.width, &mut self.scratch);
-        vectorized!(simd => match self.setup.settings.field {
+        let grid = Grid { axes, z, region: self.nodes.whole() };
+        self.source.fill_grid(&grid, &mut self.values, self.nodes.width);
+        vectorized!(simd => match self.plan.kind {
             FieldKind::Angle => self.find_headings(simd),
             FieldKind::Curl => self.find_gain(simd),
         });
@@ -102,8 +109,8 @@ impl Field {
 
     #[inline(always)]
     fn find_headings<S: Simd>(&mut self, simd: S) {
-        let turns = self.setup.settings.turns as f32;
-        let rotation = (self.setup.settings.rotation / 360.0) as f32;
+        let turns = self.plan.turns as f32;
+        let rotation = (self.plan.rotation / 360.0) as f32;
         for (values, headings) in self.values.chunks(LANES).zip(self.headings.chunks_mut(LANES)) {
             let mut values = load(simd, values);
             if let Some(equalizer) = &self.equalizer {
@@ -123,62 +130,56 @@ impl Field {
             squares = u.mul_add(u, v.mul_add(v, squares));
         }
         let mean_square = squares.reduce_sum() / PROBES as f32;
-        self.gain = if mean_square > 1e-20 { self.setup.settings.speed as f32 / mean_square.sqrt() } else { 0.0 };
+        self.gain = if mean_square > 1e-20 { self.plan.speed as f32 / mean_square.sqrt() } else { 0.0 };
     }
 
     /// The first node of those around a place, and the place's fraction of a cell past it.
     /// `back` counts the cells by which the interpolation reaches behind the place.
-    fn locate(&self, place: [f64; 2], back: f64) -> (usize, [f64; 2]) {
-        let last = [self.nodes.width, self.nodes.height].map(|count| (count - 3) as f64);
-        let [x, y] = [0, 1].map(|axis| (place[axis] / self.cell[axis] + self.lead[axis] - back).clamp(0.0, last[axis]));
-        (y as usize * self.nodes.width + x as usize, [x - (x as usize) as f64, y - (y as usize) as f64])
+    fn locate(&self, place: DVec2, back: f64) -> (usize, DVec2) {
+        let on_grid = (place / self.cell + self.lead - back).clamp(DVec2::ZERO, self.nodes.as_vector() - 3.0);
+        // A conversion is quicker than `floor` on the processors that every build must run on.
+        let node = on_grid.as_uvec2();
+        (node.y as usize * self.nodes.width + node.x as usize, on_grid - node.as_dvec2())
     }
 
-    fn bilinear(&self, nodes: &[f32], place: [f64; 2]) -> f64 {
-        let (first, [u, v]) = self.locate(place, 0.0);
+    fn bilinear(&self, nodes: &[f32], place: DVec2) -> f64 {
+        let (first, DVec2 { x: u, y: v }) = self.locate(place, 0.0);
         let along = |first: usize| f64::from(nodes[first]) * (1.0 - u) + f64::from(nodes[first + 1]) * u;
         along(first) * (1.0 - v) + along(first + self.nodes.width) * v
     }
 
-    /// Where the noise at a place lies in the ink's palette.
-    pub fn shade(&self, place: [f64; 2]) -> f64 {
-        let [low, high] = self.setup.value_range;
-        (self.bilinear(&self.values, place) - low) / (high - low)
+    /// The source's value, as the nodes give it.
+    pub fn value(&self, place: DVec2) -> f64 {
+        self.bilinear(&self.values, place)
     }
 
     /// In canvas units a step.
-    pub fn velocity(&self, place: [f64; 2]) -> [f64; 2] {
-        if self.setup.settings.field == FieldKind::Angle {
-            let (sin, cos) = (TAU * self.bilinear(&self.headings, place)).sin_cos();
-            return [cos, sin].map(|part| part * self.setup.settings.speed);
+    pub fn velocity(&self, place: DVec2) -> DVec2 {
+        if self.plan.kind == FieldKind::Angle {
+            return DVec2::from_angle(TAU * self.bilinear(&self.headings, place)) * self.plan.speed;
         }
         // The exact curl of a quadratic B-spline through the nodes has no divergence anywhere.
-        let (first, fraction) = self.locate(place, 0.5);
-        let weights = fraction.map(|t| [0.5 * (1.0 - t) * (1.0 - t), 0.5 + t * (1.0 - t), 0.5 * t * t]);
-        let slopes = fraction.map(|t| [t - 1.0, 1.0 - 2.0 * t, t]);
-        let mut along_x = 0.0;
-        let mut along_y = 0.0;
+        let (first, t) = self.locate(place, 0.5);
+        let weights = [0.5 * (1.0 - t) * (1.0 - t), 0.5 + t * (1.0 - t), 0.5 * t * t];
+        let slopes = [t - 1.0, 1.0 - 2.0 * t, t];
+        let mut gradient = DVec2::ZERO;
         for (i, j) in (0..9).map(|node| (node % 3, node / 3)) {
             let value = f64::from(self.values[first + j * self.nodes.width + i]);
-            along_x += value * slopes[0][i] * weights[1][j] / self.cell[0];
-            along_y += value * weights[0][i] * slopes[1][j] / self.cell[1];
+            gradient += dvec2(value * slopes[i].x * weights[j].y, value * weights[i].x * slopes[j].y) / self.cell;
         }
-        [along_y, -along_x].map(|part| part * f64::from(self.gain))
+        -gradient.perp() * f64::from(self.gain)
     }
 
     /// Where one step takes a particle. The curl is read at the step's midpoint: a plain step would
     /// spiral out of every eddy.
-    pub fn moved(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        let [mut u, mut v] = self.velocity([x, y]);
-        if self.setup.settings.field == FieldKind::Curl {
-            let mut middle = [x + u / 2.0, y + v / 2.0];
-            if self.setup.settings.edges == Edges::Wrap {
-                let canvas = self.setup.viewport.canvas_extent();
-                middle = [0, 1].map(|axis| middle[axis].rem_euclid(canvas[axis]));
-            }
-            [u, v] = self.velocity(middle);
+    pub fn moved(&self, place: DVec2) -> DVec2 {
+        let velocity = self.velocity(place);
+        if self.plan.kind == FieldKind::Angle {
+            return place + velocity;
         }
-        [x + u, y + v]
+        let middle = place + velocity / 2.0;
+        let canvas = self.plan.viewport.canvas_extent();
+        place + self.velocity(if self.plan.wraps { middle.rem_euclid(canvas) } else { middle })
     }
 }
 
@@ -224,32 +225,31 @@ impl Field {
             ];
             [levels[j], slopes[j]] = spline(row, u);
         }
-        let gain = self.cell.map(|cell| self.gain / cell as f32);
+        let gain = self.cell.to_array().map(|cell| self.gain / cell as f32);
         [spline(levels, v)[1] * gain[1], spline(slopes, v)[0] * -gain[0]]
     }
 
     #[inline(always)]
-    pub fn shades<S: Simd>(&self, place: [Floats<S>; 2]) -> Floats<S> {
-        let [low, high] = self.setup.value_range;
-        (self.bilinear_wide(&self.values, place) - low as f32) * (1.0 / (high - low)) as f32
+    pub fn values<S: Simd>(&self, place: [Floats<S>; 2]) -> Floats<S> {
+        self.bilinear_wide(&self.values, place)
     }
 
     /// How far one step moves a particle.
     #[inline(always)]
     pub fn moves<S: Simd>(&self, place: [Floats<S>; 2]) -> [Floats<S>; 2] {
-        let settings = &self.setup.settings;
-        if settings.field == FieldKind::Angle {
+        if self.plan.kind == FieldKind::Angle {
             let [cos, sin] = math::direction(self.bilinear_wide(&self.headings, place));
-            return [cos * settings.speed as f32, sin * settings.speed as f32];
+            let speed = self.plan.speed as f32;
+            return [cos * speed, sin * speed];
         }
         let [u, v] = self.curl(place);
         let middle = [u.mul_add(0.5, place[0]), v.mul_add(0.5, place[1])];
-        self.curl(if settings.edges == Edges::Wrap { self.wrapped(middle) } else { middle })
+        self.curl(if self.plan.wraps { self.wrapped(middle) } else { middle })
     }
 
     #[inline(always)]
     pub fn wrapped<S: Simd>(&self, [x, y]: [Floats<S>; 2]) -> [Floats<S>; 2] {
-        let [width, height] = self.setup.viewport.canvas_extent().map(|side| side as f32);
+        let [width, height] = self.plan.viewport.canvas_extent().as_vec2().to_array();
         [(x / width).floor().mul_add(-width, x), (y / height).floor().mul_add(-height, y)]
     }
 }

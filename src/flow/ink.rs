@@ -4,12 +4,13 @@
 use rayon::prelude::*;
 
 use super::{
-    Abort, Bins, Edges, FlowSetup, Pen, Style,
+    Bins, FlowPlan, Marks, Pen,
     bins::{STRIP_ROWS, Target},
     stroke::Strip,
 };
 use crate::{
     geometry::{Region, Size},
+    progress::Abort,
     simd::{Floats, LANES, Select, Simd, SimdBase, saturate, splat, vectorized},
 };
 
@@ -54,29 +55,22 @@ impl InkLayer {
     }
 
     /// Takes up the pen and the palette of a flow, for a picture of `size`.
-    pub fn set_pen(&mut self, setup: &FlowSetup, size: Size) {
-        let settings = &setup.settings;
-        let canvas = setup.viewport.canvas_extent();
-        let sides = [size.width as f32, size.height as f32];
-        let is_trails = settings.style == Style::Trails;
-        let pixels_per_unit = [0, 1].map(|axis| (f64::from(sides[axis]) / canvas[axis]) as f32);
-        let pen = Pen {
-            width: settings.width as f32 * pixels_per_unit[0],
-            alpha: if is_trails { settings.alpha as f32 } else { 1.0 },
+    pub fn set_pen(&mut self, plan: &FlowPlan, size: Size) {
+        let FlowPlan { field, marks, ink, .. } = plan;
+        let pixels_per_unit = (size.as_vector() / field.viewport.canvas_extent()).as_vec2();
+        let pen = Pen { width: ink.width as f32 * pixels_per_unit.x, alpha: ink.alpha as f32 };
+        self.stroke_height = pen.width + field.speed as f32 * pixels_per_unit.y;
+        self.growth = match marks {
+            Marks::Trails(trails) if trails.is_stream() => f64::from(GONE).powf(-1.0 / f64::from(trails.fade)) as f32,
+            _ => 1.0,
         };
-        self.stroke_height = pen.width + settings.speed as f32 * pixels_per_unit[1];
-        self.growth =
-            if settings.is_stream() { f64::from(GONE).powf(-1.0 / f64::from(settings.fade)) as f32 } else { 1.0 };
-        let wraps_at = (is_trails && settings.edges == Edges::Wrap).then_some([size.width as i32, size.height as i32]);
-        self.target = Target { pixels_per_unit, pen, wraps_at, ..self.target };
+        let wraps = field.wraps && matches!(marks, Marks::Trails(_));
+        let wraps_at = wraps.then_some([size.width as i32, size.height as i32]);
+        self.target = Target { pixels_per_unit: pixels_per_unit.into(), pen, wraps_at, ..self.target };
         let color = |shade: usize| {
-            let position = if is_trails {
-                shade as f64 / (SHADES - 1) as f64
-            } else {
-                super::lines::pen_position(shade as f64 / (SHADES - 1) as f64, settings.pens)
-            };
+            let position = ink.position(shade as f64 / (SHADES - 1) as f64);
             // A channel that sank toward exactly 0 would end in slow subnormal numbers.
-            let [r, g, b] = settings.ink.color_at(position).levels().map(|level| level.max(1e-6));
+            let [r, g, b] = ink.palette.color_at(position).levels().map(|level| level.max(1e-6));
             [r, g, b, 1.0]
         };
         self.palette = (0..SHADES).map(color).collect();

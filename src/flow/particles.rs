@@ -1,10 +1,12 @@
 //! Moves the particles, and hands their strokes to the ink.
 
+use glam::{DVec2, dvec2};
 use rayon::prelude::*;
 
-use super::{Abort, Bins, Edges, Field, FlowSetup, InkBy, InkLayer, Stroke, schedule::Schedule};
+use super::{Bins, Field, FieldPlan, InkLayer, Shading, Stroke, TrailsPlan};
 use crate::{
     hash::{self, MULTIPLIERS},
+    progress::Abort,
     simd::{
         Floats, LANES, Lanes, Select, Simd, SimdBase, SimdMask, Words, floats_from, length, math, mix, splat,
         vectorized,
@@ -26,8 +28,7 @@ const LEAST_BATCHES: usize = 64;
 
 pub struct Particles {
     field: Field,
-    schedule: Schedule,
-    count: usize,
+    plan: TrailsPlan,
     batches: Vec<Batch>,
     /// The step that comes next.
     step: i64,
@@ -35,36 +36,30 @@ pub struct Particles {
 
 impl Particles {
     /// Places every particle as if it were born at `step`.
-    pub fn new(setup: FlowSetup, step: i64) -> Self {
-        let schedule = Schedule::new(&setup);
-        let mut particles = Self { field: Field::new(setup, step), schedule, count: 0, batches: Vec::new(), step };
-        particles.populate();
+    pub fn new(mut field: Field, plan: TrailsPlan, step: i64) -> Self {
+        field.go_to(step);
+        let mut particles = Self { field, plan, batches: Vec::new(), step };
+        particles.populate(0);
         particles
     }
 
-    /// The earliest step that matters to a stream's particles at `step`.
-    pub fn earliest_cause(setup: &FlowSetup, step: i64) -> i64 {
-        step - Schedule::new(setup).lifetime.unwrap_or(0)
+    /// Lets the running particles go on in another field or by another plan. Each joins the new schedule
+    /// at its next birth.
+    pub fn bend(&mut self, field: Option<Field>, plan: TrailsPlan) {
+        if let Some(field) = field {
+            self.field = field;
+        }
+        let already = std::mem::replace(&mut self.plan, plan).population;
+        self.populate(already);
     }
 
-    /// Lets the running particles go on under other settings. Each joins the new schedule at its
-    /// next birth.
-    pub fn bend(&mut self, setup: FlowSetup) {
-        self.schedule = Schedule::new(&setup);
-        self.field = Field::new(setup, self.step);
-        self.populate();
-    }
-
-    fn populate(&mut self) {
-        let already = self.count;
-        self.count = self.field.setup().population();
-        self.batches.resize(self.count.div_ceil(LANES), Batch::default());
-        let schedule = self.schedule;
-        let step = self.step;
-        let spawn_area = SpawnArea::new(self.field.setup());
+    /// The first `already` particles keep their places.
+    fn populate(&mut self, already: usize) {
+        self.batches.resize(self.plan.population.div_ceil(LANES), Batch::default());
+        let spawn_area = SpawnArea::new(self.field.plan());
         self.batches.par_iter_mut().with_min_len(LEAST_BATCHES).enumerate().for_each(|(number, batch)| {
             for lane in 0..LANES {
-                let life = schedule.life((number * LANES + lane) as u32, step);
+                let life = self.plan.schedule.life((number * LANES + lane) as u32, self.step);
                 batch.remaining[lane] = life.remaining;
                 if life.starts_now || number * LANES + lane >= already {
                     spawn_area.spawn(batch, lane, life.key);
@@ -77,13 +72,24 @@ impl Particles {
         &self.field
     }
 
+    pub fn into_field(self) -> Field {
+        self.field
+    }
+
+    pub fn plan(&self) -> &TrailsPlan {
+        &self.plan
+    }
+
     pub fn next_step(&self) -> i64 {
         self.step
     }
 
     /// In canvas units.
-    pub fn places(&self) -> impl ExactSizeIterator<Item = [f64; 2]> {
-        (0..self.count).map(|index| self.batches[index / LANES].place.map(|axis| axis.0[index % LANES].into()))
+    pub fn places(&self) -> impl ExactSizeIterator<Item = DVec2> {
+        (0..self.plan.population).map(|index| {
+            let [x, y] = &self.batches[index / LANES].place;
+            dvec2(x.0[index % LANES].into(), y.0[index % LANES].into())
+        })
     }
 
     /// Takes one step, and lays its strokes on `ink`. Every pixel gets them in the order of the
@@ -91,10 +97,9 @@ impl Particles {
     pub fn step(&mut self, mut ink: Option<&mut InkLayer>, abort: Abort) {
         let stepper = Stepper {
             field: &self.field,
-            schedule: self.schedule,
-            spawn_area: SpawnArea::new(self.field.setup()),
+            plan: self.plan,
+            spawn_area: SpawnArea::new(self.field.plan()),
             step: self.step,
-            count: self.count,
         };
         // Waves keep the memory for waiting strokes small, however many or large they are.
         let wave_batches =
@@ -123,8 +128,9 @@ struct SpawnArea {
 }
 
 impl SpawnArea {
-    fn new(setup: &FlowSetup) -> Self {
-        Self { corner: -setup.margin() as f32, size: setup.living_area().map(|side| side as f32) }
+    fn new(field: &FieldPlan) -> Self {
+        let size = field.viewport.canvas_extent() + 2.0 * field.margin;
+        Self { corner: -field.margin as f32, size: size.as_vec2().into() }
     }
 
     #[inline]
@@ -141,10 +147,9 @@ impl SpawnArea {
 /// One step, for any fraction of the batches.
 struct Stepper<'a> {
     field: &'a Field,
-    schedule: Schedule,
+    plan: TrailsPlan,
     spawn_area: SpawnArea,
     step: i64,
-    count: usize,
 }
 
 fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> {
@@ -174,11 +179,11 @@ impl Stepper<'_> {
         if let Some(bins) = bins {
             let before = [batch.heading[0].load(simd), batch.heading[1].load(simd)];
             let shade = self.shades(batch, from, heading);
-            bins.add_lanes(Stroke { from, to, before, heading, shade }, (self.count - first).min(LANES));
+            bins.add_lanes(Stroke { from, to, before, heading, shade }, (self.plan.population - first).min(LANES));
         }
 
         let mut gone = 0;
-        if self.field.setup().settings.edges == Edges::Wrap {
+        if self.field.plan().wraps {
             to = self.field.wrapped(to);
         } else {
             for axis in 0..2 {
@@ -197,7 +202,7 @@ impl Stepper<'_> {
             self.spawn_area.spawn(batch, lane, hash::hash([batch.key[lane]]));
         }
         for lane in set_lanes(remaining.simd_eq(0).to_bitmask()) {
-            let life = self.schedule.life((first + lane) as u32, self.step + 1);
+            let life = self.plan.schedule.life((first + lane) as u32, self.step + 1);
             batch.remaining[lane] = life.remaining;
             self.spawn_area.spawn(batch, lane, life.key);
         }
@@ -206,12 +211,12 @@ impl Stepper<'_> {
     /// Each stroke's place in the ink's palette.
     #[inline(always)]
     fn shades<S: Simd>(&self, batch: &Batch, from: [Floats<S>; 2], heading: [Floats<S>; 2]) -> Floats<S> {
-        match self.field.setup().settings.ink_by {
-            InkBy::Particle => {
+        match self.plan.shading {
+            Shading::Random => {
                 floats_from(mix(Words::load_array(from[0].simd, batch.key)) >> 8) * (1.0 / (1 << 24) as f32)
             }
-            InkBy::Heading => math::angle(heading) + 0.5,
-            InkBy::Value => self.field.shades(from),
+            Shading::Heading => math::angle(heading) + 0.5,
+            Shading::Value([low, high]) => (self.field.values(from) - low as f32) * (1.0 / (high - low)) as f32,
         }
     }
 }

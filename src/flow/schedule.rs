@@ -1,10 +1,9 @@
 //! When each particle is reborn. The schedule is fixed, before step 0 too, so any moment of a
 //! stream can be reached from one lifetime earlier.
 
-use super::FlowSetup;
 use crate::hash::hash;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Schedule {
     seed: u32,
     /// `None` where particles live until they leave.
@@ -21,17 +20,11 @@ pub struct Life {
 }
 
 impl Schedule {
-    pub fn new(setup: &FlowSetup) -> Self {
-        let settings = &setup.settings;
-        let lifetime = if settings.lifetime == 0 { 2 * settings.fade } else { settings.lifetime };
-        let period = (settings.is_stream() && setup.view.period > 0).then_some(setup.view.period);
+    /// With a `lifetime` of 0, particles live until they leave, and there can be no `period`.
+    pub fn new(seed: u32, lifetime: u32, period: Option<u32>) -> Self {
         // A loop holds a whole number of lives.
         let lifetime = period.map_or(lifetime, |period| period.div_ceil(period.div_ceil(lifetime)));
-        Self {
-            seed: setup.noise.settings().seed,
-            lifetime: (lifetime > 0).then_some(lifetime.into()),
-            period: period.map(i64::from),
-        }
+        Self { seed, lifetime: (lifetime > 0).then_some(lifetime.into()), period: period.map(i64::from) }
     }
 
     pub fn life(&self, particle: u32, step: i64) -> Life {

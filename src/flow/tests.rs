@@ -1,34 +1,35 @@
 use std::f64::consts::TAU;
 
+use glam::{DVec2, Vec2, dvec2};
 use rand::RngExt;
 
-use super::{lines::distance, *};
+use super::*;
 use crate::{
     Flow, Scene,
     geometry::Size,
+    plan::{self, Plan},
     simd::{SimdBase, splat, vectorized},
     testing::{assert_close, at_every_level, number, rows, scene, seeded, with},
 };
 
-fn setup(scene: &Scene) -> FlowSetup {
-    scene.flow_setup(scene.build_noise())
+fn field_of(scene: &Scene) -> Field {
+    Field::new(Plan::of(scene).source.build(), plan::flow::field(scene), 0)
 }
 
-fn moved_fast(field: &Field, [x, y]: [f64; 2]) -> [f64; 2] {
-    let x = x as f32;
-    let y = y as f32;
-    let [dx, dy] = vectorized!(simd => field.moves([splat(simd, x), splat(simd, y)]).map(|lanes| lanes.to_array()[0]));
-    [x + dx, y + dy].map(f64::from)
+fn moved_fast(field: &Field, place: DVec2) -> DVec2 {
+    let Vec2 { x, y } = place.as_vec2();
+    let moves = vectorized!(simd => field.moves([splat(simd, x), splat(simd, y)]).map(|lanes| lanes.to_array()[0]));
+    (place.as_vec2() + Vec2::from(moves)).as_dvec2()
 }
 
 #[test]
 fn paths_match_the_reference_table() {
     at_every_level(|| {
-        let field = Field::new(setup(&scene("textbook-flow", "")), 0);
-        let mut plain = [0.0; 2];
-        let mut fast = [0.0; 2];
+        let field = field_of(&scene("textbook-flow", ""));
+        let mut plain = DVec2::ZERO;
+        let mut fast = DVec2::ZERO;
         for row in rows(include_str!("../../tests/data/flow-paths.csv")) {
-            let right = [number(row[2]), number(row[3])];
+            let right = dvec2(number(row[2]), number(row[3]));
             if row[1] == "0" {
                 plain = right;
                 fast = right;
@@ -38,8 +39,8 @@ fn paths_match_the_reference_table() {
                 plain = field.moved(plain);
                 fast = moved_fast(&field, fast);
             }
-            assert_close(distance(plain, right), 0.0, 0.01);
-            assert_close(distance(fast, right), 0.0, 0.01);
+            assert_close(plain.distance(right), 0.0, 0.01);
+            assert_close(fast.distance(right), 0.0, 0.01);
         }
     });
 }
@@ -47,18 +48,16 @@ fn paths_match_the_reference_table() {
 #[test]
 fn the_curl_has_the_set_speed_and_no_divergence_between_the_nodes() {
     at_every_level(|| {
-        let field = Field::new(setup(&scene("", "mode=flow flow.field=curl flow.speed=2")), 0);
+        let field = field_of(&scene("", "mode=flow flow.field=curl flow.speed=2"));
         let mut rng = seeded(5);
         let mut squares = 0.0;
         for _ in 0..5000 {
-            let x = rng.random_range(0.0..1000.0);
-            let y = rng.random_range(0.0..562.5);
-            let h = 1e-6;
-            let outflow = field.velocity([x + h, y])[0] - field.velocity([x - h, y])[0] + field.velocity([x, y + h])[1]
-                - field.velocity([x, y - h])[1];
-            assert_close(outflow / (2.0 * h), 0.0, 1e-5);
-            assert_close(distance(moved_fast(&field, [x, y]), field.moved([x, y])), 0.0, 1e-3);
-            squares += distance(field.velocity([x, y]), [0.0; 2]).powi(2);
+            let place = dvec2(rng.random_range(0.0..1000.0), rng.random_range(0.0..562.5));
+            let outflow =
+                |axis: DVec2| (field.velocity(place + 1e-6 * axis) - field.velocity(place - 1e-6 * axis)).dot(axis);
+            assert_close((outflow(DVec2::X) + outflow(DVec2::Y)) / 2e-6, 0.0, 1e-5);
+            assert_close(moved_fast(&field, place).distance(field.moved(place)), 0.0, 1e-3);
+            squares += field.velocity(place).length_squared();
         }
         assert_close((squares / 5000.0).sqrt(), 2.0, 0.06);
     });
@@ -67,27 +66,28 @@ fn the_curl_has_the_set_speed_and_no_divergence_between_the_nodes() {
 #[test]
 fn the_curl_runs_along_the_contours_with_high_ground_on_one_side() {
     let scene = scene("", "mode=flow flow.field=curl flow.cell=2 noise.octaves=1 view.time=0.3");
-    let field = Field::new(setup(&scene), 0);
-    let noise = scene.build_noise();
+    let field = field_of(&scene);
+    let noise = Plan::of(&scene).source.build();
     // The canvas's middle is the noise's origin.
     let slope = |[dx, dy]: [f64; 2]| noise.sample([0.4 + dx, 0.2 + dy, 0.3]) - noise.sample([0.4 - dx, 0.2 - dy, 0.3]);
-    let [u, v] = field.velocity([600.0, 331.25]);
-    assert_close(v.atan2(u), (-slope([1e-5, 0.0])).atan2(slope([0.0, 1e-5])), 1e-3);
+    assert_close(
+        field.velocity(dvec2(600.0, 331.25)).to_angle(),
+        (-slope([1e-5, 0.0])).atan2(slope([0.0, 1e-5])),
+        1e-3,
+    );
 }
 
 #[test]
 fn evened_headings_lean_no_way() {
     let lean = |even: bool| {
-        let mut sum = [0.0; 2];
+        let mut sum = DVec2::ZERO;
         for seed in 0..20 {
-            let field =
-                Field::new(setup(&scene("", &format!("mode=flow view.span=8 flow.even={even} noise.seed={seed}"))), 0);
+            let field = field_of(&scene("", &format!("mode=flow view.span=8 flow.even={even} noise.seed={seed}")));
             for node in 0..101 * 57 {
-                let [u, v] = field.velocity([f64::from(node % 101) * 10.0, f64::from(node / 101) * 10.0]);
-                sum = [sum[0] + u, sum[1] + v];
+                sum += field.velocity(dvec2((node % 101).into(), (node / 101).into()) * 10.0);
             }
         }
-        distance(sum, [0.0; 2]) / f64::from(20 * 101 * 57)
+        sum.length() / f64::from(20 * 101 * 57)
     };
     assert!(lean(false) > 0.5);
     assert!(lean(true) < 0.05, "{}", lean(true));
@@ -96,9 +96,9 @@ fn evened_headings_lean_no_way() {
 #[test]
 fn turns_and_rotation_set_the_heading() {
     let scene = scene("", "mode=flow flow.turns=2.5 flow.rotation=90 canvas.height=1280");
-    let [u, v] = Field::new(setup(&scene), 0).velocity([600.0, 530.0]);
-    let right = TAU * (2.5 * scene.build_noise().sample([0.4, 0.12, 0.0]) + 0.25);
-    assert_close(distance([u, v], [right.cos(), right.sin()]), 0.0, 1e-4);
+    let velocity = field_of(&scene).velocity(dvec2(600.0, 530.0));
+    let right = TAU * (2.5 * Plan::of(&scene).source.build().sample([0.4, 0.12, 0.0]) + 0.25);
+    assert_close(velocity.distance(dvec2(right.cos(), right.sin())), 0.0, 1e-4);
 }
 
 /// The variance of the counts in a grid of boxes over their mean: 1 for an even random spread.
@@ -155,14 +155,12 @@ fn straight(from: [f32; 2], to: [f32; 2], before: [f32; 2]) -> Stroke {
 
 /// The ink's opacity on a canvas with one pixel to the unit.
 fn inked(strokes: &[Stroke], pen: Pen) -> Vec<f32> {
-    let setup = setup(&scene(
-        "",
-        &format!("canvas.width=1000 canvas.height=64 flow.width={} flow.alpha={}", pen.width, pen.alpha),
-    ));
+    let scene =
+        scene("", &format!("canvas.width=1000 canvas.height=64 flow.width={} flow.alpha={}", pen.width, pen.alpha));
     let mut ink = InkLayer::default();
     ink.cover(Size::new(64, 64).whole());
     ink.wipe();
-    ink.set_pen(&setup, Size::new(1000, 64));
+    ink.set_pen(&plan::flow::at(&scene, 0), Size::new(1000, 64));
     ink.empty_bins(1)[0].add(strokes);
     ink.draw_bins(&|| false);
     (0..256).flat_map(|vector| vectorized!(simd => ink.read(simd, vector % 4 * 16, vector / 4)[3].to_array())).collect()
@@ -218,7 +216,7 @@ fn a_wide_opaque_curve_shows_no_joints() {
     let strokes: Vec<_> =
         (0..110).map(|step| straight(on_circle(step), on_circle(step + 1), heading_of(step - 1))).collect();
     for (index, opacity) in inked(&strokes, Pen { width: 12.0, alpha: 1.0 }).into_iter().enumerate() {
-        if (distance([(index % 64) as f64 + 0.5, (index / 64) as f64 + 0.5], [32.0; 2]) - 20.0).abs() < 5.0 {
+        if ((dvec2((index % 64) as f64, (index / 64) as f64) - 31.5).length() - 20.0).abs() < 5.0 {
             assert_close(opacity, 1.0, 1.0 / 255.0);
         }
     }
@@ -231,17 +229,18 @@ fn lines_keep_apart_fill_the_paper_and_stay_within_the_margin() {
             "",
             &format!("mode=flow flow.style=lines flow.spacing=24 flow.length=300 noise.octaves=2 {settings}"),
         );
-        let lines = lines::trace(&Field::new(setup(&scene), 0), &|| false);
+        let Marks::Lines(plan) = plan::flow::at(&scene, 0).marks else { panic!("it has lines") };
+        let mut tracer = lines::Tracer::new(field_of(&scene), plan);
+        while !tracer.advance(&mut || true) {}
+        let lines = tracer.lines();
         let points: Vec<_> =
             lines.iter().enumerate().flat_map(|(line, it)| it.points.iter().map(move |&point| (line, point))).collect();
-        for (index, &(line, [x, y])) in points.iter().enumerate() {
+        for (index, &(line, place @ DVec2 { x, y })) in points.iter().enumerate() {
             assert!((40.0..=960.0).contains(&x) && (40.0..=522.5).contains(&y));
             let others = points[index..].iter().filter(|(other, _)| *other != line);
             // Points are 2 apart along a line, so the strokes between them are at most 2 nearer.
             assert!(
-                others
-                    .map(|&(_, point)| distance(point, [x, y]))
-                    .all(|gap| gap > scene.flow.width + 2.0 && gap >= 12.0)
+                others.map(|&(_, point)| point.distance(place)).all(|gap| gap > scene.flow.width + 2.0 && gap >= 12.0)
             );
         }
         assert!(lines.iter().all(|line| line.points.len() <= 151));

@@ -1,9 +1,10 @@
 //! Noise: numbers only.
 //!
 //! [`Noise::sample`] is the definition, in plain f64. [`Noise::fill_grid`] and
-//! [`Noise::fill_points`] give the same values fast.
+//! [`Noise::fill_block`] give the same values fast.
 
 mod distribution;
+mod domain;
 mod grid;
 mod lattice;
 mod numpy;
@@ -14,44 +15,20 @@ mod settings;
 mod shaping;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod wide;
 
 pub use distribution::Distribution;
-pub use grid::{CHUNK_WIDTH, GridScratch};
+pub use domain::Domain;
+pub use grid::CHUNK_WIDTH;
 use lattice::Lattice;
-pub use octave::{Located, Octave, Scale};
+pub use octave::{Located, Octave, Scale, octaves};
 pub use points::PointBlock;
 pub use settings::{Basis, Fractal, NoiseSettings, Shape, WorleyOutput};
 use shaping::Shaping;
+pub use trace::{OctaveTrace, Parts, Trace};
 
 use crate::hash::hash;
-
-/// The space that a noise is sampled in.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Domain {
-    /// A plane that moves along z as time passes.
-    Plane {
-        /// The length after which each axis repeats, if it does.
-        periods: [Option<f64>; 3],
-        /// Where the plane rests, if it does not move.
-        resting_z: Option<f64>,
-    },
-    /// A sphere about the origin.
-    Sphere { radius: f64 },
-}
-
-impl Domain {
-    /// An endless plane at z = 0.
-    #[cfg(test)]
-    pub const FLAT: Self = Self::Plane { periods: [None; 3], resting_z: Some(0.0) };
-
-    fn period(&self, axis: usize) -> Option<f64> {
-        match self {
-            Self::Plane { periods, .. } => periods[axis],
-            Self::Sphere { .. } => None,
-        }
-    }
-}
 
 /// A noise function, ready to sample.
 #[derive(Debug, Clone)]
@@ -83,18 +60,32 @@ impl Noise {
             settings: settings.clone(),
             domain,
             lattice: Lattice::new(settings.basis, settings.seed),
-            octaves: octave::octaves(settings, &domain),
+            octaves: octaves(settings, &domain),
             warp_noises: (0..warped_axes).map(|axis| Self::new(&warp_noise(axis), domain)).collect(),
             shaping: Shaping::pattern(settings, &domain),
         };
         // Equalizing has to measure the noise as it stands before this step.
-        noise.shaping.equalizer = settings.equalize.then(|| Distribution::of(&noise));
+        noise.shaping.equalizer = settings.equalize.then(|| noise.distribution());
         noise.shaping.power = settings.power;
         noise
     }
 
-    pub fn settings(&self) -> &NoiseSettings {
-        &self.settings
+    /// One octave by itself, unshaped and at full strength.
+    pub fn solo(settings: &NoiseSettings, domain: Domain, number: usize) -> Self {
+        let unshaped = NoiseSettings { shape: Shape::None, equalize: false, power: 1.0, ..*settings };
+        let whole = Self::new(&unshaped, domain);
+        Self { octaves: vec![Octave { amplitude: 1.0, ..whole.octaves[number] }], ..whole }
+    }
+
+    fn distribution(&self) -> Distribution {
+        let mut values = vec![0.0; Distribution::SAMPLES];
+        let points = self.domain.even_points(values.len());
+        PointBlock::for_each(&points, &mut values, |block, out| self.fill_block(block, out));
+        Distribution::of(&values)
+    }
+
+    pub fn domain(&self) -> Domain {
+        self.domain
     }
 
     pub fn octaves(&self) -> &[Octave] {
@@ -115,7 +106,7 @@ impl Noise {
     }
 
     /// Where the octaves are sampled for a point.
-    pub fn warped(&self, point: [f64; 3]) -> [f64; 3] {
+    fn warped(&self, point: [f64; 3]) -> [f64; 3] {
         let mut warped = point;
         for (coordinate, warp_noise) in warped.iter_mut().zip(&self.warp_noises) {
             *coordinate += self.settings.warp * warp_noise.sample(point);
@@ -136,22 +127,16 @@ impl Noise {
         plain::cell_corners(self.settings.basis, &self.lattice, octave.locate(point), curve)
     }
 
-    pub fn simplex_corners(&self, octave: &Octave, point: [f64; 3]) -> [plain::Corner; 16] {
+    fn simplex_corners(&self, octave: &Octave, point: [f64; 3]) -> [plain::Corner; 16] {
         plain::simplex_corners(&self.lattice, octave, point)
     }
 
-    pub fn worley_points(&self, octave: &Octave, point: [f64; 3]) -> [plain::WorleyPoint; 2] {
+    fn worley_points(&self, octave: &Octave, point: [f64; 3]) -> [plain::WorleyPoint; 2] {
         plain::worley_points(&self.lattice, octave.locate(point))
     }
 
     /// Whether the sum of the octaves is changed any further.
-    pub fn is_shaped(&self) -> bool {
+    fn is_shaped(&self) -> bool {
         !self.shaping.is_identity()
-    }
-
-    /// One octave by itself, unshaped and at full strength.
-    pub fn solo(&self, number: usize) -> Self {
-        let octave = Octave { amplitude: 1.0, ..self.octaves[number] };
-        Self { octaves: vec![octave], shaping: Shaping::NONE, ..self.clone() }
     }
 }

@@ -1,10 +1,7 @@
 //! Where each octave's lattice lies, and how strong it is.
 
-use super::{Domain, NoiseSettings};
+use super::{Domain, NoiseSettings, domain::TABLE_PERIOD};
 use crate::hash::{hash, unit};
-
-/// Every table repeats after this many cells.
-pub const TABLE_PERIOD: f64 = 256.0;
 
 /// Maps one axis of noise space onto an octave's lattice.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -43,11 +40,6 @@ impl Scale {
         let on_lattice = coordinate * self.frequency + self.offset;
         let cell = on_lattice.floor();
         Located { cell, fraction: on_lattice - cell, period: self.period }
-    }
-
-    /// The noise coordinate of a place on the lattice.
-    pub fn noise_from_lattice(&self, on_lattice: f64) -> f64 {
-        (on_lattice - self.offset) / self.frequency
     }
 }
 

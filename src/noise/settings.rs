@@ -1,6 +1,6 @@
 //! The `[noise]` table.
 
-use crate::param::{Rule, choice, range, section};
+use crate::param::{Rule, choice, range, table};
 
 choice! {
     /// The noise of one octave.
@@ -47,44 +47,44 @@ choice! {
 
 pub const MAX_OCTAVES: usize = 16;
 
-section! {
+table! {
     /// Which noise, and how its octaves are summed and shaped.
     NoiseSettings {
-        "noise.basis" => basis: Basis = Basis::Perlin, Basis::RULE,
+        "basis" => basis: Basis = Basis::Perlin, Basis::RULE,
             "Basis", "The kind of noise that each octave is made of.";
-        "noise.seed" => seed: u32 = 0, Rule::Whole(range(0.0, u32::MAX as f64).slider(0.0, 999.0)),
+        "seed" => seed: u32 = 0, Rule::Whole(range(0.0, u32::MAX as f64).slider(0.0, 999.0)),
             "Seed", "Another seed draws another picture of the same character.";
-        "noise.octaves" => octaves: usize = 6, Rule::Whole(range(1.0, MAX_OCTAVES as f64).slider(1.0, 12.0)),
+        "octaves" => octaves: usize = 6, Rule::Whole(range(1.0, MAX_OCTAVES as f64).slider(1.0, 12.0)),
             "Octaves", "How many layers are summed. Each adds finer detail.";
-        "noise.persistence" => persistence: f64 = 0.5, Rule::Real(range(0.0, 2.0).slider(0.0, 1.0)),
+        "persistence" => persistence: f64 = 0.5, Rule::Real(range(0.0, 2.0).slider(0.0, 1.0)),
             "Persistence", "How strong each octave is beside the one before. Higher is rougher.";
-        "noise.lacunarity" => lacunarity: f64 = 2.0, Rule::Real(range(1.0, 4.0)),
+        "lacunarity" => lacunarity: f64 = 2.0, Rule::Real(range(1.0, 4.0)),
             "Lacunarity", "How much finer each octave is than the one before.";
-        "noise.normalize" => normalize: bool = true, Rule::Flag,
+        "normalize" => normalize: bool = true, Rule::Flag,
             "Normalize", "Divides by the sum of the amplitudes, so that more octaves don't widen the range.";
-        "noise.fractal" => fractal: Fractal = Fractal::Fbm, Fractal::RULE,
+        "fractal" => fractal: Fractal = Fractal::Fbm, Fractal::RULE,
             "Fractal", "Billow folds each octave into puffs, and ridged into sharp crests.";
-        "noise.worley" => worley: WorleyOutput = WorleyOutput::Nearest, WorleyOutput::RULE,
+        "worley" => worley: WorleyOutput = WorleyOutput::Nearest, WorleyOutput::RULE,
             "Cells show", "Which distance, or whose value, Worley noise reports.";
-        "noise.warp" => warp: f64 = 0.0, Rule::Real(range(0.0, 16.0).slider(0.0, 4.0)),
+        "warp" => warp: f64 = 0.0, Rule::Real(range(0.0, 16.0).slider(0.0, 4.0)),
             "Warp", "Pushes every point aside by more noise, which folds the picture like stirred paint.";
-        "noise.warp_octaves" => warp_octaves: usize = 3, Rule::Whole(range(1.0, 8.0)),
+        "warp_octaves" => warp_octaves: usize = 3, Rule::Whole(range(1.0, 8.0)),
             "Warp detail", "The octaves of the noise that displacements. Fewer give broad swirls.";
-        "noise.elongation" => elongation: f64 = 1.0, Rule::Real(range(0.05, 20.0).logarithmic()),
+        "elongation" => elongation: f64 = 1.0, Rule::Real(range(0.05, 20.0).logarithmic()),
             "Elongation", "Above 1 draws features out sideways, and below 1 squeezes them upright.";
-        "noise.tile" => tile: bool = false, Rule::Flag,
+        "tile" => tile: bool = false, Rule::Flag,
             "Tile", "Makes the picture repeat exactly at its edges.";
-        "noise.stagger" => stagger: bool = false, Rule::Flag,
+        "stagger" => stagger: bool = false, Rule::Flag,
             "Stagger", "Shifts each octave, so that their lattices don't line up.";
-        "noise.shape" => shape: Shape = Shape::None, Shape::RULE,
+        "shape" => shape: Shape = Shape::None, Shape::RULE,
             "Pattern", "Turns the noise into veins, rings or steps.";
-        "noise.repeats" => repeats: f64 = 4.0, Rule::Real(range(0.1, 64.0).slider(0.5, 32.0).logarithmic()),
+        "repeats" => repeats: f64 = 4.0, Rule::Real(range(0.1, 64.0).slider(0.5, 32.0).logarithmic()),
             "Repeats", "How many veins, rings or terraces one unit of the noise's value crosses.";
-        "noise.veins" => veins: f64 = 1.0, Rule::Real(range(0.0, 16.0).slider(0.0, 4.0)),
+        "veins" => veins: f64 = 1.0, Rule::Real(range(0.0, 16.0).slider(0.0, 4.0)),
             "Veins", "How many straight veins lie in one noise unit, before the noise bends them.";
-        "noise.equalize" => equalize: bool = false, Rule::Flag,
+        "equalize" => equalize: bool = false, Rule::Flag,
             "Equalize", "Spreads the values evenly from -1 to 1, so that every color gets the same area.";
-        "noise.power" => power: f64 = 1.0, Rule::Real(range(0.2, 5.0).logarithmic()),
+        "power" => power: f64 = 1.0, Rule::Real(range(0.2, 5.0).logarithmic()),
             "Power", "Above 1 widens the lowlands, and below 1 the highlands.";
     }
 }

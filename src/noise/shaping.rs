@@ -28,14 +28,12 @@ fn smoothstep(fraction: f64) -> f64 {
 }
 
 impl Shaping {
-    pub const NONE: Self = Self { shape: Shape::None, repeats: 1.0, veins: None, equalizer: None, power: 1.0 };
-
     /// The first step alone.
     pub fn pattern(settings: &NoiseSettings, domain: &Domain) -> Self {
         let along = |axis, slant: f64| Scale::new(settings.veins * slant, 0.0, domain.period(axis));
         let has_veins = settings.shape == Shape::Marble && settings.veins > 0.0;
         let veins = has_veins.then(|| [along(0, 1.0), along(1, VEIN_SLANT)]);
-        Self { shape: settings.shape, repeats: settings.repeats, veins, ..Self::NONE }
+        Self { shape: settings.shape, repeats: settings.repeats, veins, equalizer: None, power: 1.0 }
     }
 
     pub fn is_identity(&self) -> bool {

@@ -1,22 +1,25 @@
+use glam::{DVec2, dvec2};
 use rand::{RngExt, seq::IndexedRandom};
 
 use super::*;
 use crate::{
-    geometry::{Region, Size, Viewport},
-    param::Section,
-    testing::{assert_close, at_every_level, number, rows, seeded},
+    geometry::{Grid, Region, Size, Viewport},
+    param::{Value, path},
+    plan::Plan,
+    source::Source,
+    testing::{assert_close, at_every_level, number, rows, scene, seeded},
 };
 
 fn grid(noise: &Noise, viewport: Viewport, size: Size, z: f64) -> Vec<f32> {
     let mut values = vec![f32::NAN; size.area()];
     let axes = viewport.plane_from_pixels(size, false);
-    noise.fill_grid(&axes, z, size.whole(), &mut values, size.width, &mut GridScratch::default());
+    noise.fill_grid(&Grid { axes, z, region: size.whole() }, &mut values, size.width);
     values
 }
 
 fn one_point(noise: &Noise, point: [f64; 3]) -> f32 {
     let mut value = [0.0];
-    noise.fill_points(&mut value, |_| point);
+    noise.fill_points(&[point], &mut value);
     value[0]
 }
 
@@ -24,7 +27,7 @@ fn one_point(noise: &Noise, point: [f64; 3]) -> f32 {
 fn check_answers(answers: &[(Noise, [f64; 3], f64)]) {
     at_every_level(|| {
         for (noise, [x, y, z], right) in answers {
-            let viewport = Viewport { center: [*x, *y], extent: [1.0; 2] };
+            let viewport = Viewport { center: dvec2(*x, *y), extent: DVec2::splat(1.0) };
             assert_close(noise.sample([*x, *y, *z]), *right, 1e-6);
             assert_close(one_point(noise, [*x, *y, *z]), *right, 1e-5);
             assert_close(grid(noise, viewport, Size::new(1, 1), *z)[0], *right, 1e-5);
@@ -43,10 +46,27 @@ fn values_match_the_reference_table() {
             normalize: row[5] == "true",
             ..NoiseSettings::default()
         };
-        settings.set("noise.basis", &row[0].into()).unwrap().unwrap();
+        assert!(path::set(&mut settings, "basis", &Value::Text(row[0].into())));
         (Noise::new(&settings, Domain::FLAT), [6, 7, 8].map(|column| number(row[column])), number(row[9]))
     };
     check_answers(&rows(include_str!("../../tests/data/noise.csv")).iter().map(answer).collect::<Vec<_>>());
+}
+
+/// The table was computed in Python from `docs/maths.md` alone.
+#[test]
+fn scenes_match_a_port_of_the_maths_page() {
+    let rows = rows(include_str!("../../tests/data/scenes.csv"));
+    at_every_level(|| {
+        for row in &rows {
+            let scene = scene(row[0], row[1]);
+            let noise = Plan::of(&scene).source.build_noise();
+            let point = [2, 3, 4].map(|column| number(row[column]));
+            println!("{row:?}");
+            // Ranks are counted in f32. A warp and a pattern multiply the kernels' rounding error.
+            assert_close(noise.sample(point), number(row[5]), if scene.noise.equalize { 5e-4 } else { 1e-9 });
+            assert_close(one_point(&noise, point), number(row[5]), 1e-3);
+        }
+    });
 }
 
 #[test]
@@ -96,7 +116,7 @@ fn check_kernels(noise: &Noise, viewport: Viewport, size: Size, z: f64, toleranc
     println!("{:?} {viewport:?} {size:?}", noise.settings);
     at_every_level(|| {
         let mut scattered = vec![f32::NAN; size.area()];
-        noise.fill_points(&mut scattered, point);
+        noise.fill_points(&(0..size.area()).map(point).collect::<Vec<_>>(), &mut scattered);
         for (index, on_grid) in grid(noise, viewport, size, z).into_iter().enumerate() {
             assert_close(on_grid, right[index], tolerance);
             assert_close(scattered[index], right[index], tolerance);
@@ -112,7 +132,7 @@ fn kernels_agree_with_the_plain_version_at_odd_sizes_and_far_away() {
         let noise = Noise::new(&random_settings(&mut rng), random_plane(&mut rng));
         let far = [1.0, 300.0, 1e9][case % 3];
         let [x, y, z] = [(); 3].map(|()| rng.random_range(-far..far));
-        let viewport = Viewport { center: [x, y], extent: [rng.random_range(0.1..40.0); 2] };
+        let viewport = Viewport { center: dvec2(x, y), extent: DVec2::splat(rng.random_range(0.1..40.0)) };
         check_kernels(&noise, viewport, sizes[case % 4], z, 1e-5);
     }
 }
@@ -129,7 +149,7 @@ fn kernels_agree_with_the_plain_version_under_warp_and_shaping() {
             power: if rng.random() { rng.random_range(1.0..3.0) } else { 1.0 },
             ..random_settings(&mut rng)
         };
-        let viewport = Viewport { center: [rng.random_range(-9.0..9.0), 2.0], extent: [3.0; 2] };
+        let viewport = Viewport { center: dvec2(rng.random_range(-9.0..9.0), 2.0), extent: DVec2::splat(3.0) };
         check_kernels(&Noise::new(&settings, random_plane(&mut rng)), viewport, Size::new(21, 9), 0.4, 1e-3);
     }
 }
@@ -137,19 +157,19 @@ fn kernels_agree_with_the_plain_version_under_warp_and_shaping() {
 #[test]
 fn worley_cell_values_agree_with_the_plain_version() {
     let settings = NoiseSettings { basis: Basis::Worley, worley: WorleyOutput::Cell, octaves: 2, ..Default::default() };
-    let viewport = Viewport { center: [0.3, 0.7], extent: [9.0; 2] };
+    let viewport = Viewport { center: dvec2(0.3, 0.7), extent: DVec2::splat(9.0) };
     check_kernels(&Noise::new(&settings, Domain::FLAT), viewport, Size::new(31, 31), 0.2, 1e-5);
 }
 
 #[test]
 fn a_sample_does_not_depend_on_the_region_around_it() {
     let noise = Noise::new(&NoiseSettings { lacunarity: 2.17, octaves: 9, ..Default::default() }, Domain::FLAT);
-    let viewport = Viewport { center: [0.37, -5.1], extent: [4.3, 2.9] };
+    let viewport = Viewport { center: dvec2(0.37, -5.1), extent: dvec2(4.3, 2.9) };
     let size = Size::new(300, 200);
     let whole = grid(&noise, viewport, size, 0.3);
     let part = Region { left: 37, top: 101, width: 250, height: 33 };
     let mut values = vec![0.0; 250 * 33];
-    noise.fill_grid(&viewport.plane_from_pixels(size, false), 0.3, part, &mut values, 250, &mut GridScratch::default());
+    noise.fill_grid(&Grid { axes: viewport.plane_from_pixels(size, false), z: 0.3, region: part }, &mut values, 250);
     for (row, values) in values.chunks(250).enumerate() {
         assert_eq!(values, &whole[(101 + row) * 300 + 37..][..250]);
     }
@@ -159,8 +179,9 @@ fn a_sample_does_not_depend_on_the_region_around_it() {
 fn noise_is_as_exact_a_billion_units_away() {
     // The table repeats every 256 units, so the far picture must be the near one.
     let noise = Noise::new(&NoiseSettings::default(), Domain::FLAT);
-    let picture =
-        |away: f64| grid(&noise, Viewport { center: [away; 2], extent: [4.0; 2] }, Size::new(64, 64), away + 0.25);
+    let picture = |away: f64| {
+        grid(&noise, Viewport { center: DVec2::splat(away), extent: DVec2::splat(4.0) }, Size::new(64, 64), away + 0.25)
+    };
     assert_eq!(picture(256.0 * 4e6), picture(0.0));
 }
 
@@ -180,7 +201,7 @@ fn random_noises_are_periodic_and_within_their_range() {
             Basis::Value | Basis::Simplex | Basis::Worley | Basis::UnitGradient => 1.0,
             _ => settings.fractal.fold(1.0364).max(1.0),
         };
-        assert!(noise.survey(2000).iter().all(|value| f64::from(value.abs()) <= bound + 1e-6), "{settings:?}");
+        assert!(noise.sample_evenly(2000).iter().all(|value| f64::from(value.abs()) <= bound + 1e-6), "{settings:?}");
         let point = [(); 3].map(|()| rng.random_range(-30.0..30.0));
         for axis in 0..3 {
             let mut moved = point;
@@ -216,7 +237,7 @@ fn extreme_settings_stay_finite() {
                 ..Default::default()
             };
             let noise = Noise::new(&extreme, Domain::Plane { periods: [period; 3], resting_z: None });
-            let viewport = Viewport { center: [1e12, -1e12], extent: [1e4; 2] };
+            let viewport = Viewport { center: dvec2(1e12, -1e12), extent: DVec2::splat(1e4) };
             assert!(grid(&noise, viewport, Size::new(20, 9), 1e12).iter().all(|value| value.is_finite()));
             assert!(noise.sample([1e12; 3]).is_finite());
         }
@@ -243,7 +264,7 @@ fn neighboring_seeds_share_nothing() {
     for basis in [Basis::Perlin, Basis::Value, Basis::Simplex, Basis::Worley] {
         let centered = |seed| {
             let values = Noise::new(&NoiseSettings { basis, seed, octaves: 1, ..Default::default() }, Domain::FLAT)
-                .survey(20_000);
+                .sample_evenly(20_000);
             let mean = values.iter().sum::<f32>() / 20_000.0;
             values.into_iter().map(move |value| f64::from(value - mean))
         };
@@ -269,7 +290,8 @@ fn tiling_keeps_full_contrast_at_the_seam() {
 fn equalized_values_are_spread_evenly() {
     let noise =
         Noise::new(&NoiseSettings { equalize: true, fractal: Fractal::Ridged, ..Default::default() }, Domain::FLAT);
-    let values = grid(&noise, Viewport { center: [0.3; 2], extent: [97.3; 2] }, Size::new(301, 301), 0.0);
+    let values =
+        grid(&noise, Viewport { center: DVec2::splat(0.3), extent: DVec2::splat(97.3) }, Size::new(301, 301), 0.0);
     for tenth in 1..10 {
         let below = values.iter().filter(|&&value| value < tenth as f32 / 5.0 - 1.0).count();
         assert_close(below as f64 / values.len() as f64, f64::from(tenth) / 10.0, 0.02);

@@ -4,8 +4,8 @@ use fearless_simd::f64x8;
 
 use super::{
     Fractal, Scale,
+    domain::TABLE_PERIOD,
     lattice::{ANGLES_SIDE, Lattice},
-    octave::TABLE_PERIOD,
 };
 use crate::simd::{
     ByteTable, Bytes, Floats, LANES, Select, Simd, SimdBase, SimdFloat, SimdNarrow, Words, add_bytes, floats_from,

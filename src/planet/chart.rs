@@ -1,5 +1,7 @@
 //! A projection, turned and fitted to a picture.
 
+use glam::{DVec2, dvec2};
+
 use super::{Place, PlanetSettings, Projection};
 use crate::geometry::Viewport;
 
@@ -26,16 +28,16 @@ impl Chart {
         Self {
             projection: settings.projection,
             facing: Place::new(settings.facing[0], settings.facing[1]).turned(-360.0 * spin),
-            window: Viewport { center: [0.0; 2], extent: [2.0 * width, -2.0 * height] },
+            window: Viewport { center: DVec2::ZERO, extent: dvec2(2.0 * width, -2.0 * height) },
         }
     }
 
-    /// A uv is a place in the picture: (0, 0) at the top left, (1, 1) at the bottom right.
-    pub fn uv_from_place(&self, place: Place) -> Option<[f64; 2]> {
+    /// `None` on the far side of the globe.
+    pub fn uv_from_place(&self, place: Place) -> Option<DVec2> {
         Some(self.window.uv_from_plane(self.projection.project(place, self.facing)?))
     }
 
-    pub fn place_from_uv(&self, uv: [f64; 2]) -> Option<Place> {
+    pub fn place_from_uv(&self, uv: DVec2) -> Option<Place> {
         self.projection.unproject(self.window.plane_from_uv(uv), self.facing)
     }
 }

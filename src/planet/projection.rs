@@ -2,6 +2,8 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
+use glam::{DVec2, dvec2};
+
 use super::Place;
 use crate::param::choice;
 
@@ -35,17 +37,18 @@ impl Projection {
     }
 
     /// `None` on the far side of the globe.
-    pub fn project(self, place: Place, facing: Place) -> Option<[f64; 2]> {
+    pub fn project(self, place: Place, facing: Place) -> Option<DVec2> {
         if self == Self::Globe {
-            let [x, y, depth] = facing.sight(place);
-            return (depth > -1e-12).then_some([x, y]);
+            let seen = facing.sight(place);
+            return (seen.z > -1e-12).then_some(seen.truncate());
         }
         let y = if self == Self::Mollweide { self.search_row(place.lat) } else { place.lat / 90.0 };
-        Some([place.turned(-facing.lon).lon / 180.0 * self.row(y).1, y])
+        let (_, end) = self.row(y);
+        Some(dvec2(place.turned(-facing.lon).lon / 180.0 * end, y))
     }
 
     /// `None` outside the outline.
-    pub fn unproject(self, [x, y]: [f64; 2], facing: Place) -> Option<Place> {
+    pub fn unproject(self, DVec2 { x, y }: DVec2, facing: Place) -> Option<Place> {
         let (lat, end) = self.row(y);
         if y.abs() > 1.0 || x.abs() > end {
             return None;
@@ -53,7 +56,7 @@ impl Projection {
         Some(if self == Self::Globe {
             let [east, north, up] = facing.frame();
             let depth = (end * end - x * x).sqrt();
-            Place::of_point([0, 1, 2].map(|part| x * east[part] + y * north[part] + depth * up[part]))
+            Place::of_point(x * east + y * north + depth * up)
         } else {
             Place::new(180.0 * x / end.max(f64::MIN_POSITIVE), lat).turned(facing.lon)
         })
@@ -81,15 +84,16 @@ mod tests {
 
     use super::*;
     use crate::{
-        param::Setting,
+        param::{Setting, Value},
         testing::{assert_close, number, rows, seeded},
     };
 
     #[test]
     fn projections_match_the_reference_table() {
         for row in rows(include_str!("../../tests/data/projections.csv")) {
-            let projection = Projection::read(&row[0].into(), &Projection::RULE).unwrap();
-            let [x, y] = projection.project(Place::new(number(row[1]), number(row[2])), Place::new(0.0, 0.0)).unwrap();
+            let projection = Projection::from_value(&Value::Text(row[0].into())).unwrap();
+            let DVec2 { x, y } =
+                projection.project(Place::new(number(row[1]), number(row[2])), Place::new(0.0, 0.0)).unwrap();
             assert_close(x, number(row[3]), 1e-6);
             assert_close(y, number(row[4]), 1e-6);
         }

@@ -2,8 +2,8 @@
 
 use super::Projection;
 use crate::{
-    color::{BANDS, Palette, RELIEF, Rgb, VALUE},
-    param::{Range, Rule, choice, range, section},
+    color::{Palette, Rgb},
+    param::{BANDS, NOISE_VALUE, RELIEF, Range, Rule, choice, range, table},
 };
 
 choice! {
@@ -26,50 +26,50 @@ choice! {
 pub const ZOOM: Range = range(0.1, 64.0).slider(0.5, 16.0).logarithmic();
 const HEIGHT_SPAN: Range = range(0.001, 1e6).slider(0.05, 1.5);
 
-section! {
+table! {
     /// The shape, the surface and the light of a planet.
     PlanetSettings {
-        "planet.projection" => projection: Projection = Projection::Globe, Projection::RULE,
+        "projection" => projection: Projection = Projection::Globe, Projection::RULE,
             "Projection", "How the sphere is laid on the picture.";
-        "planet.stretch" => stretch: f64 = 1.0, Rule::Real(range(0.01, 256.0).slider(0.25, 8.0).logarithmic()),
+        "stretch" => stretch: f64 = 1.0, Rule::Real(range(0.01, 256.0).slider(0.25, 8.0).logarithmic()),
             "Stretch", "The sphere's radius in noise units. More gives more and smaller continents.";
-        "planet.facing" => facing: [f64; 2] = [0.0; 2], Rule::Point([range(-180.0, 180.0), range(-90.0, 90.0)]),
+        "facing" => facing: [f64; 2] = [0.0; 2], Rule::Point([range(-180.0, 180.0), range(-90.0, 90.0)]),
             "Facing", "The longitude and latitude in the middle. Maps use only the longitude.";
-        "planet.zoom" => zoom: f64 = 1.0, Rule::Real(ZOOM),
+        "zoom" => zoom: f64 = 1.0, Rule::Real(ZOOM),
             "Zoom", "The size of the globe. At 1 it just fits.";
-        "planet.sea_by" => sea_by: SeaBy = SeaBy::Height, SeaBy::RULE,
+        "sea_by" => sea_by: SeaBy = SeaBy::Height, SeaBy::RULE,
             "Sea set by", "Sets the sea at a height, or so that it covers a share of the sphere for every seed.";
-        "planet.sea_level" => sea_level: f64 = 0.0, Rule::Real(VALUE.slider(-0.6, 0.6)),
+        "sea_level" => sea_level: f64 = 0.0, Rule::Real(NOISE_VALUE.slider(-0.6, 0.6)),
             "Sea level", "Whatever is higher is land.";
-        "planet.ocean" => ocean: f64 = 0.7, Rule::Real(range(0.0, 1.0)),
+        "ocean" => ocean: f64 = 0.7, Rule::Real(range(0.0, 1.0)),
             "Ocean share", "The share of the sphere's area that is sea.";
-        "planet.land" => land: Palette = Palette::builtin("earth"), Rule::Palette,
+        "land" => land: Palette = Palette::builtin("earth"), Rule::Palette,
             "Land", "The colors of the land, from the coast to the peaks.";
-        "planet.sea" => sea: Palette = Palette::builtin("ocean"), Rule::Palette,
+        "sea" => sea: Palette = Palette::builtin("ocean"), Rule::Palette,
             "Sea", "The colors of the sea, from the coast to the depths.";
-        "planet.peaks" => peaks: f64 = 0.4, Rule::Real(HEIGHT_SPAN),
+        "peaks" => peaks: f64 = 0.4, Rule::Real(HEIGHT_SPAN),
             "Peaks", "How far above the sea the land's palette ends.";
-        "planet.depths" => depths: f64 = 0.4, Rule::Real(HEIGHT_SPAN),
+        "depths" => depths: f64 = 0.4, Rule::Real(HEIGHT_SPAN),
             "Depths", "How far below its surface the sea's palette ends.";
-        "planet.bands" => bands: usize = 0, Rule::Whole(BANDS),
+        "bands" => bands: usize = 0, Rule::Whole(BANDS),
             "Bands", "Cuts each palette into this many filled contour bands. 0 is smooth.";
-        "planet.coastline" => coastline: f64 = 0.0, Rule::Real(range(0.0, 20.0).slider(0.0, 3.0)),
+        "coastline" => coastline: f64 = 0.0, Rule::Real(range(0.0, 20.0).slider(0.0, 3.0)),
             "Coastline", "The width of a line along the coast, in thousandths of the picture's width.";
-        "planet.relief" => relief: f64 = 0.0, Rule::Real(RELIEF),
+        "relief" => relief: f64 = 0.0, Rule::Real(RELIEF),
             "Relief", "Shades the land's slopes. Higher is steeper.";
-        "planet.ice" => ice: f64 = 0.0, Rule::Real(range(0.0, 1.0).slider(0.0, 0.6)),
+        "ice" => ice: f64 = 0.0, Rule::Real(range(0.0, 1.0).slider(0.0, 0.6)),
             "Ice caps", "About what share of the sphere lies under polar ice.";
-        "planet.graticule" => graticule: u32 = 0, Rule::Whole(range(0.0, 18.0)),
+        "graticule" => graticule: u32 = 0, Rule::Whole(range(0.0, 18.0)),
             "Graticule", "Draws this many parallels from the equator to a pole, and meridians as far apart: 3 is every 30 degrees.";
-        "planet.night" => night: f64 = 0.6, Rule::Real(range(0.0, 1.0)),
+        "night" => night: f64 = 0.6, Rule::Real(range(0.0, 1.0)),
             "Night", "How dark the globe is where it turns from the sun.";
-        "planet.atmosphere" => atmosphere: f64 = 0.0, Rule::Real(range(0.0, 1.0)),
+        "atmosphere" => atmosphere: f64 = 0.0, Rule::Real(range(0.0, 1.0)),
             "Atmosphere", "How strongly the air glows around the globe.";
-        "planet.air_color" => air_color: Rgb = Rgb([0x6f, 0xb1, 0xff]), Rule::Color,
+        "air_color" => air_color: Rgb = Rgb([0x6f, 0xb1, 0xff]), Rule::Color,
             "Air color", "The color of the atmosphere.";
-        "planet.sky" => sky: Sky = Sky::Clear, Sky::RULE,
+        "sky" => sky: Sky = Sky::Clear, Sky::RULE,
             "Sky", "What lies around the planet. Clear is transparent.";
-        "planet.sky_color" => sky_color: Rgb = Rgb([0x04, 0x05, 0x0c]), Rule::Color,
+        "sky_color" => sky_color: Rgb = Rgb([0x04, 0x05, 0x0c]), Rule::Color,
             "Sky color", "The color around the planet.";
     }
 }

@@ -1,5 +1,7 @@
 //! Places on a sphere, and the distances between them.
 
+use glam::{DVec3, dvec3};
+
 /// A place on a sphere.
 ///
 /// ```
@@ -16,10 +18,6 @@ pub struct Place {
     pub lon: f64,
     /// The latitude, in degrees north.
     pub lat: f64,
-}
-
-fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
-    (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
 }
 
 impl Place {
@@ -41,21 +39,21 @@ impl Place {
     /// The straight distance from this place at `radius` to `other` at `other_radius`.
     #[must_use]
     pub fn chord(self, radius: f64, other: Self, other_radius: f64) -> f64 {
-        distance(self.point(radius), other.point(other_radius))
+        self.point(radius).distance(other.point(other_radius))
     }
 
-    pub(crate) fn point(self, radius: f64) -> [f64; 3] {
+    pub(crate) fn point(self, radius: f64) -> DVec3 {
         let (sin_lon, cos_lon) = self.lon.to_radians().sin_cos();
         let (sin_lat, cos_lat) = self.lat.to_radians().sin_cos();
-        [cos_lat * cos_lon, cos_lat * sin_lon, sin_lat].map(|part| part * radius)
+        dvec3(cos_lat * cos_lon, cos_lat * sin_lon, sin_lat) * radius
     }
 
-    pub(crate) fn of_point([x, y, z]: [f64; 3]) -> Self {
+    pub(crate) fn of_point(DVec3 { x, y, z }: DVec3) -> Self {
         Self::new(y.atan2(x).to_degrees(), z.atan2(x.hypot(y)).to_degrees())
     }
 
     /// The unit vectors that point east, north and up.
-    pub(crate) fn frame(self) -> [[f64; 3]; 3] {
+    pub(crate) fn frame(self) -> [DVec3; 3] {
         [Self::new(self.lon + 90.0, 0.0), Self::new(self.lon, self.lat + 90.0), self].map(|place| place.point(1.0))
     }
 
@@ -66,24 +64,22 @@ impl Place {
     }
 
     /// Where `other` lies to the east, the north and above the center, as seen from here.
-    pub(crate) fn sight(self, other: Self) -> [f64; 3] {
-        let point = other.point(1.0);
-        self.frame().map(|axis| (0..3).map(|part| axis[part] * point[part]).sum())
+    pub(crate) fn sight(self, other: Self) -> DVec3 {
+        self.frame().map(|axis| axis.dot(other.point(1.0))).into()
     }
 
     /// The end of a walk along a great circle. Both angles are in radians, the bearing clockwise from north.
     pub(crate) fn walked(self, bearing: f64, arc: f64) -> Self {
         let [east, north, up] = self.frame();
         let (sin, cos) = arc.sin_cos();
-        Self::of_point(
-            [0, 1, 2].map(|part| cos * up[part] + sin * (bearing.sin() * east[part] + bearing.cos() * north[part])),
-        )
+        let heading = bearing.sin() * east + bearing.cos() * north;
+        Self::of_point(cos * up + sin * heading)
     }
 
     /// The place `fraction` of the way along the great circle to `other`. Opposite places are joined
     /// by way of the north.
     pub(crate) fn toward(self, other: Self, fraction: f64) -> Self {
-        let [eastward, northward, _] = self.sight(other);
+        let [eastward, northward, _] = self.sight(other).into();
         let bearing = if eastward.hypot(northward) < 1e-12 { 0.0 } else { eastward.atan2(northward) };
         self.walked(bearing, self.arc(other, 1.0) * fraction)
     }

@@ -2,34 +2,39 @@
 
 use std::f64::consts::TAU;
 
+use glam::DVec2;
 use rustfft::{FftPlanner, num_complex::Complex};
 
 use super::Renderer;
 use crate::{
-    geometry::{Size, Viewport},
-    noise::{GridScratch, Noise, NoiseSettings},
+    geometry::{Grid, Size, Viewport},
+    noise::NoiseSettings,
+    plan::{Plan, Surface},
     planet::Projection,
-    scene::{Mode, Scene},
+    progress::Abort,
+    scene::{Map, Scene},
+    source::Source,
 };
 
 /// The values in view, on a coarse grid. A planet's are those of its whole sphere, by area.
-pub fn values_in_view(scene: &Scene) -> Vec<f32> {
+pub fn values_in_view(scene: &Scene, abort: Abort) -> Vec<f32> {
     let mut scene = scene.clone();
-    if scene.mode() == Mode::Planet {
-        scene.planet.projection = Projection::Mollweide;
-    }
+    scene.planet.projection = Projection::Mollweide;
+    let plan = Plan::at(&scene, Map::Height, scene.shown_step());
     // Odd sides keep the samples off the lattice, where gradient noise is always 0.
-    let mut values = Renderer::values(&scene, Size::new(251, 149), &|| false);
+    let mut values = Renderer::values(plan.source.build(), plan.values, Size::new(251, 149), abort);
     values.retain(|value| !value.is_nan());
     values
 }
 
 /// The lowest and the highest of the values in view, rounded outward to three digits of their gap.
-pub fn range_in_view(scene: &Scene) -> [f64; 2] {
+pub fn range_in_view(scene: &Scene, abort: Abort) -> [f64; 2] {
     // Peaks lie between the coarse samples, and a height map must not clip them.
     const HEADROOM: f64 = 0.04;
-    let [low, high] = extremes(&values_in_view(scene));
-    let [low, high] = [low - HEADROOM * (high - low), high + HEADROOM * (high - low)];
+    let [low, high] = extremes(&values_in_view(scene, abort));
+    let headroom = HEADROOM * (high - low);
+    let low = low - headroom;
+    let high = high + headroom;
     let per_unit = 10f64.powf(2.0 - (high - low).max(1e-6).log10().floor());
     [(low * per_unit).floor() / per_unit, ((high * per_unit).floor() + 1.0) / per_unit]
 }
@@ -67,12 +72,16 @@ pub struct Spectrum(pub Vec<[f64; 2]>);
 impl Spectrum {
     const SIDE: usize = 512;
 
-    /// Of the square of side `span` around `center`.
-    pub fn of_noise(noise: &Noise, center: [f64; 2], span: f64, z: f64) -> Self {
+    /// Of a square as wide as a plane's picture, or of one through a sphere.
+    pub fn of_source(source: &dyn Source, surface: &Surface) -> Self {
+        let (center, span, z) = match *surface {
+            Surface::Plane { viewport, z } => (viewport.center, viewport.extent.x, z),
+            Surface::Sphere { radius, .. } => (DVec2::ZERO, 4.0 * radius, 0.0),
+        };
         let size = Size::new(Self::SIDE, Self::SIDE);
-        let mut values = vec![0.0; Self::SIDE * Self::SIDE];
-        let axes = Viewport { center, extent: [span; 2] }.plane_from_pixels(size, false);
-        noise.fill_grid(&axes, z, size.whole(), &mut values, size.width, &mut GridScratch::default());
+        let axes = Viewport { center, extent: DVec2::splat(span) }.plane_from_pixels(size, false);
+        let mut values = vec![0.0; size.area()];
+        source.fill_grid(&Grid { axes, z, region: size.whole() }, &mut values, size.width);
         Self::of_square(&values, Self::SIDE, span)
     }
 
@@ -96,12 +105,11 @@ impl Spectrum {
         for (index, wave) in columns.iter().enumerate() {
             let across = index / side;
             let down = (index % side).min(side - index % side);
-            if let Some((power, count)) =
-                rings.get_mut((((across * across + down * down) as f64).sqrt() + 0.5) as usize)
-            {
+            let ring = (((across * across + down * down) as f64).sqrt() + 0.5) as usize;
+            if let Some((power, count)) = rings.get_mut(ring) {
                 let weight = if across == 0 { 1.0 } else { 2.0 };
-                *power = *power + weight * f64::from(wave.norm_sqr());
-                *count = *count + weight;
+                *power += weight * f64::from(wave.norm_sqr());
+                *count += weight;
             }
         }
         // The window keeps 3/8 of the power along each axis.
@@ -127,7 +135,10 @@ impl Spectrum {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{noise::Domain, testing::assert_close};
+    use crate::{
+        noise::{Domain, Noise},
+        testing::assert_close,
+    };
 
     #[test]
     fn a_wave_has_all_its_power_at_its_own_frequency() {
@@ -145,7 +156,9 @@ mod tests {
     fn octaves_fall_off_at_the_predicted_slope() {
         for (persistence, right) in [(0.5, -4.0), (0.5f64.sqrt(), -3.0)] {
             let settings = NoiseSettings { persistence, stagger: true, ..NoiseSettings::default() };
-            let Spectrum(rings) = Spectrum::of_noise(&Noise::new(&settings, Domain::FLAT), [0.0; 2], 8.0, 0.3);
+            let plane =
+                Surface::Plane { viewport: Viewport { center: DVec2::ZERO, extent: DVec2::splat(8.0) }, z: 0.3 };
+            let Spectrum(rings) = Spectrum::of_source(&Noise::new(&settings, Domain::FLAT), &plane);
             let octave_from = |ring: usize| {
                 rings[ring - 1..2 * ring - 1].iter().map(|[_, density]| density).sum::<f64>() / ring as f64
             };

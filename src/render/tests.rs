@@ -1,12 +1,17 @@
 use std::collections::HashSet;
 
+use glam::dvec2;
+
 use super::*;
 use crate::{
-    Place, Sampler,
+    Place, Sampler, Scene,
+    geometry::Region,
+    param::path,
+    plan::Plan,
     planet::Projection,
     scene::Preset,
     simd,
-    testing::{assert_close, difference, pixels, scene, with},
+    testing::{assert_close, difference, pixels, random_scene, scene, seeded, with},
 };
 
 const SMALL: &str = "canvas.width=192 canvas.height=108";
@@ -14,8 +19,8 @@ const SMALL: &str = "canvas.width=192 canvas.height=108";
 fn paint(renderer: &mut Renderer, scene: &Scene, edits: Edits) -> Vec<[u8; 4]> {
     let size = scene.canvas.size();
     let mut out = vec![0; size.area()];
-    renderer.aim(scene, size, size.whole(), edits);
-    assert!(renderer.advance(&mut |_| false, &|| false));
+    renderer.prepare(&Plan::of(scene), size, size.whole(), edits);
+    assert_eq!(renderer.advance(&mut |_| false, &|| false), Inked::All);
     renderer.paint(size.whole(), &mut out, Alpha::Straight, &|| false);
     out.into_iter().map(u32::to_ne_bytes).collect()
 }
@@ -53,7 +58,8 @@ fn a_region_is_that_part_of_the_whole() {
         let scene = scene(preset, "canvas.width=400 canvas.height=200 flow.particles=500");
         let whole = pixels(&scene);
         let part = Region { left: 77, top: 31, width: 290, height: 101 };
-        let ours = Renderer::default().picture(&scene, scene.canvas.size(), part, Alpha::Straight, &|| false);
+        let ours =
+            Renderer::default().picture(&Plan::of(&scene), scene.canvas.size(), part, Alpha::Straight, &|| false);
         for (row, ours) in ours.chunks(290).enumerate() {
             assert!(
                 ours.iter().map(|pixel| pixel.to_ne_bytes()).eq(whole[(31 + row) * 400 + 77..][..290].iter().copied()),
@@ -112,9 +118,9 @@ fn bands_are_the_palettes_own_colors() {
         "",
         "noise.octaves=1 color.palette=[\"#f00\",\"#0f0\",\"#00f\"] color.bands=3 color.range=[-0.5,0.5]",
     ));
-    let share = |color| picture.iter().filter(|&&pixel| pixel == color).count() as f64 / picture.len() as f64;
-    let shares = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]].map(share);
-    assert!(shares.iter().all(|&share| share > 0.1) && shares.iter().sum::<f64>() > 0.97, "{shares:?}");
+    let fraction = |color| picture.iter().filter(|&&pixel| pixel == color).count() as f64 / picture.len() as f64;
+    let fractions = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]].map(fraction);
+    assert!(fractions.iter().all(|&fraction| fraction > 0.1) && fractions.iter().sum::<f64>() > 0.97, "{fractions:?}");
 }
 
 #[test]
@@ -212,6 +218,32 @@ fn a_drawing_resumes_from_its_last_step() {
 }
 
 #[test]
+fn a_renderer_that_keeps_its_stages_paints_what_a_fresh_one_does() {
+    let mut rng = seeded(9);
+    for preset in ["terrain", "clouds", "welcome", "ink", "plotter", "earth"] {
+        let light = format!("{SMALL} flow.particles=60 flow.steps=9 flow.lifetime=5 flow.spacing=30 flow.cell=25");
+        let mut scene = scene(preset, &light);
+        scene.flow.fade = scene.flow.fade.min(4);
+        let mut renderer = Renderer::keeping_values();
+        let costly =
+            ["canvas.", "flow.particles", "flow.steps", "flow.lifetime", "flow.fade", "flow.spacing", "flow.cell"];
+        let mut keys = path::keys(&scene);
+        keys.retain(|key| !costly.iter().any(|costly| key.starts_with(costly)));
+        for key in &keys {
+            let mut edited = scene.clone();
+            edited.set_value(key, random_scene(&mut rng).param(key).1).unwrap();
+            if edited.check().is_ok() {
+                paint(&mut renderer, &scene, Edits::Replay);
+                let kept = paint(&mut renderer, &edited, Edits::Replay);
+                let fresh = paint(&mut Renderer::default(), &edited, Edits::Replay);
+                // A stream that is resumed still has a trace of ink that a replay leaves out.
+                assert!(difference(&kept, &fresh).1 <= u8::from(key == "view.step"), "{preset}: {key}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_stream_after_a_week_of_play_is_full_and_a_loop_repeats_exactly() {
     let looping = scene("embers", &format!("{SMALL} view.step=7"));
     assert!(pixels(&looping) == pixels(&with(looping.clone(), "view.step", 7 + 480 * 75_600)));
@@ -246,11 +278,11 @@ fn every_projection_shows_the_height_of_the_place_under_each_pixel() {
             ),
         );
         let sampler = Sampler::new(&scene).unwrap();
-        let chart = scene.chart();
+        let chart = *Plan::of(&scene).values.surface.chart().unwrap();
         let colors = pixels(&scene);
         assert_close(chart.facing.lon, -6.0, 1e-9);
         for (index, height) in scene.render_values().unwrap().into_iter().enumerate() {
-            match chart.place_from_uv([((index % 90) as f64 + 0.5) / 90.0, ((index / 90) as f64 + 0.5) / 60.0]) {
+            match chart.place_from_uv(dvec2(((index % 90) as f64 + 0.5) / 90.0, ((index / 90) as f64 + 0.5) / 60.0)) {
                 Some(place) => assert_close(height, sampler.at_place(place), 2e-5),
                 None => assert!(colors[index][3] <= 128),
             }

@@ -1,78 +1,83 @@
-//! Paints the noise plane: as a texture, or as the backdrop beneath a flow's ink.
+//! Paints the noise plane: as a texture, as normals, or as the backdrop beneath a flow's ink.
 
 use super::{
-    Alpha, Stage,
-    patch::{Patch, Tile, pack_normals, pack_translucent, put},
+    Alpha,
+    pack::{pack_normals, pack_translucent},
+    patch::Patch,
+    tiles::{Tile, ValuesStage, put},
 };
 use crate::{
-    color::{
-        ColorSettings,
-        shading::{self, Colors, Ramp},
-    },
+    color::shading::{self, Colors, Ramp},
     flow::InkLayer,
-    geometry::{Axis, CANVAS_WIDTH},
-    scene::{Map, Mode, Sampling, Scene},
+    geometry::{CANVAS_WIDTH, Grid, Region},
+    plan::{NormalsPlan, Paper, Surface, TextureColors},
+    scene::ColorSettings,
     simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, Words, length, one_minus, splat, vectorized},
 };
 
+fn grid(stage: &ValuesStage, region: Region) -> Grid {
+    let Surface::Plane { viewport, z } = stage.plan.surface else { unreachable!("a texture lies on a plane") };
+    Grid { axes: viewport.plane_from_pixels(stage.size, stage.plan.on_edges), z, region }
+}
+
+fn fill(stage: &ValuesStage, region: Region, border: usize, values: &mut Patch) {
+    if let Some(rows) = values.reset_unless_held(region, border) {
+        stage.source.fill_grid(&grid(stage, region.grown(border)), rows, Patch::STRIDE);
+    }
+}
+
+/// What turns a change across a pixel into a slope per noise unit, which is the same at any resolution.
+fn pixels_per_unit(stage: &ValuesStage) -> [f32; 2] {
+    grid(stage, Region::default()).axes.map(|axis| (1.0 / axis.step()) as f32)
+}
+
+pub fn measure(stage: &ValuesStage, Tile { region, out, stride, .. }: Tile<f32>) {
+    stage.source.fill_grid(&grid(stage, region), out, stride);
+}
+
+pub fn paint_normals(stage: &ValuesStage, plan: NormalsPlan, Tile { region, out, stride, values, .. }: Tile<u32>) {
+    fill(stage, region, 1, values);
+    let per_unit = pixels_per_unit(stage);
+    vectorized!(simd => for row in 0..region.height {
+        for column in (0..region.width).step_by(LANES) {
+            let [right, down] = values.changes(simd, [column, row]);
+            let pixels = pack_normals([right * per_unit[0], -(down * per_unit[1])], plan);
+            put(out, stride, region, [column, row], pixels.to_array());
+        }
+    });
+}
+
 pub struct TexturePainter {
+    plan: TextureColors,
     ramp: Ramp,
-    /// How strongly the texture shows.
-    strength: f32,
     pub needs_slopes: bool,
 }
 
-fn axes(stage: &Stage) -> [Axis; 2] {
-    // Ink is laid on pixels, and its backdrop has to lie beneath it.
-    let has_ink = stage.scene.mode() == Mode::Flow && stage.scene.export.map == Map::Color;
-    stage.scene.viewport().plane_from_pixels(stage.size, stage.scene.export.sampling == Sampling::Vertices && !has_ink)
-}
-
-pub fn measure(stage: &Stage, Tile { region, out, stride, scratch }: Tile<f32>) {
-    stage.noise.fill_grid(&axes(stage), stage.scene.z(), region, out, stride, &mut scratch.grid);
-}
-
 impl TexturePainter {
-    pub fn new(scene: &Scene) -> Self {
-        let color = &scene.color;
-        let is_normal_map = scene.export.map == Map::Normal;
-        let strength = match scene.mode() {
-            Mode::Flow if !is_normal_map && scene.export.transparent => 0.0,
-            Mode::Flow if !is_normal_map => scene.flow.backdrop as f32,
-            _ => 1.0,
-        };
-        let needs_slopes =
-            is_normal_map || (strength > 0.0 && (color.bands > 0 || color.relief > 0.0 || color.contours > 0));
-        Self { ramp: Ramp::new(&color.palette, color.bands), strength, needs_slopes }
+    pub fn new(plan: &TextureColors) -> Self {
+        let ColorSettings { ref palette, bands, relief, contours, .. } = plan.settings;
+        let needs_slopes = plan.strength > 0.0 && (bands > 0 || relief > 0.0 || contours > 0);
+        Self { plan: plan.clone(), ramp: Ramp::new(palette, bands), needs_slopes }
     }
 
-    pub fn paint(
-        &self,
-        stage: &Stage,
-        ink: Option<&InkLayer>,
-        alpha: Alpha,
-        Tile { region, out, stride, scratch }: Tile<u32>,
-    ) {
-        let scene = &stage.scene;
-        let axes = axes(stage);
-        let border = usize::from(self.needs_slopes);
-        let values = scratch.values.reset(region, border);
-        if self.strength > 0.0 {
-            stage.noise.fill_grid(&axes, scene.z(), region.grown(border), values, Patch::STRIDE, &mut scratch.grid);
+    pub fn paint(&self, stage: &ValuesStage, ink: Option<&InkLayer>, alpha: Alpha, tile: Tile<u32>) {
+        let Tile { region, out, stride, values, .. } = tile;
+        if self.plan.strength > 0.0 {
+            fill(stage, region, self.needs_slopes.into(), values);
         }
-        let [low, high] = scene.color.range;
-        let (sin, cos) = scene.color.light.to_radians().sin_cos();
+        let settings = &self.plan.settings;
+        let [low, high] = settings.range;
+        let (sin, cos) = settings.light.to_radians().sin_cos();
         let shader = Shader {
             painter: self,
-            settings: &scene.color,
-            values: &scratch.values,
+            settings,
+            values,
             low: low as f32,
             per_value: (1.0 / (high - low)) as f32,
-            pixels_per_unit: axes.map(|axis| (1.0 / axis.step()) as f32),
+            pixels_per_unit: pixels_per_unit(stage),
             toward_light: [sin as f32, -cos as f32],
-            contour_width: (scene.color.contour_width * stage.size.width as f64 / CANVAS_WIDTH) as f32,
+            contour_width: (settings.contour_width * stage.size.width as f64 / CANVAS_WIDTH) as f32,
         };
-        let is_normal_map = scene.export.map == Map::Normal;
 
         vectorized!(simd => for row in 0..region.height {
             // The plainest case gets a loop of its own: it is the one that has to be fastest.
@@ -86,12 +91,9 @@ impl TexturePainter {
                 continue;
             }
             for column in (0..region.width).step_by(LANES) {
-                let pixels = if is_normal_map {
-                    let [right, down] = shader.slopes(shader.values.changes(simd, [column, row]));
-                    pack_normals([right, -down], &scene.export)
-                } else if let Some(ink) = ink {
+                let pixels = if let Some(ink) = ink {
                     let ink = ink.read(simd, region.left + column as isize, region.top + row as isize);
-                    shader.under_ink(scene, ink, [column, row], alpha)
+                    shader.under_ink(ink, [column, row], alpha)
                 } else {
                     let (colors, thresholds) = shader.colors(simd, [column, row]);
                     shading::pack(colors, splat(simd, 1.0), thresholds)
@@ -126,7 +128,6 @@ impl Shader<'_> {
         if self.settings.dither { shading::dither(values) } else { splat(values.simd, 0.5) }
     }
 
-    /// Per noise unit, so that they are the same at any resolution.
     #[inline(always)]
     fn slopes<S: Simd>(&self, [right, down]: [Floats<S>; 2]) -> [Floats<S>; 2] {
         [right * self.pixels_per_unit[0], down * self.pixels_per_unit[1]]
@@ -165,23 +166,17 @@ impl Shader<'_> {
     }
 
     #[inline(always)]
-    fn under_ink<S: Simd>(
-        &self,
-        scene: &Scene,
-        [r, g, b, opacity]: [Floats<S>; 4],
-        pixel: [usize; 2],
-        alpha: Alpha,
-    ) -> Words<S> {
+    fn under_ink<S: Simd>(&self, [r, g, b, opacity]: [Floats<S>; 4], pixel: [usize; 2], alpha: Alpha) -> Words<S> {
         let simd = opacity.simd;
-        let mut beneath = shading::solid(simd, scene.flow.paper);
         let mut thresholds = splat(simd, 0.5);
-        if scene.export.transparent {
+        let Paper::Solid(paper) = self.painter.plan.paper else {
             return pack_translucent([r, g, b], opacity, thresholds, alpha);
-        }
-        if self.painter.strength > 0.0 {
+        };
+        let mut beneath = shading::solid(simd, paper);
+        if self.painter.plan.strength > 0.0 {
             let texture;
             (texture, thresholds) = self.colors(simd, pixel);
-            beneath = shading::mix(beneath, texture, splat(simd, self.painter.strength));
+            beneath = shading::mix(beneath, texture, splat(simd, self.painter.plan.strength));
         }
         let bare = one_minus(opacity);
         let colors = [beneath[0].mul_add(bare, r), beneath[1].mul_add(bare, g), beneath[2].mul_add(bare, b)];

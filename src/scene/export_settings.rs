@@ -1,8 +1,7 @@
 //! The `[export]` table. All that shapes a file is in the scene, so that a PNG can make itself again.
 
 use crate::{
-    color::VALUE,
-    param::{Rule, choice, range, section},
+    param::{NOISE_VALUE, Rule, choice, range, table},
     view::MAX_STEPS,
 };
 
@@ -30,26 +29,26 @@ choice! {
     }
 }
 
-section! {
+table! {
     /// What goes into a file.
     ExportSettings {
-        "export.map" => map: Map = Map::Color, Map::RULE,
+        "map" => map: Map = Map::Color, Map::RULE,
             "Map", "The picture's colors, the noise as 16-bit heights, or the directions of its slopes.";
-        "export.range" => range: [f64; 2] = [-1.0, 1.0], Rule::Interval(VALUE),
+        "range" => range: [f64; 2] = [-1.0, 1.0], Rule::Interval(NOISE_VALUE),
             "Height range", "The values at height 0 and 65535. Whatever lies beyond is clipped.";
-        "export.sampling" => sampling: Sampling = Sampling::Pixels, Sampling::RULE,
+        "sampling" => sampling: Sampling = Sampling::Pixels, Sampling::RULE,
             "Sampling", "Vertices puts the first and last pixels on the picture's edges, so that terrain tiles share their border.";
-        "export.normals" => normals: Normals = Normals::OpenGl, Normals::RULE,
+        "normals" => normals: Normals = Normals::OpenGl, Normals::RULE,
             "Convention", "Green points up for OpenGL (Unity, Godot, Blender), and down for DirectX (Unreal).";
-        "export.strength" => strength: f64 = 1.0, Rule::Real(range(0.0, 64.0).slider(0.0, 4.0)),
+        "strength" => strength: f64 = 1.0, Rule::Real(range(0.0, 64.0).slider(0.0, 4.0)),
             "Strength", "How steep a normal map is: the height, in noise units, of a value of 1.";
-        "export.transparent" => transparent: bool = false, Rule::Flag,
+        "transparent" => transparent: bool = false, Rule::Flag,
             "Transparent", "Leaves out a flow's paper and backdrop.";
-        "export.dpi" => dpi: f64 = 96.0, Rule::Real(range(1.0, 10_000.0).slider(72.0, 600.0)),
+        "dpi" => dpi: f64 = 96.0, Rule::Real(range(1.0, 10_000.0).slider(72.0, 600.0)),
             "DPI", "Pixels to the inch. It sets the size of a print or a plot.";
-        "export.frames" => frames: u32 = 0, Rule::Whole(range(0.0, MAX_STEPS).slider(0.0, 600.0)),
+        "frames" => frames: u32 = 0, Rule::Whole(range(0.0, MAX_STEPS).slider(0.0, 600.0)),
             "Frames", "The length of an animation. 0 is one loop or one whole drawing, or else four seconds.";
-        "export.fps" => fps: u32 = 30, Rule::Whole(range(1.0, 120.0).slider(1.0, 60.0)),
+        "fps" => fps: u32 = 30, Rule::Whole(range(1.0, 120.0).slider(1.0, 60.0)),
             "Frame rate", "An animation's frames to the second.";
     }
 }

@@ -3,7 +3,7 @@
 use super::Scene;
 use crate::{
     error::{Error, Result, excerpt},
-    param::same_name,
+    words::same_name,
 };
 
 pub struct Preset {

@@ -3,46 +3,8 @@ use rand::{RngExt, seq::IndexedRandom};
 use super::*;
 use crate::{
     color::{Palette, Rgb, parse_colors},
-    param::{Range, Rule},
-    testing::seeded,
+    testing::{random_scene, seeded},
 };
-
-/// Mostly on the slider, and sometimes at the very limits.
-fn random_number(range: Range, rng: &mut impl RngExt) -> f64 {
-    match rng.random_range(0..8) {
-        0 => range.min,
-        1 => range.max,
-        _ => rng.random_range(range.slider[0]..=range.slider[1]),
-    }
-}
-
-fn random_value(rule: Rule, rng: &mut impl RngExt) -> Value {
-    match rule {
-        Rule::Real(range) => random_number(range, rng).into(),
-        Rule::Whole(range) => (random_number(range, rng) as i64).into(),
-        Rule::Point(ranges) => ranges.map(|range| random_number(range, rng)).to_vec().into(),
-        Rule::Interval(range) => vec![random_number(range, rng), rng.random_range(-1.0..1.0)].into(),
-        Rule::Flag => rng.random::<bool>().into(),
-        Rule::Choice(choices) => choices.choose(rng).unwrap().0.into(),
-        Rule::Color => Rgb(rng.random()).to_string().into(),
-        Rule::Palette if rng.random() => {
-            format!("{}-reversed", Palette::builtin_names().nth(rng.random_range(0..20)).unwrap()).into()
-        }
-        Rule::Palette => Value::Array(
-            (0..rng.random_range(1..6))
-                .map(|_| vec![rng.random::<f64>().into(), random_value(Rule::Color, rng)].into())
-                .collect(),
-        ),
-    }
-}
-
-fn random_scene(rng: &mut impl RngExt) -> Scene {
-    let mut scene = Scene::default();
-    for param in Scene::params() {
-        scene.set_value(param.key, &random_value(param.rule, rng)).unwrap();
-    }
-    scene
-}
 
 #[test]
 fn any_scene_round_trips_and_renders() {
@@ -56,15 +18,15 @@ fn any_scene_round_trips_and_renders() {
         scene.canvas.height = rng.random_range(1..40);
         let flow = &mut scene.flow;
         flow.particles = flow.particles % 50 + 1;
-        flow.steps = flow.steps % 9;
-        flow.fade = flow.fade % 4;
-        flow.lifetime = flow.lifetime % 5;
+        flow.steps %= 9;
+        flow.fade %= 4;
+        flow.lifetime %= 5;
         flow.cell = flow.cell.max(20.0);
         flow.spacing = flow.spacing.max(30.0);
         if scene.check().is_ok() {
             println!("{}", scene.to_toml());
             assert_eq!(scene.render().unwrap().rgba().len(), 4 * scene.canvas.size().area());
-            let may_be_blank = scene.mode() == Mode::Planet;
+            let may_be_blank = scene.mode == Mode::Planet;
             assert!(
                 scene
                     .render_values()
@@ -107,6 +69,15 @@ fn scenes_are_read_as_people_type_them() {
         "\u{feff}Version = 1\r\n\r\n[Noise]  # mine\r\nbasis = 'Perlin Classic'\r\nOctaves = 3.0\r\nlacunarity = 3";
     assert_eq!(Scene::from_toml(typed).unwrap(), clean);
     assert_ne!(clean, Scene::default());
+}
+
+#[test]
+fn get_takes_a_key_as_set_does() {
+    let mut scene = Scene::default();
+    scene.set(" Noise.SEED ", "7").unwrap();
+    assert_eq!(scene.get(" NOISE.Seed ").unwrap(), "7");
+    assert!(scene.to_toml().starts_with(&format!("version = {}\n", scene.get("Version").unwrap())));
+    assert!(scene.get("noise").is_err());
 }
 
 #[test]
@@ -159,18 +130,14 @@ fn a_palette_reversed_twice_is_itself() {
 /// Run with `UPDATE_DOCS=1` to rewrite the table.
 #[test]
 fn the_reference_lists_every_key_as_declared() {
-    let row = |param: &&Param| {
-        format!(
-            "| `{}` | `{}` | {} | {} |\n",
-            param.key,
-            Scene::default().get(param.key).unwrap(),
-            param.rule.allowed(),
-            param.help
-        )
+    let defaults = Scene::default();
+    let row = |key: &String| {
+        let (param, _) = defaults.param(key);
+        format!("| `{key}` | `{}` | {} | {} |\n", defaults.get(key).unwrap(), param.rule.allowed(), param.help)
     };
     let table = format!(
         "| Key | Default | Takes | Effect |\n|---|---|---|---|\n{}",
-        Scene::params().iter().map(row).collect::<String>()
+        path::keys(&defaults).iter().map(row).collect::<String>()
     );
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/scenes.md");
     let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");

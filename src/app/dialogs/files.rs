@@ -1,68 +1,67 @@
 //! Opening a file, saving a scene, and importing a palette.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use egui::{ScrollArea, TextEdit, Ui};
 
-use super::{Overwrite, button_row};
+use super::controls::{Overwrite, button_row};
 use crate::{
     app::{
-        fresh_name::fresh_path,
-        saved_state::Store,
-        studio::Studio,
+        action::Action,
         widgets::{path_field::PathField, primary_button},
     },
     color::{parse_colors, read_palette},
-    error::{Error, Result},
+    error::Error,
     text_file::extension,
 };
 
 pub struct FileDialog {
-    job: Job,
+    intent: Intent,
     field: PathField,
-    error: Option<Error>,
+    /// Why the last try failed.
+    pub error: Option<Error>,
 }
 
-enum Job {
+enum Intent {
     Open,
     Save(Overwrite),
-    Import { key: &'static str, pasted: String },
+    Import { key: String, pasted: String },
 }
 
 impl FileDialog {
     pub fn open() -> Self {
-        Self { job: Job::Open, field: PathField::for_opening(), error: None }
+        Self { intent: Intent::Open, field: PathField::for_opening(), error: None }
     }
 
-    pub fn save(store: &Store) -> Self {
-        let field = PathField::for_saving(&fresh_path(&store.folders.scenes(), "scene", "toml")).focused();
-        Self { job: Job::Save(Overwrite::default()), field, error: None }
+    pub fn save(path: &Path) -> Self {
+        let field = PathField::for_saving(path).focused();
+        Self { intent: Intent::Save(Overwrite::default()), field, error: None }
     }
 
-    pub fn import(key: &'static str) -> Self {
-        Self { job: Job::Import { key, pasted: String::new() }, ..Self::open() }
+    pub fn import(key: String) -> Self {
+        Self { intent: Intent::Import { key, pasted: String::new() }, ..Self::open() }
     }
 
     pub fn title(&self) -> &'static str {
-        match self.job {
-            Job::Open => "Open a file",
-            Job::Save(_) => "Save the scene",
-            Job::Import { .. } => "Import a palette",
+        match self.intent {
+            Intent::Open => "Open a file",
+            Intent::Save(_) => "Save the scene",
+            Intent::Import { .. } => "Import a palette",
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        ui.weak(match self.job {
-            Job::Open => {
+    pub fn show(&mut self, ui: &mut Ui) -> Option<Action> {
+        ui.weak(match self.intent {
+            Intent::Open => {
                 "A scene's .toml, a PNG that noisefield exported, or a palette. You can also drop it on the window."
             }
-            Job::Save(_) => "Saved scenes appear in the gallery, wherever you put them.",
-            Job::Import { .. } => "A GIMP .gpl or a Lospec .hex file. Its colors are copied into the scene.",
+            Intent::Save(_) => "Saved scenes appear in the gallery, wherever you put them.",
+            Intent::Import { .. } => "A GIMP .gpl or a Lospec .hex file. Its colors are copied into the scene.",
         });
         let is_entered = self.field.show(ui);
         let mut path = self.field.path();
         let has_path = !self.field.is_empty();
-        if let Job::Import { pasted, .. } = &mut self.job {
+        if let Intent::Import { pasted, .. } = &mut self.intent {
             ui.weak("Or paste a list of hex colors:");
             let list = TextEdit::multiline(pasted)
                 .hint_text("#264653, #2a9d8f, #e9c46a")
@@ -74,50 +73,26 @@ impl FileDialog {
             ui.colored_label(ui.visuals().error_fg_color, error.to_string());
         }
 
-        let outcome = button_row(ui, |ui| match &mut self.job {
-            Job::Open => {
-                (ui.add_enabled(has_path, primary_button("Open")).clicked() || (is_entered && has_path)).then(|| {
-                    fs::metadata(&path).map_err(|error| Error::from(error).in_file(&path))?;
-                    studio.open_file(&path);
-                    Ok(())
-                })
+        button_row(ui, |ui| match &mut self.intent {
+            Intent::Open => {
+                let is_asked = ui.add_enabled(has_path, primary_button("Open")).clicked() || is_entered;
+                (is_asked && has_path).then_some(Action::OpenFile(path))
             }
-            Job::Save(overwrite) => {
+            Intent::Save(overwrite) => {
                 if extension(&path) != "toml" {
                     path.add_extension("toml");
                 }
-                (has_path && overwrite.confirm(ui, "Save", is_entered, &path, || path.exists().then(|| path.clone())))
-                    .then(|| save(studio, &path))
+                let existing = || path.exists().then(|| path.clone());
+                (has_path && overwrite.confirm(ui, "Save", is_entered, &path, existing)).then_some(Action::Save(path))
             }
-            Job::Import { key, pasted } => (ui.add(primary_button("Import")).clicked() || is_entered).then(|| {
+            Intent::Import { key, pasted } => (ui.add(primary_button("Import")).clicked() || is_entered).then(|| {
                 let palette = if has_path {
                     read_palette(&path)
                 } else {
                     parse_colors(pasted).map_err(|error| error.at("The list"))
                 };
-                palette.map(|palette| studio.take_palette(key, &palette))
+                palette.map_or_else(Action::Complain, |palette| Action::TakePalette(key.clone(), palette))
             }),
-        });
-        match outcome {
-            Some(Ok(())) => ui.close(),
-            Some(Err(error)) => self.error = Some(error),
-            None => {}
-        }
+        })
     }
-}
-
-fn save(studio: &mut Studio, path: &Path) -> Result<()> {
-    let gallery = studio.store.folders.scenes();
-    let shown = path.display().to_string();
-    let is_in_gallery = path.parent() == Some(&gallery);
-    if is_in_gallery {
-        fs::create_dir_all(&gallery).map_err(|error| Error::from(error).in_file(&gallery))?;
-    }
-    studio.document.scene.save(path)?;
-    studio.notices.say(format!("Saved {shown}"));
-    let elsewhere = &mut studio.store.state.saved_scenes;
-    if !is_in_gallery && !elsewhere.contains(&shown) {
-        elsewhere.push(shown);
-    }
-    Ok(())
 }

@@ -2,9 +2,11 @@
 
 use egui::{Align2, FontId, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
+use super::controls::button_row;
 use crate::{
-    app::{document::in_color, saved_state::Store, studio::Studio, theme, widgets::preview::ScenePreview},
+    app::{action::Action, saved_state::Store, theme, widgets::preview::PlanPreview},
     error::Result,
+    jobs::Jobs,
     scene::{Preset, Scene},
 };
 
@@ -16,7 +18,7 @@ struct Card {
     name: String,
     help: String,
     scene: Result<Scene>,
-    picture: ScenePreview,
+    picture: PlanPreview,
 }
 
 pub struct Gallery {
@@ -26,7 +28,7 @@ pub struct Gallery {
 }
 
 fn card(name: impl Into<String>, help: impl Into<String>, scene: Result<Scene>) -> Card {
-    Card { name: name.into(), help: help.into(), scene, picture: ScenePreview::default() }
+    Card { name: name.into(), help: help.into(), scene, picture: PlanPreview::default() }
 }
 
 impl Gallery {
@@ -52,7 +54,7 @@ impl Gallery {
         if self.seeded.is_some() { "Other seeds" } else { "Gallery" }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
+    pub fn show(&mut self, ui: &mut Ui, jobs: &Jobs) -> Option<Action> {
         let mut chosen = None;
         let height = ui.ctx().content_rect().height() - if self.seeded.is_some() { 170.0 } else { 130.0 };
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
@@ -66,27 +68,33 @@ impl Gallery {
                 for row in cards.chunks_mut(columns) {
                     ui.horizontal(|ui| {
                         for card in row {
-                            chosen = card.show(ui, width, studio).or(chosen.take());
+                            chosen = card.show(ui, width, jobs).or(chosen.take());
                         }
                     });
                 }
             }
         });
         if let Some(last) = &self.seeded
-            && super::button_row(ui, |ui| ui.button("More seeds").clicked())
+            && button_row(ui, |ui| ui.button("More seeds").clicked())
         {
             *self = Self::of_seeds(last);
         }
-        if let Some(scene) = chosen {
-            studio.open(scene, self.seeded.is_none() || studio.document.is_playing);
-            ui.close();
-        }
+        let scene = match chosen? {
+            Ok(scene) => scene,
+            Err(error) => return Some(Action::Complain(error)),
+        };
+        ui.close();
+        Some(if self.seeded.is_some() {
+            Action::set("noise.seed", scene.noise.seed)
+        } else {
+            Action::OpenPreset(Box::new(scene))
+        })
     }
 }
 
 impl Card {
     /// Gives its scene when it is clicked.
-    fn show(&mut self, ui: &mut Ui, width: f32, studio: &mut Studio) -> Option<Scene> {
+    fn show(&mut self, ui: &mut Ui, width: f32, jobs: &Jobs) -> Option<Result<Scene>> {
         let (card, response) = ui.allocate_exact_size(vec2(width, (width * 9.0 / 16.0).round() + 24.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &self.name));
         let room = card.with_max_y(card.bottom() - 24.0);
@@ -94,7 +102,7 @@ impl Card {
         if ui.is_rect_visible(card) {
             ui.painter().rect_filled(room, 0, theme::surround_fill(visuals));
             match &self.scene {
-                Ok(scene) => _ = self.picture.paint_scene(ui, room, &studio.chores, &in_color(scene)),
+                Ok(scene) => _ = self.picture.paint_scene(ui, room, jobs, scene),
                 Err(_) => {
                     _ = ui.painter().text(
                         room.center(),
@@ -116,7 +124,6 @@ impl Card {
                 visuals.text_color(),
             );
         }
-        let is_clicked = response.on_hover_text(&self.help).clicked();
-        is_clicked.then(|| self.scene.clone().inspect_err(|error| studio.notices.complain(error)).ok()).flatten()
+        response.on_hover_text(&self.help).clicked().then(|| self.scene.clone())
     }
 }

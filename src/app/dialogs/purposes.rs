@@ -1,12 +1,10 @@
 //! What a file can be for, and the few controls that each purpose needs.
 
 use crate::{
-    app::{
-        sidebar::fitted_range,
-        widgets::{
-            form::{Form, checkbox, drop_down, row},
-            primary_button, segments,
-        },
+    app::widgets::{
+        fields::{checkbox, drop_down, row},
+        form::Form,
+        primary_button, segments,
     },
     export::{
         Format, Frames,
@@ -21,7 +19,7 @@ use crate::{
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    Picture,
+    Screen,
     Print,
     Engine,
     Animation,
@@ -60,9 +58,14 @@ fn resize(scene: &mut Scene, size: Size) {
     scene.canvas.height = size.height.min(MAX_SIDE);
 }
 
+fn ask_for_size(form: &mut Form, size: Size) {
+    form.set("canvas.width", size.width);
+    form.set("canvas.height", size.height);
+}
+
 impl Purpose {
     pub const ALL: [(Self, &str); 5] = [
-        (Self::Picture, "Picture"),
+        (Self::Screen, "Picture"),
         (Self::Print, "Print"),
         (Self::Engine, "Game engine"),
         (Self::Animation, "Animation"),
@@ -79,9 +82,13 @@ impl Purpose {
             scene.export.dpi = PRINT_DPI;
             resize(scene, paper_size(scene, A4));
         }
-        if self == Self::Engine && scene.mode() == Mode::Planet {
+        if self == Self::Engine && scene.mode == Mode::Planet {
             scene.planet.projection = Projection::Equirectangular;
             resize(scene, Size::new(4096, 2048));
+        }
+        if self == Self::Plotter {
+            // A plot has no backdrop, so its preview must have none.
+            scene.flow.backdrop = 0.0;
         }
         let format = match self {
             Self::Animation => Format::Apng,
@@ -104,16 +111,27 @@ fn paper_size(scene: &Scene, paper: usize) -> Size {
 }
 
 impl Choices {
+    /// Keeps the draft to its paper or its shape, after the edits that have led to it from `before`.
+    pub fn follow(&self, before: &Scene, draft: &mut Scene) {
+        let [old, new] = [before.canvas.size(), draft.canvas.size()];
+        if let Some(paper) = self.paper {
+            resize(draft, paper_size(draft, paper));
+        } else if let Some(shape) = self.keeps_shape.filter(|_| new != old) {
+            let factors = new.as_vector() / shape.as_vector();
+            resize(draft, shape.scaled(if new.width == old.width { factors.y } else { factors.x }));
+        }
+    }
+
     pub fn controls(&mut self, form: &mut Form) {
-        let is_flow = form.scene.mode() == Mode::Flow;
+        let is_flow = form.scene.mode == Mode::Flow;
         match self.purpose {
-            Purpose::Picture => self.screen_size(form),
+            Purpose::Screen => self.screen_size(form),
             Purpose::Print => self.paper(form),
             Purpose::Engine => self.engine(form),
             Purpose::Animation => self.animation(form),
             Purpose::Plotter => self.plotter(form),
         }
-        let may_be_clear = matches!(self.purpose, Purpose::Picture | Purpose::Print | Purpose::Animation);
+        let may_be_clear = matches!(self.purpose, Purpose::Screen | Purpose::Print | Purpose::Animation);
         form.control_if(is_flow && may_be_clear, "export.transparent");
     }
 
@@ -132,7 +150,7 @@ impl Choices {
             .map_or("Custom", |index| labels[index]);
         let chosen = row(form.ui, "Size", |ui| drop_down(ui, "Size", shown, &labels)).1;
         if let Some(index) = chosen {
-            resize(form.scene, sizes[index].1);
+            ask_for_size(form, sizes[index].1);
             self.keeps_shape = self.keeps_shape.and(Some(sizes[index].1));
         }
         self.sides(form);
@@ -140,20 +158,10 @@ impl Choices {
     }
 
     fn sides(&mut self, form: &mut Form) {
-        let before = form.scene.canvas.size();
         form.controls(&["canvas.width", "canvas.height"]);
-        let after = form.scene.canvas.size();
-        if let Some(shape) = self.keeps_shape.filter(|_| after != before) {
-            let factor = if after.width == before.width {
-                after.height as f64 / shape.height as f64
-            } else {
-                after.width as f64 / shape.width as f64
-            };
-            resize(form.scene, shape.scaled(factor));
-        }
         let mut keeps = self.keeps_shape.is_some();
         if row(form.ui, "Keep shape", |ui| checkbox(ui, "Keep shape", &mut keeps)).1.changed() {
-            self.keeps_shape = keeps.then_some(after);
+            self.keeps_shape = keeps.then_some(form.scene.canvas.size());
         }
     }
 
@@ -171,23 +179,21 @@ impl Choices {
         }
         let Size { width, height } = form.scene.canvas.size();
         let way = usize::from(height > width);
-        if row(form.ui, "Way round", |ui| segments(ui, &["Landscape", "Portrait"], Some(way)))
-            .1
-            .is_some_and(|chosen| chosen != way)
-        {
-            resize(form.scene, Size::new(height, width));
+        let (_, chosen) = row(form.ui, "Way round", |ui| segments(ui, &["Landscape", "Portrait"], Some(way)));
+        if chosen.is_some_and(|chosen| chosen != way) {
+            ask_for_size(form, Size::new(height, width));
+            self.keeps_shape = self.keeps_shape.and(Some(Size::new(height, width)));
         }
         form.control_if(self.purpose == Purpose::Print || self.paper.is_none(), "export.dpi");
-        match self.paper {
-            Some(paper) => resize(form.scene, paper_size(form.scene, paper)),
-            None => self.sides(form),
+        if self.paper.is_none() {
+            self.sides(form);
         }
     }
 
     fn engine(&mut self, form: &mut Form) {
         form.control("export.map");
         let map = form.scene.export.map;
-        let is_planet = form.scene.mode() == Mode::Planet;
+        let is_planet = form.scene.mode == Mode::Planet;
         if map == Map::Height {
             self.formats(form, &[(Format::Png, "16-bit PNG"), (Format::R16, "R16"), (Format::Exr, "EXR")]);
         } else {
@@ -205,15 +211,14 @@ impl Choices {
                 .map(|((engine, ..), side)| (format!("{engine}, {side} × {side}"), Size::new(side, side)))
                 .collect();
             if let Some((&(.., sampling, normals), _)) = self.size(form, &named).and_then(|index| sizes().nth(index)) {
-                let export = &mut form.scene.export;
-                export.sampling = sampling;
-                export.normals = normals.unwrap_or(export.normals);
+                form.set("export.sampling", sampling);
+                form.set("export.normals", normals.unwrap_or(form.scene.export.normals));
             }
             form.control("noise.tile");
         }
         form.control("export.sampling");
         match map {
-            Map::Height if self.format != Format::Exr => fitted_range(form, "export.range"),
+            Map::Height if self.format != Format::Exr => form.fitted_range("export.range"),
             Map::Normal => form.controls(&["export.normals", "export.strength"]),
             _ => {}
         }
@@ -225,14 +230,14 @@ impl Choices {
             &[(Format::Apng, "APNG"), (Format::Gif, "GIF"), (Format::Mp4, "MP4"), (Format::Sequence, "PNGs")],
         );
         self.screen_size(form);
-        form.control_if(form.scene.mode() != Mode::Planet, "view.rate");
+        form.control_if(form.scene.mode != Mode::Planet, "view.rate");
         form.control_if(!form.scene.is_drawing(), "view.loop");
         form.control("export.fps");
         let count = Frames::new(form.scene).count;
         let is_set = form.scene.export.frames > 0;
         let length = row(form.ui, "Length", |ui| segments(ui, &["Automatic", "In frames"], Some(is_set.into()))).1;
         if let Some(chosen) = length {
-            form.scene.export.frames = (chosen as u32 * count).min(MAX_STEPS as u32);
+            form.set("export.frames", (chosen as u32 * count).min(MAX_STEPS as u32));
         }
         form.control_if(is_set, "export.frames");
     }
@@ -242,10 +247,8 @@ impl Choices {
         if form.scene.is_lines() {
             form.controls(&["flow.spacing", "flow.length", "flow.width", "flow.margin", "flow.pens"]);
         } else if form.ui.add(primary_button("Draw this noise as lines")).clicked() {
-            form.scene.top.mode = Mode::Flow;
-            form.scene.flow.style = Style::Lines;
+            form.set("mode", Mode::Flow);
+            form.set("flow.style", Style::Lines);
         }
-        // A plot has no backdrop, so its preview must have none.
-        form.scene.flow.backdrop = 0.0;
     }
 }

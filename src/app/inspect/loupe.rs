@@ -1,18 +1,21 @@
 //! The export's pixels at 100%.
 
-use egui::{Align2, Color32, Rect, Stroke, StrokeKind, Ui, vec2};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use egui::{Align2, Color32, ColorImage, Rect, Stroke, StrokeKind, Ui, vec2};
+use glam::DVec2;
 
 use crate::{
-    app::{
-        document::in_color,
-        widgets::{
-            marks::{self, screen_from_uv},
-            preview::{Preview, fitted, rendered},
-        },
+    app::widgets::{
+        marks::{self, on_screen, screen_from_uv},
+        preview::{Preview, fitted, image_of},
     },
-    geometry::Region,
+    geometry::{Region, Size},
+    jobs::Jobs,
+    plan::Plan,
+    progress::Abort,
+    render::{Alpha, Edits, Renderer},
     scene::Scene,
-    worker::Chores,
 };
 
 /// In points.
@@ -20,53 +23,56 @@ const SIDE: f32 = 220.0;
 
 pub struct Loupe {
     /// It stays where the pointer left it, so that sliders can be watched through it.
-    uv: [f64; 2],
-    picture: Preview<(Scene, Region)>,
+    uv: DVec2,
+    preview: Preview<(Plan, Size, Region)>,
+    /// Lives on from picture to picture, so that a playing flow only takes the steps between them.
+    renderer: Arc<Mutex<Renderer>>,
 }
 
 impl Default for Loupe {
     fn default() -> Self {
-        Self { uv: [0.5; 2], picture: Preview::blocky() }
+        Self { uv: DVec2::splat(0.5), preview: Preview::blocky(), renderer: Arc::default() }
     }
 }
 
+fn render(renderer: &mut Renderer, (plan, size, region): &(Plan, Size, Region), abort: Abort) -> ColorImage {
+    let mut pixels = vec![0; region.size().area()];
+    renderer.prepare(plan, *size, *region, Edits::Replay);
+    // Stopping between steps keeps them for the next picture.
+    renderer.advance(&mut |_| abort(), &|| false);
+    renderer.paint(*region, &mut pixels, Alpha::Premultiplied, abort);
+    image_of(region.size(), pixels)
+}
+
 impl Loupe {
-    pub fn show(&mut self, ui: &Ui, rect: Rect, scene: &Scene, pointer: Option<[f64; 2]>, chores: &Chores) {
+    pub fn show(&mut self, ui: &Ui, rect: Rect, scene: &Scene, pointer: Option<DVec2>, jobs: &Jobs) {
         self.uv = pointer.unwrap_or(self.uv);
         let size = scene.canvas.size();
-        let scale = ui.pixels_per_point();
-        let [(left, width), (top, height)] = [(0, size.width), (1, size.height)].map(|(axis, pixels)| {
-            let side = ((SIDE * scale) as usize).min(pixels);
-            (((self.uv[axis] * pixels as f64) as usize).saturating_sub(side / 2).min(pixels - side), side)
-        });
-        let region = Region { left: left as isize, top: top as isize, width, height };
-        let corner =
-            |x: usize, y: usize| screen_from_uv(rect, [x as f64 / size.width as f64, y as f64 / size.height as f64]);
+        let whole = size.as_vector();
+        let sides = whole.min(DVec2::splat((SIDE * ui.pixels_per_point()).floor().into()));
+        let corner = (self.uv * whole - sides / 2.0).floor().clamp(DVec2::ZERO, whole - sides);
+        let region = Region {
+            left: corner.x as isize,
+            top: corner.y as isize,
+            width: sides.x as usize,
+            height: sides.y as usize,
+        };
+
         let frame = Stroke::new(1.5, Color32::WHITE);
-        ui.painter().rect_stroke(
-            Rect::from_min_max(corner(left, top), corner(left + width, top + height)),
-            0,
-            frame,
-            StrokeKind::Outside,
-        );
+        let outline =
+            Rect::from_min_max(screen_from_uv(rect, corner / whole), screen_from_uv(rect, (corner + sides) / whole));
+        ui.painter().rect_stroke(outline, 0, frame, StrokeKind::Outside);
 
         // In the corner away from the pointer.
-        let side = if self.uv[0] > 0.5 { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
-        let glass = fitted(
-            ui,
-            region.size(),
-            side.align_size_within_rect(vec2(width as f32, height as f32) / scale, ui.max_rect().shrink(8.0)),
-        );
+        let side = if self.uv.x > 0.5 { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
+        let room = side.align_size_within_rect(on_screen(sides) / ui.pixels_per_point(), ui.max_rect().shrink(8.0));
+        let glass = fitted(ui, region.size(), room);
         ui.painter().rect(glass, 0, ui.visuals().panel_fill, frame, StrokeKind::Outside);
-        self.picture.paint(ui, glass, chores, &(in_color(&scene.so_far()), region), |(scene, region), abort| {
-            rendered(scene, scene.canvas.size(), *region, abort)
+        let renderer = self.renderer.clone();
+        self.preview.paint(ui, glass, jobs, &(Plan::on_screen(scene), size, region), move |key, abort| {
+            render(&mut renderer.lock().unwrap_or_else(PoisonError::into_inner), key, abort)
         });
-        marks::label(
-            ui.painter(),
-            glass.left_bottom() + vec2(4.0, -4.0),
-            Align2::LEFT_BOTTOM,
-            format!("100% of {} × {}", size.width, size.height),
-            11.5,
-        );
+        let caption = format!("100% of {} × {}", size.width, size.height);
+        marks::label(ui.painter(), glass.left_bottom() + vec2(4.0, -4.0), Align2::LEFT_BOTTOM, caption, 11.5);
     }
 }

@@ -1,92 +1,76 @@
 //! The strip of separate octaves.
 
-use egui::{Align2, ColorImage, FontId, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
-use super::Inspector;
 use crate::{
-    app::{
-        document::in_color,
-        theme,
-        widgets::preview::{Preview, image_of, pixels_in},
-    },
-    flow::Abort,
-    geometry::Size,
-    render::{Alpha, Edits, Renderer},
+    app::{theme, widgets::preview::PlanPreview},
+    jobs::Jobs,
+    noise::Octave,
+    plan::Plan,
     scene::Scene,
-    worker::Chores,
 };
 
 const THUMBNAIL_HEIGHT: f32 = 60.0;
 
-#[derive(Default)]
-pub struct OctaveStrip(Vec<Preview<(Scene, Size)>>);
-
-fn layer(scene: &Scene, size: Size, number: usize, abort: Abort) -> ColorImage {
-    let mut renderer = Renderer::default();
-    let mut pixels = vec![0; size.area()];
-    renderer.aim(scene, size, size.whole(), Edits::Replay);
-    renderer.substitute(renderer.noise().solo(number));
-    renderer.paint(size.whole(), &mut pixels, Alpha::Premultiplied, abort);
-    image_of(size, pixels)
+/// How many octaves have cells that are wider than a pixel of the export.
+pub fn octaves_wider_than_a_pixel(scene: &Scene) -> usize {
+    let plan = Plan::on_screen(scene);
+    let is_wider = |Octave { scales: [x, y, _], .. }: &Octave| {
+        let cells_across = x.frequency.max(y.frequency) * plan.values.surface.units_across();
+        cells_across < scene.canvas.width as f64
+    };
+    plan.source.octaves().into_iter().take_while(is_wider).count()
 }
 
-impl Inspector {
-    pub(super) fn octave_strip(&mut self, ui: &mut Ui, scene: &Scene, chores: &Chores) {
+#[derive(Default)]
+pub struct OctaveStrip {
+    pub is_solo: bool,
+    thumbnails: Vec<PlanPreview>,
+}
+
+impl OctaveStrip {
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, chosen: &mut usize, jobs: &Jobs) {
         ui.horizontal(|ui| {
             ui.label(theme::title("Octaves", 13.0));
             ui.checkbox(&mut self.is_solo, "Solo").on_hover_text("Show only the chosen octave on the canvas");
         });
-        self.strip.0.resize_with(scene.noise.octaves, Preview::default);
-        let size = vec2(
-            (THUMBNAIL_HEIGHT / scene.canvas.size().tallness() as f32).clamp(64.0, 160.0).round(),
-            THUMBNAIL_HEIGHT,
-        );
-        let shown = self.octaves_shown(scene);
-        let mut plain = in_color(scene);
         // At full strength a fine octave is so steep that shadows and lines would hide it.
+        let mut plain = scene.clone();
         plain.color.relief = 0.0;
         plain.color.contours = 0;
+        let plan = Plan::on_screen(&plain);
+        let octaves = plan.source.octaves();
+        let visible = octaves_wider_than_a_pixel(scene);
+        let width = (THUMBNAIL_HEIGHT / scene.canvas.size().tallness() as f32).clamp(64.0, 160.0).round();
+
+        self.thumbnails.resize_with(octaves.len(), PlanPreview::default);
         ScrollArea::horizontal().show(ui, |ui| {
             ui.horizontal(|ui| {
-                for (number, picture) in self.strip.0.iter_mut().enumerate() {
-                    let (card, response) = ui.allocate_exact_size(size + vec2(4.0, 22.0), Sense::click());
-                    response.widget_info(|| {
-                        WidgetInfo::labeled(Role::Button, true, format!("Octave {} alone", number + 1))
-                    });
-                    let rect = egui::Rect::from_min_size(card.min + vec2(2.0, 2.0), size);
-                    picture.paint(
-                        ui,
-                        rect,
-                        chores,
-                        &(plain.clone(), pixels_in(ui, rect)),
-                        move |(scene, size), abort| layer(scene, *size, number, abort),
-                    );
-                    let strength = if number < shown {
-                        format!("× {:.3}", self.noise.octaves()[number].amplitude)
-                    } else {
-                        "under 1 px".into()
-                    };
-                    let caption = format!("{}   {strength}", number + 1);
-                    ui.painter().text(
-                        card.left_bottom() + vec2(2.0, -2.0),
-                        Align2::LEFT_BOTTOM,
-                        caption,
-                        FontId::proportional(11.5),
-                        ui.visuals().text_color(),
-                    );
-                    if response.clicked() {
-                        self.octave = number;
-                    }
-                    if number == self.octave {
-                        ui.painter().rect_stroke(
-                            rect,
-                            0,
-                            Stroke::new(2.0, theme::accent_ink(ui.visuals())),
-                            StrokeKind::Outside,
-                        );
-                    }
+                for (number, (thumbnail, octave)) in self.thumbnails.iter_mut().zip(octaves).enumerate() {
+                    let strength =
+                        if number < visible { format!("× {:.3}", octave.amplitude) } else { "under 1 px".into() };
+                    let rect = card(ui, width, number, &strength, chosen);
+                    thumbnail.paint_plan(ui, rect, jobs, plan.clone().with_solo(Some(number)));
                 }
             });
         });
     }
+}
+
+/// Gives the room for its picture.
+fn card(ui: &mut Ui, width: f32, number: usize, strength: &str, chosen: &mut usize) -> Rect {
+    let size = vec2(width, THUMBNAIL_HEIGHT);
+    let (card, response) = ui.allocate_exact_size(size + vec2(4.0, 22.0), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Octave {} alone", number + 1)));
+    if response.clicked() {
+        *chosen = number;
+    }
+    let caption = format!("{}   {strength}", number + 1);
+    let corner = card.left_bottom() + vec2(2.0, -2.0);
+    ui.painter().text(corner, Align2::LEFT_BOTTOM, caption, FontId::proportional(11.5), ui.visuals().text_color());
+    let rect = Rect::from_min_size(card.min + vec2(2.0, 2.0), size);
+    if number == *chosen {
+        ui.painter().rect_stroke(rect, 0, Stroke::new(2.0, theme::accent_ink(ui.visuals())), StrokeKind::Outside);
+    }
+    rect
 }

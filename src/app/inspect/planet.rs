@@ -2,6 +2,8 @@
 
 use egui::{Align2, Area, DragValue, FontId, Frame, Grid, Id, Rect, Ui, vec2};
 
+use glam::DVec2;
+
 use crate::{
     app::{
         theme,
@@ -44,7 +46,7 @@ impl Ruler {
     }
 
     /// A third click starts a new measurement.
-    pub fn show(&mut self, ui: &Ui, rect: Rect, chart: &Chart, clicked: Option<[f64; 2]>) {
+    pub fn show(&mut self, ui: &Ui, rect: Rect, chart: &Chart, clicked: Option<DVec2>) {
         if let Some(place) = clicked.and_then(|uv| chart.place_from_uv(uv)) {
             self.places.truncate(self.places.len() % 2);
             self.places.push(place);

@@ -3,13 +3,13 @@
 use egui::{Align2, Color32, ColorImage, Rect, Ui, vec2};
 
 use super::{
-    Lesson, Step,
     figure::{Figure, Style, above_and_below, columns},
-    scene_of,
+    lesson::{Lesson, Step, noise_of, scene_of},
 };
 use crate::{
     app::widgets::{
-        form::{Form, row},
+        fields::row,
+        form::Form,
         preview::{Preview, pixels_in},
         segments,
     },
@@ -83,7 +83,7 @@ impl Default for Fades {
 }
 
 fn surface(scene: &Scene, size: Size, shows_curvature: bool, curve: fn(f64) -> f64) -> ColorImage {
-    let noise = scene.build_noise();
+    let noise = noise_of(scene);
     let stride = size.width + 2;
     let step = CELLS / size.width as f64;
     let height = |index: usize| {
@@ -113,7 +113,7 @@ impl Fades {
         let rect = figure.plate(room, Size::new(1, 1), title);
         let size = pixels_in(figure.ui, rect);
         let key = (self.scene.clone(), if size.width > LARGEST.width { LARGEST } else { size }, self.shows_curvature);
-        self.pictures[kind].paint(figure.ui, rect, figure.chores, &key, move |(scene, size, shows_curvature), _| {
+        self.pictures[kind].paint(figure.ui, rect, figure.jobs, &key, move |(scene, size, shows_curvature), _| {
             surface(scene, *size, *shows_curvature, FADES[kind].functions[0])
         });
     }
@@ -122,8 +122,8 @@ impl Fades {
     fn draw_graph(&mut self, figure: &Figure, rect: Rect, kind: usize, order: usize, title: &str) {
         let rect = figure.titled(rect, title);
         let function = FADES[kind].functions[order];
-        if let Some([fraction, _]) = figure.pressed(rect, &format!("{title} of {}", FADES[kind].name)) {
-            self.t = (fraction * 1.4 - 0.2).clamp(0.0, 1.0);
+        if let Some(uv) = figure.pressed(rect, &format!("{title} of {}", FADES[kind].name)) {
+            self.t = (uv.x * 1.4 - 0.2).clamp(0.0, 1.0);
         }
         let graph = figure.graph(
             rect.with_max_y(rect.bottom() - 18.0 * figure.scale),
@@ -160,7 +160,7 @@ impl Lesson for Fades {
         STEPS
     }
 
-    fn formula(&self, step: usize) -> String {
+    fn formula(&mut self, step: usize) -> String {
         let lines = match FADES.get(step) {
             Some(fade) => [0, 1, 2].map(|order| {
                 format!(
@@ -185,9 +185,10 @@ impl Lesson for Fades {
     fn controls(&mut self, ui: &mut Ui, _: usize) {
         let chosen = row(ui, "Show", |ui| segments(ui, &["Light", "Curvature"], Some(self.shows_curvature.into()))).1;
         self.shows_curvature = chosen.map_or(self.shows_curvature, |chosen| chosen == 1);
-        let mut form = Form::new(ui, &mut self.scene);
-        form.control("noise.seed");
-        form.control_if(!self.shows_curvature, "color.light");
+        Form::edit(ui, &mut self.scene, |form| {
+            form.control("noise.seed");
+            form.control_if(!self.shows_curvature, "color.light");
+        });
     }
 
     fn figure(&mut self, figure: &mut Figure, step: usize) {

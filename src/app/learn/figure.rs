@@ -5,8 +5,10 @@ use std::ops::RangeInclusive;
 
 use egui::{
     Align2, Color32, ColorImage, CursorIcon, FontId, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui,
-    WidgetInfo, pos2, remap, vec2,
+    WidgetInfo, remap, vec2,
 };
+
+use glam::{DVec2, dvec2};
 
 use crate::{
     app::{
@@ -14,7 +16,7 @@ use crate::{
         widgets::{marks, preview::fitted},
     },
     geometry::Size,
-    worker::Chores,
+    jobs::Jobs,
 };
 
 const GAP: f32 = 20.0;
@@ -22,7 +24,7 @@ const GAP: f32 = 20.0;
 pub struct Figure<'a> {
     pub ui: &'a mut Ui,
     pub rect: Rect,
-    pub chores: &'a Chores,
+    pub jobs: &'a Jobs,
     /// How much larger than usual type and lines are.
     pub scale: f32,
 }
@@ -34,19 +36,20 @@ pub fn columns<const N: usize>(rect: Rect) -> [Rect; N] {
     })
 }
 
-/// Cuts it across, `share` of the way down.
+/// Cuts it across, `fraction` of the way down.
 pub fn above_and_below(rect: Rect, fraction: f32) -> [Rect; 2] {
     let cut = rect.top() + fraction * rect.height();
     [rect.with_max_y(cut - GAP / 2.0), rect.with_min_y(cut + GAP / 2.0)]
 }
 
 /// The middle of a pixel, with x and y from 0 to 1.
-pub fn pixel_uv(size: Size, index: usize) -> [f64; 2] {
-    [((index % size.width) as f64 + 0.5) / size.width as f64, ((index / size.width) as f64 + 0.5) / size.height as f64]
+pub fn pixel_uv(size: Size, index: usize) -> DVec2 {
+    let pixel = dvec2((index % size.width) as f64, (index / size.width) as f64);
+    (pixel + 0.5) / size.as_vector()
 }
 
-/// A picture of the `color` for each pixel's index and share.
-pub fn image_from(size: Size, color: impl Fn(usize, [f64; 2]) -> Color32) -> ColorImage {
+/// A picture of the `color` for each pixel's index and uv.
+pub fn image_from(size: Size, color: impl Fn(usize, DVec2) -> Color32) -> ColorImage {
     let pixels = (0..size.area()).map(|index| color(index, pixel_uv(size, index)));
     ColorImage::new([size.width, size.height], pixels.collect())
 }
@@ -92,8 +95,8 @@ impl Figure<'_> {
         response.on_hover_cursor(CursorIcon::Grab)
     }
 
-    /// The fraction of `rect` on which the hand is pressed.
-    pub fn pressed(&self, rect: Rect, name: &str) -> Option<[f64; 2]> {
+    /// The place in `rect` on which the hand is pressed.
+    pub fn pressed(&self, rect: Rect, name: &str) -> Option<DVec2> {
         let pointer = self.surface(rect, name).interact_pointer_pos()?;
         Some(marks::uv_from_screen(rect, rect.clamp(pointer)))
     }
@@ -136,11 +139,8 @@ pub struct Graph {
 
 impl Graph {
     pub fn on_screen(&self, [x, y]: [f64; 2]) -> Pos2 {
-        let fraction = [remap(x, self.x.clone(), 0.0..=1.0), remap(y, self.y.clone(), 1.0..=0.0)];
-        pos2(
-            self.rect.left() + fraction[0] as f32 * self.rect.width(),
-            self.rect.top() + fraction[1] as f32 * self.rect.height(),
-        )
+        let uv = dvec2(remap(x, self.x.clone(), 0.0..=1.0), remap(y, self.y.clone(), 1.0..=0.0));
+        marks::screen_from_uv(self.rect, uv)
     }
 
     pub fn line(&self, points: impl IntoIterator<Item = [f64; 2]>, style: Style) {

@@ -2,10 +2,11 @@
 
 use egui::{Align2, Stroke, StrokeKind, Ui, vec2};
 
+use glam::{DVec2, dvec2};
+
 use super::{
-    Lesson, Step,
     figure::{Figure, columns, pixel_uv},
-    scene_of,
+    lesson::{Lesson, Step, scene_of},
 };
 use crate::{
     app::{
@@ -14,11 +15,13 @@ use crate::{
         widgets::{
             form::Form,
             marks::{self, Tone, screen_from_uv},
-            preview::ScenePreview,
+            preview::PlanPreview,
         },
     },
     flow::{Field, FieldKind, Particles},
     geometry::{CANVAS_WIDTH, Size},
+    memo::Memo,
+    plan::{self, Plan},
     scene::{Mode, Scene},
 };
 
@@ -51,11 +54,12 @@ const BOXES: usize = 10;
 
 pub struct NoiseToFlow {
     scene: Scene,
-    /// As a fraction of the picture.
-    probe: [f64; 2],
-    picture: ScenePreview,
-    /// The two swarms, and the scene and step that they were made for.
-    swarms: Option<([Swarm; 2], Scene, usize)>,
+    /// A place in the picture.
+    probe: DVec2,
+    field: Memo<Scene, Field>,
+    picture: PlanPreview,
+    /// For the scenes on the left and on the right.
+    swarms: Memo<[Scene; 2], [Swarm; 2]>,
     clock: Clock,
 }
 
@@ -65,8 +69,19 @@ impl Default for NoiseToFlow {
             "canvas = { width = 1000, height = 1000 }\nview.span = 3\nnoise = { octaves = 2, seed = 3, tile = true, stagger = true }\n\
              color = { palette = 'cividis', range = [-0.5, 0.5] }\nflow = { edges = 'wrap', particles = 1000, speed = 3 }",
         );
-        Self { scene, probe: [0.2, 0.45], picture: ScenePreview::default(), swarms: None, clock: Clock::default() }
+        Self {
+            scene,
+            probe: dvec2(0.2, 0.45),
+            field: Memo::default(),
+            picture: PlanPreview::default(),
+            swarms: Memo::default(),
+            clock: Clock::default(),
+        }
     }
+}
+
+fn field_of(scene: &Scene) -> Field {
+    Field::new(Plan::of(scene).source.build(), plan::flow::field(scene), 0)
 }
 
 struct Swarm {
@@ -76,7 +91,7 @@ struct Swarm {
 
 impl Swarm {
     fn spread(scene: &Scene) -> Self {
-        let particles = Particles::new(scene.flow_setup(scene.build_noise()), 0);
+        let particles = Particles::new(field_of(scene), plan::flow::trails(scene), 0);
         // The lesson's field stands still, so its lean is measured once.
         let lean = agreement(particles.field(), grid(40));
         Self { measures: Measures::of(&particles, lean), particles }
@@ -105,7 +120,8 @@ impl Measures {
     fn of(swarm: &Particles, lean: f64) -> Self {
         let mut counts = [0.0; BOXES * BOXES];
         for place in swarm.places() {
-            let [column, row] = place.map(|part| ((part / CANVAS_WIDTH * BOXES as f64) as usize).min(BOXES - 1));
+            let [column, row] =
+                place.to_array().map(|part| ((part / CANVAS_WIDTH * BOXES as f64) as usize).min(BOXES - 1));
             counts[row * BOXES + column] += 1.0;
         }
         let mean = swarm.places().len() as f64 / counts.len() as f64;
@@ -115,16 +131,15 @@ impl Measures {
 }
 
 /// The length of the mean velocity at `places` over the mean speed: 0 if they lean no way.
-fn agreement(field: &Field, places: impl Iterator<Item = [f64; 2]>) -> f64 {
-    let [u, v, speed] = places
-        .map(|place| field.velocity(place))
-        .fold([0.0; 3], |sum, [u, v]| [sum[0] + u, sum[1] + v, sum[2] + u.hypot(v)]);
-    u.hypot(v) / speed.max(1e-9)
+fn agreement(field: &Field, places: impl Iterator<Item = DVec2>) -> f64 {
+    let velocities: Vec<DVec2> = places.map(|place| field.velocity(place)).collect();
+    let speeds: f64 = velocities.iter().map(|velocity| velocity.length()).sum();
+    velocities.iter().sum::<DVec2>().length() / speeds.max(1e-9)
 }
 
 /// The middles of `side` by `side` squares of the canvas.
-fn grid(side: usize) -> impl Iterator<Item = [f64; 2]> {
-    (0..side * side).map(move |index| pixel_uv(Size::new(side, side), index).map(|fraction| fraction * CANVAS_WIDTH))
+fn grid(side: usize) -> impl Iterator<Item = DVec2> {
+    (0..side * side).map(move |index| pixel_uv(Size::new(side, side), index) * CANVAS_WIDTH)
 }
 
 fn names(step: usize) -> [&'static str; 2] {
@@ -132,8 +147,9 @@ fn names(step: usize) -> [&'static str; 2] {
 }
 
 impl NoiseToFlow {
-    fn field(&self) -> Field {
-        Field::new(self.scene.flow_setup(self.scene.build_noise()), 0)
+    fn swarms(&mut self, step: usize) -> &mut [Swarm; 2] {
+        let scenes = [self.scene.clone(), self.rival(step)];
+        self.swarms.get(&scenes, |scenes| scenes.each_ref().map(Swarm::spread))
     }
 
     /// The scene of the right-hand swarm.
@@ -145,17 +161,17 @@ impl NoiseToFlow {
     }
 
     fn draw_field(&mut self, figure: &Figure, shows_path: bool) {
-        let rect = self.picture.paint_scene(figure.ui, figure.rect, figure.chores, &self.scene);
+        let rect = self.picture.paint_scene(figure.ui, figure.rect, figure.jobs, &self.scene);
         self.probe = figure.pressed(rect, "The field").unwrap_or(self.probe);
-        let field = self.field();
+        let field = &*self.field.get(&self.scene, field_of);
         let painter = figure.ui.painter_at(rect);
-        let on_screen = |place: [f64; 2]| screen_from_uv(rect, place.map(|part| part / CANVAS_WIDTH));
-        let heading = |place: [f64; 2]| egui::Vec2::from(field.velocity(place).map(|part| part as f32)).normalized();
+        let on_screen = |place: DVec2| screen_from_uv(rect, place / CANVAS_WIDTH);
+        let heading = |place: DVec2| marks::on_screen(field.velocity(place)).normalized();
         for place in grid(18) {
             let reach = heading(place) * rect.width() / 26.0;
             Tone::ON_PICTURE.arrow(&painter, on_screen(place) - reach / 2.0, reach, figure.scale);
         }
-        let start = self.probe.map(|fraction| fraction * CANVAS_WIDTH);
+        let start = self.probe * CANVAS_WIDTH;
         if shows_path {
             let path = std::iter::successors(Some(start), |&place| Some(field.moved(place)));
             let path: Vec<_> =
@@ -169,23 +185,19 @@ impl NoiseToFlow {
     }
 
     fn draw_swarms(&mut self, figure: &Figure, step: usize) {
-        let kept = self.swarms.take().filter(|(_, scene, made_for)| *scene == self.scene && *made_for == step);
-        let made =
-            kept.unwrap_or_else(|| ([&self.scene, &self.rival(step)].map(Swarm::spread), self.scene.clone(), step));
-        let swarms = &mut self.swarms.insert(made).0;
         let due = self.clock.tick(figure.ui.ctx().time());
         self.clock.wake_for_next_step(figure.ui.ctx());
 
         let room = figure.rect.with_max_y(figure.rect.bottom() - 52.0 * figure.scale);
-        for ((swarm, room), name) in swarms.iter_mut().zip(columns::<2>(room)).zip(names(step)) {
+        for ((swarm, room), name) in self.swarms(step).iter_mut().zip(columns::<2>(room)).zip(names(step)) {
             let rect = figure.plate(room, Size::new(1, 1), name);
             let painter = figure.ui.painter_at(rect);
             let color = theme::accent_ink(figure.ui.visuals());
             for place in swarm.particles.places() {
-                let head = screen_from_uv(rect, place.map(|part| part / CANVAS_WIDTH));
-                let [u, v] = swarm.particles.field().velocity(place);
+                let head = screen_from_uv(rect, place / CANVAS_WIDTH);
+                let velocity = marks::on_screen(swarm.particles.field().velocity(place));
                 painter.line_segment(
-                    [head - vec2(u as f32, v as f32) * rect.width() / 130.0, head],
+                    [head - velocity * rect.width() / 130.0, head],
                     Stroke::new(1.2 * figure.scale, color),
                 );
                 painter.circle_filled(head, 1.6 * figure.scale, figure.ink());
@@ -212,25 +224,23 @@ impl Lesson for NoiseToFlow {
         STEPS
     }
 
-    fn formula(&self, step: usize) -> String {
+    fn formula(&mut self, step: usize) -> String {
         if step >= 2 {
             let rule = if step == 2 { "curl = (∂n/∂y, −∂n/∂x)" } else { "θ = 360° · rank(n)" };
             let line = |(swarm, name): (&Swarm, &str)| {
                 let Measures { lean, drift, clumping } = swarm.measures;
                 format!("\n{name:<8}{lean:4.2}  {drift:5.2}  {clumping:5.1}")
             };
-            let lines: String =
-                self.swarms.iter().flat_map(|(swarms, ..)| swarms.iter().zip(names(step))).map(line).collect();
+            let lines: String = self.swarms(step).iter().zip(names(step)).map(line).collect();
             return format!(
                 "{rule}\n        lean  drift  clumping{lines}\nlean: of the field; 0 is none\ndrift: of the particles\nclumping: 1 is an even spread"
             );
         }
-        let field = self.field();
-        let start = self.probe.map(|fraction| fraction * CANVAS_WIDTH);
-        let [low, high] = self.scene.color.range;
-        let [x, y] = start;
-        let [u, v] = field.velocity(start);
-        let value = low + (high - low) * field.shade(start);
+        let field = &*self.field.get(&self.scene, field_of);
+        let start = self.probe * CANVAS_WIDTH;
+        let DVec2 { x, y } = start;
+        let DVec2 { x: u, y: v } = field.velocity(start);
+        let value = field.value(start);
         let turns = self.scene.flow.turns;
         match step {
             0 => {
@@ -245,11 +255,12 @@ impl Lesson for NoiseToFlow {
     }
 
     fn controls(&mut self, ui: &mut Ui, step: usize) {
-        let mut form = Form::new(ui, &mut self.scene);
-        form.control("noise.seed");
-        form.control_if(step < 2, "flow.turns");
+        Form::edit(ui, &mut self.scene, |form| {
+            form.control("noise.seed");
+            form.control_if(step < 2, "flow.turns");
+        });
         if step >= 2 && ui.button("Spread again").clicked() {
-            self.swarms = None;
+            self.swarms = Memo::default();
         }
     }
 
@@ -259,7 +270,7 @@ impl Lesson for NoiseToFlow {
 
     fn scene(&self, step: usize) -> Scene {
         let mut scene = self.rival(step);
-        scene.top.mode = Mode::Flow;
+        scene.mode = Mode::Flow;
         scene.flow.particles = 3000;
         scene.flow.speed = 1.5;
         scene
@@ -270,6 +281,14 @@ impl Lesson for NoiseToFlow {
 mod tests {
     use super::*;
     use crate::testing::{assert_close, with};
+
+    #[test]
+    fn the_field_is_made_once_for_a_scene() {
+        let mut lesson = NoiseToFlow::default();
+        lesson.formula(0);
+        assert!(lesson.field.is_for(&lesson.scene));
+        lesson.field.get(&lesson.scene, |_| panic!("it was made again"));
+    }
 
     #[test]
     fn the_measures_tell_the_fields_apart() {

@@ -3,6 +3,7 @@
 mod fades;
 mod figure;
 mod flow;
+mod lesson;
 mod octaves;
 mod one_sample;
 mod randomness;
@@ -11,35 +12,13 @@ mod sphere;
 use egui::{Align, Button, CentralPanel, Frame, Key, Layout, Modifiers, Panel, RichText, ScrollArea, Ui};
 
 use super::{
-    actions::Action,
+    action::Action,
     theme,
     widgets::{primary_button, segments},
 };
-use crate::{scene::Scene, worker::Chores};
+use crate::{jobs::Jobs, scene::Scene};
 use figure::Figure;
-
-struct Step {
-    title: &'static str,
-    text: &'static str,
-    /// Something to try.
-    task: &'static str,
-}
-
-trait Lesson {
-    fn title(&self) -> &'static str;
-    fn steps(&self) -> &'static [Step];
-    /// With the numbers of the figure as it stands.
-    fn formula(&self, step: usize) -> String;
-    fn controls(&mut self, ui: &mut Ui, step: usize);
-    fn figure(&mut self, figure: &mut Figure, step: usize);
-    /// What it hands to the studio.
-    fn scene(&self, step: usize) -> Scene;
-}
-
-/// A lesson's own scene, from the text of a scene file.
-fn scene_of(text: &str) -> Scene {
-    Scene::from_toml(text).expect("the lessons' scenes are valid")
-}
+use lesson::{Lesson, Step};
 
 pub struct Learn {
     lessons: [Box<dyn Lesson>; 6],
@@ -85,7 +64,7 @@ impl Learn {
         [self.lesson, self.step] = self.neighbor(by).unwrap_or(self.place());
     }
 
-    pub fn show(&mut self, ui: &mut Ui, chores: &Chores) -> Option<Action> {
+    pub fn show(&mut self, ui: &mut Ui, jobs: &Jobs) -> Option<Action> {
         // A slider that has the keyboard keeps the arrows. A clicker's keys always turn the page.
         let is_free = ui.memory(|memory| memory.focused().is_none());
         if ui.memory(|memory| memory.top_modal_layer().is_none()) {
@@ -119,7 +98,7 @@ impl Learn {
         let page = CentralPanel::default().frame(Frame::new().fill(visuals.extreme_bg_color).inner_margin(18)).show(
             ui,
             |ui| {
-                let mut figure = Figure { rect: ui.available_rect_before_wrap(), ui, chores, scale };
+                let mut figure = Figure { rect: ui.available_rect_before_wrap(), ui, jobs, scale };
                 self.lessons[self.lesson].figure(&mut figure, self.step);
             },
         );

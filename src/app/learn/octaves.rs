@@ -2,26 +2,29 @@
 
 use egui::{Align2, Rect, Ui, vec2};
 
+use glam::dvec2;
+
 use super::{
-    Lesson, Step,
     figure::{Figure, Style, above_and_below},
-    scene_of,
+    lesson::{Lesson, Step, noise_of, scene_of},
 };
 use crate::{
     app::{
-        inspect::plots::{LogSpectrum, power_of_ten},
+        inspect::spectrum::{LogSpectrum, power_of_ten},
         widgets::{
-            form::{Form, number, row},
+            fields::{number, row},
+            form::Form,
             marks::{self, screen_from_uv},
-            preview::ScenePreview,
+            preview::PlanPreview,
         },
     },
+    jobs::Latest,
     noise::Octave,
     param::range,
+    plan::Plan,
     render::analysis::Spectrum,
     scene::Scene,
     view::CanvasSettings,
-    worker::Latest,
 };
 
 const STEPS: &[Step] = &[
@@ -53,8 +56,8 @@ pub struct Octaves {
     scene: Scene,
     /// As a fraction of the width.
     probe: f64,
-    picture: ScenePreview,
-    spectrum: Latest<Scene, LogSpectrum>,
+    picture: PlanPreview,
+    spectrum: Latest<Plan, LogSpectrum>,
 }
 
 impl Default for Octaves {
@@ -62,22 +65,21 @@ impl Default for Octaves {
         let scene = scene_of(
             "noise = { octaves = 4, seed = 9, normalize = false, stagger = true }\ncanvas.height = 320\nview.span = 5",
         );
-        Self { scene, probe: 0.4, picture: ScenePreview::default(), spectrum: Latest::default() }
+        Self { scene, probe: 0.4, picture: PlanPreview::default(), spectrum: Latest::default() }
     }
 }
 
 impl Octaves {
     fn point(&self, fraction: f64) -> [f64; 3] {
-        let [x, y] = self.scene.viewport().plane_from_uv([fraction, 0.5]);
-        [x, y, 0.0]
+        self.scene.viewport().plane_from_uv(dvec2(fraction, 0.5)).extend(0.0).into()
     }
 
-    /// The layers and their sum, all to one scale.
-    fn draw_layers(&mut self, figure: &Figure, rect: Rect) {
-        let noise = self.scene.build_noise();
+    /// The octaves and their sum, all to one scale.
+    fn draw_octaves(&mut self, figure: &Figure, rect: Rect) {
+        let noise = noise_of(&self.scene);
         let plots = rect.with_min_x(rect.left() + 76.0 * figure.scale);
-        if let Some([fraction, _]) = figure.pressed(plots, "The layers") {
-            self.probe = fraction;
+        if let Some(uv) = figure.pressed(plots, "The layers") {
+            self.probe = uv.x;
         }
         let total: f64 = noise.octaves().iter().map(|octave| octave.amplitude).sum();
         let mut heights: Vec<f64> =
@@ -129,10 +131,9 @@ impl Octaves {
                 power_of_ten(exponent),
             );
         }
-        let Some(spectrum) = self
-            .spectrum
-            .get(figure.chores, &self.scene, |scene, _| LogSpectrum::of(&scene.build_noise(), [0.0; 2], 8.0, 0.0))
-        else {
+        let mut wide = self.scene.clone();
+        wide.view.span = 8.0;
+        let Some(spectrum) = self.spectrum.get(figure.jobs, &Plan::of(&wide), |plan, _| LogSpectrum::of(plan)) else {
             return;
         };
         graph.line(spectrum.measured.iter().map(|&[x, y]| [x, y.max(-8.0)]), Style::Bold);
@@ -156,8 +157,8 @@ impl Lesson for Octaves {
         STEPS
     }
 
-    fn formula(&self, step: usize) -> String {
-        let noise = self.scene.build_noise();
+    fn formula(&mut self, step: usize) -> String {
+        let noise = noise_of(&self.scene);
         let settings = &self.scene.noise;
         let list = |item: &dyn Fn(&Octave) -> String| noise.octaves().iter().map(item).collect::<Vec<_>>().join(", ");
         match step {
@@ -195,9 +196,10 @@ impl Lesson for Octaves {
         let mut count = self.scene.noise.octaves as f64;
         row(ui, "Octaves", |ui| number(ui, &mut count, range(1.0, MOST_OCTAVES), true, "Octaves"));
         self.scene.noise.octaves = count as usize;
-        let mut form = Form::new(ui, &mut self.scene);
-        form.control_if(step >= 1, "noise.persistence");
-        form.control_if(step >= 2, "noise.lacunarity");
+        Form::edit(ui, &mut self.scene, |form| {
+            form.control_if(step >= 1, "noise.persistence");
+            form.control_if(step >= 2, "noise.lacunarity");
+        });
     }
 
     fn figure(&mut self, figure: &mut Figure, step: usize) {
@@ -205,16 +207,16 @@ impl Lesson for Octaves {
         if step == 3 {
             self.draw_spectrum(figure, top);
         } else {
-            self.draw_layers(figure, top);
+            self.draw_octaves(figure, top);
         }
         let rect = bottom.with_min_x(bottom.left() + if step == 3 { 48.0 } else { 76.0 } * figure.scale);
         let mut scene = self.scene.clone();
         scene.canvas.height = ((scene.canvas.width as f32 * rect.height() / rect.width()) as usize).max(1);
-        let rect = self.picture.paint_scene(figure.ui, rect, figure.chores, &scene);
+        let rect = self.picture.paint_scene(figure.ui, rect, figure.jobs, &scene);
         if step < 3 {
             figure.text(bottom.left_center(), Align2::LEFT_CENTER, "In 2D");
             marks::line(figure.painter(), vec![rect.left_center(), rect.right_center()], 1.5);
-            marks::handle(figure.painter(), screen_from_uv(rect, [self.probe, 0.5]));
+            marks::handle(figure.painter(), screen_from_uv(rect, dvec2(self.probe, 0.5)));
         }
     }
 

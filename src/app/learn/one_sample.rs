@@ -2,17 +2,18 @@
 
 use egui::{Align2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 
+use glam::{DVec2, dvec2};
+
 use super::{
-    Lesson, Step,
     figure::{Figure, image_from},
-    scene_of,
+    lesson::{Lesson, Step, scene_of},
 };
 use crate::{
     app::{
         theme,
         widgets::{
             color32,
-            form::row,
+            fields::row,
             marks::{self, Tone, screen_from_uv},
             preview::{Preview, fitted, pixels_in},
             segments,
@@ -54,7 +55,7 @@ const ARROW: f32 = 0.22;
 pub struct OneSample {
     /// In radians, clockwise from the right.
     angles: [f32; 4],
-    point: [f64; 2],
+    point: DVec2,
     /// The corner whose ramp or weight is shown.
     shown: usize,
     picture: Preview<([f32; 4], usize, usize, Size)>,
@@ -62,11 +63,11 @@ pub struct OneSample {
 
 impl Default for OneSample {
     fn default() -> Self {
-        Self { angles: [1.05, 1.9, 2.6, 0.9], point: [0.62, 0.36], shown: 0, picture: Preview::default() }
+        Self { angles: [1.05, 1.9, 2.6, 0.9], point: dvec2(0.62, 0.36), shown: 0, picture: Preview::default() }
     }
 }
 
-fn corners(angles: [f32; 4], [x, y]: [f64; 2]) -> [Corner; 4] {
+fn corners(angles: [f32; 4], DVec2 { x, y }: DVec2) -> [Corner; 4] {
     [0, 1, 2, 3].map(|corner| {
         let (sin, cos) = f64::from(angles[corner]).sin_cos();
         Corner::ramp(CELL_SIDES[corner], [cos, sin, 0.0], [x, y, 0.0], fade)
@@ -80,12 +81,12 @@ impl OneSample {
         self.picture.paint(
             figure.ui,
             cell,
-            figure.chores,
+            figure.jobs,
             &(self.angles, self.shown, step, size),
             |&(angles, shown, step, size), _| {
                 let colors = Palette::builtin("cividis").swatches(16);
-                let gradients = corners(angles, [0.0; 2]).map(|corner| corner.gradient);
-                image_from(size, |_, [x, y]| {
+                let gradients = corners(angles, DVec2::ZERO).map(|corner| corner.gradient);
+                image_from(size, |_, DVec2 { x, y }| {
                     let corner = |number: usize| Corner::ramp(CELL_SIDES[number], gradients[number], [x, y, 0.0], fade);
                     let position = match step {
                         1 => corner(shown).height / 2.4 + 0.5,
@@ -108,9 +109,9 @@ impl Lesson for OneSample {
         STEPS
     }
 
-    fn formula(&self, step: usize) -> String {
+    fn formula(&mut self, step: usize) -> String {
         let corners = corners(self.angles, self.point);
-        let [x, y] = self.point;
+        let DVec2 { x, y } = self.point;
         let each = |line: &dyn Fn(&Corner) -> String| {
             [0, 1, 2, 3].map(|number| format!("{} {}", NAMES[number], line(&corners[number]))).join("\n")
         };
@@ -166,7 +167,7 @@ impl Lesson for OneSample {
         let corners = corners(self.angles, self.point);
         let tone = Tone::on_page(figure.ui.visuals());
         for (number, corner) in corners.iter().enumerate() {
-            let side = [corner.side[0], corner.side[1]].map(f64::from);
+            let side = dvec2(corner.side[0].into(), corner.side[1].into());
             let angle = &mut self.angles[number];
             let place = screen_from_uv(cell, side);
             let tip = place + Vec2::angled(*angle) * ARROW * cell.width();

@@ -3,18 +3,19 @@
 use egui::{Rect, Ui};
 
 use super::{
-    Lesson, Step,
     figure::{Figure, Style, above_and_below, columns},
-    scene_of,
+    lesson::{Lesson, Step, noise_of, scene_of},
 };
 use crate::{
     app::widgets::{
-        form::{Form, number, row},
+        fields::{number, row},
+        form::Form,
         marks::{self, screen_from_uv},
-        preview::{ScenePreview, pixels_in},
+        preview::{PlanPreview, pixels_in},
     },
     noise::{Basis, Noise, plain::fade},
     param::range,
+    plan::Plan,
     scene::Scene,
 };
 
@@ -50,7 +51,7 @@ pub struct Randomness {
     cells: f64,
     /// As a fraction of the width.
     probe: f64,
-    pictures: [ScenePreview; 3],
+    pictures: [PlanPreview; 3],
 }
 
 impl Default for Randomness {
@@ -60,7 +61,7 @@ impl Default for Randomness {
             base,
             cells: 8.0,
             probe: 0.42,
-            pictures: [ScenePreview::blocky(), ScenePreview::default(), ScenePreview::default()],
+            pictures: [PlanPreview::blocky(), PlanPreview::default(), PlanPreview::default()],
         }
     }
 }
@@ -89,13 +90,13 @@ impl Randomness {
     fn probed(&self, kind: usize) -> (Noise, f64) {
         let scene = self.scene_of_kind(kind, 1.0);
         let x = self.probe * scene.view.span;
-        (scene.build_noise(), if kind == 0 { x.floor().min(scene.view.span - 1.0) } else { x })
+        (noise_of(&scene), if kind == 0 { x.floor().min(scene.view.span - 1.0) } else { x })
     }
 
     fn draw(&mut self, figure: &mut Figure, rect: Rect, kind: usize) {
         let [top, bottom] = above_and_below(figure.titled(rect, NAMES[kind]), 0.42);
-        if let Some([fraction, _]) = figure.pressed(rect, NAMES[kind]) {
-            self.probe = fraction;
+        if let Some(uv) = figure.pressed(rect, NAMES[kind]) {
+            self.probe = uv.x;
         }
         let scene = self.scene_of_kind(kind, f64::from(bottom.height() / bottom.width()).max(0.01));
         let (noise, x) = self.probed(kind);
@@ -123,9 +124,9 @@ impl Randomness {
         graph.handle([x, value(x)]);
 
         let size = if kind == 0 { scene.canvas.size() } else { pixels_in(figure.ui, bottom) };
-        self.pictures[kind].paint_at_size(figure.ui, bottom, figure.chores, &scene, size);
+        self.pictures[kind].paint_at_size(figure.ui, bottom, figure.jobs, Plan::of(&scene), size);
         marks::line(figure.painter(), vec![bottom.left_center(), bottom.right_center()], 1.5);
-        marks::handle(figure.painter(), screen_from_uv(bottom, [(x - start) / span, 0.5]));
+        marks::handle(figure.painter(), screen_from_uv(bottom, glam::dvec2((x - start) / span, 0.5)));
     }
 }
 
@@ -138,7 +139,7 @@ impl Lesson for Randomness {
         STEPS
     }
 
-    fn formula(&self, step: usize) -> String {
+    fn formula(&mut self, step: usize) -> String {
         let value = |kind: usize| {
             let (noise, x) = self.probed(kind);
             noise.sample([x, 0.0, 0.0])
@@ -171,7 +172,7 @@ impl Lesson for Randomness {
     }
 
     fn controls(&mut self, ui: &mut Ui, step: usize) {
-        Form::new(ui, &mut self.base).control("noise.seed");
+        Form::edit(ui, &mut self.base, |form| form.controls(&["noise.seed"]));
         if step > 0 {
             row(ui, "Cells", |ui| number(ui, &mut self.cells, range(2.0, 24.0), true, "Cells"));
         }

@@ -2,25 +2,28 @@
 
 use egui::{Color32, ColorImage, Ui};
 
+use glam::dvec2;
+
 use super::{
-    Lesson, Step,
     figure::{Figure, columns, image_from, pixel_uv},
-    scene_of,
+    lesson::{Lesson, Step, noise_of, scene_of},
 };
 use crate::{
     app::{
-        canvas::gestures::turn_planet,
+        gestures::turned,
         widgets::{
             color32,
             form::Form,
             marks::{self, Tone, screen_from_uv},
-            preview::{Preview, ScenePreview, pixels_in},
+            preview::{PlanPreview, Preview, pixels_in},
         },
     },
     color::Palette,
     geometry::Size,
-    planet::{Place, Projection},
+    plan::Plan,
+    planet::{Chart, Place, Projection},
     scene::Scene,
+    source::Source,
 };
 
 const STEPS: &[Step] = &[
@@ -56,7 +59,7 @@ pub struct Sphere {
     faced_for: usize,
     probe: Place,
     globes: [Preview<(Scene, Size)>; 2],
-    map_picture: ScenePreview,
+    map_picture: PlanPreview,
 }
 
 impl Default for Sphere {
@@ -71,7 +74,7 @@ impl Default for Sphere {
             faced_for: 0,
             probe: Place::new(45.0, 45.0),
             globes: Default::default(),
-            map_picture: ScenePreview::default(),
+            map_picture: PlanPreview::default(),
         }
     }
 }
@@ -81,21 +84,26 @@ fn point_for(place: Place, stretch: f64, is_flat: bool) -> [f64; 3] {
     if is_flat {
         [place.lon.to_radians() * stretch, place.lat.to_radians() * stretch, 0.0]
     } else {
-        place.point(stretch)
+        place.point(stretch).into()
     }
 }
 
+fn chart_of(scene: &Scene) -> Chart {
+    *Plan::of(scene).values.surface.chart().expect("this lesson's scenes are planets")
+}
+
 fn globe(scene: &Scene, size: Size, is_flat: bool) -> ColorImage {
-    let chart = scene.chart();
+    let chart = chart_of(scene);
     let colors = Palette::builtin("cividis").swatches(256);
+    let point = |index| {
+        let place = chart.place_from_uv(pixel_uv(size, index));
+        place.map_or([0.0; 3], |place| point_for(place, scene.planet.stretch, is_flat))
+    };
+    let points: Vec<_> = (0..size.area()).map(point).collect();
     let mut values = vec![0.0; size.area()];
-    scene.build_noise().fill_points(&mut values, |index| {
-        chart
-            .place_from_uv(pixel_uv(size, index))
-            .map_or([0.0; 3], |place| point_for(place, scene.planet.stretch, is_flat))
-    });
-    image_from(size, |index, [x, y]| {
-        let inside = (0.5 - (x - 0.5).hypot(y - 0.5)) * size.width as f64;
+    noise_of(scene).fill_points(&points, &mut values);
+    image_from(size, |index, uv| {
+        let inside = (0.5 - (uv - 0.5).length()) * size.width as f64;
         if inside > 0.0 {
             color32(colors[usize::from((values[index] * 360.0 + 128.0) as u8)]).gamma_multiply(inside.min(1.0) as f32)
         } else {
@@ -114,11 +122,11 @@ fn distortion(projection: Projection, place: Place) -> [f64; 2] {
         let on_map = |lon: f64, lat: f64| {
             projection.project(Place::new(place.lon + lon, place.lat + lat), Place::new(0.0, 0.0)).unwrap_or_default()
         };
-        let change = |[x, y]: [f64; 2]| [wideness * (x - on_map(0.0, 0.0)[0]), y - on_map(0.0, 0.0)[1]];
-        let [a, b] = change(on_map(NUDGE / place.lat.to_radians().cos(), 0.0));
-        let [c, d] = change(on_map(0.0, NUDGE));
-        let sum = (a + d).hypot(b - c);
-        let difference = (a - d).hypot(b + c);
+        let change = |lon: f64, lat: f64| (on_map(lon, lat) - on_map(0.0, 0.0)) * dvec2(wideness, 1.0);
+        let east = change(NUDGE / place.lat.to_radians().cos(), 0.0);
+        let north = change(0.0, NUDGE);
+        let sum = (east - north.perp()).length();
+        let difference = (east + north.perp()).length();
         [sum + difference, (sum - difference).abs()]
     };
     let [long, short] = axes(place);
@@ -135,20 +143,20 @@ impl Sphere {
             columns::<2>(figure.rect).into_iter().zip(["A flat texture, wrapped", "Sampled in 3D"]).enumerate()
         {
             let rect = figure.plate(room, Size::new(1, 1), name);
-            let drag = figure.surface(rect, name).drag_delta() / rect.size();
-            turn_planet(&mut self.scene, [drag.x.into(), drag.y.into()]);
+            let drag = marks::uv_from_drag(rect, figure.surface(rect, name).drag_delta());
+            self.scene.planet.facing = turned(self.scene.planet.facing, &chart_of(&self.scene), drag);
             let side = pixels_in(figure.ui, rect).width.min(560);
             self.globes[index].paint(
                 figure.ui,
                 rect,
-                figure.chores,
+                figure.jobs,
                 &(self.scene.clone(), Size::new(side, side)),
                 move |(scene, size), _| globe(scene, *size, index == 0),
             );
             let (place, name) =
                 if step == 0 { (Place::new(180.0, -25.0), "180°") } else { (Place::new(0.0, 90.0), "pole") };
             if let Some(spot) =
-                self.scene.chart().uv_from_place(place).filter(|_| step < 2).map(|uv| screen_from_uv(rect, uv))
+                chart_of(&self.scene).uv_from_place(place).filter(|_| step < 2).map(|uv| screen_from_uv(rect, uv))
             {
                 let away = egui::vec2(34.0, 34.0) * figure.scale;
                 Tone::ON_PICTURE.arrow(figure.painter(), spot + away, -away * 0.75, 2.0 * figure.scale);
@@ -158,8 +166,8 @@ impl Sphere {
     }
 
     fn draw_map(&mut self, figure: &Figure) {
-        let rect = self.map_picture.paint_scene(figure.ui, figure.rect, figure.chores, &self.map);
-        let chart = self.map.chart();
+        let rect = self.map_picture.paint_scene(figure.ui, figure.rect, figure.jobs, &self.map);
+        let chart = chart_of(&self.map);
         if let Some(place) = figure.pressed(rect, "The map").and_then(|uv| chart.place_from_uv(uv)) {
             self.probe = Place::new(place.lon.clamp(-179.0, 179.0), place.lat.clamp(-88.0, 88.0));
         }
@@ -187,10 +195,10 @@ impl Lesson for Sphere {
         STEPS
     }
 
-    fn formula(&self, step: usize) -> String {
-        let noise = self.scene.build_noise();
+    fn formula(&mut self, step: usize) -> String {
+        let noise = noise_of(&self.scene);
         let stretch = self.scene.planet.stretch;
-        let facing @ Place { lon, lat } = self.scene.chart().facing;
+        let facing @ Place { lon, lat } = chart_of(&self.scene).facing;
         let both = |lon: f64, lat: f64| {
             [true, false]
                 .map(|is_flat| format!("{:+8.3}", noise.sample(point_for(Place::new(lon, lat), stretch, is_flat))))
@@ -207,13 +215,13 @@ impl Lesson for Sphere {
                 [0.0, 90.0, 180.0].map(|lon| format!("longitude {lon:3}° {}", both(lon, 90.0))).join("\n")
             ),
             2 => {
-                let point @ [x, y, z] = facing.point(stretch);
+                let point @ [x, y, z] = facing.point(stretch).into();
                 format!(
                     "at lon {lon:+.0}°, lat {lat:+.0}°\nx = r·cos lat·cos lon = {x:+.2}\ny = r·cos lat·sin lon = {y:+.2}\nz = r·sin lat         = {z:+.2}\nn(x, y, z) = {:+.3}",
                     noise.sample(point)
                 )
             }
-            _ if self.map.chart().uv_from_place(self.probe).is_none() => "The point is on the far side.".into(),
+            _ if chart_of(&self.map).uv_from_place(self.probe).is_none() => "The point is on the far side.".into(),
             _ => {
                 let [area, shape] = distortion(self.map.planet.projection, self.probe);
                 format!(
@@ -226,9 +234,9 @@ impl Lesson for Sphere {
 
     fn controls(&mut self, ui: &mut Ui, step: usize) {
         match step {
-            3 => Form::new(ui, &mut self.map).control("planet.projection"),
-            _ => Form::new(ui, &mut self.scene).controls(&["noise.seed", "planet.stretch"]),
-        }
+            3 => Form::edit(ui, &mut self.map, |form| form.controls(&["planet.projection"])),
+            _ => Form::edit(ui, &mut self.scene, |form| form.controls(&["noise.seed", "planet.stretch"])),
+        };
     }
 
     fn figure(&mut self, figure: &mut Figure, step: usize) {

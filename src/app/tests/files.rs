@@ -1,6 +1,6 @@
 use std::fs;
 
-use egui::{Event, ViewportCommand, ViewportEvent, ViewportId};
+use egui::Event;
 
 use super::*;
 use crate::testing::{difference, pixels, with};
@@ -37,6 +37,7 @@ fn an_engines_size_turns_on_vertex_sampling_and_clipping_is_announced() {
     }
     window.wait_to_show("are clipped");
     window.click("Fit");
+    window.wait_to_show("505 × 505 pixels");
     window.click("Write the file");
     window.wait_to_show("Saved ");
     let path = window.path("noisefield-001-height.png");
@@ -111,9 +112,12 @@ fn it_reopens_where_it_was_closed_and_a_crash_loses_only_seconds() {
     let mut window = Window::showing("welcome", "flow.particles=100 view.step=36288000");
     window.drag_slider("Octaves", 0.9);
     let left = window.scene();
-    window.harness.run_steps(60);
+
     let state = window.path("data/state.toml");
-    wait_for(|| fs::read_to_string(&state).ok().filter(|text| text.contains(&left.to_toml())));
+    wait_for(|| {
+        window.harness.step();
+        fs::read_to_string(&state).ok().filter(|text| text.contains(&left.to_toml()))
+    });
     assert_eq!(window.reopened().scene(), left);
 }
 
@@ -146,22 +150,6 @@ fn the_state_of_version_1_opens_whole() {
     assert!(!document.is_playing && inspector.shows_plots);
     assert_eq!((learn.place(), store.state.export_folder.as_deref()), ([2, 1], Some("prints")));
     assert_eq!(store.state.saved_scenes, ["scenes/mine.toml"]);
-}
-
-#[test]
-fn closing_waits_for_a_running_export() {
-    let mut window = Window::showing("marble", "");
-    let (finish, finished) = std::sync::mpsc::channel::<()>();
-    window.harness.state_mut().tasks.start(move |_| Ok(tasks::Outcome::Said(format!("{:?}", finished.recv()))));
-    let commands = |window: &mut Window| {
-        window.harness.step();
-        window.harness.output().viewport_output[&ViewportId::ROOT].commands.clone()
-    };
-    window.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
-    assert!(commands(&mut window).contains(&ViewportCommand::CancelClose));
-    assert!(!commands(&mut window).contains(&ViewportCommand::Close));
-    drop(finish);
-    wait_for(|| commands(&mut window).contains(&ViewportCommand::Close).then_some(()));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The window, driven as a user drives it but with no display.
 
 mod files;
+mod jobs;
 mod lessons;
 mod studio;
 mod walk;
@@ -15,7 +16,12 @@ use egui_kittest::{Harness, kittest::Queryable};
 use tempfile::TempDir;
 
 use super::*;
-use crate::testing::{scene, wait_for};
+use crate::{
+    Scene,
+    jobs::{Jobs, manual::Manual},
+    live::Worker,
+    testing::{scene, wait_for},
+};
 
 /// The harness itself fails a test on a control without a name, and on a glyph that no font has.
 struct Window {
@@ -39,10 +45,22 @@ impl egui::DroppedFile for Dropped {
 
 impl Window {
     fn open_in(home: Arc<TempDir>, start: Start) -> Self {
+        Self::built(home, |ctx, store| Studio::new(ctx, store, start))
+    }
+
+    fn built(home: Arc<TempDir>, studio: impl FnOnce(&egui::Context, Store) -> Studio) -> Self {
         let store = Store::open(Folders { data: home.path().join("data"), pictures: home.path().to_owned() });
         let builder = Harness::builder().with_size([1024.0, 640.0]).with_step_dt(1.0 / 20.0);
-        let harness = builder.build_eframe(|context| Studio::new(&context.egui_ctx, store, start));
-        Self { harness, home }
+        Self { harness: builder.build_eframe(|context| studio(&context.egui_ctx, store)), home }
+    }
+
+    /// Its jobs run, and its time passes, only when the test says.
+    fn with_manual_jobs(scene: Scene) -> (Self, Manual) {
+        let host = Manual::default();
+        let jobs = Jobs::new(host.clone());
+        let start = Start { scene: Some(scene), is_from_file: true, lesson: None };
+        let studio = |ctx: &_, store| Studio::with_workers(ctx, store, start, Worker::start(|| {}), jobs);
+        (Self::built(Arc::new(TempDir::new().unwrap()), studio), host)
     }
 
     /// At rest on a preset, changed by `key=value` words.
@@ -121,9 +139,9 @@ impl Window {
     fn picture(&mut self) -> Vec<[u8; 4]> {
         wait_for(|| {
             self.harness.step();
-            let Studio { canvas, document, .. } = self.harness.state();
-            let frame = canvas.frame.as_ref().filter(|frame| frame.facts.is_complete && frame.facts.is_sharp)?;
-            (frame.facts.request.scene == document.scene).then(|| bytemuck::cast_slice(frame.surface.as_raw()).to_vec())
+            let Studio { live_view, document, .. } = self.harness.state();
+            let frame = live_view.frame.as_ref().filter(|frame| frame.info.is_complete && frame.info.is_exact)?;
+            (frame.info.request.scene == document.scene).then(|| bytemuck::cast_slice(frame.buffer.as_raw()).to_vec())
         })
     }
 }

@@ -3,7 +3,7 @@ use egui::{Event, vec2};
 use super::*;
 use crate::{
     Sampler,
-    testing::{assert_close, difference, pixels, with},
+    testing::{assert_close, difference, pixels, random_scene, seeded, with},
 };
 
 #[test]
@@ -53,7 +53,7 @@ fn the_canvas_is_the_scene_at_the_screens_own_resolution() {
     let points = window.harness.get_by_label("The picture").rect().width();
     let size = wait_for(|| {
         window.harness.step();
-        let size = window.harness.state().canvas.frame.as_ref()?.facts.request.size;
+        let size = window.harness.state().live_view.info()?.request.size;
         (size.width as f32 == 2.0 * points).then_some(size)
     });
     let picture = window.picture();
@@ -76,16 +76,14 @@ fn the_picture_follows_a_drag_and_zooms_at_the_pointer() {
     window.drag(canvas.center(), canvas.center() + vec2(canvas.width() / 4.0, 0.0));
     assert_close(window.scene().view.center[0], -1.0, 0.01);
 
-    let under_pointer = |scene: Scene| scene.viewport().plane_from_uv([0.75, 0.25]);
+    let under_pointer = |scene: Scene| scene.viewport().plane_from_uv([0.75, 0.25].into());
     let before = under_pointer(window.scene());
     window.harness.hover_at(canvas.lerp_inside([0.75, 0.25]));
     window.harness.event(Event::Zoom(2.0));
     window.settle();
     assert_close(window.scene().view.span, 2.0, 1e-6);
     (0..2).for_each(|axis| assert_close(under_pointer(window.scene())[axis], before[axis], 1e-5));
-    assert!(
-        window.shows(&format!("value {:+.4}", Sampler::new(&window.scene()).unwrap().at(before[0], before[1], 0.0)))
-    );
+    window.wait_to_show(&format!("value {:+.4}", Sampler::new(&window.scene()).unwrap().at(before.x, before.y, 0.0)));
 }
 
 #[test]
@@ -94,7 +92,7 @@ fn a_click_explains_the_pixel() {
     window.harness.get_by_label("The picture").click();
     window.settle();
     assert!(window.shows("Pixel 16, 8"));
-    assert!(window.shows(&format!("Value {:+.4}", window.scene().render_values().unwrap()[8 * 33 + 16])[..12]));
+    window.wait_to_show(&format!("Value {:+.4}", window.scene().render_values().unwrap()[8 * 33 + 16])[..12]);
 }
 
 #[test]
@@ -121,14 +119,14 @@ fn editing_the_rate_keeps_z() {
     window.click("View and time");
     window.drag_slider("Time rate", 0.8);
     assert!(window.scene().view.rate > 0.7);
-    assert_close(window.scene().z(), 1.0, 1e-9);
+    assert_close(Sampler::new(&window.scene()).unwrap().z(), 1.0, 1e-9);
 }
 
 #[test]
 fn editing_the_rate_of_a_loop_keeps_the_picture() {
     let before = scene("", "noise.octaves=1 view.rate=0.25 view.loop=480 view.time=5 view.step=100");
     let mut after = before.clone();
-    document::edit(&mut after, "view.rate", &0.28.into()).unwrap();
+    editing::edit(&mut after, "view.rate", 0.28.into());
     assert!(difference(&pixels(&before), &pixels(&after)).1 <= 1);
 }
 
@@ -190,4 +188,35 @@ fn a_stop_is_recolored_by_typing_and_by_hand() {
     let hues = window.harness.get_by_label("Hue").rect();
     window.drag(hues.center(), hues.lerp_inside([2.0 / 3.0, 0.5]));
     assert_eq!(first_color(&window), [0, 0, 255]);
+}
+
+#[test]
+fn drawing_a_form_never_edits() {
+    let mut rng = seeded(10);
+    let random = std::iter::repeat_with(|| random_scene(&mut rng)).filter(|scene| scene.check().is_ok());
+    for mut scene in [scene("earth", "view.loop=100000")].into_iter().chain(random.take(40)) {
+        scene.canvas.height = scene.canvas.height.min(scene.canvas.width);
+        let mut harness = Harness::builder().with_size([312.0, 3000.0]).build_ui(|ui| {
+            ui.ctx().memory_mut(|memory| memory.set_everything_is_visible(true));
+            if ui.ctx().cumulative_pass_nr() == 0 {
+                return theme::install(ui.ctx());
+            }
+            let room = scene.canvas.size();
+            let sidebar =
+                sidebar::Sidebar { scene: &scene, is_brief: false, room, octaves_shown: 1, sea_level: Some(0.1) };
+            assert!(sidebar.show(ui).is_empty(), "{}", scene.to_toml());
+        });
+        harness.run_steps(3);
+        assert!(harness.query_all_by_label("Equalize").next().is_some());
+    }
+}
+
+#[test]
+fn unfolding_a_section_leaves_undo_alone() {
+    let mut window = Window::showing("earth", "view.loop=100000");
+    window.click("Roll a seed");
+    window.click("Planet");
+    assert!(window.shows("Day length"));
+    window.click("Undo");
+    assert_eq!(window.scene(), scene("earth", "view.loop=100000"));
 }

@@ -5,7 +5,7 @@ use egui::{
     vec2,
 };
 
-use super::{color32, form::row, swatch::swatch};
+use super::{color32, fields::row, swatch::swatch};
 use crate::color::{MAX_STOPS, Palette, Stop};
 
 const BAR_HEIGHT: f32 = 20.0;

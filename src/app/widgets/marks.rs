@@ -2,18 +2,29 @@
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, Visuals, vec2};
 
+use glam::{DVec2, dvec2};
+
 use crate::app::theme;
 
 const RIM: Color32 = Color32::from_black_alpha(190);
 
-/// The place on the screen of a fraction of `rect`.
-pub fn screen_from_uv(rect: Rect, [x, y]: [f64; 2]) -> Pos2 {
-    rect.min + vec2(x as f32, y as f32) * rect.size()
+/// A `uv` is a place in `rect`: (0, 0) at the top left, and (1, 1) at the bottom right.
+pub fn screen_from_uv(rect: Rect, uv: DVec2) -> Pos2 {
+    rect.lerp_inside(uv.as_vec2().to_array())
 }
 
-pub fn uv_from_screen(rect: Rect, screen_pos: Pos2) -> [f64; 2] {
-    let uv = (screen_pos - rect.min) / rect.size();
-    [uv.x.into(), uv.y.into()]
+pub fn uv_from_screen(rect: Rect, screen_pos: Pos2) -> DVec2 {
+    uv_from_drag(rect, screen_pos - rect.min)
+}
+
+pub fn uv_from_drag(rect: Rect, drag: Vec2) -> DVec2 {
+    let uv = drag / rect.size();
+    dvec2(uv.x.into(), uv.y.into())
+}
+
+/// The same vector, for drawing.
+pub fn on_screen(vector: DVec2) -> Vec2 {
+    vector.as_vec2().to_array().into()
 }
 
 pub fn line(painter: &Painter, points: Vec<Pos2>, width: f32) {
@@ -87,11 +98,10 @@ pub fn label(painter: &Painter, place: Pos2, anchor: Align2, text: impl Into<Str
 }
 
 /// Draws a curve that may leave the picture or cross a map's edge, in as many pieces as it takes.
-pub fn broken_line(painter: &Painter, rect: Rect, uvs: impl Iterator<Item = Option<[f64; 2]>>, width: f32) {
+pub fn broken_line(painter: &Painter, rect: Rect, uvs: impl Iterator<Item = Option<DVec2>>, width: f32) {
     let uvs: Vec<_> = uvs.collect();
-    for piece in uvs.chunk_by(|a, b| {
-        a.zip(*b).is_some_and(|(a, b)| (a[0] - 0.5) * (b[0] - 0.5) >= 0.0 || (a[0] - b[0]).abs() < 0.05)
-    }) {
+    let stays_on_its_side = |(a, b): (DVec2, DVec2)| (a.x - 0.5) * (b.x - 0.5) >= 0.0 || (a.x - b.x).abs() < 0.05;
+    for piece in uvs.chunk_by(|a, b| a.zip(*b).is_some_and(stays_on_its_side)) {
         line(painter, piece.iter().flatten().map(|&uv| screen_from_uv(rect, uv)).collect(), width);
     }
 }

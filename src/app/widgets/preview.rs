@@ -1,15 +1,16 @@
-//! Pictures that a chore computes: thumbnails, previews and figures.
+//! Pictures that a job computes: thumbnails, previews and figures.
 
 use std::sync::Arc;
 
 use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui, emath::GuiRounding, pos2, vec2};
 
 use crate::{
-    flow::Abort,
-    geometry::{Region, Size},
+    geometry::Size,
+    jobs::{Jobs, Latest},
+    plan::Plan,
+    progress::Abort,
     render::{Alpha, Renderer},
-    scene::Scene,
-    worker::{Chores, Latest},
+    scene::{Map, Scene},
 };
 
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
@@ -18,8 +19,8 @@ pub fn image_of(size: Size, pixels: Vec<u32>) -> ColorImage {
     ColorImage::new([size.width, size.height], bytemuck::cast_vec(pixels))
 }
 
-pub fn rendered(scene: &Scene, size: Size, region: Region, abort: Abort) -> ColorImage {
-    image_of(region.size(), Renderer::default().picture(scene, size, region, Alpha::Premultiplied, abort))
+pub fn rendered(plan: &Plan, size: Size, abort: Abort) -> ColorImage {
+    image_of(size, Renderer::default().picture(plan, size, size.whole(), Alpha::Premultiplied, abort))
 }
 
 pub fn pixels_in(ui: &Ui, rect: Rect) -> Size {
@@ -59,11 +60,11 @@ impl<K: Clone + PartialEq + Send + 'static> Preview<K> {
         &mut self,
         ui: &Ui,
         rect: Rect,
-        chores: &Chores,
+        jobs: &Jobs,
         key: &K,
         compute: impl FnOnce(&K, Abort) -> ColorImage + Send + 'static,
     ) {
-        if let Some(image) = self.latest.get(chores, key, |key, abort| Arc::new(compute(key, abort)))
+        if let Some(image) = self.latest.get(jobs, key, |key, abort| Arc::new(compute(key, abort)))
             && !self.uploaded.as_ref().is_some_and(|(uploaded, _)| Arc::ptr_eq(uploaded, image))
         {
             self.uploaded = Some((image.clone(), ui.ctx().load_texture("picture", image.clone(), self.options)));
@@ -75,19 +76,35 @@ impl<K: Clone + PartialEq + Send + 'static> Preview<K> {
     }
 }
 
-pub type ScenePreview = Preview<(Scene, Size)>;
+pub type PlanPreview = Preview<(Plan, Size)>;
 
-impl ScenePreview {
-    /// Gives the part of `room` that it took.
-    pub fn paint_scene(&mut self, ui: &Ui, room: Rect, chores: &Chores, scene: &Scene) -> Rect {
-        let rect = fitted(ui, scene.canvas.size(), room);
-        self.paint_at_size(ui, rect, chores, scene, pixels_in(ui, rect));
-        rect
+impl PlanPreview {
+    /// At the screen's resolution.
+    pub fn paint_plan(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, plan: Plan) {
+        self.paint_at_size(ui, rect, jobs, plan, pixels_in(ui, rect));
     }
 
-    pub fn paint_at_size(&mut self, ui: &Ui, rect: Rect, chores: &Chores, scene: &Scene, size: Size) {
-        self.paint(ui, rect, chores, &(scene.clone(), size), |(scene, size), abort| {
-            rendered(scene, *size, size.whole(), abort)
-        });
+    pub fn paint_at_size(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, plan: Plan, size: Size) {
+        self.paint(ui, rect, jobs, &(plan, size), |(plan, size), abort| rendered(plan, *size, abort));
+    }
+
+    /// In color. Gives the part of `room` that it took.
+    pub fn paint_scene(&mut self, ui: &Ui, room: Rect, jobs: &Jobs, scene: &Scene) -> Rect {
+        let rect = fitted(ui, scene.canvas.size(), room);
+        self.paint_plan(ui, rect, jobs, Plan::at(scene, Map::Color, scene.shown_step()));
+        rect
+    }
+}
+
+/// What shows through transparent paper.
+pub fn paint_checkers(ui: &Ui, rect: Rect) {
+    const SIDE: f32 = 16.0;
+    let painter = ui.painter_at(rect);
+    painter.rect_filled(rect, 0, Color32::from_gray(120));
+    for row in 0..=(rect.height() / SIDE) as usize {
+        for column in (row % 2..=(rect.width() / SIDE) as usize).step_by(2) {
+            let corner = rect.min + vec2(column as f32, row as f32) * SIDE;
+            painter.rect_filled(Rect::from_min_size(corner, vec2(SIDE, SIDE)), 0, Color32::from_gray(140));
+        }
     }
 }

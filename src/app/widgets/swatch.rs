@@ -1,12 +1,12 @@
 //! A color that opens a small picker: hue, saturation and brightness by hand, or hex digits typed.
 
 use egui::{
-    Button, Mesh, Popup, PopupCloseBehavior, Response, Role, Sense, Stroke, TextEdit, Ui, WidgetInfo,
+    Button, Color32, Mesh, Popup, PopupCloseBehavior, Response, Role, Sense, Stroke, TextEdit, Ui, WidgetInfo,
     ecolor::{hsv_from_rgb, rgb_from_hsv},
     vec2,
 };
 
-use super::{color32, marks};
+use super::marks;
 use crate::color::Rgb;
 
 const WIDTH: f32 = 200.0;
@@ -17,6 +17,10 @@ struct Picker {
     color: Rgb,
     hsv: [f32; 3],
     typed: String,
+}
+
+pub fn color32(Rgb([r, g, b]): Rgb) -> Color32 {
+    Color32::from_rgb(r, g, b)
 }
 
 fn from_hsv(hsv: [f32; 3]) -> Rgb {
@@ -67,7 +71,8 @@ fn pad(ui: &mut Ui, name: &str, height: f32, dot: [f32; 2], hsv_at: impl Fn([f32
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name));
     let mut mesh = Mesh::default();
     for vertex in 0..(CELLS + 1).pow(2) {
-        let [column, row] = [vertex % (CELLS + 1), vertex / (CELLS + 1)];
+        let column = vertex % (CELLS + 1);
+        let row = vertex / (CELLS + 1);
         let uv = [column, row].map(|index| index as f32 / CELLS as f32);
         mesh.colored_vertex(rect.lerp_inside(uv), color32(from_hsv(hsv_at(uv))));
         if column > 0 && row > 0 {

@@ -4,12 +4,14 @@ mod route;
 
 use std::io::Write;
 
+use glam::dvec2;
+
 use super::{Run, paper};
 use crate::{
     color::Rgb,
     error::{Error, Result},
-    flow::{Field, lines},
-    geometry::CANVAS_WIDTH,
+    flow::{Field, Marks, lines::Tracer},
+    plan::Plan,
     scene::Scene,
 };
 use route::Path;
@@ -18,17 +20,19 @@ use route::Path;
 const TOLERANCE: f64 = 0.05;
 
 pub(super) fn write(run: &Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
-    let field = Field::new(scene.flow_setup(scene.build_noise()), scene.shown_step());
-    let lines = lines::trace(&field, &|| run.progress.is_cancelled());
-    run.check_cancelled()?;
-    if lines.is_empty() {
+    let Plan { source, flow: Some(flow), .. } = Plan::of(scene) else { unreachable!("the format was checked") };
+    let Marks::Lines(plan) = flow.marks else { unreachable!("the format was checked") };
+    let mut tracer = Tracer::new(Field::new(source.build(), flow.field, flow.step), plan);
+    tracer.advance(&mut || run.progress.is_cancelled());
+    run.progress.check()?;
+    if tracer.lines().is_empty() {
         return Err(Error::invalid("no line fits on this canvas; lower flow.margin or flow.spacing"));
     }
     run.progress.report(0.7);
 
     let mut layers: Vec<(Rgb, Vec<Path>)> = Vec::new();
-    for line in lines {
-        let color = scene.flow.ink.color_at(lines::pen_position(line.shade, scene.flow.pens));
+    for line in tracer.lines() {
+        let color = flow.ink.palette.color_at(flow.ink.position(line.shade));
         let path = route::simplified(&line.points, TOLERANCE);
         match layers.iter_mut().find(|(pen, _)| *pen == color) {
             Some((_, paths)) => paths.push(path),
@@ -39,7 +43,7 @@ pub(super) fn write(run: &Run, scene: &Scene, file: &mut impl Write) -> Result<(
     layers.sort_by_key(|(color, _)| std::cmp::Reverse(color.0.map(u32::from).iter().sum::<u32>()));
 
     let [width, height] = paper::millimeters_of(scene).map(|side| (side * 1000.0).round() / 1000.0);
-    let scale = [width / CANVAS_WIDTH, height / scene.viewport().canvas_extent()[1]];
+    let scale = dvec2(width, height) / flow.field.viewport.canvas_extent();
     writeln!(file, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(
         file,
@@ -49,15 +53,15 @@ pub(super) fn write(run: &Run, scene: &Scene, file: &mut impl Write) -> Result<(
         writeln!(
             file,
             r#"<g id="pen{number}" inkscape:groupmode="layer" inkscape:label="{number} {color}" fill="none" stroke="{color}" stroke-width="{:.4}" stroke-linecap="round" stroke-linejoin="round">"#,
-            scene.flow.width * scale[0]
+            flow.ink.width * scale.x
         )?;
         for path in route::ordered(paths) {
             let points: Vec<String> =
-                path.iter().map(|[x, y]| format!("{:.3},{:.3}", x * scale[0], y * scale[1])).collect();
+                path.iter().map(|&point| point * scale).map(|point| format!("{:.3},{:.3}", point.x, point.y)).collect();
             writeln!(file, r#"<path d="M{} L{}"/>"#, points[0], points[1..].join(" "))?;
         }
         writeln!(file, "</g>")?;
-        run.check_cancelled()?;
+        run.progress.check()?;
     }
     Ok(writeln!(file, "</svg>")?)
 }

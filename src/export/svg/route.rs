@@ -1,13 +1,13 @@
 //! Makes paths quick to plot: few points, and little travel with the pen up.
 
-use crate::flow::lines::distance;
+use glam::DVec2;
+use kurbo::{Line, ParamCurveNearest};
 
-type Point = [f64; 2];
-pub type Path = Vec<Point>;
+pub type Path = Vec<DVec2>;
 
 /// Douglas and Peucker's method: keep the point that strays most from the chord, and repeat on
 /// either side of it.
-pub fn simplified(points: &[Point], tolerance: f64) -> Path {
+pub fn simplified(points: &[DVec2], tolerance: f64) -> Path {
     let mut kept = vec![points[0]];
     let mut pending = vec![(0, points.len() - 1)];
     while let Some((first, last)) = pending.pop() {
@@ -21,17 +21,16 @@ pub fn simplified(points: &[Point], tolerance: f64) -> Path {
     kept
 }
 
-fn distance_to_segment(point: Point, from: Point, to: Point) -> f64 {
-    let along = (point[0] - from[0]) * (to[0] - from[0]) + (point[1] - from[1]) * (to[1] - from[1]);
-    let fraction = (along / distance(from, to).powi(2).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-    distance(point, [0, 1].map(|axis| from[axis] + fraction * (to[axis] - from[axis])))
+fn distance_to_segment(point: DVec2, from: DVec2, to: DVec2) -> f64 {
+    let segment = Line::new((from.x, from.y), (to.x, to.y));
+    segment.nearest((point.x, point.y).into(), 0.0).distance_sq.sqrt()
 }
 
 /// From the origin, always goes on to the nearest end of a path that is still to be drawn.
 pub fn ordered(mut paths: Vec<Path>) -> Vec<Path> {
     let mut ends = Ends::new(&paths);
     let mut route = Vec::with_capacity(paths.len());
-    let mut pen = [0.0; 2];
+    let mut pen = DVec2::ZERO;
     for _ in 0..paths.len() {
         let nearest = ends.nearest(pen);
         let mut path = std::mem::take(&mut paths[nearest.path]);
@@ -49,7 +48,7 @@ pub fn ordered(mut paths: Vec<Path>) -> Vec<Path> {
 
 #[derive(Clone, Copy)]
 struct End {
-    place: Point,
+    place: DVec2,
     path: usize,
 }
 
@@ -68,20 +67,20 @@ impl Ends {
                 .enumerate()
                 .flat_map(|(path, points)| [points[0], points[points.len() - 1]].map(|place| End { place, path }))
         };
-        let extent = [0, 1].map(|axis| ends().map(|end| end.place[axis]).fold(1.0, f64::max));
-        let side = (extent[0] * extent[1] / paths.len().max(1) as f64).sqrt();
-        let counts = extent.map(|length| (length / side) as usize + 1);
+        let extent = ends().map(|end| end.place).fold(DVec2::ONE, DVec2::max);
+        let side = (extent.element_product() / paths.len().max(1) as f64).sqrt();
+        let counts = (extent / side).to_array().map(|cells| cells as usize + 1);
         let mut grid = Self { cells: vec![Vec::new(); counts[0] * counts[1]], counts, side };
         ends().for_each(|end| grid.cell_mut(end.place).push(end));
         grid
     }
 
-    fn cell_mut(&mut self, [x, y]: Point) -> &mut Vec<End> {
+    fn cell_mut(&mut self, DVec2 { x, y }: DVec2) -> &mut Vec<End> {
         &mut self.cells[(y / self.side) as usize * self.counts[0] + (x / self.side) as usize]
     }
 
     /// Looks in ever larger squares. There must be an end left.
-    fn nearest(&self, pen: Point) -> End {
+    fn nearest(&self, pen: DVec2) -> End {
         let mut reach = self.side;
         loop {
             let cell =
@@ -89,7 +88,7 @@ impl Ends {
             let rows = (cell(1, -reach)..=cell(1, reach))
                 .map(|row| &self.cells[row * self.counts[0]..][cell(0, -reach)..=cell(0, reach)]);
             let within =
-                rows.flatten().flatten().map(|end| (end, distance(end.place, pen))).filter(|(_, gap)| *gap <= reach);
+                rows.flatten().flatten().map(|end| (end, end.place.distance(pen))).filter(|(_, gap)| *gap <= reach);
             if let Some((end, _)) = within.min_by(|a, b| a.1.total_cmp(&b.1)) {
                 return *end;
             }
@@ -104,14 +103,14 @@ mod tests {
 
     #[test]
     fn simplifying_keeps_only_the_corners() {
-        let points = [[0.0, 0.0], [1.0, 0.01], [2.0, 0.0], [2.0, 1.0], [2.0, 2.0]];
-        assert_eq!(simplified(&points, 0.05), [[0.0, 0.0], [2.0, 0.0], [2.0, 2.0]]);
+        let points = [[0.0, 0.0], [1.0, 0.01], [2.0, 0.0], [2.0, 1.0], [2.0, 2.0]].map(DVec2::from);
+        assert_eq!(simplified(&points, 0.05), [points[0], points[2], points[4]]);
     }
 
     #[test]
     fn parallel_lines_are_drawn_to_and_fro() {
-        let line = |y: f64| vec![[0.0, y], [100.0, y]];
+        let line = |y: f64| vec![DVec2::new(0.0, y), DVec2::new(100.0, y)];
         let route = ordered(vec![line(3.0), line(1.0), line(2.0)]);
-        assert_eq!(route, [line(1.0), vec![[100.0, 2.0], [0.0, 2.0]], line(3.0)]);
+        assert_eq!(route, [line(1.0), line(2.0).into_iter().rev().collect(), line(3.0)]);
     }
 }

@@ -11,13 +11,15 @@ mod plan;
 mod product;
 mod profiles;
 
+use std::cell::RefCell;
+
 use plan::RowPlan;
 use product::Product;
 use profiles::Profile;
 
 use super::{Noise, PointBlock};
 use crate::{
-    geometry::{Axis, Region},
+    geometry::{Axis, Grid, Region},
     simd::{LANES, vectorized},
 };
 
@@ -29,8 +31,8 @@ const BAND_ROWS: usize = 128;
 
 /// Memory that one thread reuses from call to call.
 #[derive(Default)]
-pub struct GridScratch {
-    /// For the noise itself, and for its two warp_noises.
+struct GridScratch {
+    /// For the noise itself, and for the two that warp it.
     plans: [RowPlan; 3],
     profiles: Vec<Profile>,
     displacements: [Vec<f32>; 2],
@@ -46,16 +48,16 @@ struct Chunk<'a> {
 }
 
 impl Noise {
-    /// Fills `out`, whose rows are `stride` apart, with the samples of `region`.
-    pub fn fill_grid(
-        &self,
-        axes: &[Axis; 2],
-        z: f64,
-        region: Region,
-        out: &mut [f32],
-        stride: usize,
-        scratch: &mut GridScratch,
-    ) {
+    /// Fills `out`, whose rows are `stride` apart.
+    pub fn fill_grid(&self, grid: &Grid, out: &mut [f32], stride: usize) {
+        thread_local! {
+            static SCRATCH: RefCell<GridScratch> = RefCell::default();
+        }
+        SCRATCH.with_borrow_mut(|scratch| self.fill_chunks(grid, out, stride, scratch));
+    }
+
+    fn fill_chunks(&self, grid: &Grid, out: &mut [f32], stride: usize, scratch: &mut GridScratch) {
+        let Grid { axes, z, region } = *grid;
         for top in (0..region.height).step_by(BAND_ROWS) {
             for left in (0..region.width).step_by(CHUNK_WIDTH) {
                 let region = region.rows(top, BAND_ROWS).columns(left, CHUNK_WIDTH);

@@ -5,8 +5,8 @@
 use crate::{
     noise::{
         Octave, WorleyOutput,
+        domain::TABLE_PERIOD,
         lattice::JITTER,
-        octave::TABLE_PERIOD,
         plain::{SECOND_REACH, SIMPLEX_GAIN, SIMPLEX_REACH},
         wide::{self, Places, WideLattice},
     },

@@ -35,6 +35,18 @@ impl PointBlock {
         self.0[axis].as_flattened_mut()
     }
 
+    /// Hands `points` to `fill` a block at a time, each with its part of `out`.
+    pub fn for_each(points: &[[f64; 3]], out: &mut [f32], mut fill: impl FnMut(&Self, &mut [f32])) {
+        let mut block = Self::default();
+        for (points, out) in points.chunks(Self::CAPACITY).zip(out.chunks_mut(Self::CAPACITY)) {
+            let [xs, ys, zs] = block.0.each_mut().map(|axis| axis.as_flattened_mut());
+            vectorized!(_simd => for (((point, x), y), z) in points.iter().zip(xs).zip(ys).zip(zs) {
+                [*x, *y, *z] = *point;
+            });
+            fill(&block, out);
+        }
+    }
+
     /// Moves the points along one axis by `strength` times `displacements`.
     #[inline(always)]
     pub(super) fn push(&mut self, axis: usize, strength: f64, displacements: &[f32]) {
@@ -45,32 +57,6 @@ impl PointBlock {
 }
 
 impl Noise {
-    /// Fills `out` with the values at `point(0)`, `point(1)` and so on, asked for in that order.
-    pub fn fill_points(&self, out: &mut [f32], mut point: impl FnMut(usize) -> [f64; 3]) {
-        let mut block = PointBlock::default();
-        for (number, out) in out.chunks_mut(PointBlock::CAPACITY).enumerate() {
-            for index in 0..out.len() {
-                let point = point(number * PointBlock::CAPACITY + index);
-                for axis in 0..3 {
-                    block.axis_mut(axis)[index] = point[axis];
-                }
-            }
-            self.fill_block(&block, out);
-        }
-    }
-
-    /// Fills `out` with the values at `points`.
-    pub fn fill_list(&self, points: &[[f64; 3]], out: &mut [f32]) {
-        let mut block = PointBlock::default();
-        for (points, out) in points.chunks(PointBlock::CAPACITY).zip(out.chunks_mut(PointBlock::CAPACITY)) {
-            let [xs, ys, zs] = block.0.each_mut().map(|axis| axis.as_flattened_mut());
-            vectorized!(_simd => for (((point, x), y), z) in points.iter().zip(xs).zip(ys).zip(zs) {
-                [*x, *y, *z] = *point;
-            });
-            self.fill_block(&block, out);
-        }
-    }
-
     /// Fills `out` with the values at the block's first `out.len()` points.
     pub fn fill_block(&self, block: &PointBlock, out: &mut [f32]) {
         if self.warp_noises.is_empty() {

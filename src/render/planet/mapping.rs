@@ -4,20 +4,22 @@ use std::f64::consts::FRAC_PI_2;
 
 use crate::{
     geometry::{Axis, Region},
+    plan::Surface,
     planet::{Chart, Projection},
     render::{
-        Stage,
-        patch::{Patch, Scratch},
+        patch::Patch,
+        tiles::{Scratch, ValuesStage},
     },
-    scene::Sampling,
     simd::{
-        Floats, LANES, Simd, SimdBase, SimdFloat, SimdWiden, lane_numbers, length, math, one_minus, splat, vectorized,
+        Floats, LANES, Simd, SimdBase, SimdFloat, SimdWiden, lane_numbers, length, math, one_minus, saturate, splat,
+        vectorized,
     },
 };
 
 pub struct Mapping<'a> {
-    stage: &'a Stage,
+    pub stage: &'a ValuesStage,
     pub chart: Chart,
+    pub radius: f64,
     /// From pixels to the projection's plane.
     pub axes: [Axis; 2],
     /// The globe's right, up and toward the viewer, on the sphere.
@@ -26,7 +28,7 @@ pub struct Mapping<'a> {
 
 /// What all pixels of a row share.
 pub struct Row {
-    pub row: isize,
+    pub number: isize,
     pub y: f32,
     sin_lat: f32,
     cos_lat: f32,
@@ -36,18 +38,18 @@ pub struct Row {
 }
 
 impl<'a> Mapping<'a> {
-    pub fn new(stage: &'a Stage) -> Self {
-        let chart = stage.scene.chart();
-        let axes = chart.window.plane_from_pixels(stage.size, stage.scene.export.sampling == Sampling::Vertices);
-        Self { stage, chart, axes, frame: chart.facing.frame().map(|axis| axis.map(|part| part as f32)) }
+    pub fn new(stage: &'a ValuesStage) -> Self {
+        let Surface::Sphere { chart, radius } = stage.plan.surface else { unreachable!("a planet is a sphere") };
+        let axes = chart.window.plane_from_pixels(stage.size, stage.plan.on_edges);
+        Self { stage, chart, radius, axes, frame: chart.facing.frame().map(|axis| axis.as_vec3().into()) }
     }
 
-    pub fn line(&self, row: isize) -> Row {
-        let y = self.axes[1].at(row as f64);
+    pub fn row(&self, number: isize) -> Row {
+        let y = self.axes[1].at(number as f64);
         let (lat, end) = self.chart.projection.row(y);
         let (sin_lat, cos_lat) = lat.to_radians().sin_cos();
         Row {
-            row,
+            number,
             y: y as f32,
             sin_lat: sin_lat as f32,
             cos_lat: cos_lat as f32,
@@ -74,16 +76,22 @@ impl<'a> Mapping<'a> {
         y <= 1.0 && x <= self.chart.projection.row(y).1
     }
 
+    /// How much of each pixel lies inside the outline.
+    #[inline(always)]
+    pub fn coverage<S: Simd>(&self, row: &Row, x: Floats<S>) -> Floats<S> {
+        saturate(self.depth_inside(row, x) + 0.5)
+    }
+
     /// How many pixels inside the outline each pixel's center is.
     #[inline(always)]
-    pub fn depth_inside<S: Simd>(&self, line: &Row, x: Floats<S>) -> Floats<S> {
+    pub fn depth_inside<S: Simd>(&self, row: &Row, x: Floats<S>) -> Floats<S> {
         let [across, down] = self.axes.map(|axis| axis.step() as f32);
-        let y = splat(x.simd, line.y);
+        let y = splat(x.simd, row.y);
         match self.chart.projection {
             Projection::Equirectangular => splat(x.simd, 1.0),
             Projection::Sinusoidal => {
-                let past_pole = (line.y.abs() - 1.0).max(0.0) * std::f32::consts::FRAC_PI_2;
-                (-x.abs() + (line.end - past_pole)) / (across * across + (line.end_slope * down).powi(2)).sqrt()
+                let past_pole = (row.y.abs() - 1.0).max(0.0) * std::f32::consts::FRAC_PI_2;
+                (-x.abs() + (row.end - past_pole)) / (across * across + (row.end_slope * down).powi(2)).sqrt()
             }
             _ => {
                 let radius = length([x, y]).max(1e-6);
@@ -95,16 +103,16 @@ impl<'a> Mapping<'a> {
     /// Points on the unit sphere. Past the outline they run on, or stay on the globe's rim, so that
     /// the pixels along it have neighbors.
     #[inline(always)]
-    fn points<S: Simd>(&self, line: &Row, x: Floats<S>) -> [Floats<S>; 3] {
+    fn points<S: Simd>(&self, row: &Row, x: Floats<S>) -> [Floats<S>; 3] {
         if self.chart.projection != Projection::Globe {
-            let turns = (x * 0.5 / line.end.max(1e-9)).max(-1.0).min(1.0) + (self.chart.facing.lon / 360.0) as f32;
+            let turns = (x * 0.5 / row.end.max(1e-9)).max(-1.0).min(1.0) + (self.chart.facing.lon / 360.0) as f32;
             let [cos, sin] = math::direction(turns);
-            return [cos * line.cos_lat, sin * line.cos_lat, splat(x.simd, line.sin_lat)];
+            return [cos * row.cos_lat, sin * row.cos_lat, splat(x.simd, row.sin_lat)];
         }
-        let squared = x.mul_add(x, line.y * line.y);
+        let squared = x.mul_add(x, row.y * row.y);
         let shrink = splat(x.simd, 1.0) / squared.max(1.0).sqrt();
         let x = x * shrink;
-        let y = shrink * line.y;
+        let y = shrink * row.y;
         let depth = one_minus(squared).max(0.0).sqrt();
         let [right, up, out] = self.frame;
         let mut point = [x; 3];
@@ -114,18 +122,18 @@ impl<'a> Mapping<'a> {
         point
     }
 
-    /// Fills the scratch's points and values for a region and its border.
-    pub fn sample(&self, region: Region, border: usize, scratch: &mut Scratch) {
-        let Scratch { values, points, block, .. } = scratch;
-        let heights = values.reset(region, border);
+    /// Fills the scratch's points for a region and its border, and `heights` unless it holds them.
+    pub fn sample(&self, region: Region, border: usize, heights: &mut Patch, scratch: &mut Scratch) {
+        let Scratch { points, block } = scratch;
+        let mut heights = heights.reset_unless_held(region, border);
         let mut points = points.each_mut().map(|patch| patch.reset(region, border));
         let whole = region.grown(border);
-        let radius = self.stage.scene.planet.stretch;
-        for row in 0..whole.height {
-            let line = self.line(whole.top + row as isize);
-            let start = row * Patch::STRIDE;
+        let radius = self.radius;
+        for number in 0..whole.height {
+            let row = self.row(whole.top + number as isize);
+            let start = number * Patch::STRIDE;
             vectorized!(simd => for column in (0..whole.width).step_by(LANES) {
-                let point = self.points(&line, self.xs(simd, whole.left + column as isize));
+                let point = self.points(&row, self.xs(simd, whole.left + column as isize));
                 for axis in 0..3 {
                     point[axis].store_slice(&mut points[axis][start + column..][..LANES]);
                     let (first, second) = point[axis].widen();
@@ -133,7 +141,9 @@ impl<'a> Mapping<'a> {
                     (second * radius).store_slice(&mut block.axis_mut(axis)[column + 8..][..8]);
                 }
             });
-            self.stage.noise.fill_block(block, &mut heights[start..][..whole.width]);
+            if let Some(heights) = &mut heights {
+                self.stage.source.fill_block(block, &mut heights[start..][..whole.width]);
+            }
         }
     }
 }

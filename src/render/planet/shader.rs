@@ -3,29 +3,24 @@
 use std::f32::consts::TAU;
 
 use super::{
-    PlanetPainter,
+    ground::{Ground, Vectors},
     mapping::{Mapping, Row},
 };
 use crate::{
     color::{
         Rgb,
-        shading::{self, Colors},
+        shading::{self, Colors, Ramp},
     },
     geometry::CANVAS_WIDTH,
     hash::MULTIPLIERS,
+    plan::PlanetColors,
     planet::{PlanetSettings, Projection, Sky},
-    render::{
-        Alpha, Stage,
-        patch::{Scratch, pack_normals, pack_translucent},
-    },
-    scene::{Map, Scene},
+    render::{Alpha, pack::pack_translucent},
     simd::{
         Floats, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, dot, floats_from, lane_numbers, length, math, mix,
         one_minus, saturate, splat, words_from,
     },
 };
-
-type Vectors<S> = [Floats<S>; 3];
 
 /// Rightward, upward and toward the viewer.
 const SUN: [f32; 3] = [-0.62, 0.42, 0.662_722];
@@ -39,12 +34,17 @@ const STAR_CELL: f32 = 14.0;
 /// How far the air's glow reaches, in radii of the globe.
 const AIR_HEIGHT: f32 = 0.09;
 
+pub struct Ramps {
+    pub land: Ramp,
+    pub sea: Ramp,
+}
+
 pub struct Shader<'a> {
-    painter: &'a PlanetPainter,
-    scene: &'a Scene,
+    plan: &'a PlanetColors,
     planet: &'a PlanetSettings,
+    ramps: &'a Ramps,
+    sea_level: f32,
     mapping: &'a Mapping<'a>,
-    scratch: &'a Scratch,
     alpha: Alpha,
     is_globe: bool,
     /// The direction of the sun from the sphere's center.
@@ -52,134 +52,68 @@ pub struct Shader<'a> {
     pixels_per_unit: f32,
 }
 
-/// The sphere under sixteen pixels.
-struct Ground<S: Simd> {
-    point: Vectors<S>,
-    /// How the point moves across a pixel, rightward and downward.
-    moves: [Vectors<S>; 2],
-    height: Floats<S>,
-    changes: [Floats<S>; 2],
-}
-
-#[inline(always)]
-fn cross<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
-    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
-}
-
 #[inline(always)]
 fn along<S: Simd>(vectors: Vectors<S>, direction: [f32; 3]) -> Floats<S> {
     vectors[0].mul_add(direction[0], vectors[1].mul_add(direction[1], vectors[2] * direction[2]))
 }
 
-impl<S: Simd> Ground<S> {
-    /// The height's gradient along the unit sphere: the tangent whose dot product with each move is
-    /// the change along that move. This holds in every projection.
-    #[inline(always)]
-    fn gradient(&self) -> Vectors<S> {
-        let first = cross(self.moves[1], self.point);
-        let second = cross(self.point, self.moves[0]);
-        let area = dot(self.moves[0], first);
-        let inverse = area / area.mul_add(area, 1e-28);
-        let weights = [self.changes[0] * inverse, self.changes[1] * inverse];
-        let mut gradient = first;
-        for part in 0..3 {
-            gradient[part] = first[part].mul_add(weights[0], second[part] * weights[1]);
-        }
-        gradient
-    }
-
-    /// A gradient's parts to the east and north, each times the cosine of the latitude.
-    #[inline(always)]
-    fn compass(&self, gradient: Vectors<S>) -> [Floats<S>; 2] {
-        [self.point[0] * gradient[1] - self.point[1] * gradient[0], gradient[2]]
-    }
-
-    #[inline(always)]
-    fn cos_lat(&self) -> Floats<S> {
-        length([self.point[0], self.point[1]]).max(1e-6)
-    }
-}
-
 impl<'a> Shader<'a> {
-    pub fn new(
-        painter: &'a PlanetPainter,
-        stage: &'a Stage,
-        mapping: &'a Mapping,
-        scratch: &'a Scratch,
-        alpha: Alpha,
-    ) -> Self {
+    pub fn new(plan: &'a PlanetColors, ramps: &'a Ramps, sea_level: f64, mapping: &'a Mapping, alpha: Alpha) -> Self {
         Self {
-            painter,
-            scene: &stage.scene,
-            planet: &stage.scene.planet,
+            plan,
+            planet: &plan.settings,
+            ramps,
+            sea_level: sea_level as f32,
             mapping,
-            scratch,
             alpha,
             is_globe: mapping.chart.projection == Projection::Globe,
             sun: [0, 1, 2].map(|part| (0..3).map(|axis| SUN[axis] * mapping.frame[axis][part]).sum()),
-            pixels_per_unit: (stage.size.width as f64 / CANVAS_WIDTH) as f32,
+            pixels_per_unit: (mapping.stage.size.width as f64 / CANVAS_WIDTH) as f32,
         }
     }
 
-    /// `pixel` is where the sixteen lie in the scratch, if the planet is in their tile.
+    /// `covered` is how much of each pixel the planet covers.
     #[inline(always)]
-    pub fn pixels<S: Simd>(&self, simd: S, line: &Row, column: isize, pixel: Option<[usize; 2]>) -> Words<S> {
+    pub fn pixels<S: Simd>(
+        &self,
+        row: &Row,
+        column: isize,
+        covered: Floats<S>,
+        ground: Option<&Ground<S>>,
+    ) -> Words<S> {
+        let simd = covered.simd;
         let zero = splat(simd, 0.0);
         let x = self.mapping.xs(simd, column);
-        let covered = saturate(self.mapping.depth_inside(line, x) + 0.5);
-        let pixel = pixel.filter(|_| covered.simd_gt(0.0).any_true());
-
-        if self.scene.export.map == Map::Normal {
-            let Some(pixel) = pixel else { return pack_normals([zero; 2], &self.scene.export) };
-            let ground = self.ground(simd, pixel);
-            let [east, north] = ground.compass(ground.gradient());
-            let scale = covered / (ground.cos_lat() * self.planet.stretch as f32);
-            return pack_normals([east * scale, north * scale], &self.scene.export);
-        }
-
         let mut colors = [zero; 3];
         let mut opacity = zero;
-        let mut varying = x.mul_add(x, line.y * line.y);
+        let mut varying = x.mul_add(x, row.y * row.y);
         if covered.simd_lt(1.0).any_true() {
-            (colors, opacity) = self.surroundings(line, column, x);
+            (colors, opacity) = self.surroundings(row, column, x);
         }
-        if let Some(pixel) = pixel {
-            let ground = self.ground(simd, pixel);
-            colors = shading::mix(colors, self.surface(&ground), covered);
+        if let Some(ground) = ground {
+            colors = shading::mix(colors, self.surface(ground), covered);
             opacity = one_minus(opacity).mul_add(covered, opacity);
             varying = covered.simd_gt(0.0).select(ground.height, varying);
         }
-        let thresholds = if self.scene.color.dither { shading::dither(varying) } else { splat(simd, 0.5) };
+        let thresholds = if self.plan.dither { shading::dither(varying) } else { splat(simd, 0.5) };
         pack_translucent(colors, opacity, thresholds, self.alpha)
-    }
-
-    #[inline(always)]
-    fn ground<S: Simd>(&self, simd: S, pixel: [usize; 2]) -> Ground<S> {
-        let height = self.scratch.values.at(simd, pixel);
-        let changes = self.scratch.values.changes(simd, pixel);
-        let mut ground = Ground { point: [height; 3], moves: [[height; 3]; 2], height, changes };
-        for (part, patch) in self.scratch.points.iter().enumerate() {
-            ground.point[part] = patch.at(simd, pixel);
-            [ground.moves[0][part], ground.moves[1][part]] = patch.changes(simd, pixel);
-        }
-        ground
     }
 
     #[inline(always)]
     fn surface<S: Simd>(&self, ground: &Ground<S>) -> Colors<S> {
         let planet = self.planet;
         let simd = ground.height.simd;
-        let above = ground.height - self.painter.sea_level as f32;
+        let above = ground.height - self.sea_level;
         let change = length(ground.changes);
         let per_peak = (1.0 / planet.peaks) as f32;
         let per_depth = (1.0 / planet.depths) as f32;
         let dry = shading::coverage_above(above, change);
         let mut colors = [above; 3];
         if dry.simd_lt(1.0).any_true() {
-            colors = self.painter.sea.colors(above * -per_depth, change * per_depth);
+            colors = self.ramps.sea.colors(above * -per_depth, change * per_depth);
         }
         if dry.simd_gt(0.0).any_true() {
-            let land = self.painter.land.colors(above * per_peak, change * per_peak);
+            let land = self.ramps.land.colors(above * per_peak, change * per_peak);
             let mixed = shading::mix(colors, land, dry);
             for channel in 0..3 {
                 colors[channel] = dry.simd_lt(1.0).select(mixed[channel], land[channel]);
@@ -255,7 +189,7 @@ impl<'a> Shader<'a> {
 
     /// The sky and the air's glow, premultiplied, and their opacity.
     #[inline(always)]
-    fn surroundings<S: Simd>(&self, line: &Row, column: isize, x: Floats<S>) -> (Colors<S>, Floats<S>) {
+    fn surroundings<S: Simd>(&self, row: &Row, column: isize, x: Floats<S>) -> (Colors<S>, Floats<S>) {
         let planet = self.planet;
         let simd = x.simd;
         let (mut colors, mut opacity) = match planet.sky {
@@ -263,12 +197,12 @@ impl<'a> Shader<'a> {
             _ => (shading::solid(simd, planet.sky_color), splat(simd, 1.0)),
         };
         if planet.sky == Sky::Stars {
-            colors = shading::mix(colors, shading::solid(simd, ICE), self.stars(simd, column, line.row));
+            colors = shading::mix(colors, shading::solid(simd, ICE), self.stars(simd, column, row.number));
         }
         if self.is_globe && planet.atmosphere > 0.0 {
-            let radius = length([x, splat(simd, line.y)]).max(1.0);
+            let radius = length([x, splat(simd, row.y)]).max(1.0);
             let thin = saturate(one_minus((radius - 1.0) * (1.0 / AIR_HEIGHT)));
-            let daylight = self.daylight(x.mul_add(SUN[0], line.y * SUN[1]) / radius);
+            let daylight = self.daylight(x.mul_add(SUN[0], row.y * SUN[1]) / radius);
             let glow = thin * thin * thin * thin * daylight * (0.8 * planet.atmosphere as f32);
             colors = shading::mix(colors, shading::solid(simd, planet.air_color), glow);
             opacity = one_minus(opacity).mul_add(glow, opacity);
@@ -282,7 +216,7 @@ impl<'a> Shader<'a> {
         let cell_pixels = STAR_CELL * self.pixels_per_unit;
         let place =
             [(lane_numbers(simd) + (column as f32 + 0.5)) / cell_pixels, splat(simd, (row as f32 + 0.5) / cell_pixels)];
-        let bits = mix(words_from(place[0]) * MULTIPLIERS[0] + mix(words_from(place[1]) + self.scene.noise.seed));
+        let bits = mix(words_from(place[0]) * MULTIPLIERS[0] + mix(words_from(place[1]) + self.plan.star_seed));
         let mut offset = place;
         for axis in 0..2 {
             let star = floats_from((bits >> (8 * axis as u32)) & 255).mul_add(0.7 / 255.0, 0.15);

@@ -1,0 +1,97 @@
+//! What has a name and a key.
+
+use egui::{Context, Key, KeyboardShortcut, Modifiers};
+
+use crate::scene::Mode;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Command {
+    Show(Mode),
+    Learn,
+    TogglePlay,
+    Step,
+    Restart,
+    RollSeed,
+    Seeds,
+    Gallery,
+    Undo,
+    Redo,
+    Snapshot,
+    Export,
+    Open,
+    Save,
+    CopyPicture,
+    CopyScene,
+    Paste,
+    ToggleTheme,
+    Present,
+    Help,
+}
+
+const fn key(modifiers: Modifiers, key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(modifiers, key)
+}
+const PLAIN: Modifiers = Modifiers::NONE;
+const COMMAND: Modifiers = Modifiers::COMMAND;
+const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// A shortcut with Shift comes before its twin without, which would match it too.
+pub const SHORTCUTS: &[(Command, &str, KeyboardShortcut)] = &[
+    (Command::Show(Mode::Texture), "Texture", key(PLAIN, Key::Num1)),
+    (Command::Show(Mode::Flow), "Flow", key(PLAIN, Key::Num2)),
+    (Command::Show(Mode::Planet), "Planet", key(PLAIN, Key::Num3)),
+    (Command::Learn, "Learn", key(PLAIN, Key::Num4)),
+    (Command::TogglePlay, "Play or pause", key(PLAIN, Key::Space)),
+    (Command::Step, "Step", key(PLAIN, Key::Period)),
+    (Command::Restart, "Restart", key(PLAIN, Key::Home)),
+    (Command::RollSeed, "Roll a seed", key(PLAIN, Key::R)),
+    (Command::Seeds, "Other seeds", key(PLAIN, Key::O)),
+    (Command::Gallery, "Gallery", key(PLAIN, Key::G)),
+    (Command::Snapshot, "Snapshot", key(PLAIN, Key::S)),
+    (Command::Export, "Export…", key(COMMAND, Key::E)),
+    (Command::Open, "Open…", key(COMMAND, Key::O)),
+    (Command::Save, "Save scene…", key(COMMAND, Key::S)),
+    (Command::Redo, "Redo", key(COMMAND_SHIFT, Key::Z)),
+    (Command::Undo, "Undo", key(COMMAND, Key::Z)),
+    (Command::CopyScene, "Copy scene", key(COMMAND_SHIFT, Key::C)),
+    (Command::CopyPicture, "Copy picture", key(COMMAND, Key::C)),
+    (Command::Paste, "Paste scene or colors", key(COMMAND, Key::V)),
+    (Command::ToggleTheme, "Light or dark", key(PLAIN, Key::T)),
+    (Command::Present, "Present", key(PLAIN, Key::F5)),
+    (Command::Help, "Shortcuts", key(PLAIN, Key::F1)),
+];
+
+/// They work, and are not listed.
+pub const OTHER_SHORTCUTS: &[(Command, &str, KeyboardShortcut)] = &[(Command::Redo, "Redo", key(COMMAND, Key::Y))];
+
+impl Command {
+    fn entry(self) -> &'static (Self, &'static str, KeyboardShortcut) {
+        SHORTCUTS.iter().find(|(command, ..)| *command == self).expect("every command has a shortcut")
+    }
+
+    pub fn name(self) -> &'static str {
+        self.entry().1
+    }
+
+    /// As this system spells it.
+    pub fn shortcut(self, ctx: &Context) -> String {
+        ctx.format_shortcut(&self.entry().2)
+    }
+
+    pub fn tooltip(self, ctx: &Context) -> String {
+        format!("{}  ({})", self.name(), self.shortcut(ctx))
+    }
+
+    /// The others would change work that a lesson hides.
+    pub fn suits_lessons(self) -> bool {
+        matches!(
+            self,
+            Self::Show(_) | Self::Learn | Self::Gallery | Self::Open | Self::ToggleTheme | Self::Present | Self::Help
+        )
+    }
+
+    /// Whether holding its key does it again and again.
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::Step | Self::RollSeed | Self::Undo | Self::Redo)
+    }
+}

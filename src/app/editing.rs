@@ -1,0 +1,58 @@
+//! Sets a key as a control does: other keys follow, so that the picture does not jump.
+
+use super::action::Action;
+use crate::{
+    error::Result,
+    jobs::{Jobs, Priority, Ticket},
+    noise::Scale,
+    param::Value,
+    planet::Place,
+    render::analysis::range_in_view,
+    scene::{Mode, Scene},
+    view::COORDINATE,
+};
+
+/// A control can pass through a value that is not allowed, such as an empty range. That is skipped.
+pub fn edit(scene: &mut Scene, key: &str, value: Value) {
+    let step = scene.view.step as i64;
+    let was_finished = scene.view.step >= scene.flow.steps.into();
+    let before = scene.view.timeline();
+    if scene.set_value(key, value).is_err() {
+        return;
+    }
+    let after = scene.view.timeline();
+    match key {
+        "view.loop" if scene.mode == Mode::Planet => {
+            let turns = after.phase_at(step) - before.phase_at(step);
+            scene.planet.facing[0] = Place::new(scene.planet.facing[0], 0.0).turned(360.0 * turns).lon;
+        }
+        // A drawing starts at `time` whatever the playhead, and is redrawn anyway.
+        "view.rate" | "view.loop" if !scene.is_drawing() => {
+            // A loop bends the lattice to fit it, so it is the place on the lattice that has to stay.
+            let [cells_before, cells_after] = [before, after].map(|it| Scale::new(1.0, 0.0, it.z_period()).frequency);
+            let z = before.z_at(step) * cells_before / cells_after;
+            scene.view.time = COORDINATE.clamp(scene.view.time + (z - after.z_at(step)));
+        }
+        "flow.steps" if was_finished => scene.view.step = scene.view.step.max(scene.flow.steps.into()),
+        _ => {}
+    }
+}
+
+/// A range that is being fitted to the values in view.
+#[derive(Default)]
+pub struct Fit(Option<Ticket<Action>>);
+
+impl Fit {
+    pub fn start(jobs: &Jobs, scene: &Scene, key: String) -> Self {
+        let scene = scene.clone();
+        Self(Some(jobs.submit(Priority::Answer, move |progress| {
+            Ok(Action::Set(key, range_in_view(&scene, &|| progress.is_cancelled()).into()))
+        })))
+    }
+
+    /// The edit, once it is known.
+    pub fn take(&self) -> Option<Action> {
+        let outcome: Result<Action> = self.0.as_ref()?.take()?;
+        Some(outcome.unwrap_or_else(Action::Complain))
+    }
+}

@@ -1,0 +1,130 @@
+//! The window's jobs that read and write files and the clipboard.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::mpsc,
+    time::Duration,
+};
+
+use egui::{Context, Rect};
+use image::{ExtendedColorType::Rgba8, ImageEncoder, codecs::png::PngEncoder};
+
+use super::widgets::preview::image_of;
+use crate::{
+    error::{Error, Result},
+    export::Export,
+    geometry::Size,
+    jobs::{Jobs, Priority, Ticket},
+    plan::Plan,
+    progress::Progress,
+    render::{Alpha, Renderer},
+    scene::Scene,
+    text_file::replace_file,
+};
+
+/// A clipboard is no place for a poster.
+const LARGEST_COPY: Size = Size::new(4096, 4096);
+
+pub enum Outcome {
+    Said(String),
+    Opened(Box<Scene>, PathBuf),
+}
+
+struct FileJob {
+    ticket: Ticket<Outcome>,
+    /// The first file that it will write.
+    file: Option<PathBuf>,
+}
+
+pub struct FileJobs {
+    jobs: Jobs,
+    unfinished: Vec<FileJob>,
+}
+
+impl FileJobs {
+    pub fn new(jobs: Jobs) -> Self {
+        Self { jobs, unfinished: Vec::new() }
+    }
+
+    fn start(
+        &mut self,
+        priority: Priority,
+        file: Option<PathBuf>,
+        work: impl FnOnce(&Progress) -> Result<Outcome> + Send + 'static,
+    ) {
+        self.unfinished.push(FileJob { ticket: self.jobs.submit(priority, work), file });
+    }
+
+    pub fn export(&mut self, export: Export, priority: Priority) {
+        self.start(priority, export.files().into_iter().next(), move |progress| {
+            let report = export.run(progress)?;
+            let saved = match &report.files[..] {
+                [first, _, ..] => format!("Saved {} files, from {} on", report.files.len(), first.display()),
+                files => format!("Saved {}", files[0].display()),
+            };
+            Ok(Outcome::Said([vec![saved], report.warnings].concat().join(". Note: ")))
+        });
+    }
+
+    pub fn open(&mut self, path: &Path) {
+        let path = path.to_owned();
+        self.start(Priority::Answer, None, move |_| {
+            let scene = Scene::open(&path)?;
+            scene.check().map_err(|error| error.in_file(&path))?;
+            Ok(Outcome::Opened(Box::new(scene), path))
+        });
+    }
+
+    pub fn copy_picture(&mut self, ctx: Context, scene: Scene) {
+        self.start(Priority::Snapshot, None, move |progress| {
+            let full = scene.canvas.size();
+            let fitted = full.fitted_in(LARGEST_COPY);
+            let size = if fitted.width < full.width { fitted } else { full };
+            let abort = || progress.is_cancelled();
+            let pixels = Renderer::default().picture(&Plan::of(&scene), size, size.whole(), Alpha::Straight, &abort);
+            progress.check()?;
+            // The clipboard takes these bytes as they are, and wants them not premultiplied.
+            ctx.copy_image(image_of(size, pixels));
+            Ok(Outcome::Said(format!("Copied the picture, {} × {}", size.width, size.height)))
+        });
+    }
+
+    /// A figure is type and lines as well as pixels, so it is taken from the screen.
+    pub fn save_figure(&mut self, ctx: &Context, rect: Rect, path: PathBuf) {
+        let (sender, screenshot) = mpsc::channel();
+        ctx.request_screenshot(move |screen| _ = sender.send(screen));
+        let scale = ctx.pixels_per_point();
+        self.start(Priority::Snapshot, Some(path.clone()), move |_| {
+            let screen = screenshot.recv_timeout(Duration::from_secs(5));
+            let figure = screen.map_err(|_| Error::system("the screen could not be read"))?.region(&rect, Some(scale));
+            let [width, height] = figure.resolution().map(|side| side as u32);
+            let mut bytes = Vec::new();
+            PngEncoder::new(&mut bytes).write_image(figure.as_raw(), width, height, Rgba8).map_err(Error::system)?;
+            replace_file(&path, &bytes)?;
+            Ok(Outcome::Said(format!("Saved {}", path.display())))
+        });
+    }
+
+    /// Files that are not there yet, and will be.
+    pub fn promised(&self) -> Vec<PathBuf> {
+        self.unfinished.iter().filter_map(|job| job.file.clone()).collect()
+    }
+
+    /// That of the oldest unfinished job.
+    pub fn progress(&self) -> Option<&Progress> {
+        self.unfinished.first().map(|job| job.ticket.progress())
+    }
+
+    pub fn take_finished(&mut self) -> Option<Result<Outcome>> {
+        let finished = |(index, job): (usize, &FileJob)| Some((index, job.ticket.take()?));
+        let (index, outcome) = self.unfinished.iter().enumerate().find_map(finished)?;
+        self.unfinished.remove(index);
+        Some(outcome)
+    }
+
+    /// Cancels all, and lets each clean up after itself.
+    pub fn abandon(&mut self) {
+        self.unfinished.iter().for_each(|job| job.ticket.progress().cancel());
+        self.unfinished.drain(..).for_each(|job| job.ticket.wait());
+    }
+}

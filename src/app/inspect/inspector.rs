@@ -1,0 +1,221 @@
+//! Which tools are open, and where each is shown.
+
+use std::sync::Arc;
+
+use egui::{Button, Panel, RichText, Ui};
+use glam::{DVec2, dvec2};
+
+use super::{
+    explain::{self, Explanation},
+    lattice::LatticeOverlay,
+    loupe::Loupe,
+    octaves::{OctaveStrip, octaves_wider_than_a_pixel},
+    overlays,
+    planet::{self, Ruler},
+    plots::{Cut, Plots},
+};
+use crate::{
+    app::{
+        live_view::{Placement, ViewOptions},
+        theme,
+        widgets::marks::{self, screen_from_uv, uv_from_screen},
+    },
+    jobs::{Jobs, Latest, Priority},
+    live::FrameInfo,
+    plan::{Plan, Surface},
+    planet::Projection,
+    scene::{Mode, Scene},
+    source::{Source, SourcePlan},
+};
+
+type LatestSource = Latest<SourcePlan, Arc<dyn Source>>;
+
+pub struct Inspector {
+    /// The scene's source, and the one in view, which may be one octave of it.
+    source: LatestSource,
+    source_in_view: LatestSource,
+    /// Places in the picture: the pointer's, and that of the pixel that is being explained in a mode.
+    pointer: Option<DVec2>,
+    pinned: Option<(DVec2, Mode)>,
+    /// The ends of the cross-section.
+    cut: [DVec2; 2],
+    /// The octave that the explanation, the lattice and solo are about.
+    octave: usize,
+    pub shows_plots: bool,
+    shows_arrows: bool,
+    shows_octaves: bool,
+    shows_tiling: bool,
+    lattice: Option<LatticeOverlay>,
+    loupe: Option<Loupe>,
+    ruler: Option<Ruler>,
+    plots: Plots,
+    strip: OctaveStrip,
+}
+
+impl Inspector {
+    pub fn new(shows_plots: bool) -> Self {
+        Self {
+            source: Latest::new(Priority::Answer),
+            source_in_view: Latest::new(Priority::Answer),
+            pointer: None,
+            pinned: None,
+            cut: [dvec2(0.06, 0.5), dvec2(0.94, 0.5)],
+            octave: 0,
+            shows_plots,
+            shows_arrows: false,
+            shows_octaves: false,
+            shows_tiling: false,
+            lattice: None,
+            loupe: None,
+            ruler: None,
+            plots: Plots::default(),
+            strip: OctaveStrip::default(),
+        }
+    }
+
+    pub fn view_options(&self, scene: &Scene) -> ViewOptions {
+        let is_solo = self.shows_octaves && self.strip.is_solo && scene.mode == Mode::Texture;
+        ViewOptions {
+            solo: is_solo.then_some(self.octave.min(scene.noise.octaves - 1)),
+            wants_arrows: self.shows_arrows,
+            is_tiled: self.shows_tiling && scene.noise.tile && scene.mode != Mode::Planet,
+        }
+    }
+
+    /// From right to left.
+    pub fn toggles(&mut self, ui: &mut Ui, scene: &Scene) {
+        fn open_or_close<T: Default>(tool: &mut Option<T>, is_on: bool) {
+            *tool = is_on.then(|| tool.take().unwrap_or_default());
+        }
+        let mut toggle = |is_offered: bool, is_on: bool, name: &str, help: &str| {
+            is_on ^ (is_offered && ui.add(Button::selectable(is_on, name)).on_hover_text(help).clicked())
+        };
+        let is_flat = scene.mode != Mode::Planet;
+        self.shows_plots = toggle(true, self.shows_plots, "Plots", "A cross-section, the histogram and the spectrum");
+        let has_loupe = toggle(true, self.loupe.is_some(), "Loupe", "The export's own pixels under the pointer");
+        self.shows_octaves =
+            toggle(scene.mode == Mode::Texture, self.shows_octaves, "Octaves", "Each octave by itself");
+        let has_lattice = toggle(is_flat, self.lattice.is_some(), "Lattice", "One octave's cells and gradients");
+        self.shows_arrows =
+            toggle(scene.mode == Mode::Flow, self.shows_arrows, "Arrows", "The field that steers the particles");
+        self.shows_tiling = toggle(is_flat && scene.noise.tile, self.shows_tiling, "3 × 3", "The picture, tiled");
+        let has_ruler =
+            toggle(!is_flat, self.ruler.is_some(), "Measure", "Click two places for the distance between them");
+        open_or_close(&mut self.loupe, has_loupe);
+        open_or_close(&mut self.lattice, has_lattice);
+        open_or_close(&mut self.ruler, has_ruler);
+    }
+
+    /// The value under the pointer, or else what the hand can do.
+    pub fn readout(&self, scene: &Scene) -> RichText {
+        let surface = Plan::on_screen(scene).values.surface;
+        let reading = || {
+            let uv = self.pointer?;
+            let point @ [x, y, z] = surface.point_at(uv)?;
+            let value = self.source_in_view.last()?.sample(point);
+            Some(match surface.chart() {
+                Some(chart) => format!("{}  height {value:+.4}", planet::coordinates(chart.place_from_uv(uv)?)),
+                None => format!("x {x:+.3}  y {y:+.3}  z {z:.2}  value {value:+.4}"),
+            })
+        };
+        reading().map_or_else(|| RichText::new(self.hint(&surface)).weak(), |text| RichText::new(text).monospace())
+    }
+
+    fn hint(&self, surface: &Surface) -> String {
+        let drag = match surface.chart() {
+            None => "Drag to pan, scroll to zoom",
+            Some(chart) if chart.projection == Projection::Globe => "Drag to turn, scroll to zoom",
+            Some(_) => "Drag to turn",
+        };
+        let measures = surface.chart().is_some() && self.ruler.is_some();
+        format!("{drag}, click {}", if measures { "two places to measure" } else { "to explain a pixel" })
+    }
+
+    /// The panels around the picture.
+    pub fn panels(&mut self, ui: &mut Ui, scene: &Scene, jobs: &Jobs) {
+        let plan = Plan::on_screen(scene);
+        let frame = theme::panel(ui.visuals(), 14, 10);
+        self.octave = self.octave.min(scene.noise.octaves - 1);
+        self.pinned.take_if(|(_, mode)| *mode != scene.mode);
+
+        if let Some((uv, _)) = self.pinned {
+            let source = self.source.get(jobs, &plan.source, |plan, _| plan.build());
+            let explanation = Explanation { scene, surface: plan.values.surface, source: source.map(|it| &**it), uv };
+            let panel = Panel::right("explain").resizable(false).exact_size(explain::WIDTH).frame(frame);
+            let is_closed = panel.show(ui, |ui| explanation.show(ui, &mut self.octave)).inner;
+            self.pinned.take_if(|_| is_closed);
+        }
+        if self.shows_plots {
+            let cut = match plan.values.surface {
+                Surface::Plane { .. } => Cut::Segment(self.cut),
+                Surface::Sphere { radius, .. } => Cut::Arc { ends: self.ruler.as_ref().and_then(Ruler::ends), radius },
+            };
+            let height = (ui.available_height() * 0.28).clamp(150.0, 260.0);
+            let panel = Panel::bottom("plots").resizable(false).exact_size(height).frame(frame);
+            panel.show(ui, |ui| self.plots.show(ui, scene, cut, jobs));
+        }
+        if self.shows_octaves && scene.mode == Mode::Texture {
+            let panel = Panel::bottom("octaves").resizable(false).frame(frame);
+            panel.show(ui, |ui| self.strip.show(ui, scene, &mut self.octave, jobs));
+        }
+    }
+
+    /// What the tools draw over the picture, and the clicks and drags that they take from it.
+    pub fn overlays(
+        &mut self,
+        ui: &mut Ui,
+        placement: &Placement,
+        scene: &Scene,
+        frame: Option<&FrameInfo>,
+        jobs: &Jobs,
+    ) {
+        let Placement { rect, response } = placement;
+        let rect = *rect;
+        let painter = ui.painter_at(rect);
+        let solo = self.view_options(scene).solo;
+        let plan = Plan::on_screen(scene).with_solo(solo);
+        let surface = plan.values.surface;
+
+        // In the tiled preview, every copy stands for the one picture.
+        self.pointer = response.hover_pos().map(|pointer| uv_from_screen(rect, pointer).rem_euclid(DVec2::ONE));
+        if self.pointer.is_some() {
+            self.source_in_view.get(jobs, &plan.source, |plan, _| plan.build());
+        }
+
+        let mut captions = Vec::new();
+        if let Some(frame) = frame.filter(|_| self.shows_arrows && plan.flow.is_some()) {
+            overlays::paint_arrows(&painter, rect, &frame.arrows);
+        }
+        if let Some(lattice) = &mut self.lattice {
+            captions.extend(lattice.paint(&painter, rect, &plan, self.octave));
+        }
+        if self.shows_plots && surface.chart().is_none() {
+            overlays::cut_line(ui, &painter, rect, &mut self.cut);
+        }
+        if let Some(octave) = solo {
+            captions.push(format!("Octave {} alone, at full strength. Exports show all of them.", octave + 1));
+        }
+        if octaves_wider_than_a_pixel(scene) == 0 {
+            captions.push("Every pixel spans a whole lattice cell or more, so the picture is flat or mere grain: gradient noise is 0 at each lattice point. Zoom in.".into());
+        }
+        if let Some(sea_level) = frame.and_then(|frame| frame.sea_level)
+            && surface.chart().is_some()
+            && scene.planet.bands > 0
+        {
+            planet::paint_legend(ui, &scene.planet, sea_level);
+        }
+
+        let clicked = self.pointer.filter(|&uv| response.clicked() && surface.point_at(uv).is_some());
+        match self.ruler.as_mut().zip(surface.chart()) {
+            Some((ruler, chart)) => ruler.show(ui, rect, chart, clicked),
+            None => self.pinned = clicked.map(|uv| (uv, scene.mode)).or(self.pinned),
+        }
+        if let Some((uv, _)) = self.pinned {
+            marks::handle(&painter, screen_from_uv(rect, uv));
+        }
+        overlays::caption(ui, &painter, rect, &captions.join("\n"));
+        if let Some(loupe) = &mut self.loupe {
+            loupe.show(ui, rect, scene, self.pointer, jobs);
+        }
+    }
+}

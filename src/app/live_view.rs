@@ -1,0 +1,183 @@
+//! The live picture: keeps the playhead moving, trades scenes for frames with the worker, and shows them.
+
+use std::sync::Arc;
+
+use egui::{Color32, ColorImage, Rect, Response, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2};
+
+use super::{
+    action::Action,
+    clock::Clock,
+    document::Document,
+    gestures,
+    widgets::preview::{WHOLE_TEXTURE, fitted, paint_checkers, pixels_in},
+};
+use crate::{
+    error::Error,
+    geometry::Size,
+    live::{Frame, FrameBuffer, FrameInfo, Request, Worker},
+    scene::{Mode, Scene},
+};
+
+/// How many steps the playhead may run ahead of a flow that has been drawn. A slow machine then
+/// plays slower, and draws the same picture.
+const MOST_STEPS_AHEAD: u64 = 4;
+/// A frame's time is shown for this many seconds, so that it can be read.
+const READING_TIME: f64 = 0.5;
+
+/// egui uploads straight from it, and lets go of it afterward.
+pub type Pixels = Arc<ColorImage>;
+
+impl FrameBuffer for Pixels {
+    fn new(size: Size) -> Self {
+        Arc::new(ColorImage::filled([size.width, size.height], Color32::TRANSPARENT))
+    }
+
+    fn pixels(&mut self, size: Size) -> Option<&mut [u32]> {
+        let image = Arc::get_mut(self).filter(|image| image.resolution() == [size.width, size.height])?;
+        Some(bytemuck::cast_slice_mut(image.pixels_mut()))
+    }
+}
+
+/// What the tools ask of the picture.
+#[derive(Clone, Copy)]
+pub struct ViewOptions {
+    pub solo: Option<usize>,
+    pub wants_arrows: bool,
+    /// Shows it three by three.
+    pub is_tiled: bool,
+}
+
+/// Where the picture is on the screen.
+pub struct Placement {
+    pub rect: Rect,
+    /// Of all its copies.
+    pub response: Response,
+}
+
+pub struct LiveView {
+    worker: Worker<Pixels>,
+    pub frame: Option<Frame<Pixels>>,
+    texture: Option<TextureHandle>,
+    failure: Option<Error>,
+    clock: Clock,
+    /// The room that the picture has, in pixels.
+    pub room: Size,
+    /// The frame whose time is on show, and since when.
+    timed_frame: Option<(FrameInfo, f64)>,
+}
+
+impl LiveView {
+    pub fn new(worker: Worker<Pixels>) -> Self {
+        Self {
+            worker,
+            frame: None,
+            texture: None,
+            failure: None,
+            clock: Clock::default(),
+            room: Size::new(16, 9),
+            timed_frame: None,
+        }
+    }
+
+    pub fn info(&self) -> Option<&FrameInfo> {
+        self.frame.as_ref().map(|frame| &frame.info)
+    }
+
+    pub fn timed_frame(&self) -> Option<&FrameInfo> {
+        self.timed_frame.as_ref().map(|(info, _)| info)
+    }
+
+    pub fn take_failure(&mut self) -> Option<Error> {
+        self.failure.take()
+    }
+
+    /// Finds the picture's place, and what the clock and the hand do to the scene.
+    pub fn interact(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene,
+        is_playing: bool,
+        options: ViewOptions,
+    ) -> (Placement, Vec<Action>) {
+        self.receive(ui);
+        let room = ui.available_rect_before_wrap();
+        self.room = pixels_in(ui, room);
+        let copies = if options.is_tiled { 3.0 } else { 1.0 };
+        let rect = fitted(ui, scene.canvas.size(), room.scale_from_center(1.0 / copies));
+        let response = ui.allocate_rect(rect.scale_from_center(copies), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "The picture"));
+
+        let mut actions = gestures::steer(ui, &response, rect, scene);
+        actions.extend(self.play(ui, scene, is_playing));
+        (Placement { rect, response }, actions)
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        placement: &Placement,
+        document: &Document,
+        is_playing: bool,
+        options: ViewOptions,
+    ) {
+        let Document { scene, replays, .. } = document;
+        let rect = placement.rect;
+        self.worker.post(Request {
+            scene: scene.clone(),
+            size: pixels_in(ui, rect),
+            is_playing,
+            replays: *replays,
+            solo: options.solo,
+            wants_arrows: options.wants_arrows,
+        });
+
+        if scene.mode == Mode::Flow && scene.export.transparent {
+            paint_checkers(ui, placement.response.rect);
+        }
+        let Some(texture) = &self.texture else { return };
+        let reach = i8::from(options.is_tiled);
+        for column in -reach..=reach {
+            for row in -reach..=reach {
+                let copy = rect.translate(vec2(column.into(), row.into()) * rect.size());
+                ui.painter().image(texture.id(), copy, WHOLE_TEXTURE, Color32::WHITE);
+            }
+        }
+    }
+
+    fn receive(&mut self, ui: &Ui) {
+        let frame = match self.worker.take_frame() {
+            Some(Ok(frame)) => frame,
+            Some(Err(error)) => return self.failure = Some(error),
+            None => return,
+        };
+        match &mut self.texture {
+            Some(texture) => texture.set(frame.buffer.clone(), TextureOptions::LINEAR),
+            None => self.texture = Some(ui.ctx().load_texture("live", frame.buffer.clone(), TextureOptions::LINEAR)),
+        }
+        let now = ui.ctx().time();
+        if self.timed_frame.as_ref().is_none_or(|(_, since)| now - since > READING_TIME) {
+            self.timed_frame = Some((frame.info.clone(), now));
+        }
+        self.frame.replace(frame).into_iter().for_each(|old| self.worker.recycle(old.buffer));
+    }
+
+    fn play(&mut self, ui: &Ui, scene: &Scene, is_playing: bool) -> Option<Action> {
+        if !is_playing || !scene.can_advance() {
+            self.clock.stop();
+            return None;
+        }
+        let mut step = scene.view.step + self.clock.tick(ui.ctx().time());
+        let drawn = self.info().filter(|info| info.is_complete).map(|info| info.request.scene.view.step);
+        if scene.mode == Mode::Flow {
+            step = step.min(drawn.map_or(0, |drawn| drawn + MOST_STEPS_AHEAD)).max(scene.view.step);
+        }
+        if scene.is_drawing() {
+            step = step.min(scene.flow.steps.into());
+        }
+        // While a frame is on its way, its arrival wakes the window.
+        if drawn == Some(step) {
+            self.clock.wake_for_next_step(ui.ctx());
+        }
+        Some(Action::Seek(step))
+    }
+}

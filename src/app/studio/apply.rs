@@ -1,0 +1,204 @@
+//! The one place where actions change the studio.
+
+use std::{fs, path::Path};
+
+use egui::{Context, Theme, ViewportCommand};
+
+use super::Studio;
+use crate::{
+    app::{
+        action::Action,
+        command::Command,
+        dialogs::Dialog,
+        editing::{Fit, edit},
+        file_jobs::Outcome,
+        fresh_name::fresh_path,
+        notices::Notices,
+    },
+    color::{Palette, is_palette_file, parse_colors, read_palette},
+    error::{Error, ErrorKind, Result},
+    export::Export,
+    jobs::Priority,
+    scene::Scene,
+};
+
+impl Studio {
+    pub(super) fn apply(&mut self, ctx: &Context, actions: impl IntoIterator<Item = Action>) {
+        for action in actions {
+            // Views that are already drawn have yet to show it.
+            if !matches!(action, Action::Seek(_)) {
+                ctx.request_repaint();
+            }
+            match (self.perform(ctx, action), &mut self.dialog) {
+                (Ok(()), _) => {}
+                (Err(error), Some(Dialog::File(dialog))) => dialog.error = Some(error),
+                (Err(error), _) => self.notices.complain(&error),
+            }
+        }
+        if let Some(conflict) = self.document.refuse_conflicts() {
+            self.notices.complain(&conflict);
+        }
+    }
+
+    fn perform(&mut self, ctx: &Context, action: Action) -> Result<()> {
+        match action {
+            Action::Run(command) if self.is_learning && !command.suits_lessons() => {}
+            Action::Run(command) => self.run(ctx, command)?,
+            Action::Set(key, value) => edit(&mut self.document.scene, &key, value),
+            Action::Fit(key) => self.fit = Fit::start(&self.jobs, &self.document.scene, key),
+            Action::Seek(step) => self.document.scene.view.step = step,
+            Action::OpenPreset(scene) => self.open(*scene, true),
+            Action::OpenFile(path) => self.open_file(&path)?,
+            Action::Paste(text) => self.paste(&text).map_err(|error| error.at("The clipboard"))?,
+            Action::Save(path) => self.save(&path)?,
+            Action::ImportPalette(key) => self.dialog = Some(Dialog::import(key)),
+            Action::TakePalette(key, palette) => self.take_palette(&key, palette)?,
+            Action::Export(export) => {
+                self.store.state.export_folder = Some(export.folder().display().to_string());
+                self.file_jobs.export(*export, Priority::Export);
+            }
+            Action::CancelFileJob => self.file_jobs.progress().into_iter().for_each(crate::Progress::cancel),
+            Action::TakeLessonScene => {
+                self.open(self.learn.scene(), true);
+                self.notices.say("This is the lesson's scene. Undo brings your own back.");
+            }
+            Action::SaveFigure(rect) => {
+                let [lesson, step] = self.learn.place();
+                let path = self.fresh_picture_path(&format!("lesson-{}-{}", lesson + 1, step + 1));
+                self.notices = Notices::default();
+                self.file_jobs.save_figure(ctx, rect, path);
+            }
+            Action::CloseDialog => self.close_dialog(),
+            Action::Complain(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, ctx: &Context, command: Command) -> Result<()> {
+        let document = &mut self.document;
+        match command {
+            Command::Show(mode) => {
+                self.is_learning = false;
+                document.set_mode(mode).into_iter().for_each(|change| self.notices.say(change));
+            }
+            Command::Learn => self.is_learning = true,
+            Command::TogglePlay => document.toggle_play(),
+            Command::Step => document.step(),
+            Command::Restart => document.restart(),
+            Command::RollSeed => document.roll_seed(),
+            Command::Undo => document.undo(),
+            Command::Redo => document.redo(),
+            Command::Seeds => self.dialog = Some(Dialog::seeds(&document.scene)),
+            Command::Gallery => self.dialog = Some(Dialog::gallery(&self.store)),
+            Command::Export => {
+                let path = self.fresh_picture_path("noisefield");
+                self.dialog = Some(Dialog::export(&self.document.scene, &path, self.last_export.take()));
+            }
+            Command::Open => self.dialog = Some(Dialog::open()),
+            Command::Save => {
+                self.dialog = Some(Dialog::save(&fresh_path(&self.store.folders.scenes(), "scene", "toml", &[])));
+            }
+            Command::Help => self.dialog = Some(Dialog::Help),
+            Command::Snapshot => {
+                let export = Export::new(&document.as_shown(), self.fresh_picture_path("noisefield"))?;
+                self.file_jobs.export(export, Priority::Snapshot);
+            }
+            Command::CopyPicture => self.file_jobs.copy_picture(ctx.clone(), document.as_shown()),
+            Command::CopyScene => {
+                ctx.copy_text(document.scene.to_toml());
+                self.notices.say("Copied the scene");
+            }
+            Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Command::ToggleTheme => ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark }),
+            Command::Present => {
+                match self.presenting.take() {
+                    Some(zoom) => ctx.set_zoom_factor(zoom),
+                    None => self.presenting = Some(ctx.zoom_factor()),
+                }
+                ctx.send_viewport_cmd(ViewportCommand::Fullscreen(self.presenting.is_some()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes in what has finished in the background.
+    pub(super) fn take_news(&mut self, ctx: &Context) {
+        while let Some(outcome) = self.file_jobs.take_finished() {
+            // A failure has to be seen.
+            self.is_closing &= outcome.is_ok();
+            match outcome {
+                Ok(Outcome::Said(text)) => self.notices.say(text),
+                Ok(Outcome::Opened(scene, path)) => {
+                    self.open(*scene, false);
+                    // A file brings its own export settings.
+                    self.last_export = None;
+                    self.notices.say(format!("Opened {}", path.display()));
+                }
+                Err(error) if error.kind() == ErrorKind::Cancelled => {
+                    self.notices.say("Cancelled. Nothing was written.");
+                }
+                Err(error) => self.notices.complain(&error),
+            }
+        }
+        for error in
+            [self.live_view.take_failure(), self.jobs.take_failure(), self.store.complaint.take()].iter().flatten()
+        {
+            self.notices.complain(error);
+        }
+        self.apply(ctx, self.fit.take());
+    }
+
+    fn close_dialog(&mut self) {
+        if let Some(Dialog::Export(export)) = self.dialog.take() {
+            self.last_export = Some(export);
+        }
+    }
+
+    fn fresh_picture_path(&self, stem: &str) -> std::path::PathBuf {
+        fresh_path(&self.store.export_folder(), stem, "png", &self.file_jobs.promised())
+    }
+
+    fn open(&mut self, scene: Scene, plays: bool) {
+        self.document.open(scene, plays);
+        self.fit = Fit::default();
+        self.is_learning = false;
+    }
+
+    fn open_file(&mut self, path: &Path) -> Result<()> {
+        if is_palette_file(path) {
+            return self.take_palette(self.document.scene.main_palette(), read_palette(path)?);
+        }
+        fs::metadata(path).map_err(|error| Error::from(error).in_file(path))?;
+        self.file_jobs.open(path);
+        self.close_dialog();
+        Ok(())
+    }
+
+    fn take_palette(&mut self, key: &str, palette: Palette) -> Result<()> {
+        let count = palette.stops().len();
+        self.document.scene.set_value(key, palette)?;
+        self.notices.say(format!("{} has {count} new colors", self.document.scene.param(key).0.label));
+        self.is_learning = false;
+        self.close_dialog();
+        Ok(())
+    }
+
+    fn paste(&mut self, text: &str) -> Result<()> {
+        // A list of "#rrggbb" would pass for a scene of nothing but comments.
+        if !text.contains('=') {
+            return self.take_palette(self.document.scene.main_palette(), parse_colors(text)?);
+        }
+        let scene = Scene::from_toml(text)?;
+        scene.check()?;
+        self.open(scene, false);
+        self.notices.say("Pasted the scene");
+        Ok(())
+    }
+
+    fn save(&mut self, path: &Path) -> Result<()> {
+        self.store.save_scene(&self.document.scene, path)?;
+        self.notices.say(format!("Saved {}", path.display()));
+        self.close_dialog();
+        Ok(())
+    }
+}

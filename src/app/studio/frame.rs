@@ -1,0 +1,162 @@
+//! The order in which a frame of the window goes.
+
+use egui::{CentralPanel, Context, Key, Modifiers, Panel, Theme, Ui, ViewportCommand};
+
+use super::Studio;
+use crate::app::{
+    action::Action, command::Command, dialogs::Surroundings, input, inspect::octaves_wider_than_a_pixel,
+    saved_state::Window, sidebar::Sidebar, status_bar::StatusBar, theme, top_bar::TopBar,
+};
+
+/// A wheel that rests for this long has ended its gesture.
+const WHEEL_REST: f32 = 0.4;
+/// Presenting enlarges everything until this many points fill the screen.
+const PRESENTED_SIZE: [f32; 2] = [1000.0, 600.0];
+
+impl eframe::App for Studio {
+    /// All that must go on while the window is hidden.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.take_news(ctx);
+        self.finish_before_closing(ctx);
+        self.autosave.update(ctx, self.jobs.now(), &mut self.store, &self.document);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let ctx = &ui.ctx().clone();
+        self.take_input(ctx);
+        if self.presenting.is_some() {
+            fit_to_audience(ctx);
+        }
+
+        let top_bar = TopBar {
+            document: &self.document,
+            is_learning: self.is_learning,
+            is_presenting: self.presenting.is_some(),
+        };
+        let actions = Panel::top("top").frame(theme::panel(ui.visuals(), 12, 8)).show(ui, |ui| top_bar.show(ui)).inner;
+        self.apply(ctx, actions);
+        if self.is_learning {
+            let actions = self.learn.show(ui, &self.jobs);
+            self.apply(ctx, actions);
+        } else {
+            self.workspace(ui);
+        }
+        if let Some(dialog) = &mut self.dialog {
+            let actions = dialog.show(ctx, Surroundings { jobs: &self.jobs, file_jobs: &self.file_jobs });
+            self.apply(ctx, actions);
+        }
+        self.notices.show(ctx, ctx.content_rect().shrink(36.0));
+
+        self.end_gesture_at_rest(ctx);
+        self.note_state(ctx);
+        self.autosave.update(ctx, self.jobs.now(), &mut self.store, &self.document);
+        self.jobs.end_frame();
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.file_jobs.abandon();
+    }
+}
+
+impl Studio {
+    fn finish_before_closing(&mut self, ctx: &Context) {
+        let is_asked = ctx.input(|input| input.viewport().close_requested());
+        let is_busy = self.file_jobs.progress().is_some();
+        if is_asked && is_busy && !std::mem::replace(&mut self.is_closing, true) {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.notices.say("The window closes once the file is written. Close it again to cancel that file.");
+        } else if self.is_closing && !is_busy {
+            ctx.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    fn take_input(&mut self, ctx: &Context) {
+        self.apply(ctx, input::drops(ctx));
+        if self.dialog.is_some() || ctx.text_edit_focused() {
+            return;
+        }
+        if self.presenting.is_some() && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
+            self.apply(ctx, [Action::Run(Command::Present)]);
+        }
+        self.apply(ctx, input::keys(ctx));
+    }
+
+    /// Each part's actions are applied before the next is drawn, so an edit reaches the picture in the same frame.
+    fn workspace(&mut self, ui: &mut Ui) {
+        let ctx = &ui.ctx().clone();
+        let visuals = ui.visuals().clone();
+        let is_presenting = self.presenting.is_some();
+
+        let status_bar = StatusBar {
+            document: &self.document,
+            timed_frame: self.live_view.timed_frame().filter(|_| !is_presenting),
+            progress: self.file_jobs.progress().filter(|_| self.dialog.is_none()),
+        };
+        let panel = Panel::bottom("status").frame(theme::panel(&visuals, 12, 6));
+        let actions = panel.show(ui, |ui| status_bar.show(ui, &mut self.inspector)).inner;
+        self.apply(ctx, actions);
+
+        let sidebar = Sidebar {
+            scene: &self.document.scene,
+            is_brief: is_presenting,
+            room: self.live_view.room,
+            octaves_shown: octaves_wider_than_a_pixel(&self.document.scene),
+            sea_level: self.live_view.info().and_then(|info| info.sea_level),
+        };
+        let panel = Panel::left("sidebar").resizable(false).exact_size(if is_presenting { 230.0 } else { 312.0 });
+        let actions = panel.frame(theme::panel(&visuals, 0, 0)).show(ui, |ui| sidebar.show(ui)).inner;
+        self.apply(ctx, actions);
+
+        self.inspector.panels(ui, &self.document.scene, &self.jobs);
+        let surround = egui::Frame::new().fill(theme::surround_fill(&visuals)).inner_margin(14);
+        CentralPanel::default().frame(surround).show(ui, |ui| self.picture(ui));
+    }
+
+    fn picture(&mut self, ui: &mut Ui) {
+        // Time stands still beneath a dialog, which has work of its own.
+        let is_playing = self.document.is_playing && self.dialog.is_none();
+        let options = self.inspector.view_options(&self.document.scene);
+        let (layout, actions) = self.live_view.interact(ui, &self.document.scene, is_playing, options);
+        self.apply(ui.ctx(), actions);
+        self.live_view.show(ui, &layout, &self.document, is_playing, options);
+        self.inspector.overlays(ui, &layout, &self.document.scene, self.live_view.info(), &self.jobs);
+    }
+
+    fn end_gesture_at_rest(&mut self, ctx: &Context) {
+        let is_hand_busy = ctx.input(|input| {
+            input.pointer.any_down() || !input.keys_down.is_empty() || input.time_since_last_scroll() < WHEEL_REST
+        });
+        if is_hand_busy {
+            ctx.request_repaint_after_secs(WHEEL_REST);
+        } else {
+            self.document.end_gesture();
+        }
+    }
+
+    fn note_state(&mut self, ctx: &Context) {
+        let state = &mut self.store.state;
+        state.is_paused = !self.document.is_playing;
+        state.is_light = ctx.theme() == Theme::Light;
+        state.shows_plots = self.inspector.shows_plots;
+        state.lesson = self.is_learning.then(|| self.learn.place());
+
+        let viewport = ctx.input(|input| input.viewport().clone());
+        let zoom = ctx.zoom_factor();
+        if viewport.maximized == Some(true) {
+            state.window.is_maximized = true;
+        } else if self.presenting.is_none() && viewport.fullscreen != Some(true) && viewport.minimized != Some(true) {
+            let size = (ctx.viewport_rect().size() * zoom).round().into();
+            let position = viewport.outer_rect.map(|rect| (rect.min * zoom).round().into());
+            state.window = Window { size, position, is_maximized: false };
+        }
+    }
+}
+
+fn fit_to_audience(ctx: &Context) {
+    let screen = ctx.content_rect().size() * ctx.zoom_factor();
+    let zoom = (screen / egui::Vec2::from(PRESENTED_SIZE)).min_elem().max(1.0);
+    if (zoom - ctx.zoom_factor()).abs() > 0.02 {
+        ctx.set_zoom_factor(zoom);
+    }
+}

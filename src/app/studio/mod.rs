@@ -1,0 +1,8 @@
+//! The whole window. Views read its state and return actions, and [`apply`] alone acts on them.
+
+mod apply;
+mod autosave;
+mod frame;
+mod state;
+
+pub use state::{Start, Studio};

@@ -1,0 +1,104 @@
+//! The window's use of the queue, with jobs that run and time that passes only when the test says.
+
+use std::{fs, time::Duration};
+
+use eframe::App;
+use egui::{Event, RawInput, ViewportCommand, ViewportEvent, ViewportId};
+
+use super::*;
+use crate::jobs::Priority;
+
+fn small_ink() -> (Window, Manual) {
+    Window::with_manual_jobs(scene("ink", "canvas.width=64 canvas.height=36 flow.particles=50 flow.steps=20"))
+}
+
+fn pictures(window: &Window) -> Vec<String> {
+    let names = fs::read_dir(window.path("")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<_> = names.filter(|name| name.starts_with("noisefield")).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn holding_s_takes_one_snapshot_and_several_presses_take_turns() {
+    let (mut window, host) = small_ink();
+    let s_key =
+        |pressed| Event::Key { key: Key::S, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+    for is_down in [true; 12].into_iter().chain([false, true, false, true, false]) {
+        window.harness.event(s_key(is_down));
+        window.harness.step();
+    }
+    assert_eq!(host.running(), [Priority::Snapshot]);
+    host.finish_all();
+    assert_eq!(pictures(&window), ["noisefield-001.png", "noisefield-002.png", "noisefield-003.png"]);
+}
+
+#[test]
+fn a_snapshot_neither_waits_for_an_export_nor_takes_its_name() {
+    let (mut window, host) = small_ink();
+    for label in ["Export…", "Write the file", "Close", "Snapshot"] {
+        window.click(label);
+    }
+    host.finish(Priority::Snapshot);
+    assert_eq!(pictures(&window), ["noisefield-002.png"]);
+    host.finish(Priority::Export);
+    assert_eq!(pictures(&window), ["noisefield-001.png", "noisefield-002.png"]);
+}
+
+#[test]
+fn a_closed_dialogs_preview_gives_way_to_the_gallery() {
+    let (mut window, host) = Window::with_manual_jobs(scene("ink", "flow.particles=2000000 flow.steps=100000"));
+    window.press(Modifiers::COMMAND, Key::E);
+    window.press(Modifiers::NONE, Key::Escape);
+    window.press(Modifiers::NONE, Key::G);
+    // If it ran, it would take hours.
+    host.finish(Priority::Preview);
+    assert_eq!(host.running(), [Priority::Preview]);
+}
+
+#[test]
+fn fit_and_equalize_are_computed_by_jobs() {
+    let (mut window, host) = Window::with_manual_jobs(scene("", "noise.equalize=true noise.power=2"));
+    window.harness.get_by_label("The picture").click();
+    window.click("Color");
+    window.click("Fit");
+    assert!(window.scene().color.range == [-1.0, 1.0] && !window.shows("Value "));
+    for _ in 0..2 {
+        host.finish_all();
+        window.settle();
+    }
+    assert!(window.scene().color.range != [-1.0, 1.0] && window.shows("Shaping (equalize, then power)"));
+}
+
+/// What the window asks of the system in a turn in which it is hidden, and nothing is drawn.
+fn while_hidden(window: &mut Window, events: Vec<ViewportEvent>) -> Vec<ViewportCommand> {
+    let mut input = RawInput::default();
+    let viewport = input.viewports.entry(ViewportId::ROOT).or_default();
+    viewport.minimized = Some(true);
+    viewport.events = events;
+    let ctx = window.harness.ctx.clone();
+    let output = ctx.run_logic(&input, |ctx| window.harness.state_mut().logic(ctx, &mut eframe::Frame::_new_kittest()));
+    output.viewport_commands.into_values().flatten().collect()
+}
+
+#[test]
+fn closing_a_minimized_window_waits_for_its_export() {
+    let (mut window, host) = small_ink();
+    window.click("Snapshot");
+    assert!(while_hidden(&mut window, vec![ViewportEvent::Close]).contains(&ViewportCommand::CancelClose));
+    assert!(!while_hidden(&mut window, vec![]).contains(&ViewportCommand::Close));
+    host.finish_all();
+    assert!(while_hidden(&mut window, vec![]).contains(&ViewportCommand::Close));
+    assert_eq!(pictures(&window), ["noisefield-001.png"]);
+}
+
+#[test]
+fn a_minimized_window_saves_its_state() {
+    let (mut window, host) = small_ink();
+    window.click("Roll a seed");
+    assert!(!window.path("data/state.toml").exists());
+    host.pass(Duration::from_secs(3));
+    while_hidden(&mut window, vec![]);
+    let saved = wait_for(|| fs::read_to_string(window.path("data/state.toml")).ok());
+    assert!(saved.contains(&window.scene().to_toml()));
+}

@@ -1,0 +1,93 @@
+//! The bar along the top: the views, the files and the window's own switches.
+
+use egui::{Align, Button, Layout, Response, RichText, Ui};
+
+use super::{
+    action::Action,
+    command::Command,
+    document::Document,
+    theme,
+    widgets::{icons::Icon, on_click, primary_button},
+};
+use crate::scene::Mode;
+
+pub struct TopBar<'a> {
+    pub document: &'a Document,
+    pub is_learning: bool,
+    pub is_presenting: bool,
+}
+
+impl TopBar<'_> {
+    pub fn show(&self, ui: &mut Ui) -> Vec<Action> {
+        let mut actions = Vec::new();
+        ui.horizontal(|ui| {
+            ui.spacing_mut().interact_size.y = 28.0;
+            self.tabs(ui, &mut actions);
+            ui.add_space(8.0);
+            ui.separator();
+            actions.extend(on_click(self.flat_button(ui, Command::Gallery), Command::Gallery));
+            if !self.is_presenting {
+                self.file_menu(ui, &mut actions);
+                ui.separator();
+                self.history(ui, &mut actions);
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.right_end(ui, &mut actions));
+        });
+        actions
+    }
+
+    fn allows(&self, command: Command) -> bool {
+        !self.is_learning || command.suits_lessons()
+    }
+
+    fn flat_button(&self, ui: &mut Ui, command: Command) -> Response {
+        ui.add_enabled(self.allows(command), Button::new(command.name()).frame_when_inactive(false))
+    }
+
+    fn tabs(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let current = if self.is_learning { Command::Learn } else { Command::Show(self.document.scene.mode) };
+        for command in Mode::ALL.iter().copied().map(Command::Show).chain([Command::Learn]) {
+            let name = RichText::new(command.name()).font(theme::bold(13.5));
+            actions.extend(on_click(ui.add(Button::selectable(command == current, name)), command));
+        }
+    }
+
+    fn file_menu(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let button = ui.add(Button::new("File").frame_when_inactive(false));
+        egui::Popup::menu(&button).show(|ui| {
+            ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
+            for command in [Command::Open, Command::Save, Command::CopyPicture, Command::CopyScene, Command::Paste] {
+                let entry = Button::new(command.name()).shortcut_text(command.shortcut(ui.ctx()));
+                if ui.add_enabled(self.allows(command), entry).clicked() {
+                    actions.push(Action::Run(command));
+                }
+            }
+        });
+    }
+
+    fn history(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        for (icon, command, is_possible) in [
+            (Icon::Undo, Command::Undo, self.document.can_undo()),
+            (Icon::Redo, Command::Redo, self.document.can_redo()),
+        ] {
+            let button = ui.add_enabled_ui(is_possible && self.allows(command), |ui| icon.button(ui, command.name()));
+            actions.extend(on_click(button.inner, command));
+        }
+    }
+
+    /// From right to left.
+    fn right_end(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        if self.is_presenting {
+            return actions.extend(on_click(ui.button("Stop presenting"), Command::Present));
+        }
+        if !self.is_learning {
+            actions.extend(on_click(ui.add(primary_button(Command::Export.name())), Command::Export));
+            actions.extend(on_click(ui.button(Command::Snapshot.name()), Command::Snapshot));
+            ui.separator();
+        }
+        for (icon, command) in [(Icon::Help, Command::Help), (Icon::Theme, Command::ToggleTheme)] {
+            actions.extend(on_click(icon.button(ui, command.name()), command));
+        }
+        actions.extend(on_click(self.flat_button(ui, Command::Present), Command::Present));
+    }
+}

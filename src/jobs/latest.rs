@@ -1,0 +1,111 @@
+//! A value that a view shows, computed by a job.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use super::{Jobs, Priority, Ticket};
+use crate::{
+    error::{Error, ErrorKind},
+    progress::{Abort, Progress},
+};
+
+/// A job that is out of date still finishes if it is this quick, so that a drag shows results.
+const LEAST_GRACE: Duration = Duration::from_millis(250);
+
+/// A value that is computed from a key. It shows the last one until the next is ready.
+pub struct Latest<K, V> {
+    priority: Priority,
+    done: Option<(K, Option<V>)>,
+    pending: Option<Pending<K, V>>,
+    /// Doubles with each job that is given up, so that a key that never rests still gets values.
+    grace: Duration,
+}
+
+struct Pending<K, V> {
+    key: K,
+    ticket: Ticket<V>,
+    interest: Arc<Interest>,
+}
+
+/// What a job knows of the view that it works for.
+struct Interest {
+    is_outdated: AtomicBool,
+    last_drawn_in: AtomicU64,
+}
+
+impl<K, V> Default for Latest<K, V> {
+    fn default() -> Self {
+        Self::new(Priority::Preview)
+    }
+}
+
+impl<K, V> Latest<K, V> {
+    pub fn new(priority: Priority) -> Self {
+        Self { priority, done: None, pending: None, grace: LEAST_GRACE }
+    }
+
+    /// The last value, whichever key it is for.
+    pub fn last(&self) -> Option<&V> {
+        self.done.as_ref()?.1.as_ref()
+    }
+}
+
+impl<K: Clone + PartialEq + Send + 'static, V: Send + 'static> Latest<K, V> {
+    /// Never waits. It has to be asked in every frame, or its job is given up. `compute` may ask its
+    /// second argument whether to stop.
+    pub fn get(&mut self, jobs: &Jobs, key: &K, compute: impl FnOnce(&K, Abort) -> V + Send + 'static) -> Option<&V> {
+        self.collect(jobs);
+        if let Some(Pending { key: pending, interest, .. }) = &self.pending {
+            interest.is_outdated.store(pending != key, Relaxed);
+            interest.last_drawn_in.store(jobs.frame(), Relaxed);
+        } else if self.done.as_ref().is_none_or(|(done, _)| done != key) {
+            self.pending = Some(self.submit(jobs, key, compute));
+        }
+        self.last()
+    }
+
+    fn collect(&mut self, jobs: &Jobs) {
+        let Some(outcome) = self.pending.as_ref().and_then(|pending| pending.ticket.take()) else { return };
+        let Some(Pending { key, .. }) = self.pending.take() else { return };
+        match outcome {
+            Err(error) if error.kind() == ErrorKind::Cancelled => self.grace = self.grace.saturating_mul(2),
+            // A panic counts as done, or it would be tried again for ever.
+            outcome => {
+                self.done = Some((key, outcome.map_err(|error| jobs.report_failure(error)).ok()));
+                self.grace = LEAST_GRACE;
+            }
+        }
+    }
+
+    fn submit(&self, jobs: &Jobs, key: &K, compute: impl FnOnce(&K, Abort) -> V + Send + 'static) -> Pending<K, V> {
+        let interest = Arc::new(Interest { is_outdated: false.into(), last_drawn_in: jobs.frame().into() });
+        let work = {
+            let interest = interest.clone();
+            let jobs = jobs.clone();
+            let key = key.clone();
+            let grace = self.grace;
+            move |progress: &Progress| {
+                let started = jobs.now();
+                let abort = || {
+                    let is_hidden = jobs.frame() > interest.last_drawn_in.load(Relaxed) + 1;
+                    let is_late = interest.is_outdated.load(Relaxed) && jobs.now().saturating_sub(started) > grace;
+                    if is_hidden || is_late {
+                        progress.cancel();
+                    }
+                    progress.is_cancelled()
+                };
+                if abort() {
+                    return Err(Error::cancelled());
+                }
+                let value = compute(&key, &abort);
+                progress.check().map(|()| value)
+            }
+        };
+        Pending { key: key.clone(), ticket: jobs.submit(self.priority, work), interest }
+    }
+}

@@ -1,0 +1,209 @@
+//! Turns the newest request into frames, a tick at a time. It has no thread and no clock.
+//!
+//! A request first gets a draft, which is as coarse as it must be to arrive in time. If that was not
+//! exact, the exact picture follows once the hand rests.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+use super::{Arrow, Frame, FrameBuffer, FrameInfo, Request, deadline::Deadline, pace::Pace};
+use crate::{
+    flow::FlowPlan,
+    geometry::Size,
+    plan::Plan,
+    render::{Alpha, Edits, Inked, Redone, Renderer},
+};
+
+// These times are in frames of the screen.
+/// How long painting may take under the hand, and while merely playing.
+const EDIT_BUDGET: f64 = 0.8;
+const PLAY_BUDGET: f64 = 1.0;
+/// A flow is replayed when its size changes, so it goes coarse only as a last resort.
+const FLOW_BUDGET: f64 = 3.75;
+/// How long a drawing is stepped between the frames that show it growing.
+const DRAWING_SLICE: f64 = 0.55;
+/// Other ink is best shown whole, and so gets longer.
+const REPLAY_SLICE: f64 = 3.75;
+/// Work that has run this long gives way to a newer edit, or to a coarser try.
+const PATIENCE: f64 = 6.0;
+
+/// What the next tick does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Next {
+    Nothing,
+    Draft,
+    /// The driver first waits for the hand to rest.
+    ExactAfterRest,
+    Exact,
+}
+
+pub struct LiveLoop<B> {
+    renderer: Renderer,
+    pace: Pace,
+    request: Option<Arc<Request>>,
+    next: Next,
+    /// Whether an edit has had no frame yet, and whether the request in hand has had one.
+    has_unshown_edit: bool,
+    has_shown_request: bool,
+    /// Set once a replay has been too slow to follow the hand, and until the real ink shows.
+    is_sketching: bool,
+    replays: u32,
+    spare_buffers: Vec<B>,
+}
+
+impl<B> Default for LiveLoop<B> {
+    fn default() -> Self {
+        Self {
+            renderer: Renderer::keeping_values(),
+            pace: Pace::default(),
+            request: None,
+            next: Next::Nothing,
+            has_unshown_edit: false,
+            has_shown_request: false,
+            is_sketching: false,
+            replays: 0,
+            spare_buffers: Vec::new(),
+        }
+    }
+}
+
+impl<B: FrameBuffer> LiveLoop<B> {
+    pub fn post(&mut self, request: Arc<Request>) {
+        self.has_unshown_edit |= self.request.as_ref().is_none_or(|earlier| request.is_edit_of(earlier));
+        self.has_shown_request = false;
+        self.request = Some(request);
+        self.next = Next::Draft;
+    }
+
+    pub fn next(&self) -> Next {
+        self.next
+    }
+
+    /// Takes back a buffer that has been shown, to be painted again.
+    pub fn recycle(&mut self, buffer: B) {
+        self.spare_buffers.push(buffer);
+    }
+
+    /// `None` if there is nothing new to show yet.
+    pub fn tick(&mut self, deadline: &Deadline) -> Option<Frame<B>> {
+        let request = self.request.clone().filter(|_| self.next != Next::Nothing)?;
+        if self.next == Next::ExactAfterRest {
+            self.next = Next::Exact;
+        }
+        let plan = Plan::on_screen(&request.scene).with_solo(request.solo);
+        let size = self.size_for(&plan, request.size, deadline);
+
+        let may_sketch = self.next == Next::Draft && self.has_unshown_edit && plan.flow.is_some();
+        let mut redone = Redone::default();
+        let mut inked = Inked::Nothing;
+        if !(may_sketch && self.is_sketching) {
+            redone = self.prepare(&request, &plan, size);
+            inked = self.lay_ink(&request, deadline);
+        }
+        if self.has_shown_request && (deadline.is_superseded)() || inked == Inked::Nothing && !may_sketch {
+            return None;
+        }
+        self.is_sketching = inked == Inked::Nothing;
+        if self.is_sketching {
+            redone = self.lay_sketch(&plan, size, deadline);
+        }
+
+        let buffer = self.paint(size, redone, deadline)?;
+        let is_complete = inked == Inked::All;
+        let is_exact = size == request.size && !self.is_sketching;
+        if is_complete || self.is_sketching {
+            self.next = if is_exact { Next::Nothing } else { Next::ExactAfterRest };
+        }
+        self.has_unshown_edit = false;
+        self.has_shown_request = true;
+
+        let arrows = self.renderer.field().filter(|_| request.wants_arrows).map(Arrow::grid).unwrap_or_default();
+        let sea_level = self.renderer.sea_level();
+        let took = (deadline.elapsed)();
+        Some(Frame { buffer, info: FrameInfo { request, is_complete, is_exact, took, redone, sea_level, arrows } })
+    }
+
+    fn size_for(&mut self, plan: &Plan, full: Size, deadline: &Deadline) -> Size {
+        // Going coarse would throw away values that are worth more than it saves.
+        if self.next != Next::Draft || self.renderer.has_values(plan, full) {
+            return full;
+        }
+        let budget = match plan.flow {
+            Some(_) => FLOW_BUDGET,
+            None if self.has_unshown_edit => EDIT_BUDGET,
+            None => PLAY_BUDGET,
+        };
+        self.pace.size_within(full, deadline.allowed.mul_f64(budget))
+    }
+
+    fn prepare(&mut self, request: &Request, plan: &Plan, size: Size) -> Redone {
+        let edits = if request.is_playing { Edits::Bend } else { Edits::Replay };
+        let redone = self.renderer.prepare(plan, size, size.whole(), edits);
+        if std::mem::replace(&mut self.replays, request.replays) != request.replays {
+            self.renderer.unbend();
+        }
+        redone
+    }
+
+    fn lay_ink(&mut self, request: &Request, deadline: &Deadline) -> Inked {
+        let slice = if request.scene.is_drawing() { DRAWING_SLICE } else { REPLAY_SLICE };
+        // A request that has had a frame yields to an edit at once.
+        let yields = self.has_shown_request;
+        let mut pause = |_| deadline.is_past(slice) || (yields && (deadline.is_superseded)());
+        self.renderer.advance(&mut pause, &|| (deadline.is_superseded)() && deadline.is_past(PATIENCE))
+    }
+
+    fn lay_sketch(&mut self, plan: &Plan, size: Size, deadline: &Deadline) -> Redone {
+        let sketch = Plan { flow: plan.flow.as_ref().map(FlowPlan::sketch), ..plan.clone() };
+        let redone = self.renderer.prepare(&sketch, size, size.whole(), Edits::Replay);
+        let until = (deadline.elapsed)() + deadline.allowed.mul_f64(DRAWING_SLICE);
+        if self.renderer.advance(&mut |_| (deadline.elapsed)() > until, &|| false) == Inked::Nothing {
+            // Lines show only once all are traced, and a sketch has few.
+            self.renderer.advance(&mut |_| false, &|| false);
+        }
+        redone
+    }
+
+    /// `None` if it was given up: a draft for taking too long, or an exact frame for a newer edit.
+    fn paint(&mut self, size: Size, redone: Redone, deadline: &Deadline) -> Option<B> {
+        let mut buffer = self.take_buffer(size);
+        let is_draft = self.next == Next::Draft;
+        let may_go_coarser = !self.pace.is_coarsest();
+        let started = (deadline.elapsed)();
+        let took = || (deadline.elapsed)().saturating_sub(started);
+        let was_cut = AtomicBool::new(false);
+        let abort = || {
+            let is_late = || may_go_coarser && took() > deadline.allowed.mul_f64(PATIENCE);
+            let gives_up = if is_draft { is_late() } else { (deadline.is_superseded)() };
+            was_cut.fetch_or(gives_up, Relaxed) || gives_up
+        };
+        self.renderer.paint(size.whole(), buffer.pixels(size)?, Alpha::Premultiplied, &abort);
+
+        if was_cut.into_inner() {
+            if is_draft {
+                self.pace.note_overrun(size, took());
+                self.renderer.forget_values();
+            }
+            self.recycle(buffer);
+            return None;
+        }
+        // A frame of kept values says nothing of what new ones cost.
+        if redone.values {
+            self.pace.note(size, took());
+        }
+        Some(buffer)
+    }
+
+    /// A spare that fits, or else a new one. The newest spare may still be uploading, so it is kept
+    /// either way.
+    fn take_buffer(&mut self, size: Size) -> B {
+        let spares = &mut self.spare_buffers;
+        if let Some(index) = spares.iter_mut().position(|spare| spare.pixels(size).is_some()) {
+            return spares.remove(index);
+        }
+        spares.drain(..spares.len().saturating_sub(1));
+        B::new(size)
+    }
+}

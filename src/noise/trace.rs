@@ -1,0 +1,70 @@
+//! How a value came about, step by step.
+
+use super::{
+    Basis, Fractal, Located, Noise, Octave, Shape, WorleyOutput,
+    plain::{Corner, WorleyPoint, fade},
+};
+
+#[derive(Debug, Clone)]
+pub struct Trace {
+    pub basis: Basis,
+    pub fractal: Fractal,
+    pub worley: WorleyOutput,
+    /// Where the warp has moved the point, if there is one.
+    pub warped: Option<[f64; 3]>,
+    pub octaves: Vec<OctaveTrace>,
+    /// The names of the steps that turn the octaves' sum into the value.
+    pub shaping: Vec<&'static str>,
+    pub value: f64,
+}
+
+#[derive(Debug, Clone)]
+pub struct OctaveTrace {
+    pub octave: Octave,
+    pub place: [Located; 3],
+    pub parts: Parts,
+    /// The basis alone.
+    pub value: f64,
+    /// What it adds to the sum: folded, and times its amplitude.
+    pub contribution: f64,
+}
+
+/// What one octave's value is made of.
+#[derive(Debug, Clone)]
+pub enum Parts {
+    /// Their contributions add up to the value.
+    Corners(Vec<Corner>),
+    Points([WorleyPoint; 2]),
+}
+
+impl Noise {
+    pub fn trace(&self, point: [f64; 3]) -> Trace {
+        let settings = &self.settings;
+        let warped = self.warped(point);
+        let steps = [
+            (settings.shape != Shape::None, settings.shape.name()),
+            (settings.equalize, "equalize"),
+            (settings.power != 1.0, "power"),
+        ];
+        Trace {
+            basis: settings.basis,
+            fractal: settings.fractal,
+            worley: settings.worley,
+            warped: (settings.warp > 0.0).then_some(warped),
+            octaves: self.octaves.iter().map(|octave| self.trace_octave(octave, warped)).collect(),
+            shaping: steps.into_iter().filter_map(|(is_used, name)| is_used.then_some(name)).collect(),
+            value: self.sample(point),
+        }
+    }
+
+    fn trace_octave(&self, octave: &Octave, point: [f64; 3]) -> OctaveTrace {
+        let parts = match self.settings.basis {
+            Basis::Worley => Parts::Points(self.worley_points(octave, point)),
+            Basis::Simplex => Parts::Corners(self.simplex_corners(octave, point).into()),
+            _ => Parts::Corners(self.cell_corners(octave, point, fade).into()),
+        };
+        let value = self.octave_value(octave, point);
+        let contribution = octave.amplitude * self.settings.fractal.fold(value);
+        OctaveTrace { octave: *octave, place: octave.locate(point), parts, value, contribution }
+    }
+}

@@ -1,0 +1,13 @@
+//! Parameters. Each is declared once, and its control, tooltip, validation and reference entry all
+//! come from that declaration.
+
+pub mod path;
+mod rule;
+mod table;
+mod value;
+
+pub use rule::{BANDS, NOISE_VALUE, RELIEF, Range, Rule, range};
+pub(crate) use table::table;
+pub use table::{Param, Table};
+pub(crate) use value::choice;
+pub use value::{Setting, Value};

@@ -1,0 +1,102 @@
+//! The values that a parameter takes.
+
+use std::fmt;
+
+use super::Value;
+use crate::color::MAX_STOPS;
+
+/// Wide enough for sixteen unnormalized octaves at the highest persistence.
+pub const NOISE_VALUE: Range = range(-1e6, 1e6).slider(-1.0, 1.0);
+pub const BANDS: Range = range(0.0, 256.0).slider(0.0, 24.0);
+pub const RELIEF: Range = range(0.0, 16.0).slider(0.0, 3.0);
+
+#[derive(Debug, Clone, Copy)]
+pub enum Rule {
+    Real(Range),
+    Whole(Range),
+    /// Two numbers.
+    Point([Range; 2]),
+    /// Two different numbers.
+    Interval(Range),
+    Flag,
+    /// Pairs of a name in the file and a label on screen.
+    Choice(&'static [(&'static str, &'static str)]),
+    Color,
+    Palette,
+}
+
+impl Rule {
+    pub fn admits(&self, value: &Value) -> bool {
+        match (self, value) {
+            (Self::Real(range), Value::Number(number)) => range.contains(*number),
+            (Self::Whole(range), Value::Number(number)) => range.contains(*number) && number.fract() == 0.0,
+            (Self::Point([across, down]), Value::Pair([x, y])) => across.contains(*x) && down.contains(*y),
+            (Self::Interval(range), Value::Pair([low, high])) => {
+                range.contains(*low) && range.contains(*high) && (high - low).abs() >= 1e-9
+            }
+            (Self::Choice(choices), Value::Text(chosen)) => choices.iter().any(|(name, _)| name == chosen),
+            (Self::Palette, Value::Palette(palette)) => palette.stops().len() <= MAX_STOPS,
+            (Self::Flag, Value::Flag(_)) | (Self::Color, Value::Color(_)) => true,
+            _ => false,
+        }
+    }
+
+    /// Completes the sentence "It must be…".
+    pub fn allowed(&self) -> String {
+        match self {
+            Self::Real(range) => format!("a number {range}"),
+            Self::Whole(range) => format!("a whole number {range}"),
+            Self::Point([x, y]) if x.max == y.max => format!("two numbers [x, y], each {x}"),
+            Self::Point([x, y]) => format!("two numbers [x, y], {x} and {y}"),
+            Self::Interval(range) => format!("two different numbers [low, high], each {range}"),
+            Self::Flag => "true or false".into(),
+            Self::Choice(choices) => {
+                let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
+                format!("one of {}", names.join(", "))
+            }
+            Self::Color => "a color such as \"#1a2b3c\"".into(),
+            Self::Palette => {
+                format!("a built-in name, or a list of 1 to {MAX_STOPS} colors or of [position, color] stops")
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Range {
+    pub min: f64,
+    pub max: f64,
+    /// The part that a slider drags over. The rest can be typed.
+    pub slider: [f64; 2],
+    pub logarithmic: bool,
+}
+
+pub const fn range(min: f64, max: f64) -> Range {
+    Range { min, max, slider: [min, max], logarithmic: false }
+}
+
+impl Range {
+    pub const fn slider(self, from: f64, to: f64) -> Self {
+        Self { slider: [from, to], ..self }
+    }
+
+    pub const fn logarithmic(self) -> Self {
+        Self { logarithmic: true, ..self }
+    }
+
+    pub fn clamp(self, number: f64) -> f64 {
+        number.clamp(self.min, self.max)
+    }
+
+    /// NaN and infinity lie in no range.
+    fn contains(self, number: f64) -> bool {
+        (self.min..=self.max).contains(&number)
+    }
+}
+
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let short = |end: f64| if end.abs() >= 1e10 { format!("{end:e}") } else { end.to_string() };
+        write!(f, "from {} to {}", short(self.min), short(self.max))
+    }
+}

@@ -1,0 +1,125 @@
+//! Tables of parameters, which may hold further tables and lists of them.
+
+use super::{Rule, Value};
+
+#[derive(Debug)]
+pub struct Param {
+    /// The last part of its key: `seed`, of `noise.seed`.
+    pub name: &'static str,
+    pub label: &'static str,
+    /// What it does to the picture.
+    pub help: &'static str,
+    pub rule: Rule,
+}
+
+/// Parameters and inner tables, each reached by its place. [`super::path`] reaches them by name.
+pub trait Table {
+    fn params(&self) -> &'static [Param];
+    fn get(&self, param: usize) -> Value;
+    /// The parameter's rule must admit the value.
+    fn set(&mut self, param: usize, value: &Value);
+
+    /// With their names.
+    fn tables(&self) -> Vec<(String, &dyn Table)>;
+    fn tables_mut(&mut self) -> Vec<&mut dyn Table>;
+
+    /// A list has only tables, all of one kind.
+    fn is_list(&self) -> bool {
+        false
+    }
+
+    /// Gives a list this many tables. New ones have their defaults.
+    fn set_length(&mut self, _length: usize) {}
+}
+
+/// An item goes by its own `name` or, if it has none, by its place from 0.
+impl<T: Table + Default> Table for Vec<T> {
+    fn params(&self) -> &'static [Param] {
+        &[]
+    }
+
+    fn get(&self, _: usize) -> Value {
+        unreachable!("a list has no parameters")
+    }
+
+    fn set(&mut self, _: usize, _: &Value) {}
+
+    fn tables(&self) -> Vec<(String, &dyn Table)> {
+        let name = |place: usize, item: &T| match item
+            .params()
+            .iter()
+            .position(|param| param.name == "name")
+            .map(|param| item.get(param))
+        {
+            Some(Value::Text(name)) if !name.is_empty() => name,
+            _ => place.to_string(),
+        };
+        self.iter().enumerate().map(|(place, item)| (name(place, item), item as &dyn Table)).collect()
+    }
+
+    fn tables_mut(&mut self) -> Vec<&mut dyn Table> {
+        self.iter_mut().map(|item| item as &mut dyn Table).collect()
+    }
+
+    fn is_list(&self) -> bool {
+        true
+    }
+
+    fn set_length(&mut self, length: usize) {
+        self.resize_with(length, T::default);
+    }
+}
+
+/// Declares a struct of settings, each as `"name" => field: Type = default, rule, "Label", "Help";`.
+/// Inner tables follow it, as `tables { field: Type, }`.
+macro_rules! table {
+    (
+        $(#[$doc:meta])*
+        $struct:ident {
+            $($name:literal => $field:ident: $type:ty = $default:expr, $rule:expr, $label:literal, $help:literal;)*
+        }
+        $(tables { $($inner:ident: $inner_type:ty,)* })?
+    ) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, PartialEq)]
+        pub struct $struct {
+            $(#[doc = $help] pub(crate) $field: $type,)*
+            $($(pub(crate) $inner: $inner_type,)*)?
+        }
+
+        impl Default for $struct {
+            fn default() -> Self {
+                Self { $($field: $default,)* $($($inner: Default::default(),)*)? }
+            }
+        }
+
+        impl $crate::param::Table for $struct {
+            fn params(&self) -> &'static [$crate::param::Param] {
+                const { &[$($crate::param::Param { name: $name, label: $label, help: $help, rule: $rule },)*] }
+            }
+
+            fn get(&self, param: usize) -> $crate::param::Value {
+                match self.params()[param].name {
+                    $($name => $crate::param::Setting::to_value(&self.$field),)*
+                    _ => unreachable!(),
+                }
+            }
+
+            fn set(&mut self, param: usize, value: &$crate::param::Value) {
+                match self.params()[param].name {
+                    $($name => self.$field = $crate::param::Setting::from_value(value).expect("the rule suits the type"),)*
+                    _ => unreachable!(),
+                }
+            }
+
+            fn tables(&self) -> Vec<(String, &dyn $crate::param::Table)> {
+                vec![$($((stringify!($inner).to_owned(), &self.$inner as _),)*)?]
+            }
+
+            fn tables_mut(&mut self) -> Vec<&mut dyn $crate::param::Table> {
+                vec![$($(&mut self.$inner as _,)*)?]
+            }
+        }
+    };
+}
+pub(crate) use table;

@@ -1,0 +1,41 @@
+//! How high the sea stands.
+
+use super::{PlanetSettings, SeaBy};
+use crate::source::Source;
+
+/// Enough places to set the ocean's share to within about a tenth of a percent.
+const SAMPLES: usize = 65_536;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Sea {
+    AtHeight(f64),
+    /// This share of the sphere.
+    Covering(f64),
+}
+
+impl Sea {
+    pub fn of(settings: &PlanetSettings) -> Self {
+        match settings.sea_by {
+            SeaBy::Height => Self::AtHeight(settings.sea_level),
+            SeaBy::Share => Self::Covering(settings.ocean),
+        }
+    }
+
+    /// On the sphere that `source` was made for.
+    pub fn level(self, source: &dyn Source) -> f64 {
+        let ocean = match self {
+            Self::AtHeight(level) => return level,
+            Self::Covering(ocean) => ocean,
+        };
+        let mut heights = source.sample_evenly(SAMPLES);
+        let rank = ((ocean * SAMPLES as f64) as usize).min(SAMPLES - 1);
+        let level = f64::from(*heights.select_nth_unstable_by(rank, f32::total_cmp).1);
+        // The samples miss the very deepest and highest places.
+        match ocean {
+            0.0 => level - 0.05,
+            1.0 => level + 0.05,
+            // A terrace that lies just at the level is then all sea, and not a blend of the two.
+            _ => level + 1e-6,
+        }
+    }
+}

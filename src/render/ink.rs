@@ -1,0 +1,228 @@
+//! The stages of a flow: its field and its ink, brought from the last picture to the next by the
+//! shortest way.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::{
+    flow::{
+        Field, FlowPlan, InkLayer, Marks, Particles,
+        lines::{Streamline, Tracer},
+    },
+    geometry::{Region, Size},
+    progress::Abort,
+    source::Source,
+};
+
+/// What an edit does to fading trails.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Edits {
+    /// They are drawn again from the start.
+    Replay,
+    /// The running particles go on in the new field. In time they settle into what a replay draws.
+    Bend,
+}
+
+/// How much of a picture's ink is laid.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Inked {
+    /// Not enough to show.
+    Nothing,
+    Part,
+    All,
+}
+
+pub struct InkStage {
+    source: Arc<dyn Source>,
+    plan: FlowPlan,
+    size: Size,
+    region: Region,
+    work: Work,
+    layer: InkLayer,
+    inked: Inked,
+    /// The step at which the particles started.
+    start: i64,
+    /// The step from which on bent trails are what a replay draws.
+    exact_from: i64,
+    /// Whether a step was cut short.
+    is_torn: bool,
+}
+
+enum Work {
+    Trails(Particles),
+    Lines(Tracer),
+}
+
+/// What a flow is drawn from, and onto.
+#[derive(Clone, Copy)]
+pub struct InkInputs<'a> {
+    pub source: &'a Arc<dyn Source>,
+    pub plan: &'a FlowPlan,
+    pub size: Size,
+    pub region: Region,
+}
+
+impl InkStage {
+    /// Takes over whatever still holds of `old`.
+    pub fn new(old: Option<Self>, inputs: InkInputs) -> Self {
+        let InkInputs { source, plan, size, region } = inputs;
+        let (old_work, mut layer) = old.map_or_else(Default::default, |old| {
+            let has_same_field = old.field().is_made_from(source, &plan.field);
+            let z = |step| plan.field.timeline.z_at(step);
+            (has_same_field.then_some((old.work, z(old.plan.step) == z(plan.step))), old.layer)
+        });
+        let start = match plan.marks {
+            Marks::Trails(trails) => trails.first_step(plan.step),
+            Marks::Lines(_) => plan.step,
+        };
+        let work = match (old_work, plan.marks) {
+            (Some((Work::Lines(tracer), true)), Marks::Lines(lines)) if *tracer.plan() == lines => Work::Lines(tracer),
+            (old_work, marks) => {
+                let old_field = old_work.map(|(work, _)| work.into_field());
+                let field = old_field.unwrap_or_else(|| Field::new(source.clone(), plan.field, start));
+                Work::new(field, marks, start)
+            }
+        };
+        layer.cover(region);
+        layer.set_pen(plan, size);
+        if let Work::Trails(_) = work {
+            layer.wipe();
+        }
+        Self {
+            source: source.clone(),
+            plan: plan.clone(),
+            size,
+            region,
+            work,
+            layer,
+            inked: Inked::Nothing,
+            start,
+            exact_from: i64::MIN,
+            is_torn: false,
+        }
+    }
+
+    /// Goes on with the ink that is there, and says whether it could.
+    pub fn resume(&mut self, inputs: InkInputs, edits: Edits) -> bool {
+        let InkInputs { source, plan, size, region } = inputs;
+        if self.is_torn || self.size != size || self.region != region {
+            return false;
+        }
+        let has_same_field = self.field().is_made_from(source, &plan.field);
+        let is_unedited = has_same_field && self.plan.marks == plan.marks && self.plan.ink == plan.ink;
+        let z = |step| plan.field.timeline.z_at(step);
+        match (&mut self.work, plan.marks) {
+            (Work::Lines(_), _) if is_unedited && z(self.plan.step) == z(plan.step) => {}
+            (Work::Trails(particles), Marks::Trails(trails)) => {
+                let first = trails.first_step(plan.step);
+                let is_on_the_way = (first..=plan.step).contains(&particles.next_step());
+                let may_bend = edits == Edits::Bend && trails.is_stream() && particles.plan().is_stream();
+                if !is_on_the_way || !(is_unedited || may_bend) {
+                    return false;
+                }
+                if !is_unedited {
+                    let new_field = || Field::new(source.clone(), plan.field, particles.next_step());
+                    particles.bend((!has_same_field).then(new_field), trails);
+                    self.layer.set_pen(plan, size);
+                    self.exact_from = plan.step + (plan.step - first);
+                }
+            }
+            _ => return false,
+        }
+        self.source = source.clone();
+        self.plan.clone_from(plan);
+        true
+    }
+
+    /// Starts again if edits have bent the trails, so that they are just what their plan draws.
+    pub fn unbent(self) -> Self {
+        if self.plan.step >= self.exact_from {
+            return self;
+        }
+        let source = self.source.clone();
+        let plan = self.plan.clone();
+        let inputs = InkInputs { source: &source, plan: &plan, size: self.size, region: self.region };
+        Self::new(Some(self), inputs)
+    }
+
+    /// See [`super::Renderer::advance`].
+    pub fn advance(&mut self, pause: &mut dyn FnMut(f64) -> bool, abort: Abort) -> Inked {
+        let goal = self.plan.step;
+        match &mut self.work {
+            Work::Lines(_) if self.inked == Inked::All => {}
+            Work::Lines(tracer) => {
+                // Tracing takes one thread, so the others wipe meanwhile.
+                let is_traced = rayon::in_place_scope(|scope| {
+                    scope.spawn(|_| self.layer.wipe());
+                    tracer.advance(&mut || pause(0.0) || abort())
+                });
+                if is_traced {
+                    draw_lines(tracer.lines(), &mut self.layer, abort);
+                    self.inked = if abort() { Inked::Nothing } else { Inked::All };
+                }
+            }
+            Work::Trails(particles) => {
+                let fade = i64::from(particles.plan().fade);
+                while particles.next_step() < goal && !self.is_torn {
+                    // Strokes that will have faded by the goal need not be laid.
+                    let shows = fade == 0 || particles.next_step() >= goal - fade;
+                    self.layer.age();
+                    particles.step(shows.then_some(&mut self.layer), abort);
+                    self.is_torn = abort();
+                    if shows && !self.is_torn {
+                        self.inked = Inked::Part;
+                    }
+                    if pause((particles.next_step() - self.start) as f64 / (goal - self.start) as f64) {
+                        break;
+                    }
+                }
+                if particles.next_step() == goal && !self.is_torn {
+                    return Inked::All;
+                }
+            }
+        }
+        self.inked
+    }
+
+    pub fn layer(&self) -> &InkLayer {
+        &self.layer
+    }
+
+    pub fn field(&self) -> &Field {
+        match &self.work {
+            Work::Trails(particles) => particles.field(),
+            Work::Lines(tracer) => tracer.field(),
+        }
+    }
+}
+
+impl Work {
+    fn new(mut field: Field, marks: Marks, start: i64) -> Self {
+        field.go_to(start);
+        match marks {
+            Marks::Trails(trails) => Self::Trails(Particles::new(field, trails, start)),
+            Marks::Lines(lines) => Self::Lines(Tracer::new(field, lines)),
+        }
+    }
+
+    fn into_field(self) -> Field {
+        match self {
+            Self::Trails(particles) => particles.into_field(),
+            Self::Lines(tracer) => tracer.into_field(),
+        }
+    }
+}
+
+fn draw_lines(lines: &[Streamline], layer: &mut InkLayer, abort: Abort) {
+    const LINES_PER_TASK: usize = 32;
+    for wave in lines.chunks(16 * LINES_PER_TASK).take_while(|_| !abort()) {
+        let tasks = wave.par_chunks(LINES_PER_TASK);
+        let bins = layer.empty_bins(tasks.len());
+        tasks.zip(bins).for_each(|(lines, bins)| {
+            let strokes: Vec<_> = lines.iter().flat_map(Streamline::strokes).collect();
+            bins.add(&strokes);
+        });
+        layer.draw_bins(abort);
+    }
+}

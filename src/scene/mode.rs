@@ -1,0 +1,79 @@
+//! The modes, and the rules that differ between them. [`crate::plan`] says how each is drawn.
+
+use super::{Map, Scene};
+use crate::{
+    error::{Error, Result},
+    flow::Style,
+    noise::Basis,
+    param::choice,
+    planet::{Projection, Sky},
+};
+
+/// A flow's grid grows with the canvas's height, in canvas units.
+const TALLEST_FLOW: usize = 16;
+
+choice! {
+    Mode {
+        Texture = "texture", "Texture";
+        Flow = "flow", "Flow";
+        Planet = "planet", "Planet";
+    }
+}
+
+impl Scene {
+    /// Whether the scene can be drawn. Keys are set one at a time, so it may pass through states that can't.
+    ///
+    /// # Errors
+    /// If values that are allowed apart don't go together, such as a flat basis on a planet.
+    pub fn check(&self) -> Result<()> {
+        match self.mode {
+            Mode::Planet if self.noise.basis == Basis::UnitGradient => Err(Error::invalid(
+                "noise.basis \"unit-gradient\" is flat and can't cover a planet; any other basis can, such as \"perlin\"",
+            )),
+            Mode::Flow if self.canvas.height > TALLEST_FLOW * self.canvas.width => Err(Error::invalid(format!(
+                "canvas.height can be at most {TALLEST_FLOW} times canvas.width for a flow"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The key of the palette that most of the picture is colored by.
+    pub(crate) fn main_palette(&self) -> &'static str {
+        match self.mode {
+            Mode::Texture => "color.palette",
+            Mode::Flow => "flow.ink",
+            Mode::Planet => "planet.land",
+        }
+    }
+
+    pub(crate) fn is_drawing(&self) -> bool {
+        self.mode == Mode::Flow && self.flow.is_drawing()
+    }
+
+    pub(crate) fn is_stream(&self) -> bool {
+        self.mode == Mode::Flow && self.flow.is_stream()
+    }
+
+    pub(crate) fn is_lines(&self) -> bool {
+        self.mode == Mode::Flow && self.flow.style == Style::Lines
+    }
+
+    /// Whether playing changes the picture.
+    pub(crate) fn moves(&self) -> bool {
+        match self.mode {
+            Mode::Flow if self.flow.style == Style::Trails => true,
+            Mode::Texture | Mode::Flow => self.view.rate != 0.0,
+            Mode::Planet => self.view.period > 0,
+        }
+    }
+
+    /// Whether its picture can have pixels that are not opaque.
+    pub(crate) fn is_translucent(&self) -> bool {
+        let has_clear_parts = match self.mode {
+            Mode::Texture => false,
+            Mode::Flow => self.export.transparent,
+            Mode::Planet => self.planet.sky == Sky::Clear && self.planet.projection != Projection::Equirectangular,
+        };
+        self.export.map == Map::Color && has_clear_parts
+    }
+}

@@ -1,0 +1,171 @@
+//! A tree of parameters, as a TOML document.
+
+use std::{collections::HashSet, fmt::Write as _};
+
+use toml::{Value as Toml, de::DeTable};
+
+use super::toml_value;
+use crate::{
+    error::{Error, Result, excerpt},
+    param::{Table, path},
+};
+
+pub fn parse(text: &str) -> Result<toml::Table> {
+    text.parse().map_err(|error: toml::de::Error| {
+        let cause = error.message().lines().collect::<Vec<_>>().join("; ");
+        let offset = error.span().map(|span| span.start);
+        at_line(Error::invalid(format!("this is not valid TOML ({cause})")), text, offset)
+    })
+}
+
+/// Sets every key of `document`, which was parsed from `text`.
+pub fn read(root: &mut dyn Table, document: &toml::Table, text: &str) -> Result<()> {
+    let mut reader = Reader { root, names: Vec::new(), seen: HashSet::new() };
+    reader.table(document).map_err(|error| at_line(error, text, offset_of(text, &reader.names)))
+}
+
+pub fn set(root: &mut dyn Table, key: &str, toml: &Toml) -> Result<()> {
+    let key = key.to_lowercase();
+    let (param, _) = path::get(root, &key).ok_or_else(|| unknown_key(root, &key))?;
+    let value = toml_value::read(toml, &param.rule).map_err(|refusal| Error::invalid(format!("{key} {refusal}")))?;
+    assert!(path::set(root, &key, &value), "the key was found, and admits the value");
+    Ok(())
+}
+
+pub fn unknown_key(root: &dyn Table, key: &str) -> Error {
+    let key = excerpt(key);
+    let keys = path::keys(root);
+    let known = keys.iter().map(String::as_str).chain(["version"]);
+    let nearest = path::nearest(&key, known).unwrap_or_default();
+    Error::invalid(format!("unknown key {key}; the nearest known key is {nearest}"))
+}
+
+struct Reader<'a> {
+    root: &'a mut dyn Table,
+    /// The path to the value in hand. After an error, to the one that caused it.
+    names: Vec<String>,
+    seen: HashSet<String>,
+}
+
+impl Reader<'_> {
+    fn table(&mut self, table: &toml::Table) -> Result<()> {
+        table.iter().try_for_each(|(name, toml)| self.within(name.clone(), toml))
+    }
+
+    fn within(&mut self, name: String, toml: &Toml) -> Result<()> {
+        self.names.push(name);
+        self.value(toml)?;
+        self.names.pop();
+        Ok(())
+    }
+
+    fn value(&mut self, toml: &Toml) -> Result<()> {
+        let key = self.names.join(".").to_lowercase();
+        let is_param = path::get(self.root, &key).is_some();
+        match (toml, path::table_mut(self.root, &key)) {
+            (Toml::Array(items), Some(list)) if list.is_list() => {
+                list.set_length(items.len());
+                items.iter().enumerate().try_for_each(|(place, item)| self.within(place.to_string(), item))
+            }
+            // An empty table has no key that would give a wrong name away.
+            (Toml::Table(table), None) if table.is_empty() && !is_param => Err(self.unknown_table()),
+            (Toml::Table(table), _) if !is_param => self.table(table),
+            _ if self.seen.insert(key.clone()) => set(self.root, &key, toml),
+            _ => Err(Error::invalid(format!("{key} is set twice"))),
+        }
+    }
+
+    fn unknown_table(&self) -> Error {
+        let tables: Vec<_> = self.root.tables().into_iter().map(|(name, _)| name).collect();
+        let typed = excerpt(&self.names.join("."));
+        Error::invalid(format!("unknown table {typed}; the tables are {}", tables.join(", ")))
+    }
+}
+
+fn at_line(error: Error, text: &str, offset: Option<usize>) -> Error {
+    let Some(offset) = offset else { return error };
+    let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+    error.at(format_args!("line {line}"))
+}
+
+/// Where a value stands in the text.
+fn offset_of(text: &str, names: &[String]) -> Option<usize> {
+    let document = DeTable::parse(text).ok()?;
+    let mut value = document.get_ref().get(names.first()?.as_str())?;
+    for name in &names[1..] {
+        let outer = value.get_ref();
+        value = outer.get(name.as_str()).or_else(|| outer.get(name.parse::<usize>().ok()?))?;
+    }
+    Some(value.span().start)
+}
+
+/// Appends every key of `table`, whose own heading is already written.
+pub fn write(table: &dyn Table, heading: &str, text: &mut String) {
+    for (place, param) in table.params().iter().enumerate() {
+        _ = writeln!(text, "{} = {}", param.name, toml_value::write(&table.get(place), &param.rule));
+    }
+    for (name, inner) in table.tables() {
+        let inner_heading = match heading {
+            _ if table.is_list() => heading.to_owned(),
+            "" => name,
+            _ => format!("{heading}.{name}"),
+        };
+        if table.is_list() {
+            _ = writeln!(text, "\n[[{inner_heading}]]");
+        } else if !inner.is_list() {
+            _ = writeln!(text, "\n[{inner_heading}]");
+        }
+        write(inner, &inner_heading, text);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        noise::NoiseSettings,
+        param::{Rule, Value, table},
+    };
+
+    table! {
+        Item {
+            "name" => name: String = "sea".into(), Rule::Choice(&[("sea", ""), ("coast", "")]), "Label", "Help.";
+        }
+        tables { noise: NoiseSettings, }
+    }
+
+    table! {
+        Stack {
+            "flat" => flat: bool = false, Rule::Flag, "Label", "Help.";
+        }
+        tables { items: Vec<Item>, }
+    }
+
+    fn stack(text: &str) -> Result<Stack> {
+        let mut stack = Stack::default();
+        read(&mut stack, &parse(text)?, text).map(|()| stack)
+    }
+
+    #[test]
+    fn a_key_in_a_list_is_reached_by_name_and_by_place() {
+        let mut stack = stack("[[items]]\n[[items]]\nname = 'coast'\n[items.noise]\nseed = 3").unwrap();
+        assert_eq!(path::get(&stack, "Items.Coast.noise.seed").unwrap().1, Value::Number(3.0));
+        assert!(path::set(&mut stack, "items.0.noise.seed", &5u32.into()));
+        assert_eq!([stack.items[0].noise.seed, stack.items[1].noise.seed], [5, 3]);
+        assert!(!path::set(&mut stack, "items.2.noise.seed", &5u32.into()));
+        assert!(!path::set(&mut stack, "items.sea.noise.seed", &0.5.into()));
+        assert!(unknown_key(&stack, "items.cost.noise.seed").to_string().ends_with("is items.coast.noise.seed"));
+    }
+
+    #[test]
+    fn a_list_round_trips_and_its_errors_name_their_line() {
+        let original = stack("flat = true\nitems = [{ noise.octaves = 2 }, { name = 'coast' }]").unwrap();
+        let mut text = String::new();
+        write(&original, "", &mut text);
+        assert_eq!(stack(&text).unwrap(), original);
+        assert_eq!(text.parse::<toml::Table>().unwrap()["items"][0]["noise"]["octaves"], 2.into());
+
+        let error = stack("[[items]]\n[[items]]\nnoise.octaves = 99").unwrap_err().to_string();
+        assert!(error.starts_with("line 3: items.1.noise.octaves must be"), "{error}");
+    }
+}

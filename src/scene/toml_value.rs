@@ -1,0 +1,87 @@
+//! One parameter's value, as TOML.
+
+use toml::Value as Toml;
+
+use crate::{
+    color::{Palette, Rgb, Stop},
+    error::excerpt,
+    param::{Rule, Value},
+    words::same_name,
+};
+
+/// TOML tells 2 from 2.0; people don't.
+pub fn number(toml: &Toml) -> Option<f64> {
+    toml.as_float().or(toml.as_integer().map(|whole| whole as f64))
+}
+
+/// The error completes a sentence that starts with the key.
+pub fn read(toml: &Toml, rule: &Rule) -> Result<Value, String> {
+    let value = match rule {
+        Rule::Real(_) | Rule::Whole(_) => number(toml).map(Value::Number),
+        Rule::Point(_) | Rule::Interval(_) => pair(toml).and_then(|[x, y]| Some(Value::Pair([number(x)?, number(y)?]))),
+        Rule::Flag => toml.as_bool().or_else(|| toml.as_str()?.to_lowercase().parse().ok()).map(Value::Flag),
+        Rule::Choice(choices) => {
+            let typed = toml.as_str().unwrap_or_default();
+            choices.iter().find(|(name, _)| same_name(typed, name)).map(|&(name, _)| Value::Text(name.into()))
+        }
+        Rule::Color => color(toml).map(Value::Color),
+        Rule::Palette => palette(toml).map(Value::Palette),
+    };
+    value.filter(|value| rule.admits(value)).ok_or_else(|| refusal(toml, rule))
+}
+
+pub fn refusal(toml: &Toml, rule: &Rule) -> String {
+    if let (Rule::Palette, Toml::String(text)) = (rule, toml) {
+        let names: Vec<_> = Palette::builtin_names().collect();
+        return format!("must be a list of colors or one of {}, not \"{}\"", names.join(", "), excerpt(text));
+    }
+    format!("must be {}, not {}", rule.allowed(), excerpt(&toml.to_string()))
+}
+
+fn pair(toml: &Toml) -> Option<&[Toml; 2]> {
+    toml.as_array()?.as_slice().try_into().ok()
+}
+
+fn color(toml: &Toml) -> Option<Rgb> {
+    Rgb::from_hex(toml.as_str()?)
+}
+
+fn stop(toml: &Toml) -> Option<Stop> {
+    let [position, hex] = pair(toml)?;
+    let position = number(position).filter(|position| (0.0..=1.0).contains(position))?;
+    Some(Stop { position, color: color(hex)? })
+}
+
+fn palette(toml: &Toml) -> Option<Palette> {
+    if let Some(text) = toml.as_str() {
+        return Palette::named(text).or_else(|| Some(Palette::even(&[color(toml)?])));
+    }
+    let list = toml.as_array()?;
+    Some(match list.first()? {
+        Toml::String(_) => Palette::even(&list.iter().map(color).collect::<Option<Vec<_>>>()?),
+        _ => Palette::from_stops(list.iter().map(stop).collect::<Option<_>>()?),
+    })
+}
+
+pub fn write(value: &Value, rule: &Rule) -> Toml {
+    match value {
+        Value::Number(number) if matches!(rule, Rule::Whole(_)) && number.fract() == 0.0 => (*number as i64).into(),
+        Value::Number(number) => (*number).into(),
+        Value::Pair(numbers) => numbers.to_vec().into(),
+        Value::Flag(flag) => (*flag).into(),
+        Value::Text(text) => text.as_str().into(),
+        Value::Color(color) => color.to_string().into(),
+        Value::Palette(palette) => write_palette(palette),
+    }
+}
+
+/// In the shortest form that holds it.
+fn write_palette(palette: &Palette) -> Toml {
+    let hex = |stop: &Stop| Toml::from(stop.color.to_string());
+    let stops = palette.stops().iter();
+    match palette.name() {
+        Some(name) => name.into(),
+        None if palette.is_even() => Toml::Array(stops.map(hex).collect()),
+        None => Toml::Array(stops.map(|stop| vec![stop.position.into(), hex(stop)].into()).collect()),
+    }
+}
