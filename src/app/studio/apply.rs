@@ -1,6 +1,6 @@
 //! The one place where actions change the studio.
 
-use std::{fs, path::Path};
+use std::{fs, path::{Path, PathBuf}};
 
 use egui::{Context, Theme, ViewportCommand};
 
@@ -19,7 +19,8 @@ use crate::{
     error::{Error, ErrorKind, Result},
     export::Export,
     jobs::Priority,
-    scene::Scene,
+    progress::Progress,
+scene::Scene,
 };
 
 impl Studio {
@@ -57,7 +58,7 @@ impl Studio {
                 self.store.state.export_folder = Some(export.folder().display().to_string());
                 self.file_jobs.export(*export, Priority::Export);
             }
-            Action::CancelFileJob => self.file_jobs.progress().into_iter().for_each(crate::Progress::cancel),
+            Action::CancelFileJob => self.file_jobs.progress().into_iter().for_each(Progress::cancel),
             Action::TakeLessonScene => {
                 self.open(self.learn.scene(), true);
                 self.notices.say("This is the lesson's scene. Undo brings your own back.");
@@ -154,7 +155,7 @@ impl Studio {
         }
     }
 
-    fn fresh_picture_path(&self, stem: &str) -> std::path::PathBuf {
+    fn fresh_picture_path(&self, stem: &str) -> PathBuf {
         fresh_path(&self.store.export_folder(), stem, "png", &self.file_jobs.promised())
     }
 
