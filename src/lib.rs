@@ -64,6 +64,7 @@ mod geometry;
 mod hash;
 mod memo;
 mod progress;
+mod safe_write;
 mod simd;
 mod text_file;
 mod words;

@@ -1,6 +1,9 @@
 //! The link between long work and whoever waits for it.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+};
 
 use crate::error::{Error, Result};
 
@@ -11,7 +14,9 @@ pub type Abort<'a> = &'a (dyn Fn() -> bool + Sync);
 #[derive(Debug, Default)]
 pub struct Progress {
     fraction_bits: AtomicU64,
-    is_cancelled: AtomicBool,
+    /// 0 until it is known.
+    expected_bytes: AtomicU64,
+    is_cancelled: Arc<AtomicBool>,
 }
 
 impl Progress {
@@ -25,6 +30,11 @@ impl Progress {
         self.is_cancelled.store(true, Relaxed);
     }
 
+    /// Setting it cancels, which even a signal's handler can do.
+    pub(crate) fn cancel_flag(&self) -> Arc<AtomicBool> {
+        self.is_cancelled.clone()
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
         self.is_cancelled.load(Relaxed)
     }
@@ -35,5 +45,14 @@ impl Progress {
 
     pub(crate) fn report(&self, fraction: f64) {
         self.fraction_bits.store(fraction.to_bits(), Relaxed);
+    }
+
+    /// The size that all the files are likely to reach.
+    pub(crate) fn expected_bytes(&self) -> Option<u64> {
+        Some(self.expected_bytes.load(Relaxed)).filter(|&bytes| bytes > 0)
+    }
+
+    pub(crate) fn expect_bytes(&self, bytes: u64) {
+        self.expected_bytes.store(bytes, Relaxed);
     }
 }

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 
 use crate::{
     Scene,
-    color::{Palette, Rgb, Stop},
+    color::{Palette, Rgb, Rgba, Stop},
     param::{Range, Rule, Value, path},
     simd,
 };
@@ -93,13 +93,20 @@ fn random_value(rule: Rule, rng: &mut impl RngExt) -> Value {
         Rule::Flag => rng.random::<bool>().into(),
         Rule::Choice(choices) => Value::Text(choices.choose(rng).unwrap().0.into()),
         Rule::Color => Rgb(rng.random()).into(),
-        Rule::Palette if rng.random() => {
+        Rule::Palette { .. } if rng.random() => {
             Palette::builtin(Palette::builtin_names().nth(rng.random_range(0..20)).unwrap()).reversed().into()
         }
-        Rule::Palette => {
+        Rule::Palette { has_alpha } => {
             let count = rng.random_range(1..6);
-            Palette::from_stops((0..count).map(|_| Stop { position: rng.random(), color: Rgb(rng.random()) }).collect())
-                .into()
+            Palette::from_stops(
+                (0..count)
+                    .map(|_| Stop {
+                        position: rng.random(),
+                        color: Rgba(Rgb(rng.random()), if has_alpha && rng.random() { rng.random() } else { 255 }),
+                    })
+                    .collect(),
+            )
+            .into()
         }
     }
 }

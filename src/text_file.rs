@@ -1,39 +1,26 @@
-//! Small files, such as scenes and palettes, read and written whole.
+//! Small files, such as scenes and palettes, read whole.
 
-use std::{
-    fs::File,
-    io::{Read, Write},
-    path::{Path, PathBuf},
-};
-
-use atomic_write_file::AtomicWriteFile;
+use std::{fs::File, io::Read, path::Path};
 
 use crate::error::{Error, Result};
 
-pub const MAX_TEXT_BYTES: usize = 1_000_000;
+const MOST_MEGABYTES: usize = 32;
+pub const MAX_TEXT_BYTES: usize = MOST_MEGABYTES * 1_000_000;
 
-pub fn read_text(path: &Path) -> Result<String> {
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     check_length(bytes.len())?;
-    String::from_utf8(bytes).map_err(|_| Error::invalid("this is not UTF-8 text; save it as UTF-8"))
+    Ok(bytes)
 }
 
-/// An old file is replaced only once the new one is complete.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = AtomicWriteFile::open(behind_links(path))
-        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()));
-    written.map_err(|error| Error::from(error).in_file(path))
-}
-
-/// Replacing a file must not replace a link that leads to it.
-pub fn behind_links(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+pub fn read_text(path: &Path) -> Result<String> {
+    String::from_utf8(read_bytes(path)?).map_err(|_| Error::invalid("this is not UTF-8 text; save it as UTF-8"))
 }
 
 pub fn check_length(bytes: usize) -> Result<()> {
     if bytes > MAX_TEXT_BYTES {
-        return Err(Error::invalid("the text is over the limit of 1 MB"));
+        return Err(Error::invalid(format!("the text is over the limit of {MOST_MEGABYTES} MB")));
     }
     Ok(())
 }
@@ -41,4 +28,10 @@ pub fn check_length(bytes: usize) -> Result<()> {
 /// The extension in lower case, or nothing.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether its name is that of a picture, a film or a map.
+pub fn is_media(path: &Path) -> bool {
+    const EXTENSIONS: &str = "png apng jpg jpeg webp gif bmp tif tiff tga avif heic svg mp4 webm exr r16 raw npy";
+    EXTENSIONS.split(' ').any(|known| known == extension(path))
 }

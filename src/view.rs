@@ -10,6 +10,8 @@ use crate::{
 pub const STEPS_PER_SECOND: f64 = 60.0;
 pub const MAX_SIDE: usize = 65_536;
 pub const MAX_STEPS: f64 = 100_000.0;
+/// An f64 holds every whole number up to here.
+pub const LAST_STEP: f64 = 9e15;
 pub const COORDINATE: Range = range(-1e12, 1e12);
 pub const SPAN: Range = range(0.001, 10_000.0).slider(0.25, 64.0).logarithmic();
 const SIDE: Range = range(1.0, MAX_SIDE as f64).slider(64.0, 8192.0).logarithmic();
@@ -35,7 +37,7 @@ table! {
             "Time", "Which slice of the 3D noise shows at step 0: its z.";
         "rate" => rate: f64 = 0.0, Rule::Real(range(-16.0, 16.0).slider(0.0, 1.0)),
             "Time rate", "How fast the noise changes while playing, in z per second.";
-        "step" => step: u64 = 0, Rule::Whole(range(0.0, 1e15)),
+        "step" => step: u64 = 0, Rule::Whole(range(0.0, LAST_STEP)),
             "Step", "The playhead. There are 60 steps to the second.";
         "loop" => period: u32 = 0, Rule::Whole(range(0.0, MAX_STEPS).slider(0.0, 3600.0)),
             "Loop steps", "Above 0, the picture repeats after this many steps, and a planet turns once.";

@@ -2,7 +2,10 @@
 
 mod common;
 
-use std::io::Write;
+use std::{
+    io::{BufRead, BufReader, Write},
+    process::Output,
+};
 
 use common::{Folder, PROGRAM, complaint, printed};
 
@@ -37,7 +40,7 @@ fn threads_change_nothing_and_a_png_makes_itself_again() {
 fn a_printed_scene_opens_again_however_it_is_saved() {
     let folder = Folder::new();
     let scene = folder.succeeds("scene --preset silk --set noise.seed=7 --set noise.basis=Simplex");
-    assert!(scene.starts_with("version = 1\nmode = \"flow\"\n") && scene.contains("basis = \"simplex\"\nseed = 7\n"));
+    assert!(scene.starts_with("version = 2\nmode = \"flow\"\n") && scene.contains("basis = \"simplex\"\nseed = 7\n"));
     folder.write("Été à Paris.TOML", &format!("\u{feff}{}", scene.replace('\n', "\r\n")));
     assert_eq!(printed(folder.command(PROGRAM, "scene").arg("Été à Paris.TOML").output().unwrap()), scene);
 }
@@ -73,15 +76,16 @@ fn sample_ends_quietly_on_a_closed_pipe() {
 fn a_mistake_gets_one_line_that_names_it() {
     let folder = Folder::new();
     folder.write("typo.toml", "[noise]\n\nsed = 3\n");
-    folder.write("future.toml", "version = 2\n");
+    folder.write("future.toml", "version = 3\n");
     for (arguments, message) in [
         ("scene typo.toml", "typo.toml: line 3: unknown key noise.sed; the nearest known key is noise.seed"),
-        ("scene future.toml", "version 2, from a newer noisefield"),
+        ("scene future.toml", "version 3, from a newer noisefield"),
         ("scene missing.toml", "missing.toml: "),
         ("scene --preset nope", "no preset \"nope\"; there are welcome, "),
         ("scene --set noise.seed", "KEY=VALUE"),
         ("scene --set noise.octaves=17", "noise.octaves must be a whole number from 1 to 16, not 17"),
         ("scene --preset textbook-flow --set mode=planet", "can't cover a planet"),
+        ("scene --palette photo.jpg", "photo.jpg: this is a picture; a palette is a .gpl"),
         ("render -o a.png --size 100", "--size takes WxH"),
         ("render -o a.png --scale 100", "canvas.width must be a whole number from 1 to 65536"),
         ("render -o a.png --scale nan", "--scale must be"),
@@ -105,6 +109,50 @@ fn a_palette_file_goes_into_the_scene() {
 }
 
 #[test]
+fn sample_answers_each_line_as_it_comes_and_skips_a_header() {
+    let folder = Folder::new();
+    let mut child = folder.command(PROGRAM, "sample").spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    child.stdin.as_ref().unwrap().write_all(b"# points\nx,y\n-1.75,\"1,200.5\"\n").unwrap();
+    assert_eq!(answers.next().unwrap().unwrap(), printed(folder.run("sample", "-1.75 1200.5")).trim());
+    printed(child.wait_with_output().unwrap());
+}
+
+fn warnings(output: Output) -> String {
+    assert!(output.status.success());
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn a_key_or_a_flag_that_changes_nothing_gets_a_warning() {
+    let folder = Folder::new();
+    folder.write("clear.gpl", "GIMP Palette\nChannels: RGBA\n0 0 0 0\n9 9 9 255\n");
+    for (arguments, warning) in [
+        ("--preset marble --set flow.particles=9", "warning: flow.particles changes nothing in this picture\n"),
+        ("--preset earth --set noise.tile=true", "warning: noise.tile changes nothing in this picture\n"),
+        ("--fps 12", "warning: --fps is ignored"),
+        ("--preset plotter --palette clear.gpl", "warning: flow.ink has no alpha"),
+    ] {
+        assert!(
+            warnings(folder.run(&format!("render --size 64x36 -o a.png {arguments}"), "")).starts_with(warning),
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn fit_spreads_the_values_over_the_range_and_clips_none() {
+    let folder = Folder::new();
+    folder.succeeds("render --size 320x180 --fit -o a.r16");
+    folder.succeeds("render --size 320x180 --fit -o a.png");
+    let heights: Vec<u8> = folder.read("a.r16").into_iter().skip(1).step_by(2).collect();
+    let grays = image::open(folder.path("a.png")).unwrap().into_luma8().into_raw();
+    for levels in [heights, grays] {
+        assert!((1..16).contains(levels.iter().min().unwrap()) && (240..255).contains(levels.iter().max().unwrap()));
+    }
+}
+
+#[test]
 fn it_has_a_version_and_examples() {
     assert_eq!(Folder::new().succeeds("--version").trim(), concat!("noisefield ", env!("CARGO_PKG_VERSION")));
     assert!(Folder::new().succeeds("--help").contains("Examples:"));
@@ -112,7 +160,26 @@ fn it_has_a_version_and_examples() {
 
 #[cfg(target_os = "linux")]
 mod on_linux {
+    use std::{
+        fs::{self, Permissions},
+        os::unix::fs::{PermissionsExt, symlink},
+        process::Child,
+    };
+
     use super::*;
+
+    fn signal(folder: &Folder, child: &Child, name: &str) {
+        printed(folder.command("sh", "-c").arg(format!("kill -{name} {}", child.id())).output().unwrap());
+    }
+
+    fn mode(path: std::path::PathBuf) -> u32 {
+        fs::metadata(path).unwrap().permissions().mode() & 0o777
+    }
+
+    const STILL_AND_SEQUENCE: [(&str, &str); 2] = [
+        ("render --size 8x8 -o a.png", "a.png"),
+        ("render --size 8x8 --set view.rate=1 --frames 1 -o a.png", "a-0000.png"),
+    ];
 
     #[test]
     fn with_no_display_it_says_what_to_do() {
@@ -130,11 +197,24 @@ mod on_linux {
     /// A limit on the size of files makes a write fail halfway, as a full disk does.
     #[test]
     fn a_failed_write_leaves_the_old_file_and_nothing_else() {
-        for name in ["a.png", "a.r16", "a.exr", "a.apng", "a.gif", "a.svg", "a.png --frames 2"] {
+        for name in [
+            "a.png",
+            "a.jpg",
+            "a.webp",
+            "a.tif",
+            "a.tga",
+            "a.r16",
+            "a.exr",
+            "a.npy",
+            "a.apng",
+            "a.gif",
+            "a.svg",
+            "a.png --frames 2",
+        ] {
             let folder = Folder::new();
             let old = &name[..name.find(' ').unwrap_or(name.len())];
             folder.write(old, "old");
-            let render = format!("render --preset plotter --scale 0.2 --set view.rate=1 -o {name}");
+            let render = format!("render --preset plotter --scale 0.2 --set view.rate=1 --set export.dpi=96 -o {name}");
             let script = format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" {render}");
             let line = complaint(folder.command("sh", "-c").args([&script, PROGRAM]).output().unwrap());
             assert!(line.contains(old) && line.contains("too large"), "{line}");
@@ -142,13 +222,83 @@ mod on_linux {
         }
     }
 
+    /// `/dev/shm` is a file system of its own.
     #[test]
-    fn a_link_is_followed_and_kept() {
+    fn a_link_is_followed_and_kept_even_if_it_dangles_or_leaves_the_file_system() {
+        let far = tempfile::tempdir_in("/dev/shm").unwrap();
+        for (arguments, name) in STILL_AND_SEQUENCE {
+            let folder = Folder::new();
+            folder.write("usual", "");
+            let target = far.path().join(name);
+            symlink(&target, folder.path(name)).unwrap();
+            folder.succeeds(arguments);
+            assert!(folder.path(name).is_symlink() && fs::read(&target).unwrap().starts_with(b"\x89PNG"));
+            assert_eq!(mode(target), mode(folder.path("usual")));
+        }
         let folder = Folder::new();
-        folder.write("file.png", "old");
-        std::os::unix::fs::symlink("file.png", folder.path("link.png")).unwrap();
-        folder.succeeds("render --size 8x8 -o link.png");
-        assert!(folder.path("link.png").is_symlink() && folder.read("file.png").starts_with(b"\x89PNG"));
+        symlink(far.path().join("second.png"), folder.path("a-0001.png")).unwrap();
+        folder.succeeds("render --size 8x8 --set view.rate=1 --frames 2 -o a.png");
+        assert_eq!(fs::read_dir(far.path()).unwrap().count(), 3);
+    }
+
+    #[test]
+    fn a_private_file_stays_private_and_a_read_only_one_is_refused() {
+        for (arguments, name) in STILL_AND_SEQUENCE {
+            let folder = Folder::new();
+            folder.write(name, "old");
+            fs::set_permissions(folder.path(name), Permissions::from_mode(0o444)).unwrap();
+            assert!(complaint(folder.run(arguments, "")).contains("is read-only"));
+            assert_eq!(folder.read(name), b"old");
+            fs::set_permissions(folder.path(name), Permissions::from_mode(0o600)).unwrap();
+            folder.succeeds(arguments);
+            assert!(mode(folder.path(name)) == 0o600 && folder.read(name) != b"old");
+        }
+    }
+
+    /// On a full disk ffmpeg 5 says so, and still exits with 0.
+    #[test]
+    fn an_ffmpeg_that_complains_replaces_nothing() {
+        for (says, advice) in [
+            ("Error writing trailer: No space left on device", "No space left"),
+            ("Unknown encoder libx264", "install a build"),
+        ] {
+            let folder = Folder::new();
+            folder.write("a.mp4", "old");
+            folder.write("ffmpeg", &format!("#!/bin/sh\ncat >video.mp4\necho {says} >&2\n"));
+            printed(folder.command("chmod", "+x ffmpeg").output().unwrap());
+            let mut command = folder.command(PROGRAM, "render --preset fire --size 16x16 --frames 2 -o a.mp4");
+            let output = command.env("PATH", format!("{}:/bin:/usr/bin", folder.path("").display())).output();
+            assert!(complaint(output.unwrap()).contains(advice));
+            assert_eq!((folder.names().len(), folder.read("a.mp4")), (2, b"old".to_vec()));
+        }
+    }
+
+    #[test]
+    fn under_nohup_a_hangup_is_ignored() {
+        let folder = Folder::new();
+        let child = folder
+            .command("nohup", "")
+            .arg(PROGRAM)
+            .args("render --preset fire --size 320x180 --frames 90 -o a.png".split(' '))
+            .spawn()
+            .unwrap();
+        common::wait_for(|| folder.names().pop());
+        signal(&folder, &child, "HUP");
+        printed(child.wait_with_output().unwrap());
+        assert_eq!(folder.names().len(), 90);
+    }
+
+    #[test]
+    fn the_next_export_clears_what_a_killed_one_left_and_spares_a_running_one() {
+        let folder = Folder::new();
+        let mut child = folder.command(PROGRAM, "render --preset fire -o a.png --frames 100000").spawn().unwrap();
+        let hidden = common::wait_for(|| folder.names().pop().filter(|name| folder.path(name).join("lock").exists()));
+        folder.succeeds("render --size 8x8 -o b.png");
+        assert_eq!(folder.names(), [hidden.as_str(), "b.png"]);
+        child.kill().unwrap();
+        child.wait().unwrap();
+        folder.succeeds("render --size 8x8 -o b.png");
+        assert_eq!(folder.names(), ["b.png"]);
     }
 
     #[test]
@@ -161,7 +311,7 @@ mod on_linux {
         let folder = Folder::new();
         let child = folder.command(PROGRAM, "render --preset fire -o a.png --frames 100000").spawn().unwrap();
         common::wait_for(|| folder.names().pop());
-        printed(folder.command("sh", "-c").arg(format!("kill -INT {}", child.id())).output().unwrap());
+        signal(&folder, &child, "INT");
         assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
         assert!(folder.names().is_empty());
     }

@@ -26,7 +26,7 @@ fn ffmpeg_sees_the_same_frames_in_every_animation() {
     folder.succeeds(&format!("render {SCENE} --frames 8 -o a.png"));
     let frames = decoded(&folder, "a-%04d.png", "rgb24");
     assert_eq!(frames.len(), 8 * 160 * 90 * 3);
-    for (name, tolerance) in [("a.apng", 0.0), ("a.gif", 3.0), ("a.mp4", 4.0)] {
+    for (name, tolerance) in [("a.apng", 0.0), ("a.gif", 3.0), ("a.mp4", 4.0), ("a.webm", 4.0)] {
         folder.succeeds(&format!("render {SCENE} --frames 8 -o {name}"));
         assert!(mean_difference(&decoded(&folder, name, "rgb24"), &frames) <= tolerance, "{name}");
     }
@@ -36,11 +36,12 @@ fn ffmpeg_sees_the_same_frames_in_every_animation() {
 #[ignore = "needs ffmpeg"]
 fn ffmpeg_sees_the_same_heights_in_every_format() {
     let folder = Folder::new();
-    for name in ["a.png", "a.r16", "a.exr"] {
-        folder.succeeds(&format!("render {SCENE} --map height -o {name}"));
+    for name in ["a.png", "a.r16", "a.exr", "a.tif"] {
+        folder.succeeds(&format!("render --preset caustics --size 160x90 --map height -o {name}"));
     }
     let levels = decoded(&folder, "a.png", "gray16le");
     let floats = decoded(&folder, "a.exr", "grayf32le");
+    assert!(levels == decoded(&folder, "a.tif", "gray16le"));
     assert!(levels == folder.read("a.r16") && floats.len() == 2 * levels.len());
     for (&level, &float) in levels.as_chunks().0.iter().zip(floats.as_chunks().0) {
         assert!((f32::from(u16::from_le_bytes(level)) / 32_767.5 - 1.0 - f32::from_le_bytes(float)).abs() < 2e-5);
@@ -57,4 +58,69 @@ fn librsvg_draws_a_plot_as_we_do() {
     printed(folder.command("rsvg-convert", convert).output().unwrap());
     let [ours, theirs] = ["ours.png", "theirs.png"].map(|name| image::open(folder.path(name)).unwrap().into_rgb8());
     assert!(mean_difference(&ours, &theirs) < 2.0);
+}
+
+#[test]
+#[ignore = "needs rsvg-convert"]
+fn fat_lines_end_square_in_an_svg_too() {
+    let folder = Folder::new();
+    folder.succeeds("render --preset ribbons --size 1600x900 -o a.svg");
+    folder.succeeds("render --preset ribbons --size 1600x900 --set export.transparent=true -o ours.png");
+    printed(folder.command("rsvg-convert", "--width 1600 --height 900 -o theirs.png a.svg").output().unwrap());
+    let inked =
+        |name| image::open(folder.path(name)).unwrap().into_rgba8().pixels().map(|pixel| pixel[3]).collect::<Vec<_>>();
+    let difference = mean_difference(&inked("ours.png"), &inked("theirs.png"));
+    assert!(difference < 1.0, "{difference}");
+}
+
+#[test]
+#[ignore = "needs ImageMagick"]
+fn imagemagick_sees_the_same_picture_in_every_format_and_keeps_a_pngs_scene() {
+    let folder = Folder::new();
+    let pixels = |name: &str| folder.command("convert", &format!("{name} -depth 8 rgba:-")).output().unwrap().stdout;
+    let describe = |arguments: &str| printed(folder.command("identify", arguments).output().unwrap());
+    for (scene, names) in [
+        ("--preset welcome", &["a.webp", "a.tif", "a.tga", "a.jpg"][..]),
+        ("--set color.palette=[\"#ff000040\",\"#0000ffff\"]", &["a.webp", "a.tif", "a.tga"]),
+    ] {
+        folder.succeeds(&format!("render {scene} --size 161x90 -o a.png"));
+        for name in names {
+            folder.succeeds(&format!("render a.png -o {name}"));
+            let tolerance = if *name == "a.jpg" { 2.0 } else { 0.0 };
+            assert!(mean_difference(&pixels(&format!("{name} -auto-orient")), &pixels("a.png")) <= tolerance, "{name}");
+        }
+    }
+    assert_eq!(describe("-format %Q,%[jpeg:sampling-factor] a.jpg"), "95,1x1,1x1,1x1");
+    folder.succeeds("render a.png --set export.dpi=300 -o a.tif");
+    assert!(describe("-quiet -format %x a.tif").starts_with("300"));
+
+    printed(folder.command("convert", "a.png -resize 50% b.png").output().unwrap());
+    assert_eq!(folder.succeeds("scene b.png"), folder.succeeds("scene a.png"));
+}
+
+#[test]
+#[ignore = "needs NumPy"]
+fn numpy_loads_the_values() {
+    let folder = Folder::new();
+    folder.succeeds("render --size 5x3 --set view.span=5 --set view.center=[0.3,0.4] -o a.npy");
+    let script = "import numpy; a = numpy.load('a.npy'); print(a.dtype, *a.shape, a[0, 4])";
+    let loaded = printed(folder.command("/usr/bin/python3", "-c").arg(script).output().unwrap());
+    let value: f64 = loaded.trim().strip_prefix("float32 3 5 ").unwrap().parse().unwrap();
+    assert!((value - printed(folder.run("sample", "2.3 -0.6")).trim().parse::<f64>().unwrap()).abs() < 1e-5);
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn an_mp4_is_even_h264_with_srgb_tags_and_a_webm_keeps_its_alpha() {
+    let folder = Folder::new();
+    let output = folder.run("render --preset fire --size 161x91 --frames 3 -o a.mp4", "");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("this one is 160x90"));
+    let entries = "stream=codec_name,width,height,color_range,color_space,color_transfer,color_primaries";
+    let probed = folder.command("ffprobe", &format!("-v error -show_entries {entries} -of csv=p=0 a.mp4")).output();
+    assert_eq!(printed(probed.unwrap()).trim(), "h264,160,90,tv,bt709,iec61966-2-1,bt709");
+
+    folder.succeeds("render --preset fire --size 161x91 --frames 3 --set color.palette=#ff800040 -o a.webm");
+    let decode = "-v error -c:v libvpx-vp9 -i a.webm -f rawvideo -pix_fmt rgba -";
+    let pixels = folder.command("ffmpeg", decode).output().unwrap().stdout;
+    assert!(mean_difference(&pixels, &[255, 128, 0, 64].repeat(161 * 91 * 3)) < 2.0);
 }

@@ -47,7 +47,12 @@ impl Screen {
 
     /// Returns once the window shows a picture.
     fn open(&self, arguments: &str) -> Running {
+        self.open_scaled(arguments, "1")
+    }
+
+    fn open_scaled(&self, arguments: &str, scale: &str) -> Running {
         let mut command = self.folder.command(PROGRAM, arguments);
+        command.env("WINIT_X11_SCALE_FACTOR", scale);
         let mut app = Running(command.env("DISPLAY", &self.display).env("HOME", self.folder.path("")).spawn().unwrap());
         wait_for(|| {
             let is_running = app.0.try_wait().unwrap().is_none();
@@ -106,4 +111,33 @@ fn a_library_that_does_not_load_gets_advice() {
     let output = command.env("DISPLAY", &screen.display).env("LD_LIBRARY_PATH", screen.folder.path("")).output();
     let line = complaint(output.unwrap());
     assert!(line.contains("install libx11-xcb1") && !line.contains(".rs"), "{line}");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xclip"]
+fn a_copied_picture_has_the_very_pixels_of_the_export() {
+    let screen = Screen::new();
+    let scene = "--set canvas.width=64 --set canvas.height=36 --set color.palette=#fdbf5041";
+    let _app = screen.open(scene);
+    printed(screen.xdotool("sleep 0.5 key ctrl+c"));
+    let copied = wait_for(|| {
+        let mut command = screen.folder.command("xclip", "-selection clipboard -target image/png -out");
+        image::load_from_memory(&command.env("DISPLAY", &screen.display).output().unwrap().stdout).ok()
+    });
+    assert!(copied.into_rgba8().pixels().all(|pixel| pixel.0 == [253, 191, 80, 65]));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn at_a_high_scale_factor_the_window_fits_the_screen_and_names_its_scene() {
+    let screen = Screen::new();
+    let _app = screen.open_scaled("--preset marble", "2");
+    wait_for(|| {
+        let geometry = printed(screen.xdotool("search --name noisefield getwindowgeometry --shell"));
+        let value = |name| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse::<isize>().ok()).unwrap();
+        let fits = |start, length, room: usize| value(start) >= 0 && value(start) + value(length) <= room as isize;
+        (fits("X=", "WIDTH=", Screen::WIDTH) && fits("Y=", "HEIGHT=", Screen::HEIGHT)).then_some(())
+    });
+    printed(screen.xdotool("key r"));
+    wait_for(|| printed(screen.xdotool("search --name noisefield getwindowname")).starts_with("marble*").then_some(()));
 }

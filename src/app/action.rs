@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::Rect;
 
-use super::command::Command;
+use super::{command::Command, origin::Origin};
 use crate::{color::Palette, error::Error, export::Export, param::Value, scene::Scene};
 
 pub enum Action {
@@ -15,7 +15,7 @@ pub enum Action {
     Fit(String),
     /// Moves the playhead.
     Seek(u64),
-    OpenPreset(Box<Scene>),
+    Open(Box<Scene>, Box<Origin>),
     OpenFile(PathBuf),
     Paste(String),
     Save(PathBuf),
@@ -27,6 +27,8 @@ pub enum Action {
     TakeLessonScene,
     SaveFigure(Rect),
     CloseDialog,
+    /// Closes the innermost thing.
+    Escape,
     Complain(Error),
 }
 

@@ -38,6 +38,19 @@ pub fn edit(scene: &mut Scene, key: &str, value: Value) {
     }
 }
 
+/// For a copy that is exported: its keys get the values that the window shows, which are those in use.
+pub fn settle_overrides(scene: &mut Scene) {
+    scene.export.transparent &= scene.mode == Mode::Flow;
+    if !scene.uses_seed() {
+        scene.noise.seed = 0;
+    }
+    for key in Scene::OVERRIDABLE {
+        if let Some((used, _)) = scene.overridden(key) {
+            edit(scene, key, used.into());
+        }
+    }
+}
+
 /// A range that is being fitted to the values in view.
 #[derive(Default)]
 pub struct Fit(Option<Ticket<Action>>);

@@ -9,17 +9,16 @@ use std::{
 use egui::{Context, Rect};
 use image::{ExtendedColorType::Rgba8, ImageEncoder, codecs::png::PngEncoder};
 
-use super::widgets::preview::image_of;
 use crate::{
     error::{Error, Result},
-    export::Export,
+    export::{Estimate, Export, Forecast},
     geometry::Size,
     jobs::{Jobs, Priority, Ticket},
     plan::Plan,
     progress::Progress,
     render::{Alpha, Renderer},
+    safe_write,
     scene::Scene,
-    text_file::replace_file,
 };
 
 /// A clipboard is no place for a poster.
@@ -34,6 +33,15 @@ struct FileJob {
     ticket: Ticket<Outcome>,
     /// The first file that it will write.
     file: Option<PathBuf>,
+    forecast: Forecast,
+    estimate: Estimate,
+}
+
+/// How far a job is.
+#[derive(Clone, Copy)]
+pub struct JobStatus {
+    pub fraction: f64,
+    pub estimate: Estimate,
 }
 
 pub struct FileJobs {
@@ -52,11 +60,13 @@ impl FileJobs {
         file: Option<PathBuf>,
         work: impl FnOnce(&Progress) -> Result<Outcome> + Send + 'static,
     ) {
-        self.unfinished.push(FileJob { ticket: self.jobs.submit(priority, work), file });
+        let ticket = self.jobs.submit(priority, work);
+        self.unfinished.push(FileJob { ticket, file, forecast: Forecast::default(), estimate: Estimate::default() });
     }
 
     pub fn export(&mut self, export: Export, priority: Priority) {
-        self.start(priority, export.files().into_iter().next(), move |progress| {
+        let first_file = export.files().next();
+        self.start(priority, first_file, move |progress| {
             let report = export.run(progress)?;
             let saved = match &report.files[..] {
                 [first, _, ..] => format!("Saved {} files, from {} on", report.files.len(), first.display()),
@@ -75,7 +85,7 @@ impl FileJobs {
         });
     }
 
-    pub fn copy_picture(&mut self, ctx: Context, scene: Scene) {
+    pub fn copy_picture(&mut self, scene: Scene) {
         self.start(Priority::Snapshot, None, move |progress| {
             let full = scene.canvas.size();
             let fitted = full.fitted_in(LARGEST_COPY);
@@ -83,8 +93,14 @@ impl FileJobs {
             let abort = || progress.is_cancelled();
             let pixels = Renderer::default().picture(&Plan::of(&scene), size, size.whole(), Alpha::Straight, &abort);
             progress.check()?;
-            // The clipboard takes these bytes as they are, and wants them not premultiplied.
-            ctx.copy_image(image_of(size, pixels));
+            // egui's own way to the clipboard is through premultiplied bytes, which lose the colors of faint pixels.
+            let image = arboard::ImageData {
+                width: size.width,
+                height: size.height,
+                bytes: bytemuck::cast_slice(&pixels).into(),
+            };
+            let copied = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.set_image(image));
+            copied.map_err(|error| Error::system(error).at("The clipboard"))?;
             Ok(Outcome::Said(format!("Copied the picture, {} × {}", size.width, size.height)))
         });
     }
@@ -100,7 +116,7 @@ impl FileJobs {
             let [width, height] = figure.resolution().map(|side| side as u32);
             let mut bytes = Vec::new();
             PngEncoder::new(&mut bytes).write_image(figure.as_raw(), width, height, Rgba8).map_err(Error::system)?;
-            replace_file(&path, &bytes)?;
+            safe_write::replace(&path, &bytes)?;
             Ok(Outcome::Said(format!("Saved {}", path.display())))
         });
     }
@@ -111,8 +127,21 @@ impl FileJobs {
     }
 
     /// That of the oldest unfinished job.
-    pub fn progress(&self) -> Option<&Progress> {
-        self.unfinished.first().map(|job| job.ticket.progress())
+    pub fn status(&self) -> Option<JobStatus> {
+        self.unfinished
+            .first()
+            .map(|job| JobStatus { fraction: job.ticket.progress().fraction(), estimate: job.estimate })
+    }
+
+    pub fn cancel_oldest(&self) {
+        self.unfinished.iter().take(1).for_each(|job| job.ticket.progress().cancel());
+    }
+
+    /// Brings the estimates up to date.
+    pub fn forecast(&mut self) {
+        for job in &mut self.unfinished {
+            job.estimate = job.forecast.update(self.jobs.now(), job.ticket.progress());
+        }
     }
 
     pub fn take_finished(&mut self) -> Option<Result<Outcome>> {

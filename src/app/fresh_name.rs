@@ -11,7 +11,7 @@ use std::{
 pub fn fresh_path(folder: &Path, stem: &str, extension: &str, promised: &[PathBuf]) -> PathBuf {
     let number_of = |path: PathBuf| {
         let name = path.file_name()?.to_str()?.to_lowercase();
-        name.strip_prefix(stem)?.strip_prefix('-')?.split(['-', '.']).next()?.parse().ok()
+        name.strip_prefix(&stem.to_lowercase())?.strip_prefix('-')?.split(['-', '.']).next()?.parse().ok()
     };
     let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
     let taken: HashSet<u32> = files.chain(promised.iter().cloned()).filter_map(number_of).collect();

@@ -16,6 +16,7 @@ use crate::{
     geometry::Size,
     live::{Frame, FrameBuffer, FrameInfo, Request, Worker},
     scene::{Mode, Scene},
+    view::LAST_STEP,
 };
 
 /// How many steps the playhead may run ahead of a flow that has been drawn. A slow machine then
@@ -131,7 +132,12 @@ impl LiveView {
             wants_arrows: options.wants_arrows,
         });
 
-        if scene.mode == Mode::Flow && scene.export.transparent {
+        let has_clear_ground = match scene.mode {
+            Mode::Texture => scene.color.palette.has_alpha(),
+            Mode::Flow => scene.export.transparent,
+            Mode::Planet => false,
+        };
+        if has_clear_ground {
             paint_checkers(ui, placement.response.rect);
         }
         let Some(texture) = &self.texture else { return };
@@ -166,7 +172,7 @@ impl LiveView {
             self.clock.stop();
             return None;
         }
-        let mut step = scene.view.step + self.clock.tick(ui.ctx().time());
+        let mut step = (scene.view.step + self.clock.tick(ui.ctx().time())).min(LAST_STEP as u64);
         let drawn = self.info().filter(|info| info.is_complete).map(|info| info.request.scene.view.step);
         if scene.mode == Mode::Flow {
             step = step.min(drawn.map_or(0, |drawn| drawn + MOST_STEPS_AHEAD)).max(scene.view.step);

@@ -7,6 +7,7 @@ mod dialogs;
 mod document;
 mod editing;
 mod file_jobs;
+mod focus;
 mod fresh_name;
 mod gestures;
 mod input;
@@ -14,9 +15,12 @@ mod inspect;
 mod learn;
 mod live_view;
 mod notices;
+mod origin;
 mod saved_state;
+mod screen;
 mod sidebar;
 mod status_bar;
+mod store;
 mod studio;
 #[cfg(test)]
 mod tests;
@@ -29,11 +33,10 @@ use std::{panic, sync::Once};
 use egui::ViewportBuilder;
 
 use crate::error::{Error, Result, catch_panic};
-use saved_state::{Folders, Store};
-pub use studio::Start;
+use saved_state::Folders;
+use store::Store;
 use studio::Studio;
-
-const SMALLEST: [f32; 2] = [900.0, 560.0];
+pub use studio::{Opening, Start};
 
 pub fn open_window(start: Start) -> Result<()> {
     static HAS_OPENED: Once = Once::new();
@@ -43,7 +46,6 @@ pub fn open_window(start: Start) -> Result<()> {
     let mut viewport = ViewportBuilder::default()
         .with_app_id("noisefield")
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default())
-        .with_min_inner_size(SMALLEST)
         .with_inner_size(window.size)
         .with_maximized(window.is_maximized);
     viewport.position = window.position.map(Into::into);

@@ -21,6 +21,12 @@ impl Notices {
         self.add(text.into(), false);
     }
 
+    pub fn say_any(&mut self, text: Option<&str>) {
+        if let Some(text) = text {
+            self.say(text);
+        }
+    }
+
     pub fn complain(&mut self, error: &Error) {
         self.add(error.to_string(), true);
     }

@@ -3,17 +3,18 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    thread::{self, JoinHandle},
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::fresh_name::fresh_path;
 use crate::{
     error::{Error, Result},
+    safe_write,
     scene::Scene,
-    text_file::{extension, read_text, replace_file},
+    text_file::read_text,
 };
+
+const MOST_RECENT_FILES: usize = 8;
 
 #[derive(Clone)]
 pub struct Folders {
@@ -29,7 +30,7 @@ impl Folders {
         Self { data, pictures: dirs::picture_dir().filter(|folder| folder.is_dir()).unwrap_or(here) }
     }
 
-    fn state_file(&self) -> PathBuf {
+    pub fn state_file(&self) -> PathBuf {
         self.data.join("state.toml")
     }
 
@@ -45,6 +46,10 @@ impl Folders {
 pub struct State {
     /// A scene file's text.
     pub scene: Option<String>,
+    /// The scene's name, the file that it is saved to, and whether it can be had again from there or from a preset.
+    pub name: Option<String>,
+    pub file: Option<String>,
+    pub is_saved: bool,
     pub is_paused: bool,
     pub is_light: bool,
     pub shows_plots: bool,
@@ -53,7 +58,20 @@ pub struct State {
     pub export_folder: Option<String>,
     /// Scenes that were saved outside the gallery's own folder.
     pub saved_scenes: Vec<String>,
+    /// From the newest.
+    pub recent_files: Vec<String>,
+    /// Whether another window's scene has been moved to the gallery, which the next one to open says.
+    pub has_set_scene_aside: bool,
+    pub stamp: Stamp,
     pub window: Window,
+}
+
+/// Tells one write of the state from any other.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Stamp {
+    pub window: u32,
+    pub writes: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -70,17 +88,7 @@ impl Default for Window {
     }
 }
 
-pub struct Store {
-    pub folders: Folders,
-    pub state: State,
-    /// The scene that was open, and what was wrong with the file, until the window takes them.
-    pub scene: Option<Scene>,
-    pub complaint: Option<Error>,
-    writer: Option<JoinHandle<Result<()>>>,
-    has_failed: bool,
-}
-
-fn read(path: &Path) -> Result<(State, Option<Scene>)> {
+pub fn read(path: &Path) -> Result<(State, Option<Scene>)> {
     let mut state: State = toml::from_str(&read_text(path)?).map_err(|error| Error::invalid(error.message()))?;
     let scene = state.scene.as_deref().map(Scene::from_toml).transpose()?;
     scene.iter().try_for_each(Scene::check)?;
@@ -93,73 +101,61 @@ fn read(path: &Path) -> Result<(State, Option<Scene>)> {
     Ok((state, scene))
 }
 
-impl Store {
-    /// Never fails. A file that can't be read is set aside, and not overwritten.
-    pub fn open(folders: Folders) -> Self {
-        let path = folders.state_file();
-        let found = if path.exists() { read(&path) } else { Ok(Default::default()) };
-        let complaint = found.as_ref().err().map(|error| {
-            let aside = fresh_path(&folders.data, "state-unreadable", "toml", &[]);
-            let kept = if fs::rename(&path, &aside).is_ok() { &aside } else { &path };
-            Error::invalid(format!("The saved state could not be read ({error}). It is kept as {}", kept.display()))
-        });
-        let (state, scene) = found.unwrap_or_default();
-        Self { folders, state, scene, complaint, writer: None, has_failed: false }
+/// The state on disk, as other windows have left it.
+pub fn peek(folders: &Folders) -> State {
+    read(&folders.state_file()).map(|(state, _)| state).unwrap_or_default()
+}
+
+impl State {
+    /// Adds the files that another window has saved and opened.
+    pub fn learn_from(&mut self, other: &Self) {
+        let add = |own: &mut Vec<String>, others: &[String]| {
+            let new: Vec<_> = others.iter().filter(|name| !own.contains(name)).cloned().collect();
+            own.extend(new);
+        };
+        add(&mut self.saved_scenes, &other.saved_scenes);
+        add(&mut self.recent_files, &other.recent_files);
+        self.recent_files.truncate(MOST_RECENT_FILES);
     }
 
-    pub fn is_writing(&self) -> bool {
-        self.writer.as_ref().is_some_and(|writer| !writer.is_finished())
+    pub fn note_recent(&mut self, path: &Path) {
+        let name = std::path::absolute(path).unwrap_or_default().display().to_string();
+        self.recent_files.retain(|recent| *recent != name);
+        self.recent_files.insert(0, name);
+        self.recent_files.truncate(MOST_RECENT_FILES);
     }
+}
 
-    /// Writes the state in the background.
-    pub fn write(&mut self, scene: &Scene) {
-        self.finish_writing();
-        self.state.scene = Some(scene.to_toml());
-        let state = self.state.clone();
-        let folders = self.folders.clone();
-        self.writer = Some(thread::spawn(move || {
-            fs::create_dir_all(&folders.data)?;
-            let text = toml::to_string(&state).map_err(Error::system)?;
-            replace_file(&folders.state_file(), text.as_bytes())
-        }));
-    }
+/// Writes one window's state, and loses nothing of another's.
+///
+/// The file holds one scene. Another window's unsaved one moves to the gallery, unless this window
+/// started from it: `first_stamp` is the stamp that it started from, and `last_scene` its own last write.
+pub fn write(folders: &Folders, mut state: State, first_stamp: Stamp, last_scene: Option<&str>) -> Result<()> {
+    fs::create_dir_all(&folders.data)?;
+    let lock = fs::File::create(folders.data.join("state.lock"))?;
+    // Some file systems have no locks, and the state is then still worth writing.
+    _ = lock.lock();
 
-    /// Complains of the first failure only.
-    pub fn finish_writing(&mut self) {
-        if let Some(Ok(Err(error))) = self.writer.take().map(JoinHandle::join)
-            && !std::mem::replace(&mut self.has_failed, true)
-        {
-            self.complaint = Some(error.at("Your work can't be remembered"));
-        }
+    let theirs = peek(folders);
+    state.learn_from(&theirs);
+    let set_aside = |window: u32| folders.scenes().join(format!("unsaved-{window:08x}.toml"));
+    let is_news = theirs.stamp != first_stamp;
+    state.has_set_scene_aside = theirs.has_set_scene_aside && is_news;
+    if let Some(scene) = theirs.scene.filter(|scene| Some(scene) != state.scene.as_ref())
+        && is_news
+        && theirs.stamp.window != state.stamp.window
+        && !theirs.is_saved
+    {
+        fs::create_dir_all(folders.scenes())?;
+        safe_write::replace(&set_aside(theirs.stamp.window), scene.as_bytes())?;
+        state.has_set_scene_aside = true;
     }
+    safe_write::replace(&folders.state_file(), toml::to_string(&state).map_err(Error::system)?.as_bytes())?;
 
-    pub fn export_folder(&self) -> PathBuf {
-        let chosen = self.state.export_folder.as_ref().map(PathBuf::from).filter(|folder| folder.is_dir());
-        chosen.unwrap_or_else(|| self.folders.pictures.clone())
+    // This window's scene is in the state again.
+    let own = set_aside(state.stamp.window);
+    if last_scene.is_some() && read_text(&own).ok().as_deref() == last_scene {
+        fs::remove_file(own)?;
     }
-
-    /// So that the gallery finds it, wherever it is.
-    pub fn save_scene(&mut self, scene: &Scene, path: &Path) -> Result<()> {
-        let gallery = self.folders.scenes();
-        let is_in_gallery = path.parent() == Some(&gallery);
-        if is_in_gallery {
-            fs::create_dir_all(&gallery).map_err(|error| Error::from(error).in_file(&gallery))?;
-        }
-        scene.save(path)?;
-        let name = path.display().to_string();
-        if !is_in_gallery && !self.state.saved_scenes.contains(&name) {
-            self.state.saved_scenes.push(name);
-        }
-        Ok(())
-    }
-
-    /// The user's own scene files, by name.
-    pub fn saved_scenes(&self) -> Vec<PathBuf> {
-        let in_gallery = fs::read_dir(self.folders.scenes()).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut paths: Vec<_> = in_gallery.chain(self.state.saved_scenes.iter().map(PathBuf::from)).collect();
-        paths.retain(|path| extension(path) == "toml" && path.is_file());
-        paths.sort_by(|a, b| (a.file_name(), a).cmp(&(b.file_name(), b)));
-        paths.dedup();
-        paths
-    }
+    Ok(())
 }

@@ -6,17 +6,18 @@ use super::{
     action::Action,
     command::Command,
     document::Document,
+    file_jobs::JobStatus,
     inspect::Inspector,
     widgets::{icons::Icon, on_click, progress_row},
 };
-use crate::{live::FrameInfo, progress::Progress, scene::Mode};
+use crate::{live::FrameInfo, scene::Mode};
 
 pub struct StatusBar<'a> {
     pub document: &'a Document,
     /// The frame whose time is shown, if any is.
     pub timed_frame: Option<&'a FrameInfo>,
     /// Takes the readout's place.
-    pub progress: Option<&'a Progress>,
+    pub file_job: Option<JobStatus>,
 }
 
 impl StatusBar<'_> {
@@ -32,8 +33,8 @@ impl StatusBar<'_> {
                     ui.separator();
                 }
                 inspector.toggles(ui, scene);
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| match self.progress {
-                    Some(progress) => actions.extend(progress_row(ui, progress)),
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| match self.file_job {
+                    Some(status) => actions.extend(progress_row(ui, status)),
                     None => _ = ui.add(Label::new(inspector.readout(scene)).truncate()),
                 });
             });
@@ -44,11 +45,8 @@ impl StatusBar<'_> {
     fn transport(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let scene = &self.document.scene;
         let is_playing = self.document.is_playing && scene.can_advance();
-        let why_still = if scene.mode == Mode::Planet {
-            "Nothing moves. Turn on Spin, under Planet."
-        } else {
-            "Nothing moves. Raise the time rate, under View and time."
-        };
+        let why_still =
+            if scene.mode == Mode::Planet { "Nothing moves. Raise Spin." } else { "Nothing moves. Raise Time rate." };
         for (icon, name, command) in [
             if is_playing {
                 (Icon::Pause, "Pause", Command::TogglePlay)

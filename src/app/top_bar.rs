@@ -1,5 +1,7 @@
 //! The bar along the top: the views, the files and the window's own switches.
 
+use std::path::Path;
+
 use egui::{Align, Button, Layout, Response, RichText, Ui};
 
 use super::{
@@ -13,6 +15,7 @@ use crate::scene::Mode;
 
 pub struct TopBar<'a> {
     pub document: &'a Document,
+    pub recent_files: &'a [String],
     pub is_learning: bool,
     pub is_presenting: bool,
 }
@@ -55,11 +58,29 @@ impl TopBar<'_> {
     fn file_menu(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let button = ui.add(Button::new("File").frame_when_inactive(false));
         egui::Popup::menu(&button).show(|ui| {
+            ui.set_max_width(280.0);
             ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
-            for command in [Command::Open, Command::Save, Command::CopyPicture, Command::CopyScene, Command::Paste] {
+            for command in [
+                Command::Open,
+                Command::Save,
+                Command::SaveAs,
+                Command::CopyPicture,
+                Command::CopyScene,
+                Command::Paste,
+            ] {
                 let entry = Button::new(command.name()).shortcut_text(command.shortcut(ui.ctx()));
                 if ui.add_enabled(self.allows(command), entry).clicked() {
                     actions.push(Action::Run(command));
+                }
+            }
+            if !self.recent_files.is_empty() {
+                ui.separator();
+                ui.weak("Recent");
+            }
+            for path in self.recent_files.iter().map(Path::new) {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                if ui.add(Button::new(name).truncate()).on_hover_text(path.display().to_string()).clicked() {
+                    actions.push(Action::OpenFile(path.to_owned()));
                 }
             }
         });

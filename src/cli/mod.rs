@@ -1,5 +1,6 @@
 //! The command line.
 
+mod points;
 mod render;
 mod sample;
 
@@ -64,7 +65,7 @@ struct Source {
     /// Change one key, such as noise.seed=7; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Take the colors of a .gpl or .hex file for the texture, the ink or the land
+    /// Take the colors of a .gpl, .ggr, .pal, .hex or .txt file for the texture, the ink or the land
     #[arg(long, value_name = "FILE")]
     palette: Option<PathBuf>,
 }
@@ -74,12 +75,20 @@ impl Source {
         self.scene.is_some() || self.preset.is_some() || !self.set.is_empty() || self.palette.is_some()
     }
 
+    /// Before any key is changed.
+    fn original(&self) -> Result<Scene> {
+        match (&self.scene, &self.preset) {
+            (Some(path), _) => Scene::open(path),
+            (None, Some(name)) => Scene::preset(name),
+            (None, None) => Ok(Scene::default()),
+        }
+    }
+
     fn load(&self) -> Result<Scene> {
-        let mut scene = match (&self.scene, &self.preset) {
-            (Some(path), _) => Scene::open(path)?,
-            (None, Some(name)) => Scene::preset(name)?,
-            (None, None) => Scene::default(),
-        };
+        self.changed(self.original()?)
+    }
+
+    fn changed(&self, mut scene: Scene) -> Result<Scene> {
         for setting in &self.set {
             let malformed =
                 || Error::invalid(format!("--set takes KEY=VALUE, such as noise.seed=7, not \"{}\"", excerpt(setting)));
@@ -87,7 +96,10 @@ impl Source {
             scene.set(key, value)?;
         }
         if let Some(path) = &self.palette {
-            scene.set_value(scene.main_palette(), read_palette(path)?)?;
+            scene
+                .import_palette(scene.main_palette(), &read_palette(path)?)?
+                .into_iter()
+                .for_each(|change| warn(&change));
         }
         Ok(scene)
     }
@@ -104,7 +116,7 @@ pub fn run_command_line() -> ExitCode {
     match run(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            _ = writeln!(io::stderr(), "error: {error}");
             // 130 is what shells report for Ctrl-C.
             ExitCode::from(if error.kind() == ErrorKind::Cancelled { 130 } else { 1 })
         }
@@ -127,16 +139,25 @@ fn run(cli: Cli) -> Result<()> {
 
 #[cfg(feature = "app")]
 fn open_window(Cli { source, lesson, .. }: &Cli) -> Result<()> {
-    crate::app::open_window(crate::app::Start {
-        scene: source.is_given().then(|| source.load_checked()).transpose()?,
-        is_from_file: source.scene.is_some(),
-        lesson: lesson.map(|number| usize::from(number) - 1),
-    })
+    use crate::app::{Opening, Start};
+    let opening = || {
+        let original = source.original()?;
+        let scene = source.changed(original.clone())?;
+        scene.check()?;
+        Ok::<_, Error>(Opening { scene, original, file: source.scene.clone(), preset: source.preset.clone() })
+    };
+    let opening = source.is_given().then(opening).transpose()?;
+    crate::app::open_window(Start { opening, lesson: lesson.map(|number| usize::from(number) - 1) })
 }
 
 #[cfg(not(feature = "app"))]
 fn open_window(_: &Cli) -> Result<()> {
     Err(Error::invalid("this noisefield was built without its window; --help lists the commands"))
+}
+
+fn warn(warning: &str) {
+    // After a hangup there is nobody to tell.
+    _ = writeln!(io::stderr(), "warning: {warning}");
 }
 
 fn print(text: &str) -> Result<()> {

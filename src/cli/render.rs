@@ -1,20 +1,25 @@
 //! `noisefield render`.
 
 use std::{
+    io::IsTerminal,
     path::PathBuf,
-    sync::{Arc, mpsc},
-    time::Duration,
+    sync::mpsc,
+    time::{Duration, Instant},
 };
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts;
 
-use super::Source;
+use super::{Source, warn};
 use crate::{
     error::{Error, Result, excerpt},
-    export::Export,
+    export::{Export, Forecast, Frames},
+    param::path,
+    plan::Plan,
     progress::Progress,
-    scene::Scene,
+    render::analysis::range_in_view,
+    scene::{Map, Scene},
 };
 
 #[derive(Args)]
@@ -22,7 +27,7 @@ use crate::{
 pub struct Render {
     #[command(flatten)]
     source: Source,
-    /// The file to write: .png, .r16, .exr, .apng, .gif, .mp4 or .svg
+    /// The file to write: .png, .jpg, .webp, .tif, .tga, .r16, .raw, .exr, .npy, .apng, .gif, .mp4, .webm or .svg
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Short for canvas.width and canvas.height
@@ -31,6 +36,9 @@ pub struct Render {
     /// Short for export.map: color, height or normal
     #[arg(long, value_name = "M")]
     map: Option<String>,
+    /// Set the range from the values in view: export.range for heights and normals, or else color.range
+    #[arg(long)]
+    fit: bool,
     /// Multiply both sides, rounding to the nearest pixel
     #[arg(long, value_name = "S")]
     scale: Option<f64>,
@@ -46,8 +54,8 @@ pub struct Render {
 }
 
 impl Render {
-    fn scene(&self) -> Result<Scene> {
-        let mut scene = self.source.load()?;
+    fn scene(&self, original: Scene) -> Result<Scene> {
+        let mut scene = self.source.changed(original)?;
         if let Some(size) = &self.size {
             let malformed =
                 || Error::invalid(format!("--size takes WxH, such as 1920x1080, not \"{}\"", excerpt(size)));
@@ -69,29 +77,80 @@ impl Render {
         Ok(scene)
     }
 
-    pub fn run(&self) -> Result<()> {
-        let scene = self.scene()?;
+    fn export(&self, scene: &Scene) -> Result<Export> {
         let export = if self.frames.is_some() {
-            Export::animation(&scene, &self.output)
+            Export::animation(scene, &self.output)
         } else {
-            Export::new(&scene, &self.output)
+            Export::new(scene, &self.output)
         }?;
         if self.map.is_some() && export.scene().export.map != scene.export.map {
             return Err(Error::invalid("this format holds only heights; colors go to .png").in_file(&self.output));
         }
+        Ok(export)
+    }
 
-        let progress = Arc::new(Progress::default());
-        let to_cancel = progress.clone();
-        ctrlc::set_handler(move || to_cancel.cancel()).map_err(Error::system)?;
+    pub fn run(&self) -> Result<()> {
+        let original = self.source.original()?;
+        let mut scene = self.scene(original.clone())?;
+        let mut export = self.export(&scene)?;
+        let mut keys: Vec<String> = self
+            .source
+            .set
+            .iter()
+            .filter_map(|setting| Some(setting.split_once('=')?.0.trim().to_lowercase()))
+            .collect();
+        if self.fit {
+            let key = if export.scene().export.map == Map::Color { "color.range" } else { "export.range" };
+            scene.set_value(key, range_in_view(&scene, &|| false))?;
+            export = self.export(&scene)?;
+            keys.push(key.into());
+        }
+
+        // Before what may be hours of work.
+        export.warnings().iter().for_each(|warning| warn(warning));
+        for key in keys.iter().filter(|key| is_without_effect(key, &original, &export)) {
+            warn(&format!("{key} changes nothing in this picture"));
+        }
+        if self.fps.is_some() && !export.format().abilities().is_animated {
+            warn("--fps is ignored: this is one picture, and --frames makes an animation");
+        }
+
+        let progress = Progress::default();
+        cancel_on_signals(&progress)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         let pool = pool.build().map_err(Error::system)?;
-
         let report = with_bar(&progress, || pool.install(|| export.run(&progress)))?;
-        for warning in report.warnings {
-            eprintln!("warning: {warning}");
-        }
+        report.warnings[export.warnings().len()..].iter().for_each(|warning| warn(warning));
         Ok(())
     }
+}
+
+/// Whether a key was changed from the original's value to no end, and no other warning says so.
+fn is_without_effect(key: &str, original: &Scene, export: &Export) -> bool {
+    // These shape the file as well as its picture.
+    let is_exempt = ["canvas.", "export.", "view.step", "view.loop"].iter().any(|start| key.starts_with(start));
+    let Some((_, old_value)) = path::get(original, key).filter(|_| !is_exempt) else { return false };
+    let mut without = export.scene().clone();
+    if !path::set(&mut without, key, &old_value) || without == *export.scene() {
+        return false;
+    }
+    let plans = |scene: &Scene| {
+        let frames = Frames::new(scene);
+        let last_frame = export.format().abilities().is_animated.then(|| frames.scene(frames.count - 1));
+        (Plan::of(scene), last_frame.as_ref().map(Plan::of))
+    };
+    plans(&without) == plans(export.scene()) && !export.warnings().iter().any(|warning| warning.starts_with(key))
+}
+
+fn cancel_on_signals(progress: &Progress) -> Result<()> {
+    let mut signals = vec![consts::SIGINT, consts::SIGTERM];
+    // `nohup` has hangups ignored, which a handler would undo. It also takes the terminal away.
+    #[cfg(unix)]
+    signals.extend(std::io::stderr().is_terminal().then_some(consts::SIGHUP));
+    for signal in signals {
+        signal_hook::flag::register(signal, progress.cancel_flag())?;
+    }
+    Ok(())
 }
 
 /// The bar draws itself only on a terminal, and only once the work has taken a moment.
@@ -102,11 +161,13 @@ fn with_bar<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
         // Dropping this, by a panic too, ends the bar.
         let _working = working;
         scope.spawn(move || {
-            let style =
-                ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left").expect("the template is valid");
+            let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg}").expect("the template is valid");
             let bar = ProgressBar::new(TICKS).with_style(style);
+            let started = Instant::now();
+            let mut forecast = Forecast::default();
             while finished.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout) {
                 bar.set_position((progress.fraction() * TICKS as f64) as u64);
+                bar.set_message(forecast.update(started.elapsed(), progress).to_string());
             }
             bar.finish_and_clear();
         });

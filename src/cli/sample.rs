@@ -4,17 +4,20 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 use clap::Args;
 
-use super::{Source, unless_pipe_closed};
+use super::{
+    Source,
+    points::{LON_LAT, PointReader, XYZ},
+    unless_pipe_closed,
+};
 use crate::{
     api::Sampler,
-    error::{Error, Result, excerpt},
+    error::{Error, Result},
     planet::Place,
     scene::Mode,
-    view::COORDINATE,
 };
 
 /// Far more than three numbers need, and a stop to input that has no line ends.
-const LONGEST_LINE: u64 = 4096;
+const LONGEST_LINE: usize = 4096;
 
 #[derive(Args)]
 pub struct Sample {
@@ -32,20 +35,23 @@ impl Sample {
             scene.mode = Mode::Planet;
         }
         let sampler = Sampler::new(&scene)?;
+        let mut points = PointReader::new(if self.lonlat { LON_LAT } else { XYZ });
         let mut input = BufReader::new(io::stdin().lock());
         let mut output = BufWriter::new(io::stdout().lock());
-        let mut line = String::new();
+        let mut line = Vec::new();
         for number in 1u64.. {
             line.clear();
             let at_line = |error: Error| error.at(format_args!("line {number}"));
-            match input.by_ref().take(LONGEST_LINE).read_line(&mut line).map_err(|error| at_line(error.into()))? as u64
-            {
+            match input.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line)? {
                 0 => break,
                 LONGEST_LINE => return Err(at_line(Error::invalid(format!("it is over {LONGEST_LINE} bytes long")))),
+                _ if line.contains(&0) => {
+                    return Err(at_line(Error::invalid("this is not UTF-8 text; save it as UTF-8")));
+                }
                 _ => {}
             }
-            let value = self.value(&sampler, line.trim_start_matches('\u{feff}').trim()).map_err(at_line)?;
-            let written = value.map_or(Ok(()), |value| writeln!(output, "{}", value + 0.0));
+            let point = points.read(&String::from_utf8_lossy(&line)).map_err(at_line)?;
+            let written = point.map_or(Ok(()), |point| writeln!(output, "{}", self.value(&sampler, &point) + 0.0));
             // Whoever types, or waits for each answer, gets it at once.
             let written = written.and_then(|()| if input.buffer().is_empty() { output.flush() } else { Ok(()) });
             if written.is_err() {
@@ -55,33 +61,10 @@ impl Sample {
         unless_pipe_closed(output.flush())
     }
 
-    /// `None` for a line with nothing on it.
-    fn value(&self, sampler: &Sampler, line: &str) -> Result<Option<f64>> {
-        let expected = if self.lonlat { "\"longitude latitude\"" } else { "\"x y\" or \"x y z\"" };
-        let refuse = |reason: &str| Error::invalid(format!("expected {expected}{reason}, not \"{}\"", excerpt(line)));
-        if line.contains('\r') {
-            return Err(Error::invalid("lines must end in LF or CRLF, and not in CR alone"));
+    fn value(&self, sampler: &Sampler, point: &[f64]) -> f64 {
+        if self.lonlat {
+            return sampler.at_place(Place::new(point[0], point[1]));
         }
-        // The strongest separator parts the fields. Spreadsheets leave empty ones at the end.
-        let fields: Vec<&str> = match line.trim_end_matches([';', ',', ' ', '\t']) {
-            "" => return Ok(None),
-            filled if filled.contains(';') => filled.split(';').map(str::trim).collect(),
-            filled if filled.contains(',') => filled.split(',').map(str::trim).collect(),
-            filled if filled.contains('\t') && !filled.contains(' ') => filled.split('\t').collect(),
-            filled => filled.split_whitespace().collect(),
-        };
-        let numbers: Option<Vec<f64>> = fields.iter().map(|field| field.trim_matches('"').parse().ok()).collect();
-        let numbers = numbers
-            .ok_or_else(|| refuse(" as numbers with decimal points, parted by spaces, tabs, commas or semicolons"))?;
-        if !numbers.iter().all(|number| number.abs() <= COORDINATE.max) {
-            return Err(refuse(&format!(", each {COORDINATE}")));
-        }
-        match numbers[..] {
-            [_, lat] if self.lonlat && lat.abs() > 90.0 => Err(refuse(" with a latitude from -90 to 90")),
-            [lon, lat] if self.lonlat => Ok(Some(sampler.at_place(Place::new(lon, lat)))),
-            [x, y] => Ok(Some(sampler.at(x, y, sampler.z()))),
-            [x, y, z] if !self.lonlat => Ok(Some(sampler.at(x, y, z))),
-            _ => Err(refuse("")),
-        }
+        sampler.at(point[0], point[1], point.get(2).copied().unwrap_or(sampler.z()))
     }
 }

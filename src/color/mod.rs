@@ -7,4 +7,4 @@ pub mod shading;
 
 pub use import::{is_palette_file, parse_colors, read_palette};
 pub use palette::{MAX_STOPS, Palette, Stop};
-pub use rgb::Rgb;
+pub use rgb::{Rgb, Rgba};

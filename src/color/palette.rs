@@ -1,9 +1,11 @@
 //! A gradient of colors.
 
-use super::Rgb;
+use std::sync::Arc;
+
+use super::{Rgb, Rgba};
 use crate::words::same_name;
 
-pub const MAX_STOPS: usize = 256;
+pub const MAX_STOPS: usize = 8192;
 const BUILTINS: &str = include_str!("../../assets/palettes.txt");
 const REVERSED: &str = "-reversed";
 
@@ -11,7 +13,7 @@ const REVERSED: &str = "-reversed";
 pub struct Stop {
     /// From 0 to 1.
     pub position: f64,
-    pub color: Rgb,
+    pub color: Rgba,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -19,11 +21,15 @@ pub struct Palette {
     /// Kept for as long as the stops are a built-in's, so that scene files stay short.
     name: Option<String>,
     /// At least one, in order of position.
-    stops: Vec<Stop>,
+    stops: Arc<[Stop]>,
 }
 
 fn builtins() -> impl Iterator<Item = (&'static str, &'static str)> {
     BUILTINS.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '))
+}
+
+fn lerp(from: u8, to: u8, t: f64) -> f64 {
+    f64::from(from) + (f64::from(to) - f64::from(from)) * t
 }
 
 impl Palette {
@@ -49,17 +55,21 @@ impl Palette {
     }
 
     /// Spreads one or more colors evenly.
-    pub fn even(colors: &[Rgb]) -> Self {
+    pub fn even(colors: &[impl Into<Rgba> + Copy]) -> Self {
         let last = (colors.len() - 1).max(1) as f64;
         Self::from_stops(
-            colors.iter().enumerate().map(|(index, &color)| Stop { position: index as f64 / last, color }).collect(),
+            colors
+                .iter()
+                .enumerate()
+                .map(|(index, &color)| Stop { position: index as f64 / last, color: color.into() })
+                .collect(),
         )
     }
 
     /// Takes one or more stops, in any order.
     pub fn from_stops(mut stops: Vec<Stop>) -> Self {
         stops.sort_by(|a, b| a.position.total_cmp(&b.position));
-        Self { name: None, stops }
+        Self { name: None, stops: stops.into() }
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -81,16 +91,48 @@ impl Palette {
 
     /// The color at a position from 0 to 1, in levels from 0 to 255, blended in sRGB.
     pub fn levels_at(&self, position: f64) -> [f64; 3] {
+        let ([Rgba(from, from_alpha), Rgba(to, to_alpha)], mut t) = self.around(position);
+        // The clearer color counts for less, or a clear black would darken its neighbors.
+        let alpha = 255.0 * self.opacity_at(position);
+        if from_alpha != to_alpha && alpha > 0.0 {
+            t *= f64::from(to_alpha) / alpha;
+        }
+        [0, 1, 2].map(|channel| lerp(from.0[channel], to.0[channel], t))
+    }
+
+    /// From 0 to 1.
+    pub fn opacity_at(&self, position: f64) -> f64 {
+        let ([from, to], t) = self.around(position);
+        lerp(from.1, to.1, t) / 255.0
+    }
+
+    /// The colors on either side of a position, and how far it is from the first to the second.
+    fn around(&self, position: f64) -> ([Rgba; 2], f64) {
         let next = self.stops.partition_point(|stop| stop.position <= position);
         let before = self.stops[next.saturating_sub(1)];
         let after = self.stops[next.min(self.stops.len() - 1)];
         let gap = after.position - before.position;
-        let fraction = if gap > 0.0 { (position - before.position) / gap } else { 0.0 };
-        [0, 1, 2].map(|channel| {
-            let from = f64::from(before.color.0[channel]);
-            let to = f64::from(after.color.0[channel]);
-            from + (to - from) * fraction
-        })
+        ([before.color, after.color], if gap > 0.0 { (position - before.position) / gap } else { 0.0 })
+    }
+
+    pub fn has_alpha(&self) -> bool {
+        self.stops.iter().any(|stop| stop.color.opaque().is_none())
+    }
+
+    /// For what can't be clear: its clear colors are left out, unless it has no others, and the rest are opaque.
+    pub fn without_alpha(&self) -> Self {
+        if !self.has_alpha() {
+            return self.clone();
+        }
+        let is_all_clear = self.stops.iter().all(|stop| stop.color.1 == 0);
+        let kept = self.stops.iter().filter(|stop| stop.color.1 > 0 || is_all_clear);
+        let stops: Vec<Stop> = kept.map(|stop| Stop { color: stop.color.0.into(), ..*stop }).collect();
+        let colors: Vec<Rgba> = stops.iter().map(|stop| stop.color).collect();
+        if self.is_even() { Self::even(&colors) } else { Self::from_stops(stops) }
+    }
+
+    pub fn rgba_at(&self, position: f64) -> Rgba {
+        Rgba(self.color_at(position), (255.0 * self.opacity_at(position) + 0.5) as u8)
     }
 
     pub fn color_at(&self, position: f64) -> Rgb {
@@ -99,14 +141,18 @@ impl Palette {
 
     /// `count` colors from one end to the other.
     pub fn swatches(&self, count: usize) -> Vec<Rgb> {
-        (0..count)
-            .map(|index| self.color_at(if count == 1 { 0.5 } else { index as f64 / (count - 1) as f64 }))
-            .collect()
+        self.resampled(count).stops.iter().map(|stop| stop.color.0).collect()
+    }
+
+    /// With `count` evenly spaced stops.
+    pub fn resampled(&self, count: usize) -> Self {
+        let position = |index: usize| if count == 1 { 0.5 } else { index as f64 / (count - 1) as f64 };
+        Self::even(&(0..count).map(|index| self.rgba_at(position(index))).collect::<Vec<_>>())
     }
 
     /// Whether its stops are evenly spaced, so that their colors alone describe it.
     pub fn is_even(&self) -> bool {
-        let colors: Vec<Rgb> = self.stops.iter().map(|stop| stop.color).collect();
+        let colors: Vec<Rgba> = self.stops.iter().map(|stop| stop.color).collect();
         self.stops == Self::even(&colors).stops
     }
 }

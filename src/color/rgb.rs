@@ -30,3 +30,43 @@ impl fmt::Display for Rgb {
         write!(f, "#{r:02x}{g:02x}{b:02x}")
     }
 }
+
+/// A color and its alpha, which is not premultiplied.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Rgba(pub Rgb, pub u8);
+
+impl Rgba {
+    /// Reads any CSS color, and six hex digits that are bare or follow `0x`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
+        // With no `#`, some programs put alpha first and others last.
+        if digits.chars().all(|c| c.is_ascii_hexdigit()) {
+            return Rgb::from_hex(digits).map(Self::from);
+        }
+        csscolorparser::parse(text).ok().map(|color| Self::from_bytes(color.to_rgba8()))
+    }
+
+    pub fn from_bytes([r, g, b, alpha]: [u8; 4]) -> Self {
+        Self(Rgb([r, g, b]), alpha)
+    }
+
+    pub fn opaque(self) -> Option<Rgb> {
+        (self.1 == u8::MAX).then_some(self.0)
+    }
+}
+
+impl From<Rgb> for Rgba {
+    fn from(color: Rgb) -> Self {
+        Self(color, u8::MAX)
+    }
+}
+
+impl fmt::Display for Rgba {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.opaque() {
+            Some(color) => color.fmt(f),
+            None => write!(f, "{}{:02x}", self.0, self.1),
+        }
+    }
+}

@@ -15,6 +15,8 @@ const STEPS: usize = 4096;
 pub struct Ramp {
     /// Three channels of ten bits: quarter levels, for the dither to work with.
     entries: Vec<u32>,
+    /// One for each entry, if any is below 1.
+    opacities: Option<Vec<f32>>,
     is_banded: bool,
 }
 
@@ -25,7 +27,31 @@ impl Ramp {
             0 => (0..=STEPS).map(|step| pack(palette.levels_at(step as f64 / STEPS as f64))).collect(),
             _ => palette.swatches(bands).iter().map(|color| pack(color.0.map(f64::from))).collect(),
         };
-        Self { entries, is_banded: bands > 0 }
+        let opacities = palette.has_alpha().then(|| match bands {
+            0 => (0..=STEPS).map(|step| palette.opacity_at(step as f64 / STEPS as f64) as f32).collect(),
+            _ => palette.resampled(bands).stops().iter().map(|stop| f32::from(stop.color.1) / 255.0).collect(),
+        });
+        Self { entries, opacities, is_banded: bands > 0 }
+    }
+
+    pub fn has_alpha(&self) -> bool {
+        self.opacities.is_some()
+    }
+
+    /// As [`Self::colors`], with their opacity. They are not premultiplied.
+    #[inline(always)]
+    pub fn translucent_colors<S: Simd>(&self, position: Floats<S>, change: Floats<S>) -> (Colors<S>, Floats<S>) {
+        let simd = position.simd;
+        let Some(opacities) = &self.opacities else { return (self.colors(position, change), splat(simd, 1.0)) };
+        if !self.is_banded {
+            let step = saturate(position).mul_add(STEPS as f32, 0.5);
+            return (self.entries(step), Floats::load_array(simd, gather(opacities, words_from(step))));
+        }
+        let ([lower, upper], above) = self.bands_around(position, change);
+        let lower_opacity = Floats::load_array(simd, gather(opacities, words_from(lower)));
+        let upper_opacity = Floats::load_array(simd, gather(opacities, words_from(upper)));
+        let opacity = lerp(lower_opacity, upper_opacity, above);
+        (mix(self.entries(lower), self.entries(upper), above * upper_opacity / opacity.max(1e-6)), opacity)
     }
 
     /// `change` is how much the position changes across a pixel. It smooths the edges of bands.
@@ -34,11 +60,17 @@ impl Ramp {
         if !self.is_banded {
             return self.entries(saturate(position).mul_add(STEPS as f32, 0.5));
         }
+        let ([lower, upper], above) = self.bands_around(position, change);
+        mix(self.entries(lower), self.entries(upper), above)
+    }
+
+    /// The bands on either side of the nearest edge, and how much of the pixel lies in the upper one.
+    #[inline(always)]
+    fn bands_around<S: Simd>(&self, position: Floats<S>, change: Floats<S>) -> ([Floats<S>; 2], Floats<S>) {
         let bands = self.entries.len() as f32;
         let place = saturate(position) * bands;
         let edge = place.round_ties_even();
-        let above = coverage_above(place - edge, change * bands);
-        mix(self.entries((edge - 1.0).max(0.0)), self.entries(edge), above)
+        ([(edge - 1.0).max(0.0), edge], coverage_above(place - edge, change * bands))
     }
 
     #[inline(always)]
@@ -89,7 +121,7 @@ pub fn hillshade<S: Simd>(toward_light: Floats<S>, steepness: Floats<S>) -> Floa
 }
 
 /// A threshold in [0, 1) that looks random but depends on the value alone, so that tiles, halves
-/// and loops that fraction a value also fraction its pixel.
+/// and loops that share a value also share its pixel.
 #[inline(always)]
 pub fn dither<S: Simd>(values: Floats<S>) -> Floats<S> {
     let bits = (values + 0.0).to_bits() * MULTIPLIERS[0];

@@ -4,99 +4,179 @@ use std::path::Path;
 
 use crate::{
     error::{Error, Result},
+    geometry::Size,
     scene::{Map, Mode, Scene},
     text_file::extension,
+    view::MAX_SIDE,
 };
 
-/// An animation's encoder needs each frame whole.
-const MAX_FRAME_PIXELS: usize = 4096 * 4096;
 /// Viewers play GIF delays under two hundredths of a second at a tenth.
 const MAX_GIF_FPS: u32 = 50;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Png,
+    Jpeg,
+    Webp,
+    Tiff,
+    Tga,
     R16,
     Exr,
+    Npy,
     Apng,
     Gif,
     Mp4,
+    Webm,
     Svg,
     /// Numbered PNGs.
     Sequence,
 }
 
+/// How much of a color's alpha a format keeps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Transparency {
+    None,
+    OnOrOff,
+    Full,
+}
+
+pub struct Abilities {
+    /// The first is the usual one.
+    pub extensions: &'static [&'static str],
+    pub maps: &'static [Map],
+    pub transparency: Transparency,
+    pub is_animated: bool,
+    pub has_dpi: bool,
+    /// Whether heights are stored as they are, and not across `export.range`.
+    pub has_floats: bool,
+    longest_side: usize,
+    /// The side of a square with as many pixels as it takes. Some encoders need each picture whole.
+    largest_square: usize,
+}
+
+const PICTURE: Abilities = Abilities {
+    extensions: &["png"],
+    maps: &[Map::Color, Map::Normal],
+    transparency: Transparency::Full,
+    is_animated: false,
+    has_dpi: false,
+    has_floats: false,
+    longest_side: MAX_SIDE,
+    largest_square: MAX_SIDE,
+};
+const ANY_MAP: Abilities = Abilities { maps: &[Map::Color, Map::Height, Map::Normal], has_dpi: true, ..PICTURE };
+const HEIGHTS: Abilities = Abilities { maps: &[Map::Height], ..PICTURE };
+const FILM: Abilities =
+    Abilities { maps: &[Map::Color], is_animated: true, longest_side: 16_384, largest_square: 4096, ..PICTURE };
+
 impl Format {
-    pub fn extension(self) -> &'static str {
+    /// Those that an extension names.
+    const NAMED: [Self; 13] = [
+        Self::Png,
+        Self::Jpeg,
+        Self::Webp,
+        Self::Tiff,
+        Self::Tga,
+        Self::R16,
+        Self::Exr,
+        Self::Npy,
+        Self::Apng,
+        Self::Gif,
+        Self::Mp4,
+        Self::Webm,
+        Self::Svg,
+    ];
+
+    #[rustfmt::skip]
+    pub fn abilities(self) -> Abilities {
+        use Transparency::{None, OnOrOff};
         match self {
-            Self::Png | Self::Sequence => "png",
-            Self::R16 => "r16",
-            Self::Exr => "exr",
-            Self::Apng => "apng",
-            Self::Gif => "gif",
-            Self::Mp4 => "mp4",
-            Self::Svg => "svg",
+            Self::Png => ANY_MAP,
+            Self::Jpeg => Abilities { extensions: &["jpg", "jpeg"], transparency: None, has_dpi: true, longest_side: 65_500, largest_square: 12_288, ..PICTURE },
+            Self::Webp => Abilities { extensions: &["webp"], longest_side: 16_383, largest_square: 8192, ..PICTURE },
+            Self::Tiff => Abilities { extensions: &["tif", "tiff"], largest_square: 32_000, ..ANY_MAP },
+            Self::Tga => Abilities { extensions: &["tga"], longest_side: 65_535, ..PICTURE },
+            Self::R16 => Abilities { extensions: &["r16", "raw"], ..HEIGHTS },
+            Self::Exr => Abilities { extensions: &["exr"], has_floats: true, ..HEIGHTS },
+            Self::Npy => Abilities { extensions: &["npy"], has_floats: true, ..HEIGHTS },
+            Self::Apng => Abilities { extensions: &["apng"], has_dpi: true, ..FILM },
+            Self::Gif => Abilities { extensions: &["gif"], transparency: OnOrOff, ..FILM },
+            Self::Mp4 => Abilities { extensions: &["mp4"], transparency: None, ..FILM },
+            Self::Webm => Abilities { extensions: &["webm"], ..FILM },
+            Self::Svg => Abilities { extensions: &["svg"], maps: &[Map::Color], has_dpi: true, ..PICTURE },
+            Self::Sequence => Abilities { is_animated: true, ..ANY_MAP },
         }
     }
 
+    pub fn extension(self) -> &'static str {
+        self.abilities().extensions[0]
+    }
+
     pub fn of(path: &Path) -> Result<Self> {
-        let known = [Self::Png, Self::R16, Self::Exr, Self::Apng, Self::Gif, Self::Mp4, Self::Svg];
-        known.into_iter().find(|format| format.extension() == extension(path)).ok_or_else(|| {
-            Error::invalid(format!("the name must end in one of .{}", known.map(Self::extension).join(", .")))
-                .in_file(path)
-        })
+        let is_named = |format: &Self| format.abilities().extensions.contains(&extension(path).as_str());
+        let unknown = || Error::invalid(format!("the name must end in one of {}", Self::list(|_| true))).in_file(path);
+        Self::NAMED.into_iter().find(is_named).ok_or_else(unknown)
     }
 
-    pub fn is_animated(self) -> bool {
-        matches!(self, Self::Apng | Self::Gif | Self::Mp4 | Self::Sequence)
-    }
-
-    pub fn holds_only_heights(self) -> bool {
-        matches!(self, Self::R16 | Self::Exr)
+    /// Such as ".png, .tif or .exr".
+    fn list(is_able: impl Fn(&Abilities) -> bool) -> String {
+        let able = Self::NAMED.into_iter().filter(|format| is_able(&format.abilities()));
+        let mut names: Vec<_> = able.map(|format| format!(".{}", format.extension())).collect();
+        let last = names.pop().unwrap_or_default();
+        format!("{} or {last}", names.join(", "))
     }
 
     pub(super) fn animated(self) -> Result<Self> {
         match self {
             Self::Png => Ok(Self::Sequence),
-            _ if self.is_animated() => Ok(self),
+            _ if self.abilities().is_animated => Ok(self),
             _ => Err(Error::invalid(format!(
-                ".{} holds one picture; frames go to .apng, .gif, .mp4 or numbered .png files",
-                self.extension()
+                ".{} holds one picture; frames go to numbered .png files, {}",
+                self.extension(),
+                Self::list(|format| format.is_animated)
             ))),
         }
     }
 
+    /// The size that a picture is stored at. H.264 halves the colors' resolution, and so needs even sides.
+    pub fn stored_size(self, size: Size) -> Size {
+        if self == Self::Mp4 { Size::new(size.width & !1, size.height & !1) } else { size }
+    }
+
     /// Refuses what makes no sense, and says what would work.
     pub(super) fn check(self, scene: &Scene) -> Result<()> {
+        let Abilities { maps, transparency, is_animated, longest_side, largest_square, .. } = self.abilities();
         let name = self.extension();
         let map = scene.export.map;
         let size = scene.canvas.size();
-        let is_flow = scene.mode == Mode::Flow;
-        let is_video = matches!(self, Self::Apng | Self::Gif | Self::Mp4);
-        let refusal = match self {
-            Self::R16 | Self::Exr if map == Map::Normal => format!(".{name} holds only heights; a normal map goes to .png"),
-            Self::Svg if !scene.is_lines() => {
-                "an SVG holds a plotter's lines, which need mode = \"flow\" and flow.style = \"lines\"; this scene goes to .png".into()
-            }
-            _ if (is_video || self == Self::Svg) && map != Map::Color => {
-                let others = if map == Map::Height { ", .r16 or .exr" } else { "" };
-                format!(".{name} holds only colors; a {} map goes to .png{others}", map.name())
-            }
-            _ if self.is_animated() && !scene.moves() => {
-                let key = if scene.mode == Mode::Planet { "view.loop to spin it" } else { "view.rate to make it change" };
-                format!("nothing moves in this scene; set {key}, or export a still .png")
-            }
-            _ if is_video && (size.area() > MAX_FRAME_PIXELS || size.width.max(size.height) > 16_384) => {
-                format!("a frame of .{name} can have as many pixels as 4096 by 4096, and 16384 a side; numbered .png files can have more")
-            }
-            Self::Gif | Self::Mp4 if is_flow && scene.export.transparent => {
-                format!(".{name} can't hold translucent ink; use .apng or numbered .png files, or turn export.transparent off")
-            }
-            Self::Gif if scene.export.fps > MAX_GIF_FPS => format!("a GIF plays at most {MAX_GIF_FPS} frames a second; use fewer, or .apng or .mp4"),
-            Self::Mp4 if size.width % 2 + size.height % 2 > 0 => {
-                format!("an MP4's sides must be even, such as {}x{}", size.width.next_multiple_of(2), size.height.next_multiple_of(2))
-            }
-            _ => return Ok(()),
+        let refusal = if self == Self::Svg && !scene.is_lines() {
+            "an SVG holds a plotter's lines, which need mode = \"flow\" and flow.style = \"lines\"; this scene goes to .png".into()
+        } else if !maps.contains(&map) {
+            let held: Vec<_> = maps.iter().map(|map| format!("{}s", map.name())).collect();
+            let others = Self::list(|format| format.maps.contains(&map));
+            format!(".{name} holds only {}; a {} map goes to {others}", held.join(" and "), map.name())
+        } else if is_animated && !scene.moves() {
+            let key = if scene.mode == Mode::Planet { "view.loop to spin it" } else { "view.rate to make it change" };
+            format!("nothing moves in this scene; set {key}, or export a still .png")
+        } else if size.area() > largest_square.pow(2) || size.width.max(size.height) > longest_side {
+            let larger = if is_animated { "numbered .png files" } else { "a .png" };
+            format!(
+                ".{name} takes as many pixels as {largest_square} by {largest_square}, and {longest_side} a side; {larger} can have more"
+            )
+        } else if is_animated
+            && transparency != Transparency::Full
+            && scene.mode == Mode::Flow
+            && scene.export.transparent
+        {
+            format!(
+                ".{name} can't hold translucent ink; use .apng, .webm or numbered .png files, or turn export.transparent off"
+            )
+        } else if self == Self::Gif && scene.export.fps > MAX_GIF_FPS {
+            format!("a GIF plays at most {MAX_GIF_FPS} frames a second; use fewer, or .apng or .mp4")
+        } else if self.stored_size(size).area() == 0 {
+            "an MP4 needs at least 2 pixels a side".into()
+        } else {
+            return Ok(());
         };
         Err(Error::invalid(refusal))
     }

@@ -3,7 +3,7 @@
 use crate::{
     planet::Place,
     scene::{Mode, Scene},
-    view::STEPS_PER_SECOND,
+    view::{COORDINATE, STEPS_PER_SECOND},
 };
 
 /// The length of an animation that has no end of its own.
@@ -44,7 +44,10 @@ impl<'a> Frames<'a> {
         scene.view.step += elapsed as u64;
         // Particles move in whole steps. Other frames can fall between two.
         match scene.mode {
-            Mode::Texture => scene.view.time += elapsed.fract() * scene.view.rate / STEPS_PER_SECOND,
+            Mode::Texture => {
+                scene.view.time =
+                    COORDINATE.clamp(scene.view.time + elapsed.fract() * scene.view.rate / STEPS_PER_SECOND);
+            }
             Mode::Planet => {
                 let facing = Place::new(scene.planet.facing[0], 0.0);
                 scene.planet.facing[0] =

@@ -5,14 +5,12 @@ use std::{
     sync::mpsc::{self, Receiver, Sender},
 };
 
-use png::{BitDepth, ColorType, Compression, Encoder, Filter, PixelDimensions, Unit, Writer};
+use png::{BitDepth, ColorType, Compression, Encoder, Filter, PixelDimensions, SrgbRenderingIntent, Unit, Writer};
 
-use super::{Run, paper::MM_PER_INCH};
+use super::{paper::MM_PER_INCH, pictures::byte_bands, run::Run};
 use crate::{
     error::{Error, Result},
-    render::Alpha,
     scene::{Map, PNG_KEYWORD, Scene},
-    simd::vectorized,
 };
 
 fn layout(scene: &Scene) -> (ColorType, BitDepth) {
@@ -31,23 +29,14 @@ pub fn encoder<W: Write>(scene: &Scene, file: W) -> Result<Encoder<'static, W>> 
     // Noise barely compresses, so a slower search would buy little.
     encoder.set_compression(Compression::Fast);
     encoder.set_filter(Filter::Up);
+    // Heights and normals are numbers, which no program may convert as if they were colors.
+    if scene.export.map == Map::Color {
+        encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
+    }
     let per_meter = (scene.export.dpi * 1000.0 / MM_PER_INCH).round() as u32;
     encoder.set_pixel_dims(Some(PixelDimensions { xppu: per_meter, yppu: per_meter, unit: Unit::Meter }));
     encoder.add_itxt_chunk(PNG_KEYWORD.into(), scene.to_toml()).map_err(Error::system)?;
     Ok(encoder)
-}
-
-/// Appends pixels as the scene's PNG stores them.
-pub fn append_pixels(scene: &Scene, pixels: &[[u8; 4]], bytes: &mut Vec<u8>) {
-    if scene.is_translucent() {
-        bytes.extend_from_slice(pixels.as_flattened());
-    } else {
-        let start = bytes.len();
-        bytes.resize(start + 3 * pixels.len(), 0);
-        vectorized!(_simd => for (rgb, &[r, g, b, _]) in bytes[start..].as_chunks_mut().0.iter_mut().zip(pixels) {
-            *rgb = [r, g, b];
-        });
-    }
 }
 
 pub fn write_still(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
@@ -55,14 +44,9 @@ pub fn write_still(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Resul
     let (color, depth) = layout(scene);
     let mut rows = Rows::new(&mut writer, scene.canvas.width * color.samples() * depth as usize / 8)?;
     if scene.export.map == Map::Height {
-        run.level_bands(scene, u16::to_be_bytes, |bytes| rows.write(bytes))?;
+        run.level_byte_bands(scene, u16::to_be_bytes, |bytes| rows.write(bytes))?;
     } else {
-        let mut bytes = Vec::new();
-        run.color_bands(scene, Alpha::Straight, |pixels| {
-            bytes.clear();
-            append_pixels(scene, pixels, &mut bytes);
-            Ok(rows.write(&bytes)?)
-        })?;
+        byte_bands(run, scene, |bytes| Ok(rows.write(bytes)?))?;
     }
     rows.finish()?;
     writer.finish().map_err(Error::system)

@@ -1,4 +1,4 @@
-//! Heights for engines: 16-bit levels, and OpenEXR's floats.
+//! Heights for engines: 16-bit levels, and floats for OpenEXR and NumPy.
 
 use std::io::{self, Seek, Write};
 
@@ -12,7 +12,7 @@ use exr::{
     prelude::Compression,
 };
 
-use super::Run;
+use super::run::Run;
 use crate::{
     error::{Error, Result},
     scene::Scene,
@@ -28,29 +28,49 @@ pub fn is_clipped(height: f32, [low, high]: [f64; 2]) -> bool {
 }
 
 impl Run<'_> {
-    pub(super) fn level_bands(
-        &mut self,
-        scene: &Scene,
-        to_bytes: impl Fn(u16) -> [u8; 2],
-        mut sink: impl FnMut(&[u8]) -> io::Result<()>,
-    ) -> Result<()> {
+    pub fn level_bands(&mut self, scene: &Scene, mut sink: impl FnMut(&[u16]) -> Result<()>) -> Result<()> {
         let range = scene.export.range;
         let mut levels = Vec::new();
         let mut clipped = 0;
         self.height_bands(scene, |heights| {
             clipped += heights.iter().filter(|&&height| is_clipped(height, range)).count();
             levels.clear();
-            levels.extend(heights.iter().map(|&height| to_bytes(height_level(height, range))));
-            Ok(sink(levels.as_flattened())?)
+            levels.extend(heights.iter().map(|&height| height_level(height, range)));
+            sink(&levels)
         })?;
-        self.clipped += clipped as u64;
-        self.measured += scene.canvas.size().area() as u64;
+        self.clipped_heights += clipped as u64;
+        self.heights += scene.canvas.size().area() as u64;
         Ok(())
+    }
+
+    pub fn level_byte_bands(
+        &mut self,
+        scene: &Scene,
+        to_bytes: impl Fn(u16) -> [u8; 2],
+        mut sink: impl FnMut(&[u8]) -> io::Result<()>,
+    ) -> Result<()> {
+        self.level_bands(scene, |levels| {
+            let bytes: Vec<_> = levels.iter().map(|&level| to_bytes(level)).collect();
+            Ok(sink(bytes.as_flattened())?)
+        })
     }
 }
 
+/// NumPy's format 1.0: rows of float32, from the top. Where there is no height, NaN.
+pub fn write_npy(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
+    let shape = format!("({}, {})", scene.canvas.height, scene.canvas.width);
+    let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': {shape}, }}");
+    // The data starts at byte 128, and the ten bytes before the header give its length as 118.
+    file.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
+    writeln!(file, "{header:<117}")?;
+    run.height_bands(scene, |heights| {
+        let bytes: Vec<_> = heights.iter().map(|height| height.to_le_bytes()).collect();
+        Ok(file.write_all(bytes.as_flattened())?)
+    })
+}
+
 pub fn write_r16(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
-    run.level_bands(scene, u16::to_le_bytes, |bytes| file.write_all(bytes))
+    run.level_byte_bands(scene, u16::to_le_bytes, |bytes| file.write_all(bytes))
 }
 
 /// One channel, `Y`, of unclamped floats. Where there is no height, 0.

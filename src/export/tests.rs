@@ -4,7 +4,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::{
-    ErrorKind, Sampler,
+    ErrorKind, Progress, Sampler, Scene,
     testing::{assert_close, difference, number, pixels, scene, wait_for, with},
 };
 
@@ -88,7 +88,8 @@ fn each_height_format_holds_the_noise() {
         assert_close(level, ((right + 0.3) / 0.6).clamp(0.0, 1.0) * 65_535.0, 1.0);
         assert_eq!(png.as_luma16().unwrap().as_raw()[index], level);
     }
-    assert!(report.warnings[0].contains("clipped") && exr_report.warnings.is_empty());
+    assert!(report.warnings[0].contains("clipped") && exr_report.warnings[0].starts_with("export.range is ignored"));
+    assert!(exported(&scene, "a.RAW").0 == r16);
 }
 
 #[test]
@@ -130,10 +131,7 @@ fn a_loops_last_frame_leads_to_its_first_like_any_other() {
 #[test]
 fn a_gif_shows_the_frames_and_keeps_time() {
     let scene = scene("clouds", &format!("{SMALL} view.rate=1 export.frames=6"));
-    let bytes = exported(&scene, "a.gif").0;
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let frames: Vec<_> = options.read_info(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
+    let frames = gif_frames(&exported(&scene, "a.gif").0);
     assert_eq!(frames.iter().map(|frame| frame.delay).collect::<Vec<_>>(), [3, 4, 3, 3, 4, 3]);
     for (number, frame) in frames.iter().enumerate() {
         assert!(difference(frame.buffer.as_chunks().0, &pixels(&with(scene.clone(), "view.step", 2 * number))).0 < 3.0);
@@ -185,14 +183,16 @@ fn a_plot_on_a4_is_strokes_in_millimeters_with_a_layer_for_each_pen() {
 fn what_makes_no_sense_is_refused_with_what_would_work() {
     for (preset, settings, name, advice) in [
         ("earth", "", "a.svg", "flow.style = \"lines\""),
-        ("fire", "export.map=height", "a.gif", "goes to .png, .r16 or .exr"),
+        ("fire", "export.map=height", "a.gif", "goes to .png, .tif, .r16, .exr or .npy"),
         ("fire", "export.map=normal", "a.r16", "a normal map goes to .png"),
         ("marble", "", "a.apng", "set view.rate"),
-        ("fire", "canvas.width=101", "a.mp4", "such as 102x720"),
+        ("fire", "canvas.width=1", "a.mp4", "at least 2 pixels"),
+        ("fire", "canvas.width=16384", "a.webp", "16383 a side"),
+        ("clouds", "view.rate=1 view.step=9e15", "a.apng", "lower view.step"),
         ("fire", "export.fps=60", "a.gif", "at most 50"),
         ("fire", "canvas.width=8192 canvas.height=8192", "a.apng", "numbered .png"),
         ("ink", "export.transparent=true", "a.gif", "use .apng"),
-        ("fire", "", "a.jpg", "one of .png, .r16"),
+        ("fire", "", "a.bmp", "one of .png, .jpg"),
         ("fire", "", "no such folder/a.png", "does not exist"),
     ] {
         let error = Export::new(&scene(preset, settings), name).unwrap_err();
@@ -204,7 +204,7 @@ fn what_makes_no_sense_is_refused_with_what_would_work() {
 fn a_cancelled_export_leaves_the_old_file_and_nothing_else() {
     let endless = scene("fire", "canvas.width=500 canvas.height=500 export.frames=100000");
     let huge = scene("fire", "canvas.width=65536 canvas.height=65536");
-    let stills = ["a.png", "a.r16", "a.exr"].map(|name| (name, false));
+    let stills = ["a.png", "a.r16", "a.exr", "a.npy"].map(|name| (name, false));
     for (name, is_animated) in stills.into_iter().chain(["a.png", "a.apng", "a.gif"].map(|name| (name, true))) {
         let folder = TempDir::new().unwrap();
         let progress = Progress::default();
@@ -233,14 +233,14 @@ fn a_png_that_is_cut_short_or_has_no_scene_says_just_that() {
     }
     assert!(complaint(include_bytes!("../../assets/icon.png")).contains("has no scene"));
 
-    let mut bomb = png::text_metadata::ITXtChunk::new("noisefield", "#".repeat(3_000_000));
+    let mut bomb = png::text_metadata::ITXtChunk::new("noisefield", "#".repeat(33_000_000));
     bomb.compress_text().unwrap();
     let mut bytes = Vec::new();
     let mut writer = png::Encoder::new(&mut bytes, 1, 1).write_header().unwrap();
     writer.write_text_chunk(&bomb).unwrap();
     writer.write_image_data(&[0]).unwrap();
     writer.finish().unwrap();
-    assert!(complaint(&bytes).contains("limit of 1 MB"));
+    assert!(complaint(&bytes).contains("limit of 32 MB"));
 }
 
 #[test]
@@ -253,4 +253,128 @@ fn a_shorter_sequence_warns_of_the_frames_that_it_leaves() {
     };
     assert!(warnings(3).is_empty() && warnings(3).is_empty());
     assert!(warnings(2)[0].contains("a-0002.png"));
+}
+
+fn gif_frames(bytes: &[u8]) -> Vec<gif::Frame<'static>> {
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    options.read_info(bytes).unwrap().into_iter().map(Result::unwrap).collect()
+}
+
+#[test]
+fn what_stands_still_in_a_scene_stands_still_in_its_gif() {
+    let scene = scene("welcome", "canvas.width=320 canvas.height=180 view.rate=0 flow.particles=300 export.frames=6");
+    let exact = png_frames(&exported(&scene, "a.apng").0);
+    let frames = gif_frames(&exported(&scene, "a.gif").0);
+    let mut still = 0;
+    for index in (0..320 * 180).filter(|&index| exact.iter().all(|frame| frame[index] == exact[0][index])) {
+        still += 1;
+        assert!(frames.iter().all(|frame| frame.buffer[4 * index..][..4] == frames[0].buffer[4 * index..][..4]));
+    }
+    assert!(still > 320 * 180 / 4);
+}
+
+#[test]
+fn a_gif_has_no_bands() {
+    for (preset, tolerance) in [("clouds", 1.0), ("welcome", 2.5)] {
+        let scene = scene(preset, "canvas.width=640 canvas.height=360 view.rate=0.2 export.frames=2");
+        let exact = pixels(&scene);
+        let gif = gif_frames(&exported(&scene, "a.gif").0).remove(0).buffer;
+        // A band is an error that stays when the pixels of a block are averaged.
+        let block_error = |block: usize, channel: usize| {
+            let corner = block / 80 * 8 * 640 + block % 80 * 8;
+            let error = |index: usize| f64::from(gif[4 * index + channel]) - f64::from(exact[index][channel]);
+            (0..64).map(|pixel| error(corner + pixel / 8 * 640 + pixel % 8)).sum::<f64>().abs() / 64.0
+        };
+        let mut errors: Vec<f64> = (0..80 * 45 * 3).map(|index| block_error(index / 3, index % 3)).collect();
+        errors.sort_by(f64::total_cmp);
+        assert!(errors[errors.len() * 99 / 100] < tolerance, "{preset}: {}", errors[errors.len() * 99 / 100]);
+    }
+}
+
+#[test]
+fn only_colors_are_declared_srgb_and_a_texture_keeps_its_alpha() {
+    for (settings, is_color) in [("", true), ("export.map=height", false), ("export.map=normal", false)] {
+        let bytes = exported(&scene("", &format!("{SMALL} {settings}")), "a.png").0;
+        assert_eq!(png_reader(&bytes).info().srgb.is_some(), is_color);
+    }
+    let translucent = scene("", &format!("{SMALL} color.palette=#ff000040"));
+    assert!(png_frames(&exported(&translucent, "a.png").0)[0].iter().all(|&pixel| pixel == [255, 0, 0, 64]));
+}
+
+#[test]
+fn a_scene_is_found_in_any_kind_of_text_chunk() {
+    use png::text_metadata::{TEXtChunk, ZTXtChunk};
+    let scene = scene("wood", "");
+    let folder = TempDir::new().unwrap();
+    for is_compressed in [false, true] {
+        let path = folder.path().join("a.png");
+        let mut writer = png::Encoder::new(fs::File::create(&path).unwrap(), 1, 1).write_header().unwrap();
+        writer.write_image_data(&[0]).unwrap();
+        if is_compressed {
+            writer.write_text_chunk(&ZTXtChunk::new("noisefield", scene.to_toml())).unwrap();
+        } else {
+            writer.write_text_chunk(&TEXtChunk::new("noisefield", scene.to_toml())).unwrap();
+        }
+        writer.finish().unwrap();
+        assert_eq!(Scene::open(path).unwrap(), scene);
+    }
+}
+
+#[test]
+fn frames_at_the_far_ends_of_time_open_again() {
+    for settings in ["view.step=1e15", "view.time=1e12 export.fps=7"] {
+        let scene = scene("clouds", &format!("{SMALL} view.rate=1 export.frames=3 {settings}"));
+        let folder = TempDir::new().unwrap();
+        let report = Export::animation(&scene, folder.path().join("a.png")).unwrap().run(&Progress::default()).unwrap();
+        for path in report.files {
+            assert!(png_frames(&fs::read(&path).unwrap()) == [pixels(&Scene::open(&path).unwrap())]);
+        }
+    }
+}
+
+#[test]
+fn a_setting_that_is_ignored_or_overridden_gets_a_warning() {
+    let light = "canvas.width=32 canvas.height=18 flow.particles=20 flow.steps=4 export.frames=2";
+    for (preset, settings, name, warning) in [
+        ("ink", "view.loop=60", "a.apng", "view.loop can't close a drawing"),
+        ("marble", "export.transparent=true", "a.png", "export.transparent is ignored on a texture"),
+        ("earth", "export.transparent=true", "a.png", "export.transparent is ignored on a planet"),
+        ("plotter", "flow.spacing=8 flow.width=4", "a.svg", "flow.spacing is taken as 10:"),
+        ("plotter", "flow.backdrop=0.5", "a.svg", "flow.backdrop is ignored"),
+        ("embers", "view.loop=20 flow.fade=5 flow.lifetime=15", "a.png", "flow.lifetime is taken as 10:"),
+        ("", "noise.basis=perlin-classic noise.seed=5", "a.png", "noise.seed is ignored"),
+        ("", "export.map=normal export.range=[1,-1]", "a.png", "export.range turns the heights upside down"),
+        ("", "export.map=normal export.range=[-0.1,0.1]", "a.png", "export.range flattens "),
+        ("ink", "export.sampling=vertices", "a.png", "export.sampling is ignored"),
+        ("marble", "export.dpi=300", "a.webp", "export.dpi is ignored"),
+        ("ink", "export.transparent=true", "a.jpg", ".jpg has no alpha, so whatever is clear is paper"),
+        ("caustics", "color.palette=#ff000080", "a.gif", "a pixel of .gif is either clear or opaque"),
+    ] {
+        let warnings = exported(&scene(preset, &format!("{light} {settings}")), name).1.warnings;
+        assert!(warnings.len() == 1 && warnings[0].starts_with(warning), "{warnings:?}");
+    }
+    for name in Scene::preset_names() {
+        assert_eq!(Export::new(&scene(name, ""), "a.png").unwrap().warnings(), [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn a_trial_of_a_small_export_gives_its_very_size() {
+    let scene = scene("", "canvas.width=100 canvas.height=50");
+    assert_eq!(Export::new(&scene, "a.r16").unwrap().estimate(&|| false).bytes, Some(2 * 100 * 50));
+}
+
+#[test]
+fn the_size_is_forecast_from_the_first_bands() {
+    let folder = TempDir::new().unwrap();
+    let export =
+        Export::new(&scene("", "canvas.width=65536 canvas.height=65536"), folder.path().join("a.r16")).unwrap();
+    let progress = Progress::default();
+    std::thread::scope(|scope| {
+        scope.spawn(|| export.run(&progress));
+        let bytes = wait_for(|| progress.expected_bytes());
+        progress.cancel();
+        assert_close(bytes as f64 / 2.0 / 65_536.0 / 65_536.0, 1.0, 1e-6);
+    });
 }

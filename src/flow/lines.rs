@@ -10,8 +10,7 @@ use crate::hash::{hash, unit};
 
 /// A line ends when it comes within this fraction of the spacing of another.
 const CLOSEST: f64 = 0.55;
-/// With the spacing at least this many widths, that leaves bare paper between any two.
-pub const LEAST_SPACING: f64 = 2.5;
+
 /// A line also ends where it turns by more than this cosine in one stride.
 const SHARPEST_TURN: f64 = 0.8;
 

@@ -22,9 +22,13 @@ pub struct Life {
 impl Schedule {
     /// With a `lifetime` of 0, particles live until they leave, and there can be no `period`.
     pub fn new(seed: u32, lifetime: u32, period: Option<u32>) -> Self {
-        // A loop holds a whole number of lives.
-        let lifetime = period.map_or(lifetime, |period| period.div_ceil(period.div_ceil(lifetime)));
+        let lifetime = period.map_or(lifetime, |period| Self::fitted(lifetime, period));
         Self { seed, lifetime: (lifetime > 0).then_some(lifetime.into()), period: period.map(i64::from) }
+    }
+
+    /// A loop holds a whole number of lives.
+    pub fn fitted(lifetime: u32, period: u32) -> u32 {
+        period.div_ceil(period.div_ceil(lifetime))
     }
 
     pub fn life(&self, particle: u32, step: i64) -> Life {

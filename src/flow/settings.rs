@@ -77,7 +77,7 @@ table! {
             "Backdrop", "How strongly the noise texture shows beneath the ink.";
         "paper" => paper: Rgb = Rgb([0xf5, 0xf0, 0xe4]), Rule::Color,
             "Paper", "The color beneath everything.";
-        "ink" => ink: Palette = Palette::even(&[Rgb([0x17, 0x19, 0x2c])]), Rule::Palette,
+        "ink" => ink: Palette = Palette::even(&[Rgb([0x17, 0x19, 0x2c])]), Rule::Palette { has_alpha: false },
             "Ink", "The colors of the strokes.";
         "ink_by" => ink_by: InkBy = InkBy::Particle, InkBy::RULE,
             "Ink by", "Gives each particle a color of its own, or colors strokes by their heading or by the noise beneath them.";
@@ -93,6 +93,11 @@ table! {
 }
 
 impl FlowSettings {
+    /// At 2.5 widths, any two lines still have bare paper between them.
+    pub fn used_spacing(&self) -> f64 {
+        self.spacing.max(2.5 * self.width)
+    }
+
     /// Permanent ink: a picture that is drawn from step 0, and then finished.
     pub fn is_drawing(&self) -> bool {
         self.style == Style::Trails && self.fade == 0

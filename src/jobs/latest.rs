@@ -69,6 +69,17 @@ impl<K: Clone + PartialEq + Send + 'static, V: Send + 'static> Latest<K, V> {
         self.last()
     }
 
+    /// As [`Self::get`], but never an older key's value.
+    pub fn get_fresh(
+        &mut self,
+        jobs: &Jobs,
+        key: &K,
+        compute: impl FnOnce(&K, Abort) -> V + Send + 'static,
+    ) -> Option<&V> {
+        self.get(jobs, key, compute);
+        self.done.as_ref().filter(|(done, _)| done == key)?.1.as_ref()
+    }
+
     fn collect(&mut self, jobs: &Jobs) {
         let Some(outcome) = self.pending.as_ref().and_then(|pending| pending.ticket.take()) else { return };
         let Some(Pending { key, .. }) = self.pending.take() else { return };

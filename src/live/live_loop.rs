@@ -22,6 +22,8 @@ const EDIT_BUDGET: f64 = 0.8;
 const PLAY_BUDGET: f64 = 1.0;
 /// A flow is replayed when its size changes, so it goes coarse only as a last resort.
 const FLOW_BUDGET: f64 = 3.75;
+/// New colors alone are worth a longer wait, because going coarse would throw away the values.
+const RECOLOR_BUDGET: f64 = 1.5;
 /// How long a drawing is stepped between the frames that show it growing.
 const DRAWING_SLICE: f64 = 0.55;
 /// Other ink is best shown whole, and so gets longer.
@@ -49,6 +51,7 @@ pub struct LiveLoop<B> {
     has_shown_request: bool,
     /// Set once a replay has been too slow to follow the hand, and until the real ink shows.
     is_sketching: bool,
+    is_slow_to_recolor: bool,
     replays: u32,
     spare_buffers: Vec<B>,
 }
@@ -63,6 +66,7 @@ impl<B> Default for LiveLoop<B> {
             has_unshown_edit: false,
             has_shown_request: false,
             is_sketching: false,
+            is_slow_to_recolor: false,
             replays: 0,
             spare_buffers: Vec::new(),
         }
@@ -126,8 +130,8 @@ impl<B: FrameBuffer> LiveLoop<B> {
     }
 
     fn size_for(&mut self, plan: &Plan, full: Size, deadline: &Deadline) -> Size {
-        // Going coarse would throw away values that are worth more than it saves.
-        if self.next != Next::Draft || self.renderer.has_values(plan, full) {
+        let is_recolored = self.renderer.has_values(plan, full) && (plan.flow.is_some() || !self.is_slow_to_recolor);
+        if self.next != Next::Draft || is_recolored {
             return full;
         }
         let budget = match plan.flow {
@@ -192,6 +196,9 @@ impl<B: FrameBuffer> LiveLoop<B> {
         // A frame of kept values says nothing of what new ones cost.
         if redone.values {
             self.pace.note(size, took());
+            self.is_slow_to_recolor &= !redone.source;
+        } else {
+            self.is_slow_to_recolor |= took() > deadline.allowed.mul_f64(RECOLOR_BUDGET);
         }
         Some(buffer)
     }

@@ -53,7 +53,7 @@ pub struct Lattice {
     /// The x, y and z components of the sixteen gradients.
     pub gradients: [[f32; 16]; 3],
     /// For the point kernel: the numbers of the gradients that the table's entries pick, each with
-    /// that of the next entry in its high four bits. Equal gradients fraction a number, and none has 0.
+    /// that of the next entry in its high four bits. Equal gradients share a number, and none has 0.
     pub gradient_pairs: [u8; 256],
     /// By those numbers, the top bytes of the f32 components, doubled. Their other bytes are 0.
     pub gradient_bytes: [[u8; 16]; 3],

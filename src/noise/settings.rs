@@ -55,7 +55,7 @@ table! {
         "seed" => seed: u32 = 0, Rule::Whole(range(0.0, u32::MAX as f64).slider(0.0, 999.0)),
             "Seed", "Another seed draws another picture of the same character.";
         "octaves" => octaves: usize = 6, Rule::Whole(range(1.0, MAX_OCTAVES as f64).slider(1.0, 12.0)),
-            "Octaves", "How many layers are summed. Each adds finer detail.";
+            "Octaves", "How many octaves are summed. Each adds finer detail.";
         "persistence" => persistence: f64 = 0.5, Rule::Real(range(0.0, 2.0).slider(0.0, 1.0)),
             "Persistence", "How strong each octave is beside the one before. Higher is rougher.";
         "lacunarity" => lacunarity: f64 = 2.0, Rule::Real(range(1.0, 4.0)),
@@ -69,7 +69,7 @@ table! {
         "warp" => warp: f64 = 0.0, Rule::Real(range(0.0, 16.0).slider(0.0, 4.0)),
             "Warp", "Pushes every point aside by more noise, which folds the picture like stirred paint.";
         "warp_octaves" => warp_octaves: usize = 3, Rule::Whole(range(1.0, 8.0)),
-            "Warp detail", "The octaves of the noise that displacements. Fewer give broad swirls.";
+            "Warp detail", "The octaves of the noise that pushes. Fewer give broad swirls.";
         "elongation" => elongation: f64 = 1.0, Rule::Real(range(0.05, 20.0).logarithmic()),
             "Elongation", "Above 1 draws features out sideways, and below 1 squeezes them upright.";
         "tile" => tile: bool = false, Rule::Flag,

@@ -22,7 +22,9 @@ pub enum Rule {
     /// Pairs of a name in the file and a label on screen.
     Choice(&'static [(&'static str, &'static str)]),
     Color,
-    Palette,
+    Palette {
+        has_alpha: bool,
+    },
 }
 
 impl Rule {
@@ -35,7 +37,9 @@ impl Rule {
                 range.contains(*low) && range.contains(*high) && (high - low).abs() >= 1e-9
             }
             (Self::Choice(choices), Value::Text(chosen)) => choices.iter().any(|(name, _)| name == chosen),
-            (Self::Palette, Value::Palette(palette)) => palette.stops().len() <= MAX_STOPS,
+            (Self::Palette { has_alpha }, Value::Palette(palette)) => {
+                palette.stops().len() <= MAX_STOPS && (*has_alpha || !palette.has_alpha())
+            }
             (Self::Flag, Value::Flag(_)) | (Self::Color, Value::Color(_)) => true,
             _ => false,
         }
@@ -54,9 +58,10 @@ impl Rule {
                 let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
                 format!("one of {}", names.join(", "))
             }
-            Self::Color => "a color such as \"#1a2b3c\"".into(),
-            Self::Palette => {
-                format!("a built-in name, or a list of 1 to {MAX_STOPS} colors or of [position, color] stops")
+            Self::Color => "an opaque color such as \"#1a2b3c\"".into(),
+            Self::Palette { has_alpha } => {
+                let colors = if *has_alpha { "colors" } else { "opaque colors" };
+                format!("a built-in name, or a list of 1 to {MAX_STOPS} {colors} or of [position, color] stops")
             }
         }
     }

@@ -3,7 +3,7 @@
 use crate::{
     flow::{
         Edges, FieldKind, FieldPlan, FlowPlan, InkBy, InkPlan, LinesPlan, MAX_PARTICLES, Marks, Schedule, Shading,
-        Style, TrailsPlan, lines::LEAST_SPACING,
+        Style, TrailsPlan,
     },
     scene::Scene,
 };
@@ -63,7 +63,7 @@ fn lines(scene: &Scene) -> LinesPlan {
     let flow = &scene.flow;
     LinesPlan {
         seed: scene.noise.seed,
-        spacing: flow.spacing.max(LEAST_SPACING * flow.width),
+        spacing: flow.used_spacing(),
         length: flow.length,
         margin: flow.margin,
         shading: shading(scene),

@@ -11,7 +11,7 @@ pub use surface::Surface;
 
 use crate::{
     flow::FlowPlan,
-    noise::Domain,
+    noise::{Domain, NoiseSettings},
     planet::Chart,
     scene::{Map, Mode, Sampling, Scene},
     source::SourcePlan,
@@ -50,18 +50,20 @@ impl Plan {
         let timeline = scene.view.timeline();
         let plane = Surface::Plane { viewport: scene.viewport(), z: timeline.z_at(step) };
         let (surface, flow, color) = match scene.mode {
-            Mode::Texture => (plane, None, color::texture(scene)),
-            Mode::Flow => (plane, Some(flow::at(scene, step)), color::beneath_ink(scene)),
+            Mode::Flow if map == Map::Color => (plane, Some(flow::at(scene, step)), color::beneath_ink(scene)),
+            Mode::Texture | Mode::Flow => (plane, None, color::texture(scene)),
             Mode::Planet => {
                 let chart = Chart::new(&scene.planet, scene.canvas.size().tallness(), timeline.phase_at(step));
                 (Surface::Sphere { chart, radius: scene.planet.stretch }, None, color::planet(scene))
             }
         };
-        let flow = flow.filter(|_| map == Map::Color);
+
         // Ink is laid on pixels, and its backdrop has to lie beneath it.
         let on_edges = scene.export.sampling == Sampling::Vertices && flow.is_none();
+        // The domain says where it tiles.
+        let noise = NoiseSettings { tile: false, ..scene.noise };
         Self {
-            source: SourcePlan { noise: scene.noise.clone(), domain: domain(scene, &surface), solo: None },
+            source: SourcePlan { noise, domain: domain(scene, &surface), solo: None },
             values: ValuesPlan { surface, on_edges },
             flow,
             color: if map == Map::Normal { color::normals(scene) } else { color },

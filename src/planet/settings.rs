@@ -43,9 +43,9 @@ table! {
             "Sea level", "Whatever is higher is land.";
         "ocean" => ocean: f64 = 0.7, Rule::Real(range(0.0, 1.0)),
             "Ocean share", "The share of the sphere's area that is sea.";
-        "land" => land: Palette = Palette::builtin("earth"), Rule::Palette,
+        "land" => land: Palette = Palette::builtin("earth"), Rule::Palette { has_alpha: false },
             "Land", "The colors of the land, from the coast to the peaks.";
-        "sea" => sea: Palette = Palette::builtin("ocean"), Rule::Palette,
+        "sea" => sea: Palette = Palette::builtin("ocean"), Rule::Palette { has_alpha: false },
             "Sea", "The colors of the sea, from the coast to the depths.";
         "peaks" => peaks: f64 = 0.4, Rule::Real(HEIGHT_SPAN),
             "Peaks", "How far above the sea the land's palette ends.";

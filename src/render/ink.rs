@@ -41,8 +41,7 @@ pub struct InkStage {
     work: Work,
     layer: InkLayer,
     inked: Inked,
-    /// The step at which the particles started.
-    start: i64,
+
     /// The step from which on bent trails are what a replay draws.
     exact_from: i64,
     /// Whether a step was cut short.
@@ -97,7 +96,6 @@ impl InkStage {
             work,
             layer,
             inked: Inked::Nothing,
-            start,
             exact_from: i64::MIN,
             is_torn: false,
         }
@@ -164,6 +162,11 @@ impl InkStage {
             }
             Work::Trails(particles) => {
                 let fade = i64::from(particles.plan().fade);
+                // A step that lays ink takes about four times as long as one that does not.
+                let work_from = |step: i64| {
+                    (goal - step + 3 * if fade == 0 { goal - step } else { (goal - step).min(fade) }) as f64
+                };
+                let all_work = work_from(particles.next_step());
                 while particles.next_step() < goal && !self.is_torn {
                     // Strokes that will have faded by the goal need not be laid.
                     let shows = fade == 0 || particles.next_step() >= goal - fade;
@@ -173,7 +176,7 @@ impl InkStage {
                     if shows && !self.is_torn {
                         self.inked = Inked::Part;
                     }
-                    if pause((particles.next_step() - self.start) as f64 / (goal - self.start) as f64) {
+                    if pause(1.0 - work_from(particles.next_step()) / all_work) {
                         break;
                     }
                 }

@@ -124,6 +124,24 @@ fn bands_are_the_palettes_own_colors() {
 }
 
 #[test]
+fn a_palettes_alpha_reaches_the_pixels_and_a_clear_color_darkens_nothing() {
+    let fading = scene("", &format!("{SMALL} color.palette=[\"#00000000\",\"#ff8000\"] color.range=[-0.5,0.5]"));
+    for (value, pixel) in fading.render_values().unwrap().into_iter().zip(pixels(&fading)) {
+        assert_close(pixel[3], 255.0 * f64::from(value + 0.5).clamp(0.0, 1.0), 0.55);
+        assert!(pixel[3] == 0 || (pixel[0] >= 254 && pixel[1].abs_diff(128) <= 1), "{pixel:?}");
+    }
+    let banded = pixels(&with(fading.clone(), "color.bands", 2));
+    assert!(banded.iter().all(|pixel| pixel[3] == 0 || pixel[0] >= 254));
+    assert!(banded.iter().any(|pixel| (50..200).contains(&pixel[3])));
+
+    let beneath_ink = [("mode", "flow"), ("flow.steps", "0"), ("flow.backdrop", "1"), ("flow.paper", "#0000ff")];
+    let on_paper = beneath_ink.into_iter().fold(fading.clone(), |scene, (key, value)| with(scene, key, value));
+    for (alone, [r, _, b, alpha]) in pixels(&fading).into_iter().zip(pixels(&on_paper)) {
+        assert!(r.abs_diff(alone[3]) <= 1 && b.abs_diff(255 - alone[3]) <= 1 && alpha == 255);
+    }
+}
+
+#[test]
 fn normal_maps_point_the_right_way_at_any_resolution() {
     let base = scene("", "noise.octaves=1 view.time=0.3 export.map=normal export.strength=0.8");
     let sampler = Sampler::new(&base).unwrap();

@@ -81,7 +81,7 @@ impl TexturePainter {
 
         vectorized!(simd => for row in 0..region.height {
             // The plainest case gets a loop of its own: it is the one that has to be fastest.
-            if ink.is_none() && !self.needs_slopes {
+            if ink.is_none() && !self.needs_slopes && !self.ramp.has_alpha() {
                 for column in (0..region.width).step_by(LANES) {
                     let values = shader.values.at(simd, [column, row]);
                     let colors = self.ramp.colors(shader.positions(values), values);
@@ -95,8 +95,7 @@ impl TexturePainter {
                     let ink = ink.read(simd, region.left + column as isize, region.top + row as isize);
                     shader.under_ink(ink, [column, row], alpha)
                 } else {
-                    let (colors, thresholds) = shader.colors(simd, [column, row]);
-                    shading::pack(colors, splat(simd, 1.0), thresholds)
+                    shader.alone(simd, [column, row], alpha)
                 };
                 put(out, stride, region, [column, row], pixels.to_array());
             }
@@ -133,14 +132,14 @@ impl Shader<'_> {
         [right * self.pixels_per_unit[0], down * self.pixels_per_unit[1]]
     }
 
-    /// The texture's colors, and the thresholds to round them by.
+    /// The texture's colors, which are not premultiplied, and their opacity.
     #[inline(always)]
     fn colors<S: Simd>(&self, simd: S, pixel: [usize; 2]) -> (Colors<S>, Floats<S>) {
         let values = self.values.at(simd, pixel);
         let changes = if self.painter.needs_slopes { self.values.changes(simd, pixel) } else { [splat(simd, 0.0); 2] };
         let position = self.positions(values);
         let change = length(changes) * self.per_value.abs();
-        let mut colors = self.painter.ramp.colors(position, change);
+        let (mut colors, mut opacity) = self.painter.ramp.translucent_colors(position, change);
         if self.settings.relief > 0.0 {
             let [right, down] = self.slopes(changes);
             let mut relief = splat(simd, self.settings.relief as f32);
@@ -159,10 +158,23 @@ impl Shader<'_> {
             let width = is_bold.select(splat(simd, 2.0), splat(simd, 1.0)) * self.contour_width;
             let on_line = shading::line_coverage(position * count - nearest, change * count, width);
             // Flat ground that happens to lie at a contour's value is no line.
-            let on_line = change.simd_gt(0.0).select(on_line, splat(simd, 0.0));
+            let mut on_line = change.simd_gt(0.0).select(on_line, splat(simd, 0.0));
+            if self.painter.ramp.has_alpha() {
+                opacity = one_minus(opacity).mul_add(on_line, opacity);
+                on_line /= opacity.max(1e-6);
+            }
             colors = shading::mix(colors, shading::solid(simd, self.settings.contour_color), on_line);
         }
-        (colors, self.thresholds(values))
+        (colors, opacity)
+    }
+
+    #[inline(always)]
+    fn alone<S: Simd>(&self, simd: S, pixel: [usize; 2], alpha: Alpha) -> Words<S> {
+        let (mut colors, opacity) = self.colors(simd, pixel);
+        if alpha == Alpha::Premultiplied && self.painter.ramp.has_alpha() {
+            colors = shading::scale([colors[0].min(255.0), colors[1].min(255.0), colors[2].min(255.0)], opacity);
+        }
+        shading::pack(colors, opacity, self.thresholds(self.values.at(simd, pixel)))
     }
 
     #[inline(always)]
@@ -174,9 +186,9 @@ impl Shader<'_> {
         };
         let mut beneath = shading::solid(simd, paper);
         if self.painter.plan.strength > 0.0 {
-            let texture;
-            (texture, thresholds) = self.colors(simd, pixel);
-            beneath = shading::mix(beneath, texture, splat(simd, self.painter.plan.strength));
+            let (texture, texture_opacity) = self.colors(simd, pixel);
+            beneath = shading::mix(beneath, texture, texture_opacity * self.painter.plan.strength);
+            thresholds = self.thresholds(self.values.at(simd, pixel));
         }
         let bare = one_minus(opacity);
         let colors = [beneath[0].mul_add(bare, r), beneath[1].mul_add(bare, g), beneath[2].mul_add(bare, b)];

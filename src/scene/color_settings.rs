@@ -8,8 +8,8 @@ use crate::{
 table! {
     /// How the texture is colored. Ink, land and sea have palettes of their own.
     ColorSettings {
-        "palette" => palette: Palette = Palette::builtin("gray"), Rule::Palette,
-            "Palette", "The texture's colors, from low values to high.";
+        "palette" => palette: Palette = Palette::builtin("gray"), Rule::Palette { has_alpha: true },
+            "Palette", "The texture's colors, from low values to high. They may have alpha, as #rrggbbaa.";
         "range" => range: [f64; 2] = [-1.0, 1.0], Rule::Interval(NOISE_VALUE),
             "Range", "The values at the palette's two ends. Narrower gives more contrast.";
         "bands" => bands: usize = 0, Rule::Whole(BANDS),

@@ -11,10 +11,11 @@ use png::DecodingError;
 use super::Scene;
 use crate::{
     error::{Error, Result},
-    text_file::{MAX_TEXT_BYTES, extension, read_text, replace_file},
+    safe_write,
+    text_file::{MAX_TEXT_BYTES, extension, is_media, read_text},
 };
 
-/// The keyword of the iTXt chunk that holds a PNG's scene.
+/// The keyword of the text chunk that holds a PNG's scene.
 pub const PNG_KEYWORD: &str = "noisefield";
 
 impl Scene {
@@ -26,7 +27,7 @@ impl Scene {
         let path = path.as_ref();
         let text = match extension(path).as_str() {
             "png" | "apng" => text_in_png(path),
-            "gif" | "mp4" | "svg" | "exr" | "r16" | "jpg" | "jpeg" => {
+            _ if is_media(path) => {
                 Err(Error::invalid("this kind of file holds no scene; a .toml or an exported .png does"))
             }
             _ => read_text(path),
@@ -37,9 +38,9 @@ impl Scene {
     /// Writes the scene as TOML. An old file is replaced only once the new one is complete.
     ///
     /// # Errors
-    /// If the file can't be written.
+    /// If the file is read-only, or can't be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        replace_file(path.as_ref(), self.to_toml().as_bytes())
+        safe_write::replace(path.as_ref(), self.to_toml().as_bytes())
     }
 }
 
@@ -54,10 +55,26 @@ fn text_in_png(path: &Path) -> Result<String> {
     let mut reader = png::Decoder::new(BufReader::new(File::open(path)?)).read_info().map_err(explain)?;
     // Editors may move text behind the pixels, and only the end shows whether the file is whole.
     reader.finish().map_err(explain)?;
-    let chunk = reader.info().utf8_text.iter().find(|chunk| chunk.keyword == PNG_KEYWORD);
-    let mut chunk = chunk
-        .cloned()
+    let text = scene_chunk(reader.info())
         .ok_or_else(|| Error::invalid("this PNG has no scene in it; only those that noisefield exports do"))?;
-    let unpacked = chunk.decompress_text_with_limit(MAX_TEXT_BYTES).and_then(|()| chunk.get_text());
-    unpacked.map_err(|_| Error::invalid("the scene in this PNG is damaged, or over the limit of 1 MB"))
+    text.map_err(|_| {
+        Error::invalid(format!(
+            "the scene in this PNG is damaged, or over the limit of {} MB",
+            MAX_TEXT_BYTES / 1_000_000
+        ))
+    })
+}
+
+/// We write `iTXt`. Other programs save the same bytes again as `tEXt` or `zTXt`, which are meant to be Latin-1.
+fn scene_chunk(info: &png::Info) -> Option<Result<String, DecodingError>> {
+    let from_latin1 = |text: &str| String::from_utf8_lossy(&text.chars().map(|c| c as u8).collect::<Vec<_>>()).into();
+    if let Some(mut chunk) = info.utf8_text.iter().find(|chunk| chunk.keyword == PNG_KEYWORD).cloned() {
+        return Some(chunk.decompress_text_with_limit(MAX_TEXT_BYTES).and_then(|()| chunk.get_text()));
+    }
+    if let Some(mut chunk) = info.compressed_latin1_text.iter().find(|chunk| chunk.keyword == PNG_KEYWORD).cloned() {
+        let text = chunk.decompress_text_with_limit(MAX_TEXT_BYTES).and_then(|()| chunk.get_text());
+        return Some(text.map(|text| from_latin1(&text)));
+    }
+    let chunk = info.uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == PNG_KEYWORD)?;
+    Some(Ok(from_latin1(&chunk.text)))
 }

@@ -11,6 +11,7 @@ mod tests;
 mod text;
 mod toml_table;
 mod toml_value;
+mod unused;
 
 pub use color_settings::ColorSettings;
 pub use export_settings::{ExportSettings, Map, Normals, Sampling};
@@ -19,6 +20,7 @@ pub use mode::Mode;
 pub use presets::Preset;
 
 use crate::{
+    color::Palette,
     error::{Error, Result},
     flow::FlowSettings,
     geometry::Viewport,
@@ -70,6 +72,15 @@ impl Scene {
         }
         let rule = &self.param(key).0.rule;
         Err(Error::invalid(format!("{key} {}", toml_value::refusal(&toml_value::write(&value, rule), rule))))
+    }
+
+    /// Copies colors from elsewhere into a palette. Says so if they had to be changed.
+    pub(crate) fn import_palette(&mut self, key: &str, palette: &Palette) -> Result<Option<String>> {
+        if self.set_value(key, palette.clone()).is_ok() {
+            return Ok(None);
+        }
+        self.set_value(key, palette.without_alpha())?;
+        Ok(Some(format!("{key} has no alpha, so clear colors are left out and the others are opaque")))
     }
 
     pub(crate) fn viewport(&self) -> Viewport {

@@ -70,7 +70,7 @@ impl Scene {
     /// Whether its picture can have pixels that are not opaque.
     pub(crate) fn is_translucent(&self) -> bool {
         let has_clear_parts = match self.mode {
-            Mode::Texture => false,
+            Mode::Texture => self.color.palette.has_alpha(),
             Mode::Flow => self.export.transparent,
             Mode::Planet => self.planet.sky == Sky::Clear && self.planet.projection != Projection::Equirectangular,
         };

@@ -1,7 +1,7 @@
 //! A scene in time.
 
 use super::Scene;
-use crate::view::ViewSettings;
+use crate::view::{LAST_STEP, ViewSettings};
 
 impl Scene {
     /// The step that its picture shows. A drawing is always rendered to its end.
@@ -31,6 +31,6 @@ impl Scene {
     /// Whether the playhead has anywhere to go.
     pub(crate) fn can_advance(&self) -> bool {
         let is_finished = self.is_drawing() && self.playhead() == self.shown_step();
-        self.moves() && !is_finished
+        self.moves() && !is_finished && (self.view.step as f64) < LAST_STEP
     }
 }

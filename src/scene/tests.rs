@@ -44,9 +44,12 @@ fn mangled_text_gives_a_value_or_a_one_line_error() {
     let splinters =
         ["\"", "[", "]", "=", "\n", "#", "é", "-", "nan", "1e999", ".", "\0", "{", "\\", "99999999999999999999", ""];
     for case in 0..3000 {
-        let mut text = match case % 3 {
+        let mut text = match case % 6 {
             0 => random_scene(&mut rng).to_toml(),
             1 => "GIMP Palette\nName: a\n1 2 3 one\n4 5 6\n".into(),
+            2 => "GIMP Gradient\nName: a\n2\n0 0.2 0.5 0 0 0 1 1 1 1 0 1 1\n0.5 0.6 1 0 0 0 1 1 1 1 0 2 0\n".into(),
+            3 => "JASC-PAL\n0100\n2\n1 2 3\n4 5 6\n".into(),
+            4 => "rgb(1 2 3), hsl(10deg 20% 30% / 0.5) 0x112233 coolors.co/ff0000-001122".into(),
             _ => "ff0000\n#00ff00, 0000ff\n".into(),
         };
         for _ in 0..rng.random_range(1..4) {
@@ -103,8 +106,12 @@ fn errors_name_the_line_the_key_and_what_is_allowed() {
         ("canvas.width = 65537", "line 1: canvas.width must be a whole number from 1 to 65536, not 65537"),
         ("mode = \"globe\"", "line 1: mode must be one of texture, flow, planet, not \"globe\""),
         ("[noise]\nseed = 1\nSeed = 2", "line 3: noise.seed is set twice"),
-        ("future = 1\nversion = 2", "this scene is version 2, from a newer noisefield; this one reads version 1"),
-        (&"#".repeat(1_000_001), "the text is over the limit of 1 MB"),
+        ("future = 1\nversion = 3", "this scene is version 3, from a newer noisefield; this one reads up to version 2"),
+        (
+            "flow.ink = '#0008'",
+            "line 1: flow.ink must be a built-in name, or a list of 1 to 8192 opaque colors or of [position, color] stops, not \"#0008\"",
+        ),
+        (&"#".repeat(32_000_001), "the text is over the limit of 32 MB"),
     ] {
         assert_eq!(Scene::from_toml(text).unwrap_err().to_string(), message);
     }

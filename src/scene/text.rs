@@ -9,7 +9,7 @@ use crate::{
     text_file::check_length,
 };
 
-const VERSION: f64 = 1.0;
+const VERSION: f64 = 2.0;
 
 fn is_version(key: &str) -> bool {
     key.eq_ignore_ascii_case("version")
@@ -19,7 +19,7 @@ impl Scene {
     /// Reads a scene file's text. Keys that it leaves out have their defaults.
     ///
     /// # Errors
-    /// If it is not TOML, is over 1 MB, comes from a newer version, or has a key or a value that is
+    /// If it is not TOML, is over 32 MB, comes from a newer version, or has a key or a value that is
     /// not allowed. The message names the line.
     pub fn from_toml(text: &str) -> Result<Self> {
         check_length(text.len())?;
@@ -73,10 +73,11 @@ impl Scene {
 fn check_version(version: &Toml) -> Result<()> {
     let shown = excerpt(&version.to_string());
     match toml_value::number(version) {
-        Some(VERSION) => Ok(()),
+        // Each version only adds to the one before.
+        Some(1.0 | VERSION) => Ok(()),
         Some(number) if number > VERSION => Err(Error::invalid(format!(
-            "this scene is version {shown}, from a newer noisefield; this one reads version {VERSION}"
+            "this scene is version {shown}, from a newer noisefield; this one reads up to version {VERSION}"
         ))),
-        _ => Err(Error::invalid(format!("version must be {VERSION}, not {shown}"))),
+        _ => Err(Error::invalid(format!("version must be 1 or {VERSION}, not {shown}"))),
     }
 }

@@ -3,7 +3,7 @@
 use toml::Value as Toml;
 
 use crate::{
-    color::{Palette, Rgb, Stop},
+    color::{Palette, Rgba, Stop},
     error::excerpt,
     param::{Rule, Value},
     words::same_name,
@@ -24,14 +24,16 @@ pub fn read(toml: &Toml, rule: &Rule) -> Result<Value, String> {
             let typed = toml.as_str().unwrap_or_default();
             choices.iter().find(|(name, _)| same_name(typed, name)).map(|&(name, _)| Value::Text(name.into()))
         }
-        Rule::Color => color(toml).map(Value::Color),
-        Rule::Palette => palette(toml).map(Value::Palette),
+        Rule::Color => color(toml).and_then(Rgba::opaque).map(Value::Color),
+        Rule::Palette { .. } => palette(toml).map(Value::Palette),
     };
     value.filter(|value| rule.admits(value)).ok_or_else(|| refusal(toml, rule))
 }
 
 pub fn refusal(toml: &Toml, rule: &Rule) -> String {
-    if let (Rule::Palette, Toml::String(text)) = (rule, toml) {
+    if let (Rule::Palette { .. }, Toml::String(text)) = (rule, toml)
+        && Rgba::parse(text).is_none()
+    {
         let names: Vec<_> = Palette::builtin_names().collect();
         return format!("must be a list of colors or one of {}, not \"{}\"", names.join(", "), excerpt(text));
     }
@@ -42,8 +44,8 @@ fn pair(toml: &Toml) -> Option<&[Toml; 2]> {
     toml.as_array()?.as_slice().try_into().ok()
 }
 
-fn color(toml: &Toml) -> Option<Rgb> {
-    Rgb::from_hex(toml.as_str()?)
+fn color(toml: &Toml) -> Option<Rgba> {
+    Rgba::parse(toml.as_str()?)
 }
 
 fn stop(toml: &Toml) -> Option<Stop> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Align, Button, Layout, Ui, vec2};
 
 use crate::{
-    app::{file_jobs::FileJobs, widgets::primary_button},
+    app::{file_jobs::JobStatus, widgets::primary_button},
     jobs::Jobs,
 };
 
@@ -15,7 +15,9 @@ const WRITE_BUTTON_WIDTH: f32 = 110.0;
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub jobs: &'a Jobs,
-    pub file_jobs: &'a FileJobs,
+    pub file_job: Option<JobStatus>,
+    /// Whether Enter was pressed for the dialog as a whole.
+    pub is_confirmed: bool,
 }
 
 /// A line of buttons at the right, laid from right to left.
@@ -34,6 +36,11 @@ pub struct Overwrite {
 }
 
 impl Overwrite {
+    /// Says whether it was asking.
+    pub fn dismiss(&mut self) -> bool {
+        self.asked_about.take().is_some()
+    }
+
     /// Shows the button that writes, or the question in its place. Says whether to write now.
     /// `existing` finds a file that writing to `path` would replace.
     pub fn confirm(
@@ -47,7 +54,7 @@ impl Overwrite {
         if self.asked_about.as_deref() == Some(path) {
             // The second half of a double click has to land on the harmless one.
             let keeps = ui.add(Button::new("Keep it").min_size(vec2(WRITE_BUTTON_WIDTH, 0.0))).clicked();
-            let replaces = ui.add(primary_button("Replace")).clicked();
+            let replaces = ui.add(primary_button("Replace")).clicked() || is_entered;
             let name = existing().unwrap_or_default();
             ui.colored_label(
                 ui.visuals().warn_fg_color,

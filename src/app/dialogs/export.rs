@@ -2,37 +2,40 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Color32, ColorImage, Layout, Sense, Ui, vec2};
+use egui::{Align, Color32, ColorImage, Layout, ScrollArea, Sense, Ui, vec2};
 
 use super::{
     controls::{Overwrite, Surroundings, button_row},
     purposes::{Choices, Purpose},
+    remark::Remark,
 };
 use crate::{
     app::{
         action::Action,
         editing::{Fit, edit},
-        theme,
+        focus, theme,
         widgets::{
             form::Form,
             path_field::PathField,
-            preview::{Preview, fitted, paint_checkers, pixels_in, rendered},
+            preview::{MovingPreview, Preview, fitted, paint_checkers, pixels_in, rendered},
             progress_row, segments,
         },
     },
     error::Result,
-    export::{Export, Format, Frames, clipping_warning, height_level, is_clipped, paper::millimeters_of},
+    export::{Export, Frames, height_level},
     geometry::Size,
-    jobs::{Jobs, Latest},
+    jobs::Jobs,
     param::path,
     plan::Plan,
     progress::Abort,
-    render::{Renderer, analysis::values_in_view},
-    scene::{Map, Mode, Scene},
+    render::Renderer,
+    scene::{Map, Scene},
 };
 
 const CONTROLS_WIDTH: f32 = 370.0;
-const BODY_HEIGHT: f32 = 300.0;
+const TALLEST_BODY: f32 = 360.0;
+/// What the dialog needs above and below its body.
+const HEIGHT_BESIDE_BODY: f32 = 290.0;
 
 pub struct ExportDialog {
     /// The studio's scene, and the copy that the dialog changes.
@@ -40,11 +43,11 @@ pub struct ExportDialog {
     draft: Scene,
     choices: Choices,
     field: PathField,
-    overwrite: Overwrite,
+    pub(super) overwrite: Overwrite,
+    moving_preview: MovingPreview,
     preview: Preview<(Scene, Size)>,
     fit: Fit,
-    /// The fraction of the heights that lie outside the range.
-    clipped: Latest<Scene, f64>,
+    remark: Remark,
 }
 
 /// What the file will look like. Heights are shown as grays.
@@ -58,12 +61,6 @@ fn preview(scene: &Scene, size: Size, abort: Abort) -> ColorImage {
     ColorImage::new([size.width, size.height], heights.into_iter().map(gray).collect())
 }
 
-fn clipped_fraction(scene: &Scene, abort: Abort) -> f64 {
-    let values = values_in_view(scene, abort);
-    let clipped = values.iter().filter(|&&value| is_clipped(value, scene.export.range)).count();
-    clipped as f64 / values.len().max(1) as f64
-}
-
 impl ExportDialog {
     pub fn new(scene: &Scene, fresh_path: &Path) -> Self {
         let mut draft = scene.clone();
@@ -75,7 +72,8 @@ impl ExportDialog {
             overwrite: Overwrite::default(),
             preview: Preview::default(),
             fit: Fit::default(),
-            clipped: Latest::default(),
+            moving_preview: MovingPreview::default(),
+            remark: Remark::default(),
         }
     }
 
@@ -126,38 +124,44 @@ impl ExportDialog {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, Surroundings { jobs, file_jobs }: Surroundings) -> Option<Action> {
+    pub fn show(&mut self, ui: &mut Ui, surroundings: Surroundings) -> Option<Action> {
+        let Surroundings { jobs, file_job, is_confirmed } = surroundings;
+        let height = (ui.ctx().content_rect().height() - HEIGHT_BESIDE_BODY).min(TALLEST_BODY);
         let format = self.choices.format;
         let map = self.draft.export.map;
         self.show_purposes(ui);
         ui.add_space(6.0);
         ui.horizontal_top(|ui| {
-            self.show_preview(ui, jobs);
+            self.show_preview(ui, height, jobs);
             ui.add_space(10.0);
-            let room = vec2(CONTROLS_WIDTH, BODY_HEIGHT);
-            ui.allocate_ui_with_layout(room, Layout::top_down(Align::Min), |ui| self.show_controls(ui, jobs));
+            ui.allocate_ui_with_layout(vec2(CONTROLS_WIDTH, height), Layout::top_down(Align::Min), |ui| {
+                ScrollArea::vertical().max_height(height).show(ui, |ui| {
+                    self.show_controls(ui, jobs);
+                    focus::follow(ui);
+                });
+            });
         });
         if (self.choices.format != format || self.draft.export.map != map) && !self.field.is_empty() {
             self.rename(map);
         }
         ui.add_space(4.0);
-        let is_entered = self.field.show(ui);
+        let is_entered = self.field.show(ui) || is_confirmed;
 
         let export = self.export();
-        ui.allocate_ui(vec2(ui.available_width(), 34.0), |ui| {
-            ui.set_min_height(34.0);
-            self.show_remark(ui, &export, jobs);
+        ui.allocate_ui(vec2(ui.available_width(), 38.0), |ui| {
+            ui.set_min_height(38.0);
+            self.remark.show(ui, self.choices.purpose, &self.draft, &export, file_job.is_none(), jobs);
         });
         button_row(ui, |ui| {
-            if let Some(progress) = file_jobs.progress() {
-                return progress_row(ui, progress);
+            if let Some(status) = file_job {
+                return progress_row(ui, status);
             }
             if export.is_err() {
                 ui.disable();
             }
-            let existing = || export.as_ref().ok()?.files().into_iter().find(|file| file.exists());
-            let is_confirmed = self.overwrite.confirm(ui, "Write the file", is_entered, &self.field.path(), existing);
-            export.ok().filter(|_| is_confirmed).map(|export| Action::Export(Box::new(export)))
+            let existing = || export.as_ref().ok()?.files().find(|file| file.exists());
+            let writes = self.overwrite.confirm(ui, "Write the file", is_entered, &self.field.path(), existing);
+            export.ok().filter(|_| writes).map(|export| Action::Export(Box::new(export)))
         })
     }
 
@@ -186,8 +190,8 @@ impl ExportDialog {
         self.choices.follow(&before, &mut self.draft);
     }
 
-    fn show_preview(&mut self, ui: &mut Ui, jobs: &Jobs) {
-        let size = vec2(ui.available_width() - CONTROLS_WIDTH - 16.0, BODY_HEIGHT);
+    fn show_preview(&mut self, ui: &mut Ui, height: f32, jobs: &Jobs) {
+        let size = vec2(ui.available_width() - CONTROLS_WIDTH - 16.0, height);
         let (room, _) = ui.allocate_exact_size(size, Sense::hover());
         ui.painter().rect_filled(room, theme::RADIUS, theme::surround_fill(ui.visuals()));
         if self.draft.check().is_err() {
@@ -197,54 +201,15 @@ impl ExportDialog {
         if self.draft.is_translucent() {
             paint_checkers(ui, rect);
         }
-        let key = (self.draft.clone(), pixels_in(ui, rect));
+        let size = pixels_in(ui, rect);
+        if self.choices.purpose == Purpose::Animation && self.draft.moves() {
+            let frames = Frames::new(&self.draft);
+            let fps = f64::from(self.draft.export.fps);
+            let frame = frames.scene((ui.ctx().time() * fps % f64::from(frames.count)) as u32);
+            ui.ctx().request_repaint_after_secs((1.0 / fps) as f32);
+            return self.moving_preview.paint(ui, rect, jobs, Plan::of(&frame), size, size.whole());
+        }
+        let key = (self.draft.clone(), size);
         self.preview.paint(ui, rect, jobs, &key, |(scene, size), abort| preview(scene, *size, abort));
-    }
-
-    fn show_remark(&mut self, ui: &mut Ui, export: &Result<Export>, jobs: &Jobs) {
-        match (export, self.warning(jobs)) {
-            (Err(_), _) if self.choices.purpose == Purpose::Plotter && !self.draft.is_lines() => {
-                ui.weak("A plotter draws lines, and this scene has none yet.")
-            }
-            (Err(_), _) if self.choices.purpose == Purpose::Animation && !self.draft.moves() => {
-                let control =
-                    if self.draft.mode == Mode::Planet { "Loop steps, the length of one turn" } else { "Time rate" };
-                ui.weak(format!("Nothing moves in this scene yet. Raise {control}."))
-            }
-            (Err(error), _) => ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
-            (Ok(_), Some(warning)) => ui.colored_label(ui.visuals().warn_fg_color, warning),
-            (Ok(_), None) => ui.weak(self.summary()),
-        };
-    }
-
-    fn warning(&mut self, jobs: &Jobs) -> Option<String> {
-        if self.choices.purpose == Purpose::Animation {
-            return Frames::new(&self.draft).warning();
-        }
-        if self.draft.export.map != Map::Height || self.choices.format == Format::Exr || self.draft.check().is_err() {
-            return None;
-        }
-        let &clipped = self.clipped.get(jobs, &self.draft, clipped_fraction)?;
-        (clipped > 0.0).then(|| format!("{}. Fit would keep them.", clipping_warning(clipped)))
-    }
-
-    fn summary(&self) -> String {
-        let scene = &self.draft;
-        let [width, height] = millimeters_of(scene);
-        let pixels = format!("{} × {} pixels", scene.canvas.width, scene.canvas.height);
-        match self.choices.purpose {
-            Purpose::Print => format!("{pixels}, which print at {width:.0} × {height:.0} mm."),
-            Purpose::Plotter => format!("{width:.0} × {height:.0} mm, with one layer for each pen."),
-            Purpose::Animation => {
-                let frames = Frames::new(scene).count;
-                let seconds = f64::from(frames) / f64::from(scene.export.fps);
-                let ending = if scene.view.period > 0 && !scene.is_drawing() { ", in a perfect loop" } else { "" };
-                format!("{frames} frames of {pixels}: {seconds:.1} seconds{ending}.")
-            }
-            _ if self.choices.format == Format::Png => {
-                format!("{pixels}. The PNG carries its scene: open it to come back to this picture.")
-            }
-            _ => format!("{pixels}."),
-        }
     }
 }

@@ -42,6 +42,10 @@ impl FileDialog {
         Self { intent: Intent::Import { key, pasted: String::new() }, ..Self::open() }
     }
 
+    pub fn dismiss_question(&mut self) -> bool {
+        if let Intent::Save(overwrite) = &mut self.intent { overwrite.dismiss() } else { false }
+    }
+
     pub fn title(&self) -> &'static str {
         match self.intent {
             Intent::Open => "Open a file",
@@ -50,24 +54,26 @@ impl FileDialog {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui) -> Option<Action> {
+    pub fn show(&mut self, ui: &mut Ui, is_confirmed: bool) -> Option<Action> {
         ui.weak(match self.intent {
             Intent::Open => {
                 "A scene's .toml, a PNG that noisefield exported, or a palette. You can also drop it on the window."
             }
             Intent::Save(_) => "Saved scenes appear in the gallery, wherever you put them.",
-            Intent::Import { .. } => "A GIMP .gpl or a Lospec .hex file. Its colors are copied into the scene.",
+            Intent::Import { .. } => {
+                "A .gpl, .ggr, .pal, .hex or Paint.NET .txt file. Its colors are copied into the scene."
+            }
         });
-        let is_entered = self.field.show(ui);
+        let is_entered = self.field.show(ui) || is_confirmed;
         let mut path = self.field.path();
         let has_path = !self.field.is_empty();
         if let Intent::Import { pasted, .. } = &mut self.intent {
-            ui.weak("Or paste a list of hex colors:");
+            ui.weak("Or paste a list of colors, or a link to coolors.co:");
             let list = TextEdit::multiline(pasted)
                 .hint_text("#264653, #2a9d8f, #e9c46a")
                 .desired_rows(3)
                 .desired_width(f32::INFINITY);
-            ScrollArea::vertical().max_height(120.0).show(ui, |ui| ui.add(list).accessible_name("Hex colors"));
+            ScrollArea::vertical().max_height(120.0).show(ui, |ui| ui.add(list).accessible_name("Colors"));
         }
         if let Some(error) = &self.error {
             ui.colored_label(ui.visuals().error_fg_color, error.to_string());

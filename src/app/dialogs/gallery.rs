@@ -1,12 +1,15 @@
 //! Sheets of thumbnails to choose from: the presets and saved scenes, or other seeds.
 
+use std::path::PathBuf;
+
 use egui::{Align2, FontId, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use super::controls::button_row;
 use crate::{
-    app::{action::Action, saved_state::Store, theme, widgets::preview::PlanPreview},
+    app::{action::Action, focus, origin::Origin, theme, widgets::preview::PlanPreview},
     error::Result,
     jobs::Jobs,
+    noise::Basis,
     scene::{Preset, Scene},
 };
 
@@ -17,7 +20,7 @@ const SEEDS_A_SHEET: u32 = 24;
 struct Card {
     name: String,
     help: String,
-    scene: Result<Scene>,
+    scene: Result<(Scene, Origin)>,
     picture: PlanPreview,
 }
 
@@ -27,15 +30,19 @@ pub struct Gallery {
     seeded: Option<Box<Scene>>,
 }
 
-fn card(name: impl Into<String>, help: impl Into<String>, scene: Result<Scene>) -> Card {
+fn card(name: impl Into<String>, help: impl Into<String>, scene: Result<(Scene, Origin)>) -> Card {
     Card { name: name.into(), help: help.into(), scene, picture: PlanPreview::default() }
 }
 
 impl Gallery {
-    pub fn of_scenes(store: &Store) -> Self {
-        let presets = Preset::ALL.iter().map(|preset| card(preset.name, preset.description(), Ok(preset.scene())));
-        let saved = store.saved_scenes().into_iter().map(|path| {
-            let scene = Scene::open(&path).and_then(|scene| scene.check().map(|()| scene));
+    pub fn of_scenes(saved_scenes: Vec<PathBuf>) -> Self {
+        let presets = Preset::ALL.iter().map(|preset| {
+            let scene = preset.scene();
+            card(preset.name, preset.description(), Ok((scene.clone(), Origin::preset(preset.name, &scene))))
+        });
+        let saved = saved_scenes.into_iter().map(|path| {
+            let scene = Scene::open(&path)
+                .and_then(|scene| scene.check().map(|()| (scene.clone(), Origin::file(&path, &scene))));
             card(path.file_stem().unwrap_or_default().to_string_lossy(), path.display().to_string(), scene)
         });
         Self { shelves: vec![("Presets", presets.collect()), ("Your scenes", saved.collect())], seeded: None }
@@ -43,9 +50,12 @@ impl Gallery {
 
     pub fn of_seeds(scene: &Scene) -> Self {
         let mut scene = scene.clone();
+        if !scene.uses_seed() {
+            scene.noise.basis = Basis::Perlin;
+        }
         let next = |_| {
             scene.noise.seed = scene.noise.seed.wrapping_add(1);
-            card(format!("Seed {}", scene.noise.seed), "Take this seed", Ok(scene.clone()))
+            card(format!("Seed {}", scene.noise.seed), "Take this seed", Ok((scene.clone(), Origin::untitled())))
         };
         Self { shelves: vec![("", (0..SEEDS_A_SHEET).map(next).collect())], seeded: Some(Box::new(scene)) }
     }
@@ -73,28 +83,29 @@ impl Gallery {
                     });
                 }
             }
+            focus::follow(ui);
         });
         if let Some(last) = &self.seeded
             && button_row(ui, |ui| ui.button("More seeds").clicked())
         {
             *self = Self::of_seeds(last);
         }
-        let scene = match chosen? {
-            Ok(scene) => scene,
+        let (scene, origin) = match chosen? {
+            Ok(chosen) => chosen,
             Err(error) => return Some(Action::Complain(error)),
         };
         ui.close();
         Some(if self.seeded.is_some() {
             Action::set("noise.seed", scene.noise.seed)
         } else {
-            Action::OpenPreset(Box::new(scene))
+            Action::Open(Box::new(scene), Box::new(origin))
         })
     }
 }
 
 impl Card {
     /// Gives its scene when it is clicked.
-    fn show(&mut self, ui: &mut Ui, width: f32, jobs: &Jobs) -> Option<Result<Scene>> {
+    fn show(&mut self, ui: &mut Ui, width: f32, jobs: &Jobs) -> Option<Result<(Scene, Origin)>> {
         let (card, response) = ui.allocate_exact_size(vec2(width, (width * 9.0 / 16.0).round() + 24.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &self.name));
         let room = card.with_max_y(card.bottom() - 24.0);
@@ -102,7 +113,7 @@ impl Card {
         if ui.is_rect_visible(card) {
             ui.painter().rect_filled(room, 0, theme::surround_fill(visuals));
             match &self.scene {
-                Ok(scene) => _ = self.picture.paint_scene(ui, room, jobs, scene),
+                Ok((scene, _)) => _ = self.picture.paint_scene(ui, room, jobs, scene),
                 Err(_) => {
                     _ = ui.painter().text(
                         room.center(),

@@ -18,5 +18,5 @@ pub fn shortcuts(ui: &mut Ui) {
         }
     });
     ui.separator();
-    ui.weak("Drop a scene, an exported PNG or a palette on the window to open it. Click a number to type it, and double-click its name to reset it.");
+    ui.weak("Drop a scene, an exported PNG or a palette on the window to open it. Click a number to type it, and double-click its name to reset it. Tab moves between the controls, Enter confirms a dialog, and Escape closes the innermost thing.");
 }

@@ -6,12 +6,13 @@ mod files;
 mod gallery;
 mod help;
 mod purposes;
+mod remark;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::{Context, Frame, Id, Modal, RichText};
 
-use super::{action::Action, saved_state::Store, widgets::closable_title};
+use super::{action::Action, widgets::closable_title};
 use crate::scene::Scene;
 pub use controls::Surroundings;
 pub use export::ExportDialog;
@@ -26,8 +27,8 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    pub fn gallery(store: &Store) -> Self {
-        Self::Gallery(Gallery::of_scenes(store))
+    pub fn gallery(saved_scenes: Vec<PathBuf>) -> Self {
+        Self::Gallery(Gallery::of_scenes(saved_scenes))
     }
 
     pub fn seeds(scene: &Scene) -> Self {
@@ -49,6 +50,15 @@ impl Dialog {
 
     pub fn import(key: String) -> Self {
         Self::File(FileDialog::import(key))
+    }
+
+    /// Says whether it was asking anything.
+    pub fn dismiss_question(&mut self) -> bool {
+        match self {
+            Self::Export(export) => export.overwrite.dismiss(),
+            Self::File(file) => file.dismiss_question(),
+            Self::Gallery(_) | Self::Help => false,
+        }
     }
 
     /// Its title, and the width that it would like.
@@ -73,14 +83,14 @@ impl Dialog {
             match self {
                 Self::Gallery(gallery) => gallery.show(ui, surroundings.jobs),
                 Self::Export(export) => export.show(ui, surroundings),
-                Self::File(file) => file.show(ui),
+                Self::File(file) => file.show(ui, surroundings.is_confirmed),
                 Self::Help => {
                     help::shortcuts(ui);
-                    None
+                    surroundings.is_confirmed.then_some(Action::CloseDialog)
                 }
             }
         });
-        let close = shown.should_close().then_some(Action::CloseDialog);
+        let close = (shown.backdrop_response.clicked() || shown.response.should_close()).then_some(Action::CloseDialog);
         shown.inner.into_iter().chain(close).collect()
     }
 }

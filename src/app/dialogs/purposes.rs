@@ -1,10 +1,13 @@
 //! What a file can be for, and the few controls that each purpose needs.
 
 use crate::{
-    app::widgets::{
-        fields::{checkbox, drop_down, row},
-        form::Form,
-        primary_button, segments,
+    app::{
+        editing::settle_overrides,
+        widgets::{
+            fields::{checkbox, drop_down, row},
+            form::Form,
+            primary_button, segments,
+        },
     },
     export::{
         Format, Frames,
@@ -26,12 +29,15 @@ pub enum Purpose {
     Plotter,
 }
 
-const SCREENS: [(&str, Size); 6] = [
+const SCREENS: [(&str, Size); 9] = [
     ("HD, 1280 × 720", Size::new(1280, 720)),
     ("Full HD, 1920 × 1080", Size::new(1920, 1080)),
     ("4K, 3840 × 2160", Size::new(3840, 2160)),
     ("8K, 7680 × 4320", Size::new(7680, 4320)),
-    ("Square, 2048 × 2048", Size::new(2048, 2048)),
+    ("Square, 1080 × 1080", Size::new(1080, 1080)),
+    ("Portrait, 1080 × 1350", Size::new(1080, 1350)),
+    ("Story, 1080 × 1920", Size::new(1080, 1920)),
+    ("Large square, 2048 × 2048", Size::new(2048, 2048)),
     ("Phone, 1440 × 2560", Size::new(1440, 2560)),
 ];
 
@@ -43,6 +49,8 @@ const ENGINE_SIZES: [(&str, &[usize], Sampling, Option<Normals>); 3] = [
 ];
 
 const PRINT_DPI: f64 = 300.0;
+/// For a still scene that is made to loop.
+const USUAL_RATE: f64 = 0.25;
 const A4: usize = 1;
 
 /// The choices of the dialog that are no keys of the scene.
@@ -75,6 +83,11 @@ impl Purpose {
     /// Starts from the studio's scene, and changes what this purpose calls for.
     pub fn begin(self, scene: &mut Scene) -> Choices {
         scene.export.map = if self == Self::Engine { Map::Height } else { Map::Color };
+        settle_overrides(scene);
+        if scene.mode == Mode::Flow && scene.export.map == Map::Color {
+            scene.export.sampling = Sampling::Pixels;
+        }
+        scene.export.transparent &= self != Self::Engine;
         let on_paper = matches!(self, Self::Print | Self::Plotter);
         let current = |&paper: &usize| paper_size(scene, paper) == scene.canvas.size();
         let paper = on_paper.then(|| (0..PAPERS.len()).find(current));
@@ -120,13 +133,20 @@ impl Choices {
             let factors = new.as_vector() / shape.as_vector();
             resize(draft, shape.scaled(if new.width == old.width { factors.y } else { factors.x }));
         }
+        settle_overrides(draft);
     }
 
     pub fn controls(&mut self, form: &mut Form) {
         let is_flow = form.scene.mode == Mode::Flow;
         match self.purpose {
-            Purpose::Screen => self.screen_size(form),
-            Purpose::Print => self.paper(form),
+            Purpose::Screen => {
+                self.formats(form, &[(Format::Png, "PNG"), (Format::Jpeg, "JPEG"), (Format::Webp, "WebP")]);
+                self.screen_size(form);
+            }
+            Purpose::Print => {
+                self.formats(form, &[(Format::Png, "PNG"), (Format::Tiff, "TIFF"), (Format::Jpeg, "JPEG")]);
+                self.paper(form);
+            }
             Purpose::Engine => self.engine(form),
             Purpose::Animation => self.animation(form),
             Purpose::Plotter => self.plotter(form),
@@ -195,9 +215,16 @@ impl Choices {
         let map = form.scene.export.map;
         let is_planet = form.scene.mode == Mode::Planet;
         if map == Map::Height {
-            self.formats(form, &[(Format::Png, "16-bit PNG"), (Format::R16, "R16"), (Format::Exr, "EXR")]);
+            let formats = [
+                (Format::Png, "PNG"),
+                (Format::R16, "R16"),
+                (Format::Tiff, "TIFF"),
+                (Format::Exr, "EXR"),
+                (Format::Npy, "NPY"),
+            ];
+            self.formats(form, &formats);
         } else {
-            self.format = Format::Png;
+            self.formats(form, &[(Format::Png, "PNG"), (Format::Tga, "TGA"), (Format::Tiff, "TIFF")]);
         }
         if is_planet {
             self.size(
@@ -216,22 +243,33 @@ impl Choices {
             }
             form.control("noise.tile");
         }
-        form.control("export.sampling");
-        match map {
-            Map::Height if self.format != Format::Exr => form.fitted_range("export.range"),
-            Map::Normal => form.controls(&["export.normals", "export.strength"]),
-            _ => {}
+        form.control_if(form.scene.mode != Mode::Flow || map != Map::Color, "export.sampling");
+        // Normals don't use the range, but have to match the heights that do.
+        if map != Map::Color && !self.format.abilities().has_floats {
+            form.fitted_range("export.range");
+        }
+        if map == Map::Normal {
+            form.controls(&["export.normals", "export.strength"]);
         }
     }
 
     fn animation(&mut self, form: &mut Form) {
         self.formats(
             form,
-            &[(Format::Apng, "APNG"), (Format::Gif, "GIF"), (Format::Mp4, "MP4"), (Format::Sequence, "PNGs")],
+            &[
+                (Format::Apng, "APNG"),
+                (Format::Gif, "GIF"),
+                (Format::Mp4, "MP4"),
+                (Format::Webm, "WebM"),
+                (Format::Sequence, "PNGs"),
+            ],
         );
         self.screen_size(form);
         form.control_if(form.scene.mode != Mode::Planet, "view.rate");
-        form.control_if(!form.scene.is_drawing(), "view.loop");
+        if !form.scene.is_drawing() && form.loop_in_seconds() && form.scene.mode != Mode::Planet && !form.scene.moves()
+        {
+            form.set("view.rate", USUAL_RATE);
+        }
         form.control("export.fps");
         let count = Frames::new(form.scene).count;
         let is_set = form.scene.export.frames > 0;

@@ -82,6 +82,11 @@ impl Inspector {
         }
     }
 
+    /// Says whether there was one.
+    pub fn close_explanation(&mut self) -> bool {
+        self.pinned.take().is_some()
+    }
+
     /// From right to left.
     pub fn toggles(&mut self, ui: &mut Ui, scene: &Scene) {
         fn open_or_close<T: Default>(tool: &mut Option<T>, is_on: bool) {

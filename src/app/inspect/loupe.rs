@@ -1,20 +1,16 @@
 //! The export's pixels at 100%.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
-use egui::{Align2, Color32, ColorImage, Rect, Stroke, StrokeKind, Ui, vec2};
+use egui::{Align2, Color32, Rect, Stroke, StrokeKind, Ui, vec2};
 use glam::DVec2;
 
 use crate::{
     app::widgets::{
         marks::{self, on_screen, screen_from_uv},
-        preview::{Preview, fitted, image_of},
+        preview::{MovingPreview, fitted},
     },
-    geometry::{Region, Size},
+    geometry::Region,
     jobs::Jobs,
     plan::Plan,
-    progress::Abort,
-    render::{Alpha, Edits, Renderer},
     scene::Scene,
 };
 
@@ -24,24 +20,13 @@ const SIDE: f32 = 220.0;
 pub struct Loupe {
     /// It stays where the pointer left it, so that sliders can be watched through it.
     uv: DVec2,
-    preview: Preview<(Plan, Size, Region)>,
-    /// Lives on from picture to picture, so that a playing flow only takes the steps between them.
-    renderer: Arc<Mutex<Renderer>>,
+    preview: MovingPreview,
 }
 
 impl Default for Loupe {
     fn default() -> Self {
-        Self { uv: DVec2::splat(0.5), preview: Preview::blocky(), renderer: Arc::default() }
+        Self { uv: DVec2::splat(0.5), preview: MovingPreview::blocky() }
     }
-}
-
-fn render(renderer: &mut Renderer, (plan, size, region): &(Plan, Size, Region), abort: Abort) -> ColorImage {
-    let mut pixels = vec![0; region.size().area()];
-    renderer.prepare(plan, *size, *region, Edits::Replay);
-    // Stopping between steps keeps them for the next picture.
-    renderer.advance(&mut |_| abort(), &|| false);
-    renderer.paint(*region, &mut pixels, Alpha::Premultiplied, abort);
-    image_of(region.size(), pixels)
 }
 
 impl Loupe {
@@ -68,10 +53,7 @@ impl Loupe {
         let room = side.align_size_within_rect(on_screen(sides) / ui.pixels_per_point(), ui.max_rect().shrink(8.0));
         let glass = fitted(ui, region.size(), room);
         ui.painter().rect(glass, 0, ui.visuals().panel_fill, frame, StrokeKind::Outside);
-        let renderer = self.renderer.clone();
-        self.preview.paint(ui, glass, jobs, &(Plan::on_screen(scene), size, region), move |key, abort| {
-            render(&mut renderer.lock().unwrap_or_else(PoisonError::into_inner), key, abort)
-        });
+        self.preview.paint(ui, glass, jobs, Plan::on_screen(scene), size, region);
         let caption = format!("100% of {} × {}", size.width, size.height);
         marks::label(ui.painter(), glass.left_bottom() + vec2(4.0, -4.0), Align2::LEFT_BOTTOM, caption, 11.5);
     }

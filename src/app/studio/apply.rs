@@ -1,26 +1,24 @@
 //! The one place where actions change the studio.
 
-use std::{fs, path::{Path, PathBuf}};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-use egui::{Context, Theme, ViewportCommand};
+use egui::{Context, Theme};
 
 use super::Studio;
 use crate::{
     app::{
-        action::Action,
-        command::Command,
-        dialogs::Dialog,
-        editing::{Fit, edit},
-        file_jobs::Outcome,
-        fresh_name::fresh_path,
-        notices::Notices,
+        action::Action, command::Command, dialogs::Dialog, editing::Fit, file_jobs::Outcome, fresh_name::fresh_path,
+        notices::Notices, origin::Origin,
     },
     color::{Palette, is_palette_file, parse_colors, read_palette},
     error::{Error, ErrorKind, Result},
     export::Export,
     jobs::Priority,
-    progress::Progress,
-scene::Scene,
+    safe_write::folder_of,
+    scene::Scene,
 };
 
 impl Studio {
@@ -45,22 +43,28 @@ impl Studio {
         match action {
             Action::Run(command) if self.is_learning && !command.suits_lessons() => {}
             Action::Run(command) => self.run(ctx, command)?,
-            Action::Set(key, value) => edit(&mut self.document.scene, &key, value),
+            Action::Set(key, value) => {
+                let change = self.document.set(&key, value);
+                self.notices.say_any(change);
+            }
             Action::Fit(key) => self.fit = Fit::start(&self.jobs, &self.document.scene, key),
             Action::Seek(step) => self.document.scene.view.step = step,
-            Action::OpenPreset(scene) => self.open(*scene, true),
+            Action::Open(scene, origin) => {
+                origin.file.iter().for_each(|file| self.store.state.note_recent(file));
+                self.open(*scene, *origin, true);
+            }
             Action::OpenFile(path) => self.open_file(&path)?,
             Action::Paste(text) => self.paste(&text).map_err(|error| error.at("The clipboard"))?,
             Action::Save(path) => self.save(&path)?,
             Action::ImportPalette(key) => self.dialog = Some(Dialog::import(key)),
-            Action::TakePalette(key, palette) => self.take_palette(&key, palette)?,
+            Action::TakePalette(key, palette) => self.take_palette(&key, &palette)?,
             Action::Export(export) => {
                 self.store.state.export_folder = Some(export.folder().display().to_string());
                 self.file_jobs.export(*export, Priority::Export);
             }
-            Action::CancelFileJob => self.file_jobs.progress().into_iter().for_each(Progress::cancel),
+            Action::CancelFileJob => self.file_jobs.cancel_oldest(),
             Action::TakeLessonScene => {
-                self.open(self.learn.scene(), true);
+                self.open(self.learn.scene(), Origin::untitled(), true);
                 self.notices.say("This is the lesson's scene. Undo brings your own back.");
             }
             Action::SaveFigure(rect) => {
@@ -70,6 +74,7 @@ impl Studio {
                 self.file_jobs.save_figure(ctx, rect, path);
             }
             Action::CloseDialog => self.close_dialog(),
+            Action::Escape => self.escape(ctx),
             Action::Complain(error) => return Err(error),
         }
         Ok(())
@@ -80,44 +85,40 @@ impl Studio {
         match command {
             Command::Show(mode) => {
                 self.is_learning = false;
-                document.set_mode(mode).into_iter().for_each(|change| self.notices.say(change));
+                self.notices.say_any(document.set_mode(mode));
             }
             Command::Learn => self.is_learning = true,
             Command::TogglePlay => document.toggle_play(),
             Command::Step => document.step(),
             Command::Restart => document.restart(),
-            Command::RollSeed => document.roll_seed(),
+            Command::RollSeed => self.notices.say_any(document.roll_seed()),
             Command::Undo => document.undo(),
             Command::Redo => document.redo(),
             Command::Seeds => self.dialog = Some(Dialog::seeds(&document.scene)),
-            Command::Gallery => self.dialog = Some(Dialog::gallery(&self.store)),
+            Command::Gallery => self.dialog = Some(Dialog::gallery(self.store.saved_scenes())),
             Command::Export => {
                 let path = self.fresh_picture_path("noisefield");
                 self.dialog = Some(Dialog::export(&self.document.scene, &path, self.last_export.take()));
             }
             Command::Open => self.dialog = Some(Dialog::open()),
-            Command::Save => {
-                self.dialog = Some(Dialog::save(&fresh_path(&self.store.folders.scenes(), "scene", "toml", &[])));
-            }
+            Command::Save => match document.origin().file {
+                Some(file) => self.save(&file)?,
+                None => self.ask_where_to_save(),
+            },
+            Command::SaveAs => self.ask_where_to_save(),
             Command::Help => self.dialog = Some(Dialog::Help),
             Command::Snapshot => {
                 let export = Export::new(&document.as_shown(), self.fresh_picture_path("noisefield"))?;
                 self.file_jobs.export(export, Priority::Snapshot);
             }
-            Command::CopyPicture => self.file_jobs.copy_picture(ctx.clone(), document.as_shown()),
+            Command::CopyPicture => self.file_jobs.copy_picture(document.as_shown()),
             Command::CopyScene => {
                 ctx.copy_text(document.scene.to_toml());
                 self.notices.say("Copied the scene");
             }
-            Command::Paste => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Command::Paste => self.input.ask_for_paste(ctx),
             Command::ToggleTheme => ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark }),
-            Command::Present => {
-                match self.presenting.take() {
-                    Some(zoom) => ctx.set_zoom_factor(zoom),
-                    None => self.presenting = Some(ctx.zoom_factor()),
-                }
-                ctx.send_viewport_cmd(ViewportCommand::Fullscreen(self.presenting.is_some()));
-            }
+            Command::Present => self.screen.toggle_presenting(ctx),
         }
         Ok(())
     }
@@ -130,7 +131,9 @@ impl Studio {
             match outcome {
                 Ok(Outcome::Said(text)) => self.notices.say(text),
                 Ok(Outcome::Opened(scene, path)) => {
-                    self.open(*scene, false);
+                    let origin = Origin::file(&path, &scene);
+                    self.open(*scene, origin, false);
+                    self.store.state.note_recent(&path);
                     // A file brings its own export settings.
                     self.last_export = None;
                     self.notices.say(format!("Opened {}", path.display()));
@@ -146,7 +149,24 @@ impl Studio {
         {
             self.notices.complain(error);
         }
+        self.file_jobs.forecast();
         self.apply(ctx, self.fit.take());
+    }
+
+    fn escape(&mut self, ctx: &Context) {
+        if let Some(dialog) = &mut self.dialog {
+            if !dialog.dismiss_question() {
+                self.close_dialog();
+            }
+        } else if (self.is_learning || !self.inspector.close_explanation()) && self.screen.is_presenting() {
+            self.screen.toggle_presenting(ctx);
+        }
+    }
+
+    fn ask_where_to_save(&mut self) {
+        let Origin { name, file, .. } = self.document.origin();
+        let folder = file.as_deref().map_or_else(|| self.store.folders.scenes(), |file| folder_of(file).to_owned());
+        self.dialog = Some(Dialog::save(&fresh_path(&folder, &name, "toml", &[])));
     }
 
     fn close_dialog(&mut self) {
@@ -159,15 +179,16 @@ impl Studio {
         fresh_path(&self.store.export_folder(), stem, "png", &self.file_jobs.promised())
     }
 
-    fn open(&mut self, scene: Scene, plays: bool) {
-        self.document.open(scene, plays);
+    fn open(&mut self, scene: Scene, origin: Origin, plays: bool) {
+        self.document.open(scene, origin, plays);
         self.fit = Fit::default();
         self.is_learning = false;
     }
 
     fn open_file(&mut self, path: &Path) -> Result<()> {
-        if is_palette_file(path) {
-            return self.take_palette(self.document.scene.main_palette(), read_palette(path)?);
+        // A scene can be a .txt too.
+        if is_palette_file(path) && Scene::open(path).ok().is_none_or(|scene| scene == Scene::default()) {
+            return self.take_palette(self.document.scene.main_palette(), &read_palette(path)?);
         }
         fs::metadata(path).map_err(|error| Error::from(error).in_file(path))?;
         self.file_jobs.open(path);
@@ -175,29 +196,34 @@ impl Studio {
         Ok(())
     }
 
-    fn take_palette(&mut self, key: &str, palette: Palette) -> Result<()> {
-        let count = palette.stops().len();
-        self.document.scene.set_value(key, palette)?;
-        self.notices.say(format!("{} has {count} new colors", self.document.scene.param(key).0.label));
+    fn take_palette(&mut self, key: &str, palette: &Palette) -> Result<()> {
+        let scene = &mut self.document.scene;
+        let change = scene.import_palette(key, palette)?;
+        let taken = format!("{} has {} new colors", scene.param(key).0.label, palette.stops().len());
+        self.notices.say(change.map_or_else(|| taken.clone(), |change| format!("{taken}. Note: {change}")));
         self.is_learning = false;
         self.close_dialog();
         Ok(())
     }
 
     fn paste(&mut self, text: &str) -> Result<()> {
-        // A list of "#rrggbb" would pass for a scene of nothing but comments.
-        if !text.contains('=') {
-            return self.take_palette(self.document.scene.main_palette(), parse_colors(text)?);
+        // Colors or comments would pass for a scene with no keys.
+        let has_keys = text.lines().any(|line| line.split('#').next().is_some_and(|code| code.contains('=')));
+        match parse_colors(text) {
+            Ok(palette) => return self.take_palette(self.document.scene.main_palette(), &palette),
+            Err(error) if !has_keys => return Err(error),
+            Err(_) => {}
         }
         let scene = Scene::from_toml(text)?;
         scene.check()?;
-        self.open(scene, false);
+        self.open(scene, Origin::untitled(), false);
         self.notices.say("Pasted the scene");
         Ok(())
     }
 
     fn save(&mut self, path: &Path) -> Result<()> {
         self.store.save_scene(&self.document.scene, path)?;
+        self.document.note_saved(path);
         self.notices.say(format!("Saved {}", path.display()));
         self.close_dialog();
         Ok(())

@@ -5,10 +5,7 @@ use std::time::Duration;
 use egui::Context;
 
 use crate::{
-    app::{
-        document::Document,
-        saved_state::{State, Store},
-    },
+    app::{document::Document, saved_state::State, store::Store},
     scene::Scene,
 };
 
@@ -47,7 +44,7 @@ impl Autosave {
         if waited < INTERVAL || store.is_writing() {
             return ctx.request_repaint_after_secs(0.5);
         }
-        store.write(&document.scene);
+        store.write(document);
         *self = Self { time: now, ..Self::new(store, document) };
     }
 }

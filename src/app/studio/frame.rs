@@ -1,17 +1,15 @@
 //! The order in which a frame of the window goes.
 
-use egui::{CentralPanel, Context, Key, Modifiers, Panel, Theme, Ui, ViewportCommand};
+use egui::{CentralPanel, Context, Panel, Theme, Ui, ViewportCommand};
 
 use super::Studio;
 use crate::app::{
-    action::Action, command::Command, dialogs::Surroundings, input, inspect::octaves_wider_than_a_pixel,
-    saved_state::Window, sidebar::Sidebar, status_bar::StatusBar, theme, top_bar::TopBar,
+    dialogs::Surroundings, focus, input, inspect::octaves_wider_than_a_pixel, saved_state::Window, sidebar::Sidebar,
+    status_bar::StatusBar, theme, top_bar::TopBar,
 };
 
 /// A wheel that rests for this long has ended its gesture.
 const WHEEL_REST: f32 = 0.4;
-/// Presenting enlarges everything until this many points fill the screen.
-const PRESENTED_SIZE: [f32; 2] = [1000.0, 600.0];
 
 impl eframe::App for Studio {
     /// All that must go on while the window is hidden.
@@ -23,15 +21,15 @@ impl eframe::App for Studio {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = &ui.ctx().clone();
-        self.take_input(ctx);
-        if self.presenting.is_some() {
-            fit_to_audience(ctx);
-        }
+        let is_confirmed = self.dialog.is_some() && input::is_confirmed(ctx);
+        let actions = self.input.take(ctx, self.dialog.is_some());
+        self.apply(ctx, actions);
 
         let top_bar = TopBar {
             document: &self.document,
+            recent_files: &self.store.state.recent_files,
             is_learning: self.is_learning,
-            is_presenting: self.presenting.is_some(),
+            is_presenting: self.screen.is_presenting(),
         };
         let actions = Panel::top("top").frame(theme::panel(ui.visuals(), 12, 8)).show(ui, |ui| top_bar.show(ui)).inner;
         self.apply(ctx, actions);
@@ -42,11 +40,15 @@ impl eframe::App for Studio {
             self.workspace(ui);
         }
         if let Some(dialog) = &mut self.dialog {
-            let actions = dialog.show(ctx, Surroundings { jobs: &self.jobs, file_jobs: &self.file_jobs });
+            let actions =
+                dialog.show(ctx, Surroundings { jobs: &self.jobs, file_job: self.file_jobs.status(), is_confirmed });
             self.apply(ctx, actions);
         }
         self.notices.show(ctx, ctx.content_rect().shrink(36.0));
+        focus::paint_ring(ctx);
 
+        self.input.end_frame(ctx);
+        self.screen.update(ctx, &self.document);
         self.end_gesture_at_rest(ctx);
         self.note_state(ctx);
         self.autosave.update(ctx, self.jobs.now(), &mut self.store, &self.document);
@@ -61,7 +63,7 @@ impl eframe::App for Studio {
 impl Studio {
     fn finish_before_closing(&mut self, ctx: &Context) {
         let is_asked = ctx.input(|input| input.viewport().close_requested());
-        let is_busy = self.file_jobs.progress().is_some();
+        let is_busy = self.file_jobs.status().is_some();
         if is_asked && is_busy && !std::mem::replace(&mut self.is_closing, true) {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
@@ -71,27 +73,16 @@ impl Studio {
         }
     }
 
-    fn take_input(&mut self, ctx: &Context) {
-        self.apply(ctx, input::drops(ctx));
-        if self.dialog.is_some() || ctx.text_edit_focused() {
-            return;
-        }
-        if self.presenting.is_some() && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
-            self.apply(ctx, [Action::Run(Command::Present)]);
-        }
-        self.apply(ctx, input::keys(ctx));
-    }
-
     /// Each part's actions are applied before the next is drawn, so an edit reaches the picture in the same frame.
     fn workspace(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
         let visuals = ui.visuals().clone();
-        let is_presenting = self.presenting.is_some();
+        let is_presenting = self.screen.is_presenting();
 
         let status_bar = StatusBar {
             document: &self.document,
             timed_frame: self.live_view.timed_frame().filter(|_| !is_presenting),
-            progress: self.file_jobs.progress().filter(|_| self.dialog.is_none()),
+            file_job: self.file_jobs.status().filter(|_| self.dialog.is_none()),
         };
         let panel = Panel::bottom("status").frame(theme::panel(&visuals, 12, 6));
         let actions = panel.show(ui, |ui| status_bar.show(ui, &mut self.inspector)).inner;
@@ -135,6 +126,7 @@ impl Studio {
     }
 
     fn note_state(&mut self, ctx: &Context) {
+        self.store.note_origin(&self.document);
         let state = &mut self.store.state;
         state.is_paused = !self.document.is_playing;
         state.is_light = ctx.theme() == Theme::Light;
@@ -145,18 +137,11 @@ impl Studio {
         let zoom = ctx.zoom_factor();
         if viewport.maximized == Some(true) {
             state.window.is_maximized = true;
-        } else if self.presenting.is_none() && viewport.fullscreen != Some(true) && viewport.minimized != Some(true) {
+        } else if !self.screen.is_presenting() && viewport.fullscreen != Some(true) && viewport.minimized != Some(true)
+        {
             let size = (ctx.viewport_rect().size() * zoom).round().into();
             let position = viewport.outer_rect.map(|rect| (rect.min * zoom).round().into());
             state.window = Window { size, position, is_maximized: false };
         }
-    }
-}
-
-fn fit_to_audience(ctx: &Context) {
-    let screen = ctx.content_rect().size() * ctx.zoom_factor();
-    let zoom = (screen / egui::Vec2::from(PRESENTED_SIZE)).min_elem().max(1.0);
-    if (zoom - ctx.zoom_factor()).abs() > 0.02 {
-        ctx.set_zoom_factor(zoom);
     }
 }

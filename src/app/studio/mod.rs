@@ -5,4 +5,4 @@ mod autosave;
 mod frame;
 mod state;
 
-pub use state::{Start, Studio};
+pub use state::{Opening, Start, Studio};

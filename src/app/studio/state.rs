@@ -1,5 +1,7 @@
 //! What the window holds.
 
+use std::path::PathBuf;
+
 use egui::{Context, Theme};
 
 use super::autosave::Autosave;
@@ -9,11 +11,14 @@ use crate::{
         document::Document,
         editing::Fit,
         file_jobs::FileJobs,
+        input::Input,
         inspect::Inspector,
         learn::Learn,
         live_view::{LiveView, Pixels},
         notices::Notices,
-        saved_state::Store,
+        origin::Origin,
+        screen::Screen,
+        store::Store,
         theme,
     },
     jobs::{Jobs, Threads},
@@ -24,11 +29,17 @@ use crate::{
 /// What the command line asks the window to open on.
 #[derive(Default)]
 pub struct Start {
-    pub scene: Option<Scene>,
-    /// A file opens at rest on its picture. A preset plays.
-    pub is_from_file: bool,
+    pub opening: Option<Opening>,
     /// Counted from 0.
     pub lesson: Option<usize>,
+}
+
+/// A scene, and the one that it was changed from: a file's, a preset's or the default.
+pub struct Opening {
+    pub scene: Scene,
+    pub original: Scene,
+    pub file: Option<PathBuf>,
+    pub preset: Option<String>,
 }
 
 pub struct Studio {
@@ -37,8 +48,7 @@ pub struct Studio {
     pub inspector: Inspector,
     pub learn: Learn,
     pub is_learning: bool,
-    /// While presenting, the zoom to go back to.
-    pub presenting: Option<f32>,
+    pub screen: Screen,
     pub dialog: Option<Dialog>,
     /// As it was closed, for the next export to start from.
     pub last_export: Option<Box<ExportDialog>>,
@@ -47,6 +57,7 @@ pub struct Studio {
     pub file_jobs: FileJobs,
     pub fit: Fit,
     pub store: Store,
+    pub(super) input: Input,
     pub(super) autosave: Autosave,
     /// Whether the window waits for its files to be written, and then closes.
     pub(super) is_closing: bool,
@@ -66,13 +77,26 @@ impl Studio {
     pub fn with_workers(ctx: &Context, mut store: Store, start: Start, worker: Worker<Pixels>, jobs: Jobs) -> Self {
         theme::install(ctx);
         ctx.set_theme(if store.state.is_light { Theme::Light } else { Theme::Dark });
-        let last_scene = store.scene.take().unwrap_or_else(|| Preset::ALL[0].scene());
-        let mut document = Document::new(last_scene, !store.state.is_paused);
-        let last_lesson = store.state.lesson.filter(|_| start.scene.is_none());
+        let welcome = &Preset::ALL[0];
+        let first_scene = || (welcome.scene(), Origin::preset(welcome.name, &welcome.scene()));
+        let (scene, origin) = store.take_last_scene().unwrap_or_else(first_scene);
+        let mut document = Document::new(scene, origin, !store.state.is_paused);
+        let last_lesson = store.state.lesson.filter(|_| start.opening.is_none());
         let lesson = start.lesson.map(|lesson| [lesson, 0]).or(last_lesson);
         // Undo leads back to the last run's work.
-        if let Some(scene) = start.scene {
-            document.open(scene, !start.is_from_file);
+        if let Some(Opening { scene, original, file, preset }) = start.opening {
+            let name = preset.map_or_else(|| Origin::untitled().name, |preset| preset.to_lowercase());
+            let origin =
+                file.as_ref().map_or_else(|| Origin::preset(&name, &original), |file| Origin::file(file, &original));
+            // A file opens at rest on its picture. A preset plays.
+            document.open(scene, origin, file.is_none());
+            if let Some(file) = &file {
+                store.state.note_recent(file);
+            }
+        }
+        let mut notices = Notices::default();
+        if store.state.has_set_scene_aside {
+            notices.say("Another window had a scene that was not saved. It is in the gallery.");
         }
         Self {
             autosave: Autosave::new(&store, &document),
@@ -81,10 +105,11 @@ impl Studio {
             live_view: LiveView::new(worker),
             learn: Learn::new(lesson.unwrap_or_default()),
             is_learning: lesson.is_some(),
-            presenting: None,
+            screen: Screen::default(),
+            input: Input::default(),
             dialog: None,
             last_export: None,
-            notices: Notices::default(),
+            notices,
             file_jobs: FileJobs::new(jobs.clone()),
             jobs,
             fit: Fit::default(),
@@ -96,7 +121,7 @@ impl Studio {
 
 impl Drop for Studio {
     fn drop(&mut self) {
-        self.store.write(&self.document.scene);
+        self.store.write(&self.document);
         self.store.finish_writing();
     }
 }

@@ -37,7 +37,10 @@ fn an_engines_size_turns_on_vertex_sampling_and_clipping_is_announced() {
     }
     window.wait_to_show("are clipped");
     window.click("Fit");
-    window.wait_to_show("505 × 505 pixels");
+    wait_for(|| {
+        window.harness.step();
+        (!window.shows("are clipped")).then_some(())
+    });
     window.click("Write the file");
     window.wait_to_show("Saved ");
     let path = window.path("noisefield-001-height.png");
@@ -85,6 +88,7 @@ fn palettes_and_scenes_arrive_by_drop_and_by_paste() {
     for (pasted, right) in [
         ("#010203, #040506", scene("", r##"color.palette=["#010203","#040506"]"##)),
         (&scene("wood", "").to_toml(), scene("wood", "")),
+        ("# a = 1", scene("wood", "")),
         ("noise.octaves = 99", scene("wood", "")),
     ] {
         window.harness.event(Event::Paste(pasted.into()));
@@ -185,4 +189,45 @@ fn a_scene_is_saved_from_the_keyboard_alone() {
     window.harness.event(Event::Text("my stone".into()));
     window.press(Modifiers::NONE, Key::Enter);
     assert_eq!(Scene::open(window.path("data/scenes/my stone.toml")).unwrap(), window.scene());
+}
+
+#[test]
+fn pasting_what_is_of_no_use_says_so() {
+    let mut window = Window::showing("", "");
+    window.harness.event(Event::PasteImage(Arc::new(egui::ColorImage::example())));
+    window.wait_to_show("The clipboard holds a picture");
+    window.harness.key_up(Key::V);
+    window.settle();
+    assert!(!window.shows("holds no text"));
+    window.harness.key_up_modifiers(Modifiers::COMMAND, Key::V);
+    window.wait_to_show("The clipboard holds no text");
+    window.harness.event(Event::Paste("Dear all,".into()));
+    window.wait_to_show("line 1: expected colors such as");
+    assert_eq!(window.scene(), scene("", ""));
+}
+
+#[test]
+fn a_palette_of_thousands_can_be_reduced_and_then_edited() {
+    let mut window = Window::showing("", "");
+    let lines: Vec<_> = (0..5414).map(|index| format!("{} {} 7\n", index % 256, index / 256)).collect();
+    fs::write(window.path("many.gpl"), format!("GIMP Palette\n{}", lines.concat())).unwrap();
+    window.drop_file("many.gpl");
+    assert_eq!(window.scene().color.palette.stops().len(), 5414);
+    window.click("Color");
+    window.click("Reduce to 16");
+    window.type_into("Palette stop alpha", "128");
+    window.press(Modifiers::NONE, Key::Enter);
+    assert!(window.scene().get("color.palette").unwrap().starts_with("[\"#00000780\", "));
+}
+
+#[test]
+fn a_still_texture_becomes_a_looping_story_with_an_estimate() {
+    let mut window = Window::showing("", "");
+    for label in ["Export…", "Animation", "Size", "Story, 1080 × 1920", "Loop"] {
+        window.click(label);
+    }
+    window.type_into("Seconds value", "0.1");
+    window.press(Modifiers::NONE, Key::Enter);
+    assert!(window.shows("3 frames of 1080 × 1920 pixels: 0.1 seconds, in a perfect loop."));
+    window.wait_to_show("It takes about ");
 }

@@ -39,7 +39,8 @@ fn a_snapshot_neither_waits_for_an_export_nor_takes_its_name() {
     for label in ["Export…", "Write the file", "Close", "Snapshot"] {
         window.click(label);
     }
-    host.finish(Priority::Snapshot);
+    // The first is the closed dialog's trial.
+    (0..2).for_each(|_| host.finish(Priority::Snapshot));
     assert_eq!(pictures(&window), ["noisefield-002.png"]);
     host.finish(Priority::Export);
     assert_eq!(pictures(&window), ["noisefield-001.png", "noisefield-002.png"]);
@@ -51,7 +52,8 @@ fn a_closed_dialogs_preview_gives_way_to_the_gallery() {
     window.press(Modifiers::COMMAND, Key::E);
     window.press(Modifiers::NONE, Key::Escape);
     window.press(Modifiers::NONE, Key::G);
-    // If it ran, it would take hours.
+    // If the trial or the preview ran, it would take hours.
+    host.finish(Priority::Snapshot);
     host.finish(Priority::Preview);
     assert_eq!(host.running(), [Priority::Preview]);
 }

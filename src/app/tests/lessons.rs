@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use super::*;
 
 fn at_lesson(number: usize) -> Window {
-    let start = Start { scene: Some(scene("wood", "")), is_from_file: true, lesson: Some(number - 1) };
+    let start = Start { lesson: Some(number - 1), ..at_rest_on(scene("wood", "")) };
     Window::open_in(Arc::new(TempDir::new().unwrap()), start)
 }
 

@@ -1,7 +1,9 @@
 //! The window, driven as a user drives it but with no display.
 
+mod document;
 mod files;
 mod jobs;
+mod keyboard;
 mod lessons;
 mod studio;
 mod walk;
@@ -43,6 +45,12 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
+/// As if it were opened from a picture.
+fn at_rest_on(scene: Scene) -> Start {
+    let opening = Opening { original: scene.clone(), scene, file: Some("picture.png".into()), preset: None };
+    Start { opening: Some(opening), lesson: None }
+}
+
 impl Window {
     fn open_in(home: Arc<TempDir>, start: Start) -> Self {
         Self::built(home, |ctx, store| Studio::new(ctx, store, start))
@@ -58,14 +66,14 @@ impl Window {
     fn with_manual_jobs(scene: Scene) -> (Self, Manual) {
         let host = Manual::default();
         let jobs = Jobs::new(host.clone());
-        let start = Start { scene: Some(scene), is_from_file: true, lesson: None };
+        let start = at_rest_on(scene);
         let studio = |ctx: &_, store| Studio::with_workers(ctx, store, start, Worker::start(|| {}), jobs);
         (Self::built(Arc::new(TempDir::new().unwrap()), studio), host)
     }
 
     /// At rest on a preset, changed by `key=value` words.
     fn showing(preset: &str, settings: &str) -> Self {
-        let start = Start { scene: Some(scene(preset, settings)), is_from_file: true, lesson: None };
+        let start = at_rest_on(scene(preset, settings));
         Self::open_in(Arc::new(TempDir::new().unwrap()), start)
     }
 

@@ -32,6 +32,7 @@ fn each_main_slider_changes_the_frame_as_one_undo_step() {
         ("Octaves", "noise.octaves"),
         ("Persistence", "noise.persistence"),
         ("Lacunarity", "noise.lacunarity"),
+        ("Scale", "view.span"),
         ("Flow speed", "flow.speed"),
     ] {
         window.drag_slider(label, 0.9);
@@ -116,7 +117,6 @@ fn a_mode_that_needs_another_basis_takes_it_and_says_so() {
 #[test]
 fn editing_the_rate_keeps_z() {
     let mut window = Window::showing("", "view.rate=0.1 view.step=600");
-    window.click("View and time");
     window.drag_slider("Time rate", 0.8);
     assert!(window.scene().view.rate > 0.7);
     assert_close(Sampler::new(&window.scene()).unwrap().z(), 1.0, 1e-9);
@@ -216,7 +216,37 @@ fn unfolding_a_section_leaves_undo_alone() {
     let mut window = Window::showing("earth", "view.loop=100000");
     window.click("Roll a seed");
     window.click("Planet");
-    assert!(window.shows("Day length"));
+    assert!(window.shows("Projection"));
     window.click("Undo");
     assert_eq!(window.scene(), scene("earth", "view.loop=100000"));
+}
+
+#[test]
+fn no_main_slider_is_dead() {
+    let unused = "noise.basis=perlin-classic noise.octaves=1 noise.stagger=false noise.warp=0";
+    for (mode, fifth) in [
+        ("mode=texture", "Time rate"),
+        ("mode=planet", "Spin"),
+        ("mode=flow flow.style=lines flow.ink_by=value", "Time rate"),
+    ] {
+        let mut window =
+            Window::showing("", &format!("{unused} {mode} flow.spacing=30 canvas.width=96 canvas.height=54"));
+        let first = window.scene();
+        for label in ["Seed", "Octaves", "Persistence", "Lacunarity", "Scale", fifth] {
+            window.drag_slider(label, 0.9);
+            let later = with(window.scene(), "view.step", window.scene().view.step + 20);
+            assert!(difference(&pixels(&later), &pixels(&first)).1 > 10, "{mode}: {label}");
+            assert_eq!(window.harness.state().document.is_playing, label == fifth);
+            window.click("Undo");
+        }
+    }
+}
+
+#[test]
+fn a_control_shows_the_value_that_is_used() {
+    let mut window = Window::showing("plotter", "flow.spacing=3 flow.width=8");
+    window.click("Field");
+    assert_eq!(window.harness.get_by_label("Spacing value").value().unwrap(), "20");
+    let window = Window::showing("", "noise.basis=perlin-classic noise.seed=5");
+    assert_eq!(window.harness.get_by_label("Seed value").value().unwrap(), "–");
 }

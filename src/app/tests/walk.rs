@@ -5,7 +5,7 @@ use super::*;
 use crate::testing::seeded;
 
 /// These reach beyond the window, or would keep the machine busy long after the test.
-const SKIPPED: [&str; 4] = ["Browse…", "Write the file", "Save figure", "Snapshot"];
+const SKIPPED: [&str; 5] = ["Browse…", "Write the file", "Save figure", "Snapshot", "Copy picture"];
 
 #[test]
 fn a_random_walk_never_panics_or_spoils_the_scene() {
@@ -17,7 +17,8 @@ fn a_random_walk_never_panics_or_spoils_the_scene() {
         for _ in 0..150 {
             let roles = [Role::Button, Role::Slider, Role::CheckBox, Role::ComboBox, Role::Image];
             let is_control = |node: &egui_kittest::kittest::AccessKitNode| {
-                roles.contains(&node.role()) && !SKIPPED.contains(&node.label().unwrap_or_default().as_str())
+                roles.contains(&node.role())
+                    && !SKIPPED.iter().any(|skipped| node.label().unwrap_or_default().starts_with(skipped))
             };
             let controls: Vec<_> = window.harness.query_all_by(is_control).collect();
             let control = controls.choose(&mut rng).unwrap();

@@ -1,12 +1,9 @@
 //! Buttons, and short rows of them.
 
-use egui::{Align, Button, Color32, Layout, ProgressBar, Response, RichText, Ui};
+use egui::{Align, Button, Color32, Label, Layout, ProgressBar, Response, RichText, Ui};
 
 use super::icons::Icon;
-use crate::{
-    app::{action::Action, command::Command, theme},
-    progress::Progress,
-};
+use crate::app::{action::Action, command::Command, file_jobs::JobStatus, theme};
 
 pub fn primary_button(text: &str) -> Button<'static> {
     Button::new(RichText::new(text).font(theme::bold(13.0)).color(Color32::WHITE)).fill(theme::ACCENT)
@@ -18,11 +15,10 @@ pub fn on_click(button: Response, command: Command) -> Option<Action> {
     button.on_hover_text(tooltip).clicked().then_some(Action::Run(command))
 }
 
-pub fn progress_row(ui: &mut Ui, progress: &Progress) -> Option<Action> {
-    let fraction = progress.fraction() as f32;
-    ui.add(ProgressBar::new(fraction).desired_width(180.0).desired_height(8.0));
+pub fn progress_row(ui: &mut Ui, JobStatus { fraction, estimate }: JobStatus) -> Option<Action> {
+    ui.add(ProgressBar::new(fraction as f32).desired_width(120.0).desired_height(8.0));
     let is_cancelled = ui.button("Cancel").clicked();
-    ui.weak(format!("{:.0}%", 100.0 * fraction));
+    ui.add(Label::new(RichText::new(format!("{:.0}%   {estimate}", (100.0 * fraction).floor())).weak()).truncate());
     ui.ctx().request_repaint_after_secs(0.1);
     is_cancelled.then_some(Action::CancelFileJob)
 }

@@ -2,10 +2,10 @@
 
 use egui::{Align, ComboBox, DragValue, Label, Layout, Response, Sense, Slider, SliderClamping, Ui, vec2};
 
-use crate::param::Range;
+use crate::{app::theme, param::Range};
 
 const LABEL_WIDTH: f32 = 96.0;
-pub const VALUE_WIDTH: f32 = 54.0;
+const VALUE_WIDTH: f32 = 54.0;
 
 /// A label in the left column, and whatever `add` puts beside it.
 pub fn row<R>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> R) -> (Response, R) {
@@ -27,6 +27,11 @@ pub fn checkbox(ui: &mut Ui, name: &str, is_on: &mut bool) -> Response {
 
 /// A field that takes any allowed value, typed or dragged.
 pub fn field(ui: &mut Ui, number: &mut f64, range: Range, is_whole: bool, name: &str, least_width: f32) -> Response {
+    ui.spacing_mut().button_padding.x = 4.0;
+    ui.add(drag_value(number, range, is_whole).min_size(vec2(least_width, 0.0))).accessible_name(name)
+}
+
+fn drag_value(number: &mut f64, range: Range, is_whole: bool) -> DragValue<'_> {
     let speed = if range.logarithmic {
         number.abs().max(range.slider[0]) / 100.0
     } else {
@@ -43,12 +48,10 @@ pub fn field(ui: &mut Ui, number: &mut f64, range: Range, is_whole: bool, name: 
         .speed(speed)
         .update_while_editing(false)
         .custom_formatter(short);
-    let field = field.max_decimals(if is_whole { 0 } else { 4 }).min_size(vec2(least_width, 0.0));
-    ui.spacing_mut().button_padding.x = 4.0;
-    ui.add(field).accessible_name(name)
+    field.max_decimals(if is_whole { 0 } else { 4 })
 }
 
-pub fn track(ui: &mut Ui, number: &mut f64, range: Range, is_whole: bool, name: &str) -> Response {
+fn track(ui: &mut Ui, number: &mut f64, range: Range, is_whole: bool, name: &str) -> Response {
     ui.spacing_mut().slider_width = ui.available_width();
     // The handle's size follows the row's height.
     ui.spacing_mut().interact_size.y = 16.0;
@@ -64,6 +67,41 @@ pub fn number(ui: &mut Ui, number: &mut f64, range: Range, is_whole: bool, name:
         track(ui, number, range, is_whole, name)
     });
     both.inner
+}
+
+/// Its name and value above, and the whole width to drag in.
+pub struct LargeSlider<'a> {
+    pub name: &'a str,
+    pub range: Range,
+    pub is_whole: bool,
+    /// A value that the picture does not use is not shown.
+    pub is_in_use: bool,
+}
+
+impl LargeSlider<'_> {
+    /// `extra` may add buttons beside the value. Gives its label and its track.
+    pub fn show(&self, ui: &mut Ui, number: &mut f64, extra: impl FnOnce(&mut Ui)) -> [Response; 2] {
+        let Self { name, range, is_whole, is_in_use } = *self;
+        let both = ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            let label = ui.horizontal(|ui| {
+                let label = ui.add(Label::new(theme::title(name, 13.5)).sense(Sense::CLICK));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    let mut value = drag_value(number, range, is_whole).min_size(vec2(VALUE_WIDTH, 0.0));
+                    if !is_in_use {
+                        value = value.custom_formatter(|_, _| "–".into());
+                    }
+                    ui.spacing_mut().button_padding.x = 4.0;
+                    ui.add(value).accessible_name(format!("{name} value"));
+                    extra(ui);
+                });
+                label
+            });
+            ui.visuals_mut().slider_trailing_fill = is_in_use;
+            [label.inner, track(ui, number, range, is_whole, name)]
+        });
+        both.inner
+    }
 }
 
 /// As wide as there is room for. Gives the entry that was clicked.

@@ -1,17 +1,18 @@
 //! Controls for a scene's parameters, built from their declarations. Drawing one never edits: it
 //! asks for an edit when the hand changes it.
 
-use egui::{Align, CollapsingHeader, Color32, Label, Layout, Response, RichText, Sense, Ui};
+use egui::{Align, CollapsingHeader, Color32, Layout, Response, RichText, Ui};
 
 use super::{
-    fields::{VALUE_WIDTH, checkbox, drop_down, field, number, row, track},
+    fields::{LargeSlider, checkbox, drop_down, field, number, row},
     gradient, segments,
     swatch::swatch,
 };
 use crate::{
     app::{action::Action, editing::edit, theme},
-    param::{Param, Range, Rule, Value},
+    param::{Param, Range, Rule, Value, range},
     scene::Scene,
+    view::{MAX_STEPS, STEPS_PER_SECOND},
 };
 
 pub struct Form<'a> {
@@ -71,13 +72,13 @@ impl Form<'_> {
 
     /// `extra` may add a button at the right end of the row.
     fn control_with(&mut self, key: &str, extra: impl FnOnce(&mut Ui) -> Option<Action>) -> bool {
-        let (param, before) = self.scene.param(key);
+        let (param, own) = self.scene.param(key);
+        let before = self.scene.overridden(key).map_or(own, |(used, _)| used.into());
         let mut value = before.clone();
         let mut action = None;
         let shown = self.ui.push_id(key, |ui| {
-            if let Value::Palette(palette) = &mut value {
-                let mut wants_import = false;
-                let label = gradient::editor(ui, param.label, palette, &mut wants_import);
+            if let (Rule::Palette { has_alpha }, Value::Palette(palette)) = (param.rule, &mut value) {
+                let (label, wants_import) = gradient::editor(ui, param.label, palette, has_alpha);
                 action = wants_import.then(|| Action::ImportPalette(key.into()));
                 return (label, None);
             }
@@ -99,31 +100,42 @@ impl Form<'_> {
         is_changed
     }
 
-    /// One of the main sliders: its name and value above, and the whole width to drag in. `extra`
-    /// may add buttons beside the value.
-    pub fn large_slider(&mut self, key: &str, disabled_because: Option<&str>, extra: impl FnOnce(&mut Ui)) {
+    /// `name` stands in for the key's own label, and `extra` may add buttons beside the value.
+    pub fn large_slider(&mut self, key: &str, name: Option<&str>, is_in_use: bool, extra: impl FnOnce(&mut Ui)) {
         let (param, Value::Number(before)) = self.scene.param(key) else { return };
         let (Rule::Real(range) | Rule::Whole(range)) = param.rule else { return };
         let is_whole = matches!(param.rule, Rule::Whole(_));
         let mut number = before;
-        let shown = self.ui.add_enabled_ui(disabled_because.is_none(), |ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            let label = ui.horizontal(|ui| {
-                let label = ui.add(Label::new(theme::title(param.label, 13.5)).sense(Sense::CLICK));
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    field(ui, &mut number, range, is_whole, &format!("{} value", param.label), VALUE_WIDTH);
-                    extra(ui);
-                });
-                label
-            });
-            (label.inner, track(ui, &mut number, range, is_whole, param.label))
-        });
+        let [label, track] = LargeSlider { name: name.unwrap_or(param.label), range, is_whole, is_in_use }.show(
+            self.ui,
+            &mut number,
+            extra,
+        );
         if number != before {
             self.set(key, number);
         }
-        let (label, slider) = shown.inner;
-        let reason = disabled_because.unwrap_or_default();
-        self.explain(key, label.on_disabled_hover_text(reason), Some(slider.on_disabled_hover_text(reason)));
+        self.explain(key, label, Some(track));
+    }
+
+    /// `view.loop`, as a switch and a length. Says whether it was turned on.
+    pub fn loop_in_seconds(&mut self) -> bool {
+        const USUAL_SECONDS: f64 = 8.0;
+        let before = f64::from(self.scene.view.period) / STEPS_PER_SECOND;
+        let mut loops = before > 0.0;
+        let (label, switch) = row(self.ui, "Loop", |ui| checkbox(ui, "Loop", &mut loops));
+        label.on_hover_text("Makes the last frame lead to the first. It sets view.loop.");
+        let mut seconds = before;
+        if switch.changed() {
+            seconds = if loops { USUAL_SECONDS } else { 0.0 };
+        } else if loops {
+            let allowed = range(0.1, (MAX_STEPS / STEPS_PER_SECOND).floor()).slider(1.0, 60.0).logarithmic();
+            row(self.ui, "Seconds", |ui| number(ui, &mut seconds, allowed, false, "Seconds"));
+        }
+        if seconds != before {
+            // A tenth of a second holds whole frames at the usual rates.
+            self.set("view.loop", (seconds * 10.0).round() * (STEPS_PER_SECOND / 10.0));
+        }
+        switch.changed() && loops
     }
 
     /// A part of the form that folds away.
@@ -150,6 +162,9 @@ impl Form<'_> {
             response.on_hover_ui(|ui| {
                 let default = Scene::default().get(key).unwrap_or_default();
                 ui.label(self.scene.param(key).0.help);
+                if let Some((_, why)) = self.scene.overridden(key) {
+                    ui.label(format!("This is the value in use: {why}."));
+                }
                 ui.label(
                     RichText::new(format!("{key}. Double-click the name to reset it to {default}.")).small().weak(),
                 );

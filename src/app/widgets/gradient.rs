@@ -1,27 +1,31 @@
 //! The palette's control: a list of built-ins, and an editor for its stops.
 
 use egui::{
-    Align, Button, ComboBox, Key, Layout, Mesh, Painter, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, pos2,
-    vec2,
+    Button, Color32, ComboBox, DragValue, Key, Mesh, Painter, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo,
+    pos2, vec2,
 };
 
-use super::{color32, fields::row, swatch::swatch};
-use crate::color::{MAX_STOPS, Palette, Stop};
+use super::{color32, fields::row, preview::paint_checkers, swatch::swatch};
+use crate::color::{Palette, Rgb, Rgba, Stop};
 
 const BAR_HEIGHT: f32 = 20.0;
 const HANDLE_RADIUS: f32 = 6.0;
 /// A built-in has more stops than can be told apart on the bar, so editing starts from fewer.
 const MOST_BUILTIN_HANDLES: usize = 9;
+/// More would hide one another. Such a palette can be reduced to a few.
+const MOST_HANDLES: usize = 48;
+const REDUCED_STOPS: usize = 16;
 
 pub fn paint_bar(painter: &Painter, rect: Rect, palette: &Palette) {
     let columns = (rect.width() / 2.0).max(1.0) as u32;
     let mut mesh = Mesh::default();
     for column in 0..=columns {
         let fraction = column as f32 / columns as f32;
+        let Rgba(Rgb([r, g, b]), alpha) = palette.rgba_at(fraction.into());
         for y in [rect.top(), rect.bottom()] {
             mesh.colored_vertex(
                 pos2(rect.left() + fraction * rect.width(), y),
-                color32(palette.color_at(fraction.into())),
+                Color32::from_rgba_unmultiplied(r, g, b, alpha),
             );
         }
     }
@@ -31,31 +35,53 @@ pub fn paint_bar(painter: &Painter, rect: Rect, palette: &Palette) {
     painter.add(mesh);
 }
 
-/// Gives its label.
-pub fn editor(ui: &mut Ui, label: &str, palette: &mut Palette, wants_import: &mut bool) -> Response {
+/// Gives its label, and whether to import colors.
+pub fn editor(ui: &mut Ui, label: &str, palette: &mut Palette, has_alpha: bool) -> (Response, bool) {
     let (label_response, ()) = row(ui, label, |ui| builtins(ui, label, palette));
-    let shown = match palette.name() {
-        Some(_) if palette.stops().len() > MOST_BUILTIN_HANDLES => {
-            Palette::even(&palette.swatches(MOST_BUILTIN_HANDLES))
+    if palette.stops().len() > MOST_HANDLES && palette.name().is_none() {
+        many_stops(ui, palette);
+    } else {
+        few_stops(ui, label, palette, has_alpha);
+    }
+    let buttons = ui.horizontal(|ui| {
+        if ui.button("Reverse").clicked() {
+            *palette = palette.reversed();
         }
-        _ => palette.clone(),
-    };
+        ui.button("Import…").on_hover_text("From a palette file, a pasted list or a link to coolors.co").clicked()
+    });
+    ui.add_space(2.0);
+    (label_response, buttons.inner)
+}
+
+fn many_stops(ui: &mut Ui, palette: &mut Palette) {
+    let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), BAR_HEIGHT), Sense::hover());
+    paint_framed_bar(ui, bar, palette);
+    ui.horizontal(|ui| {
+        ui.weak(format!("{} colors", palette.stops().len()));
+        if ui.button(format!("Reduce to {REDUCED_STOPS}")).on_hover_text("Few enough to edit one by one").clicked() {
+            *palette = palette.resampled(REDUCED_STOPS);
+        }
+    });
+}
+
+fn few_stops(ui: &mut Ui, label: &str, palette: &mut Palette, has_alpha: bool) {
+    let is_crowded = palette.name().is_some() && palette.stops().len() > MOST_BUILTIN_HANDLES;
+    let shown = if is_crowded { palette.resampled(MOST_BUILTIN_HANDLES) } else { palette.clone() };
     let mut stops = shown.stops().to_vec();
     let id = ui.make_persistent_id("stop");
     let mut chosen = ui.data(|data| data.get_temp(id)).unwrap_or(0).min(stops.len() - 1);
     stop_bar(ui, label, palette, &mut stops, &mut chosen);
 
     ui.horizontal(|ui| {
-        swatch(ui, &format!("{label} stop color"), &mut stops[chosen].color).on_hover_text("Recolor the chosen stop");
+        let Rgba(color, alpha) = &mut stops[chosen].color;
+        swatch(ui, &format!("{label} stop color"), color).on_hover_text("Recolor the chosen stop");
+        if has_alpha {
+            let field = ui.add(DragValue::new(alpha).prefix("Alpha ").update_while_editing(false));
+            field.accessible_name(format!("{label} stop alpha")).on_hover_text("From 0, which is clear, to 255");
+        }
         if ui.add_enabled(stops.len() > 1, Button::new("Delete")).on_hover_text("Delete the chosen stop").clicked() {
             stops.remove(chosen);
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            *wants_import = ui.button("Import…").on_hover_text("From a .gpl or .hex file, or a pasted list").clicked();
-            if ui.button("Reverse").clicked() {
-                *palette = palette.reversed();
-            }
-        });
     });
     if stops != shown.stops() {
         let moved = stops.get(chosen).copied();
@@ -63,8 +89,14 @@ pub fn editor(ui: &mut Ui, label: &str, palette: &mut Palette, wants_import: &mu
         chosen = palette.stops().iter().position(|stop| Some(*stop) == moved).unwrap_or(0);
     }
     ui.data_mut(|data| data.insert_temp(id, chosen));
-    ui.add_space(2.0);
-    label_response
+}
+
+fn paint_framed_bar(ui: &Ui, bar: Rect, palette: &Palette) {
+    if palette.has_alpha() {
+        paint_checkers(ui, bar);
+    }
+    paint_bar(ui.painter(), bar, palette);
+    ui.painter().rect_stroke(bar, 0, ui.visuals().window_stroke, egui::StrokeKind::Outside);
 }
 
 fn builtins(ui: &mut Ui, label: &str, palette: &mut Palette) {
@@ -111,10 +143,10 @@ fn stop_bar(ui: &mut Ui, label: &str, palette: &Palette, stops: &mut Vec<Stop>, 
             stops[*chosen].position = position;
         } else if response.clicked()
             && (x_of(&stops[*chosen]) - pointer.x).abs() > HANDLE_RADIUS
-            && stops.len() < MAX_STOPS
+            && stops.len() < MOST_HANDLES
         {
             *chosen = stops.len();
-            stops.push(Stop { position, color: palette.color_at(position) });
+            stops.push(Stop { position, color: palette.rgba_at(position) });
         }
     }
 
@@ -125,8 +157,7 @@ fn stop_bar(ui: &mut Ui, label: &str, palette: &Palette, stops: &mut Vec<Stop>, 
 
     let painter = ui.painter();
     let visuals = ui.visuals();
-    paint_bar(painter, bar, palette);
-    painter.rect_stroke(bar, 0, visuals.window_stroke, egui::StrokeKind::Outside);
+    paint_framed_bar(ui, bar, palette);
     for (index, stop) in stops.iter().enumerate() {
         let ring = if index == *chosen {
             Stroke::new(2.0, visuals.strong_text_color())
@@ -135,7 +166,7 @@ fn stop_bar(ui: &mut Ui, label: &str, palette: &Palette, stops: &mut Vec<Stop>, 
         };
         let center = pos2(x_of(stop), bar.bottom() + HANDLE_RADIUS + 3.0);
         painter.vline(center.x, bar.bottom() - 3.0..=center.y, ring);
-        painter.circle(center, HANDLE_RADIUS - 1.0, color32(stop.color), ring);
+        painter.circle(center, HANDLE_RADIUS - 1.0, color32(stop.color.0), ring);
     }
     response.on_hover_text("Click to add a stop. Drag one to move it.");
 }

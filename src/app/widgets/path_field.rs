@@ -38,6 +38,15 @@ impl PathField {
         Self { wants_focus: true, ..self }
     }
 
+    /// There is never more than one.
+    fn id() -> egui::Id {
+        egui::Id::unique("path")
+    }
+
+    pub fn has_focus(ctx: &egui::Context) -> bool {
+        ctx.memory(|memory| memory.has_focus(Self::id()))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.text.trim().is_empty()
     }
@@ -69,6 +78,7 @@ impl PathField {
                 self.browse(ui.ctx().clone());
             }
             let field = TextEdit::singleline(&mut self.text)
+                .id(Self::id())
                 .hint_text("Type a path")
                 .margin(5)
                 .desired_width(ui.available_width());

@@ -1,21 +1,21 @@
 //! Pictures that a job computes: thumbnails, previews and figures.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui, emath::GuiRounding, pos2, vec2};
 
 use crate::{
-    geometry::Size,
+    geometry::{Region, Size},
     jobs::{Jobs, Latest},
     plan::Plan,
     progress::Abort,
-    render::{Alpha, Renderer},
+    render::{Alpha, Edits, Renderer},
     scene::{Map, Scene},
 };
 
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
-pub fn image_of(size: Size, pixels: Vec<u32>) -> ColorImage {
+fn image_of(size: Size, pixels: Vec<u32>) -> ColorImage {
     ColorImage::new([size.width, size.height], bytemuck::cast_vec(pixels))
 }
 
@@ -93,6 +93,33 @@ impl PlanPreview {
         let rect = fitted(ui, scene.canvas.size(), room);
         self.paint_plan(ui, rect, jobs, Plan::at(scene, Map::Color, scene.shown_step()));
         rect
+    }
+}
+
+/// For a plan that plays. Its renderer lives on, so that a flow only takes the steps between two pictures.
+#[derive(Default)]
+pub struct MovingPreview {
+    preview: Preview<(Plan, Size, Region)>,
+    renderer: Arc<Mutex<Renderer>>,
+}
+
+impl MovingPreview {
+    pub fn blocky() -> Self {
+        Self { preview: Preview::blocky(), ..Self::default() }
+    }
+
+    /// Shows `region` of the plan as it is drawn at `size`.
+    pub fn paint(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, plan: Plan, size: Size, region: Region) {
+        let renderer = self.renderer.clone();
+        self.preview.paint(ui, rect, jobs, &(plan, size, region), move |(plan, ..), abort| {
+            let mut renderer = renderer.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut pixels = vec![0; region.size().area()];
+            renderer.prepare(plan, size, region, Edits::Replay);
+            // Stopping between steps keeps them for the next picture.
+            renderer.advance(&mut |_| abort(), &|| false);
+            renderer.paint(region, &mut pixels, Alpha::Premultiplied, abort);
+            image_of(region.size(), pixels)
+        });
     }
 }
 

@@ -6,7 +6,7 @@ use std::io::Write;
 
 use glam::dvec2;
 
-use super::{Run, paper};
+use super::{paper, run::Run};
 use crate::{
     color::Rgb,
     error::{Error, Result},
@@ -52,7 +52,7 @@ pub(super) fn write(run: &Run, scene: &Scene, file: &mut impl Write) -> Result<(
     for (number, (color, paths)) in (1..).zip(layers) {
         writeln!(
             file,
-            r#"<g id="pen{number}" inkscape:groupmode="layer" inkscape:label="{number} {color}" fill="none" stroke="{color}" stroke-width="{:.4}" stroke-linecap="round" stroke-linejoin="round">"#,
+            r#"<g id="pen{number}" inkscape:groupmode="layer" inkscape:label="{number} {color}" fill="none" stroke="{color}" stroke-width="{:.4}" stroke-linecap="butt" stroke-linejoin="round">"#,
             flow.ink.width * scale.x
         )?;
         for path in route::ordered(paths) {

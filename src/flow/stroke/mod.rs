@@ -5,7 +5,7 @@
 //!
 //! - A stroke starts along the edge on which the one before it ended, so a turn opens no wedge.
 //! - Where the path has already covered the fraction `behind` of a pixel, `a` is divided by
-//!   `1 - alpha * behind`. Two strokes that fraction a pixel then ink it just as one would.
+//!   `1 - alpha * behind`. Two strokes that share a pixel then ink it just as one would.
 
 mod batch;
 #[cfg(any(test, feature = "bench-internals"))]

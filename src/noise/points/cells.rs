@@ -38,7 +38,7 @@ pub fn find_gradients<S: Simd>(
 ) {
     let pairs = ByteTable::new(lattice.gradients[0].simd, &lattice.plain.gradient_pairs);
     for (vector, place @ [x, y, z]) in places.iter().enumerate() {
-        // Neighboring pixels mostly distance their cells. With wide registers, hashing is too quick to skip.
+        // Neighboring pixels mostly share their cells. With wide registers, hashing is too quick to skip.
         if !has_wide_registers(x.cells.simd) && vector > 0 && have_same_cells(place, &places[vector - 1]) {
             gradients[vector] = gradients[vector - 1];
             continue;

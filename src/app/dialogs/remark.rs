@@ -1,0 +1,99 @@
+//! The lines under the export dialog's controls: why a file can't be written, or what it will be.
+
+use std::{thread, time::Duration};
+
+use egui::Ui;
+
+use super::purposes::Purpose;
+use crate::{
+    error::{Error, Result},
+    export::{Estimate, Export, Format, Frames, paper::millimeters_of, warnings::likely_clipping},
+    jobs::{Jobs, Latest, Priority},
+    scene::{Map, Scene},
+};
+
+pub struct Remark {
+    clipping: Latest<Scene, Option<String>>,
+    estimate: Latest<(Scene, Format), Estimate>,
+}
+
+impl Default for Remark {
+    fn default() -> Self {
+        // A trial needs all the cores, as the export will have them.
+        Self { clipping: Latest::default(), estimate: Latest::new(Priority::Snapshot) }
+    }
+}
+
+impl Remark {
+    /// `is_idle` is whether no file is being written.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        purpose: Purpose,
+        draft: &Scene,
+        export: &Result<Export>,
+        is_idle: bool,
+        jobs: &Jobs,
+    ) {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let export = match export {
+            Ok(export) => export,
+            Err(error) => return refusal(ui, purpose, draft, error),
+        };
+        let estimate = is_idle.then(|| self.estimate(export, jobs)).flatten().unwrap_or_default();
+        ui.weak(format!("{}{estimate}", summary(purpose, export)));
+        let clipping = self.clipping(export, jobs).map(|clipping| format!("{clipping}. Fit would keep them"));
+        if let Some(warning) = clipping.as_ref().or(export.warnings().first()) {
+            ui.colored_label(ui.visuals().warn_fg_color, format!("{warning}."));
+        }
+    }
+
+    fn clipping(&mut self, export: &Export, jobs: &Jobs) -> Option<String> {
+        if export.scene().export.map == Map::Color || export.format().abilities().has_floats {
+            return None;
+        }
+        self.clipping.get(jobs, export.scene(), likely_clipping)?.clone()
+    }
+
+    fn estimate(&mut self, export: &Export, jobs: &Jobs) -> Option<String> {
+        /// Long enough to see whether the hand is still moving.
+        const PAUSE: Duration = Duration::from_millis(300);
+        let trial = export.clone();
+        let estimate =
+            *self.estimate.get_fresh(jobs, &(export.scene().clone(), export.format()), move |_, abort| {
+                thread::sleep(PAUSE);
+                if abort() { Estimate::default() } else { trial.estimate(abort) }
+            })?;
+        let size = estimate.size().map(|size| format!(" and {size}")).unwrap_or_default();
+        Some(format!(" It takes about {}{size}.", estimate.time()?))
+    }
+}
+
+fn refusal(ui: &mut Ui, purpose: Purpose, draft: &Scene, error: &Error) {
+    match purpose {
+        Purpose::Plotter if !draft.is_lines() => ui.weak("A plotter draws lines, and this scene has none yet."),
+        Purpose::Animation if !draft.moves() => ui.weak("Nothing moves in this scene yet. Turn on Loop."),
+        _ => ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
+    };
+}
+
+fn summary(purpose: Purpose, export: &Export) -> String {
+    let scene = export.scene();
+    let [width, height] = millimeters_of(scene);
+    let size = export.format().stored_size(scene.canvas.size());
+    let pixels = format!("{} × {} pixels", size.width, size.height);
+    match purpose {
+        Purpose::Print => format!("{pixels}, which print at {width:.0} × {height:.0} mm."),
+        Purpose::Plotter => format!("{width:.0} × {height:.0} mm, with one layer for each pen."),
+        Purpose::Animation => {
+            let frames = Frames::new(scene).count;
+            let seconds = f64::from(frames) / f64::from(scene.export.fps);
+            let ending = if scene.view.period > 0 && !scene.is_drawing() { ", in a perfect loop" } else { "" };
+            format!("{frames} frames of {pixels}: {seconds:.1} seconds{ending}.")
+        }
+        _ if export.format() == Format::Png => {
+            format!("{pixels}. The PNG carries its scene: open it to come back here.")
+        }
+        _ => format!("{pixels}."),
+    }
+}

@@ -1,0 +1,38 @@
+//! The main sliders, and the folded sections below them.
+
+mod main_sliders;
+mod sections;
+
+use egui::{Frame, Margin, ScrollArea, Ui};
+
+use super::{action::Action, focus, widgets::form::Form};
+use crate::{geometry::Size, scene::Scene};
+
+pub struct Sidebar<'a> {
+    pub scene: &'a Scene,
+    /// Shows the main sliders alone.
+    pub is_brief: bool,
+    /// The room that the canvas has.
+    pub room: Size,
+    /// How many octaves are coarser than a pixel.
+    pub octaves_shown: usize,
+    pub sea_level: Option<f64>,
+}
+
+impl Sidebar<'_> {
+    pub fn show(&self, ui: &mut Ui) -> Vec<Action> {
+        let margin = Margin { left: 14, right: 14, top: 10, bottom: 4 };
+        let main_sliders =
+            |ui: &mut Ui| Form::show(ui, self.scene, |form| main_sliders::show(form, self.octaves_shown));
+        let mut actions = Frame::new().inner_margin(margin).show(ui, main_sliders).inner;
+        if !self.is_brief {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                let sections =
+                    |ui: &mut Ui| Form::show(ui, self.scene, |form| sections::show(form, self.room, self.sea_level));
+                actions.extend(Frame::new().inner_margin(Margin { top: 0, ..margin }).show(ui, sections).inner);
+                focus::follow(ui);
+            });
+        }
+        actions
+    }
+}

@@ -1,0 +1,59 @@
+//! Roughly what each part of an export costs, so that its progress runs evenly in time. The unit is about
+//! a nanosecond, and only the ratios matter.
+
+use crate::{
+    flow::{FlowPlan, Marks},
+    geometry::{CANVAS_WIDTH, Region, Size},
+    plan::{Plan, Surface},
+};
+
+/// Painting and encoding a pixel, beside its noise.
+const PIXEL: f64 = 6.0;
+const PARTICLE_STEP: f64 = 6.0;
+const STROKE: f64 = 20.0;
+const INKED_PIXEL: f64 = 0.8;
+const TRACED_POINT: f64 = 200.0;
+
+fn sample(plan: &Plan) -> f64 {
+    let noise = &plan.source.noise;
+    let is_on_grid = plan.values.surface.chart().is_none() && noise.basis.blends_corners() && noise.warp == 0.0;
+    noise.octaves as f64 * if is_on_grid { 0.15 } else { 2.0 }
+}
+
+/// Of whole rows of a picture.
+pub fn painting(plan: &Plan, size: Size, rows: Region) -> f64 {
+    let sampled = match plan.values.surface {
+        Surface::Plane { .. } => rows.size().area() as f64,
+        Surface::Sphere { chart, .. } => {
+            let [across, down] = chart.window.plane_from_pixels(size, false);
+            let on_planet = |row: isize| {
+                let y = down.at(row as f64);
+                if y.abs() > 1.0 {
+                    0.0
+                } else {
+                    (2.0 * chart.projection.row(y).1 / across.step()).min(size.width as f64)
+                }
+            };
+            (rows.top..rows.top + rows.height as isize).map(on_planet).sum()
+        }
+    };
+    rows.size().area() as f64 * PIXEL + sampled * sample(plan)
+}
+
+/// Of bringing the ink of `rows` to the plan's step: from `earlier_step` if it is there, or else from nothing.
+pub fn inking(plan: &Plan, size: Size, rows: Region, earlier_step: Option<i64>) -> f64 {
+    let Some(FlowPlan { field, marks, ink, step }) = &plan.flow else { return 0.0 };
+    let area = field.viewport.canvas_extent().element_product();
+    let trails = match marks {
+        Marks::Lines(lines) => return TRACED_POINT * area / (lines.spacing * (lines.spacing / 4.0).min(2.0)),
+        Marks::Trails(trails) => trails,
+    };
+    let first = trails.first_step(*step);
+    let steps = step - earlier_step.filter(|earlier| (first..=*step).contains(earlier)).unwrap_or(first);
+    let inked_steps = if trails.is_stream() { steps.min(trails.fade.into()) } else { steps };
+
+    let pixels_per_unit = size.width as f64 / CANVAS_WIDTH;
+    let stroke_side = (ink.width + field.speed) * pixels_per_unit * 0.7 + 3.0;
+    let stroke = STROKE + INKED_PIXEL * stroke_side.powi(2) * rows.height as f64 / size.height as f64;
+    trails.population as f64 * (steps as f64 * PARTICLE_STEP + inked_steps as f64 * stroke)
+}

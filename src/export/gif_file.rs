@@ -1,0 +1,177 @@
+//! GIF. All frames share one palette, and a pixel's index depends only on its color and its place, so
+//! whatever stands still in the scene stands still in the file.
+
+use std::io::Write;
+
+use color_quant::NeuQuant;
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::{Frames, animation::each_frame, run::Run};
+use crate::{
+    error::{Error, Result},
+    hash,
+    render::Alpha,
+    scene::Scene,
+};
+
+/// The last index is kept for clear pixels.
+const COLORS: usize = 255;
+const CLEAR: u8 = 255;
+const SAMPLED_FRAMES: u32 = 8;
+const SAMPLES_PER_FRAME: usize = 8192;
+
+pub fn write(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
+    let palette = SharedPalette::fitted_to(&sample_colors(run, scene)?);
+    let width = scene.canvas.width as u16;
+    let height = scene.canvas.height as u16;
+    let mut encoder = gif::Encoder::new(file, width, height, &palette.bytes()).map_err(Error::system)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::system)?;
+    // Delays are whole hundredths of a second. Rounding the start times keeps the total right.
+    let start = |number: u32| (100 * number + scene.export.fps / 2) / scene.export.fps;
+    each_frame(run, scene, |run, number, frame| {
+        let mut pixels = Vec::new();
+        run.color_bands(frame, Alpha::Straight, |band| {
+            pixels.extend_from_slice(band);
+            Ok(())
+        })?;
+        let indices = palette.indices(&pixels, width.into());
+        let mut picture =
+            gif::Frame::from_indexed_pixels(width, height, indices, scene.is_translucent().then_some(CLEAR));
+        picture.delay = (start(number + 1) - start(number)) as u16;
+        picture.dispose = gif::DisposalMethod::Background;
+        encoder.write_frame(&picture).map_err(Error::system)
+    })?;
+    encoder.into_inner().map(drop).map_err(Error::system)
+}
+
+fn is_clear([.., alpha]: [u8; 4]) -> bool {
+    alpha < 128
+}
+
+fn as_vector([r, g, b, _]: [u8; 4]) -> Vec3 {
+    Vec3::new(r.into(), g.into(), b.into())
+}
+
+/// From frames all through the animation, up to the last.
+fn sample_colors(run: &mut Run, scene: &Scene) -> Result<Vec<[u8; 4]>> {
+    let frames = Frames::new(scene);
+    let count = SAMPLED_FRAMES.min(frames.count);
+    let sampled = || (1..=count).map(|part| frames.scene(frames.count * part / count - 1));
+    run.expect(sampled());
+    let area = scene.canvas.size().area();
+    let mut colors = Vec::new();
+    for frame in sampled() {
+        // A stride that is prime does not stay in a few columns.
+        let stride =
+            [1, 7, 31, 113, 251, 1009].into_iter().rfind(|stride| stride * SAMPLES_PER_FRAME <= area).unwrap_or(1);
+        run.color_bands(&frame, Alpha::Straight, |band| {
+            let opaque = band.iter().step_by(stride).filter(|&&pixel| !is_clear(pixel));
+            colors.extend(opaque.map(|&[r, g, b, _]| [r, g, b, u8::MAX]));
+            Ok(())
+        })?;
+    }
+    Ok(colors)
+}
+
+/// In order of brightness, which bounds the search for the nearest.
+struct SharedPalette(Vec<Vec3>);
+
+/// Two colors of the palette, and in how many of 64 places the second is used.
+#[derive(Clone, Copy, Default)]
+struct Mixture {
+    indices: [u8; 2],
+    weight: u8,
+}
+
+impl SharedPalette {
+    /// NeuQuant's colors, each then moved a few times to the mean of the samples that it is nearest to.
+    fn fitted_to(samples: &[[u8; 4]]) -> Self {
+        const ROUNDS: usize = 8;
+        let first = NeuQuant::new(1, COLORS, samples.as_flattened()).color_map_rgba();
+        let mut palette = Self::sorted(first.as_chunks().0.iter().map(|&color| as_vector(color)).collect());
+        for _ in 0..ROUNDS {
+            let nearest: Vec<usize> = samples.par_iter().map(|&sample| palette.nearest(as_vector(sample))).collect();
+            let mut sums = [(Vec3::ZERO, 0.0); COLORS];
+            let mut misses = Vec::new();
+            for (&sample, index) in samples.iter().zip(nearest) {
+                sums[index].0 += as_vector(sample);
+                sums[index].1 += 1.0;
+                misses.push((palette.0[index].distance_squared(as_vector(sample)) as u32, sample));
+            }
+            // A color that no sample wants goes to one that is served worst.
+            misses.sort_unstable();
+            misses.dedup();
+            let mut worst = || misses.pop().map_or(Vec3::ZERO, |(_, sample)| as_vector(sample));
+            palette =
+                Self::sorted(sums.map(|(sum, count)| if count > 0.0 { (sum / count).round() } else { worst() }).into());
+        }
+        palette
+    }
+
+    fn sorted(mut colors: Vec<Vec3>) -> Self {
+        colors.sort_by(|a, b| a.element_sum().total_cmp(&b.element_sum()));
+        Self(colors)
+    }
+
+    fn bytes(&self) -> Vec<u8> {
+        self.0.iter().chain([&Vec3::ZERO]).flat_map(|color| color.to_array().map(|level| level as u8)).collect()
+    }
+
+    fn nearest(&self, color: Vec3) -> usize {
+        let middle = self.0.partition_point(|entry| entry.element_sum() < color.element_sum());
+        let mut best = (f32::MAX, 0);
+        // Says whether any farther along can still be nearer.
+        let mut try_index = |&index: &usize| {
+            let gap = self.0[index] - color;
+            if gap.length_squared() < best.0 {
+                best = (gap.length_squared(), index);
+            }
+            gap.element_sum().powi(2) < 3.0 * best.0
+        };
+        (middle..self.0.len()).take_while(&mut try_index).count();
+        (0..middle).rev().take_while(&mut try_index).count();
+        best.1
+    }
+
+    /// The nearest color and one on the other side, so that their mean shows no bands.
+    fn mixture(&self, color: Vec3) -> Mixture {
+        let near = self.nearest(color);
+        let error = color - self.0[near];
+        let far = [2.0, 6.0].into_iter().map(|reach| self.nearest(color + reach * error)).find(|&far| far != near);
+        let Some(far) = far else { return Mixture { indices: [near as u8; 2], weight: 0 } };
+        let across = self.0[far] - self.0[near];
+        let weight = (error.dot(across) / across.length_squared().max(1.0)).clamp(0.0, 1.0);
+        Mixture { indices: [near as u8, far as u8], weight: (64.0 * weight).round() as u8 }
+    }
+
+    fn indices(&self, pixels: &[[u8; 4]], width: usize) -> Vec<u8> {
+        const CACHE_BITS: u32 = 15;
+        const ROWS_PER_TASK: usize = 128;
+        let mut indices = vec![CLEAR; pixels.len()];
+        indices.par_chunks_mut(ROWS_PER_TASK * width).zip(pixels.par_chunks(ROWS_PER_TASK * width)).for_each(
+            |(indices, pixels)| {
+                // Neighbors share most of their colors.
+                let mut cache = vec![([0; 4], Mixture::default()); 1 << CACHE_BITS];
+                for (y, (indices, pixels)) in indices.chunks_mut(width).zip(pixels.chunks(width)).enumerate() {
+                    for (x, (index, &pixel)) in
+                        indices.iter_mut().zip(pixels).enumerate().filter(|(_, (_, pixel))| !is_clear(**pixel))
+                    {
+                        let (known, mixture) =
+                            &mut cache[(hash::mix(u32::from_le_bytes(pixel)) >> (32 - CACHE_BITS)) as usize];
+                        if std::mem::replace(known, pixel) != pixel {
+                            *mixture = self.mixture(as_vector(pixel));
+                        }
+                        *index = mixture.indices[usize::from(bayer(x, y) < mixture.weight)];
+                    }
+                }
+            },
+        );
+        indices
+    }
+}
+
+/// The rank of a place in Bayer's pattern of 8 by 8, from 0 to 63.
+fn bayer(x: usize, y: usize) -> u8 {
+    (0..3).fold(0, |rank, bit| rank << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1)) as u8
+}

@@ -1,0 +1,182 @@
+//! An export in progress. It renders each picture from top to bottom, a band at a time, so that
+//! memory does not grow with it.
+
+use std::{
+    io::{self, Seek, SeekFrom, Write},
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use super::effort;
+use crate::{
+    error::Result,
+    geometry::{Region, Size},
+    plan::Plan,
+    progress::{Abort, Progress},
+    render::{Alpha, Edits, Renderer},
+    scene::Scene,
+};
+
+/// The pixels that go to an encoder at once.
+const BAND_PIXELS: usize = 1 << 20;
+/// The pixels of ink that are held at once, at 16 bytes each. A larger flow is replayed for each
+/// such part of it.
+const INK_PIXELS: usize = if cfg!(test) { 1 << 19 } else { 24 << 20 };
+
+pub struct Run<'a> {
+    /// Lives on from frame to frame, so a flow only takes the steps between them.
+    renderer: Renderer,
+    pub progress: &'a Progress,
+    /// Says when a trial has seen enough frames.
+    pub has_seen_enough: Abort<'a>,
+    pub bytes_written: &'a AtomicU64,
+    total_effort: f64,
+    spent_effort: f64,
+    last_step: Option<i64>,
+    /// The part of all the files' pixels that one picture is, and the part that has been written.
+    picture_weight: f64,
+    written_weight: f64,
+    /// How many heights were written, and how many of them were out of range.
+    pub heights: u64,
+    pub clipped_heights: u64,
+}
+
+/// The runs of rows whose ink is held at once.
+fn parts(plan: &Plan, size: Size) -> impl Iterator<Item = Region> {
+    let count = if plan.flow.is_some() { size.area().div_ceil(INK_PIXELS) } else { 1 };
+    let rows = size.height.div_ceil(count);
+    (0..size.height).step_by(rows).map(move |top| size.whole().rows(top, rows))
+}
+
+fn inking_effort(plan: &Plan, size: Size, part: Region, last_step: &mut Option<i64>) -> f64 {
+    let step = plan.flow.as_ref().filter(|_| part == size.whole()).map(|flow| flow.step);
+    effort::inking(plan, size, part, std::mem::replace(last_step, step))
+}
+
+impl<'a> Run<'a> {
+    pub fn new(progress: &'a Progress, bytes_written: &'a AtomicU64, has_seen_enough: Abort<'a>) -> Self {
+        Self {
+            renderer: Renderer::default(),
+            progress,
+            has_seen_enough,
+            bytes_written,
+            total_effort: 0.0,
+            spent_effort: 0.0,
+            last_step: None,
+            picture_weight: 0.0,
+            written_weight: 0.0,
+            heights: 0,
+            clipped_heights: 0,
+        }
+    }
+
+    /// Tells it of pictures that it is going to render, in their order, so that it can say how far it is.
+    pub fn expect(&mut self, scenes: impl Iterator<Item = Scene>) {
+        let mut last_step = None;
+        let mut painting = None;
+        for scene in scenes {
+            let plan = Plan::of(&scene);
+            let size = scene.canvas.size();
+            self.total_effort += *painting.get_or_insert_with(|| effort::painting(&plan, size, size.whole()));
+            self.total_effort +=
+                parts(&plan, size).map(|part| inking_effort(&plan, size, part, &mut last_step)).sum::<f64>();
+        }
+    }
+
+    /// From now on, each picture is one of `count` that are written.
+    pub fn begin_writing(&mut self, count: u32) {
+        self.picture_weight = 1.0 / f64::from(count);
+    }
+
+    /// Extrapolates from what has been written.
+    pub fn forecast_size(&self) {
+        // The first few bytes are headings.
+        let bytes = self.bytes_written.load(Relaxed);
+        if self.written_weight > 0.0 && bytes > 4096 {
+            self.progress.expect_bytes((bytes as f64 / self.written_weight) as u64);
+        }
+    }
+
+    pub fn color_bands(
+        &mut self,
+        scene: &Scene,
+        alpha: Alpha,
+        mut sink: impl FnMut(&[[u8; 4]]) -> Result<()>,
+    ) -> Result<()> {
+        let progress = self.progress;
+        let paint = |renderer: &mut Renderer, region, out: &mut [u32]| {
+            renderer.paint(region, out, alpha, &|| progress.is_cancelled());
+        };
+        self.bands(scene, paint, |pixels| sink(bytemuck::cast_slice(pixels)))
+    }
+
+    /// Heights are NaN outside a planet's outline.
+    pub fn height_bands(&mut self, scene: &Scene, sink: impl FnMut(&[f32]) -> Result<()>) -> Result<()> {
+        let progress = self.progress;
+        self.bands(scene, |renderer, region, out| renderer.measure(region, out, &|| progress.is_cancelled()), sink)
+    }
+
+    fn bands<T: Copy + Default + Send>(
+        &mut self,
+        scene: &Scene,
+        fill: impl Fn(&mut Renderer, Region, &mut [T]) + Sync,
+        mut sink: impl FnMut(&[T]) -> Result<()>,
+    ) -> Result<()> {
+        let size = scene.canvas.size();
+        let plan = Plan::of(scene);
+        let band_rows = BAND_PIXELS / size.width;
+        let weight_of_pixel = self.picture_weight / size.area() as f64;
+        let mut rendering = Vec::new();
+        let mut finished = Vec::new();
+        for part in parts(&plan, size) {
+            self.lay_ink(&plan, size, part);
+            for band in (0..part.height).step_by(band_rows).map(|first| part.rows(first, band_rows)) {
+                rendering.resize(band.size().area(), T::default());
+                // This thread encodes one band while the others render the next.
+                rayon::in_place_scope(|scope| {
+                    scope.spawn(|_| fill(&mut self.renderer, band, &mut rendering));
+                    sink(&finished)
+                })?;
+                self.progress.check()?;
+                if !finished.is_empty() {
+                    self.written_weight += weight_of_pixel * finished.len() as f64;
+                    self.forecast_size();
+                }
+                std::mem::swap(&mut rendering, &mut finished);
+                self.spent_effort += effort::painting(&plan, size, band);
+                self.progress.report((self.spent_effort / self.total_effort).min(1.0));
+            }
+        }
+        self.written_weight += weight_of_pixel * finished.len() as f64;
+        sink(&finished)
+    }
+
+    fn lay_ink(&mut self, plan: &Plan, size: Size, part: Region) {
+        let effort = inking_effort(plan, size, part, &mut self.last_step);
+        let mut report = |done: f64| {
+            self.progress.report(((self.spent_effort + done * effort) / self.total_effort).min(1.0));
+            false
+        };
+        self.renderer.prepare(plan, size, part, Edits::Replay);
+        self.renderer.advance(&mut report, &|| self.progress.is_cancelled());
+        self.spent_effort += effort;
+    }
+}
+
+/// A file whose bytes are counted.
+pub struct Counted<'a, W>(pub W, pub &'a AtomicU64);
+
+impl<W: Write> Write for Counted<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&count| _ = self.1.fetch_add(count as u64, Relaxed))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+impl<W: Seek> Seek for Counted<'_, W> {
+    fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
+        self.0.seek(place)
+    }
+}

@@ -1,0 +1,82 @@
+//! What a file will leave out or change. A warning about a key starts with it.
+
+use super::{Format, Frames, format::Transparency, is_clipped};
+use crate::{
+    progress::Abort,
+    render::analysis::values_in_view,
+    scene::{ExportSettings, Map, Mode, Scene},
+};
+
+/// Those that are known before anything is rendered.
+pub fn foreseen(scene: &Scene, format: Format) -> Vec<String> {
+    let abilities = format.abilities();
+    let name = format.extension();
+    let export = &scene.export;
+    let defaults = ExportSettings::default();
+    let stored = format.stored_size(scene.canvas.size());
+    let has_soft_edges = scene.mode != Mode::Planet || scene.planet.atmosphere > 0.0;
+
+    let mut warnings = scene.unused_settings();
+    let mut warn_if = |applies: bool, text: String| warnings.extend(applies.then_some(text));
+    warn_if(
+        abilities.is_animated && scene.is_drawing() && scene.view.period > 0,
+        "view.loop can't close a drawing in permanent ink, which ends with a hard cut; set flow.fade".into(),
+    );
+    warn_if(
+        abilities.has_floats && export.range != defaults.range,
+        format!("export.range is ignored: .{name} holds the values as they are"),
+    );
+    warn_if(
+        export.map == Map::Normal && export.range[0] > export.range[1],
+        "export.range turns the heights upside down, but not these normals, so the two won't match".into(),
+    );
+    warn_if(
+        !abilities.has_dpi && !abilities.is_animated && export.map == Map::Color && export.dpi != defaults.dpi,
+        format!("export.dpi is ignored: .{name} has no place for it"),
+    );
+    warn_if(
+        format == Format::Svg && scene.flow.backdrop > 0.0 && !export.transparent,
+        "flow.backdrop is ignored: an SVG holds only the lines".into(),
+    );
+    warn_if(
+        scene.is_translucent() && abilities.transparency == Transparency::None,
+        format!(
+            ".{name} has no alpha, so whatever is clear is {}",
+            if scene.mode == Mode::Flow { "paper" } else { "black" }
+        ),
+    );
+    warn_if(
+        scene.is_translucent() && abilities.transparency == Transparency::OnOrOff && has_soft_edges,
+        format!("a pixel of .{name} is either clear or opaque; .apng and .webm keep all the alpha"),
+    );
+    warn_if(
+        stored != scene.canvas.size(),
+        format!("an MP4's sides must be even, so this one is {}x{}", stored.width, stored.height),
+    );
+    warnings.extend(abilities.is_animated.then(|| Frames::new(scene).warning()).flatten());
+    warnings
+}
+
+pub fn clipped_heights(fraction: f64) -> String {
+    format!("{}% of the heights lie outside export.range, and are clipped", percent(fraction))
+}
+
+/// From a coarse sample of the picture.
+pub fn likely_clipping(scene: &Scene, abort: Abort) -> Option<String> {
+    let values = values_in_view(scene, abort);
+    let clipped = values.iter().filter(|&&value| is_clipped(value, scene.export.range)).count();
+    let fraction = clipped as f64 / values.len() as f64;
+    (clipped > 0).then(|| match scene.export.map {
+        Map::Normal => {
+            format!(
+                "export.range flattens {}% of the heights, but not these normals, so the two won't match",
+                percent(fraction)
+            )
+        }
+        _ => clipped_heights(fraction),
+    })
+}
+
+fn percent(fraction: f64) -> String {
+    if fraction < 0.001 { "under 0.1".into() } else { format!("{:.1}", 100.0 * fraction) }
+}
