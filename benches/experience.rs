@@ -70,7 +70,7 @@ fn settled(scene: &Scene) -> Live {
 fn presets() {
     println!("preset            sharp ms    playing ms  width  KB a frame    edit ms  worst  width");
     for name in Scene::preset_names() {
-        let mut scene = scene(name, FULL_HD);
+        let mut scene = scene(name, &format!("{FULL_HD} canvas.samples=1"));
         let mut frames = Frames::default();
         let mut moving = scene.clone();
         let mut sharp_frame = || {
@@ -97,6 +97,69 @@ fn presets() {
             edit.worst(),
             edit.last.width
         );
+    }
+}
+
+/// The best of a few turns for each, in milliseconds.
+fn best_times(mut runs: Vec<Box<dyn FnMut() + '_>>) -> Vec<f64> {
+    let mut best = vec![f64::MAX; runs.len()];
+    for _ in 0..12 {
+        for (run, best) in runs.iter_mut().zip(&mut best) {
+            *best = best.min(1000.0 * seconds(run));
+        }
+    }
+    best
+}
+
+/// Each frame has the other of two values for a key.
+fn dragging(scene: &Scene, key: &str, values: [&str; 2]) -> Box<dyn FnMut()> {
+    let mut scenes = values.map(|value| {
+        let mut scene = scene.clone();
+        scene.set(key, value).unwrap();
+        scene
+    });
+    let mut frames = Frames::keeping_values();
+    Box::new(move || {
+        scenes.reverse();
+        frames.paint(&scenes[0]);
+    })
+}
+
+fn layers() {
+    let shape = "layers.b.kind=ellipse layers.b.soft=300";
+    let ridges = "layers.c.kind=noise layers.c.noise.fractal=ridged layers.c.frequency=2";
+    let blends = "layers.a.blend=multiply layers.c.mask=below layers.c.curve=[[-1,0],[0,0.2],[1,1]]";
+    for (what, more) in [
+        ("plain noises", "mode=texture"),
+        ("warped ones", "noise.warp=1 layers.a.noise.warp=1"),
+        ("a planet", "mode=planet"),
+    ] {
+        let apart = format!("{FULL_HD} layers.a.kind=noise {shape} {ridges} {more}");
+        let alone = ["noise", "a", "b", "c"].map(|name| format!("{apart} export.map={name}"));
+        let measuring = |settings: &String| -> Box<dyn FnMut()> {
+            let scene = scene("", settings);
+            let mut frames = Frames::default();
+            Box::new(move || frames.measure(&scene))
+        };
+        let times = best_times([format!("{apart} {blends}")].iter().chain(&alone).map(measuring).collect());
+        let sum: f64 = times[1..].iter().sum();
+        println!(
+            "a stack of {what}: {:.1} ms, and its layers one by one {sum:.1} ms: {:.2}x",
+            times[0],
+            times[0] / sum
+        );
+    }
+
+    let island = scene("island", &format!("{FULL_HD} canvas.samples=1"));
+    let edits = [
+        ("noise.seed", ["1", "2"]),
+        ("layers.peaks.noise.persistence", ["0.4", "0.5"]),
+        ("layers.coast.angle", ["0", "9"]),
+        ("layers.peaks.amount", ["0.3", "0.4"]),
+    ];
+    let times = best_times(edits.iter().map(|(key, values)| dragging(&island, key, *values)).collect());
+    for ((key, _), time) in edits.iter().zip(&times) {
+        println!("dragging {key} of island: {time:.1} ms, {:.2} of a whole frame", time / times[0]);
     }
 }
 
@@ -185,7 +248,8 @@ fn soak() {
 }
 
 fn main() {
-    let parts: [(&str, fn()); 4] = [("presets", presets), ("scaling", scaling), ("load", under_load), ("png", png)];
+    let parts: [(&str, fn()); 5] =
+        [("presets", presets), ("layers", layers), ("scaling", scaling), ("load", under_load), ("png", png)];
     parts.into_iter().filter(|(name, _)| is_wanted(name)).for_each(|(_, run)| run());
     if std::env::args().any(|word| word == "soak") {
         soak();

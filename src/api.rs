@@ -8,14 +8,14 @@ use crate::{
     plan::{self, Plan},
     planet::Place,
     render::{Alpha, Renderer},
-    scene::{Map, Mode, Scene},
+    scene::{Map, Mode, Named, Scene},
     source::Source,
 };
 
 /// The most pixels that [`Scene::render`] holds in memory at once.
 const MAX_PICTURE_PIXELS: usize = 8192 * 8192;
 
-/// A scene's noise, before coloring.
+/// A scene's values, before coloring: its noise and its layers, at its playhead.
 ///
 /// ```
 /// let mut scene = noisefield::Scene::default();
@@ -38,9 +38,18 @@ impl Sampler {
     /// # Errors
     /// If the scene's values don't go together.
     pub fn new(scene: &Scene) -> Result<Self> {
+        Self::of_layer(scene, "height")
+    }
+
+    /// Prepares what a name stands for: one layer after its curve and its mask, `noise`, `height` or `land`.
+    ///
+    /// # Errors
+    /// If the scene's values don't go together, or it has no such layer.
+    pub fn of_layer(scene: &Scene, name: &str) -> Result<Self> {
         scene.check()?;
-        let z = scene.view.timeline().z_at(scene.shown_step());
-        Ok(Self { source: Plan::of(scene).source.build(), z, radius: scene.planet.stretch })
+        let moment = scene.timeline().at(scene.shown_step());
+        let source = plan::source::of(scene, scene.output(name)?, false).build().after(moment.seconds);
+        Ok(Self { source, z: moment.z, radius: scene.planet.stretch })
     }
 
     /// The value at a point, in noise units, computed in f64.
@@ -95,9 +104,10 @@ impl Flow {
         scene.mode = Mode::Flow;
         scene.check()?;
         let trails = plan::flow::trails(&scene);
-        let now = if trails.is_stream() { scene.shown_step() } else { 0 };
+        let now = if trails.is_stream() { scene.shown_step() as i64 } else { 0 };
         let start = trails.earliest_cause(now);
-        let field = Field::new(Plan::of(&scene).source.build(), plan::flow::field(&scene), start);
+        let field =
+            Field::new(plan::source::of(&scene, Named::Height, false).build(), plan::flow::field(&scene), start);
         let mut flow = Self(Particles::new(field, trails, start));
         (start..now).for_each(|_| flow.step());
         Ok(flow)
@@ -163,19 +173,19 @@ impl Scene {
     pub fn render(&self) -> Result<Picture> {
         self.check_fits_in_memory()?;
         let size = self.canvas.size();
-        let map = if self.export.map == Map::Normal { Map::Normal } else { Map::Color };
+        let map = if self.export.map() == Map::Normal { Map::Normal } else { Map::Color };
         let plan = Plan::at(self, map, self.shown_step());
         let pixels = Renderer::default().picture(&plan, size, size.whole(), Alpha::Straight, &|| false);
         Ok(Picture { width: size.width, pixels })
     }
 
-    /// The noise's value at each pixel, row by row from the top. It is NaN outside a planet's outline.
+    /// The value at each pixel, or that of the layer that `export.map` names, row by row from the top. It is NaN outside a planet's outline.
     ///
     /// # Errors
     /// As for [`Self::render`].
     pub fn render_values(&self) -> Result<Vec<f32>> {
         self.check_fits_in_memory()?;
-        let plan = Plan::at(self, Map::Height, self.shown_step());
+        let plan = Plan::of_values(self);
         Ok(Renderer::values(plan.source.build(), plan.values, self.canvas.size(), &|| false))
     }
 

@@ -16,7 +16,7 @@ use crate::{
     scene::Scene,
 };
 
-/// The renderer, with buffers that it keeps. It computes the values of every frame afresh.
+/// The renderer, with buffers that it keeps.  By default it computes the values of every frame afresh.
 #[derive(Default)]
 pub struct Frames {
     renderer: Renderer,
@@ -25,6 +25,11 @@ pub struct Frames {
 }
 
 impl Frames {
+    /// As the window does.
+    pub fn keeping_values() -> Self {
+        Self { renderer: Renderer::keeping_values(), ..Self::default() }
+    }
+
     fn prepare(&mut self, scene: &Scene) -> Size {
         let size = scene.canvas.size();
         self.renderer.prepare(&Plan::of(scene), size, size.whole(), Edits::Bend);

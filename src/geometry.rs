@@ -147,3 +147,10 @@ impl Viewport {
         ]
     }
 }
+
+/// From 0 to 1, level at both ends and beyond them.
+#[inline(always)]
+pub fn smoothstep(fraction: f64) -> f64 {
+    let t = fraction.clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}

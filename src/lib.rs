@@ -50,6 +50,8 @@ mod scene;
 mod flow;
 mod planet;
 
+mod stack;
+
 mod source;
 
 mod noise;
@@ -58,6 +60,8 @@ mod view;
 mod param;
 
 mod color;
+mod curve;
+mod media;
 
 mod error;
 mod geometry;

@@ -5,8 +5,12 @@ use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use crate::{
     Scene,
     color::{Palette, Rgb, Rgba, Stop},
-    param::{Range, Rule, Value, path},
+    curve::Curve,
+    media::{Image, Outline},
+    param::{NOISE_VALUE, Range, Rule, Value, path},
+    scene::Map,
     simd,
+    stack::Layer,
 };
 
 /// Runs `test` once at each SIMD level that this machine has.
@@ -86,13 +90,26 @@ fn random_number(range: Range, rng: &mut impl RngExt) -> f64 {
 
 fn random_value(rule: Rule, rng: &mut impl RngExt) -> Value {
     match rule {
-        Rule::Real(range) => random_number(range, rng).into(),
+        Rule::Real(range) | Rule::Count(range) => random_number(range, rng).into(),
         Rule::Whole(range) => random_number(range, rng).trunc().into(),
         Rule::Point(ranges) => ranges.map(|range| random_number(range, rng)).into(),
         Rule::Interval(range) => [random_number(range, rng), rng.random_range(-1.0..1.0)].into(),
         Rule::Flag => rng.random::<bool>().into(),
         Rule::Choice(choices) => Value::Text(choices.choose(rng).unwrap().0.into()),
         Rule::Color => Rgb(rng.random()).into(),
+        Rule::Name => Value::Text(["", "", "", "", "noise", "below"].choose(rng).unwrap().to_string()),
+        Rule::Text => Value::Text(["", "a", "Two\n\"lines\" \\"].choose(rng).unwrap().to_string()),
+        Rule::Curve => Curve::through(
+            (0..rng.random_range(0..5)).map(|_| [(); 2].map(|()| random_number(NOISE_VALUE, rng))).collect(),
+        )
+        .unwrap_or_default()
+        .into(),
+        Rule::Outline => {
+            Outline::from_data(["", "M1 1", "M0 0H9", "M0 0 L9 0 A4 5 0 1 1 2 7"].choose(rng).unwrap()).unwrap().into()
+        }
+        Rule::Image => if rng.random() { random_image(rng) } else { Image::default() }.into(),
+        Rule::Paint if rng.random() => Palette::own().into(),
+        Rule::Paint => random_value(Rule::Palette { has_alpha: true }, rng),
         Rule::Palette { .. } if rng.random() => {
             Palette::builtin(Palette::builtin_names().nth(rng.random_range(0..20)).unwrap()).reversed().into()
         }
@@ -111,11 +128,20 @@ fn random_value(rule: Rule, rng: &mut impl RngExt) -> Value {
     }
 }
 
+pub fn random_image(rng: &mut impl RngExt) -> Image {
+    let picture = image::RgbaImage::from_fn(rng.random_range(1..5), rng.random_range(1..5), |_, _| {
+        rng.random::<[u8; 4]>().into()
+    });
+    Image::take(picture.into()).unwrap().0
+}
+
 /// Its values may not go together.
 pub fn random_scene(rng: &mut impl RngExt) -> Scene {
-    let mut scene = Scene::default();
-    for key in path::keys(&scene) {
+    let mut scene = Scene { layers: vec![Layer::default(); rng.random_range(0..4)], ..Scene::default() };
+    for key in path::keys(&scene).into_iter().filter(|key| !key.ends_with("name") && key != "export.map") {
         scene.set_value(&key, random_value(scene.param(&key).0.rule, rng)).unwrap();
     }
+    scene.export.set_map(*Map::ALL.choose(rng).unwrap());
+    scene.set_changed_texts();
     scene
 }

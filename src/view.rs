@@ -23,6 +23,8 @@ table! {
             "Width", "The width of an export, in pixels.";
         "height" => height: usize = 720, Rule::Whole(SIDE),
             "Height", "The height of an export, in pixels.";
+        "samples" => samples: usize = 1, Rule::Whole(range(1.0, 8.0)),
+            "Samples", "Each pixel is the mean of this many samples squared, which smooths edges and calms fine detail.";
     }
 }
 
@@ -37,8 +39,8 @@ table! {
             "Time", "Which slice of the 3D noise shows at step 0: its z.";
         "rate" => rate: f64 = 0.0, Rule::Real(range(-16.0, 16.0).slider(0.0, 1.0)),
             "Time rate", "How fast the noise changes while playing, in z per second.";
-        "step" => step: u64 = 0, Rule::Whole(range(0.0, LAST_STEP)),
-            "Step", "The playhead. There are 60 steps to the second.";
+        "step" => step: f64 = 0.0, Rule::Count(range(0.0, LAST_STEP)),
+            "Step", "The playhead. There are 60 steps to the second. A flow takes only whole ones.";
         "loop" => period: u32 = 0, Rule::Whole(range(0.0, MAX_STEPS).slider(0.0, 3600.0)),
             "Loop steps", "Above 0, the picture repeats after this many steps, and a planet turns once.";
     }
@@ -55,9 +57,18 @@ impl ViewSettings {
         Viewport { center: self.center.into(), extent: dvec2(self.span, self.span * canvas.size().tallness()) }
     }
 
-    pub fn timeline(&self) -> Timeline {
-        Timeline { start: self.time, rate: self.rate, period: self.period }
+    /// `counts_seconds` is whether anything moves by itself, and not only with z.
+    pub fn timeline(&self, counts_seconds: bool) -> Timeline {
+        Timeline { start: self.time, rate: self.rate, period: self.period, counts_seconds, stopped_at: None }
     }
+}
+
+/// All that a source's values depend on in time.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Moment {
+    pub z: f64,
+    /// Since the start, or that of the loop. It is 0 if nothing moves by itself.
+    pub seconds: f64,
 }
 
 /// Which slice of the noise each step shows, before step 0 too.
@@ -68,20 +79,28 @@ pub struct Timeline {
     rate: f64,
     /// The steps of one loop, or 0.
     period: u32,
+    counts_seconds: bool,
+    /// The step that it shows at every step, if it does.
+    stopped_at: Option<f64>,
 }
 
 impl Timeline {
-    pub fn resting_at(z: f64) -> Self {
-        Self { start: z, rate: 0.0, period: 0 }
+    pub fn stopped_at(self, step: f64) -> Self {
+        Self { stopped_at: Some(step), ..self }
     }
 
     /// Counting from the start of the loop makes every round the same, bit for bit.
-    fn within_loop(&self, step: i64) -> i64 {
+    fn within_loop(&self, step: f64) -> f64 {
+        let step = self.stopped_at.unwrap_or(step);
         if self.period == 0 { step } else { step.rem_euclid(self.period.into()) }
     }
 
-    pub fn z_at(&self, step: i64) -> f64 {
-        self.start + self.within_loop(step) as f64 * self.rate / STEPS_PER_SECOND
+    pub fn at(&self, step: f64) -> Moment {
+        let step = self.within_loop(step);
+        Moment {
+            z: self.start + step * self.rate / STEPS_PER_SECOND,
+            seconds: if self.counts_seconds { step / STEPS_PER_SECOND } else { 0.0 },
+        }
     }
 
     /// The stretch of z that one loop covers.
@@ -91,7 +110,7 @@ impl Timeline {
     }
 
     /// How far a step is through the loop, from 0 to 1.
-    pub fn phase_at(&self, step: i64) -> f64 {
-        if self.period == 0 { 0.0 } else { self.within_loop(step) as f64 / f64::from(self.period) }
+    pub fn phase_at(&self, step: f64) -> f64 {
+        if self.period == 0 { 0.0 } else { self.within_loop(step) / f64::from(self.period) }
     }
 }

@@ -83,13 +83,13 @@ fn a_mistake_gets_one_line_that_names_it() {
         ("scene missing.toml", "missing.toml: "),
         ("scene --preset nope", "no preset \"nope\"; there are welcome, "),
         ("scene --set noise.seed", "KEY=VALUE"),
-        ("scene --set noise.octaves=17", "noise.octaves must be a whole number from 1 to 16, not 17"),
+        ("scene --set noise.octaves=17", "noise.octaves must be a number from 1 to 16, not 17"),
         ("scene --preset textbook-flow --set mode=planet", "can't cover a planet"),
         ("scene --palette photo.jpg", "photo.jpg: this is a picture; a palette is a .gpl"),
         ("render -o a.png --size 100", "--size takes WxH"),
         ("render -o a.png --scale 100", "canvas.width must be a whole number from 1 to 65536"),
         ("render -o a.png --scale nan", "--scale must be"),
-        ("render -o a.png --map bump", "one of color, height, normal"),
+        ("render -o a.png --map bump", "must be color, height, normal or a layer's name"),
         ("render -o a.r16 --map color", "holds only heights"),
         ("render -o a.exr --frames 3", "holds one picture"),
         ("render --preset plotter --size 1000x60 -o a.svg", "no line fits"),
@@ -315,4 +315,24 @@ mod on_linux {
         assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
         assert!(folder.names().is_empty());
     }
+}
+
+#[test]
+fn an_image_becomes_a_layer_that_is_sampled_mapped_and_carried_by_a_png() {
+    let folder = Folder::new();
+    let levels = image::ImageBuffer::from_fn(40, 20, |x, y| image::Luma([(1500 * x + 7 * y) as u16]));
+    levels.save(folder.path("dem.png")).unwrap();
+    let scene = "--set canvas.width=40 --set canvas.height=20 --image dem=dem.png";
+
+    let warning = warnings(folder.run(&format!("render {scene} --map dem -o a.png"), ""));
+    assert!(warning.starts_with("warning: export.scene puts the scene into the file"), "{warning}");
+    assert_eq!(image::open(folder.path("a.png")).unwrap().into_luma16(), levels);
+
+    std::fs::remove_file(folder.path("dem.png")).unwrap();
+    // The middle of the pixel (20, 10).
+    let value: f64 = printed(folder.run("sample a.png --layer dem", "0.05 0.05")).trim().parse().unwrap();
+    assert!((value - (30_070.0 / 32_767.5 - 1.0)).abs() < 1e-6);
+    folder.succeeds("render a.png --set export.scene=false -o b.png");
+    assert!(complaint(folder.run("scene b.png", "")).contains("no scene in it"));
+    assert!(complaint(folder.run("sample a.png --layer den", "")).contains("there are noise, dem, height and land"));
 }

@@ -1,10 +1,10 @@
 //! Everything that a view, a key, a drop or a paste can ask for. Only the studio acts on it.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
-use egui::Rect;
+use egui::{ColorImage, Rect};
 
-use super::{command::Command, origin::Origin};
+use super::{command::Command, layer_edit::LayerEdit, origin::Origin};
 use crate::{color::Palette, error::Error, export::Export, param::Value, scene::Scene};
 
 pub enum Action {
@@ -14,7 +14,15 @@ pub enum Action {
     /// Sets the range with this key from the values in view.
     Fit(String),
     /// Moves the playhead.
-    Seek(u64),
+    Seek(f64),
+    EditLayers(LayerEdit),
+    /// For the layer at a place, or else for a new one.
+    AskForArtwork(Option<usize>),
+    ImportArtwork(PathBuf, Option<usize>),
+    PastePicture(Arc<ColorImage>),
+    /// For the text at a place.
+    AskForFont(usize),
+    ImportFont(PathBuf, usize),
     Open(Box<Scene>, Box<Origin>),
     OpenFile(PathBuf),
     Paste(String),

@@ -57,7 +57,7 @@ pub const SHORTCUTS: &[(Command, &str, KeyboardShortcut)] = &[
     (Command::Undo, "Undo", key(COMMAND, Key::Z)),
     (Command::CopyScene, "Copy scene", key(COMMAND_SHIFT, Key::C)),
     (Command::CopyPicture, "Copy picture", key(COMMAND, Key::C)),
-    (Command::Paste, "Paste scene or colors", key(COMMAND, Key::V)),
+    (Command::Paste, "Paste", key(COMMAND, Key::V)),
     (Command::ToggleTheme, "Light or dark", key(PLAIN, Key::T)),
     (Command::Present, "Present", key(PLAIN, Key::F5)),
     (Command::Help, "Shortcuts", key(PLAIN, Key::F1)),

@@ -4,10 +4,16 @@ use std::{cell::RefCell, collections::VecDeque, path::Path, rc::Rc};
 
 use super::{
     editing::{edit, settle_overrides},
+    layer_edit::LayerEdit,
+    layers::{
+        edits::{self, Selection},
+        recipes,
+    },
     origin::Origin,
 };
 use crate::{
-    error::Error,
+    error::{Error, Result},
+    media::{Artwork, Font},
     noise::Basis,
     param::Value,
     scene::{Map, Mode, Scene},
@@ -27,6 +33,9 @@ pub struct Document {
     pub is_playing: bool,
     /// Raised whenever the canvas has to show just what the scene renders.
     pub replays: u32,
+    selection: Selection,
+    /// Those that the user has chosen, from the newest.
+    fonts: Vec<Font>,
     /// As the gesture in hand found it.
     before: Version,
     undos: VecDeque<Version>,
@@ -36,7 +45,16 @@ pub struct Document {
 impl Document {
     pub fn new(scene: Scene, origin: Origin, is_playing: bool) -> Self {
         let before = Version { scene: scene.clone(), origin: Rc::new(origin.into()) };
-        Self { scene, is_playing, replays: 0, before, undos: VecDeque::new(), redos: Vec::new() }
+        Self {
+            scene,
+            is_playing,
+            replays: 0,
+            selection: Selection::default(),
+            fonts: Vec::new(),
+            before,
+            undos: VecDeque::new(),
+            redos: Vec::new(),
+        }
     }
 
     pub fn origin(&self) -> Origin {
@@ -76,24 +94,64 @@ impl Document {
     pub fn open(&mut self, scene: Scene, origin: Origin, plays: bool) {
         self.end_gesture();
         self.is_playing = plays || scene.is_drawing();
+        self.selection = Selection::default();
         self.scene = scene;
         self.replays += 1;
         self.begin_version(Rc::new(origin.into()));
     }
 
     /// Says what else had to change for the edit to show, if anything did.
-    pub fn set(&mut self, key: &str, value: Value) -> Option<&'static str> {
-        let moved = self.scene.moves();
-        edit(&mut self.scene, key, value);
-        self.is_playing |= self.scene.moves() && !moved;
-        match key {
-            "noise.seed" => self.make_seed_count(),
-            "noise.persistence" | "noise.lacunarity" if self.scene.noise.octaves == 1 => {
-                self.scene.noise.octaves = 2;
+    pub fn set(&mut self, key: &str, value: Value) -> Result<Option<&'static str>> {
+        if let Some(outcome) = edits::set(&mut self.scene, key, &value, &self.fonts) {
+            return outcome;
+        }
+        self.play_if_it_sets_moving(|document| edit(&mut document.scene, key, value));
+        Ok(match key.rsplit_once('.') {
+            Some(("noise", "seed")) => self.make_seed_count(),
+            Some((noise, "persistence" | "lacunarity"))
+                if self.scene.param(&format!("{noise}.octaves")).1 == 1.0.into() =>
+            {
+                self.scene.set_value(&format!("{noise}.octaves"), 2.0)?;
                 Some("It compares one octave with the next, so there are now two.")
             }
             _ => None,
+        })
+    }
+
+    fn play_if_it_sets_moving<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
+        let moved = self.scene.moves();
+        let outcome = change(self);
+        self.is_playing |= self.scene.moves() && !moved;
+        outcome
+    }
+
+    /// Undo may have taken the selected layer away.
+    pub fn selection(&self) -> Selection {
+        let count = self.scene.layers.len();
+        Selection { place: self.selection.place.min(count), is_alone: self.selection.is_alone && count > 0 }
+    }
+
+    pub fn edit_layers(&mut self, edit: LayerEdit) -> Result<()> {
+        self.selection = self.selection();
+        self.play_if_it_sets_moving(|document| edits::apply(&mut document.scene, &mut document.selection, edit))
+    }
+
+    /// Into the layer at a place, or else into a new one of this name.
+    pub fn take_artwork(&mut self, artwork: Artwork, name: &str, place: Option<usize>) -> Result<()> {
+        match place.and_then(|place| self.scene.layers.get_mut(place - 1)) {
+            Some(layer) => layer.take_artwork(artwork),
+            None => {
+                self.selection =
+                    Selection { place: recipes::add_artwork(&mut self.scene, name, artwork)?, is_alone: false }
+            }
         }
+        Ok(())
+    }
+
+    pub fn take_font(&mut self, font: Font, place: usize) -> Result<()> {
+        self.scene.layers.get_mut(place - 1).map_or(Ok(()), |layer| layer.set_in(&font))?;
+        self.fonts.insert(0, font);
+        Ok(())
     }
 
     fn make_seed_count(&mut self) -> Option<&'static str> {
@@ -142,7 +200,11 @@ impl Document {
         }
         scene.check().err()?;
         Some(if mode == Mode::Planet {
-            scene.noise.basis = Basis::Perlin;
+            for noise in scene.layers.iter_mut().map(|layer| &mut layer.noise).chain([&mut scene.noise]) {
+                if noise.basis == Basis::UnitGradient {
+                    noise.basis = Basis::Perlin;
+                }
+            }
             "Unit gradients are flat, so the planet uses Perlin noise. Undo brings them back."
         } else {
             scene.canvas.height = scene.canvas.width;
@@ -159,17 +221,17 @@ impl Document {
 
     pub fn step(&mut self) {
         self.is_playing = false;
-        self.scene.view.step += u64::from(self.scene.can_advance());
+        self.scene.view.step += f64::from(self.scene.can_advance());
     }
 
     pub fn restart(&mut self) {
-        self.scene.view.step = 0;
+        self.scene.view.step = 0.0;
         self.replays += 1;
         self.is_playing |= self.scene.is_drawing();
     }
 
     /// Within the slider's reach, and never the same again.
-    pub fn roll_seed(&mut self) -> Option<&'static str> {
+    pub fn roll_seed(&mut self) -> Result<Option<&'static str>> {
         let seed = (self.scene.noise.seed % 1000 + rand::random_range(1..1000)) % 1000;
         self.set("noise.seed", seed.into())
     }
@@ -178,7 +240,7 @@ impl Document {
     pub fn as_shown(&mut self) -> Scene {
         self.replays += 1;
         let mut scene = self.scene.so_far();
-        scene.export.map = Map::Color;
+        scene.export.set_map(Map::Color);
         settle_overrides(&mut scene);
         scene
     }

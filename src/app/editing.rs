@@ -14,24 +14,31 @@ use crate::{
 
 /// A control can pass through a value that is not allowed, such as an empty range. That is skipped.
 pub fn edit(scene: &mut Scene, key: &str, value: Value) {
-    let step = scene.view.step as i64;
+    let step = scene.view.step;
     let was_finished = scene.view.step >= scene.flow.steps.into();
-    let before = scene.view.timeline();
+    let before = scene.timeline();
     if scene.set_value(key, value).is_err() {
         return;
     }
-    let after = scene.view.timeline();
+    scene.set_changed_texts();
+    let after = scene.timeline();
     match key {
         "view.loop" if scene.mode == Mode::Planet => {
             let turns = after.phase_at(step) - before.phase_at(step);
             scene.planet.facing[0] = Place::new(scene.planet.facing[0], 0.0).turned(360.0 * turns).lon;
         }
+        // With the integer hash, a loop starts on the picture that is there.
+        "view.loop" if scene.noise.is_endless() && !scene.is_drawing() => {
+            scene.view.time = COORDINATE.clamp(before.at(step).z);
+            scene.view.step = 0.0;
+        }
         // A drawing starts at `time` whatever the playhead, and is redrawn anyway.
         "view.rate" | "view.loop" if !scene.is_drawing() => {
             // A loop bends the lattice to fit it, so it is the place on the lattice that has to stay.
-            let [cells_before, cells_after] = [before, after].map(|it| Scale::new(1.0, 0.0, it.z_period()).frequency);
-            let z = before.z_at(step) * cells_before / cells_after;
-            scene.view.time = COORDINATE.clamp(scene.view.time + (z - after.z_at(step)));
+            let [cells_before, cells_after] = [before, after]
+                .map(|it| Scale::new(1.0, 0.0, it.z_period().filter(|_| !scene.noise.is_endless())).frequency);
+            let z = before.at(step).z * cells_before / cells_after;
+            scene.view.time = COORDINATE.clamp(scene.view.time + (z - after.at(step).z));
         }
         "flow.steps" if was_finished => scene.view.step = scene.view.step.max(scene.flow.steps.into()),
         _ => {}

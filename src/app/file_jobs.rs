@@ -2,18 +2,19 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::mpsc,
+    sync::{Arc, mpsc},
     time::Duration,
 };
 
-use egui::{Context, Rect};
-use image::{ExtendedColorType::Rgba8, ImageEncoder, codecs::png::PngEncoder};
+use egui::{ColorImage, Context, Rect};
+use image::{ExtendedColorType::Rgba8, ImageEncoder, RgbaImage, codecs::png::PngEncoder};
 
 use crate::{
     error::{Error, Result},
     export::{Estimate, Export, Forecast},
     geometry::Size,
     jobs::{Jobs, Priority, Ticket},
+    media::{self, Image, Imported},
     plan::Plan,
     progress::Progress,
     render::{Alpha, Renderer},
@@ -27,6 +28,20 @@ const LARGEST_COPY: Size = Size::new(4096, 4096);
 pub enum Outcome {
     Said(String),
     Opened(Box<Scene>, PathBuf),
+    /// For the layer at a place, or else for a new one.
+    Imported {
+        imported: Imported,
+        name: String,
+        place: Option<usize>,
+    },
+}
+
+fn import(path: &Path, place: Option<usize>) -> Result<Outcome> {
+    Ok(Outcome::Imported {
+        imported: media::import(path)?,
+        name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+        place,
+    })
 }
 
 struct FileJob {
@@ -76,12 +91,33 @@ impl FileJobs {
         });
     }
 
+    /// A picture that holds no scene becomes a layer.
     pub fn open(&mut self, path: &Path) {
         let path = path.to_owned();
         self.start(Priority::Answer, None, move |_| {
-            let scene = Scene::open(&path)?;
+            let scene = match Scene::find_in(&path)? {
+                Some(scene) => scene,
+                None if media::is_artwork_file(&path) => return import(&path, None),
+                None => Scene::open(&path)?,
+            };
             scene.check().map_err(|error| error.in_file(&path))?;
             Ok(Outcome::Opened(Box::new(scene), path))
+        });
+    }
+
+    pub fn import(&mut self, path: &Path, place: Option<usize>) {
+        let path = path.to_owned();
+        self.start(Priority::Answer, None, move |_| import(&path, place));
+    }
+
+    pub fn paste_picture(&mut self, picture: Arc<ColorImage>) {
+        self.start(Priority::Answer, None, move |_| {
+            let [width, height] = picture.resolution().map(|side| side as u32);
+            let pixel = |x: u32, y: u32| {
+                picture.pixels()[y as usize * width as usize + x as usize].to_srgba_unmultiplied().into()
+            };
+            let imported = Imported::picture(Image::take(RgbaImage::from_fn(width, height, pixel).into())?);
+            Ok(Outcome::Imported { imported, name: "pasted".into(), place: None })
         });
     }
 

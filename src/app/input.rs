@@ -63,9 +63,6 @@ impl Input {
     }
 
     fn clipboard(&mut self, ctx: &Context) -> Vec<Action> {
-        let unusable = |what: &str| {
-            Action::Complain(Error::invalid(format!("The clipboard {what}. Paste a scene's text, or colors.")))
-        };
         let (events, has_shift) = ctx.input(|input| (input.events.clone(), input.modifiers.shift));
         let mut actions = Vec::new();
         let mut is_over = self.paste_wait == Some(0);
@@ -75,7 +72,7 @@ impl Input {
                 Event::Copy if has_shift => actions.push(Action::Run(Command::CopyScene)),
                 Event::Copy => actions.push(Action::Run(Command::CopyPicture)),
                 Event::Paste(text) => actions.push(Action::Paste(text)),
-                Event::PasteImage(_) => actions.push(unusable("holds a picture")),
+                Event::PasteImage(picture) => actions.push(Action::PastePicture(picture)),
                 // With nothing to paste, the key's release is all that arrives.
                 Event::Key { key: Key::V, pressed: false, modifiers, .. } => {
                     is_over |= modifiers.command || self.has_pasted;
@@ -84,7 +81,7 @@ impl Input {
             }
         }
         if is_over && !std::mem::take(&mut self.has_pasted) {
-            actions.push(unusable("holds no text"));
+            actions.push(Action::Complain(Error::invalid("The clipboard holds no scene, colors or picture.")));
         }
         self.paste_wait = self.paste_wait.and_then(|frames| frames.checked_sub(1)).inspect(|_| ctx.request_repaint());
         actions

@@ -14,14 +14,14 @@ use super::{
 use crate::{
     error::Error,
     geometry::Size,
-    live::{Frame, FrameBuffer, FrameInfo, Request, Worker},
+    live::{Frame, FrameBuffer, FrameInfo, Request, Solo, Worker},
     scene::{Mode, Scene},
     view::LAST_STEP,
 };
 
 /// How many steps the playhead may run ahead of a flow that has been drawn. A slow machine then
 /// plays slower, and draws the same picture.
-const MOST_STEPS_AHEAD: u64 = 4;
+const MOST_STEPS_AHEAD: f64 = 4.0;
 /// A frame's time is shown for this many seconds, so that it can be read.
 const READING_TIME: f64 = 0.5;
 
@@ -42,7 +42,7 @@ impl FrameBuffer for Pixels {
 /// What the tools ask of the picture.
 #[derive(Clone, Copy)]
 pub struct ViewOptions {
-    pub solo: Option<usize>,
+    pub solo: Option<Solo>,
     pub wants_arrows: bool,
     /// Shows it three by three.
     pub is_tiled: bool,
@@ -172,10 +172,10 @@ impl LiveView {
             self.clock.stop();
             return None;
         }
-        let mut step = (scene.view.step + self.clock.tick(ui.ctx().time())).min(LAST_STEP as u64);
+        let mut step = (scene.view.step + self.clock.tick(ui.ctx().time()) as f64).min(LAST_STEP);
         let drawn = self.info().filter(|info| info.is_complete).map(|info| info.request.scene.view.step);
         if scene.mode == Mode::Flow {
-            step = step.min(drawn.map_or(0, |drawn| drawn + MOST_STEPS_AHEAD)).max(scene.view.step);
+            step = step.min(drawn.map_or(0.0, |drawn| drawn + MOST_STEPS_AHEAD)).max(scene.view.step);
         }
         if scene.is_drawing() {
             step = step.min(scene.flow.steps.into());

@@ -12,6 +12,8 @@ mod fresh_name;
 mod gestures;
 mod input;
 mod inspect;
+mod layer_edit;
+mod layers;
 mod learn;
 mod live_view;
 mod notices;

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     error::{Error, Result},
+    media::Image,
     safe_write,
     scene::Scene,
-    text_file::read_text,
+    text_file::{read_bytes, read_text},
 };
 
 const MOST_RECENT_FILES: usize = 8;
@@ -34,6 +35,11 @@ impl Folders {
         self.data.join("state.toml")
     }
 
+    /// Those of the scene in the state. Each is written once, and not with every edit.
+    fn images(&self) -> PathBuf {
+        self.data.join("images")
+    }
+
     /// The gallery shows every scene in it.
     pub fn scenes(&self) -> PathBuf {
         self.data.join("scenes")
@@ -44,8 +50,10 @@ impl Folders {
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct State {
-    /// A scene file's text.
+    /// A scene file's text, without its images.
     pub scene: Option<String>,
+    /// For each layer, the fingerprint of its image, which names that file, or nothing.
+    pub images: Vec<String>,
     /// The scene's name, the file that it is saved to, and whether it can be had again from there or from a preset.
     pub name: Option<String>,
     pub file: Option<String>,
@@ -88,25 +96,54 @@ impl Default for Window {
     }
 }
 
-pub fn read(path: &Path) -> Result<(State, Option<Scene>)> {
-    let mut state: State = toml::from_str(&read_text(path)?).map_err(|error| Error::invalid(error.message()))?;
-    let scene = state.scene.as_deref().map(Scene::from_toml).transpose()?;
-    scene.iter().try_for_each(Scene::check)?;
+pub fn read(folders: &Folders) -> Result<(State, Option<Scene>)> {
+    let state = read_without_scene(folders)?;
+    let scene = state.whole_scene(folders)?;
+    Ok((state, scene))
+}
+
+fn read_without_scene(folders: &Folders) -> Result<State> {
+    let mut state: State =
+        toml::from_str(&read_text(&folders.state_file())?).map_err(|error| Error::invalid(error.message()))?;
     let Window { size, position, .. } = state.window;
     if !size.iter().all(|side| (200.0..=8192.0).contains(side))
         || !position.iter().flatten().all(|part| part.abs() <= 16_384.0)
     {
         state.window = Window::default();
     }
-    Ok((state, scene))
+    Ok(state)
 }
 
 /// The state on disk, as other windows have left it.
 pub fn peek(folders: &Folders) -> State {
-    read(&folders.state_file()).map(|(state, _)| state).unwrap_or_default()
+    read_without_scene(folders).unwrap_or_default()
 }
 
 impl State {
+    fn whole_scene(&self, folders: &Folders) -> Result<Option<Scene>> {
+        let Some(mut scene) = self.scene.as_deref().map(Scene::from_toml).transpose()? else { return Ok(None) };
+        for (layer, name) in scene.layers.iter_mut().zip(&self.images).filter(|(_, name)| !name.is_empty()) {
+            layer.image =
+                Image::from_file(read_bytes(&folders.images().join(Path::new(name).file_name().unwrap_or_default()))?)?;
+        }
+        scene.check().map(|()| Some(scene))
+    }
+
+    /// Writes the images that are not there yet.
+    fn take_scene(&mut self, mut scene: Scene, folders: &Folders) -> Result<()> {
+        self.images.clear();
+        for image in scene.layers.iter_mut().map(|layer| std::mem::take(&mut layer.image)) {
+            let name = image.fingerprint().map(|fingerprint| format!("{fingerprint:016x}")).unwrap_or_default();
+            if !name.is_empty() && !folders.images().join(&name).exists() {
+                fs::create_dir_all(folders.images())?;
+                safe_write::replace(&folders.images().join(&name), image.file())?;
+            }
+            self.images.push(name);
+        }
+        self.scene = Some(scene.to_toml());
+        Ok(())
+    }
+
     /// Adds the files that another window has saved and opened.
     pub fn learn_from(&mut self, other: &Self) {
         let add = |own: &mut Vec<String>, others: &[String]| {
@@ -130,31 +167,45 @@ impl State {
 ///
 /// The file holds one scene. Another window's unsaved one moves to the gallery, unless this window
 /// started from it: `first_stamp` is the stamp that it started from, and `last_scene` its own last write.
-pub fn write(folders: &Folders, mut state: State, first_stamp: Stamp, last_scene: Option<&str>) -> Result<()> {
+pub fn write(
+    folders: &Folders,
+    mut state: State,
+    first_stamp: Stamp,
+    scene: Scene,
+    last_scene: Option<&Scene>,
+) -> Result<()> {
     fs::create_dir_all(&folders.data)?;
     let lock = fs::File::create(folders.data.join("state.lock"))?;
     // Some file systems have no locks, and the state is then still worth writing.
     _ = lock.lock();
 
+    state.take_scene(scene, folders)?;
     let theirs = peek(folders);
     state.learn_from(&theirs);
     let set_aside = |window: u32| folders.scenes().join(format!("unsaved-{window:08x}.toml"));
     let is_news = theirs.stamp != first_stamp;
     state.has_set_scene_aside = theirs.has_set_scene_aside && is_news;
-    if let Some(scene) = theirs.scene.filter(|scene| Some(scene) != state.scene.as_ref())
+    if (&theirs.scene, &theirs.images) != (&state.scene, &state.images)
         && is_news
         && theirs.stamp.window != state.stamp.window
         && !theirs.is_saved
+        && let Ok(Some(scene)) = theirs.whole_scene(folders)
     {
         fs::create_dir_all(folders.scenes())?;
-        safe_write::replace(&set_aside(theirs.stamp.window), scene.as_bytes())?;
+        scene.save(set_aside(theirs.stamp.window))?;
         state.has_set_scene_aside = true;
     }
     safe_write::replace(&folders.state_file(), toml::to_string(&state).map_err(Error::system)?.as_bytes())?;
 
+    for file in fs::read_dir(folders.images()).into_iter().flatten().flatten() {
+        if !state.images.iter().any(|name| file.file_name() == name.as_str()) {
+            fs::remove_file(file.path())?;
+        }
+    }
+
     // This window's scene is in the state again.
     let own = set_aside(state.stamp.window);
-    if last_scene.is_some() && read_text(&own).ok().as_deref() == last_scene {
+    if last_scene.is_some() && Scene::open(&own).ok().as_ref() == last_scene {
         fs::remove_file(own)?;
     }
     Ok(())

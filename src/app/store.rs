@@ -21,7 +21,9 @@ use crate::{
 pub struct Store {
     pub folders: Folders,
     pub state: State,
+    /// As it was found, and as it was last written.
     scene: Option<Scene>,
+    written_scene: Option<Scene>,
     /// What has gone wrong with the file, until the window takes it.
     pub complaint: Option<Error>,
     first_stamp: Stamp,
@@ -33,7 +35,7 @@ impl Store {
     /// Never fails. A file that can't be read is set aside, and not overwritten.
     pub fn open(folders: Folders) -> Self {
         let path = folders.state_file();
-        let found = if path.exists() { saved_state::read(&path) } else { Ok(Default::default()) };
+        let found = if path.exists() { saved_state::read(&folders) } else { Ok(Default::default()) };
         let complaint = found.as_ref().err().map(|error| {
             let aside = fresh_path(&folders.data, "state-unreadable", "toml", &[]);
             let kept = if fs::rename(&path, &aside).is_ok() { &aside } else { &path };
@@ -41,7 +43,7 @@ impl Store {
         });
         let (mut state, scene) = found.unwrap_or_default();
         let first_stamp = std::mem::replace(&mut state.stamp, Stamp { window: rand::random(), writes: 0 });
-        Self { folders, state, scene, complaint, first_stamp, writer: None, has_failed: false }
+        Self { folders, state, scene, written_scene: None, complaint, first_stamp, writer: None, has_failed: false }
     }
 
     /// The scene that was open when the last window closed.
@@ -62,14 +64,15 @@ impl Store {
     /// Writes the state in the background.
     pub fn write(&mut self, document: &Document) {
         self.finish_writing();
-        let last_scene = self.state.scene.replace(document.scene.to_toml());
+        let scene = document.scene.clone();
+        let last_scene = self.written_scene.replace(scene.clone());
         self.state.stamp.writes += 1;
         self.note_origin(document);
         let state = self.state.clone();
         let folders = self.folders.clone();
         let first_stamp = self.first_stamp;
         self.writer =
-            Some(thread::spawn(move || saved_state::write(&folders, state, first_stamp, last_scene.as_deref())));
+            Some(thread::spawn(move || saved_state::write(&folders, state, first_stamp, scene, last_scene.as_ref())));
     }
 
     pub fn note_origin(&mut self, document: &Document) {

@@ -7,6 +7,8 @@ use egui::{
     TextStyle, Theme, Visuals, style::HandleShape, vec2,
 };
 
+use crate::media::Font;
+
 pub const ACCENT: Color32 = Color32::from_rgb(0x62, 0x5c, 0xf0);
 pub const RADIUS: u8 = 6;
 
@@ -36,7 +38,7 @@ pub fn install(ctx: &Context) {
     let mut fonts = FontDefinitions::default();
     let faces: [(FontFamily, &str, &[u8]); 2] = [
         (FontFamily::Proportional, "Inter", include_bytes!("../../assets/fonts/Inter-Regular.otf")),
-        (bold(1.0).family, "Inter SemiBold", include_bytes!("../../assets/fonts/Inter-SemiBold.otf")),
+        (bold(1.0).family, "Inter SemiBold", Font::BUILTIN_FILE),
     ];
     let fallbacks = fonts.families[&FontFamily::Monospace].clone();
     for (family, name, bytes) in faces {

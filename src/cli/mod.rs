@@ -26,6 +26,8 @@ Examples:
   noisefield render silk.png -o other.png --set noise.seed=7
   noisefield render --preset terrain -o land.r16 --size 2017x2017
   noisefield render --preset earth -o earth.mp4 --frames 300
+    noisefield render --preset island --map coast -o coast.png
+  noisefield render --image me=me.jpg --set layers.me.blend=mix -o me.png
   echo \"3.14 42 7\" | noisefield sample --set noise.octaves=1
   noisefield scene --preset marble > marble.toml";
 
@@ -68,11 +70,25 @@ struct Source {
     /// Take the colors of a .gpl, .ggr, .pal, .hex or .txt file for the texture, the ink or the land
     #[arg(long, value_name = "FILE")]
     palette: Option<PathBuf>,
+    /// Copy a picture or an SVG drawing into a layer, which is added with the blend "none" if it is not there
+    #[arg(long, value_name = "NAME=FILE")]
+    image: Vec<String>,
+    /// Set a text layer in a .ttf or .otf font
+    #[arg(long, value_name = "NAME=FILE")]
+    font: Vec<String>,
+}
+
+/// `usage` is the flag's, with an example.
+fn split_at_equals<'a>(argument: &'a str, usage: &str) -> Result<(&'a str, &'a str)> {
+    argument.split_once('=').ok_or_else(|| Error::invalid(format!("{usage}, not \"{}\"", excerpt(argument))))
 }
 
 impl Source {
     fn is_given(&self) -> bool {
-        self.scene.is_some() || self.preset.is_some() || !self.set.is_empty() || self.palette.is_some()
+        self.scene.is_some()
+            || self.preset.is_some()
+            || self.palette.is_some()
+            || [&self.set, &self.image, &self.font].iter().any(|flags| !flags.is_empty())
     }
 
     /// Before any key is changed.
@@ -85,15 +101,30 @@ impl Source {
     }
 
     fn load(&self) -> Result<Scene> {
-        self.changed(self.original()?)
+        self.changed(self.original()?, |_| Ok(()))
     }
 
-    fn changed(&self, mut scene: Scene) -> Result<Scene> {
-        for setting in &self.set {
-            let malformed =
-                || Error::invalid(format!("--set takes KEY=VALUE, such as noise.seed=7, not \"{}\"", excerpt(setting)));
-            let (key, value) = setting.split_once('=').ok_or_else(malformed)?;
-            scene.set(key, value)?;
+    /// A new image fills the canvas, so the canvas gets its shape first: from the keys, and then by `resize`.
+    fn changed(&self, mut scene: Scene, resize: impl FnOnce(&mut Scene) -> Result<()>) -> Result<Scene> {
+        let settings =
+            self.set.iter().map(|setting| split_at_equals(setting, "--set takes KEY=VALUE, such as noise.seed=7"));
+        let may_name_a_layer = |(key, _): &(&str, &str)| {
+            ["layers.", "export.map"].iter().any(|start| key.trim().to_lowercase().starts_with(start))
+        };
+        let (later, first): (Vec<_>, Vec<_>) =
+            settings.collect::<Result<Vec<_>>>()?.into_iter().partition(may_name_a_layer);
+        first.into_iter().try_for_each(|(key, value)| scene.set(key, value))?;
+        resize(&mut scene)?;
+        for image in &self.image {
+            let (layer, path) = split_at_equals(image, "--image takes NAME=FILE, such as photo=me.jpg")?;
+            if let Some(note) = scene.set_image(layer, path)? {
+                warn(&format!("{path}: {note}"));
+            }
+        }
+        later.into_iter().try_for_each(|(key, value)| scene.set(key, value))?;
+        for font in &self.font {
+            let (layer, path) = split_at_equals(font, "--font takes NAME=FILE, such as title=serif.ttf")?;
+            scene.set_font(layer, path)?;
         }
         if let Some(path) = &self.palette {
             scene
@@ -142,7 +173,7 @@ fn open_window(Cli { source, lesson, .. }: &Cli) -> Result<()> {
     use crate::app::{Opening, Start};
     let opening = || {
         let original = source.original()?;
-        let scene = source.changed(original.clone())?;
+        let scene = source.changed(original.clone(), |_| Ok(()))?;
         scene.check()?;
         Ok::<_, Error>(Opening { scene, original, file: source.scene.clone(), preset: source.preset.clone() })
     };

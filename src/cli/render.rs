@@ -33,7 +33,7 @@ pub struct Render {
     /// Short for canvas.width and canvas.height
     #[arg(long, value_name = "WxH")]
     size: Option<String>,
-    /// Short for export.map: color, height or normal
+    /// Short for export.map: color, height, normal, or a layer's name
     #[arg(long, value_name = "M")]
     map: Option<String>,
     /// Set the range from the values in view: export.range for heights and normals, or else color.range
@@ -54,8 +54,7 @@ pub struct Render {
 }
 
 impl Render {
-    fn scene(&self, original: Scene) -> Result<Scene> {
-        let mut scene = self.source.changed(original)?;
+    fn resize(&self, scene: &mut Scene) -> Result<()> {
         if let Some(size) = &self.size {
             let malformed =
                 || Error::invalid(format!("--size takes WxH, such as 1920x1080, not \"{}\"", excerpt(size)));
@@ -71,6 +70,11 @@ impl Render {
             scene.set("canvas.width", &size.width.to_string())?;
             scene.set("canvas.height", &size.height.to_string())?;
         }
+        Ok(())
+    }
+
+    fn scene(&self, original: Scene) -> Result<Scene> {
+        let mut scene = self.source.changed(original, |scene| self.resize(scene))?;
         for (key, value) in [("export.map", &self.map), ("export.frames", &self.frames), ("export.fps", &self.fps)] {
             value.iter().try_for_each(|value| scene.set(key, value))?;
         }
@@ -83,7 +87,7 @@ impl Render {
         } else {
             Export::new(scene, &self.output)
         }?;
-        if self.map.is_some() && export.scene().export.map != scene.export.map {
+        if self.map.is_some() && export.scene().export.map() != scene.export.map() {
             return Err(Error::invalid("this format holds only heights; colors go to .png").in_file(&self.output));
         }
         Ok(export)
@@ -100,7 +104,7 @@ impl Render {
             .filter_map(|setting| Some(setting.split_once('=')?.0.trim().to_lowercase()))
             .collect();
         if self.fit {
-            let key = if export.scene().export.map == Map::Color { "color.range" } else { "export.range" };
+            let key = if export.scene().export.map() == Map::Color { "color.range" } else { "export.range" };
             scene.set_value(key, range_in_view(&scene, &|| false))?;
             export = self.export(&scene)?;
             keys.push(key.into());
@@ -129,7 +133,10 @@ impl Render {
 fn is_without_effect(key: &str, original: &Scene, export: &Export) -> bool {
     // These shape the file as well as its picture.
     let is_exempt = ["canvas.", "export.", "view.step", "view.loop"].iter().any(|start| key.starts_with(start));
-    let Some((_, old_value)) = path::get(original, key).filter(|_| !is_exempt) else { return false };
+    // A layer that has just been added had its defaults. Its words show only through its path.
+    let is_exempt = is_exempt || [".kind", ".name", ".text", ".align", ".leading"].iter().any(|end| key.ends_with(end));
+    let old_value = path::get(original, key).map(|(_, value)| value).or_else(|| path::default(export.scene(), key));
+    let Some(old_value) = old_value.filter(|_| !is_exempt) else { return false };
     let mut without = export.scene().clone();
     if !path::set(&mut without, key, &old_value) || without == *export.scene() {
         return false;

@@ -26,6 +26,9 @@ pub struct Sample {
     /// Read "longitude latitude" in degrees, and print the planet's height there
     #[arg(long)]
     lonlat: bool,
+    /// Print the values of one layer, or of "noise" or "land"
+    #[arg(long, value_name = "NAME")]
+    layer: Option<String>,
 }
 
 impl Sample {
@@ -34,7 +37,7 @@ impl Sample {
         if self.lonlat {
             scene.mode = Mode::Planet;
         }
-        let sampler = Sampler::new(&scene)?;
+        let sampler = Sampler::of_layer(&scene, self.layer.as_deref().unwrap_or("height"))?;
         let mut points = PointReader::new(if self.lonlat { LON_LAT } else { XYZ });
         let mut input = BufReader::new(io::stdin().lock());
         let mut output = BufWriter::new(io::stdout().lock());

@@ -8,6 +8,7 @@ use crate::words::same_name;
 pub const MAX_STOPS: usize = 8192;
 const BUILTINS: &str = include_str!("../../assets/palettes.txt");
 const REVERSED: &str = "-reversed";
+const OWN: &str = "own";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Stop {
@@ -40,6 +41,15 @@ impl Palette {
     /// For names that are written in our own code.
     pub fn builtin(name: &str) -> Self {
         Self::named(name).expect("the name is in assets/palettes.txt")
+    }
+
+    /// Stands for an image's own colors. Anything else is gray.
+    pub fn own() -> Self {
+        Self { name: Some(OWN.into()), ..Self::builtin("gray") }
+    }
+
+    pub fn is_own(&self) -> bool {
+        self.name() == Some(OWN)
     }
 
     /// A built-in, or one reversed.
@@ -81,7 +91,7 @@ impl Palette {
     }
 
     pub fn reversed(&self) -> Self {
-        let Some(name) = &self.name else {
+        let Some(name) = self.name.as_ref().filter(|_| !self.is_own()) else {
             let mirrored = self.stops.iter().rev().map(|stop| Stop { position: 1.0 - stop.position, ..*stop });
             return Self::from_stops(mirrored.collect());
         };

@@ -5,20 +5,15 @@ use crate::{
     flow::{FlowPlan, Marks},
     geometry::{CANVAS_WIDTH, Region, Size},
     plan::{Plan, Surface},
+    stack::LayerSet,
 };
 
-/// Painting and encoding a pixel, beside its noise.
-const PIXEL: f64 = 6.0;
+/// Encoding a pixel.
+const PIXEL: f64 = 4.0;
 const PARTICLE_STEP: f64 = 6.0;
 const STROKE: f64 = 20.0;
 const INKED_PIXEL: f64 = 0.8;
 const TRACED_POINT: f64 = 200.0;
-
-fn sample(plan: &Plan) -> f64 {
-    let noise = &plan.source.noise;
-    let is_on_grid = plan.values.surface.chart().is_none() && noise.basis.blends_corners() && noise.warp == 0.0;
-    noise.octaves as f64 * if is_on_grid { 0.15 } else { 2.0 }
-}
 
 /// Of whole rows of a picture.
 pub fn painting(plan: &Plan, size: Size, rows: Region) -> f64 {
@@ -37,7 +32,7 @@ pub fn painting(plan: &Plan, size: Size, rows: Region) -> f64 {
             (rows.top..rows.top + rows.height as isize).map(on_planet).sum()
         }
     };
-    rows.size().area() as f64 * PIXEL + sampled * sample(plan)
+    rows.size().area() as f64 * PIXEL + sampled * plan.samples.pow(2) as f64 * plan.cost(LayerSet::default())
 }
 
 /// Of bringing the ink of `rows` to the plan's step: from `earlier_step` if it is there, or else from nothing.

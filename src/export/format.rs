@@ -47,6 +47,7 @@ pub struct Abilities {
     pub transparency: Transparency,
     pub is_animated: bool,
     pub has_dpi: bool,
+    pub carries_scene: bool,
     /// Whether heights are stored as they are, and not across `export.range`.
     pub has_floats: bool,
     longest_side: usize,
@@ -60,6 +61,7 @@ const PICTURE: Abilities = Abilities {
     transparency: Transparency::Full,
     is_animated: false,
     has_dpi: false,
+    carries_scene: false,
     has_floats: false,
     longest_side: MAX_SIDE,
     largest_square: MAX_SIDE,
@@ -91,7 +93,7 @@ impl Format {
     pub fn abilities(self) -> Abilities {
         use Transparency::{None, OnOrOff};
         match self {
-            Self::Png => ANY_MAP,
+            Self::Png => Abilities { carries_scene: true, ..ANY_MAP },
             Self::Jpeg => Abilities { extensions: &["jpg", "jpeg"], transparency: None, has_dpi: true, longest_side: 65_500, largest_square: 12_288, ..PICTURE },
             Self::Webp => Abilities { extensions: &["webp"], longest_side: 16_383, largest_square: 8192, ..PICTURE },
             Self::Tiff => Abilities { extensions: &["tif", "tiff"], largest_square: 32_000, ..ANY_MAP },
@@ -99,12 +101,12 @@ impl Format {
             Self::R16 => Abilities { extensions: &["r16", "raw"], ..HEIGHTS },
             Self::Exr => Abilities { extensions: &["exr"], has_floats: true, ..HEIGHTS },
             Self::Npy => Abilities { extensions: &["npy"], has_floats: true, ..HEIGHTS },
-            Self::Apng => Abilities { extensions: &["apng"], has_dpi: true, ..FILM },
+            Self::Apng => Abilities { extensions: &["apng"], has_dpi: true, carries_scene: true, ..FILM },
             Self::Gif => Abilities { extensions: &["gif"], transparency: OnOrOff, ..FILM },
             Self::Mp4 => Abilities { extensions: &["mp4"], transparency: None, ..FILM },
             Self::Webm => Abilities { extensions: &["webm"], ..FILM },
             Self::Svg => Abilities { extensions: &["svg"], maps: &[Map::Color], has_dpi: true, ..PICTURE },
-            Self::Sequence => Abilities { is_animated: true, ..ANY_MAP },
+            Self::Sequence => Abilities { is_animated: true, carries_scene: true, ..ANY_MAP },
         }
     }
 
@@ -147,7 +149,7 @@ impl Format {
     pub(super) fn check(self, scene: &Scene) -> Result<()> {
         let Abilities { maps, transparency, is_animated, longest_side, largest_square, .. } = self.abilities();
         let name = self.extension();
-        let map = scene.export.map;
+        let map = scene.export.map();
         let size = scene.canvas.size();
         let refusal = if self == Self::Svg && !scene.is_lines() {
             "an SVG holds a plotter's lines, which need mode = \"flow\" and flow.style = \"lines\"; this scene goes to .png".into()

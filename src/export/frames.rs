@@ -1,9 +1,8 @@
 //! The scene of each frame of an animation.
 
 use crate::{
-    planet::Place,
     scene::{Mode, Scene},
-    view::{COORDINATE, STEPS_PER_SECOND},
+    view::STEPS_PER_SECOND,
 };
 
 /// The length of an animation that has no end of its own.
@@ -41,20 +40,8 @@ impl<'a> Frames<'a> {
             Some(steps) => f64::from(steps) * f64::from(number) / f64::from(self.count),
             None => STEPS_PER_SECOND * f64::from(number) / f64::from(scene.export.fps),
         };
-        scene.view.step += elapsed as u64;
         // Particles move in whole steps. Other frames can fall between two.
-        match scene.mode {
-            Mode::Texture => {
-                scene.view.time =
-                    COORDINATE.clamp(scene.view.time + elapsed.fract() * scene.view.rate / STEPS_PER_SECOND);
-            }
-            Mode::Planet => {
-                let facing = Place::new(scene.planet.facing[0], 0.0);
-                scene.planet.facing[0] =
-                    facing.turned(-360.0 * elapsed.fract() / f64::from(scene.view.period.max(1))).lon;
-            }
-            Mode::Flow => {}
-        }
+        scene.view.step += if scene.mode == Mode::Flow { elapsed.floor() } else { elapsed };
         scene
     }
 

@@ -88,7 +88,7 @@ pub fn write_tga(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<
 
 /// Uncompressed.
 pub fn write_tiff(run: &mut Run, scene: &Scene, file: &mut (impl Write + Seek)) -> Result<()> {
-    match scene.export.map {
+    match scene.export.map() {
         Map::Height => tiff::<colortype::Gray16>(scene, file, |sink| run.level_bands(scene, sink)),
         _ if scene.is_translucent() => {
             tiff::<colortype::RGBA8>(scene, file, |sink| byte_bands(run, scene, |bytes| sink(bytes)))

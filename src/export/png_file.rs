@@ -14,7 +14,7 @@ use crate::{
 };
 
 fn layout(scene: &Scene) -> (ColorType, BitDepth) {
-    match scene.export.map {
+    match scene.export.map() {
         Map::Height => (ColorType::Grayscale, BitDepth::Sixteen),
         _ if scene.is_translucent() => (ColorType::Rgba, BitDepth::Eight),
         _ => (ColorType::Rgb, BitDepth::Eight),
@@ -30,12 +30,14 @@ pub fn encoder<W: Write>(scene: &Scene, file: W) -> Result<Encoder<'static, W>> 
     encoder.set_compression(Compression::Fast);
     encoder.set_filter(Filter::Up);
     // Heights and normals are numbers, which no program may convert as if they were colors.
-    if scene.export.map == Map::Color {
+    if scene.export.map() == Map::Color {
         encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
     }
     let per_meter = (scene.export.dpi * 1000.0 / MM_PER_INCH).round() as u32;
     encoder.set_pixel_dims(Some(PixelDimensions { xppu: per_meter, yppu: per_meter, unit: Unit::Meter }));
-    encoder.add_itxt_chunk(PNG_KEYWORD.into(), scene.to_toml()).map_err(Error::system)?;
+    if scene.export.carries_scene {
+        encoder.add_itxt_chunk(PNG_KEYWORD.into(), scene.to_toml()).map_err(Error::system)?;
+    }
     Ok(encoder)
 }
 
@@ -43,7 +45,7 @@ pub fn write_still(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Resul
     let mut writer = encoder(scene, file)?.write_header().map_err(Error::system)?;
     let (color, depth) = layout(scene);
     let mut rows = Rows::new(&mut writer, scene.canvas.width * color.samples() * depth as usize / 8)?;
-    if scene.export.map == Map::Height {
+    if scene.export.map() == Map::Height {
         run.level_byte_bands(scene, u16::to_be_bytes, |bytes| rows.write(bytes))?;
     } else {
         byte_bands(run, scene, |bytes| Ok(rows.write(bytes)?))?;

@@ -75,13 +75,13 @@ impl Export {
     fn in_format(scene: &Scene, path: &Path, format: Format) -> Result<Self> {
         let abilities = format.abilities();
         let mut scene = scene.clone();
-        if abilities.maps == [Map::Height] && scene.export.map == Map::Color {
-            scene.export.map = Map::Height;
+        if abilities.maps == [Map::Height] && scene.export.map() == Map::Color {
+            scene.export.set_map(Map::Height);
         }
         scene.check()?;
         format.check(&scene)?;
         let frames = Frames::new(&scene);
-        if abilities.is_animated && frames.scene(frames.count - 1).view.step as f64 > LAST_STEP {
+        if abilities.is_animated && frames.scene(frames.count - 1).view.step > LAST_STEP {
             return Err(Error::invalid(format!("the frames would run past step {LAST_STEP:e}; lower view.step")));
         }
         let warnings = warnings::foreseen(&scene, format);
@@ -145,7 +145,7 @@ impl Export {
         if run.clipped_heights > 0 {
             warnings.push(warnings::clipped_heights(run.clipped_heights as f64 / run.heights as f64));
         }
-        if self.scene.export.map == Map::Normal {
+        if self.scene.export.map() == Map::Normal {
             warnings.extend(warnings::likely_clipping(&self.scene, &|| false));
         }
         let next = self.file(files.len() as u32);

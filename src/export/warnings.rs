@@ -5,6 +5,7 @@ use crate::{
     progress::Abort,
     render::analysis::values_in_view,
     scene::{ExportSettings, Map, Mode, Scene},
+    stack::Blend,
 };
 
 /// Those that are known before anything is rendered.
@@ -27,11 +28,11 @@ pub fn foreseen(scene: &Scene, format: Format) -> Vec<String> {
         format!("export.range is ignored: .{name} holds the values as they are"),
     );
     warn_if(
-        export.map == Map::Normal && export.range[0] > export.range[1],
+        export.map() == Map::Normal && export.range[0] > export.range[1],
         "export.range turns the heights upside down, but not these normals, so the two won't match".into(),
     );
     warn_if(
-        !abilities.has_dpi && !abilities.is_animated && export.map == Map::Color && export.dpi != defaults.dpi,
+        !abilities.has_dpi && !abilities.is_animated && export.map() == Map::Color && export.dpi != defaults.dpi,
         format!("export.dpi is ignored: .{name} has no place for it"),
     );
     warn_if(
@@ -50,6 +51,15 @@ pub fn foreseen(scene: &Scene, format: Format) -> Vec<String> {
         format!("a pixel of .{name} is either clear or opaque; .apng and .webm keep all the alpha"),
     );
     warn_if(
+        abilities.carries_scene && export.carries_scene && scene.has_images(),
+        "export.scene puts the scene into the file, with the whole of each image in it; turn it off to leave them out"
+            .into(),
+    );
+    warn_if(
+        format == Format::Svg && scene.layers.iter().any(|layer| layer.is_blended() && layer.blend == Blend::Paint),
+        "layers that paint are ignored: an SVG holds only the lines".into(),
+    );
+    warn_if(
         stored != scene.canvas.size(),
         format!("an MP4's sides must be even, so this one is {}x{}", stored.width, stored.height),
     );
@@ -66,7 +76,7 @@ pub fn likely_clipping(scene: &Scene, abort: Abort) -> Option<String> {
     let values = values_in_view(scene, abort);
     let clipped = values.iter().filter(|&&value| is_clipped(value, scene.export.range)).count();
     let fraction = clipped as f64 / values.len() as f64;
-    (clipped > 0).then(|| match scene.export.map {
+    (clipped > 0).then(|| match scene.export.map() {
         Map::Normal => {
             format!(
                 "export.range flattens {}% of the heights, but not these normals, so the two won't match",

@@ -14,6 +14,7 @@ use crate::{
         words_from,
     },
     source::Source,
+    view::Moment,
 };
 
 /// The places at which the curl's speed is measured.
@@ -27,7 +28,7 @@ pub struct Field {
     /// How many nodes lie before the canvas's left and top edges.
     lead: DVec2,
     nodes: Size,
-    z: Option<f64>,
+    moment: Option<Moment>,
     /// The noise at each node.
     values: Vec<f32>,
     /// The angle field's heading at each node, in turns.
@@ -61,7 +62,7 @@ impl Field {
             cell,
             lead,
             nodes: Size::new(width, height),
-            z: None,
+            moment: None,
             values: vec![0.0; width * height],
             headings: vec![0.0; width * height],
             equalizer: plan.is_equalized.then(|| Distribution::of(&source.sample_evenly(Distribution::SAMPLES))),
@@ -82,10 +83,10 @@ impl Field {
         Arc::ptr_eq(&self.source, source) && self.plan == *plan
     }
 
-    /// Reads the noise at this step's z, if that has changed.
+    /// Reads the source at this step, if it has changed.
     pub fn go_to(&mut self, step: i64) {
-        let z = self.plan.timeline.z_at(step);
-        if self.z.replace(z) == Some(z) {
+        let moment = self.plan.timeline.at(step as f64);
+        if self.moment.replace(moment) == Some(moment) {
             return;
         }
         let viewport = self.plan.viewport;
@@ -99,8 +100,8 @@ impl Field {
                 steps,
             }
         });
-        let grid = Grid { axes, z, region: self.nodes.whole() };
-        self.source.fill_grid(&grid, &mut self.values, self.nodes.width);
+        let grid = Grid { axes, z: moment.z, region: self.nodes.whole() };
+        self.source.clone().after(moment.seconds).fill_grid(&grid, &mut self.values, self.nodes.width);
         vectorized!(simd => match self.plan.kind {
             FieldKind::Angle => self.find_headings(simd),
             FieldKind::Curl => self.find_gain(simd),

@@ -116,7 +116,7 @@ impl FlowPlan {
                 Marks::Lines(LinesPlan { spacing, ..lines })
             }
         };
-        let timeline = Timeline::resting_at(self.field.timeline.z_at(self.step));
+        let timeline = self.field.timeline.stopped_at(self.step as f64);
         let field = FieldPlan { timeline, cell: self.field.cell.max(LEAST_CELL), ..self.field };
         Self { field, marks, ink, step: STEPS }
     }

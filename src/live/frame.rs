@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use glam::{DVec2, dvec2};
 
-use crate::{flow::Field, geometry::Size, render::Redone, scene::Scene};
+use crate::{flow::Field, geometry::Size, plan::Plan, render::Redone, scene::Scene};
 
 /// Memory that a frame is painted into, in the form that the window uploads.
 pub trait FrameBuffer: Send + 'static {
@@ -23,6 +23,23 @@ impl FrameBuffer for Vec<u32> {
     }
 }
 
+/// What is shown in place of the whole stack. A layer goes by its place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Solo {
+    Layer(usize),
+    Octave { layer: usize, octave: usize },
+}
+
+impl Solo {
+    pub fn plan(solo: Option<Self>, scene: &Scene) -> Plan {
+        match solo {
+            None => Plan::on_screen(scene),
+            Some(Self::Layer(place)) => Plan::of_layer(scene, place),
+            Some(Self::Octave { layer, octave }) => Plan::of_octave(scene, layer, octave),
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Request {
     pub scene: Scene,
@@ -31,8 +48,7 @@ pub struct Request {
     pub is_playing: bool,
     /// Raising this redraws trails that edits have bent.
     pub replays: u32,
-    /// Shows one octave alone.
-    pub solo: Option<usize>,
+    pub solo: Option<Solo>,
     pub wants_arrows: bool,
 }
 

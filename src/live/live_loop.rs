@@ -1,19 +1,20 @@
 //! Turns the newest request into frames, a tick at a time. It has no thread and no clock.
 //!
 //! A request first gets a draft, which is as coarse as it must be to arrive in time. If that was not
-//! exact, the exact picture follows once the hand rests.
+//! exact, the exact picture follows once the hand rests. A scene with several samples to a pixel gets those last.
 
 use std::sync::{
     Arc,
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use super::{Arrow, Frame, FrameBuffer, FrameInfo, Request, deadline::Deadline, pace::Pace};
+use super::{Arrow, Frame, FrameBuffer, FrameInfo, Request, Solo, deadline::Deadline, pace::Pace};
 use crate::{
     flow::FlowPlan,
     geometry::Size,
     plan::Plan,
     render::{Alpha, Edits, Inked, Redone, Renderer},
+    stack::LayerSet,
 };
 
 // These times are in frames of the screen.
@@ -39,6 +40,9 @@ pub enum Next {
     /// The driver first waits for the hand to rest.
     ExactAfterRest,
     Exact,
+    /// The same wait, and then all of the scene's samples.
+    SmoothAfterRest,
+    Smooth,
 }
 
 pub struct LiveLoop<B> {
@@ -93,10 +97,13 @@ impl<B: FrameBuffer> LiveLoop<B> {
     /// `None` if there is nothing new to show yet.
     pub fn tick(&mut self, deadline: &Deadline) -> Option<Frame<B>> {
         let request = self.request.clone().filter(|_| self.next != Next::Nothing)?;
-        if self.next == Next::ExactAfterRest {
-            self.next = Next::Exact;
-        }
-        let plan = Plan::on_screen(&request.scene).with_solo(request.solo);
+        self.next = match self.next {
+            Next::ExactAfterRest => Next::Exact,
+            Next::SmoothAfterRest => Next::Smooth,
+            next => next,
+        };
+        let mut plan = Solo::plan(request.solo, &request.scene);
+        let lacks_samples = self.next != Next::Smooth && std::mem::replace(&mut plan.samples, 1) > 1;
         let size = self.size_for(&plan, request.size, deadline);
 
         let may_sketch = self.next == Next::Draft && self.has_unshown_edit && plan.flow.is_some();
@@ -116,9 +123,14 @@ impl<B: FrameBuffer> LiveLoop<B> {
 
         let buffer = self.paint(size, redone, deadline)?;
         let is_complete = inked == Inked::All;
-        let is_exact = size == request.size && !self.is_sketching;
+        let is_sharp = size == request.size && !self.is_sketching;
+        let is_exact = is_sharp && !lacks_samples;
         if is_complete || self.is_sketching {
-            self.next = if is_exact { Next::Nothing } else { Next::ExactAfterRest };
+            self.next = match (is_sharp, is_exact) {
+                (_, true) => Next::Nothing,
+                (true, false) => Next::SmoothAfterRest,
+                (false, _) => Next::ExactAfterRest,
+            };
         }
         self.has_unshown_edit = false;
         self.has_shown_request = true;
@@ -139,7 +151,16 @@ impl<B: FrameBuffer> LiveLoop<B> {
             None if self.has_unshown_edit => EDIT_BUDGET,
             None => PLAY_BUDGET,
         };
-        self.pace.size_within(full, deadline.allowed.mul_f64(budget))
+        let budget = deadline.allowed.mul_f64(budget);
+        // Going coarse would throw away the layers that an edit has left as they were.
+        let kept = self.renderer.kept_layers(plan, full);
+        if kept != LayerSet::default()
+            && self.pace.time_for(full).mul_f64(plan.cost(kept) / plan.cost(LayerSet::default()))
+                <= budget.mul_f64(RECOLOR_BUDGET)
+        {
+            return full;
+        }
+        self.pace.size_within(full, budget)
     }
 
     fn prepare(&mut self, request: &Request, plan: &Plan, size: Size) -> Redone {
@@ -194,8 +215,13 @@ impl<B: FrameBuffer> LiveLoop<B> {
             return None;
         }
         // A frame of kept values says nothing of what new ones cost.
+        if self.next == Next::Smooth {
+            return Some(buffer);
+        }
         if redone.values {
-            self.pace.note(size, took());
+            if !redone.has_kept_layers {
+                self.pace.note(size, took());
+            }
             self.is_slow_to_recolor &= !redone.source;
         } else {
             self.is_slow_to_recolor |= took() > deadline.allowed.mul_f64(RECOLOR_BUDGET);

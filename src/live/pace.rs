@@ -29,9 +29,13 @@ impl Pace {
         self.level == COARSENESS.len() - 1
     }
 
-    pub fn size_within(&mut self, full: Size, budget: Duration) -> Size {
+    pub fn time_for(&self, size: Size) -> Duration {
         // One slow frame is more often the system's doing than the scene's.
-        let seconds = self.costs.into_iter().fold(f64::MAX, f64::min) * full.area() as f64;
+        Duration::from_secs_f64(self.costs.into_iter().fold(f64::MAX, f64::min) * size.area() as f64)
+    }
+
+    pub fn size_within(&mut self, full: Size, budget: Duration) -> Size {
+        let seconds = self.time_for(full).as_secs_f64();
         // Sharpening needs room to spare, or the picture would flicker between two levels.
         let fits = |level: usize| {
             seconds / COARSENESS[level].powi(2) <= budget.as_secs_f64() * if level < self.level { 0.7 } else { 1.0 }

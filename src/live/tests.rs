@@ -72,6 +72,20 @@ impl Driver {
 }
 
 #[test]
+fn samples_come_last_and_leave_the_kept_layers_alone() {
+    let island = scene("island", &format!("{SMALL} canvas.samples=3"));
+    let mut driver = Driver::default();
+    let draft = driver.first_frame(request(&island));
+    assert!(bytes(&draft) == pixels(&with(island.clone(), "canvas.samples", 1)) && !draft.info.is_exact);
+    assert_eq!(driver.live.next(), Next::SmoothAfterRest);
+    assert!(bytes(&driver.last_frame()) == pixels(&island));
+
+    let edited = with(island, "layers.peaks.amount", 0.1);
+    let draft = driver.first_frame(request(&edited));
+    assert!(draft.info.redone.has_kept_layers && bytes(&draft) == pixels(&with(edited, "canvas.samples", 1)));
+}
+
+#[test]
 fn new_colors_redo_no_other_stage() {
     for (preset, key, value) in [
         ("ink", "flow.paper", "#102030"),
@@ -94,7 +108,7 @@ fn new_colors_redo_no_other_stage() {
 
 #[test]
 fn an_edit_redoes_the_stages_that_read_its_key() {
-    let stages = |source, values, field, ink| Redone { source, values, field, ink };
+    let stages = |source, values, field, ink| Redone { source, values, field, ink, has_kept_layers: false };
     for (preset, key, value, right) in [
         ("ink", "flow.width", "3", stages(false, false, false, true)),
         ("plotter", "flow.pens", "2", stages(false, false, false, true)),
@@ -138,7 +152,7 @@ fn a_solo_octave_is_built_once() {
     let mut pictures = HashSet::new();
     for step in 0..4 {
         scene = with(scene, "view.step", 10 * step);
-        let frame = driver.first_frame(Request { solo: Some(2), ..request(&scene) });
+        let frame = driver.first_frame(Request { solo: Some(Solo::Octave { layer: 0, octave: 2 }), ..request(&scene) });
         assert_eq!(frame.info.redone.source, step == 0);
         assert!(bytes(&frame) != pixels(&scene) && pictures.insert(frame.buffer));
     }
@@ -204,7 +218,7 @@ mod on_a_thread {
     fn a_panic_becomes_an_error_and_the_worker_goes_on() {
         let mut worker = Worker::start(|| {});
         let scene = scene("", SMALL);
-        worker.post(Request { solo: Some(99), ..request(&scene) });
+        worker.post(Request { solo: Some(Solo::Octave { layer: 0, octave: 99 }), ..request(&scene) });
         assert!(wait_for(|| worker.take_frame()).err().unwrap().to_string().starts_with("internal error"));
         worker.post(request(&scene));
         assert!(finished(&worker, &scene) == pixels(&scene));

@@ -65,7 +65,8 @@ impl<B: FrameBuffer> Worker<B> {
         if self.posted.as_deref() == Some(&request) {
             return;
         }
-        let is_edit = self.posted.as_ref().is_none_or(|posted| request.is_edit_of(posted));
+        // The last frame at rest may be a slow one, which no step or play should wait for.
+        let is_edit = self.posted.as_ref().is_none_or(|posted| request.is_edit_of(posted) || !posted.is_playing);
         self.posted = Some(Arc::new(request));
         let mut slots = self.mailbox.slots();
         slots.request.clone_from(&self.posted);
@@ -100,8 +101,8 @@ impl<B> Mailbox<B> {
     fn wait(&self, next: Next) -> MutexGuard<'_, Slots<B>> {
         let longest = match next {
             Next::Nothing => Duration::MAX,
-            Next::ExactAfterRest => REST,
-            Next::Draft | Next::Exact => Duration::ZERO,
+            Next::ExactAfterRest | Next::SmoothAfterRest => REST,
+            Next::Draft | Next::Exact | Next::Smooth => Duration::ZERO,
         };
         let is_empty = |slots: &mut Slots<B>| slots.request.is_none() && !slots.is_closed;
         self.has_mail.wait_timeout_while(self.slots(), longest, is_empty).unwrap_or_else(PoisonError::into_inner).0

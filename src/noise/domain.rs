@@ -6,6 +6,8 @@ use crate::hash::even_point;
 
 /// Every table repeats after this many cells.
 pub const TABLE_PERIOD: f64 = 256.0;
+/// Whole indices are words of 32 bits.
+pub const ENDLESS_PERIOD: f64 = (1u64 << 32) as f64;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Domain {
@@ -22,13 +24,23 @@ pub enum Domain {
 
 impl Domain {
     /// An endless plane at z = 0.
-    #[cfg(test)]
     pub const FLAT: Self = Self::Plane { periods: [None; 3], resting_z: Some(0.0) };
 
     pub(super) fn period(&self, axis: usize) -> Option<f64> {
         match self {
             Self::Plane { periods, .. } => periods[axis],
             Self::Sphere { .. } => None,
+        }
+    }
+
+    /// As a noise of this many times the frequency sees it.
+    pub fn scaled(self, frequency: f64) -> Self {
+        match self {
+            Self::Plane { periods: [x, y, z], resting_z } => {
+                let [x, y] = [x, y].map(|period| Some(period? * frequency));
+                Self::Plane { periods: [x, y, z], resting_z }
+            }
+            Self::Sphere { radius } => Self::Sphere { radius: radius * frequency },
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
-use super::{Basis, numpy::NumpyRng};
-use crate::hash::{hash, mix};
+use super::{Basis, NoiseSettings, numpy::NumpyRng};
+use crate::hash::{MULTIPLIERS, hash, mix};
 
 /// The permutation of Ken Perlin's improved noise (2002).
 #[rustfmt::skip]
@@ -59,12 +59,17 @@ pub struct Lattice {
     pub gradient_bytes: [[u8; 16]; 3],
     /// The unit gradients' angles, in turns, row by row. Empty for other bases.
     pub angles: Vec<f64>,
+    /// The numbers of the sixteen gradients.
+    pub gradient_numbers: [u8; 16],
     /// Keys the hash of Worley's points.
     pub salt: u32,
+    /// With the integer hash, one for each axis.
+    pub axis_salts: Option<[u32; 3]>,
 }
 
 impl Lattice {
-    pub fn new(basis: Basis, seed: u32) -> Self {
+    pub fn new(settings: &NoiseSettings) -> Self {
+        let NoiseSettings { basis, seed, .. } = *settings;
         let mut table = CLASSIC_TABLE;
         let mut gradients = GRADIENTS;
         let mut slide = [0; 3];
@@ -92,14 +97,28 @@ impl Lattice {
                 from_fn(|number| number.checked_sub(1).map_or(0, |index| top_byte(GRADIENTS[index][axis])))
             }),
             angles,
+            gradient_numbers: numbers,
             salt: hash([seed]),
+            axis_salts: settings.is_endless().then(|| [0, 1, 2].map(|axis| hash([seed, axis, 1]))),
         }
     }
 
-    /// `p[p[p[i] + j] + k]`, with every index taken mod 256.
-    pub fn hash(&self, corner: [u8; 3]) -> u8 {
+    /// What an index gives to a hash. The table reads only the top byte of it.
+    pub fn key(&self, axis: usize, index: u32) -> u32 {
+        self.axis_salts.map_or(index << 24, |salts| mix(index.wrapping_add(salts[axis])))
+    }
+
+    pub fn keys(&self, corner: [u32; 3]) -> [u32; 3] {
+        [0, 1, 2].map(|axis| self.key(axis, corner[axis]))
+    }
+
+    /// By the table, `p[p[p[i] + j] + k]` with every index taken mod 256.
+    pub fn hash(&self, keys: [u32; 3]) -> u8 {
+        if self.axis_salts.is_some() {
+            return ((keys[0] ^ keys[1] ^ keys[2]).wrapping_mul(MULTIPLIERS[0]) >> 24) as u8;
+        }
         (0..3).fold(0, |hash: u8, axis| {
-            self.table[usize::from(hash.wrapping_add(corner[axis]).wrapping_add(self.slide[axis]))]
+            self.table[usize::from(hash.wrapping_add((keys[axis] >> 24) as u8).wrapping_add(self.slide[axis]))]
         })
     }
 
@@ -107,13 +126,18 @@ impl Lattice {
         [0, 1, 2].map(|axis| f64::from(self.gradients[axis][usize::from(hash % 16)]))
     }
 
-    pub fn angle(&self, i: u8, j: u8) -> f64 {
-        self.angles[usize::from(j) % ANGLES_SIDE * ANGLES_SIDE + usize::from(i) % ANGLES_SIDE]
+    pub fn angle(&self, i: u32, j: u32) -> f64 {
+        self.angles[j as usize % ANGLES_SIDE * ANGLES_SIDE + i as usize % ANGLES_SIDE]
     }
 
     /// The bits that place a cell's Worley point: ten for each axis.
-    pub fn point_bits(&self, [i, j, k]: [u8; 3]) -> u32 {
-        mix(u32::from_le_bytes([i, j, k, 0]).wrapping_mul(self.salt | 1).wrapping_add(self.salt))
+    pub fn point_bits(&self, corner: [u32; 3]) -> u32 {
+        let [i, j, k] = corner.map(|index| index as u8);
+        let key = match self.axis_salts {
+            Some(_) => self.keys(corner).into_iter().fold(0, u32::wrapping_add),
+            None => u32::from_le_bytes([i, j, k, 0]).wrapping_mul(self.salt | 1),
+        };
+        mix(key.wrapping_add(self.salt))
     }
 }
 

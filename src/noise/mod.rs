@@ -7,6 +7,7 @@ mod distribution;
 mod domain;
 mod grid;
 mod lattice;
+mod motion;
 mod numpy;
 mod octave;
 pub mod plain;
@@ -16,17 +17,19 @@ mod shaping;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod whole;
 mod wide;
 
 pub use distribution::Distribution;
 pub use domain::Domain;
 pub use grid::CHUNK_WIDTH;
 use lattice::Lattice;
+pub use motion::{Cycle, Motion};
 pub use octave::{Located, Octave, Scale, octaves};
 pub use points::PointBlock;
-pub use settings::{Basis, Fractal, NoiseSettings, Shape, WorleyOutput};
+pub use settings::{Basis, Fractal, Hash, NoiseSettings, Shape, WorleyOutput};
 use shaping::Shaping;
-pub use trace::{OctaveTrace, Parts, Trace};
+pub use trace::{NoiseTrace, OctaveTrace, Parts};
 
 use crate::hash::hash;
 
@@ -37,21 +40,24 @@ pub struct Noise {
     domain: Domain,
     lattice: Lattice,
     octaves: Vec<Octave>,
-    /// The noises that push a point along x, y and, on a sphere, z. Empty without warp.
+    /// The noises that push a point along x, y and, on a sphere or with the integer hash, z. Empty without warp.
     warp_noises: Vec<Noise>,
     shaping: Shaping,
+    /// Whether the kernels need more of an index than its low byte.
+    has_whole_indices: bool,
 }
 
 impl Noise {
     pub fn new(settings: &NoiseSettings, domain: Domain) -> Self {
         let warped_axes = match domain {
             _ if settings.warp == 0.0 => 0,
-            Domain::Plane { .. } => 2,
-            Domain::Sphere { .. } => 3,
+            Domain::Plane { .. } if !settings.is_endless() => 2,
+            _ => 3,
         };
         let warp_noise = |axis| NoiseSettings {
             seed: hash([settings.seed, axis]),
-            octaves: settings.warp_octaves,
+            hash: if settings.is_endless() { Hash::Integer } else { Hash::Table },
+            octaves: settings.warp_octaves as f64,
             elongation: settings.elongation,
             stagger: true,
             ..NoiseSettings::default()
@@ -59,10 +65,11 @@ impl Noise {
         let mut noise = Self {
             settings: settings.clone(),
             domain,
-            lattice: Lattice::new(settings.basis, settings.seed),
+            lattice: Lattice::new(settings),
             octaves: octaves(settings, &domain),
             warp_noises: (0..warped_axes).map(|axis| Self::new(&warp_noise(axis), domain)).collect(),
             shaping: Shaping::pattern(settings, &domain),
+            has_whole_indices: settings.is_endless(),
         };
         // Equalizing has to measure the noise as it stands before this step.
         noise.shaping.equalizer = settings.equalize.then(|| noise.distribution());
@@ -124,7 +131,7 @@ impl Noise {
     }
 
     pub fn cell_corners(&self, octave: &Octave, point: [f64; 3], curve: fn(f64) -> f64) -> [plain::Corner; 8] {
-        plain::cell_corners(self.settings.basis, &self.lattice, octave.locate(point), curve)
+        plain::cell_corners(self.settings.basis, &self.lattice, octave, point, curve)
     }
 
     fn simplex_corners(&self, octave: &Octave, point: [f64; 3]) -> [plain::Corner; 16] {
@@ -132,7 +139,7 @@ impl Noise {
     }
 
     fn worley_points(&self, octave: &Octave, point: [f64; 3]) -> [plain::WorleyPoint; 2] {
-        plain::worley_points(&self.lattice, octave.locate(point))
+        plain::worley_points(&self.lattice, octave, point)
     }
 
     /// Whether the sum of the octaves is changed any further.

@@ -4,7 +4,7 @@
 use std::f64::consts::TAU;
 
 use super::{
-    Basis, Located, Octave, WorleyOutput,
+    Basis, Octave, WorleyOutput,
     lattice::{JITTER, Lattice},
 };
 use crate::hash::{mix, unit};
@@ -53,16 +53,19 @@ fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-fn indices(place: &[Located; 3], side: [i8; 3]) -> [u8; 3] {
-    [0, 1, 2].map(|axis| place[axis].index(side[axis]))
-}
-
 /// Gradient and value noise: the eight corners of the cell, blended by `curve`.
-pub fn cell_corners(basis: Basis, lattice: &Lattice, place: [Located; 3], curve: fn(f64) -> f64) -> [Corner; 8] {
+pub fn cell_corners(
+    basis: Basis,
+    lattice: &Lattice,
+    octave: &Octave,
+    point: [f64; 3],
+    curve: fn(f64) -> f64,
+) -> [Corner; 8] {
+    let place = octave.locate(point);
     let [x, y, z] = place.map(|located| located.fraction);
     CELL_SIDES.map(|side| {
-        let corner = indices(&place, side);
-        let hash = lattice.hash(corner);
+        let corner = octave.corner(&place, side);
+        let hash = lattice.hash(lattice.keys(corner));
         match basis {
             // This lattice is flat: z turns its gradients, and the far four corners weigh nothing.
             Basis::UnitGradient => {
@@ -82,8 +85,9 @@ pub fn cell_corners(basis: Basis, lattice: &Lattice, place: [Located; 3], curve:
 /// the other's cells, so it wraps wherever a cubic one does. The plane z = 0 passes midway between
 /// their layers, and so shows both alike.
 pub const SIMPLEX_SHIFTS: [[f64; 3]; 2] = [[0.0, 0.0, 0.25], [0.5, 0.5, 0.75]];
-/// Added to the second lattice's first index, so that the two have unrelated gradients.
-pub const SIMPLEX_SLIDES: [u8; 2] = [0, 128];
+/// The bits that are flipped in each lattice's first key, so that the two have unrelated gradients. In the table
+/// that adds 128 to the index.
+pub const SIMPLEX_FLIPS: [u32; 2] = [0, 0x8067_ae85];
 /// A corner's reach, squared: the height of the lattice's tetrahedra, so that only the four corners
 /// of the one around a sample count.
 pub const SIMPLEX_REACH: f64 = 0.5;
@@ -96,8 +100,8 @@ pub fn simplex_corners(lattice: &Lattice, octave: &Octave, point: [f64; 3]) -> [
     std::array::from_fn(|number| {
         let place = places[number / 8];
         let side = CELL_SIDES[number % 8];
-        let [i, j, k] = indices(&place, side);
-        let hash = lattice.hash([i.wrapping_add(SIMPLEX_SLIDES[number / 8]), j, k]);
+        let [i, j, k] = lattice.keys(octave.corner(&place, side));
+        let hash = lattice.hash([i ^ SIMPLEX_FLIPS[number / 8], j, k]);
         let ramp = Corner::ramp(side, lattice.gradient(hash), place.map(|located| located.fraction), fade);
         let closeness = (SIMPLEX_REACH - dot(ramp.offset, ramp.offset)).max(0.0);
         Corner { hash: Some(hash), weight: SIMPLEX_GAIN * closeness.powi(3), ..ramp }
@@ -115,10 +119,11 @@ pub struct WorleyPoint {
 }
 
 /// The nearest and the second nearest among the points of the 27 cells around a sample.
-pub fn worley_points(lattice: &Lattice, place: [Located; 3]) -> [WorleyPoint; 2] {
+pub fn worley_points(lattice: &Lattice, octave: &Octave, point: [f64; 3]) -> [WorleyPoint; 2] {
+    let place = octave.locate(point);
     let mut points: [WorleyPoint; 27] = std::array::from_fn(|number| {
         let side = [number % 3, number / 3 % 3, number / 9].map(|step| step as i8 - 1);
-        let bits = lattice.point_bits(indices(&place, side));
+        let bits = lattice.point_bits(octave.corner(&place, side));
         let offset = [0, 1, 2].map(|axis| {
             let jitter = f64::from(bits >> (10 * axis) & 1023) / 1023.0 - 0.5;
             place[axis].fraction - (f64::from(side[axis]) + 0.5 + JITTER * jitter)

@@ -45,6 +45,14 @@ choice! {
     }
 }
 
+choice! {
+    /// Where a corner's random numbers come from.
+    Hash {
+        Table = "table", "Table";
+        Integer = "integer", "Endless";
+    }
+}
+
 pub const MAX_OCTAVES: usize = 16;
 
 table! {
@@ -54,8 +62,10 @@ table! {
             "Basis", "The kind of noise that each octave is made of.";
         "seed" => seed: u32 = 0, Rule::Whole(range(0.0, u32::MAX as f64).slider(0.0, 999.0)),
             "Seed", "Another seed draws another picture of the same character.";
-        "octaves" => octaves: usize = 6, Rule::Whole(range(1.0, MAX_OCTAVES as f64).slider(1.0, 12.0)),
-            "Octaves", "How many octaves are summed. Each adds finer detail.";
+        "hash" => hash: Hash = Hash::Table, Hash::RULE,
+            "Hash", "Perlin's table repeats after 256 units. The integer hash never does, and lets the warp push through time.";
+        "octaves" => octaves: f64 = 6.0, Rule::Count(range(1.0, MAX_OCTAVES as f64).slider(1.0, 12.0)),
+            "Octaves", "How many octaves are summed. Each adds finer detail, and a fraction fades the last one in.";
         "persistence" => persistence: f64 = 0.5, Rule::Real(range(0.0, 2.0).slider(0.0, 1.0)),
             "Persistence", "How strong each octave is beside the one before. Higher is rougher.";
         "lacunarity" => lacunarity: f64 = 2.0, Rule::Real(range(1.0, 4.0)),
@@ -89,7 +99,23 @@ table! {
     }
 }
 
+impl NoiseSettings {
+    /// With one that is fading in.
+    pub fn octave_count(&self) -> usize {
+        self.octaves.ceil() as usize
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.hash == Hash::Integer && self.basis.takes_any_hash()
+    }
+}
+
 impl Basis {
+    /// The others are ports of other programs, with their tables.
+    pub fn takes_any_hash(self) -> bool {
+        matches!(self, Self::Perlin | Self::Value | Self::Simplex | Self::Worley)
+    }
+
     /// Whether each lattice corner adds a ramp or a constant that is blended by the fade curve.
     pub fn blends_corners(self) -> bool {
         !matches!(self, Self::Simplex | Self::Worley)

@@ -2,8 +2,11 @@
 
 use std::f64::consts::PI;
 
-use super::{Distribution, Domain, NoiseSettings, Scale, Shape, wide};
-use crate::simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, math, one_minus, saturate};
+use super::{Distribution, Domain, Motion, NoiseSettings, Scale, Shape, wide};
+use crate::{
+    geometry::smoothstep,
+    simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, math, one_minus, saturate},
+};
 
 /// The fraction of a ring in which the wood darkens slowly. In the rest it pales quickly.
 const RING_RISE: f64 = 0.8;
@@ -22,11 +25,6 @@ pub struct Shaping {
     pub power: f64,
 }
 
-fn smoothstep(fraction: f64) -> f64 {
-    let t = fraction.clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
-
 impl Shaping {
     /// The first step alone.
     pub fn pattern(settings: &NoiseSettings, domain: &Domain) -> Self {
@@ -34,6 +32,16 @@ impl Shaping {
         let has_veins = settings.shape == Shape::Marble && settings.veins > 0.0;
         let veins = has_veins.then(|| [along(0, 1.0), along(1, VEIN_SLANT)]);
         Self { shape: settings.shape, repeats: settings.repeats, veins, equalizer: None, power: 1.0 }
+    }
+
+    pub fn set_moving(&mut self, motion: &Motion) {
+        for (axis, scale) in self.veins.iter_mut().flatten().enumerate() {
+            motion.drift_along(axis, scale);
+        }
+    }
+
+    pub fn later(&self, seconds: f64) -> Self {
+        Self { veins: self.veins.map(|veins| veins.map(|scale| scale.later(seconds))), ..self.clone() }
     }
 
     pub fn is_identity(&self) -> bool {

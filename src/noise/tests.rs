@@ -5,7 +5,7 @@ use super::*;
 use crate::{
     geometry::{Grid, Region, Size, Viewport},
     param::{Value, path},
-    plan::Plan,
+    plan,
     source::Source,
     testing::{assert_close, at_every_level, number, rows, scene, seeded},
 };
@@ -59,7 +59,7 @@ fn scenes_match_a_port_of_the_maths_page() {
     at_every_level(|| {
         for row in &rows {
             let scene = scene(row[0], row[1]);
-            let noise = Plan::of(&scene).source.build_noise();
+            let noise = plan::source::noise(&scene, 0).build();
             let point = [2, 3, 4].map(|column| number(row[column]));
             println!("{row:?}");
             // Ranks are counted in f32. A warp and a pattern multiply the kernels' rounding error.
@@ -83,8 +83,11 @@ fn tiling_matches_the_python_package() {
 #[test]
 fn seeds_shuffle_the_table_as_numpy_does() {
     for row in rows(include_str!("../../tests/data/shuffled-tables.csv")) {
-        let right: Vec<u8> = row[1].split(' ').map(|entry| entry.parse().unwrap()).collect();
-        assert_eq!(Lattice::new(Basis::Perlin, row[0].parse().unwrap()).table[..], right);
+        let right: Vec<u8> = row[1].split(' ').map(|entry| entry.parse::<u8>().unwrap()).collect();
+        assert_eq!(
+            Lattice::new(&NoiseSettings { seed: row[0].parse().unwrap(), ..Default::default() }).table[..],
+            right
+        );
     }
 }
 
@@ -92,8 +95,9 @@ fn seeds_shuffle_the_table_as_numpy_does() {
 fn random_settings(rng: &mut impl RngExt) -> NoiseSettings {
     NoiseSettings {
         basis: *Basis::ALL.choose(rng).unwrap(),
+        hash: *Hash::ALL.choose(rng).unwrap(),
         seed: rng.random(),
-        octaves: rng.random_range(1..=9),
+        octaves: rng.random_range::<u32, _>(1..=9).into(),
         persistence: rng.random_range(0.2..0.6),
         lacunarity: rng.random_range(1.0..2.6),
         fractal: *Fractal::ALL.choose(rng).unwrap(),
@@ -156,14 +160,15 @@ fn kernels_agree_with_the_plain_version_under_warp_and_shaping() {
 
 #[test]
 fn worley_cell_values_agree_with_the_plain_version() {
-    let settings = NoiseSettings { basis: Basis::Worley, worley: WorleyOutput::Cell, octaves: 2, ..Default::default() };
+    let settings =
+        NoiseSettings { basis: Basis::Worley, worley: WorleyOutput::Cell, octaves: 2.0, ..Default::default() };
     let viewport = Viewport { center: dvec2(0.3, 0.7), extent: DVec2::splat(9.0) };
     check_kernels(&Noise::new(&settings, Domain::FLAT), viewport, Size::new(31, 31), 0.2, 1e-5);
 }
 
 #[test]
 fn a_sample_does_not_depend_on_the_region_around_it() {
-    let noise = Noise::new(&NoiseSettings { lacunarity: 2.17, octaves: 9, ..Default::default() }, Domain::FLAT);
+    let noise = Noise::new(&NoiseSettings { lacunarity: 2.17, octaves: 9.0, ..Default::default() }, Domain::FLAT);
     let viewport = Viewport { center: dvec2(0.37, -5.1), extent: dvec2(4.3, 2.9) };
     let size = Size::new(300, 200);
     let whole = grid(&noise, viewport, size, 0.3);
@@ -190,7 +195,7 @@ fn random_noises_are_periodic_and_within_their_range() {
     let mut rng = seeded(3);
     for _ in 0..300 {
         let settings = NoiseSettings {
-            octaves: rng.random_range(1..=6),
+            octaves: rng.random_range::<u32, _>(1..=6).into(),
             warp: if rng.random() { rng.random_range(0.0..3.0) } else { 0.0 },
             shape: *[Shape::None, Shape::Marble, Shape::Wood].choose(&mut rng).unwrap(),
             ..random_settings(&mut rng)
@@ -229,7 +234,7 @@ fn extreme_settings_stay_finite() {
         for period in [None, Some(1e-3), Some(1e9)] {
             let extreme = NoiseSettings {
                 basis,
-                octaves: 16,
+                octaves: 16.0,
                 persistence: 2.0,
                 lacunarity: 4.0,
                 warp: 16.0,
@@ -263,7 +268,7 @@ fn with_stagger_the_origin_varies_like_any_other_place() {
 fn neighboring_seeds_share_nothing() {
     for basis in [Basis::Perlin, Basis::Value, Basis::Simplex, Basis::Worley] {
         let centered = |seed| {
-            let values = Noise::new(&NoiseSettings { basis, seed, octaves: 1, ..Default::default() }, Domain::FLAT)
+            let values = Noise::new(&NoiseSettings { basis, seed, octaves: 1.0, ..Default::default() }, Domain::FLAT)
                 .sample_evenly(20_000);
             let mean = values.iter().sum::<f32>() / 20_000.0;
             values.into_iter().map(move |value| f64::from(value - mean))
@@ -278,7 +283,7 @@ fn tiling_keeps_full_contrast_at_the_seam() {
     let on_line = |x: f64| {
         mean_square((0..3000).map(|seed| {
             let settings =
-                NoiseSettings { seed, lacunarity: 2.17, warp: 0.5, octaves: 3, stagger: true, ..Default::default() };
+                NoiseSettings { seed, lacunarity: 2.17, warp: 0.5, octaves: 3.0, stagger: true, ..Default::default() };
             Noise::new(&settings, Domain::Plane { periods: [Some(4.3), Some(2.4), None], resting_z: None })
                 .sample([x, 0.7, 0.0])
         }))

@@ -6,7 +6,7 @@ use super::{
 };
 
 #[derive(Debug, Clone)]
-pub struct Trace {
+pub struct NoiseTrace {
     pub basis: Basis,
     pub fractal: Fractal,
     pub worley: WorleyOutput,
@@ -38,7 +38,7 @@ pub enum Parts {
 }
 
 impl Noise {
-    pub fn trace(&self, point: [f64; 3]) -> Trace {
+    pub fn trace(&self, point: [f64; 3]) -> NoiseTrace {
         let settings = &self.settings;
         let warped = self.warped(point);
         let steps = [
@@ -46,7 +46,7 @@ impl Noise {
             (settings.equalize, "equalize"),
             (settings.power != 1.0, "power"),
         ];
-        Trace {
+        NoiseTrace {
             basis: settings.basis,
             fractal: settings.fractal,
             worley: settings.worley,

@@ -18,30 +18,31 @@ pub const FRACTION_STEPS: f64 = (1 << 24) as f64;
 /// [`locate_near`] is exact for lattice coordinates below this.
 pub const NEAR: f64 = (1 << 26) as f64;
 
+/// Adding this to a whole number leaves it in the low bits.
+pub const TO_BITS: f64 = (1u64 << 52) as f64;
+
 /// Sixteen coordinates, split into cells and fractions.
 #[derive(Clone, Copy)]
 pub struct Places<S: Simd> {
-    /// Table indices. Byte 0 is the cell's, byte 1 the next cell's, byte 2 the previous cell's.
+    /// Table indices. Byte 0 is the cell's, byte 1 the next cell's, byte 2 the previous cell's. Or else [whole](super::whole) indices.
     pub cells: Words<S>,
     pub fraction: Floats<S>,
 }
 
 /// The low 32 bits of sixteen doubles.
 #[inline(always)]
-fn low_words<S: Simd>([first, second]: [f64x8<S>; 2]) -> Words<S> {
+pub fn low_words<S: Simd>([first, second]: [f64x8<S>; 2]) -> Words<S> {
     first.bitcast::<Words<S>>().unzip_low(second.bitcast::<Words<S>>())
 }
 
 #[inline(always)]
-fn halves<S: Simd>(simd: S, coordinates: &[f64; LANES]) -> [f64x8<S>; 2] {
+pub fn halves<S: Simd>(simd: S, coordinates: &[f64; LANES]) -> [f64x8<S>; 2] {
     [f64x8::from_slice(simd, &coordinates[..8]), f64x8::from_slice(simd, &coordinates[8..])]
 }
 
 /// For any coordinate and any period.
 #[inline(always)]
 pub fn locate<S: Simd>(simd: S, coordinates: &[f64; LANES], scale: &Scale) -> Places<S> {
-    // Adding 2^52 to a whole number leaves it in the low bits.
-    const TO_BITS: f64 = (1u64 << 52) as f64;
     let zero = f64x8::splat(simd, 0.0);
     let [mut fraction, mut this, mut next, mut previous] = [halves(simd, coordinates); 4];
     for half in 0..2 {

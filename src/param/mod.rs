@@ -6,8 +6,8 @@ mod rule;
 mod table;
 mod value;
 
-pub use rule::{BANDS, NOISE_VALUE, RELIEF, Range, Rule, range};
+pub use rule::{BANDS, LONGEST_NAME, LONGEST_TEXT, NOISE_VALUE, RELIEF, Range, Rule, range, suits_a_name};
 pub(crate) use table::table;
-pub use table::{Param, Table};
+pub use table::{Item, Param, Table};
 pub(crate) use value::choice;
 pub use value::{Setting, Value};

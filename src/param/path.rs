@@ -2,11 +2,12 @@
 //! Any case matches. An item of a list goes by its name, or by its place from 0.
 
 use super::{Param, Table, Value};
+use crate::words::same_name;
 
 fn place_of_table(outer: &dyn Table, name: &str) -> Option<usize> {
     let tables = outer.tables();
     let by_place = name.parse().ok().filter(|&place| outer.is_list() && place < tables.len());
-    by_place.or_else(|| tables.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)))
+    by_place.or_else(|| tables.iter().position(|(known, _)| same_name(name, known)))
 }
 
 fn place_of_param(table: &dyn Table, name: &str) -> Option<usize> {
@@ -20,11 +21,20 @@ pub fn table_mut<'a>(root: &'a mut dyn Table, key: &str) -> Option<&'a mut dyn T
     })
 }
 
-pub fn get(root: &dyn Table, key: &str) -> Option<(&'static Param, Value)> {
+/// The table that holds a key's parameter, and its place there.
+fn find<'a>(root: &'a dyn Table, key: &str) -> Option<(&'a dyn Table, usize)> {
     match key.split_once('.') {
-        Some((name, rest)) => get(root.tables()[place_of_table(root, name)?].1, rest),
-        None => place_of_param(root, key).map(|place| (&root.params()[place], root.get(place))),
+        Some((name, rest)) => find(root.tables()[place_of_table(root, name)?].1, rest),
+        None => Some((root, place_of_param(root, key)?)),
     }
+}
+
+pub fn get(root: &dyn Table, key: &str) -> Option<(&'static Param, Value)> {
+    find(root, key).map(|(table, place)| (&table.params()[place], table.get(place)))
+}
+
+pub fn default(root: &dyn Table, key: &str) -> Option<Value> {
+    find(root, key).map(|(table, place)| table.default_of(place))
 }
 
 /// Says whether there is such a key, and it admits the value.

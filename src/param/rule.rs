@@ -3,7 +3,14 @@
 use std::fmt;
 
 use super::Value;
-use crate::color::MAX_STOPS;
+use crate::{
+    color::MAX_STOPS,
+    curve::MAX_POINTS,
+    media::{MAX_IMAGE_SIDE, MAX_PATH_BYTES},
+};
+
+pub const LONGEST_NAME: usize = 40;
+pub const LONGEST_TEXT: usize = 2000;
 
 /// Wide enough for sixteen unnormalized octaves at the highest persistence.
 pub const NOISE_VALUE: Range = range(-1e6, 1e6).slider(-1.0, 1.0);
@@ -14,6 +21,8 @@ pub const RELIEF: Range = range(0.0, 16.0).slider(0.0, 3.0);
 pub enum Rule {
     Real(Range),
     Whole(Range),
+    /// A number that is usually whole. It is then written so, and its slider moves in whole steps.
+    Count(Range),
     /// Two numbers.
     Point([Range; 2]),
     /// Two different numbers.
@@ -25,12 +34,20 @@ pub enum Rule {
     Palette {
         has_alpha: bool,
     },
+    /// A palette with alpha, or an image's own colors.
+    Paint,
+    /// A layer's, or none.
+    Name,
+    Text,
+    Curve,
+    Outline,
+    Image,
 }
 
 impl Rule {
     pub fn admits(&self, value: &Value) -> bool {
         match (self, value) {
-            (Self::Real(range), Value::Number(number)) => range.contains(*number),
+            (Self::Real(range) | Self::Count(range), Value::Number(number)) => range.contains(*number),
             (Self::Whole(range), Value::Number(number)) => range.contains(*number) && number.fract() == 0.0,
             (Self::Point([across, down]), Value::Pair([x, y])) => across.contains(*x) && down.contains(*y),
             (Self::Interval(range), Value::Pair([low, high])) => {
@@ -40,7 +57,18 @@ impl Rule {
             (Self::Palette { has_alpha }, Value::Palette(palette)) => {
                 palette.stops().len() <= MAX_STOPS && (*has_alpha || !palette.has_alpha())
             }
-            (Self::Flag, Value::Flag(_)) | (Self::Color, Value::Color(_)) => true,
+            (Self::Paint, Value::Palette(palette)) => palette.stops().len() <= MAX_STOPS,
+            (Self::Name, Value::Text(name)) => {
+                name.chars().count() <= LONGEST_NAME && name.chars().all(suits_a_name) && name.trim() == name
+            }
+            (Self::Text, Value::Text(text)) => text.chars().count() <= LONGEST_TEXT,
+            (Self::Curve, Value::Curve(curve)) => {
+                curve.points().as_flattened().iter().all(|&number| NOISE_VALUE.contains(number))
+            }
+            (Self::Flag, Value::Flag(_))
+            | (Self::Color, Value::Color(_))
+            | (Self::Outline, Value::Outline(_))
+            | (Self::Image, Value::Image(_)) => true,
             _ => false,
         }
     }
@@ -48,7 +76,7 @@ impl Rule {
     /// Completes the sentence "It must be…".
     pub fn allowed(&self) -> String {
         match self {
-            Self::Real(range) => format!("a number {range}"),
+            Self::Real(range) | Self::Count(range) => format!("a number {range}"),
             Self::Whole(range) => format!("a whole number {range}"),
             Self::Point([x, y]) if x.max == y.max => format!("two numbers [x, y], each {x}"),
             Self::Point([x, y]) => format!("two numbers [x, y], {x} and {y}"),
@@ -63,8 +91,21 @@ impl Rule {
                 let colors = if *has_alpha { "colors" } else { "opaque colors" };
                 format!("a built-in name, or a list of 1 to {MAX_STOPS} {colors} or of [position, color] stops")
             }
+            Self::Paint => {
+                format!("{}; or \"own\", for an image's colors", Self::Palette { has_alpha: true }.allowed())
+            }
+            Self::Name => format!("a name of up to {LONGEST_NAME} letters, digits, spaces, - and _"),
+            Self::Text => format!("a text of up to {LONGEST_TEXT} characters"),
+            Self::Curve => format!("a list of up to {MAX_POINTS} points [in, out], no two with the same in"),
+            Self::Outline => format!("SVG path data of up to {} MB", MAX_PATH_BYTES / 1_000_000),
+            Self::Image => format!("a PNG, JPEG, WebP or TIFF in base64, of up to {MAX_IMAGE_SIDE} pixels a side"),
         }
     }
+}
+
+/// Others would mean something in a key path, a list of names or a file's name.
+pub fn suits_a_name(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, ' ' | '-' | '_')
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -16,6 +16,8 @@ pub struct Param {
 pub trait Table {
     fn params(&self) -> &'static [Param];
     fn get(&self, param: usize) -> Value;
+    fn default_of(&self, param: usize) -> Value;
+
     /// The parameter's rule must admit the value.
     fn set(&mut self, param: usize, value: &Value);
 
@@ -28,18 +30,29 @@ pub trait Table {
         false
     }
 
-    /// Gives a list this many tables. New ones have their defaults.
-    fn set_length(&mut self, _length: usize) {}
+    /// Gives a list this many tables. New ones have their defaults. The error is the most that it takes.
+    fn set_length(&mut self, _length: usize) -> Result<(), usize> {
+        Err(0)
+    }
+}
+
+/// A table that lists are made of.
+pub trait Item: Table + Default {
+    const MOST: usize;
 }
 
 /// An item goes by its own `name` or, if it has none, by its place from 0.
-impl<T: Table + Default> Table for Vec<T> {
+impl<T: Item> Table for Vec<T> {
     fn params(&self) -> &'static [Param] {
         &[]
     }
 
     fn get(&self, _: usize) -> Value {
         unreachable!("a list has no parameters")
+    }
+
+    fn default_of(&self, param: usize) -> Value {
+        self.get(param)
     }
 
     fn set(&mut self, _: usize, _: &Value) {}
@@ -65,8 +78,8 @@ impl<T: Table + Default> Table for Vec<T> {
         true
     }
 
-    fn set_length(&mut self, length: usize) {
-        self.resize_with(length, T::default);
+    fn set_length(&mut self, length: usize) -> Result<(), usize> {
+        (length <= T::MOST).then(|| self.resize_with(length, T::default)).ok_or(T::MOST)
     }
 }
 
@@ -101,6 +114,13 @@ macro_rules! table {
             fn get(&self, param: usize) -> $crate::param::Value {
                 match self.params()[param].name {
                     $($name => $crate::param::Setting::to_value(&self.$field),)*
+                    _ => unreachable!(),
+                }
+            }
+
+            fn default_of(&self, param: usize) -> $crate::param::Value {
+                match self.params()[param].name {
+                    $($name => <$type as $crate::param::Setting>::to_value(&$default),)*
                     _ => unreachable!(),
                 }
             }

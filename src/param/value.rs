@@ -1,6 +1,10 @@
 //! The value of a parameter, and the types that can hold one.
 
-use crate::color::{Palette, Rgb};
+use crate::{
+    color::{Palette, Rgb},
+    curve::Curve,
+    media::{Image, Outline},
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Value {
@@ -11,6 +15,9 @@ pub enum Value {
     Text(String),
     Color(Rgb),
     Palette(Palette),
+    Curve(Curve),
+    Outline(Outline),
+    Image(Image),
 }
 
 /// A type that a parameter can have.
@@ -40,6 +47,7 @@ macro_rules! plain_settings {
     )*};
 }
 plain_settings!(Number: f64, Pair: [f64; 2], Flag: bool, Text: String, Color: Rgb, Palette: Palette);
+plain_settings!(Curve: Curve, Outline: Outline, Image: Image);
 
 macro_rules! whole_settings {
     ($($whole:ty),*) => {$(
@@ -67,6 +75,7 @@ macro_rules! choice {
 
         impl $name {
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
+            #[allow(dead_code, reason = "a key may take its choices among other names")]
             pub const RULE: $crate::param::Rule = $crate::param::Rule::Choice(&[$(($text, $label),)*]);
 
             pub fn name(self) -> &'static str {

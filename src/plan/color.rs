@@ -1,9 +1,10 @@
 //! The inputs of the last stage, which turns values and ink into pixels.
 
 use crate::{
-    color::Rgb,
+    color::{Palette, Rgb},
     planet::PlanetSettings,
     scene::{ColorSettings, Normals, Scene},
+    stack::{Blend, Kind},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -20,6 +21,16 @@ pub struct TextureColors {
     pub strength: f32,
     /// What lies beneath the texture, if there is ink above it.
     pub paper: Paper,
+    pub paints: Vec<PaintPlan>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct PaintPlan {
+    /// The layer's, in the stack.
+    pub place: usize,
+    /// `None` for an image's own colors.
+    pub palette: Option<Palette>,
+    pub is_above: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -33,6 +44,7 @@ pub struct PlanetColors {
     pub settings: PlanetSettings,
     pub dither: bool,
     pub star_seed: u32,
+    pub paints: Vec<PaintPlan>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,22 +53,56 @@ pub struct NormalsPlan {
     pub is_green_up: bool,
 }
 
+impl ColorPlan {
+    /// Bare paper does not.
+    pub fn shows_values(&self) -> bool {
+        !matches!(self, Self::Texture(colors) if colors.strength == 0.0 && colors.paints.is_empty())
+    }
+
+    pub fn dithers(&self) -> bool {
+        match self {
+            Self::Texture(colors) => colors.settings.dither,
+            Self::Planet(colors) => colors.dither,
+            Self::Normals(_) => false,
+        }
+    }
+}
+
+fn paints(scene: &Scene) -> Vec<PaintPlan> {
+    let painting = (1..).zip(&scene.layers).filter(|(_, layer)| layer.is_blended() && layer.blend == Blend::Paint);
+    let plans = painting.map(|(place, layer)| {
+        let has_own_colors = layer.kind == Kind::Image && layer.palette.is_own();
+        PaintPlan { place, palette: (!has_own_colors).then(|| layer.palette.clone()), is_above: layer.above }
+    });
+    plans.collect()
+}
+
 pub(super) fn texture(scene: &Scene) -> ColorPlan {
-    ColorPlan::Texture(TextureColors { settings: scene.color.clone(), strength: 1.0, paper: Paper::Clear })
+    ColorPlan::Texture(TextureColors {
+        settings: scene.color.clone(),
+        strength: 1.0,
+        paper: Paper::Clear,
+        paints: paints(scene),
+    })
 }
 
 pub(super) fn beneath_ink(scene: &Scene) -> ColorPlan {
-    let settings = scene.color.clone();
-    ColorPlan::Texture(if scene.export.transparent {
-        TextureColors { settings, strength: 0.0, paper: Paper::Clear }
+    let (strength, paper) = if scene.export.transparent {
+        (0.0, Paper::Clear)
     } else {
-        TextureColors { settings, strength: scene.flow.backdrop as f32, paper: Paper::Solid(scene.flow.paper) }
-    })
+        (scene.flow.backdrop as f32, Paper::Solid(scene.flow.paper))
+    };
+    ColorPlan::Texture(TextureColors { settings: scene.color.clone(), strength, paper, paints: paints(scene) })
 }
 
 pub(super) fn planet(scene: &Scene) -> ColorPlan {
     let settings = scene.planet.clone();
-    ColorPlan::Planet(PlanetColors { settings, dither: scene.color.dither, star_seed: scene.noise.seed })
+    ColorPlan::Planet(PlanetColors {
+        settings,
+        dither: scene.color.dither,
+        star_seed: scene.noise.seed,
+        paints: paints(scene),
+    })
 }
 
 pub(super) fn normals(scene: &Scene) -> ColorPlan {

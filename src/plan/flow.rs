@@ -28,7 +28,7 @@ pub fn field(scene: &Scene) -> FieldPlan {
     let has_trails = flow.style == Style::Trails;
     FieldPlan {
         viewport: scene.viewport(),
-        timeline: scene.view.timeline(),
+        timeline: scene.timeline(),
         kind: flow.field,
         cell: flow.cell,
         turns: flow.turns,

@@ -4,17 +4,21 @@
 
 mod color;
 pub mod flow;
+pub mod source;
 mod surface;
 
-pub use color::{ColorPlan, NormalsPlan, Paper, PlanetColors, TextureColors};
+pub use color::{ColorPlan, NormalsPlan, PaintPlan, Paper, PlanetColors, TextureColors};
 pub use surface::Surface;
 
+use std::sync::Arc;
+
 use crate::{
+    color::{Palette, Rgb},
     flow::FlowPlan,
-    noise::{Domain, NoiseSettings},
-    planet::Chart,
-    scene::{Map, Mode, Sampling, Scene},
-    source::SourcePlan,
+    planet::{Chart, PlanetSettings},
+    scene::{ColorSettings, Map, Mode, Named, Sampling, Scene},
+    source::Source,
+    stack::{LayerSet, NoisePlan, SourcePlan},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -24,6 +28,8 @@ pub struct Plan {
     /// The field and the ink, if the picture has any.
     pub flow: Option<FlowPlan>,
     pub color: ColorPlan,
+    /// Along each side of a pixel.
+    pub samples: usize,
 }
 
 /// Where each pixel reads the source.
@@ -32,12 +38,26 @@ pub struct ValuesPlan {
     pub surface: Surface,
     /// Whether the first and last pixels lie on the picture's edges.
     pub on_edges: bool,
+    /// How far the layers have drifted.
+    pub seconds: f64,
 }
 
 impl Plan {
     /// What the scene exports.
     pub fn of(scene: &Scene) -> Self {
-        Self::at(scene, scene.export.map, scene.shown_step())
+        match scene.export.map() {
+            Map::Height => Self::of_values(scene),
+            map => Self::at(scene, map, scene.shown_step()),
+        }
+    }
+
+    /// The heights, or the layer that the scene exports in their place.
+    pub fn of_values(scene: &Scene) -> Self {
+        let plan = Self::at(scene, Map::Height, scene.shown_step());
+        match scene.export.mapped_layer().and_then(|name| scene.output(name).ok()) {
+            Some(named) => Self { source: source::of(scene, named, false), ..plan },
+            None => plan,
+        }
     }
 
     /// What the window shows: colors, whatever was last exported, and a drawing up to the playhead.
@@ -46,11 +66,12 @@ impl Plan {
     }
 
     /// Any map, at any step.
-    pub fn at(scene: &Scene, map: Map, step: i64) -> Self {
-        let timeline = scene.view.timeline();
-        let plane = Surface::Plane { viewport: scene.viewport(), z: timeline.z_at(step) };
+    pub fn at(scene: &Scene, map: Map, step: f64) -> Self {
+        let timeline = scene.timeline();
+        let moment = timeline.at(step);
+        let plane = Surface::Plane { viewport: scene.viewport(), z: moment.z };
         let (surface, flow, color) = match scene.mode {
-            Mode::Flow if map == Map::Color => (plane, Some(flow::at(scene, step)), color::beneath_ink(scene)),
+            Mode::Flow if map == Map::Color => (plane, Some(flow::at(scene, step as i64)), color::beneath_ink(scene)),
             Mode::Texture | Mode::Flow => (plane, None, color::texture(scene)),
             Mode::Planet => {
                 let chart = Chart::new(&scene.planet, scene.canvas.size().tallness(), timeline.phase_at(step));
@@ -60,30 +81,57 @@ impl Plan {
 
         // Ink is laid on pixels, and its backdrop has to lie beneath it.
         let on_edges = scene.export.sampling == Sampling::Vertices && flow.is_none();
-        // The domain says where it tiles.
-        let noise = NoiseSettings { tile: false, ..scene.noise };
         Self {
-            source: SourcePlan { noise, domain: domain(scene, &surface), solo: None },
-            values: ValuesPlan { surface, on_edges },
+            source: source::of(scene, Named::Height, map == Map::Color),
+            values: ValuesPlan { surface, on_edges, seconds: moment.seconds },
             flow,
+            // Ink is smooth already.
+            samples: if map == Map::Color && color.shows_values() { scene.canvas.samples } else { 1 },
             color: if map == Map::Normal { color::normals(scene) } else { color },
         }
     }
 
-    /// With one octave in place of the whole noise.
-    pub fn with_solo(mut self, octave: Option<usize>) -> Self {
-        self.source.solo = octave;
-        self
-    }
-}
-
-fn domain(scene: &Scene, surface: &Surface) -> Domain {
-    match *surface {
-        Surface::Sphere { radius, .. } => Domain::Sphere { radius },
-        Surface::Plane { viewport, .. } => {
-            let [x, y] = viewport.extent.to_array().map(|length| scene.noise.tile.then_some(length));
-            let resting_z = (scene.view.rate == 0.0).then_some(scene.view.time);
-            Domain::Plane { periods: [x, y, scene.view.timeline().z_period()], resting_z }
+    /// What a layer's name stands for, in grays from -1 to 1.
+    pub fn of_layer(scene: &Scene, place: usize) -> Self {
+        let mut gray = Scene { color: ColorSettings::default(), layers: Vec::new(), ..scene.clone() };
+        let PlanetSettings { projection, stretch, facing, zoom, .. } = scene.planet;
+        let land = Palette::builtin("gray");
+        gray.planet = PlanetSettings {
+            projection,
+            stretch,
+            facing,
+            zoom,
+            land,
+            sea: Palette::even(&[Rgb([0; 3])]),
+            sea_level: -1.0,
+            peaks: 2.0,
+            night: 0.0,
+            ..PlanetSettings::default()
+        };
+        if gray.mode == Mode::Flow {
+            gray.mode = Mode::Texture;
         }
+        let plan = Self::at(&gray, Map::Color, scene.playhead());
+        let values = ValuesPlan { seconds: scene.timeline().at(scene.playhead()).seconds, ..plan.values };
+        Self { source: source::of(scene, Named::Layer(place), false), values, ..plan }
+    }
+
+    /// One octave of the noise at a place, in the scene's colors.
+    pub fn of_octave(scene: &Scene, place: usize, octave: usize) -> Self {
+        let plan = Self::on_screen(&Scene { layers: Vec::new(), ..scene.clone() });
+        let values = ValuesPlan { seconds: scene.timeline().at(scene.playhead()).seconds, ..plan.values };
+        let noise = NoisePlan { solo: Some(octave), ..source::noise(scene, place) };
+        Self { source: SourcePlan::of_noise(noise), values, ..plan }
+    }
+
+    /// About the nanoseconds that a sample takes, but for the layers that are `kept`. Only ratios of it matter.
+    pub fn cost(&self, kept: LayerSet) -> f64 {
+        const COLORING: f64 = 2.0;
+        COLORING + self.source.cost(self.values.surface.chart().is_none(), kept)
+    }
+
+    /// Its source, as the picture has it. That can be too slow for the window's own thread.
+    pub fn build_source(&self) -> Arc<dyn Source> {
+        self.source.build().after(self.values.seconds)
     }
 }

@@ -24,6 +24,14 @@ impl Surface {
         }
     }
 
+    /// A sphere has none to change.
+    pub fn at_z(self, z: f64) -> Self {
+        match self {
+            Self::Plane { viewport, .. } => Self::Plane { viewport, z },
+            sphere @ Self::Sphere { .. } => sphere,
+        }
+    }
+
     pub fn chart(&self) -> Option<&Chart> {
         match self {
             Self::Plane { .. } => None,

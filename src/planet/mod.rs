@@ -2,12 +2,10 @@
 
 mod chart;
 mod projection;
-mod sea;
 mod settings;
 mod sphere;
 
 pub use chart::Chart;
 pub use projection::Projection;
-pub use sea::Sea;
 pub use settings::{PlanetSettings, SeaBy, Sky, ZOOM};
 pub use sphere::Place;

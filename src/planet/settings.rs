@@ -4,6 +4,7 @@ use super::Projection;
 use crate::{
     color::{Palette, Rgb},
     param::{BANDS, NOISE_VALUE, RELIEF, Range, Rule, choice, range, table},
+    source::Sea,
 };
 
 choice! {
@@ -71,5 +72,14 @@ table! {
             "Sky", "What lies around the planet. Clear is transparent.";
         "sky_color" => sky_color: Rgb = Rgb([0x04, 0x05, 0x0c]), Rule::Color,
             "Sky color", "The color around the planet.";
+    }
+}
+
+impl PlanetSettings {
+    pub fn sea(&self) -> Sea {
+        match self.sea_by {
+            SeaBy::Height => Sea::AtHeight(self.sea_level),
+            SeaBy::Share => Sea::Covering(self.ocean),
+        }
     }
 }

@@ -12,15 +12,15 @@ use crate::{
     plan::{Plan, Surface},
     planet::Projection,
     progress::Abort,
-    scene::{Map, Scene},
+    scene::Scene,
     source::Source,
 };
 
-/// The values in view, on a coarse grid. A planet's are those of its whole sphere, by area.
+/// The values in view, or those of the layer that is mapped, on a coarse grid. A planet's are those of its whole sphere, by area.
 pub fn values_in_view(scene: &Scene, abort: Abort) -> Vec<f32> {
     let mut scene = scene.clone();
     scene.planet.projection = Projection::Mollweide;
-    let plan = Plan::at(&scene, Map::Height, scene.shown_step());
+    let plan = Plan::of_values(&scene);
     // Odd sides keep the samples off the lattice, where gradient noise is always 0.
     let mut values = Renderer::values(plan.source.build(), plan.values, Size::new(251, 149), abort);
     values.retain(|value| !value.is_nan());
@@ -127,7 +127,7 @@ impl Spectrum {
     /// The slope of log density over log frequency. From one octave to the next the variance falls
     /// by persistence², and spreads over lacunarity² times the area of the frequency plane.
     pub fn predicted_slope(settings: &NoiseSettings) -> Option<f64> {
-        let has_slope = settings.octaves > 1 && settings.persistence > 0.0 && settings.lacunarity > 1.05;
+        let has_slope = settings.octaves > 1.0 && settings.persistence > 0.0 && settings.lacunarity > 1.05;
         has_slope.then(|| 2.0 * settings.persistence.ln() / settings.lacunarity.ln() - 2.0)
     }
 }

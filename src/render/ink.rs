@@ -68,8 +68,8 @@ impl InkStage {
         let InkInputs { source, plan, size, region } = inputs;
         let (old_work, mut layer) = old.map_or_else(Default::default, |old| {
             let has_same_field = old.field().is_made_from(source, &plan.field);
-            let z = |step| plan.field.timeline.z_at(step);
-            (has_same_field.then_some((old.work, z(old.plan.step) == z(plan.step))), old.layer)
+            let moment = |step| plan.field.timeline.at(step as f64);
+            (has_same_field.then_some((old.work, moment(old.plan.step) == moment(plan.step))), old.layer)
         });
         let start = match plan.marks {
             Marks::Trails(trails) => trails.first_step(plan.step),
@@ -109,9 +109,9 @@ impl InkStage {
         }
         let has_same_field = self.field().is_made_from(source, &plan.field);
         let is_unedited = has_same_field && self.plan.marks == plan.marks && self.plan.ink == plan.ink;
-        let z = |step| plan.field.timeline.z_at(step);
+        let moment = |step| plan.field.timeline.at(step as f64);
         match (&mut self.work, plan.marks) {
-            (Work::Lines(_), _) if is_unedited && z(self.plan.step) == z(plan.step) => {}
+            (Work::Lines(_), _) if is_unedited && moment(self.plan.step) == moment(plan.step) => {}
             (Work::Trails(particles), Marks::Trails(trails)) => {
                 let first = trails.first_step(plan.step);
                 let is_on_the_way = (first..=plan.step).contains(&particles.next_step());

@@ -2,10 +2,13 @@
 
 pub mod analysis;
 mod ink;
+#[cfg(test)]
+mod layer_tests;
 mod pack;
-mod patch;
+mod paints;
 mod planet;
 mod renderer;
+mod supersample;
 #[cfg(test)]
 mod tests;
 mod texture;

@@ -6,17 +6,18 @@ use super::{
     Alpha, Edits, Inked,
     ink::{InkInputs, InkStage},
     planet::{self, PlanetPainter},
+    supersample::Supersampling,
     texture::{self, TexturePainter},
-    tiles::{KeptValues, Tiling, ValuesStage},
+    tiles::{KeptValues, Tile, Tiling, ValuesStage},
 };
 use crate::{
-    flow::Field,
+    flow::{Field, InkLayer},
     geometry::{Region, Size},
     memo::Memo,
     plan::{ColorPlan, NormalsPlan, Plan, Surface, ValuesPlan},
-    planet::Sea,
     progress::Abort,
-    source::{Source, SourcePlan},
+    source::{Sea, Source},
+    stack::{LayerSet, SourcePlan, Stack},
 };
 
 /// Renders one plan after another.
@@ -25,6 +26,9 @@ use crate::{
 #[derive(Default)]
 pub struct Renderer {
     source: Memo<SourcePlan, Arc<dyn Source>>,
+    last_stack: Option<Arc<Stack>>,
+    /// The source without its paint, whose edits then leave the ink alone.
+    unpainted: Memo<SourcePlan, Arc<dyn Source>>,
     sea_level: Memo<(SourcePlan, Sea), f64>,
     painter: Memo<ColorPlan, Arc<Painter>>,
     ink: Option<InkStage>,
@@ -37,6 +41,8 @@ struct Prepared {
     values: ValuesStage,
     painter: Arc<Painter>,
     sea_level: Option<f64>,
+    samples: usize,
+    dithers: bool,
 }
 
 enum Painter {
@@ -50,6 +56,8 @@ enum Painter {
 pub struct Redone {
     pub source: bool,
     pub values: bool,
+    /// Whether some layers were kept, though the values were redone.
+    pub has_kept_layers: bool,
     pub field: bool,
     pub ink: bool,
 }
@@ -68,6 +76,19 @@ impl Renderer {
         self.kept_values.is_some() && self.prepared.as_ref().is_some_and(is_same)
     }
 
+    /// The layers of this plan whose own values it keeps, at this size.
+    pub fn kept_layers(&self, plan: &Plan, size: Size) -> LayerSet {
+        let Some(Prepared { source_plan, values, .. }) = &self.prepared else { return LayerSet::default() };
+        let [old, new] = [values.plan, plan.values];
+        let timeless = |plan: ValuesPlan| ValuesPlan { surface: plan.surface.at_z(0.0), seconds: 0.0, ..plan };
+        if self.kept_values.is_none() || values.size != size || timeless(old) != timeless(new) {
+            return LayerSet::default();
+        }
+        plan.source.unchanged_since(source_plan, |noise| {
+            old.surface != new.surface || noise.moves() && old.seconds != new.seconds
+        })
+    }
+
     /// The next plan gets its values afresh, and has to be prepared.
     pub fn forget_values(&mut self) {
         self.prepared = None;
@@ -80,15 +101,20 @@ impl Renderer {
             values: !self.has_values(plan, size),
             ..Redone::default()
         };
-        let source = self.source.get(&plan.source, SourcePlan::build).clone();
+        let kept_layers = self.kept_layers(plan, size);
         if let Some(kept) = self.kept_values.as_mut().filter(|_| redone.values) {
-            kept.forget();
+            kept.forget_all_but(kept_layers);
+            redone.has_kept_layers = kept_layers != LayerSet::default();
         }
+        let source = self.source.get(&plan.source, |plan| plan.build_from(&mut self.last_stack)).clone();
+        let unpainted_plan = plan.source.without_paint();
+        let unpainted =
+            self.unpainted.get(&unpainted_plan, |it| if *it == plan.source { source.clone() } else { it.build() });
 
         let mut old_ink = self.ink.take();
         self.ink = plan.flow.as_ref().map(|flow| {
-            let inputs = InkInputs { source: &source, plan: flow, size, region };
-            redone.field = !old_ink.as_ref().is_some_and(|ink| ink.field().is_made_from(&source, &flow.field));
+            let inputs = InkInputs { source: unpainted, plan: flow, size, region };
+            redone.field = !old_ink.as_ref().is_some_and(|ink| ink.field().is_made_from(unpainted, &flow.field));
             let resumed = old_ink.take_if(|ink| ink.resume(inputs, edits));
             redone.ink = resumed.is_none();
             resumed.unwrap_or_else(|| InkStage::new(old_ink, inputs))
@@ -96,14 +122,16 @@ impl Renderer {
 
         let sea_level = match &plan.color {
             ColorPlan::Planet(colors) => {
-                let inputs = (plan.source.clone(), Sea::of(&colors.settings));
+                let inputs = (unpainted_plan, colors.settings.sea());
                 Some(*self.sea_level.get(&inputs, |(_, sea)| sea.level(&*source)))
             }
             _ => None,
         };
         self.prepared = Some(Prepared {
             source_plan: plan.source.clone(),
-            values: ValuesStage { source, plan: plan.values, size },
+            values: ValuesStage::new(source, plan.values, size),
+            samples: plan.samples,
+            dithers: plan.color.dithers(),
             painter: self.painter.get(&plan.color, |color| Arc::new(Painter::new(color))).clone(),
             sea_level,
         });
@@ -131,16 +159,19 @@ impl Renderer {
 
     /// Fills `out` with the RGBA bytes of `region`, which lies within the one that was prepared.
     pub fn paint(&mut self, region: Region, out: &mut [u32], alpha: Alpha, abort: Abort) {
-        let Prepared { values, painter, sea_level, .. } = self.prepared.as_ref().expect("it is prepared first");
+        let prepared = self.prepared.as_ref().expect("it is prepared first");
+        let Prepared { ref values, samples, dithers, .. } = *prepared;
         let ink = self.ink.as_ref().map(InkStage::layer);
-        let has_border = !matches!(&**painter, Painter::Texture(texture) if !texture.needs_slopes);
+        if samples > 1 {
+            let supersampling = Supersampling { samples, alpha, dither: dithers };
+            let values = values.supersampled(samples);
+            return Tiling { region, has_border: true, kept: None }.for_each(out, abort, |tile| {
+                supersampling.fill(tile, abort, |piece| prepared.paint(&values, ink, Alpha::Straight, piece));
+            });
+        }
+        let has_border = !matches!(&*prepared.painter, Painter::Texture(texture) if !texture.needs_slopes);
         let tiling = Tiling { region, has_border, kept: self.kept_values.as_mut() };
-        tiling.for_each(out, abort, |tile| match (&**painter, values.plan.surface) {
-            (Painter::Texture(texture), _) => texture.paint(values, ink, alpha, tile),
-            (Painter::Planet(planet), _) => planet.paint(values, sea_level.unwrap_or_default(), alpha, tile),
-            (Painter::Normals(normals), Surface::Plane { .. }) => texture::paint_normals(values, *normals, tile),
-            (Painter::Normals(normals), Surface::Sphere { .. }) => planet::paint_normals(values, *normals, tile),
-        });
+        tiling.for_each(out, abort, |tile| prepared.paint(values, ink, alpha, tile));
     }
 
     /// Fills `out` with the values in `region`, and NaN outside a planet's outline.
@@ -160,8 +191,19 @@ impl Renderer {
     /// The values behind a picture, all at once.
     pub fn values(source: Arc<dyn Source>, plan: ValuesPlan, size: Size, abort: Abort) -> Vec<f32> {
         let mut values = vec![0.0; size.area()];
-        ValuesStage { source, plan, size }.measure(size.whole(), &mut values, abort);
+        ValuesStage::new(source, plan, size).measure(size.whole(), &mut values, abort);
         values
+    }
+}
+
+impl Prepared {
+    fn paint(&self, values: &ValuesStage, ink: Option<&InkLayer>, alpha: Alpha, tile: Tile<u32>) {
+        match (&*self.painter, values.plan.surface) {
+            (Painter::Texture(texture), _) => texture.paint(values, ink, alpha, tile),
+            (Painter::Planet(planet), _) => planet.paint(values, self.sea_level.unwrap_or_default(), alpha, tile),
+            (Painter::Normals(normals), Surface::Plane { .. }) => texture::paint_normals(values, *normals, tile),
+            (Painter::Normals(normals), Surface::Sphere { .. }) => planet::paint_normals(values, *normals, tile),
+        }
     }
 }
 

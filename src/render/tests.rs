@@ -16,7 +16,7 @@ use crate::{
 
 const SMALL: &str = "canvas.width=192 canvas.height=108";
 
-fn paint(renderer: &mut Renderer, scene: &Scene, edits: Edits) -> Vec<[u8; 4]> {
+pub fn paint(renderer: &mut Renderer, scene: &Scene, edits: Edits) -> Vec<[u8; 4]> {
     let size = scene.canvas.size();
     let mut out = vec![0; size.area()];
     renderer.prepare(&Plan::of(scene), size, size.whole(), edits);

@@ -3,7 +3,7 @@
 use super::{
     Alpha,
     pack::{pack_normals, pack_translucent},
-    patch::Patch,
+    paints::Paints,
     tiles::{Tile, ValuesStage, put},
 };
 use crate::{
@@ -12,18 +12,18 @@ use crate::{
     geometry::{CANVAS_WIDTH, Grid, Region},
     plan::{NormalsPlan, Paper, Surface, TextureColors},
     scene::ColorSettings,
-    simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, Words, length, one_minus, splat, vectorized},
+    simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, Words, length, one_minus, pick, splat, vectorized},
+    source::{Points, Sites, TileValues},
 };
 
 fn grid(stage: &ValuesStage, region: Region) -> Grid {
     let Surface::Plane { viewport, z } = stage.plan.surface else { unreachable!("a texture lies on a plane") };
-    Grid { axes: viewport.plane_from_pixels(stage.size, stage.plan.on_edges), z, region }
+    Grid { axes: stage.axes(viewport), z, region }
 }
 
-fn fill(stage: &ValuesStage, region: Region, border: usize, values: &mut Patch) {
-    if let Some(rows) = values.reset_unless_held(region, border) {
-        stage.source.fill_grid(&grid(stage, region.grown(border)), rows, Patch::STRIDE);
-    }
+fn fill(stage: &ValuesStage, region: Region, border: usize, values: &mut TileValues) {
+    let Grid { axes, z, .. } = grid(stage, region);
+    stage.source.fill_tile(&Sites { region, border, points: Points::Grid { axes, z } }, values);
 }
 
 /// What turns a change across a pixel into a slope per noise unit, which is the same at any resolution.
@@ -40,7 +40,7 @@ pub fn paint_normals(stage: &ValuesStage, plan: NormalsPlan, Tile { region, out,
     let per_unit = pixels_per_unit(stage);
     vectorized!(simd => for row in 0..region.height {
         for column in (0..region.width).step_by(LANES) {
-            let [right, down] = values.changes(simd, [column, row]);
+            let [right, down] = values.heights.changes(simd, [column, row]);
             let pixels = pack_normals([right * per_unit[0], -(down * per_unit[1])], plan);
             put(out, stride, region, [column, row], pixels.to_array());
         }
@@ -50,6 +50,8 @@ pub fn paint_normals(stage: &ValuesStage, plan: NormalsPlan, Tile { region, out,
 pub struct TexturePainter {
     plan: TextureColors,
     ramp: Ramp,
+    beneath: Paints,
+    above: Paints,
     pub needs_slopes: bool,
 }
 
@@ -57,12 +59,13 @@ impl TexturePainter {
     pub fn new(plan: &TextureColors) -> Self {
         let ColorSettings { ref palette, bands, relief, contours, .. } = plan.settings;
         let needs_slopes = plan.strength > 0.0 && (bands > 0 || relief > 0.0 || contours > 0);
-        Self { plan: plan.clone(), ramp: Ramp::new(palette, bands), needs_slopes }
+        let [beneath, above] = Paints::of(&plan.paints);
+        Self { plan: plan.clone(), ramp: Ramp::new(palette, bands), beneath, above, needs_slopes }
     }
 
     pub fn paint(&self, stage: &ValuesStage, ink: Option<&InkLayer>, alpha: Alpha, tile: Tile<u32>) {
         let Tile { region, out, stride, values, .. } = tile;
-        if self.plan.strength > 0.0 {
+        if self.plan.strength > 0.0 || !self.plan.paints.is_empty() {
             fill(stage, region, self.needs_slopes.into(), values);
         }
         let settings = &self.plan.settings;
@@ -72,6 +75,7 @@ impl TexturePainter {
             painter: self,
             settings,
             values,
+            has_ink: ink.is_some(),
             low: low as f32,
             per_value: (1.0 / (high - low)) as f32,
             pixels_per_unit: pixels_per_unit(stage),
@@ -81,9 +85,9 @@ impl TexturePainter {
 
         vectorized!(simd => for row in 0..region.height {
             // The plainest case gets a loop of its own: it is the one that has to be fastest.
-            if ink.is_none() && !self.needs_slopes && !self.ramp.has_alpha() {
+            if ink.is_none() && !self.needs_slopes && !self.ramp.has_alpha() && self.plan.paints.is_empty() {
                 for column in (0..region.width).step_by(LANES) {
-                    let values = shader.values.at(simd, [column, row]);
+                    let values = shader.values.heights.at(simd, [column, row]);
                     let colors = self.ramp.colors(shader.positions(values), values);
                     let pixels = shading::pack(colors, splat(simd, 1.0), shader.thresholds(values));
                     put(out, stride, region, [column, row], pixels.to_array());
@@ -92,7 +96,7 @@ impl TexturePainter {
             }
             for column in (0..region.width).step_by(LANES) {
                 let pixels = if let Some(ink) = ink {
-                    let ink = ink.read(simd, region.left + column as isize, region.top + row as isize);
+                    let ink = read_ink(simd, ink, [region.left + column as isize, region.top + row as isize], stage.samples);
                     shader.under_ink(ink, [column, row], alpha)
                 } else {
                     shader.alone(simd, [column, row], alpha)
@@ -103,11 +107,24 @@ impl TexturePainter {
     }
 }
 
+/// At sixteen samples. All those of one pixel have the same ink.
+#[inline(always)]
+fn read_ink<S: Simd>(simd: S, ink: &InkLayer, [left, top]: [isize; 2], samples: usize) -> [Floats<S>; 4] {
+    if samples == 1 {
+        return ink.read(simd, left, top);
+    }
+    let [r, g, b, a] = ink.read(simd, left / samples as isize, top / samples as isize);
+    let pixels = Words::from_fn(simd, |lane| ((left as usize % samples + lane) / samples) as u32);
+    [pick(r, pixels), pick(g, pixels), pick(b, pixels), pick(a, pixels)]
+}
+
 /// Colors the values of one tile.
 struct Shader<'a> {
     painter: &'a TexturePainter,
     settings: &'a ColorSettings,
-    values: &'a Patch,
+    values: &'a TileValues,
+    /// A flow's paint is no part of its backdrop, and does not fade with it.
+    has_ink: bool,
     low: f32,
     per_value: f32,
     pixels_per_unit: [f32; 2],
@@ -135,11 +152,15 @@ impl Shader<'_> {
     /// The texture's colors, which are not premultiplied, and their opacity.
     #[inline(always)]
     fn colors<S: Simd>(&self, simd: S, pixel: [usize; 2]) -> (Colors<S>, Floats<S>) {
-        let values = self.values.at(simd, pixel);
-        let changes = if self.painter.needs_slopes { self.values.changes(simd, pixel) } else { [splat(simd, 0.0); 2] };
+        let values = self.values.heights.at(simd, pixel);
+        let changes =
+            if self.painter.needs_slopes { self.values.heights.changes(simd, pixel) } else { [splat(simd, 0.0); 2] };
         let position = self.positions(values);
         let change = length(changes) * self.per_value.abs();
         let (mut colors, mut opacity) = self.painter.ramp.translucent_colors(position, change);
+        if !self.has_ink {
+            (colors, opacity) = self.painter.beneath.lay_over_straight((colors, opacity), self.values, pixel);
+        }
         if self.settings.relief > 0.0 {
             let [right, down] = self.slopes(changes);
             let mut relief = splat(simd, self.settings.relief as f32);
@@ -170,28 +191,34 @@ impl Shader<'_> {
 
     #[inline(always)]
     fn alone<S: Simd>(&self, simd: S, pixel: [usize; 2], alpha: Alpha) -> Words<S> {
-        let (mut colors, opacity) = self.colors(simd, pixel);
+        let (mut colors, opacity) = self.painter.above.lay_over_straight(self.colors(simd, pixel), self.values, pixel);
         if alpha == Alpha::Premultiplied && self.painter.ramp.has_alpha() {
             colors = shading::scale([colors[0].min(255.0), colors[1].min(255.0), colors[2].min(255.0)], opacity);
         }
-        shading::pack(colors, opacity, self.thresholds(self.values.at(simd, pixel)))
+        shading::pack(colors, opacity, self.thresholds(self.values.heights.at(simd, pixel)))
     }
 
     #[inline(always)]
     fn under_ink<S: Simd>(&self, [r, g, b, opacity]: [Floats<S>; 4], pixel: [usize; 2], alpha: Alpha) -> Words<S> {
         let simd = opacity.simd;
         let mut thresholds = splat(simd, 0.5);
-        let Paper::Solid(paper) = self.painter.plan.paper else {
-            return pack_translucent([r, g, b], opacity, thresholds, alpha);
-        };
-        let mut beneath = shading::solid(simd, paper);
+        let mut beneath = ([splat(simd, 0.0); 3], splat(simd, 0.0));
+        if let Paper::Solid(paper) = self.painter.plan.paper {
+            beneath = (shading::solid(simd, paper), splat(simd, 1.0));
+        }
         if self.painter.plan.strength > 0.0 {
             let (texture, texture_opacity) = self.colors(simd, pixel);
-            beneath = shading::mix(beneath, texture, texture_opacity * self.painter.plan.strength);
-            thresholds = self.thresholds(self.values.at(simd, pixel));
+            beneath.0 = shading::mix(beneath.0, texture, texture_opacity * self.painter.plan.strength);
+            thresholds = self.thresholds(self.values.heights.at(simd, pixel));
         }
+        let (ground, ground_opacity) = self.painter.beneath.lay_over(beneath, self.values, pixel);
         let bare = one_minus(opacity);
-        let colors = [beneath[0].mul_add(bare, r), beneath[1].mul_add(bare, g), beneath[2].mul_add(bare, b)];
-        shading::pack(colors, splat(simd, 1.0), thresholds)
+        let inked = [ground[0].mul_add(bare, r), ground[1].mul_add(bare, g), ground[2].mul_add(bare, b)];
+        let (colors, opacity) =
+            self.painter.above.lay_over((inked, ground_opacity.mul_add(bare, opacity)), self.values, pixel);
+        match self.painter.plan.paper {
+            Paper::Solid(_) => shading::pack(colors, splat(simd, 1.0), thresholds),
+            Paper::Clear => pack_translucent(colors, opacity, thresholds, alpha),
+        }
     }
 }

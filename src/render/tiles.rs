@@ -4,21 +4,40 @@ use std::{cell::RefCell, sync::Arc};
 
 use rayon::prelude::*;
 
-use super::patch::Patch;
 use crate::{
-    geometry::{Region, Size},
-    noise::{CHUNK_WIDTH, PointBlock},
+    geometry::{Axis, Region, Size, Viewport},
+    noise::CHUNK_WIDTH,
     plan::ValuesPlan,
     progress::Abort,
     simd::{LANES, store},
-    source::Source,
+    source::{Patch, Source, TileValues},
+    stack::LayerSet,
 };
 
 /// All that gives each pixel its value.
 pub struct ValuesStage {
     pub source: Arc<dyn Source>,
     pub plan: ValuesPlan,
+    /// In samples, of which a pixel has `samples` along each side.
     pub size: Size,
+    pub samples: usize,
+}
+
+impl ValuesStage {
+    pub fn new(source: Arc<dyn Source>, plan: ValuesPlan, size: Size) -> Self {
+        Self { source: source.after(plan.seconds), plan, size, samples: 1 }
+    }
+
+    pub fn supersampled(&self, samples: usize) -> Self {
+        Self { source: self.source.clone(), plan: self.plan, size: self.size.scaled(samples as f64), samples }
+    }
+
+    /// From samples to the plane that a viewport lies in. A pixel's samples are spread evenly around it.
+    pub fn axes(&self, viewport: Viewport) -> [Axis; 2] {
+        let samples = self.samples as f64;
+        let axes = viewport.plane_from_pixels(self.size.scaled(1.0 / samples), self.plan.on_edges);
+        axes.map(|axis| Axis { middle: (axis.middle + 0.5) * samples - 0.5, steps: axis.steps * samples, ..axis })
+    }
 }
 
 /// Part of a picture, and where its pixels go.
@@ -27,7 +46,7 @@ pub struct Tile<'a, T> {
     pub out: &'a mut [T],
     pub stride: usize,
     /// It may hold this tile's values already.
-    pub values: &'a mut Patch,
+    pub values: &'a mut TileValues,
     pub scratch: &'a mut Scratch,
 }
 
@@ -41,17 +60,15 @@ pub fn put<T: Copy>(out: &mut [T], stride: usize, region: Region, [column, row]:
 pub struct Scratch {
     /// A planet's points on the unit sphere.
     pub points: [Patch; 3],
-    pub block: Box<PointBlock>,
 }
 
 /// The values of every tile, band by band.
 #[derive(Default)]
-pub struct KeptValues(Vec<Vec<Patch>>);
+pub struct KeptValues(Vec<Vec<TileValues>>);
 
 impl KeptValues {
-    /// Keeps their memory.
-    pub fn forget(&mut self) {
-        self.0.iter_mut().flatten().for_each(Patch::forget);
+    pub fn forget_all_but(&mut self, layers: LayerSet) {
+        self.0.iter_mut().flatten().for_each(|tile| tile.forget(|place| layers.contains(place)));
     }
 }
 
@@ -68,7 +85,7 @@ impl Tiling<'_> {
     pub fn for_each<T: Send>(self, out: &mut [T], abort: Abort, work: impl Fn(Tile<T>) + Sync) {
         thread_local! {
             // Kept, so that a steady frame allocates nothing.
-            static SCRATCH: RefCell<(Patch, Scratch)> = RefCell::default();
+            static SCRATCH: RefCell<(TileValues, Scratch)> = RefCell::default();
         }
         let region = self.region;
         let rows = region.height.div_ceil(8 * rayon::current_num_threads()).next_multiple_of(16).min(128);
@@ -80,10 +97,10 @@ impl Tiling<'_> {
         kept.resize_with(kept.len().max(region.height.div_ceil(rows)), Vec::new);
         let bands = out.par_chunks_mut(rows * region.width).zip(kept).with_max_len(1);
         bands.enumerate().for_each(|(band, (out, kept))| {
-            kept.resize_with(kept.len().max(kept_per_band), Patch::default);
+            kept.resize_with(kept.len().max(kept_per_band), TileValues::default);
             SCRATCH.with_borrow_mut(|(unkept, scratch)| {
                 for (number, left) in (0..region.width).step_by(columns).enumerate().take_while(|_| !abort()) {
-                    unkept.forget();
+                    unkept.forget(|_| false);
                     work(Tile {
                         region: region.rows(band * rows, rows).columns(left, columns),
                         out: &mut out[left..],

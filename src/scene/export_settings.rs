@@ -3,6 +3,7 @@
 use crate::{
     param::{NOISE_VALUE, Rule, choice, range, table},
     view::MAX_STEPS,
+    words::same_name,
 };
 
 choice! {
@@ -32,8 +33,8 @@ choice! {
 table! {
     /// What goes into a file.
     ExportSettings {
-        "map" => map: Map = Map::Color, Map::RULE,
-            "Map", "The picture's colors, the noise as 16-bit heights, or the directions of its slopes.";
+        "map" => map_name: String = "color".into(), Rule::Name,
+            "Map", "The picture's color, its values as 16-bit height, the normal of their slopes, or a layer's values by its name.";
         "range" => range: [f64; 2] = [-1.0, 1.0], Rule::Interval(NOISE_VALUE),
             "Height range", "The values at height 0 and 65535. Whatever lies beyond is clipped.";
         "sampling" => sampling: Sampling = Sampling::Pixels, Sampling::RULE,
@@ -50,5 +51,26 @@ table! {
             "Frames", "The length of an animation. 0 is one loop or one whole drawing, or else four seconds.";
         "fps" => fps: u32 = 30, Rule::Whole(range(1.0, 120.0).slider(1.0, 60.0)),
             "Frame rate", "An animation's frames to the second.";
+        "scene" => carries_scene: bool = true, Rule::Flag,
+            "With scene", "A PNG carries the scene that made it, with any images in that scene.";
+    }
+}
+
+impl ExportSettings {
+    fn plain_map(&self) -> Option<Map> {
+        Map::ALL.iter().copied().find(|map| same_name(&self.map_name, map.name()))
+    }
+
+    /// A layer's values are written as heights are.
+    pub fn map(&self) -> Map {
+        self.plain_map().unwrap_or(Map::Height)
+    }
+
+    pub fn mapped_layer(&self) -> Option<&str> {
+        self.plain_map().is_none().then_some(&self.map_name)
+    }
+
+    pub fn set_map(&mut self, map: Map) {
+        self.map_name = map.name().into();
     }
 }

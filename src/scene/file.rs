@@ -25,14 +25,24 @@ impl Scene {
     /// If the file can't be read, is cut short, or holds no valid scene.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let text = match extension(path).as_str() {
-            "png" | "apng" => text_in_png(path),
-            _ if is_media(path) => {
-                Err(Error::invalid("this kind of file holds no scene; a .toml or an exported .png does"))
-            }
-            _ => read_text(path),
+        let none = || {
+            Error::invalid(if is_png(path) {
+                "this PNG has no scene in it; only those that noisefield exports do"
+            } else {
+                "this kind of file holds no scene; a .toml or an exported .png does"
+            })
         };
-        text.and_then(|text| Self::from_toml(&text)).map_err(|error| error.in_file(path))
+        Self::find_in(path)?.ok_or_else(|| none().in_file(path))
+    }
+
+    /// `None` for a picture that has none.
+    pub(crate) fn find_in(path: &Path) -> Result<Option<Self>> {
+        let text = match path {
+            _ if is_png(path) => text_in_png(path),
+            _ if is_media(path) => Ok(None),
+            _ => read_text(path).map(Some),
+        };
+        text.and_then(|text| text.as_deref().map(Self::from_toml).transpose()).map_err(|error| error.in_file(path))
     }
 
     /// Writes the scene as TOML. An old file is replaced only once the new one is complete.
@@ -44,7 +54,11 @@ impl Scene {
     }
 }
 
-fn text_in_png(path: &Path) -> Result<String> {
+fn is_png(path: &Path) -> bool {
+    ["png", "apng"].contains(&extension(path).as_str())
+}
+
+fn text_in_png(path: &Path) -> Result<Option<String>> {
     let explain = |error| match error {
         DecodingError::IoError(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
             Error::invalid("this PNG is truncated")
@@ -55,9 +69,7 @@ fn text_in_png(path: &Path) -> Result<String> {
     let mut reader = png::Decoder::new(BufReader::new(File::open(path)?)).read_info().map_err(explain)?;
     // Editors may move text behind the pixels, and only the end shows whether the file is whole.
     reader.finish().map_err(explain)?;
-    let text = scene_chunk(reader.info())
-        .ok_or_else(|| Error::invalid("this PNG has no scene in it; only those that noisefield exports do"))?;
-    text.map_err(|_| {
+    scene_chunk(reader.info()).transpose().map_err(|_| {
         Error::invalid(format!(
             "the scene in this PNG is damaged, or over the limit of {} MB",
             MAX_TEXT_BYTES / 1_000_000

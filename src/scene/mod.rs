@@ -1,9 +1,11 @@
 //! The document. A picture is a pure function of a scene.
 
+mod artwork;
 mod color_settings;
 mod export_settings;
 mod file;
 mod mode;
+mod names;
 mod playback;
 mod presets;
 #[cfg(test)]
@@ -17,7 +19,10 @@ pub use color_settings::ColorSettings;
 pub use export_settings::{ExportSettings, Map, Normals, Sampling};
 pub use file::PNG_KEYWORD;
 pub use mode::Mode;
+pub use names::Named;
 pub use presets::Preset;
+
+use glam::DVec2;
 
 use crate::{
     color::Palette,
@@ -27,6 +32,7 @@ use crate::{
     noise::NoiseSettings,
     param::{Param, Value, path, table},
     planet::PlanetSettings,
+    stack::{Canvas, Kind, Layer},
     view::{CanvasSettings, ViewSettings},
 };
 
@@ -55,6 +61,7 @@ table! {
         flow: FlowSettings,
         planet: PlanetSettings,
         export: ExportSettings,
+        layers: Vec<Layer>,
     }
 }
 
@@ -81,6 +88,22 @@ impl Scene {
         }
         self.set_value(key, palette.without_alpha())?;
         Ok(Some(format!("{key} has no alpha, so clear colors are left out and the others are opaque")))
+    }
+
+    /// In canvas units. A planet's layers lie on its map, whatever the picture's shape.
+    pub(crate) fn canvas_extent(&self) -> DVec2 {
+        if self.mode == Mode::Planet {
+            Canvas::Sphere { radius: 1.0 }.extent()
+        } else {
+            self.viewport().canvas_extent()
+        }
+    }
+
+    /// Its own, and those of its layers that are noises.
+    pub(crate) fn noises(&self) -> impl Iterator<Item = &NoiseSettings> {
+        [&self.noise]
+            .into_iter()
+            .chain(self.layers.iter().filter(|layer| layer.kind == Kind::Noise).map(|layer| &layer.noise))
     }
 
     pub(crate) fn viewport(&self) -> Viewport {

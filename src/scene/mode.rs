@@ -24,8 +24,10 @@ impl Scene {
     /// Whether the scene can be drawn. Keys are set one at a time, so it may pass through states that can't.
     ///
     /// # Errors
-    /// If values that are allowed apart don't go together, such as a flat basis on a planet.
+    /// If values that are allowed apart don't go together, such as a flat basis on a planet, or a mask that names no layer.
     pub fn check(&self) -> Result<()> {
+        self.check_layers()?;
+        self.check_texts()?;
         match self.mode {
             Mode::Planet if self.noise.basis == Basis::UnitGradient => Err(Error::invalid(
                 "noise.basis \"unit-gradient\" is flat and can't cover a planet; any other basis can, such as \"perlin\"",
@@ -62,8 +64,8 @@ impl Scene {
     pub(crate) fn moves(&self) -> bool {
         match self.mode {
             Mode::Flow if self.flow.style == Style::Trails => true,
-            Mode::Texture | Mode::Flow => self.view.rate != 0.0,
-            Mode::Planet => self.view.period > 0,
+            Mode::Texture | Mode::Flow => self.view.rate != 0.0 || self.drifts(),
+            Mode::Planet => self.view.period > 0 || self.drifts(),
         }
     }
 
@@ -74,6 +76,6 @@ impl Scene {
             Mode::Flow => self.export.transparent,
             Mode::Planet => self.planet.sky == Sky::Clear && self.planet.projection != Projection::Equirectangular,
         };
-        self.export.map == Map::Color && has_clear_parts
+        self.export.map() == Map::Color && has_clear_parts
     }
 }

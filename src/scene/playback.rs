@@ -1,17 +1,35 @@
 //! A scene in time.
 
-use super::Scene;
-use crate::view::{LAST_STEP, ViewSettings};
+use super::{Mode, Scene};
+use crate::{
+    noise::NoiseSettings,
+    stack::Layer,
+    view::{LAST_STEP, Timeline, ViewSettings},
+};
 
 impl Scene {
+    pub(crate) fn timeline(&self) -> Timeline {
+        let loops_through_z = self.view.period > 0 && self.view.rate != 0.0 && self.mode != Mode::Planet;
+        self.view.timeline(self.drifts() || loops_through_z && self.noises().any(NoiseSettings::is_endless))
+    }
+
+    pub(crate) fn drifts(&self) -> bool {
+        self.layers.iter().any(Layer::drifts)
+    }
+
     /// The step that its picture shows. A drawing is always rendered to its end.
-    pub(crate) fn shown_step(&self) -> i64 {
-        if self.is_drawing() { self.flow.steps.into() } else { self.view.step as i64 }
+    pub(crate) fn shown_step(&self) -> f64 {
+        match self.mode {
+            Mode::Flow if self.is_drawing() => self.flow.steps.into(),
+            // Particles move in whole steps.
+            Mode::Flow => self.view.step.floor(),
+            Mode::Texture | Mode::Planet => self.view.step,
+        }
     }
 
     /// The step that the window shows. A drawing grows until its end.
-    pub(crate) fn playhead(&self) -> i64 {
-        self.shown_step().min(self.view.step as i64)
+    pub(crate) fn playhead(&self) -> f64 {
+        if self.is_drawing() { self.shown_step().min(self.view.step.floor()) } else { self.shown_step() }
     }
 
     /// This scene with a drawing cut off at the playhead.
@@ -25,12 +43,12 @@ impl Scene {
 
     /// This scene without its playhead. What is left changes only by an edit.
     pub(crate) fn timeless(&self) -> Self {
-        Self { view: ViewSettings { step: 0, ..self.view }, ..self.clone() }
+        Self { view: ViewSettings { step: 0.0, ..self.view }, ..self.clone() }
     }
 
     /// Whether the playhead has anywhere to go.
     pub(crate) fn can_advance(&self) -> bool {
         let is_finished = self.is_drawing() && self.playhead() == self.shown_step();
-        self.moves() && !is_finished && (self.view.step as f64) < LAST_STEP
+        self.moves() && !is_finished && self.view.step < LAST_STEP
     }
 }

@@ -43,6 +43,15 @@ impl Preset {
         "textbook-flow",
         "textbook-planet",
         "ribbons",
+        "island",
+        "mesas",
+        "flame",
+        "plume",
+        "nebula",
+        "mossy-stone",
+        "melting-title",
+        "living-earth",
+        "gas-giant",
     ];
 
     /// The comment on its file's first line.
@@ -52,6 +61,15 @@ impl Preset {
 
     pub fn scene(&self) -> Scene {
         Scene::from_toml(self.text).expect("the built-in presets are valid")
+    }
+
+    /// As the gallery opens it. A preset itself never changes, and these few have edges or grain that show it.
+    pub fn smoothed(&self) -> Scene {
+        let mut scene = self.scene();
+        if ["wood", "stained-glass", "agate", "marble", "caustics"].contains(&self.name) {
+            scene.canvas.samples = 3;
+        }
+        scene
     }
 }
 

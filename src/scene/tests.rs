@@ -16,6 +16,7 @@ fn any_scene_round_trips_and_renders() {
         // Only the amount of work is cut down.
         scene.canvas.width = rng.random_range(1..70);
         scene.canvas.height = rng.random_range(1..40);
+        scene.canvas.samples = scene.canvas.samples.min(2);
         let flow = &mut scene.flow;
         flow.particles = flow.particles % 50 + 1;
         flow.steps %= 9;
@@ -75,6 +76,58 @@ fn scenes_are_read_as_people_type_them() {
 }
 
 #[test]
+fn a_key_of_a_layer_is_reached_by_name_and_by_number() {
+    let mut scene = Scene::from_toml("[[layers]]\n[[layers]]\nname = 'Île Sud'\n[layers.noise]\nseed = 3").unwrap();
+    assert_eq!(scene.get("Layers.île-sud.noise.seed").unwrap(), "3");
+    scene.set("layers.0.noise.seed", "5").unwrap();
+    scene.set("layers.coast.kind", "box").unwrap();
+    assert_eq!(scene.layers.iter().map(|layer| layer.noise.seed).collect::<Vec<_>>(), [5, 3, 0]);
+    assert!(
+        scene
+            .set("layers.cost.soft", "9")
+            .unwrap_err()
+            .to_string()
+            .starts_with("there is no layer \"cost\", only 0, Île Sud, coast")
+    );
+    assert!(
+        scene.set("layers.hill.kind", "round").is_err()
+            && scene.set("export.map", "hill").is_err()
+            && scene.layers.len() == 3
+    );
+    assert!(scene.to_toml().ends_with("\n[[layers]]\nname = \"coast\"\nkind = \"box\"\n"));
+}
+
+#[test]
+fn a_name_that_points_nowhere_upward_or_at_itself_is_refused_with_its_layer_and_key() {
+    for (settings, start) in [
+        ("layers.b.mask=c", "layers.b.mask \"c\" names no layer; it can be a, noise, below"),
+        ("layers.a.push=b", "layers.a.push \"b\" names a layer above it"),
+        ("layers.a.mask=A", "layers.a.mask \"A\" names the layer itself"),
+        (
+            "layers.a.blend=none layers.a.mask=land layers.b.push=a",
+            "layers.a.mask \"land\" comes from the heights, which this layer feeds",
+        ),
+        ("layers.b.name=A", "layers.A.name is that of a lower layer too"),
+        ("layers.b.name=slope", "layers.slope.name can't be a number, or one of"),
+        ("layers.b.kind=text layers.b.text=山", "layers.b.text: the font has no outline for '山'"),
+    ] {
+        let error = crate::testing::scene("", &format!("layers.a.kind=noise layers.b.kind=noise {settings}"))
+            .check()
+            .unwrap_err();
+        assert!(error.to_string().starts_with(start), "{error}");
+    }
+}
+
+#[test]
+fn a_text_is_stored_as_outlines_and_set_again_only_if_it_is_changed() {
+    let typed = |text: &str| Scene::from_toml(&format!("[[layers]]\nkind = 'text'\ntext = '{text}'")).unwrap();
+    let saved = typed("Hi").to_toml();
+    assert_eq!(Scene::from_toml(&saved.replace("\"Hi\"", "\"Ho\"")).unwrap(), typed("Ho"));
+    let redrawn = saved.replace(typed("Hi").layers[0].path.data(), "M0 0H9V9Z");
+    assert_eq!(Scene::from_toml(&redrawn).unwrap().layers[0].path.data(), "M0 0H9V9Z");
+}
+
+#[test]
 fn get_takes_a_key_as_set_does() {
     let mut scene = Scene::default();
     scene.set(" Noise.SEED ", "7").unwrap();
@@ -95,10 +148,20 @@ fn errors_name_the_line_the_key_and_what_is_allowed() {
         ("[view]\nseed = 3", "line 2: unknown key view.seed; the nearest known key is noise.seed"),
         (
             "[View]\n[noize]",
-            "line 2: unknown table noize; the tables are canvas, view, noise, color, flow, planet, export",
+            "line 2: unknown table noize; the tables are canvas, view, noise, color, flow, planet, export, layers",
         ),
-        ("noise.octaves = 17", "line 1: noise.octaves must be a whole number from 1 to 16, not 17"),
-        ("noise.octaves = 2.5", "line 1: noise.octaves must be a whole number from 1 to 16, not 2.5"),
+        ("noise.octaves = 17", "line 1: noise.octaves must be a number from 1 to 16, not 17"),
+        ("color.bands = 2.5", "line 1: color.bands must be a whole number from 0 to 256, not 2.5"),
+        (
+            "[[layers]]\n[[layers]]\nnoise.octaves = 99",
+            "line 3: layers.1.noise.octaves must be a number from 1 to 16, not 99",
+        ),
+        ("[layers]\nkind = 'box'", "line 1: layers is a list: begin each with [[layers]]"),
+        (&"[[layers]]\n".repeat(33), "line 1: there are 33 layers, and the limit is 32"),
+        (
+            "[[layers]]\nimage = 'me.jpg'",
+            "line 2: layers.0.image can't be read: this is not base64; a scene holds a picture itself, and never a file's name",
+        ),
         ("view.span = nan", "line 1: view.span must be a number from 0.001 to 10000, not nan"),
         ("view.time = -inf", "line 1: view.time must be a number from -1e12 to 1e12, not -inf"),
         ("flow.particles = 2000001", "line 1: flow.particles must be a whole number from 1 to 2000000, not 2000001"),
@@ -137,14 +200,20 @@ fn a_palette_reversed_twice_is_itself() {
 /// Run with `UPDATE_DOCS=1` to rewrite the table.
 #[test]
 fn the_reference_lists_every_key_as_declared() {
-    let defaults = Scene::default();
+    let defaults = Scene { layers: vec![Layer::default()], ..Scene::default() };
     let row = |key: &String| {
         let (param, _) = defaults.param(key);
-        format!("| `{key}` | `{}` | {} | {} |\n", defaults.get(key).unwrap(), param.rule.allowed(), param.help)
+        format!(
+            "| `{}` | `{}` | {} | {} |\n",
+            key.replace(".0.", ".NAME."),
+            defaults.get(key).unwrap(),
+            param.rule.allowed(),
+            param.help
+        )
     };
     let table = format!(
         "| Key | Default | Takes | Effect |\n|---|---|---|---|\n{}",
-        path::keys(&defaults).iter().map(row).collect::<String>()
+        path::keys(&defaults).iter().filter(|key| !key.starts_with("layers.0.noise.")).map(row).collect::<String>()
     );
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/scenes.md");
     let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");

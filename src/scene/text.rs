@@ -5,7 +5,8 @@ use toml::Value as Toml;
 use super::{Scene, toml_table, toml_value};
 use crate::{
     error::{Error, Result, excerpt},
-    param::path,
+    param::{Param, Value, path},
+    stack::Layer,
     text_file::check_length,
 };
 
@@ -30,18 +31,19 @@ impl Scene {
 
         let mut scene = Self::default();
         toml_table::read(&mut scene, &document, text)?;
+        scene.settle();
+        scene.check_map()?;
         Ok(scene)
     }
 
-    /// The whole scene as a scene file's text, with every key.
+    /// The whole scene as a scene file's text, with every key but the defaults of its layers.
     #[must_use]
     pub fn to_toml(&self) -> String {
-        let mut text = format!("version = {VERSION}\n");
-        toml_table::write(self, "", &mut text);
-        text
+        format!("version = {VERSION}\n{}", toml_table::write(self))
     }
 
-    /// Sets one key to a TOML value. A bare word is taken as a string.
+    /// Sets one key to a TOML value. A bare word is taken as a string. A layer goes by its name or by its
+    /// number from 0, as in `layers.coast.amount`, and setting the `kind` of one that is not there adds it on top.
     ///
     /// # Errors
     /// If the key is unknown, or the value is not one that it takes. The scene is then unchanged.
@@ -52,8 +54,43 @@ impl Scene {
         if is_version(key) {
             return check_version(&parsed);
         }
+        let mut changed = self.clone();
+        changed.find_layer_of(key)?;
         // The color 112233 also reads as a number.
-        toml_table::set(self, key, &parsed).or_else(|refusal| toml_table::set(self, key, &word).map_err(|_| refusal))
+        toml_table::set(&mut changed, key, &parsed)
+            .or_else(|refusal| toml_table::set(&mut changed, key, &word).map_err(|_| refusal))?;
+        changed.settle();
+        if changed.export != self.export {
+            changed.check_map()?;
+        }
+        *self = changed;
+        Ok(())
+    }
+
+    /// Makes sure that the layer is there, if the key is of one.
+    fn find_layer_of(&mut self, key: &str) -> Result<()> {
+        let [list, name, rest] = key.splitn(3, '.').collect::<Vec<_>>()[..] else { return Ok(()) };
+        if !list.eq_ignore_ascii_case("layers") || path::table_mut(self, &format!("layers.{name}")).is_some() {
+            return Ok(());
+        }
+        if !rest.eq_ignore_ascii_case("kind") {
+            let name = excerpt(name);
+            let names: Vec<_> = (1..=self.layers.len()).map(|place| self.name_of(place)).collect();
+            let known = if names.is_empty() { String::new() } else { format!(", only {}", names.join(", ")) };
+            return Err(Error::invalid(format!(
+                "there is no layer \"{name}\"{known}; setting layers.{name}.kind adds it"
+            )));
+        }
+        let name = if name == self.layers.len().to_string() { "" } else { name };
+        self.add_layer(Layer { name: name.into(), ..Layer::default() }).map(drop)
+    }
+
+    /// What follows from keys that have just been read.
+    fn settle(&mut self) {
+        self.set_changed_texts();
+        if self.export.mapped_layer().is_none() {
+            self.export.set_map(self.export.map());
+        }
     }
 
     /// One key's value, as TOML.
@@ -66,7 +103,11 @@ impl Scene {
             return Ok(VERSION.to_string());
         }
         let (param, value) = path::get(self, &key).ok_or_else(|| toml_table::unknown_key(self, &key))?;
-        Ok(toml_value::write(&value, &param.rule).to_string())
+        Ok(Self::text_of(&value, param))
+    }
+
+    pub(crate) fn text_of(value: &Value, param: &Param) -> String {
+        toml_value::write(value, &param.rule).to_string()
     }
 }
 

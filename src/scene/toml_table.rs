@@ -64,8 +64,13 @@ impl Reader<'_> {
         let is_param = path::get(self.root, &key).is_some();
         match (toml, path::table_mut(self.root, &key)) {
             (Toml::Array(items), Some(list)) if list.is_list() => {
-                list.set_length(items.len());
+                let too_many =
+                    |most| Error::invalid(format!("there are {} {key}, and the limit is {most}", items.len()));
+                list.set_length(items.len()).map_err(too_many)?;
                 items.iter().enumerate().try_for_each(|(place, item)| self.within(place.to_string(), item))
+            }
+            (_, Some(list)) if list.is_list() => {
+                Err(Error::invalid(format!("{key} is a list: begin each with [[{key}]]")))
             }
             // An empty table has no key that would give a wrong name away.
             (Toml::Table(table), None) if table.is_empty() && !is_param => Err(self.unknown_table()),
@@ -99,10 +104,19 @@ fn offset_of(text: &str, names: &[String]) -> Option<usize> {
     Some(value.span().start)
 }
 
-/// Appends every key of `table`, whose own heading is already written.
-pub fn write(table: &dyn Table, heading: &str, text: &mut String) {
+/// Every key but, within a list, those that have their defaults.
+pub fn write(root: &dyn Table) -> String {
+    body(root, "", false)
+}
+
+/// What follows a table's own heading.
+fn body(table: &dyn Table, heading: &str, is_in_list: bool) -> String {
+    let mut text = String::new();
     for (place, param) in table.params().iter().enumerate() {
-        _ = writeln!(text, "{} = {}", param.name, toml_value::write(&table.get(place), &param.rule));
+        let value = table.get(place);
+        if !is_in_list || value != table.default_of(place) {
+            _ = writeln!(text, "{} = {}", param.name, toml_value::write(&value, &param.rule));
+        }
     }
     for (name, inner) in table.tables() {
         let inner_heading = match heading {
@@ -110,62 +124,13 @@ pub fn write(table: &dyn Table, heading: &str, text: &mut String) {
             "" => name,
             _ => format!("{heading}.{name}"),
         };
+        let inner_body = body(inner, &inner_heading, is_in_list || inner.is_list());
         if table.is_list() {
             _ = writeln!(text, "\n[[{inner_heading}]]");
-        } else if !inner.is_list() {
-            _ = writeln!(text, "\n[{inner_heading}]");
+        } else if !inner.is_list() && !inner_body.is_empty() {
+            _ = writeln!(text, "{}[{inner_heading}]", if is_in_list { "" } else { "\n" });
         }
-        write(inner, &inner_heading, text);
+        text.push_str(&inner_body);
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{
-        noise::NoiseSettings,
-        param::{Rule, Value, table},
-    };
-
-    table! {
-        Item {
-            "name" => name: String = "sea".into(), Rule::Choice(&[("sea", ""), ("coast", "")]), "Label", "Help.";
-        }
-        tables { noise: NoiseSettings, }
-    }
-
-    table! {
-        Stack {
-            "flat" => flat: bool = false, Rule::Flag, "Label", "Help.";
-        }
-        tables { items: Vec<Item>, }
-    }
-
-    fn stack(text: &str) -> Result<Stack> {
-        let mut stack = Stack::default();
-        read(&mut stack, &parse(text)?, text).map(|()| stack)
-    }
-
-    #[test]
-    fn a_key_in_a_list_is_reached_by_name_and_by_place() {
-        let mut stack = stack("[[items]]\n[[items]]\nname = 'coast'\n[items.noise]\nseed = 3").unwrap();
-        assert_eq!(path::get(&stack, "Items.Coast.noise.seed").unwrap().1, Value::Number(3.0));
-        assert!(path::set(&mut stack, "items.0.noise.seed", &5u32.into()));
-        assert_eq!([stack.items[0].noise.seed, stack.items[1].noise.seed], [5, 3]);
-        assert!(!path::set(&mut stack, "items.2.noise.seed", &5u32.into()));
-        assert!(!path::set(&mut stack, "items.sea.noise.seed", &0.5.into()));
-        assert!(unknown_key(&stack, "items.cost.noise.seed").to_string().ends_with("is items.coast.noise.seed"));
-    }
-
-    #[test]
-    fn a_list_round_trips_and_its_errors_name_their_line() {
-        let original = stack("flat = true\nitems = [{ noise.octaves = 2 }, { name = 'coast' }]").unwrap();
-        let mut text = String::new();
-        write(&original, "", &mut text);
-        assert_eq!(stack(&text).unwrap(), original);
-        assert_eq!(text.parse::<toml::Table>().unwrap()["items"][0]["noise"]["octaves"], 2.into());
-
-        let error = stack("[[items]]\n[[items]]\nnoise.octaves = 99").unwrap_err().to_string();
-        assert!(error.starts_with("line 3: items.1.noise.octaves must be"), "{error}");
-    }
+    text
 }

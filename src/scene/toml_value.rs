@@ -4,7 +4,9 @@ use toml::Value as Toml;
 
 use crate::{
     color::{Palette, Rgba, Stop},
+    curve::Curve,
     error::excerpt,
+    media::{Image, Outline},
     param::{Rule, Value},
     words::same_name,
 };
@@ -16,22 +18,29 @@ pub fn number(toml: &Toml) -> Option<f64> {
 
 /// The error completes a sentence that starts with the key.
 pub fn read(toml: &Toml, rule: &Rule) -> Result<Value, String> {
+    let unreadable = |error| format!("can't be read: {error}");
     let value = match rule {
-        Rule::Real(_) | Rule::Whole(_) => number(toml).map(Value::Number),
-        Rule::Point(_) | Rule::Interval(_) => pair(toml).and_then(|[x, y]| Some(Value::Pair([number(x)?, number(y)?]))),
+        Rule::Real(_) | Rule::Whole(_) | Rule::Count(_) => number(toml).map(Value::Number),
+        Rule::Point(_) | Rule::Interval(_) => point(toml).map(Value::Pair),
         Rule::Flag => toml.as_bool().or_else(|| toml.as_str()?.to_lowercase().parse().ok()).map(Value::Flag),
         Rule::Choice(choices) => {
             let typed = toml.as_str().unwrap_or_default();
             choices.iter().find(|(name, _)| same_name(typed, name)).map(|&(name, _)| Value::Text(name.into()))
         }
         Rule::Color => color(toml).and_then(Rgba::opaque).map(Value::Color),
-        Rule::Palette { .. } => palette(toml).map(Value::Palette),
+        Rule::Paint if toml.as_str().is_some_and(|text| same_name(text, "own")) => Some(Palette::own().into()),
+        Rule::Palette { .. } | Rule::Paint => palette(toml).map(Value::Palette),
+        Rule::Name => toml.as_str().map(|name| Value::Text(name.trim().into())),
+        Rule::Text => toml.as_str().map(|text| Value::Text(text.replace("\r\n", "\n"))),
+        Rule::Curve => curve(toml).map(Value::Curve),
+        Rule::Outline => toml.as_str().map(Outline::from_data).transpose().map_err(unreadable)?.map(Value::Outline),
+        Rule::Image => toml.as_str().map(Image::from_base64).transpose().map_err(unreadable)?.map(Value::Image),
     };
     value.filter(|value| rule.admits(value)).ok_or_else(|| refusal(toml, rule))
 }
 
 pub fn refusal(toml: &Toml, rule: &Rule) -> String {
-    if let (Rule::Palette { .. }, Toml::String(text)) = (rule, toml)
+    if let (Rule::Palette { .. } | Rule::Paint, Toml::String(text)) = (rule, toml)
         && Rgba::parse(text).is_none()
     {
         let names: Vec<_> = Palette::builtin_names().collect();
@@ -42,6 +51,15 @@ pub fn refusal(toml: &Toml, rule: &Rule) -> String {
 
 fn pair(toml: &Toml) -> Option<&[Toml; 2]> {
     toml.as_array()?.as_slice().try_into().ok()
+}
+
+fn point(toml: &Toml) -> Option<[f64; 2]> {
+    let [x, y] = pair(toml)?;
+    Some([number(x)?, number(y)?])
+}
+
+fn curve(toml: &Toml) -> Option<Curve> {
+    Curve::through(toml.as_array()?.iter().map(point).collect::<Option<_>>()?)
 }
 
 fn color(toml: &Toml) -> Option<Rgba> {
@@ -67,13 +85,18 @@ fn palette(toml: &Toml) -> Option<Palette> {
 
 pub fn write(value: &Value, rule: &Rule) -> Toml {
     match value {
-        Value::Number(number) if matches!(rule, Rule::Whole(_)) && number.fract() == 0.0 => (*number as i64).into(),
+        Value::Number(number) if matches!(rule, Rule::Whole(_) | Rule::Count(_)) && number.fract() == 0.0 => {
+            (*number as i64).into()
+        }
         Value::Number(number) => (*number).into(),
         Value::Pair(numbers) => numbers.to_vec().into(),
         Value::Flag(flag) => (*flag).into(),
         Value::Text(text) => text.as_str().into(),
         Value::Color(color) => color.to_string().into(),
         Value::Palette(palette) => write_palette(palette),
+        Value::Curve(curve) => Toml::Array(curve.points().iter().map(|point| point.to_vec().into()).collect()),
+        Value::Outline(outline) => outline.data().into(),
+        Value::Image(image) => image.to_base64().into(),
     }
 }
 

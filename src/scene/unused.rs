@@ -3,7 +3,7 @@
 use super::{Map, Mode, Sampling, Scene};
 use crate::{
     flow::{InkBy, Schedule},
-    noise::Basis,
+    noise::{Basis, Hash},
     param::Value,
     planet::Sky,
 };
@@ -16,7 +16,8 @@ impl Scene {
             Mode::Flow => !self.is_lines() || self.flow.ink_by == InkBy::Particle,
             Mode::Planet => self.planet.sky == Sky::Stars,
         };
-        self.noise.basis != Basis::PerlinClassic || self.noise.stagger || self.noise.warp > 0.0 || is_used_by_mode
+        is_used_by_mode
+            || self.noises().any(|noise| noise.basis != Basis::PerlinClassic || noise.stagger || noise.warp > 0.0)
     }
 
     pub(crate) const OVERRIDABLE: [&str; 2] = ["flow.spacing", "flow.lifetime"];
@@ -36,13 +37,17 @@ impl Scene {
 
     /// Each starts with its key.
     pub(crate) fn unused_settings(&self) -> Vec<String> {
-        let has_ink = self.mode == Mode::Flow && self.export.map == Map::Color;
+        let has_ink = self.mode == Mode::Flow && self.export.map() == Map::Color;
         let transparent = match self.mode {
-            _ if self.export.map != Map::Color => "export.transparent is ignored: heights and normals are opaque",
+            _ if self.export.map() != Map::Color => "export.transparent is ignored: heights and normals are opaque",
             Mode::Planet => "export.transparent is ignored on a planet; planet.sky = \"clear\" leaves out its sky",
             _ => "export.transparent is ignored on a texture; give the colors of color.palette an alpha, as #rrggbbaa",
         };
         let ignored = [
+            (
+                self.noises().any(|noise| noise.hash == Hash::Integer && !noise.is_endless()),
+                "noise.hash is ignored by a basis with a table of its own; perlin, value, simplex and worley take it",
+            ),
             (self.export.transparent && !has_ink, transparent),
             (
                 self.export.sampling == Sampling::Vertices && has_ink,

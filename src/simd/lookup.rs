@@ -94,6 +94,14 @@ pub fn spread_bytes<S: Simd>(words: Words<S>, sources: [u8; 4]) -> Words<S> {
     words.swizzle_dyn_within_blocks(pattern.to_bytes())
 }
 
+/// Replaces each of the four bytes of every lane by the entry for its low four bits.
+#[inline(always)]
+pub fn look_up_nibbles<S: Simd>(table: &[u8; 16], indices: Words<S>) -> Words<S> {
+    u8x64::block_splat(u8x16::from_slice(indices.simd, table))
+        .swizzle_dyn_within_blocks((indices & 0x0f0f_0f0f).to_bytes())
+        .bitcast()
+}
+
 /// Adds byte to byte, each wrapping at 256.
 #[inline(always)]
 pub fn add_bytes<S: Simd>(a: Words<S>, b: impl SimdInto<Words<S>, S>) -> Words<S> {

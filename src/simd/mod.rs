@@ -11,7 +11,7 @@ use std::cell::Cell;
 
 pub use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x16, i32x16, u32x16};
-pub use lookup::{ByteTable, CoarseTable, add_bytes, gather, pick, prefetch, spread_bytes};
+pub use lookup::{ByteTable, CoarseTable, add_bytes, gather, look_up_nibbles, pick, prefetch, spread_bytes};
 
 pub const LANES: usize = 16;
 pub type Floats<S> = f32x16<S>;

@@ -53,7 +53,7 @@ pub struct ExportDialog {
 /// What the file will look like. Heights are shown as grays.
 fn preview(scene: &Scene, size: Size, abort: Abort) -> ColorImage {
     let plan = Plan::of(scene);
-    if scene.export.map != Map::Height {
+    if scene.export.map() != Map::Height {
         return rendered(&plan, size, abort);
     }
     let gray = |height| Color32::from_gray((height_level(height, scene.export.range) >> 8) as u8);
@@ -79,7 +79,10 @@ impl ExportDialog {
 
     /// The same choices for the scene as it is now, unless that is another kind of picture.
     pub fn resumed(mut self, scene: &Scene, fresh_path: &Path) -> Option<Self> {
-        if scene.mode != self.original.mode || scene.canvas != self.original.canvas {
+        if scene.mode != self.original.mode
+            || scene.canvas != self.original.canvas
+            || path::keys(scene) != path::keys(&self.original)
+        {
             return None;
         }
         let chosen = std::mem::replace(&mut self.draft, scene.clone());
@@ -91,7 +94,7 @@ impl ExportDialog {
         }
         if std::mem::replace(&mut self.original, scene.clone()).timeless() != scene.timeless() {
             self.field = PathField::for_saving(fresh_path);
-            self.rename(Map::Color);
+            self.rename(Map::Color.name());
         }
         Some(Self { overwrite: Overwrite::default(), fit: Fit::default(), ..self })
     }
@@ -107,12 +110,12 @@ impl ExportDialog {
     }
 
     /// The name follows the format and the map, so that a normal map does not replace its height map.
-    fn rename(&mut self, old_map: Map) {
-        let ending = |map: Map| if map == Map::Color { String::new() } else { format!("-{}", map.name()) };
+    fn rename(&mut self, old_map: &str) {
+        let ending = |map: &str| if map == Map::Color.name() { String::new() } else { format!("-{map}") };
         let path = self.field.path();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let stem = stem.strip_suffix(&ending(old_map)).unwrap_or(&stem);
-        let name = format!("{stem}{}.{}", ending(self.draft.export.map), self.choices.format.extension());
+        let name = format!("{stem}{}.{}", ending(&self.draft.export.map_name), self.choices.format.extension());
         self.field.text = path.with_file_name(name).display().to_string();
     }
 
@@ -128,7 +131,7 @@ impl ExportDialog {
         let Surroundings { jobs, file_job, is_confirmed } = surroundings;
         let height = (ui.ctx().content_rect().height() - HEIGHT_BESIDE_BODY).min(TALLEST_BODY);
         let format = self.choices.format;
-        let map = self.draft.export.map;
+        let map = self.draft.export.map_name.clone();
         self.show_purposes(ui);
         ui.add_space(6.0);
         ui.horizontal_top(|ui| {
@@ -141,8 +144,8 @@ impl ExportDialog {
                 });
             });
         });
-        if (self.choices.format != format || self.draft.export.map != map) && !self.field.is_empty() {
-            self.rename(map);
+        if (self.choices.format != format || self.draft.export.map_name != map) && !self.field.is_empty() {
+            self.rename(&map);
         }
         ui.add_space(4.0);
         let is_entered = self.field.show(ui) || is_confirmed;
@@ -207,7 +210,14 @@ impl ExportDialog {
             let fps = f64::from(self.draft.export.fps);
             let frame = frames.scene((ui.ctx().time() * fps % f64::from(frames.count)) as u32);
             ui.ctx().request_repaint_after_secs((1.0 / fps) as f32);
-            return self.moving_preview.paint(ui, rect, jobs, Plan::of(&frame), size, size.whole());
+            return self.moving_preview.paint(
+                ui,
+                rect,
+                jobs,
+                Plan { samples: 1, ..Plan::of(&frame) },
+                size,
+                size.whole(),
+            );
         }
         let key = (self.draft.clone(), size);
         self.preview.paint(ui, rect, jobs, &key, |(scene, size), abort| preview(scene, *size, abort));

@@ -1,4 +1,4 @@
-//! Opening a file, saving a scene, and importing a palette.
+//! Opening a file, saving a scene, and importing a palette, a picture or a font.
 
 use std::path::Path;
 
@@ -25,7 +25,13 @@ pub struct FileDialog {
 enum Intent {
     Open,
     Save(Overwrite),
-    Import { key: String, pasted: String },
+    Import {
+        key: String,
+        pasted: String,
+    },
+    /// Each with the place of its layer.
+    Artwork(Option<usize>),
+    Font(usize),
 }
 
 impl FileDialog {
@@ -42,6 +48,14 @@ impl FileDialog {
         Self { intent: Intent::Import { key, pasted: String::new() }, ..Self::open() }
     }
 
+    pub fn artwork(place: Option<usize>) -> Self {
+        Self { intent: Intent::Artwork(place), ..Self::open() }
+    }
+
+    pub fn font(place: usize) -> Self {
+        Self { intent: Intent::Font(place), ..Self::open() }
+    }
+
     pub fn dismiss_question(&mut self) -> bool {
         if let Intent::Save(overwrite) = &mut self.intent { overwrite.dismiss() } else { false }
     }
@@ -51,15 +65,19 @@ impl FileDialog {
             Intent::Open => "Open a file",
             Intent::Save(_) => "Save the scene",
             Intent::Import { .. } => "Import a palette",
+            Intent::Artwork(_) => "Choose a photo or a drawing",
+            Intent::Font(_) => "Choose a font",
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, is_confirmed: bool) -> Option<Action> {
         ui.weak(match self.intent {
             Intent::Open => {
-                "A scene's .toml, a PNG that noisefield exported, or a palette. You can also drop it on the window."
+                "A scene's .toml, a PNG that noisefield exported, a palette or a photo. You can also drop it on the window."
             }
-            Intent::Save(_) => "Saved scenes appear in the gallery, wherever you put them.",
+            Intent::Artwork(_) => "A PNG, JPEG, WebP, TIFF or SVG. It is copied into the scene.",
+Intent::Font(_) => "A .ttf, .otf or .ttc file. The scene keeps the outlines of your text, and not the font.",
+Intent::Save(_) => "Saved scenes appear in the gallery, wherever you put them.",
             Intent::Import { .. } => {
                 "A .gpl, .ggr, .pal, .hex or Paint.NET .txt file. Its colors are copied into the scene."
             }
@@ -79,11 +97,12 @@ impl FileDialog {
             ui.colored_label(ui.visuals().error_fg_color, error.to_string());
         }
 
+        let is_asked =
+            |ui: &mut Ui| (ui.add_enabled(has_path, primary_button("Open")).clicked() || is_entered) && has_path;
         button_row(ui, |ui| match &mut self.intent {
-            Intent::Open => {
-                let is_asked = ui.add_enabled(has_path, primary_button("Open")).clicked() || is_entered;
-                (is_asked && has_path).then_some(Action::OpenFile(path))
-            }
+            Intent::Open => is_asked(ui).then_some(Action::OpenFile(path)),
+            Intent::Artwork(place) => is_asked(ui).then_some(Action::ImportArtwork(path, *place)),
+            Intent::Font(place) => is_asked(ui).then_some(Action::ImportFont(path, *place)),
             Intent::Save(overwrite) => {
                 if extension(&path) != "toml" {
                     path.add_extension("toml");

@@ -10,7 +10,7 @@ use crate::{
     error::Result,
     jobs::Jobs,
     noise::Basis,
-    scene::{Preset, Scene},
+    scene::{Mode, Preset, Scene},
 };
 
 const CARD_WIDTH: f32 = 176.0;
@@ -36,16 +36,30 @@ fn card(name: impl Into<String>, help: impl Into<String>, scene: Result<(Scene, 
 
 impl Gallery {
     pub fn of_scenes(saved_scenes: Vec<PathBuf>) -> Self {
-        let presets = Preset::ALL.iter().map(|preset| {
-            let scene = preset.scene();
-            card(preset.name, preset.description(), Ok((scene.clone(), Origin::preset(preset.name, &scene))))
-        });
+        let presets = |mode: Mode| {
+            let mut scenes: Vec<_> = Preset::ALL
+                .iter()
+                .map(|preset| (preset, preset.smoothed()))
+                .filter(|(_, scene)| scene.mode == mode)
+                .collect();
+            scenes.sort_by_key(|(_, scene)| scene.layers.is_empty());
+            let cards = scenes.into_iter().map(|(preset, scene)| {
+                card(preset.name, preset.description(), Ok((scene.clone(), Origin::preset(preset.name, &scene))))
+            });
+            cards.collect()
+        };
         let saved = saved_scenes.into_iter().map(|path| {
             let scene = Scene::open(&path)
                 .and_then(|scene| scene.check().map(|()| (scene.clone(), Origin::file(&path, &scene))));
             card(path.file_stem().unwrap_or_default().to_string_lossy(), path.display().to_string(), scene)
         });
-        Self { shelves: vec![("Presets", presets.collect()), ("Your scenes", saved.collect())], seeded: None }
+        let shelves = vec![
+            ("Your scenes", saved.collect()),
+            ("Textures", presets(Mode::Texture)),
+            ("Flows", presets(Mode::Flow)),
+            ("Planets", presets(Mode::Planet)),
+        ];
+        Self { shelves, seeded: None }
     }
 
     pub fn of_seeds(scene: &Scene) -> Self {
@@ -71,7 +85,7 @@ impl Gallery {
             let columns = ((ui.available_width() + GAP) / (CARD_WIDTH + GAP)).max(1.0) as usize;
             let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
             ui.spacing_mut().item_spacing = vec2(GAP, 4.0);
-            for (title, cards) in self.shelves.iter_mut().rev().filter(|(_, cards)| !cards.is_empty()) {
+            for (title, cards) in self.shelves.iter_mut().filter(|(_, cards)| !cards.is_empty()) {
                 if !title.is_empty() {
                     ui.weak(*title);
                 }

@@ -16,7 +16,7 @@ use super::{action::Action, widgets::closable_title};
 use crate::scene::Scene;
 pub use controls::Surroundings;
 pub use export::ExportDialog;
-use files::FileDialog;
+pub use files::FileDialog;
 use gallery::Gallery;
 
 pub enum Dialog {

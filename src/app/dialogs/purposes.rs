@@ -15,6 +15,7 @@ use crate::{
     },
     flow::Style,
     geometry::Size,
+    plan::Plan,
     planet::Projection,
     scene::{Map, Mode, Normals, Sampling, Scene},
     view::{MAX_SIDE, MAX_STEPS},
@@ -82,9 +83,9 @@ impl Purpose {
 
     /// Starts from the studio's scene, and changes what this purpose calls for.
     pub fn begin(self, scene: &mut Scene) -> Choices {
-        scene.export.map = if self == Self::Engine { Map::Height } else { Map::Color };
+        scene.export.set_map(if self == Self::Engine { Map::Height } else { Map::Color });
         settle_overrides(scene);
-        if scene.mode == Mode::Flow && scene.export.map == Map::Color {
+        if scene.mode == Mode::Flow && scene.export.map() == Map::Color {
             scene.export.sampling = Sampling::Pixels;
         }
         scene.export.transparent &= self != Self::Engine;
@@ -113,6 +114,28 @@ impl Purpose {
             format,
             paper: paper.map(|paper| paper.unwrap_or(A4)),
             keeps_shape: Some(scene.canvas.size()),
+        }
+    }
+}
+
+/// Which map, and for heights, whose.
+fn maps(form: &mut Form) {
+    const WHOLE: &str = "All layers";
+    let scene = form.scene;
+    let (label, chosen) =
+        row(form.ui, "Map", |ui| segments(ui, &["Color", "Height", "Normal"], Some(scene.export.map() as usize)));
+    label.on_hover_text(scene.param("export.map").0.help);
+    if let Some(chosen) = chosen {
+        form.set("export.map", Map::ALL[chosen]);
+    }
+    if scene.export.map() == Map::Height && !scene.layers.is_empty() {
+        let names: Vec<String> =
+            (0..=scene.layers.len()).rev().map(|place| scene.name_of(place)).chain(["land".into()]).collect();
+        let labels: Vec<&str> = [WHOLE].into_iter().chain(names.iter().map(String::as_str)).collect();
+        if let Some(chosen) =
+            row(form.ui, "Of", |ui| drop_down(ui, "Of", scene.export.mapped_layer().unwrap_or(WHOLE), &labels)).1
+        {
+            form.set("export.map", if chosen == 0 { "height" } else { labels[chosen] }.to_owned());
         }
     }
 }
@@ -153,6 +176,14 @@ impl Choices {
         }
         let may_be_clear = matches!(self.purpose, Purpose::Screen | Purpose::Print | Purpose::Animation);
         form.control_if(is_flow && may_be_clear, "export.transparent");
+        let is_smoothed = self.purpose != Purpose::Plotter
+            && form.scene.export.map() == Map::Color
+            && Plan::of(form.scene).color.shows_values();
+        form.control_if(is_smoothed, "canvas.samples");
+        form.control_if(
+            form.scene.has_images() && self.format.abilities().carries_scene || !form.scene.export.carries_scene,
+            "export.scene",
+        );
     }
 
     fn formats(&mut self, form: &mut Form, formats: &[(Format, &str)]) {
@@ -211,8 +242,8 @@ impl Choices {
     }
 
     fn engine(&mut self, form: &mut Form) {
-        form.control("export.map");
-        let map = form.scene.export.map;
+        maps(form);
+        let map = form.scene.export.map();
         let is_planet = form.scene.mode == Mode::Planet;
         if map == Map::Height {
             let formats = [

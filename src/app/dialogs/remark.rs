@@ -49,7 +49,7 @@ impl Remark {
     }
 
     fn clipping(&mut self, export: &Export, jobs: &Jobs) -> Option<String> {
-        if export.scene().export.map == Map::Color || export.format().abilities().has_floats {
+        if export.scene().export.map() == Map::Color || export.format().abilities().has_floats {
             return None;
         }
         self.clipping.get(jobs, export.scene(), likely_clipping)?.clone()
@@ -91,7 +91,7 @@ fn summary(purpose: Purpose, export: &Export) -> String {
             let ending = if scene.view.period > 0 && !scene.is_drawing() { ", in a perfect loop" } else { "" };
             format!("{frames} frames of {pixels}: {seconds:.1} seconds{ending}.")
         }
-        _ if export.format() == Format::Png => {
+        _ if export.format() == Format::Png && scene.export.carries_scene => {
             format!("{pixels}. The PNG carries its scene: open it to come back here.")
         }
         _ => format!("{pixels}."),

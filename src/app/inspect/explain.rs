@@ -7,12 +7,13 @@ use crate::{
     app::{theme, widgets::closable_title},
     geometry::Viewport,
     noise::{
-        Basis, Fractal, OctaveTrace, Parts, Trace, WorleyOutput,
+        Basis, Fractal, NoiseTrace, OctaveTrace, Parts, WorleyOutput,
         plain::{Corner, WorleyPoint, fade},
     },
     plan::Surface,
     scene::{Sampling, Scene},
-    source::Source,
+    source::{LayerTrace, Source, Trace},
+    stack::Blend,
 };
 
 pub const WIDTH: f32 = 344.0;
@@ -26,17 +27,26 @@ pub struct Explanation<'a> {
 }
 
 impl Explanation<'_> {
-    /// Says whether it was closed. A click chooses another `octave`.
-    pub fn show(&self, ui: &mut Ui, octave: &mut usize) -> bool {
+    /// Says whether it was closed. A click chooses another `layer` or `octave`.
+    pub fn show(&self, ui: &mut Ui, layer: &mut usize, octave: &mut usize) -> bool {
         let (pixel, uv) = pixel_at(self.scene, self.uv);
         let title = theme::title(format!("Pixel {}, {}", pixel.x, pixel.y), 15.0);
         let is_closed = closable_title(ui, title, "Close the explanation");
         match (self.surface.point_at(uv), self.source) {
             (None, _) => note(ui, "This pixel lies beside the planet."),
             (Some(point), Some(source)) => {
-                ScrollArea::vertical()
-                    .auto_shrink(false)
-                    .show(ui, |ui| explain(ui, point, &source.trace(point), octave));
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    let trace = source.trace(point);
+                    note(ui, format!("It samples the noise at {}.", triple(point, 3)));
+                    if trace.layers.iter().any(|layer| layer.place > 0) {
+                        explain_layers(ui, self.scene, &trace, layer);
+                    } else {
+                        *layer = 0;
+                    }
+                    if let Some(noise) = trace.noise(*layer) {
+                        explain_noise(ui, noise, octave);
+                    }
+                });
             }
             (Some(_), None) => {}
         }
@@ -53,10 +63,33 @@ fn pixel_at(scene: &Scene, uv: DVec2) -> (UVec2, DVec2) {
     (pixel.as_uvec2(), DVec2::new(x.at(pixel.x), y.at(pixel.y)))
 }
 
-fn explain(ui: &mut Ui, point: [f64; 3], trace: &Trace, chosen: &mut usize) {
-    note(ui, format!("It samples the noise at {}.", triple(point, 3)));
+fn explain_layers(ui: &mut Ui, scene: &Scene, trace: &Trace, chosen: &mut usize) {
+    let shares = trace.layers.iter().map(|layer| (layer.place, scene.name_of(layer.place), layer.share));
+    bars(ui, &shares.collect::<Vec<_>>(), ("Value", trace.value), chosen);
+    ui.separator();
+    let Some(&LayerTrace { place, value, gate, share, .. }) = trace.layers.iter().find(|layer| layer.place == *chosen)
+    else {
+        return note(ui, "Click a layer to look inside it.");
+    };
+    ui.label(theme::title(format!("Inside {}", scene.name_of(place)), 13.0));
+    let Some(layer) = scene.layer(place) else { return };
+    let weight = format!("amount {:.3} × mask {gate:.3}", layer.amount);
+    let effect = match share {
+        Some(share) => format!("{weight}\n{} changes the stack by {share:+.5}", layer.blend.name()),
+        None if layer.is_blended() && layer.blend == Blend::Paint => {
+            format!("{weight}\nit paints, and leaves the value alone")
+        }
+        None => format!("mask {gate:.3}\nit counts only where it is named"),
+    };
+    ui.monospace(format!(
+        "value {value:+.5}{}\n{effect}",
+        if layer.curve.points().is_empty() { "" } else { ", after its curve" }
+    ));
+}
+
+fn explain_noise(ui: &mut Ui, trace: &NoiseTrace, chosen: &mut usize) {
     if let Some(warped) = trace.warped {
-        note(ui, format!("The warp moves that to {}.", triple(warped, 3)));
+        note(ui, format!("The warp moves the place to {}.", triple(warped, 3)));
     }
     explain_sum(ui, trace, chosen);
     if !trace.shaping.is_empty() {
@@ -70,28 +103,45 @@ fn explain(ui: &mut Ui, point: [f64; 3], trace: &Trace, chosen: &mut usize) {
     }
 }
 
-fn explain_sum(ui: &mut Ui, trace: &Trace, chosen: &mut usize) {
-    let contributions = || trace.octaves.iter().map(|octave| octave.contribution);
-    let sum: f64 = contributions().sum();
-    let largest = contributions().chain([sum]).map(f64::abs).fold(1e-9, f64::max);
+fn explain_sum(ui: &mut Ui, trace: &NoiseTrace, chosen: &mut usize) {
+    let octaves = trace
+        .octaves
+        .iter()
+        .enumerate()
+        .map(|(number, octave)| (number, format!("Octave {}", number + 1), Some(octave.contribution)));
+    bars(
+        ui,
+        &octaves.collect::<Vec<_>>(),
+        ("Sum", trace.octaves.iter().map(|octave| octave.contribution).sum()),
+        chosen,
+    );
+}
+
+/// Parts that can be chosen by their numbers, and their total. One that adds nothing has no value.
+fn bars(ui: &mut Ui, parts: &[(usize, String, Option<f64>)], (total_name, total): (&str, f64), chosen: &mut usize) {
+    let largest = parts.iter().filter_map(|(.., value)| *value).chain([total]).map(f64::abs).fold(1e-9, f64::max);
     ui.scope(|ui| {
         let spacing = ui.spacing_mut();
         spacing.item_spacing.y = 1.0;
         spacing.interact_size.y = 20.0;
         spacing.button_padding = vec2(2.0, 1.0);
-        for (number, value) in contributions().enumerate() {
-            if bar(ui, Button::selectable(number == *chosen, format!("Octave {}", number + 1)), value, largest) {
-                *chosen = number;
+        for (number, name, value) in parts {
+            if bar(ui, Button::selectable(number == chosen, name).truncate(), *value, largest) {
+                *chosen = *number;
             }
         }
-        bar(ui, Button::new(theme::title("Sum", 13.0)).frame(false).sense(Sense::hover()), sum, largest);
+        bar(ui, Button::new(theme::title(total_name, 13.0)).frame(false).sense(Sense::hover()), Some(total), largest);
     });
 }
 
 /// Says whether its name was clicked.
-fn bar(ui: &mut Ui, name: Button, value: f64, largest: f64) -> bool {
+fn bar(ui: &mut Ui, name: Button, value: Option<f64>, largest: f64) -> bool {
     let row = ui.horizontal(|ui| {
-        let is_clicked = ui.add_sized([78.0, 20.0], name).clicked();
+        let is_clicked = ui.add_sized([84.0, 20.0], name).clicked();
+        let Some(value) = value else {
+            note(ui, "adds nothing to the value");
+            return is_clicked;
+        };
         ui.monospace(format!("{value:+.5}"));
         let (room, _) = ui.allocate_exact_size(vec2(ui.available_width(), 10.0), Sense::hover());
         let end = room.center_bottom() + vec2((value / largest) as f32 * room.width() / 2.0, 0.0);
@@ -102,7 +152,7 @@ fn bar(ui: &mut Ui, name: Button, value: f64, largest: f64) -> bool {
     row.inner
 }
 
-fn explain_octave(ui: &mut Ui, trace: &Trace, traced: &OctaveTrace) {
+fn explain_octave(ui: &mut Ui, trace: &NoiseTrace, traced: &OctaveTrace) {
     let OctaveTrace { octave, place, parts, value, contribution } = traced;
     let mut rows = vec![
         vec!["cell".into(), triple(place.map(|axis| axis.cell), 0)],
@@ -245,7 +295,7 @@ mod tests {
                 };
                 assert_close(
                     rendered[(pixel.y * 40 + pixel.x) as usize],
-                    trace.octaves.iter().map(contribution).sum(),
+                    trace.noise(0).unwrap().octaves.iter().map(contribution).sum(),
                     1e-5,
                 );
             }

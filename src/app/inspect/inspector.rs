@@ -16,16 +16,18 @@ use super::{
 };
 use crate::{
     app::{
+        layers::edits::Selection,
         live_view::{Placement, ViewOptions},
         theme,
         widgets::marks::{self, screen_from_uv, uv_from_screen},
     },
     jobs::{Jobs, Latest, Priority},
-    live::FrameInfo,
-    plan::{Plan, Surface},
+    live::{FrameInfo, Solo},
+    plan::{Plan, Surface, ValuesPlan},
     planet::Projection,
     scene::{Mode, Scene},
-    source::{Source, SourcePlan},
+    source::Source,
+    stack::{Kind, SourcePlan},
 };
 
 type LatestSource = Latest<SourcePlan, Arc<dyn Source>>;
@@ -39,8 +41,11 @@ pub struct Inspector {
     pinned: Option<(DVec2, Mode)>,
     /// The ends of the cross-section.
     cut: [DVec2; 2],
-    /// The octave that the explanation, the lattice and solo are about.
+    /// The layer and the octave that the explanation, the lattice and solo are about.
+    layer: usize,
     octave: usize,
+    /// The sidebar's, which the layer follows when it changes.
+    selection: Selection,
     pub shows_plots: bool,
     shows_arrows: bool,
     shows_octaves: bool,
@@ -60,7 +65,9 @@ impl Inspector {
             pointer: None,
             pinned: None,
             cut: [dvec2(0.06, 0.5), dvec2(0.94, 0.5)],
+            layer: 0,
             octave: 0,
+            selection: Selection::default(),
             shows_plots,
             shows_arrows: false,
             shows_octaves: false,
@@ -73,10 +80,29 @@ impl Inspector {
         }
     }
 
+    pub fn follow(&mut self, scene: &Scene, selection: Selection) {
+        if std::mem::replace(&mut self.selection, selection).place != selection.place {
+            self.layer = selection.place;
+        }
+        self.layer = self.layer.min(scene.layers.len());
+    }
+
+    /// The place of the noise that the tools are about, and its octave.
+    fn noise_and_octave(&self, scene: &Scene) -> (usize, usize) {
+        let place = if scene.layer(self.layer).is_some_and(|layer| layer.kind == Kind::Noise) { self.layer } else { 0 };
+        (place, self.octave.min(scene.noise_at(place).0.octave_count() - 1))
+    }
+
+    fn solo(&self, scene: &Scene) -> Option<Solo> {
+        let (layer, octave) = self.noise_and_octave(scene);
+        let shows_octave = self.shows_octaves && self.strip.is_solo && scene.mode == Mode::Texture;
+        let alone = self.selection.is_alone.then_some(Solo::Layer(self.selection.place.min(scene.layers.len())));
+        shows_octave.then_some(Solo::Octave { layer, octave }).or(alone)
+    }
+
     pub fn view_options(&self, scene: &Scene) -> ViewOptions {
-        let is_solo = self.shows_octaves && self.strip.is_solo && scene.mode == Mode::Texture;
         ViewOptions {
-            solo: is_solo.then_some(self.octave.min(scene.noise.octaves - 1)),
+            solo: self.solo(scene),
             wants_arrows: self.shows_arrows,
             is_tiled: self.shows_tiling && scene.noise.tile && scene.mode != Mode::Planet,
         }
@@ -113,11 +139,11 @@ impl Inspector {
 
     /// The value under the pointer, or else what the hand can do.
     pub fn readout(&self, scene: &Scene) -> RichText {
-        let surface = Plan::on_screen(scene).values.surface;
+        let ValuesPlan { surface, seconds, .. } = Plan::on_screen(scene).values;
         let reading = || {
             let uv = self.pointer?;
             let point @ [x, y, z] = surface.point_at(uv)?;
-            let value = self.source_in_view.last()?.sample(point);
+            let value = self.source_in_view.last()?.clone().after(seconds).sample(point);
             Some(match surface.chart() {
                 Some(chart) => format!("{}  height {value:+.4}", planet::coordinates(chart.place_from_uv(uv)?)),
                 None => format!("x {x:+.3}  y {y:+.3}  z {z:.2}  value {value:+.4}"),
@@ -140,14 +166,18 @@ impl Inspector {
     pub fn panels(&mut self, ui: &mut Ui, scene: &Scene, jobs: &Jobs) {
         let plan = Plan::on_screen(scene);
         let frame = theme::panel(ui.visuals(), 14, 10);
-        self.octave = self.octave.min(scene.noise.octaves - 1);
+        let (noise, octave) = self.noise_and_octave(scene);
+        self.octave = octave;
         self.pinned.take_if(|(_, mode)| *mode != scene.mode);
 
         if let Some((uv, _)) = self.pinned {
-            let source = self.source.get(jobs, &plan.source, |plan, _| plan.build());
-            let explanation = Explanation { scene, surface: plan.values.surface, source: source.map(|it| &**it), uv };
+            let source = self
+                .source
+                .get(jobs, &plan.source, |plan, _| plan.build())
+                .map(|source| source.clone().after(plan.values.seconds));
+            let explanation = Explanation { scene, surface: plan.values.surface, source: source.as_deref(), uv };
             let panel = Panel::right("explain").resizable(false).exact_size(explain::WIDTH).frame(frame);
-            let is_closed = panel.show(ui, |ui| explanation.show(ui, &mut self.octave)).inner;
+            let is_closed = panel.show(ui, |ui| explanation.show(ui, &mut self.layer, &mut self.octave)).inner;
             self.pinned.take_if(|_| is_closed);
         }
         if self.shows_plots {
@@ -161,7 +191,7 @@ impl Inspector {
         }
         if self.shows_octaves && scene.mode == Mode::Texture {
             let panel = Panel::bottom("octaves").resizable(false).frame(frame);
-            panel.show(ui, |ui| self.strip.show(ui, scene, &mut self.octave, jobs));
+            panel.show(ui, |ui| self.strip.show(ui, scene, noise, &mut self.octave, jobs));
         }
     }
 
@@ -177,8 +207,9 @@ impl Inspector {
         let Placement { rect, response } = placement;
         let rect = *rect;
         let painter = ui.painter_at(rect);
-        let solo = self.view_options(scene).solo;
-        let plan = Plan::on_screen(scene).with_solo(solo);
+        let solo = self.solo(scene);
+        let plan = Solo::plan(solo, scene);
+        let (noise, octave) = self.noise_and_octave(scene);
         let surface = plan.values.surface;
 
         // In the tiled preview, every copy stands for the one picture.
@@ -192,20 +223,26 @@ impl Inspector {
             overlays::paint_arrows(&painter, rect, &frame.arrows);
         }
         if let Some(lattice) = &mut self.lattice {
-            captions.extend(lattice.paint(&painter, rect, &plan, self.octave));
+            captions.extend(lattice.paint(&painter, rect, scene, noise, octave));
         }
         if self.shows_plots && surface.chart().is_none() {
             overlays::cut_line(ui, &painter, rect, &mut self.cut);
         }
-        if let Some(octave) = solo {
-            captions.push(format!("Octave {} alone, at full strength. Exports show all of them.", octave + 1));
-        }
-        if octaves_wider_than_a_pixel(scene) == 0 {
+        captions.extend(solo.map(|solo| match solo {
+            Solo::Octave { octave, .. } => {
+                format!("Octave {} alone, at full strength. Exports show all of them.", octave + 1)
+            }
+            Solo::Layer(place) => {
+                format!("{} alone, from -1 in black to 1 in white. Exports show all layers.", scene.name_of(place))
+            }
+        }));
+        if plan.source.lone_noise().is_some() && octaves_wider_than_a_pixel(scene, 0) == 0 {
             captions.push("Every pixel spans a whole lattice cell or more, so the picture is flat or mere grain: gradient noise is 0 at each lattice point. Zoom in.".into());
         }
         if let Some(sea_level) = frame.and_then(|frame| frame.sea_level)
             && surface.chart().is_some()
             && scene.planet.bands > 0
+            && solo.is_none()
         {
             planet::paint_legend(ui, &scene.planet, sea_level);
         }

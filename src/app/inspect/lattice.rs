@@ -8,9 +8,11 @@ use glam::{DVec2, DVec3, dvec2};
 use crate::{
     app::widgets::marks::{self, Tone, on_screen, screen_from_uv},
     memo::Memo,
-    noise::{Basis, Parts, Trace},
-    plan::{Plan, Surface},
-    source::{Source, SourcePlan},
+    noise::{Basis, NoiseTrace, Parts},
+    plan::{self, Plan, Surface},
+    scene::Scene,
+    source::Source,
+    stack::{Layer, NoisePlan, SourcePlan},
 };
 
 /// Below this many points a cell has no room for its arrows.
@@ -24,9 +26,23 @@ pub struct LatticeOverlay {
 
 impl LatticeOverlay {
     /// Gives a caption that says what is drawn. A planet gets neither.
-    pub fn paint(&mut self, painter: &Painter, rect: Rect, plan: &Plan, number: usize) -> Option<String> {
-        let Surface::Plane { viewport, z } = plan.values.surface else { return None };
-        let [x, y, _] = plan.source.octaves()[number].scales;
+    pub fn paint(
+        &mut self,
+        painter: &Painter,
+        rect: Rect,
+        scene: &Scene,
+        place: usize,
+        number: usize,
+    ) -> Option<String> {
+        let values = Plan::on_screen(scene).values;
+        let Surface::Plane { viewport, z } = values.surface else { return None };
+        let noise = plan::source::noise(scene, place);
+        let mut alone = NoisePlan { solo: Some(number), ..noise.clone() };
+        alone.settings.warp = 0.0;
+        let octave = self.octave.get(&SourcePlan::of_noise(alone), SourcePlan::build).clone().after(values.seconds);
+        let trace_at = |point: DVec2| octave.trace(point.extend(z).into()).layers.swap_remove(0).noise;
+
+        let [x, y, _] = noise.placed(trace_at(viewport.center)?.octaves[0].octave).scales;
         let frequency = dvec2(x.frequency, y.frequency);
         let cell = rect.size() / on_screen(viewport.extent * frequency);
         if cell.min_elem() < SMALLEST_CELL {
@@ -46,13 +62,10 @@ impl LatticeOverlay {
             (0..rows).for_each(|row| _ = painter.hline(rect.x_range(), corner(row).y, stroke));
         }
 
-        let mut alone = SourcePlan { solo: Some(number), ..plan.source.clone() };
-        alone.noise.warp = 0.0;
-        let octave = self.octave.get(&alone, SourcePlan::build);
         let length = (cell.min_elem() * 0.28).min(48.0);
         for (column, row) in (0..columns).flat_map(|column| (0..rows).map(move |row| (column, row))) {
             let sample = noise_from_cells(dvec2(column.into(), row.into()) + 0.25);
-            for Mark { offset, gradient, size } in marks_of_cell(&octave.trace(sample.extend(z).into())) {
+            for Mark { offset, gradient, size } in marks_of_cell(&trace_at(sample)?) {
                 let place = screen_from_noise(sample - offset / frequency);
                 if gradient != DVec2::ZERO {
                     Tone::ON_PICTURE.arrow(painter, place, on_screen(gradient) * length, 1.5);
@@ -61,14 +74,15 @@ impl LatticeOverlay {
             }
         }
 
-        let meaning = match plan.source.noise.basis {
+        let meaning = match noise.settings.basis {
             Basis::Value => "larger dots are higher values",
             Basis::Worley => "dots are the cells' random points",
             Basis::Simplex => "arrows are the gradients of its two interleaved lattices",
             Basis::UnitGradient => "arrows are its gradients",
             _ => "arrows are the gradients of the layer nearest in z",
         };
-        let warp = if plan.source.noise.warp > 0.0 { ". This is before the warp, which moves it all" } else { "" };
+        let is_moved = noise.settings.warp > 0.0 || scene.layer(place).is_some_and(Layer::is_pushed);
+        let warp = if is_moved { ". This is before the warp or the push, which moves it all" } else { "" };
         Some(format!("Octave {}: {meaning}{warp}.", number + 1))
     }
 }
@@ -81,7 +95,7 @@ struct Mark {
 }
 
 /// What belongs to the cell around the sample, in the layer that is nearest in z.
-fn marks_of_cell(trace: &Trace) -> Vec<Mark> {
+fn marks_of_cell(trace: &NoiseTrace) -> Vec<Mark> {
     let flat = |vector: [f64; 3]| DVec3::from(vector).truncate();
     match &trace.octaves[0].parts {
         Parts::Points(points) => {

@@ -6,20 +6,20 @@ use crate::{
     app::{theme, widgets::preview::PlanPreview},
     jobs::Jobs,
     noise::Octave,
-    plan::Plan,
+    plan::{self, Plan},
     scene::Scene,
 };
 
 const THUMBNAIL_HEIGHT: f32 = 60.0;
 
-/// How many octaves have cells that are wider than a pixel of the export.
-pub fn octaves_wider_than_a_pixel(scene: &Scene) -> usize {
+/// How many octaves of the noise at a place have cells that are wider than a pixel of the export.
+pub fn octaves_wider_than_a_pixel(scene: &Scene, place: usize) -> usize {
     let plan = Plan::on_screen(scene);
     let is_wider = |Octave { scales: [x, y, _], .. }: &Octave| {
         let cells_across = x.frequency.max(y.frequency) * plan.values.surface.units_across();
         cells_across < scene.canvas.width as f64
     };
-    plan.source.octaves().into_iter().take_while(is_wider).count()
+    plan::source::noise(scene, place).octaves().into_iter().take_while(is_wider).count()
 }
 
 #[derive(Default)]
@@ -29,18 +29,19 @@ pub struct OctaveStrip {
 }
 
 impl OctaveStrip {
-    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, chosen: &mut usize, jobs: &Jobs) {
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, place: usize, chosen: &mut usize, jobs: &Jobs) {
         ui.horizontal(|ui| {
-            ui.label(theme::title("Octaves", 13.0));
+            let owner = if place > 0 { format!(" of {}", scene.name_of(place)) } else { String::new() };
+            ui.label(theme::title(format!("Octaves{owner}"), 13.0));
             ui.checkbox(&mut self.is_solo, "Solo").on_hover_text("Show only the chosen octave on the canvas");
         });
         // At full strength a fine octave is so steep that shadows and lines would hide it.
         let mut plain = scene.clone();
         plain.color.relief = 0.0;
         plain.color.contours = 0;
-        let plan = Plan::on_screen(&plain);
-        let octaves = plan.source.octaves();
-        let visible = octaves_wider_than_a_pixel(scene);
+        plain.canvas.samples = 1;
+        let octaves = plan::source::noise(scene, place).octaves();
+        let visible = octaves_wider_than_a_pixel(scene, place);
         let width = (THUMBNAIL_HEIGHT / scene.canvas.size().tallness() as f32).clamp(64.0, 160.0).round();
 
         self.thumbnails.resize_with(octaves.len(), PlanPreview::default);
@@ -50,7 +51,7 @@ impl OctaveStrip {
                     let strength =
                         if number < visible { format!("× {:.3}", octave.amplitude) } else { "under 1 px".into() };
                     let rect = card(ui, width, number, &strength, chosen);
-                    thumbnail.paint_plan(ui, rect, jobs, plan.clone().with_solo(Some(number)));
+                    thumbnail.paint_plan(ui, rect, jobs, Plan::of_octave(&plain, place, number));
                 }
             });
         });

@@ -8,16 +8,17 @@ use super::spectrum::{LogSpectrum, power_of_ten};
 use crate::{
     app::theme,
     jobs::{Jobs, Latest},
-    plan::{Plan, Surface},
+    plan::{Plan, Surface, ValuesPlan},
     planet::Place,
     render::analysis::{Histogram, values_in_view},
-    scene::Scene,
-    source::SourcePlan,
+    scene::{Map, Scene},
+    source::Trace,
+    stack::SourcePlan,
 };
 
 const CUT_SAMPLES: usize = 400;
 /// While the scene plays, the plots follow it once in this many steps.
-const STEPS_BETWEEN: u64 = 10;
+const STEPS_BETWEEN: f64 = 10.0;
 
 /// Where the cross-section runs.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,18 +43,30 @@ impl Cut {
 
 struct CrossSection {
     values: Vec<[f64; 2]>,
-    octaves: Vec<Vec<[f64; 2]>>,
+    /// What the value is the sum of.
+    parts: Vec<Vec<[f64; 2]>>,
+    has_layers: bool,
+}
+
+/// What each layer adds or, of a noise alone, each octave.
+fn parts(trace: &Trace, has_layers: bool) -> Vec<f64> {
+    if has_layers {
+        return trace.layers.iter().filter_map(|layer| layer.share).collect();
+    }
+    trace.noise(0).iter().flat_map(|noise| &noise.octaves).map(|octave| octave.contribution).collect()
 }
 
 impl CrossSection {
-    fn of(plan: &SourcePlan, surface: &Surface, cut: Cut) -> Self {
-        let source = plan.build();
-        let mut section = Self { values: Vec::new(), octaves: vec![Vec::new(); plan.noise.octaves] };
+    fn of(plan: &SourcePlan, ValuesPlan { surface, seconds, .. }: &ValuesPlan, cut: Cut) -> Self {
+        let source = plan.build().after(*seconds);
+        let mut section = Self { values: Vec::new(), parts: Vec::new(), has_layers: plan.lone_noise().is_none() };
         for t in (0..=CUT_SAMPLES).map(|index| index as f64 / CUT_SAMPLES as f64) {
             let Some(trace) = cut.point_at(surface, t).map(|point| source.trace(point)) else { continue };
             section.values.push([t, trace.value]);
-            for (curve, octave) in section.octaves.iter_mut().zip(trace.octaves) {
-                curve.push([t, octave.contribution]);
+            let parts = parts(&trace, section.has_layers);
+            section.parts.resize_with(parts.len(), Vec::new);
+            for (curve, part) in section.parts.iter_mut().zip(parts) {
+                curve.push([t, part]);
             }
         }
         section
@@ -62,23 +75,24 @@ impl CrossSection {
 
 #[derive(Default)]
 pub struct Plots {
-    last_step: u64,
-    cross_section: Latest<(SourcePlan, Surface, Cut), CrossSection>,
+    last_step: f64,
+    cross_section: Latest<(SourcePlan, ValuesPlan, Cut), CrossSection>,
     statistics: Latest<Scene, (Histogram, LogSpectrum)>,
 }
 
 impl Plots {
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, cut: Cut, jobs: &Jobs) {
         let mut scene = scene.clone();
+        scene.export.set_map(Map::Color);
         if std::mem::replace(&mut self.last_step, scene.view.step) != scene.view.step {
             scene.view.step -= scene.view.step % STEPS_BETWEEN;
             // One more frame finds the playhead at rest, if it has stopped.
             ui.ctx().request_repaint_after_secs(0.2);
         }
         let Plan { source, values, .. } = Plan::on_screen(&scene);
-        let key = (source, values.surface, cut);
+        let key = (source, values, cut);
         let section =
-            self.cross_section.get(jobs, &key, |(source, surface, cut), _| CrossSection::of(source, surface, *cut));
+            self.cross_section.get(jobs, &key, |(source, values, cut), _| CrossSection::of(source, values, *cut));
         let statistics = self.statistics.get(jobs, &scene.so_far(), |scene, abort| {
             (Histogram::of(&values_in_view(scene, abort), 40), LogSpectrum::of(&Plan::of(scene)))
         });
@@ -96,10 +110,11 @@ fn show_cross_section(ui: &mut Ui, section: Option<&CrossSection>, cut: Cut) {
     let accent = theme::accent_ink(ui.visuals());
     let faint = ui.visuals().weak_text_color().gamma_multiply(0.6);
     let path = if matches!(cut, Cut::Arc { ends: None, .. }) { "the equator" } else { "A to B" };
-    plot(ui, "Cross-section", &format!("{path}, and its octaves")).show_axes([false, true]).show(ui, |plot| {
+    let part = if section.is_some_and(|section| section.has_layers) { "layer" } else { "octave" };
+    plot(ui, "Cross-section", &format!("{path}, and its {part}s")).show_axes([false, true]).show(ui, |plot| {
         let Some(section) = section else { return };
-        for (number, octave) in (1..).zip(&section.octaves) {
-            plot.line(Line::new(format!("Octave {number}"), octave.clone()).color(faint).width(1.0));
+        for (number, curve) in (1..).zip(&section.parts) {
+            plot.line(Line::new(format!("{part} {number}"), curve.clone()).color(faint).width(1.0));
         }
         plot.line(Line::new("Value", section.values.clone()).color(accent).width(2.0));
     });

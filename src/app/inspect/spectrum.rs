@@ -13,16 +13,17 @@ pub struct LogSpectrum {
 
 impl LogSpectrum {
     pub fn of(plan: &Plan) -> Self {
-        let Spectrum(rings) = Spectrum::of_source(&*plan.source.build(), &plan.values.surface);
+        let Spectrum(rings) = Spectrum::of_source(&*plan.build_source(), &plan.values.surface);
         let measured: Vec<_> =
             rings.iter().map(|[frequency, power]| [frequency.log10(), power.log10().max(FLOOR)]).collect();
-        Self { predicted: Self::predict(&measured, &plan.source.noise), measured }
+        let predicted = plan.source.lone_noise().and_then(|noise| Self::predict(&measured, &noise.settings));
+        Self { measured, predicted }
     }
 
     /// The slope is the prediction. Only the line's height is fitted, over the octaves' frequencies.
     fn predict(measured: &[[f64; 2]], settings: &NoiseSettings) -> Option<(f64, [[f64; 2]; 2])> {
         let slope = Spectrum::predicted_slope(settings)?;
-        let finest = (settings.octaves - 1) as f64 * settings.lacunarity.log10();
+        let finest = (settings.octaves.ceil() - 1.0) * settings.lacunarity.log10();
         let within: Vec<_> = measured.iter().filter(|[x, _]| (-0.15..=finest).contains(x)).collect();
         // Rings crowd together on a log axis, so each weighs by its width there.
         let total =

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::figure::Figure;
-use crate::{noise::Noise, plan::Plan, scene::Scene};
+use crate::{noise::Noise, plan, scene::Scene};
 
 pub struct Step {
     pub title: &'static str,
@@ -30,5 +30,5 @@ pub fn scene_of(text: &str) -> Scene {
 
 /// The lessons look inside the noise itself. Theirs take microseconds to build.
 pub fn noise_of(scene: &Scene) -> Noise {
-    Plan::of(scene).source.build_noise()
+    plan::source::noise(scene, 0).build()
 }

@@ -193,9 +193,9 @@ impl Lesson for Octaves {
     }
 
     fn controls(&mut self, ui: &mut Ui, step: usize) {
-        let mut count = self.scene.noise.octaves as f64;
+        let mut count = self.scene.noise.octaves;
         row(ui, "Octaves", |ui| number(ui, &mut count, range(1.0, MOST_OCTAVES), true, "Octaves"));
-        self.scene.noise.octaves = count as usize;
+        self.scene.noise.octaves = count;
         Form::edit(ui, &mut self.scene, |form| {
             form.control_if(step >= 1, "noise.persistence");
             form.control_if(step >= 2, "noise.lacunarity");

@@ -1,14 +1,15 @@
 //! The sliders that are always in sight. Each of them always changes the picture.
 
-use egui::{RichText, Ui};
+use egui::{Label, RichText, Ui};
 
 use crate::{
     app::{
         command::Command,
+        theme,
         widgets::{fields::LargeSlider, form::Form, icons::Icon, on_click},
     },
     param::{Range, range},
-    scene::Mode,
+    scene::{Mode, Scene},
     view::{MAX_STEPS, STEPS_PER_SECOND},
 };
 
@@ -16,8 +17,10 @@ const STEPS_PER_MINUTE: f64 = 60.0 * STEPS_PER_SECOND;
 /// In turns a minute.
 const SPIN: Range = range(0.0, STEPS_PER_MINUTE).slider(0.0, 20.0);
 
-pub fn show(form: &mut Form, octaves_shown: usize) {
+/// `place` is that of the selected noise.
+pub fn show(form: &mut Form, place: usize, octaves_shown: usize) {
     let scene = form.scene;
+    let (noise, keys) = scene.noise_at(place);
     let mut clicked = Vec::new();
     form.large_slider("noise.seed", None, scene.uses_seed(), |ui| {
         for (icon, command) in [(Icon::Die, Command::RollSeed), (Icon::Grid, Command::Seeds)] {
@@ -25,9 +28,12 @@ pub fn show(form: &mut Form, octaves_shown: usize) {
         }
     });
     form.actions.extend(clicked);
-    form.large_slider("noise.octaves", None, true, |ui| note_finer_octaves(ui, scene.noise.octaves - octaves_shown));
-    for key in ["noise.persistence", "noise.lacunarity"] {
-        form.large_slider(key, None, scene.noise.octaves > 1, |_| {});
+    form.large_slider(&format!("{keys}.octaves"), None, true, |ui| {
+        note_finer_octaves(ui, noise.octave_count().saturating_sub(octaves_shown));
+        note_layer(ui, scene, place);
+    });
+    for name in ["persistence", "lacunarity"] {
+        form.large_slider(&format!("{keys}.{name}"), None, noise.octaves > 1.0, |ui| note_layer(ui, scene, place));
     }
     match scene.mode {
         Mode::Planet => spin(form),
@@ -36,6 +42,13 @@ pub fn show(form: &mut Form, octaves_shown: usize) {
     }
     let scale = if scene.mode == Mode::Planet { "planet.stretch" } else { "view.span" };
     form.large_slider(scale, Some("Scale"), true, |_| {});
+}
+
+fn note_layer(ui: &mut Ui, scene: &Scene, place: usize) {
+    if place > 0 {
+        let name = RichText::new(format!("of {}", scene.name_of(place))).small().color(theme::accent_ink(ui.visuals()));
+        ui.add(Label::new(name).truncate());
+    }
 }
 
 fn note_finer_octaves(ui: &mut Ui, count: usize) {
@@ -52,7 +65,7 @@ fn spin(form: &mut Form) {
     let reciprocal = |number: f64| if number == 0.0 { 0.0 } else { STEPS_PER_MINUTE / number };
     let before = reciprocal(form.scene.view.period.into());
     let mut turns = before;
-    let slider = LargeSlider { name: "Spin", range: SPIN, is_whole: false, is_in_use: true };
+    let slider = LargeSlider { name: "Spin", range: SPIN, is_whole: false, has_steps: false, is_in_use: true };
     let responses = slider.show(form.ui, &mut turns, |ui| _ = ui.label(RichText::new("turns a minute").small().weak()));
     for response in responses {
         response.on_hover_text("How fast the planet turns. It sets view.loop, the steps of one turn.");

@@ -5,11 +5,18 @@ mod sections;
 
 use egui::{Frame, Margin, ScrollArea, Ui};
 
-use super::{action::Action, focus, widgets::form::Form};
-use crate::{geometry::Size, scene::Scene};
+use super::{
+    action::Action,
+    focus,
+    layers::{LayersPanel, edits::Selection},
+    widgets::form::Form,
+};
+use crate::{geometry::Size, jobs::Jobs, scene::Scene};
 
 pub struct Sidebar<'a> {
     pub scene: &'a Scene,
+    pub selection: Selection,
+    pub jobs: &'a Jobs,
     /// Shows the main sliders alone.
     pub is_brief: bool,
     /// The room that the canvas has.
@@ -20,15 +27,20 @@ pub struct Sidebar<'a> {
 }
 
 impl Sidebar<'_> {
-    pub fn show(&self, ui: &mut Ui) -> Vec<Action> {
+    pub fn show(&self, ui: &mut Ui, layers: &mut LayersPanel) -> Vec<Action> {
+        let noise = self.selection.noise(self.scene);
         let margin = Margin { left: 14, right: 14, top: 10, bottom: 4 };
         let main_sliders =
-            |ui: &mut Ui| Form::show(ui, self.scene, |form| main_sliders::show(form, self.octaves_shown));
+            |ui: &mut Ui| Form::show(ui, self.scene, |form| main_sliders::show(form, noise, self.octaves_shown));
         let mut actions = Frame::new().inner_margin(margin).show(ui, main_sliders).inner;
         if !self.is_brief {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                let sections =
-                    |ui: &mut Ui| Form::show(ui, self.scene, |form| sections::show(form, self.room, self.sea_level));
+                let sections = |ui: &mut Ui| {
+                    Form::show(ui, self.scene, |form| {
+                        layers.show(form, self.selection, self.jobs);
+                        sections::show(form, noise, self.room, self.sea_level);
+                    })
+                };
                 actions.extend(Frame::new().inner_margin(Margin { top: 0, ..margin }).show(ui, sections).inner);
                 focus::follow(ui);
             });

@@ -10,6 +10,7 @@ use crate::{
     geometry::Size,
     noise::{Basis, Shape},
     param::BANDS,
+    plan::Plan,
     planet::{Projection, SeaBy, Sky},
     scene::Mode,
     view::MAX_SIDE,
@@ -25,8 +26,8 @@ const SHAPES: [(&str, f64); 6] = [
     ("Phone, 9:16", 9.0 / 16.0),
 ];
 
-/// `room` is the picture's, and `sea_level` that of its last frame.
-pub fn show(form: &mut Form, room: Size, sea_level: Option<f64>) {
+/// `place` is that of the selected noise, `room` the picture's, and `sea_level` that of its last frame.
+pub fn show(form: &mut Form, place: usize, room: Size, sea_level: Option<f64>) {
     match form.scene.mode {
         Mode::Texture => form.section("Color", color),
         Mode::Flow => {
@@ -43,8 +44,8 @@ pub fn show(form: &mut Form, room: Size, sea_level: Option<f64>) {
             form.section("Light and sky", light_and_sky);
         }
     }
-    form.section("Noise", noise);
-    form.section("Shaping", shaping);
+    form.section("Noise", |form| noise(form, place));
+    form.section("Shaping", |form| shaping(form, place));
     if form.scene.mode != Mode::Planet {
         form.section("View and time", view);
     }
@@ -80,24 +81,55 @@ fn canvas(form: &mut Form, room: Size) {
         }
     }
     form.controls(&["canvas.width", "canvas.height"]);
+    form.control_if(Plan::on_screen(form.scene).color.shows_values(), "canvas.samples");
 }
 
-fn noise(form: &mut Form) {
-    form.control("noise.basis");
-    form.control_if(form.scene.noise.basis == Basis::Worley, "noise.worley");
-    form.controls(&["noise.fractal", "noise.warp"]);
-    form.control_if(form.scene.noise.warp > 0.0, "noise.warp_octaves");
-    form.control("noise.elongation");
-    form.control_if(form.scene.mode != Mode::Planet, "noise.tile");
-    form.control("noise.stagger");
-    form.control_if(form.scene.noise.octaves > 1, "noise.normalize");
+/// Shows those of a noise's keys that matter, and says whose they are.
+fn noise_controls(form: &mut Form, place: usize, controls: &[(&str, bool)]) {
+    if place > 0 {
+        form.ui.weak(format!("Of the layer {}", form.scene.name_of(place)));
+    }
+    let (_, keys) = form.scene.noise_at(place);
+    for (name, matters) in controls {
+        form.control_if(*matters, &format!("{keys}.{name}"));
+    }
 }
 
-fn shaping(form: &mut Form) {
-    form.control("noise.shape");
-    form.control_if(form.scene.noise.shape != Shape::None, "noise.repeats");
-    form.control_if(form.scene.noise.shape == Shape::Marble, "noise.veins");
-    form.controls(&["noise.equalize", "noise.power"]);
+fn noise(form: &mut Form, place: usize) {
+    let (noise, _) = form.scene.noise_at(place);
+    let tiles_already = place > 0 && form.scene.noise.tile;
+    noise_controls(
+        form,
+        place,
+        &[
+            ("seed", place > 0),
+            ("basis", true),
+            ("hash", noise.basis.takes_any_hash()),
+            ("worley", noise.basis == Basis::Worley),
+            ("fractal", true),
+            ("warp", true),
+            ("warp_octaves", noise.warp > 0.0),
+            ("elongation", true),
+            ("tile", form.scene.mode != Mode::Planet && !tiles_already),
+            ("stagger", true),
+            ("normalize", noise.octaves > 1.0),
+        ],
+    );
+}
+
+fn shaping(form: &mut Form, place: usize) {
+    let shape = form.scene.noise_at(place).0.shape;
+    noise_controls(
+        form,
+        place,
+        &[
+            ("shape", true),
+            ("repeats", shape != Shape::None),
+            ("veins", shape == Shape::Marble),
+            ("equalize", true),
+            ("power", true),
+        ],
+    );
 }
 
 fn bands(form: &mut Form, key: &str, count: usize, usual: usize) {

@@ -10,13 +10,20 @@ use egui::{Context, Theme};
 use super::Studio;
 use crate::{
     app::{
-        action::Action, command::Command, dialogs::Dialog, editing::Fit, file_jobs::Outcome, fresh_name::fresh_path,
-        notices::Notices, origin::Origin,
+        action::Action,
+        command::Command,
+        dialogs::{Dialog, FileDialog},
+        editing::Fit,
+        file_jobs::Outcome,
+        fresh_name::fresh_path,
+        notices::Notices,
+        origin::Origin,
     },
     color::{Palette, is_palette_file, parse_colors, read_palette},
     error::{Error, ErrorKind, Result},
     export::Export,
     jobs::Priority,
+    media::{Font, Imported},
     safe_write::folder_of,
     scene::Scene,
 };
@@ -44,11 +51,24 @@ impl Studio {
             Action::Run(command) if self.is_learning && !command.suits_lessons() => {}
             Action::Run(command) => self.run(ctx, command)?,
             Action::Set(key, value) => {
-                let change = self.document.set(&key, value);
+                let change = self.document.set(&key, value)?;
                 self.notices.say_any(change);
             }
             Action::Fit(key) => self.fit = Fit::start(&self.jobs, &self.document.scene, key),
             Action::Seek(step) => self.document.scene.view.step = step,
+            Action::EditLayers(edit) => self.document.edit_layers(edit)?,
+            Action::AskForArtwork(place) => self.dialog = Some(Dialog::File(FileDialog::artwork(place))),
+            Action::ImportArtwork(path, place) => {
+                fs::metadata(&path).map_err(|error| Error::from(error).in_file(&path))?;
+                self.file_jobs.import(&path, place);
+                self.close_dialog();
+            }
+            Action::PastePicture(picture) => self.file_jobs.paste_picture(picture),
+            Action::AskForFont(place) => self.dialog = Some(Dialog::File(FileDialog::font(place))),
+            Action::ImportFont(path, place) => {
+                self.document.take_font(Font::open(&path)?, place)?;
+                self.close_dialog();
+            }
             Action::Open(scene, origin) => {
                 origin.file.iter().for_each(|file| self.store.state.note_recent(file));
                 self.open(*scene, *origin, true);
@@ -91,7 +111,7 @@ impl Studio {
             Command::TogglePlay => document.toggle_play(),
             Command::Step => document.step(),
             Command::Restart => document.restart(),
-            Command::RollSeed => self.notices.say_any(document.roll_seed()),
+            Command::RollSeed => self.notices.say_any(document.roll_seed()?),
             Command::Undo => document.undo(),
             Command::Redo => document.redo(),
             Command::Seeds => self.dialog = Some(Dialog::seeds(&document.scene)),
@@ -137,6 +157,11 @@ impl Studio {
                     // A file brings its own export settings.
                     self.last_export = None;
                     self.notices.say(format!("Opened {}", path.display()));
+                }
+                Ok(Outcome::Imported { imported, name, place }) => {
+                    if let Err(error) = self.take_artwork(imported, &name, place) {
+                        self.notices.complain(&error);
+                    }
                 }
                 Err(error) if error.kind() == ErrorKind::Cancelled => {
                     self.notices.say("Cancelled. Nothing was written.");
@@ -193,6 +218,16 @@ impl Studio {
         fs::metadata(path).map_err(|error| Error::from(error).in_file(path))?;
         self.file_jobs.open(path);
         self.close_dialog();
+        Ok(())
+    }
+
+    fn take_artwork(&mut self, Imported { artwork, note }: Imported, name: &str, place: Option<usize>) -> Result<()> {
+        self.document.end_gesture();
+        self.document.take_artwork(artwork, name, place)?;
+        self.document.refuse_conflicts().map_or(Ok(()), Err)?;
+        self.is_learning = false;
+        let note = note.map(|note| format!(". Note: {note}")).unwrap_or_default();
+        self.notices.say(format!("{name} is now stored in the scene{note}"));
         Ok(())
     }
 

@@ -18,7 +18,7 @@ const PLAYHEAD_INTERVAL: Duration = Duration::from_secs(30);
 pub struct Autosave {
     state: State,
     timeless_scene: Scene,
-    step: u64,
+    step: f64,
     time: Duration,
 }
 

@@ -4,8 +4,8 @@ use egui::{CentralPanel, Context, Panel, Theme, Ui, ViewportCommand};
 
 use super::Studio;
 use crate::app::{
-    dialogs::Surroundings, focus, input, inspect::octaves_wider_than_a_pixel, saved_state::Window, sidebar::Sidebar,
-    status_bar::StatusBar, theme, top_bar::TopBar,
+    dialogs::Surroundings, focus, input, inspect::octaves_wider_than_a_pixel, layers::handles, saved_state::Window,
+    sidebar::Sidebar, status_bar::StatusBar, theme, top_bar::TopBar,
 };
 
 /// A wheel that rests for this long has ended its gesture.
@@ -88,17 +88,22 @@ impl Studio {
         let actions = panel.show(ui, |ui| status_bar.show(ui, &mut self.inspector)).inner;
         self.apply(ctx, actions);
 
+        let selection = self.document.selection();
         let sidebar = Sidebar {
             scene: &self.document.scene,
+            selection,
+            jobs: &self.jobs,
             is_brief: is_presenting,
             room: self.live_view.room,
-            octaves_shown: octaves_wider_than_a_pixel(&self.document.scene),
+            octaves_shown: octaves_wider_than_a_pixel(&self.document.scene, selection.noise(&self.document.scene)),
             sea_level: self.live_view.info().and_then(|info| info.sea_level),
         };
         let panel = Panel::left("sidebar").resizable(false).exact_size(if is_presenting { 230.0 } else { 312.0 });
-        let actions = panel.frame(theme::panel(&visuals, 0, 0)).show(ui, |ui| sidebar.show(ui)).inner;
+        let actions =
+            panel.frame(theme::panel(&visuals, 0, 0)).show(ui, |ui| sidebar.show(ui, &mut self.layers_panel)).inner;
         self.apply(ctx, actions);
 
+        self.inspector.follow(&self.document.scene, self.document.selection());
         self.inspector.panels(ui, &self.document.scene, &self.jobs);
         let surround = egui::Frame::new().fill(theme::surround_fill(&visuals)).inner_margin(14);
         CentralPanel::default().frame(surround).show(ui, |ui| self.picture(ui));
@@ -112,6 +117,10 @@ impl Studio {
         self.apply(ui.ctx(), actions);
         self.live_view.show(ui, &layout, &self.document, is_playing, options);
         self.inspector.overlays(ui, &layout, &self.document.scene, self.live_view.info(), &self.jobs);
+        if !self.screen.is_presenting() {
+            let action = handles::show(ui, layout.rect, &self.document.scene, self.document.selection().place);
+            self.apply(ui.ctx(), action);
+        }
     }
 
     fn end_gesture_at_rest(&mut self, ctx: &Context) {

@@ -195,12 +195,13 @@ fn a_scene_is_saved_from_the_keyboard_alone() {
 fn pasting_what_is_of_no_use_says_so() {
     let mut window = Window::showing("", "");
     window.harness.event(Event::PasteImage(Arc::new(egui::ColorImage::example())));
-    window.wait_to_show("The clipboard holds a picture");
+    window.wait_to_show("pasted is now stored");
     window.harness.key_up(Key::V);
     window.settle();
-    assert!(!window.shows("holds no text"));
+    assert!(!window.shows("holds no scene"));
     window.harness.key_up_modifiers(Modifiers::COMMAND, Key::V);
-    window.wait_to_show("The clipboard holds no text");
+    window.wait_to_show("The clipboard holds no scene");
+    window.click("Undo");
     window.harness.event(Event::Paste("Dear all,".into()));
     window.wait_to_show("line 1: expected colors such as");
     assert_eq!(window.scene(), scene("", ""));

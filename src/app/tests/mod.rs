@@ -4,6 +4,7 @@ mod document;
 mod files;
 mod jobs;
 mod keyboard;
+mod layers;
 mod lessons;
 mod studio;
 mod walk;
@@ -119,9 +120,10 @@ impl Window {
     }
 
     fn type_into(&mut self, label: &str, text: &str) {
-        self.harness.get_by_label(label).focus();
+        // The row's own label comes before its field.
+        self.harness.get_all_by_label(label).next_back().unwrap().focus();
         self.press(Modifiers::COMMAND, Key::A);
-        self.harness.get_by_label(label).type_text(text);
+        self.harness.get_all_by_label(label).next_back().unwrap().type_text(text);
         self.settle();
     }
 

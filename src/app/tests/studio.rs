@@ -1,6 +1,7 @@
 use egui::{Event, vec2};
 
 use super::*;
+use crate::app::layers::{LayersPanel, edits::Selection};
 use crate::{
     Sampler,
     testing::{assert_close, difference, pixels, random_scene, seeded, with},
@@ -11,15 +12,15 @@ fn the_first_launch_plays_the_welcome_scene() {
     let mut window = Window::open_in(Arc::new(TempDir::new().unwrap()), Start::default());
     wait_for(|| {
         window.harness.step();
-        (window.scene().view.step > 10).then_some(())
+        (window.scene().view.step > 10.0).then_some(())
     });
     assert_eq!(window.scene().timeless(), scene("welcome", ""));
     window.click("Pause");
     let paused = window.scene().view.step;
     window.click("Step");
-    assert_eq!(window.scene().view.step, paused + 1);
+    assert_eq!(window.scene().view.step, paused + 1.0);
     window.click("Restart");
-    assert_eq!(window.scene().view.step, 0);
+    assert_eq!(window.scene().view.step, 0.0);
 }
 
 #[test]
@@ -138,7 +139,7 @@ fn the_gallery_and_the_seed_sheet_open_what_is_clicked() {
     assert_eq!(window.scene(), scene("marble", "noise.seed=8"));
     window.click("Gallery");
     window.click("wood");
-    assert_eq!(window.scene(), scene("wood", ""));
+    assert_eq!(window.scene(), scene("wood", "canvas.samples=3"));
     window.click("Undo");
     assert_eq!(window.scene(), scene("marble", "noise.seed=8"));
 }
@@ -196,15 +197,25 @@ fn drawing_a_form_never_edits() {
     let random = std::iter::repeat_with(|| random_scene(&mut rng)).filter(|scene| scene.check().is_ok());
     for mut scene in [scene("earth", "view.loop=100000")].into_iter().chain(random.take(40)) {
         scene.canvas.height = scene.canvas.height.min(scene.canvas.width);
+        let selection = Selection { place: scene.layers.len(), is_alone: false };
+        let jobs = Jobs::new(Manual::default());
+        let mut panel = LayersPanel::default();
         let mut harness = Harness::builder().with_size([312.0, 3000.0]).build_ui(|ui| {
             ui.ctx().memory_mut(|memory| memory.set_everything_is_visible(true));
             if ui.ctx().cumulative_pass_nr() == 0 {
                 return theme::install(ui.ctx());
             }
             let room = scene.canvas.size();
-            let sidebar =
-                sidebar::Sidebar { scene: &scene, is_brief: false, room, octaves_shown: 1, sea_level: Some(0.1) };
-            assert!(sidebar.show(ui).is_empty(), "{}", scene.to_toml());
+            let sidebar = sidebar::Sidebar {
+                scene: &scene,
+                selection,
+                jobs: &jobs,
+                is_brief: false,
+                room,
+                octaves_shown: 1,
+                sea_level: Some(0.1),
+            };
+            assert!(sidebar.show(ui, &mut panel).is_empty(), "{}", scene.to_toml());
         });
         harness.run_steps(3);
         assert!(harness.query_all_by_label("Equalize").next().is_some());
@@ -234,7 +245,7 @@ fn no_main_slider_is_dead() {
         let first = window.scene();
         for label in ["Seed", "Octaves", "Persistence", "Lacunarity", "Scale", fifth] {
             window.drag_slider(label, 0.9);
-            let later = with(window.scene(), "view.step", window.scene().view.step + 20);
+            let later = with(window.scene(), "view.step", window.scene().view.step + 20.0);
             assert!(difference(&pixels(&later), &pixels(&first)).1 > 10, "{mode}: {label}");
             assert_eq!(window.harness.state().document.is_playing, label == fifth);
             window.click("Undo");

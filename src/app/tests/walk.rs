@@ -10,8 +10,11 @@ const SKIPPED: [&str; 5] = ["Browse…", "Write the file", "Save figure", "Snaps
 #[test]
 fn a_random_walk_never_panics_or_spoils_the_scene() {
     let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Escape, Key::Escape, Key::Space, Key::PageDown, Key::Home];
-    for (seed, preset) in [(1, "terrain"), (2, "ink"), (3, "atlas")] {
+    for (seed, preset) in [(1, "terrain"), (2, "ink"), (3, "atlas"), (4, "melting-title"), (5, "living-earth")] {
         let mut window = Window::showing(preset, "flow.particles=200");
+        if seed > 3 {
+            window.click("Layers");
+        }
         let mut rng = seeded(seed);
         let mut scenes = std::collections::HashSet::new();
         for _ in 0..150 {

@@ -1,6 +1,6 @@
 //! Rows, fields and sliders for plain values.
 
-use egui::{Align, ComboBox, DragValue, Label, Layout, Response, Sense, Slider, SliderClamping, Ui, vec2};
+use egui::{Align, ComboBox, DragValue, Label, Layout, Response, Sense, Slider, SliderClamping, TextEdit, Ui, vec2};
 
 use crate::{app::theme, param::Range};
 
@@ -23,6 +23,21 @@ pub fn row<R>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> R) -> (Resp
 /// Its name is for screen readers. The row's label shows it.
 pub fn checkbox(ui: &mut Ui, name: &str, is_on: &mut bool) -> Response {
     ui.add(egui::Checkbox::without_text(is_on)).accessible_name(name)
+}
+
+/// A line of text that is handed over once it is finished.
+pub fn line(ui: &mut Ui, name: &str, text: &str, longest: usize) -> Option<String> {
+    let id = ui.make_persistent_id(name);
+    let mut typed = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| text.into());
+    let response =
+        ui.add(TextEdit::singleline(&mut typed).char_limit(longest).desired_width(f32::INFINITY)).accessible_name(name);
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+    } else {
+        ui.data_mut(|data| data.remove::<String>(id));
+    }
+    let is_finished = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+    is_finished.then(|| typed.trim().into())
 }
 
 /// A field that takes any allowed value, typed or dragged.
@@ -74,6 +89,8 @@ pub struct LargeSlider<'a> {
     pub name: &'a str,
     pub range: Range,
     pub is_whole: bool,
+    /// Whether the track moves in whole steps, though the field takes any number.
+    pub has_steps: bool,
     /// A value that the picture does not use is not shown.
     pub is_in_use: bool,
 }
@@ -81,13 +98,16 @@ pub struct LargeSlider<'a> {
 impl LargeSlider<'_> {
     /// `extra` may add buttons beside the value. Gives its label and its track.
     pub fn show(&self, ui: &mut Ui, number: &mut f64, extra: impl FnOnce(&mut Ui)) -> [Response; 2] {
-        let Self { name, range, is_whole, is_in_use } = *self;
+        let Self { name, range, is_whole, has_steps, is_in_use } = *self;
         let both = ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             let label = ui.horizontal(|ui| {
                 let label = ui.add(Label::new(theme::title(name, 13.5)).sense(Sense::CLICK));
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     let mut value = drag_value(number, range, is_whole).min_size(vec2(VALUE_WIDTH, 0.0));
+                    if has_steps && !is_whole {
+                        value = value.max_decimals(2).custom_formatter(|number, _| (number as f32).to_string());
+                    }
                     if !is_in_use {
                         value = value.custom_formatter(|_, _| "–".into());
                     }
@@ -98,7 +118,7 @@ impl LargeSlider<'_> {
                 label
             });
             ui.visuals_mut().slider_trailing_fill = is_in_use;
-            [label.inner, track(ui, number, range, is_whole, name)]
+            [label.inner, track(ui, number, range, has_steps, name)]
         });
         both.inner
     }

@@ -1,16 +1,19 @@
 //! Controls for a scene's parameters, built from their declarations. Drawing one never edits: it
 //! asks for an edit when the hand changes it.
 
-use egui::{Align, CollapsingHeader, Color32, Layout, Response, RichText, Ui};
+use egui::{
+    Align, CollapsingHeader, Color32, Layout, Response, RichText, TextEdit, Ui, collapsing_header::CollapsingState,
+};
 
 use super::{
-    fields::{LargeSlider, checkbox, drop_down, field, number, row},
+    fields::{LargeSlider, checkbox, drop_down, field, line, number, row},
     gradient, segments,
     swatch::swatch,
 };
 use crate::{
     app::{action::Action, editing::edit, theme},
-    param::{Param, Range, Rule, Value, range},
+    media::Outline,
+    param::{LONGEST_NAME, LONGEST_TEXT, Param, Range, Rule, Value, path, range},
     scene::Scene,
     view::{MAX_STEPS, STEPS_PER_SECOND},
 };
@@ -77,7 +80,8 @@ impl Form<'_> {
         let mut value = before.clone();
         let mut action = None;
         let shown = self.ui.push_id(key, |ui| {
-            if let (Rule::Palette { has_alpha }, Value::Palette(palette)) = (param.rule, &mut value) {
+            if let Value::Palette(palette) = &mut value {
+                let has_alpha = !matches!(param.rule, Rule::Palette { has_alpha: false });
                 let (label, wants_import) = gradient::editor(ui, param.label, palette, has_alpha);
                 action = wants_import.then(|| Action::ImportPalette(key.into()));
                 return (label, None);
@@ -85,7 +89,8 @@ impl Form<'_> {
             row(ui, param.label, |ui| {
                 let from_the_right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     action = extra(ui);
-                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| input(ui, param, &mut value)).inner
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| input(ui, param, &mut value, &mut action))
+                        .inner
                 });
                 from_the_right.inner
             })
@@ -103,14 +108,17 @@ impl Form<'_> {
     /// `name` stands in for the key's own label, and `extra` may add buttons beside the value.
     pub fn large_slider(&mut self, key: &str, name: Option<&str>, is_in_use: bool, extra: impl FnOnce(&mut Ui)) {
         let (param, Value::Number(before)) = self.scene.param(key) else { return };
-        let (Rule::Real(range) | Rule::Whole(range)) = param.rule else { return };
+        let (Rule::Real(range) | Rule::Whole(range) | Rule::Count(range)) = param.rule else { return };
         let is_whole = matches!(param.rule, Rule::Whole(_));
         let mut number = before;
-        let [label, track] = LargeSlider { name: name.unwrap_or(param.label), range, is_whole, is_in_use }.show(
-            self.ui,
-            &mut number,
-            extra,
-        );
+        let [label, track] = LargeSlider {
+            name: name.unwrap_or(param.label),
+            range,
+            is_whole,
+            has_steps: !matches!(param.rule, Rule::Real(_)),
+            is_in_use,
+        }
+        .show(self.ui, &mut number, extra);
         if number != before {
             self.set(key, number);
         }
@@ -140,27 +148,35 @@ impl Form<'_> {
 
     /// A part of the form that folds away.
     pub fn section(&mut self, title: &str, add: impl FnOnce(&mut Form)) {
+        self.section_that_opens(title, false, add);
+    }
+
+    /// Says whether it is open.
+    pub fn section_that_opens(&mut self, title: &str, must_open: bool, add: impl FnOnce(&mut Form)) -> bool {
         self.ui.separator();
         // Only a framed header takes clicks across its whole width. Its frame shows under the pointer.
         let style = self.ui.style().clone();
         let visuals = self.ui.visuals_mut();
         visuals.collapsing_header_frame = true;
         visuals.widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
-        CollapsingHeader::new(theme::title(title, 13.0)).show_unindented(self.ui, |ui| {
+        let header = CollapsingHeader::new(theme::title(title, 13.0)).open(must_open.then_some(true));
+        let shown = header.show_unindented(self.ui, |ui| {
             ui.set_style(style.clone());
             self.actions.extend(Form::show(ui, self.scene, add));
             ui.add_space(4.0);
         });
         self.ui.set_style(style);
+        CollapsingState::load(self.ui.ctx(), shown.header_response.id).is_some_and(|state| state.is_open())
     }
 
     /// Gives a control its tooltip, and its ways back to the default.
     fn explain(&mut self, key: &str, label: Response, control: Option<Response>) {
         let mut resets = label.double_clicked();
+        let default = || path::default(self.scene, key).expect("the key is declared");
         for response in [Some(label), control].into_iter().flatten() {
             response.context_menu(|ui| resets |= ui.button("Reset to the default").clicked());
             response.on_hover_ui(|ui| {
-                let default = Scene::default().get(key).unwrap_or_default();
+                let default = Scene::text_of(&default(), self.scene.param(key).0);
                 ui.label(self.scene.param(key).0.help);
                 if let Some((_, why)) = self.scene.overridden(key) {
                     ui.label(format!("This is the value in use: {why}."));
@@ -171,21 +187,34 @@ impl Form<'_> {
             });
         }
         if resets {
-            self.set(key, Scene::default().param(key).1);
+            self.set(key, default());
         }
     }
 }
 
 /// The widget for a value. Gives the part that should show the tooltip, if one part should.
-fn input(ui: &mut Ui, param: &Param, value: &mut Value) -> Option<Response> {
+fn input(ui: &mut Ui, param: &Param, value: &mut Value, complaint: &mut Option<Action>) -> Option<Response> {
     let name = param.label;
     match (param.rule, value) {
-        (Rule::Real(range), Value::Number(value)) => return Some(number(ui, value, range, false, name)),
+        (Rule::Real(range) | Rule::Count(range), Value::Number(value)) => {
+            return Some(number(ui, value, range, false, name));
+        }
         (Rule::Whole(range), Value::Number(value)) => return Some(number(ui, value, range, true, name)),
         (_, Value::Flag(is_on)) => return Some(checkbox(ui, name, is_on)),
         (_, Value::Color(color)) => return Some(swatch(ui, name, color)),
         (Rule::Point(ranges), Value::Pair(numbers)) => pair(ui, name, numbers, ranges, ["x", "y"]),
         (Rule::Interval(range), Value::Pair(numbers)) => pair(ui, name, numbers, [range; 2], ["low", "high"]),
+        (Rule::Name, Value::Text(text)) => {
+            *text = line(ui, name, text, LONGEST_NAME)?;
+        }
+        (Rule::Text, Value::Text(text)) => {
+            ui.add(TextEdit::multiline(text).char_limit(LONGEST_TEXT).desired_rows(2).desired_width(f32::INFINITY))
+                .accessible_name(name);
+        }
+        (_, Value::Outline(outline)) => match Outline::from_data(&line(ui, name, outline.data(), usize::MAX)?) {
+            Ok(typed) => *outline = typed,
+            Err(error) => *complaint = Some(Action::Complain(error)),
+        },
         (Rule::Choice(choices), Value::Text(chosen)) => {
             let labels: Vec<&str> = choices.iter().map(|(_, label)| *label).collect();
             let index = choices.iter().position(|(choice, _)| choice == chosen)?;
@@ -197,7 +226,7 @@ fn input(ui: &mut Ui, param: &Param, value: &mut Value) -> Option<Response> {
             };
             *chosen = choices[clicked?].0.into();
         }
-        _ => unreachable!("a value is of its rule's kind, and a palette has an editor of its own"),
+        _ => unreachable!("a value is of its rule's kind, and the rest have editors of their own"),
     }
     None
 }
@@ -205,7 +234,8 @@ fn input(ui: &mut Ui, param: &Param, value: &mut Value) -> Option<Response> {
 fn pair(ui: &mut Ui, name: &str, numbers: &mut [f64; 2], ranges: [Range; 2], parts: [&str; 2]) {
     let width = ((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor();
     for ((number, range), part) in numbers.iter_mut().zip(ranges).zip(parts) {
-        let dragged_across = if range.max > 1000.0 { 2.0 } else { 150.0 };
+        let slid = range.slider[1] - range.slider[0];
+        let dragged_across = if slid > 10_000.0 { 2.0 } else { slid.min(300.0) };
         field(ui, number, range.slider(0.0, dragged_across), false, &format!("{name} {part}"), width);
     }
 }

@@ -19,6 +19,12 @@ pub enum Icon {
     Theme,
     Help,
     Close,
+    Up,
+    Down,
+    Copy,
+    Bin,
+    Eye,
+    ShutEye,
 }
 
 impl Icon {
@@ -85,6 +91,27 @@ impl Icon {
                 solid(arc(Vec2::ZERO, 7.0, -TAU / 4.0, TAU / 4.0));
             }
             Self::Help => _ = painter.text(center, Align2::CENTER_CENTER, "?", theme::bold(15.0), stroke.color),
+            Self::Up | Self::Down => {
+                let way = if matches!(self, Self::Up) { 1.0 } else { -1.0 };
+                painter.line(vec![at(-5.0, 2.5 * way), at(0.0, -2.5 * way), at(5.0, 2.5 * way)], stroke);
+            }
+            Self::Copy => {
+                painter.rect_stroke(Rect::from_min_max(at(-3.0, -3.0), at(6.0, 6.0)), 2, stroke, StrokeKind::Middle);
+                painter.line(vec![at(-6.0, 3.0), at(-6.0, -6.0), at(3.0, -6.0)], stroke);
+            }
+            Self::Bin => {
+                painter.line(vec![at(-4.5, -4.0), at(-3.5, 6.5), at(3.5, 6.5), at(4.5, -4.0)], stroke);
+                painter.line_segment([at(-6.5, -4.0), at(6.5, -4.0)], stroke);
+                painter.line_segment([at(-2.0, -6.5), at(2.0, -6.5)], stroke);
+            }
+            Self::Eye => {
+                painter.line(
+                    [arc(vec2(0.0, -4.0), 8.5, 0.5, PI - 0.5), arc(vec2(0.0, 4.0), 8.5, PI + 0.5, TAU - 0.5)].concat(),
+                    stroke,
+                );
+                painter.circle_filled(center, 2.0, stroke.color);
+            }
+            Self::ShutEye => _ = painter.line(arc(vec2(0.0, -5.0), 8.5, 0.5, PI - 0.5), stroke),
             Self::Close => {
                 for y in [-5.0, 5.0] {
                     painter.line_segment([at(-5.0, y), at(5.0, -y)], stroke);

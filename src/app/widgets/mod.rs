@@ -1,6 +1,7 @@
 //! Parts that several views use.
 
 mod buttons;
+pub mod curve_editor;
 pub mod fields;
 pub mod form;
 mod gradient;

@@ -7,6 +7,7 @@
 //!
 //! A sample's bits do not depend on the region that it is computed in.
 
+mod layers;
 mod plan;
 mod product;
 mod profiles;
@@ -32,10 +33,10 @@ const BAND_ROWS: usize = 128;
 /// Memory that one thread reuses from call to call.
 #[derive(Default)]
 struct GridScratch {
-    /// For the noise itself, and for the two that warp it.
-    plans: [RowPlan; 3],
+    /// For the noise itself, and for those that warp it.
+    plans: [RowPlan; 4],
     profiles: Vec<Profile>,
-    displacements: [Vec<f32>; 2],
+    displacements: [Vec<f32>; 3],
     block: Box<PointBlock>,
 }
 
@@ -95,7 +96,10 @@ impl Noise {
             };
             if !is_regular {
                 lay_out(block);
-                vectorized!(_simd => for axis in 0..self.warp_noises.len().min(2) {
+                if self.warp_noises.len() == 3 {
+                    block.axis_mut(2).fill(chunk.z);
+                }
+                vectorized!(_simd => for axis in 0..self.warp_noises.len() {
                     block.push(axis, self.settings.warp, &displacements[axis][row * CHUNK_WIDTH..][..out.len()]);
                 });
                 self.sum_octaves(block, out);
@@ -115,7 +119,7 @@ impl Noise {
         out: &mut [f32],
         stride: usize,
     ) {
-        plan.update(&self.octaves, chunk);
+        plan.update(self, chunk);
         profiles::build(self, chunk, plan, profiles);
         Product { noise: self, plan, profiles, width: chunk.region.width, stride }.write(out);
     }

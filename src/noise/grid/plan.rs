@@ -3,8 +3,12 @@
 use super::Chunk;
 use crate::{
     geometry::Axis,
-    noise::{Octave, wide},
-    simd::{LANES, SimdBase, has_wide_registers, vectorized},
+    noise::{
+        Noise, Octave,
+        whole::{self, Wrapping},
+        wide,
+    },
+    simd::{LANES, SimdBase, Words, has_wide_registers, vectorized},
 };
 
 pub const MOST_STRIP_ROWS: usize = 4;
@@ -20,10 +24,10 @@ pub struct Crossing {
 /// The same for every chunk of a band, so it is kept until its rows or its octaves change.
 #[derive(Default)]
 pub struct RowPlan {
-    planned: Option<(Axis, isize, usize)>,
+    planned: Option<(Axis, isize, usize, bool)>,
     octaves: Vec<Octave>,
-    /// For each octave, the table indices of its lattice rows. They are numbered straight through.
-    pub lattice_rows: Vec<Vec<u8>>,
+    /// For each octave, the indices of its lattice rows. They are numbered straight through.
+    pub lattice_rows: Vec<Vec<u32>>,
     /// For each pixel row, one for each octave.
     pub crossings: Vec<Crossing>,
     /// The heights of the strips. Within a strip, no octave changes its cell.
@@ -31,17 +35,17 @@ pub struct RowPlan {
 }
 
 impl RowPlan {
-    pub fn update(&mut self, octaves: &[Octave], chunk: &Chunk) {
-        let wanted = Some((*chunk.y, chunk.region.top, chunk.region.height));
-        if self.planned != wanted || self.octaves != octaves {
+    pub fn update(&mut self, noise: &Noise, chunk: &Chunk) {
+        let wanted = Some((*chunk.y, chunk.region.top, chunk.region.height, noise.has_whole_indices));
+        if self.planned != wanted || self.octaves != noise.octaves {
             self.planned = wanted;
-            octaves.clone_into(&mut self.octaves);
-            self.find_crossings(chunk);
+            self.octaves.clone_from(&noise.octaves);
+            self.find_crossings(chunk, noise.has_whole_indices);
             self.find_strips();
         }
     }
 
-    fn find_crossings(&mut self, chunk: &Chunk) {
+    fn find_crossings(&mut self, chunk: &Chunk, has_whole_indices: bool) {
         let count = self.octaves.len();
         self.crossings.resize(count * chunk.region.height, Crossing::default());
         self.lattice_rows.resize(count, Vec::new());
@@ -49,13 +53,19 @@ impl RowPlan {
         for (number, (octave, rows)) in self.octaves.iter().zip(&mut self.lattice_rows).enumerate() {
             rows.clear();
             for first in (0..chunk.region.height).step_by(LANES) {
-                let (cells, fractions, fades) = vectorized!(simd => {
+                let ([aboves, belows], fractions, fades) = vectorized!(simd => {
                     let ys = std::array::from_fn(|lane| chunk.y.at((chunk.region.top + (first + lane) as isize) as f64));
-                    let places = wide::locate(simd, &ys, &octave.scales[1]);
-                    (places.cells.to_array(), places.fraction.to_array(), wide::fade(places.fraction).to_array())
+                    let (places, indices) = if has_whole_indices {
+                        let places = whole::locate_alone(simd, &ys, &octave.scales[1], false);
+                        (places, [places.cells, Wrapping::of(octave).advanced(1, places.cells, Words::splat(simd, 1))])
+                    } else {
+                        let places = wide::locate(simd, &ys, &octave.scales[1]);
+                        (places, [places.cells & 255, (places.cells >> 8) & 255])
+                    };
+                    ([indices[0].to_array(), indices[1].to_array()],  places.fraction.to_array(), wide::fade(places.fraction).to_array())
                 });
                 for lane in 0..LANES.min(chunk.region.height - first) {
-                    let [above, below, ..] = cells[lane].to_le_bytes();
+                    let [above, below] = [aboves[lane], belows[lane]];
                     if rows.last_chunk() != Some(&[above, below]) {
                         if rows.last() != Some(&above) {
                             rows.push(above);

@@ -2,10 +2,10 @@
 //!
 //! Corners are hashed once for each cell. Columns then pick their cell's results with a shuffle.
 
-use super::{CHUNK_VECTORS, CHUNK_WIDTH, Chunk, plan::RowPlan};
+use super::{CHUNK_VECTORS, CHUNK_WIDTH, Chunk, layers::Layers, plan::RowPlan};
 use crate::{
     noise::{
-        Basis, Fractal, Noise, Scale,
+        Basis, Fractal, Noise, Scale, whole,
         wide::{self, Places, WideLattice},
     },
     simd::{
@@ -27,11 +27,21 @@ pub fn build(noise: &Noise, chunk: &Chunk, plan: &RowPlan, profiles: &mut Vec<Pr
     if profiles.len() < count {
         profiles.resize(count, Profile::default());
     }
-    vectorized!(simd => build_all(simd, noise, chunk, plan, profiles));
+    if noise.has_whole_indices {
+        vectorized!(simd => build_all::<_, true>(simd, noise, chunk, plan, profiles));
+    } else {
+        vectorized!(simd => build_all::<_, false>(simd, noise, chunk, plan, profiles));
+    }
 }
 
 #[inline(always)]
-fn build_all<S: Simd>(simd: S, noise: &Noise, chunk: &Chunk, plan: &RowPlan, profiles: &mut [Profile]) {
+fn build_all<S: Simd, const WHOLE: bool>(
+    simd: S,
+    noise: &Noise,
+    chunk: &Chunk,
+    plan: &RowPlan,
+    profiles: &mut [Profile],
+) {
     let lattice = WideLattice::new(simd, &noise.lattice);
     let mut profiles = profiles.iter_mut();
     let vectors = chunk.region.width.div_ceil(LANES).min(CHUNK_VECTORS);
@@ -39,15 +49,35 @@ fn build_all<S: Simd>(simd: S, noise: &Noise, chunk: &Chunk, plan: &RowPlan, pro
     for (octave, rows) in noise.octaves.iter().zip(&plan.lattice_rows) {
         // An octave that is folded gets its amplitude after the fold.
         let amplitude = if noise.settings.fractal == Fractal::Fbm { octave.amplitude as f32 } else { 1.0 };
-        let slice = Slice::new(&lattice, wide::locate(simd, &[chunk.z; LANES], &octave.scales[2]), amplitude);
-        columns.locate(&lattice, &chunk.columns[..vectors], &octave.scales[0]);
+        let layers = WHOLE.then(|| Layers::at(octave, chunk.z));
+        let z = if let Some(layers) = &layers {
+            layers.place(simd)
+        } else {
+            wide::locate(simd, &[chunk.z; LANES], &octave.scales[2])
+        };
+        let slice = Slice::new(&lattice, z, amplitude);
+        columns.locate::<WHOLE>(&chunk.columns[..vectors], &octave.scales[0]);
+        for group in &mut columns.groups[..columns.group_count] {
+            group.keys = if let Some(layers) = &layers {
+                layers.column_keys(&lattice, group.cells)
+            } else {
+                [lattice.hash_columns(group.cells); 4]
+            };
+        }
         for (&row, profile) in rows.iter().zip(&mut profiles) {
-            let row = Words::splat(simd, u32::from_le_bytes([row; 4]));
+            let row_bytes = Words::splat(simd, u32::from_le_bytes([row as u8; 4]));
+            let row_keys =
+                if let Some(layers) = &layers { layers.row_keys(&lattice, row) } else { [[row_bytes; 4]; 2] };
             for group in &columns.groups[..columns.group_count] {
-                let corners = match noise.settings.basis {
-                    Basis::UnitGradient => slice.unit_gradients(group.cells, row),
-                    Basis::Value => slice.values(group.hashes, row),
-                    _ => slice.gradients(group.hashes, row),
+                let corners = if noise.settings.basis == Basis::UnitGradient {
+                    slice.unit_gradients(group.cells, row_bytes)
+                } else {
+                    let hashes = if WHOLE {
+                        lattice.hash_four([group.keys, row_keys[0], row_keys[1]])
+                    } else {
+                        slice.hashes(group.keys[0], row_bytes)
+                    };
+                    if noise.settings.basis == Basis::Value { slice.values(hashes) } else { slice.gradients(hashes) }
                 };
                 for (column, [level, slope]) in
                     columns.vectors[group.first..group.end].iter().zip(&mut profile.0[group.first..])
@@ -86,7 +116,8 @@ impl<S: Simd> Column<S> {
 #[derive(Clone, Copy)]
 struct Group<S: Simd> {
     cells: Words<S>,
-    hashes: Words<S>,
+    /// Those of the four corners along x. With table indices, the first holds all their first round of hashing.
+    keys: [Words<S>; 4],
     first: usize,
     end: usize,
 }
@@ -104,23 +135,30 @@ impl<S: Simd> Columns<S> {
         let zero = splat(simd, 0.0);
         Self {
             vectors: [Column { cell: none, fraction: zero, faded: zero }; CHUNK_VECTORS],
-            groups: [Group { cells: none, hashes: none, first: 0, end: 0 }; CHUNK_VECTORS],
+            groups: [Group { cells: none, keys: [none; 4], first: 0, end: 0 }; CHUNK_VECTORS],
             group_count: 0,
         }
     }
 
     #[inline(always)]
-    fn locate(&mut self, lattice: &WideLattice<S>, xs: &[[f64; LANES]], scale: &Scale) {
+    fn locate<const WHOLE: bool>(&mut self, xs: &[[f64; LANES]], scale: &Scale) {
         let simd = self.vectors[0].cell.simd;
-        let is_near = wide::is_near(scale, xs[0][0].abs().max(xs[xs.len() - 1][LANES - 1].abs()));
+        let reach = xs[0][0].abs().max(xs[xs.len() - 1][LANES - 1].abs());
+        let is_near = if WHOLE { whole::is_near(scale, reach) } else { wide::is_near(scale, reach) };
         let mut cells = [0; CHUNK_WIDTH + LANES];
         let mut cell_count = 0;
         let mut group_starts = [0; CHUNK_VECTORS];
         self.group_count = 0;
         for (vector, xs) in xs.iter().enumerate() {
-            let x = if is_near { wide::locate_near(simd, xs, scale) } else { wide::locate(simd, xs, scale) };
-            // A column opens a cell if its neighbor to the left lies in another. No cell is all ones.
-            let last = if vector == 0 { u32::MAX } else { cells[cell_count - 1] };
+            let x = if WHOLE {
+                whole::locate_alone(simd, xs, scale, is_near)
+            } else if is_near {
+                wide::locate_near(simd, xs, scale)
+            } else {
+                wide::locate(simd, xs, scale)
+            };
+            // A column opens a cell if its neighbor to the left lies in another.
+            let last = if vector == 0 { !x.cells[0] } else { cells[cell_count - 1] };
             let opens = x.cells.simd_ne(x.cells.shift_elements_right::<1>(last));
             let opened = opens.to_bitmask().count_ones() as usize;
             let first_opens = opens.to_bitmask() as usize & 1;
@@ -138,7 +176,6 @@ impl<S: Simd> Columns<S> {
         }
         for (group, start) in self.groups[..self.group_count].iter_mut().zip(group_starts) {
             group.cells = Words::from_slice(simd, &cells[start..][..LANES]);
-            group.hashes = lattice.hash_columns(group.cells);
         }
     }
 }
@@ -180,8 +217,7 @@ impl<'a, S: Simd> Slice<'a, S> {
     }
 
     #[inline(always)]
-    fn gradients(&self, column_hashes: Words<S>, row: Words<S>) -> Corners<S> {
-        let hashes = self.hashes(column_hashes, row);
+    fn gradients(&self, hashes: Words<S>) -> Corners<S> {
         let mut corners = self.parts;
         for side in 0..2 {
             let near = hashes >> (8 * side as u32);
@@ -194,9 +230,8 @@ impl<'a, S: Simd> Slice<'a, S> {
     }
 
     #[inline(always)]
-    fn values(&self, column_hashes: Words<S>, row: Words<S>) -> Corners<S> {
-        let hashes = self.hashes(column_hashes, row);
-        let mut corners = [[splat(row.simd, 0.0); 3]; 2];
+    fn values(&self, hashes: Words<S>) -> Corners<S> {
+        let mut corners = [[splat(hashes.simd, 0.0); 3]; 2];
         for side in 0..2 {
             let near = hashes >> (8 * side as u32);
             let far = hashes >> (8 * side as u32 + 16);

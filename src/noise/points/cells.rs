@@ -6,8 +6,9 @@ use crate::{
     noise::{
         Octave, WorleyOutput,
         domain::TABLE_PERIOD,
-        lattice::JITTER,
+        lattice::{JITTER, Lattice},
         plain::{SECOND_REACH, SIMPLEX_GAIN, SIMPLEX_REACH},
+        whole::Neighbors,
         wide::{self, Places, WideLattice},
     },
     simd::{
@@ -92,13 +93,18 @@ pub fn gradient_cell<S: Simd>(
 }
 
 #[inline(always)]
-pub fn value_cell<S: Simd>(lattice: &WideLattice<S>, place @ [x, y, z]: &[Places<S>; 3]) -> Floats<S> {
+pub fn corner_hashes<S: Simd>(lattice: &WideLattice<S>, [x, y, z]: &[Places<S>; 3]) -> [Words<S>; 2] {
     let face = hash_face(lattice, x.cells, y.cells);
-    let mut heights = [[x.fraction; 4]; 2];
+    [lattice.hash_on(face, 2, spread_bytes(z.cells, [0; 4])), lattice.hash_on(face, 2, spread_bytes(z.cells, [1; 4]))]
+}
+
+/// From the hashes of the cell's near and far layer.
+#[inline(always)]
+pub fn value_cell<S: Simd>(hashes: [Words<S>; 2], place: &[Places<S>; 3]) -> Floats<S> {
+    let mut heights = [[place[0].fraction; 4]; 2];
     for k in 0..2 {
-        let hashes = lattice.hash_on(face, 2, spread_bytes(z.cells, [k as u8; 4]));
         for corner in 0..4 {
-            heights[k][corner] = wide::corner_values(hashes >> (8 * corner as u32));
+            heights[k][corner] = wide::corner_values(hashes[k] >> (8 * corner as u32));
         }
     }
     blend_cell(heights, place)
@@ -154,31 +160,55 @@ pub fn simplex_layer<S: Simd>(
     sum * (SIMPLEX_GAIN / 2.0) as f32
 }
 
+/// The keys that Worley noise adds up, for table indices.
 #[inline(always)]
-pub fn worley<S: Simd>(salt: u32, output: WorleyOutput, place: &[Places<S>; 3]) -> Floats<S> {
-    let simd = place[0].fraction.simd;
-    // For each axis and each of its three cells: its part of the hash's key, and the offset of the
-    // sample from the lowest place that the cell's point can have.
+pub fn table_neighbors<S: Simd>(salt: u32, place: &[Places<S>; 3]) -> Neighbors<S> {
     let mut keys = [[place[0].cells; 3]; 3];
+    for axis in 0..3 {
+        for byte in 0..3 {
+            keys[axis][byte] = ((place[axis].cells >> (8 * byte as u32)) & 255) * ((salt | 1) << (8 * axis));
+        }
+    }
+    Neighbors { layers: keys[2], faces: [[keys[0], keys[1]]; 3] }
+}
+
+/// The same for whole indices, whose keys have the table's index in their top byte.
+#[inline(always)]
+pub fn whole_neighbors<S: Simd>(lattice: &Lattice, mut keys: Neighbors<S>) -> Neighbors<S> {
+    if lattice.axis_salts.is_none() {
+        for layer in 0..3 {
+            keys.layers[layer] = (keys.layers[layer] >> 8) * (lattice.salt | 1);
+            for step in 0..3 {
+                keys.faces[layer][0][step] = (keys.faces[layer][0][step] >> 24) * (lattice.salt | 1);
+                keys.faces[layer][1][step] = (keys.faces[layer][1][step] >> 16) * (lattice.salt | 1);
+            }
+        }
+    }
+    keys
+}
+
+#[inline(always)]
+pub fn worley<S: Simd>(salt: u32, output: WorleyOutput, keys: &Neighbors<S>, place: &[Places<S>; 3]) -> Floats<S> {
+    let simd = place[0].fraction.simd;
+    // For each axis and each of its three cells: the offset of the sample from the lowest place that the cell's
+    // point can have.
     let mut offsets = [[place[0].fraction; 3]; 3];
     for axis in 0..3 {
-        for (byte, step) in [0.0, 1.0, -1.0].into_iter().enumerate() {
-            let index = (place[axis].cells >> (8 * byte as u32)) & 255;
-            keys[axis][byte] = index * ((salt | 1) << (8 * axis));
-            offsets[axis][byte] = place[axis].fraction - (step + 0.5 - JITTER / 2.0) as f32;
+        for (cell, step) in [0.0, 1.0, -1.0].into_iter().enumerate() {
+            offsets[axis][cell] = place[axis].fraction - (step + 0.5 - JITTER / 2.0) as f32;
         }
     }
 
     let mut nearest = splat(simd, 9.0);
     let mut second = splat(simd, 9.0);
-    let mut nearest_bits = keys[0][0];
+    let mut nearest_bits = keys.layers[0];
     let jitter = -(JITTER / 1023.0) as f32;
     for row in 0..9 {
         let j = row % 3;
         let k = row / 3;
-        let row_key = keys[1][j] + keys[2][k] + salt;
+        let row_key = keys.faces[k][1][j] + keys.layers[k] + salt;
         for i in 0..3 {
-            let bits = mix(keys[0][i] + row_key);
+            let bits = mix(keys.faces[k][0][i] + row_key);
             let offset = [
                 floats_from(bits & 1023).mul_add(jitter, offsets[0][i]),
                 floats_from((bits >> 10) & 1023).mul_add(jitter, offsets[1][j]),

@@ -1,16 +1,22 @@
 //! The fast kernel for scattered points: planets, warps, and the bases that have no grid kernel.
 
 mod cells;
+mod whole_octave;
 
 use fearless_simd::f64x8;
+use glam::{DVec3, dvec3};
 
 use super::{
     Basis, Noise, Octave,
-    plain::{SIMPLEX_SHIFTS, SIMPLEX_SLIDES},
+    plain::{SIMPLEX_FLIPS, SIMPLEX_SHIFTS},
     wide::{self, Places, WideLattice},
 };
 use crate::simd::{CoarseTable, LANES, Lanes, Simd, SimdBase, SimdFloat, Words, load, splat, store, vectorized};
-use cells::{find_gradients, gradient_cell, simplex_layer, unit_gradient, value_cell, worley};
+use cells::{
+    corner_hashes, find_gradients, gradient_cell, simplex_layer, table_neighbors, unit_gradient, value_cell, worley,
+};
+
+use whole_octave::WholeOctave;
 
 const BLOCK_VECTORS: usize = 16;
 type Coordinates = [[[f64; LANES]; BLOCK_VECTORS]; 3];
@@ -35,11 +41,25 @@ impl PointBlock {
         self.0[axis].as_flattened_mut()
     }
 
+    #[inline(always)]
+    pub fn axes_mut(&mut self) -> [&mut [f64]; 3] {
+        self.0.each_mut().map(|axis| axis.as_flattened_mut())
+    }
+
+    /// Moves the first `count` points. `moved` is given the number of each.
+    #[inline(always)]
+    pub fn map(&mut self, count: usize, moved: impl Fn(usize, DVec3) -> DVec3) {
+        let [xs, ys, zs] = self.axes_mut();
+        for number in 0..count.min(Self::CAPACITY) {
+            [xs[number], ys[number], zs[number]] = moved(number, dvec3(xs[number], ys[number], zs[number])).into();
+        }
+    }
+
     /// Hands `points` to `fill` a block at a time, each with its part of `out`.
     pub fn for_each(points: &[[f64; 3]], out: &mut [f32], mut fill: impl FnMut(&Self, &mut [f32])) {
         let mut block = Self::default();
         for (points, out) in points.chunks(Self::CAPACITY).zip(out.chunks_mut(Self::CAPACITY)) {
-            let [xs, ys, zs] = block.0.each_mut().map(|axis| axis.as_flattened_mut());
+            let [xs, ys, zs] = block.axes_mut();
             vectorized!(_simd => for (((point, x), y), z) in points.iter().zip(xs).zip(ys).zip(zs) {
                 [*x, *y, *z] = *point;
             });
@@ -49,7 +69,7 @@ impl PointBlock {
 
     /// Moves the points along one axis by `strength` times `displacements`.
     #[inline(always)]
-    pub(super) fn push(&mut self, axis: usize, strength: f64, displacements: &[f32]) {
+    pub fn push(&mut self, axis: usize, strength: f64, displacements: &[f32]) {
         for (coordinate, &push) in self.axis_mut(axis).iter_mut().zip(displacements) {
             *coordinate += strength * f64::from(push);
         }
@@ -73,7 +93,11 @@ impl Noise {
     }
 
     pub(super) fn sum_octaves(&self, block: &PointBlock, out: &mut [f32]) {
-        vectorized!(simd => sum_octaves(simd, self, &block.0, out));
+        if self.has_whole_indices {
+            vectorized!(simd => sum_octaves::<_, true>(simd, self, &block.0, out));
+        } else {
+            vectorized!(simd => sum_octaves::<_, false>(simd, self, &block.0, out));
+        }
     }
 
     /// Shapes the sums in `values`, which belong to the block's points.
@@ -88,7 +112,7 @@ impl Noise {
 }
 
 #[inline(always)]
-fn sum_octaves<S: Simd>(simd: S, noise: &Noise, points: &Coordinates, out: &mut [f32]) {
+fn sum_octaves<S: Simd, const WHOLE: bool>(simd: S, noise: &Noise, points: &Coordinates, out: &mut [f32]) {
     let vectors = out.len().div_ceil(LANES).min(BLOCK_VECTORS);
     let lattice = WideLattice::new(simd, &noise.lattice);
     let [x, y, z] = &noise.lattice.gradient_bytes;
@@ -105,10 +129,17 @@ fn sum_octaves<S: Simd>(simd: S, noise: &Noise, points: &Coordinates, out: &mut 
 
     for octave in &noise.octaves {
         // Short loops, each with one job, keep their tables in registers and their latencies hidden.
-        if basis == Basis::Simplex {
+        if WHOLE {
+            WholeOctave { noise, lattice: &lattice, doubled: &doubled, points, reach }.fill(
+                octave,
+                places,
+                gradients,
+                &mut values,
+            );
+        } else if basis == Basis::Simplex {
             for layer in 0..2 {
                 locate(simd, &octave.shifted(SIMPLEX_SHIFTS[layer]), points, reach, places);
-                find_gradients(&lattice, octave, SIMPLEX_SLIDES[layer], places, gradients);
+                find_gradients(&lattice, octave, (SIMPLEX_FLIPS[layer] >> 24) as u8, places, gradients);
                 for ((place, &gradients), value) in places.iter().zip(&*gradients).zip(&mut values) {
                     let earlier = if layer == 0 { splat(simd, 0.0) } else { value.load(simd) };
                     value.store(earlier + simplex_layer(&doubled, gradients, place));
@@ -120,7 +151,8 @@ fn sum_octaves<S: Simd>(simd: S, noise: &Noise, points: &Coordinates, out: &mut 
             match basis {
                 Basis::Worley => {
                     for (place, value) in each {
-                        value.store(worley(noise.lattice.salt, noise.settings.worley, place));
+                        let keys = table_neighbors(noise.lattice.salt, place);
+                        value.store(worley(noise.lattice.salt, noise.settings.worley, &keys, place));
                     }
                 }
                 Basis::UnitGradient => {
@@ -130,7 +162,7 @@ fn sum_octaves<S: Simd>(simd: S, noise: &Noise, points: &Coordinates, out: &mut 
                 }
                 Basis::Value => {
                     for (place, value) in each {
-                        value.store(value_cell(&lattice, place));
+                        value.store(value_cell(corner_hashes(&lattice, place), place));
                     }
                 }
                 _ => {

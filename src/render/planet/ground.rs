@@ -1,13 +1,16 @@
 //! The sphere under sixteen pixels, and its slopes.
 
 use crate::{
-    render::patch::Patch,
     simd::{Floats, Simd, SimdBase, SimdFloat, dot, length},
+    source::{Patch, TileValues},
 };
 
 pub type Vectors<S> = [Floats<S>; 3];
 
-pub struct Ground<S: Simd> {
+pub struct Ground<'a, S: Simd> {
+    /// Where the paint is found.
+    pub values: &'a TileValues,
+    pub pixel: [usize; 2],
     pub point: Vectors<S>,
     /// How the point moves across a pixel, rightward and downward.
     pub moves: [Vectors<S>; 2],
@@ -20,12 +23,19 @@ fn cross<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
-impl<S: Simd> Ground<S> {
+impl<'a, S: Simd> Ground<'a, S> {
     #[inline(always)]
-    pub fn at(simd: S, heights: &Patch, points: &[Patch; 3], pixel: [usize; 2]) -> Self {
+    pub fn at(simd: S, values: &'a TileValues, points: &[Patch; 3], pixel: [usize; 2]) -> Self {
+        let heights = &values.heights;
         let height = heights.at(simd, pixel);
-        let mut ground =
-            Self { point: [height; 3], moves: [[height; 3]; 2], height, changes: heights.changes(simd, pixel) };
+        let mut ground = Self {
+            values,
+            pixel,
+            point: [height; 3],
+            moves: [[height; 3]; 2],
+            height,
+            changes: heights.changes(simd, pixel),
+        };
         for (part, patch) in points.iter().enumerate() {
             ground.point[part] = patch.at(simd, pixel);
             [ground.moves[0][part], ground.moves[1][part]] = patch.changes(simd, pixel);

@@ -4,16 +4,14 @@ use std::f64::consts::FRAC_PI_2;
 
 use crate::{
     geometry::{Axis, Region},
+    noise::PointBlock,
     plan::Surface,
     planet::{Chart, Projection},
-    render::{
-        patch::Patch,
-        tiles::{Scratch, ValuesStage},
-    },
+    render::tiles::{Scratch, ValuesStage},
     simd::{
-        Floats, LANES, Simd, SimdBase, SimdFloat, SimdWiden, lane_numbers, length, math, one_minus, saturate, splat,
-        vectorized,
+        Floats, LANES, Simd, SimdBase, SimdFloat, lane_numbers, length, math, one_minus, saturate, splat, vectorized,
     },
+    source::{Patch, Points, Sites, TileValues},
 };
 
 pub struct Mapping<'a> {
@@ -40,7 +38,7 @@ pub struct Row {
 impl<'a> Mapping<'a> {
     pub fn new(stage: &'a ValuesStage) -> Self {
         let Surface::Sphere { chart, radius } = stage.plan.surface else { unreachable!("a planet is a sphere") };
-        let axes = chart.window.plane_from_pixels(stage.size, stage.plan.on_edges);
+        let axes = stage.axes(chart.window);
         Self { stage, chart, radius, axes, frame: chart.facing.frame().map(|axis| axis.as_vec3().into()) }
     }
 
@@ -122,28 +120,27 @@ impl<'a> Mapping<'a> {
         point
     }
 
-    /// Fills the scratch's points for a region and its border, and `heights` unless it holds them.
-    pub fn sample(&self, region: Region, border: usize, heights: &mut Patch, scratch: &mut Scratch) {
-        let Scratch { points, block } = scratch;
-        let mut heights = heights.reset_unless_held(region, border);
-        let mut points = points.each_mut().map(|patch| patch.reset(region, border));
+    /// Fills the scratch's points for a region and its border, and whatever `values` does not hold.
+    pub fn sample(&self, region: Region, border: usize, values: &mut TileValues, scratch: &mut Scratch) {
+        let mut points = scratch.points.each_mut().map(|patch| patch.reset(region, border));
         let whole = region.grown(border);
-        let radius = self.radius;
         for number in 0..whole.height {
             let row = self.row(whole.top + number as isize);
-            let start = number * Patch::STRIDE;
             vectorized!(simd => for column in (0..whole.width).step_by(LANES) {
                 let point = self.points(&row, self.xs(simd, whole.left + column as isize));
                 for axis in 0..3 {
-                    point[axis].store_slice(&mut points[axis][start + column..][..LANES]);
-                    let (first, second) = point[axis].widen();
-                    (first * radius).store_slice(&mut block.axis_mut(axis)[column..][..8]);
-                    (second * radius).store_slice(&mut block.axis_mut(axis)[column + 8..][..8]);
+                    point[axis].store_slice(&mut points[axis][number * Patch::STRIDE + column..][..LANES]);
                 }
             });
-            if let Some(heights) = &mut heights {
-                self.stage.source.fill_block(block, &mut heights[start..][..whole.width]);
-            }
         }
+        let radius = self.radius;
+        let load = |number: usize, block: &mut PointBlock| {
+            vectorized!(_simd => for (coordinates, parts) in block.axes_mut().into_iter().zip(&points) {
+                for (coordinate, &part) in coordinates.iter_mut().zip(&parts[number * Patch::STRIDE..][..whole.width]) {
+                    *coordinate = f64::from(part) * radius;
+                }
+            });
+        };
+        self.stage.source.fill_tile(&Sites { region, border, points: Points::Rows(&load) }, values);
     }
 }

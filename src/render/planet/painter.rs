@@ -11,6 +11,7 @@ use crate::{
     render::{
         Alpha,
         pack::pack_normals,
+        paints::Paints,
         tiles::{Tile, ValuesStage, put},
     },
     simd::{LANES, Select, SimdBase, SimdMask, splat, vectorized},
@@ -24,7 +25,13 @@ pub struct PlanetPainter {
 impl PlanetPainter {
     pub fn new(plan: &PlanetColors) -> Self {
         let planet = &plan.settings;
-        let ramps = Ramps { land: Ramp::new(&planet.land, planet.bands), sea: Ramp::new(&planet.sea, planet.bands) };
+        let [beneath, above] = Paints::of(&plan.paints);
+        let ramps = Ramps {
+            land: Ramp::new(&planet.land, planet.bands),
+            sea: Ramp::new(&planet.sea, planet.bands),
+            beneath,
+            above,
+        };
         Self { plan: plan.clone(), ramps }
     }
 
@@ -81,7 +88,7 @@ pub fn measure(stage: &ValuesStage, Tile { region, out, stride, values, scratch 
         let row = mapping.row(region.top + number as isize);
         for column in (0..region.width).step_by(LANES) {
             let is_inside = mapping.depth_inside(&row, mapping.xs(simd, region.left + column as isize)).simd_gt(-0.5);
-            let heights = is_inside.select(values.at(simd, [column, number]), splat(simd, f32::NAN));
+            let heights = is_inside.select(values.heights.at(simd, [column, number]), splat(simd, f32::NAN));
             put(out, stride, region, [column, number], heights.to_array());
         }
     });

@@ -1,4 +1,4 @@
-//! Shades a planet's pixels: ground, lines, light, air and sky, in that order.
+//! Shades a planet's pixels: ground, paint, lines, light, air and sky, in that order.
 
 use std::f32::consts::TAU;
 
@@ -15,7 +15,7 @@ use crate::{
     hash::MULTIPLIERS,
     plan::PlanetColors,
     planet::{PlanetSettings, Projection, Sky},
-    render::{Alpha, pack::pack_translucent},
+    render::{Alpha, pack::pack_translucent, paints::Paints},
     simd::{
         Floats, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, dot, floats_from, lane_numbers, length, math, mix,
         one_minus, saturate, splat, words_from,
@@ -37,6 +37,8 @@ const AIR_HEIGHT: f32 = 0.09;
 pub struct Ramps {
     pub land: Ramp,
     pub sea: Ramp,
+    pub beneath: Paints,
+    pub above: Paints,
 }
 
 pub struct Shader<'a> {
@@ -120,6 +122,9 @@ impl<'a> Shader<'a> {
             }
         }
 
+        let opaque = splat(simd, 1.0);
+        colors = self.ramps.beneath.lay_over((colors, opaque), ground.values, ground.pixel).0;
+
         let mut rough = dry;
         if planet.ice > 0.0 {
             // Ice reaches farther over high ground, which gives the caps a coast of their own.
@@ -136,6 +141,7 @@ impl<'a> Shader<'a> {
                 shading::line_coverage(above, change, splat(simd, planet.coastline as f32 * self.pixels_per_unit));
             colors = shading::mix(colors, shading::solid(simd, COAST), on_coast);
         }
+        colors = self.ramps.above.lay_over((colors, opaque), ground.values, ground.pixel).0;
         if planet.graticule > 0 {
             colors = shading::mix(colors, shading::solid(simd, GRATICULE), self.on_graticule(ground) * 0.8);
         }

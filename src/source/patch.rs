@@ -1,10 +1,44 @@
-//! One quantity over a tile and its border.
+//! Quantities over a tile and its border.
 
 use crate::{
     geometry::Region,
     noise::CHUNK_WIDTH,
     simd::{Floats, LANES, Simd, SimdBase},
 };
+
+/// All that a source gives for a tile.
+#[derive(Default)]
+pub struct TileValues {
+    pub heights: Patch,
+    /// Both by place in the stack.
+    pub layers: Vec<LayerValues>,
+    pub paints: Vec<PaintValues>,
+}
+
+/// A layer's own values, before its curve and its mask. Only an image has the others.
+#[derive(Default)]
+pub struct LayerValues {
+    pub own: Patch,
+    pub alpha: Patch,
+    pub colors: [Patch; 3],
+}
+
+#[derive(Default)]
+pub struct PaintValues {
+    /// From -1 to 1 across the palette.
+    pub shade: Patch,
+    pub opacity: Patch,
+}
+
+impl TileValues {
+    /// All but the own values of the layers that it `keeps`. Their memory stays.
+    pub fn forget(&mut self, keeps: impl Fn(usize) -> bool) {
+        self.heights.region = None;
+        for (_, layer) in self.layers.iter_mut().enumerate().filter(|(place, _)| !keeps(*place)) {
+            layer.own.region = None;
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Patch {
@@ -28,12 +62,11 @@ impl Patch {
 
     /// As [`Self::reset`], but `None` if it holds just these values.
     pub fn reset_unless_held(&mut self, region: Region, border: usize) -> Option<&mut [f32]> {
-        let is_held = self.region == Some(region) && self.border == border;
-        (!is_held).then(|| self.reset(region, border))
+        (!self.holds(region, border)).then(|| self.reset(region, border))
     }
 
-    pub fn forget(&mut self) {
-        self.region = None;
+    pub fn holds(&self, region: Region, border: usize) -> bool {
+        self.region == Some(region) && self.border == border
     }
 
     #[inline(always)]
@@ -42,7 +75,7 @@ impl Patch {
     }
 
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, index: usize) -> Floats<S> {
+    pub fn load<S: Simd>(&self, simd: S, index: usize) -> Floats<S> {
         Floats::from_slice(simd, &self.values[index..index + LANES])
     }
 

@@ -1,7 +1,6 @@
 //! How high the sea stands.
 
-use super::{PlanetSettings, SeaBy};
-use crate::source::Source;
+use super::Source;
 
 /// Enough places to set the ocean's share to within about a tenth of a percent.
 const SAMPLES: usize = 65_536;
@@ -9,19 +8,11 @@ const SAMPLES: usize = 65_536;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Sea {
     AtHeight(f64),
-    /// This share of the sphere.
+    /// This share of the source's domain.
     Covering(f64),
 }
 
 impl Sea {
-    pub fn of(settings: &PlanetSettings) -> Self {
-        match settings.sea_by {
-            SeaBy::Height => Self::AtHeight(settings.sea_level),
-            SeaBy::Share => Self::Covering(settings.ocean),
-        }
-    }
-
-    /// On the sphere that `source` was made for.
     pub fn level(self, source: &dyn Source) -> f64 {
         let ocean = match self {
             Self::AtHeight(level) => return level,

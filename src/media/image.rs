@@ -1,0 +1,173 @@
+//! A picture inside a scene. It is decoded once, and its copies share it.
+
+use std::{
+    fmt,
+    hash::{DefaultHasher, Hash, Hasher},
+    io::{BufRead, Cursor, Seek},
+    path::Path,
+    sync::Arc,
+};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use glam::{DVec2, Vec4};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, imageops::FilterType};
+
+use crate::{
+    error::{Error, Result},
+    geometry::Size,
+};
+
+pub const MAX_IMAGE_SIDE: usize = 2048;
+const MOST_MEGAPIXELS: u64 = 200;
+/// The weights of red, green and blue in Rec. 709.
+const LUMA: glam::Vec3 = glam::vec3(0.2126, 0.7152, 0.0722);
+
+/// It may be empty.
+#[derive(Clone, Default)]
+pub struct Image(Option<Arc<Stored>>);
+
+struct Stored {
+    file: Vec<u8>,
+    fingerprint: u64,
+    size: Size,
+    pixels: Vec<[u16; 4]>,
+}
+
+/// A place in a picture.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Texel {
+    /// From 0 to 1, and not premultiplied.
+    pub color: glam::Vec3,
+    pub alpha: f32,
+}
+
+impl Texel {
+    /// From -1 for black to 1 for white.
+    pub fn value(self) -> f32 {
+        2.0 * self.color.dot(LUMA) - 1.0
+    }
+}
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint() == other.fingerprint()
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Image").field(&self.size()).finish()
+    }
+}
+
+impl Image {
+    /// Any picture, made fit to store. Says so if it had to be shrunk.
+    pub fn open(path: &Path) -> Result<(Self, Option<String>)> {
+        Self::take(decode(ImageReader::open(path)?, |size| {
+            let is_too_large = size.area() as u64 > MOST_MEGAPIXELS * 1_000_000;
+            is_too_large.then(|| format!("over the limit of {MOST_MEGAPIXELS} megapixels"))
+        })?)
+    }
+
+    /// A PNG holds it exactly, which no decoder of a JPEG promises, and leaves out where a photo was taken.
+    pub fn take(mut picture: DynamicImage) -> Result<(Self, Option<String>)> {
+        let side = MAX_IMAGE_SIDE as u32;
+        let [width, height] = [picture.width(), picture.height()];
+        let note = (width.max(height) > side).then(|| {
+            picture = picture.resize(side, side, FilterType::Triangle);
+            format!("the picture was shrunk from {width}x{height} to {}x{}", picture.width(), picture.height())
+        });
+        if matches!(picture, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_)) {
+            picture = picture.into_rgba16().into();
+        }
+        let mut file = Cursor::new(Vec::new());
+        picture.write_to(&mut file, ImageFormat::Png).map_err(Error::system)?;
+        Ok((Self::stored(file.into_inner(), picture), note))
+    }
+
+    /// The bytes of a picture that is fit to store already.
+    pub fn from_file(file: Vec<u8>) -> Result<Self> {
+        let picture = decode(ImageReader::new(Cursor::new(&file)), |size| {
+            let is_too_large = size.width.max(size.height) > MAX_IMAGE_SIDE;
+            is_too_large.then(|| format!("over {MAX_IMAGE_SIDE} a side; --image or the window would shrink it"))
+        })?;
+        Ok(Self::stored(file, picture))
+    }
+
+    /// It may have line breaks, and be a `data:` URL.
+    pub fn from_base64(text: &str) -> Result<Self> {
+        let digits: String = text.split_once(";base64,").map_or(text, |(_, rest)| rest).split_whitespace().collect();
+        if digits.is_empty() {
+            return Ok(Self::default());
+        }
+        let not_base64 =
+            |_| Error::invalid("this is not base64; a scene holds a picture itself, and never a file's name");
+        Self::from_file(BASE64_STANDARD.decode(digits).map_err(not_base64)?)
+    }
+
+    fn stored(file: Vec<u8>, picture: DynamicImage) -> Self {
+        let mut hasher = DefaultHasher::new();
+        file.hash(&mut hasher);
+        let size = Size::new(picture.width() as usize, picture.height() as usize);
+        let pixels = picture.into_rgba16().as_chunks().0.to_vec();
+        Self(Some(Arc::new(Stored { file, fingerprint: hasher.finish(), size, pixels })))
+    }
+
+    pub fn to_base64(&self) -> String {
+        BASE64_STANDARD.encode(self.file())
+    }
+
+    pub fn file(&self) -> &[u8] {
+        self.0.as_ref().map_or(&[], |stored| &stored.file)
+    }
+
+    /// Tells it from any other, within one build of the program.
+    pub fn fingerprint(&self) -> Option<u64> {
+        self.0.as_ref().map(|stored| stored.fingerprint)
+    }
+
+    pub fn size(&self) -> Option<Size> {
+        self.0.as_ref().map(|stored| stored.size)
+    }
+
+    /// Blends the four pixels around a place, which is in pixels from the top left corner.
+    #[inline]
+    pub fn at(&self, place: DVec2) -> Texel {
+        let Some(Stored { size, pixels, .. }) = self.0.as_deref() else { return Texel::default() };
+        let last = size.as_vector() - 1.0;
+        let between = (place - 0.5).max(DVec2::ZERO).min(last);
+        let first = between.as_uvec2();
+        let next = (first + 1).min(last.as_uvec2());
+        let fraction = (between - first.as_dvec2()).as_vec2();
+        let premultiplied = |column: u32, row: u32| {
+            let pixel = Vec4::from(pixels[row as usize * size.width + column as usize].map(f32::from)) / 65_535.0;
+            pixel.with_w(1.0) * pixel.w
+        };
+        let along = |row| premultiplied(first.x, row).lerp(premultiplied(next.x, row), fraction.x);
+        let blended = along(first.y).lerp(along(next.y), fraction.y);
+        Texel { color: blended.truncate() / blended.w.max(1e-9), alpha: blended.w }
+    }
+}
+
+/// Upright. `objection` sees the size before any pixel is read.
+fn decode(
+    reader: ImageReader<impl BufRead + Seek>,
+    objection: impl Fn(Size) -> Option<String>,
+) -> Result<DynamicImage> {
+    let unreadable = |error: ImageError| {
+        let cause = error.to_string();
+        let cause = cause.lines().next().unwrap_or_default().trim_end_matches('.');
+        Error::invalid(format!("this is not a whole PNG, JPEG, WebP or TIFF picture ({cause})"))
+    };
+    let mut reader = reader.with_guessed_format()?;
+    reader.no_limits();
+    let mut decoder = reader.into_decoder().map_err(unreadable)?;
+    let (width, height) = decoder.dimensions();
+    if let Some(objection) = objection(Size::new(width as usize, height as usize)) {
+        return Err(Error::invalid(format!("the picture is {width}x{height}, which is {objection}")));
+    }
+    let orientation = decoder.orientation().map_err(unreadable)?;
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+    picture.apply_orientation(orientation);
+    Ok(picture)
+}

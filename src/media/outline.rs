@@ -1,0 +1,141 @@
+//! SVG path data, and the straight edges that stand for it. Its copies share it.
+
+use std::{fmt, sync::Arc};
+
+use kurbo::{BezPath, CubicBez, Line, ParamCurve, PathEl, Point, Rect, Shape};
+use svgtypes::{PathParser, PathSegment, SimplePathSegment, SimplifyingPathParser};
+
+use crate::error::{Error, Result};
+
+pub const MAX_PATH_BYTES: usize = 2_000_000;
+const MAX_EDGES: usize = 400_000;
+const FARTHEST: f64 = 1e9;
+/// How far an edge may stray from its curve, as a fraction of the longer side.
+const TOLERANCE: f64 = 2e-5;
+
+/// It may be empty. Every subpath counts as closed.
+#[derive(Clone, Default)]
+pub struct Outline(Arc<Parsed>);
+
+#[derive(Default)]
+struct Parsed {
+    data: String,
+    bounds: Rect,
+    edges: Vec<Line>,
+}
+
+impl PartialEq for Outline {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.data() == other.data()
+    }
+}
+
+impl fmt::Debug for Outline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Outline").field(&self.0.bounds).finish()
+    }
+}
+
+impl Outline {
+    pub fn from_data(data: &str) -> Result<Self> {
+        if data.len() > MAX_PATH_BYTES {
+            return Err(too_intricate());
+        }
+        let path = parse(data)?;
+        let bounds = path.bounding_box();
+        let edges = flatten(&path, TOLERANCE * bounds.size().max_side())?;
+        Ok(Self(Arc::new(Parsed { data: data.into(), bounds, edges })))
+    }
+
+    /// In whole numbers, which are short to write, and fine enough.
+    pub fn from_path(path: &BezPath) -> Result<Self> {
+        let bounds = path.bounding_box();
+        let scale = (1.0 / TOLERANCE) / bounds.size().max_side().max(f64::MIN_POSITIVE);
+        let snap = |point: Point| ((point - bounds.origin()) * scale).round().to_point();
+        let snapped = path.iter().map(|element| match element {
+            PathEl::MoveTo(to) => PathEl::MoveTo(snap(to)),
+            PathEl::LineTo(to) => PathEl::LineTo(snap(to)),
+            PathEl::QuadTo(control, to) => PathEl::QuadTo(snap(control), snap(to)),
+            PathEl::CurveTo(first, second, to) => PathEl::CurveTo(snap(first), snap(second), snap(to)),
+            PathEl::ClosePath => PathEl::ClosePath,
+        });
+        Self::from_data(&snapped.collect::<BezPath>().to_svg())
+    }
+
+    pub fn data(&self) -> &str {
+        &self.0.data
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.0.bounds
+    }
+
+    pub fn edges(&self) -> &[Line] {
+        &self.0.edges
+    }
+}
+
+fn too_intricate() -> Error {
+    Error::invalid(format!("the outline is over the limit of {} MB or {MAX_EDGES} edges", MAX_PATH_BYTES / 1_000_000))
+}
+
+fn parse(data: &str) -> Result<BezPath> {
+    let malformed =
+        |error| Error::invalid(format!("this is not SVG path data, such as \"M0 0 L9 0 L5 8 Z\" ({error})"));
+    let too_far = || Error::invalid(format!("a number in the path is beyond {FARTHEST:e}"));
+    // The larger an arc, the more curves it is cut into.
+    for segment in PathParser::from(data) {
+        if let PathSegment::EllipticalArc { rx, ry, x, y, .. } = segment.map_err(malformed)?
+            && [rx, ry, x, y].iter().any(|number| number.abs() > FARTHEST)
+        {
+            return Err(too_far());
+        }
+    }
+    let point =
+        |x: f64, y: f64| (x.abs() <= FARTHEST && y.abs() <= FARTHEST).then(|| Point::new(x, y)).ok_or_else(too_far);
+    let mut path = BezPath::new();
+    for segment in SimplifyingPathParser::from(data) {
+        match segment.map_err(malformed)? {
+            SimplePathSegment::MoveTo { x, y } => path.move_to(point(x, y)?),
+            SimplePathSegment::LineTo { x, y } => path.line_to(point(x, y)?),
+            SimplePathSegment::Quadratic { x1, y1, x, y } => path.quad_to(point(x1, y1)?, point(x, y)?),
+            SimplePathSegment::CurveTo { x1, y1, x2, y2, x, y } => {
+                path.curve_to(point(x1, y1)?, point(x2, y2)?, point(x, y)?);
+            }
+            SimplePathSegment::ClosePath => path.close_path(),
+        }
+        if path.elements().len() > MAX_EDGES {
+            return Err(too_intricate());
+        }
+    }
+    Ok(path)
+}
+
+/// By even steps of our own, so that no library's version moves an edge.
+fn flatten(path: &BezPath, tolerance: f64) -> Result<Vec<Line>> {
+    let mut edges = Vec::new();
+    for subpath in subpaths(path) {
+        for segment in subpath.segments() {
+            let curve @ CubicBez { p0, p1, p2, p3 } = segment.to_cubic();
+            let bend = ((p0 - p1) + (p2 - p1)).length().max(((p1 - p2) + (p3 - p2)).length());
+            // Wang's bound on how far a chord strays.
+            let count =
+                if matches!(segment, kurbo::PathSeg::Line(_)) { 1.0 } else { (0.75 * bend / tolerance).sqrt().ceil() };
+            let count = (count as usize).max(1);
+            if edges.len().saturating_add(count) > MAX_EDGES {
+                return Err(too_intricate());
+            }
+            let at = |step: usize| if step == count { p3 } else { curve.eval(step as f64 / count as f64) };
+            edges.extend((0..count).map(|step| Line::new(at(step), at(step + 1))).filter(|edge| edge.p0 != edge.p1));
+        }
+    }
+    Ok(edges)
+}
+
+/// Each is closed.
+pub(super) fn subpaths(path: &BezPath) -> impl Iterator<Item = BezPath> {
+    let pieces = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
+    pieces.map(|elements| {
+        elements.iter().copied().filter(|it| *it != PathEl::ClosePath).chain([PathEl::ClosePath]).collect()
+    })
+}

@@ -1,0 +1,140 @@
+//! From text to outlines.
+
+use std::{
+    fmt,
+    path::Path,
+    sync::{Arc, LazyLock},
+};
+
+use harfrust::{Buffer, ShapeOptions, ShaperFont, font::Blob};
+use kurbo::{Affine, BezPath, Point};
+use skrifa::{
+    FontRef, GlyphId, MetadataProvider,
+    instance::{LocationRef, Size},
+    outline::{DrawSettings, OutlinePen},
+};
+
+use super::Outline;
+use crate::{
+    error::{Error, Result},
+    text_file::read_bytes,
+};
+
+/// A TrueType or OpenType file. Of a collection, the first.
+#[derive(Clone)]
+pub struct Font {
+    file: Arc<Vec<u8>>,
+    shaper: harfrust::Font,
+}
+
+pub struct Setting<'a> {
+    pub text: &'a str,
+    /// 0 lines up the left ends of the lines, and 1 the right ends.
+    pub alignment: f64,
+    /// From one baseline to the next, in ems.
+    pub leading: f64,
+}
+
+impl fmt::Debug for Font {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Font").finish_non_exhaustive()
+    }
+}
+
+fn not_a_font() -> Error {
+    Error::invalid("this is not a TrueType or OpenType font; a .ttf, .otf or .ttc is")
+}
+
+impl Font {
+    pub const BUILTIN_FILE: &[u8] = include_bytes!("../../assets/fonts/Inter-SemiBold.otf");
+
+    pub fn builtin() -> &'static Self {
+        static FONT: LazyLock<Font> = LazyLock::new(|| Font::new(Font::BUILTIN_FILE.into()).expect("it is a font"));
+        &FONT
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        read_bytes(path).and_then(Self::new).map_err(|error| error.in_file(path))
+    }
+
+    fn new(file: Vec<u8>) -> Result<Self> {
+        let file = Arc::new(file);
+        let shaper = harfrust::Font::new(Blob::from(file.clone() as Arc<dyn AsRef<[u8]> + Send + Sync>), 0);
+        FontRef::from_index(&file, 0).map_err(|_| not_a_font())?;
+        Ok(Self { shaper: shaper.ok_or_else(not_a_font)?, file })
+    }
+
+    /// With its kerning and ligatures.
+    pub fn set(&self, setting: &Setting) -> Result<Outline> {
+        let font = FontRef::from_index(&self.file, 0).map_err(|_| not_a_font())?;
+        let em = f64::from(font.metrics(Size::unscaled(), LocationRef::default()).units_per_em);
+        let mut whole = BezPath::new();
+        for (number, line) in setting.text.lines().enumerate() {
+            let (mut path, width) = self.set_line(&font, &line.replace('\t', " "))?;
+            // A font's y runs up.
+            let corner = (-setting.alignment * width, number as f64 * setting.leading * em);
+            path.apply_affine(Affine::translate(corner) * Affine::FLIP_Y);
+            whole.extend(path);
+        }
+        Outline::from_path(&whole)
+    }
+
+    /// Also gives its width.
+    fn set_line(&self, font: &FontRef, line: &str) -> Result<(BezPath, f64)> {
+        let mut buffer = Buffer::new();
+        buffer.push_str(line);
+        buffer.guess_segment_properties();
+        harfrust::shape(&ShaperFont::new(&self.shaper), &mut buffer, ShapeOptions::new()).map_err(|_| not_a_font())?;
+
+        let glyphs = font.outline_glyphs();
+        let mut pen = Pen::default();
+        let mut width = 0.0;
+        for (info, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
+            let missing = || {
+                let letter = line.get(info.cluster as usize..).and_then(|rest| rest.chars().next()).unwrap_or_default();
+                Error::invalid(format!("the font has no outline for {letter:?}; choose a font file that has"))
+            };
+            let glyph = glyphs.get(GlyphId::new(info.glyph_id)).filter(|_| info.glyph_id != 0).ok_or_else(missing)?;
+            pen.origin = Point::new(width + f64::from(position.x_offset), position.y_offset.into());
+            glyph
+                .draw(DrawSettings::unhinted(Size::unscaled(), LocationRef::default()), &mut pen)
+                .map_err(|_| missing())?;
+            width += f64::from(position.x_advance);
+        }
+        Ok((pen.path, width))
+    }
+}
+
+#[derive(Default)]
+struct Pen {
+    path: BezPath,
+    origin: Point,
+}
+
+impl Pen {
+    fn at(&self, x: f32, y: f32) -> Point {
+        self.origin + (f64::from(x), f64::from(y))
+    }
+}
+
+impl OutlinePen for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.path.move_to(self.at(x, y));
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.path.line_to(self.at(x, y));
+    }
+
+    fn quad_to(&mut self, control_x: f32, control_y: f32, x: f32, y: f32) {
+        self.path.quad_to(self.at(control_x, control_y), self.at(x, y));
+    }
+
+    fn curve_to(&mut self, first_x: f32, first_y: f32, second_x: f32, second_y: f32, x: f32, y: f32) {
+        self.path.curve_to(self.at(first_x, first_y), self.at(second_x, second_y), self.at(x, y));
+    }
+
+    fn close(&mut self) {
+        self.path.close_path();
+    }
+}

@@ -1,0 +1,93 @@
+//! Where shapes, text and images lie: on the picture, or on a planet's equirectangular map.
+
+use glam::{DVec2, DVec3, dvec2, dvec3};
+
+use crate::{
+    geometry::{CANVAS_WIDTH, Viewport},
+    noise::PointBlock,
+    simd::{LANES, SimdBase, SimdNarrow, SimdWiden, length, math, vectorized},
+};
+use fearless_simd::f64x8;
+
+const MAP_EXTENT: DVec2 = dvec2(CANVAS_WIDTH, CANVAS_WIDTH / 2.0);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Canvas {
+    Plane { viewport: Viewport, tiles: bool },
+    Sphere { radius: f64 },
+}
+
+impl Canvas {
+    /// In canvas units.
+    pub fn extent(&self) -> DVec2 {
+        match self {
+            Self::Plane { viewport, .. } => viewport.canvas_extent(),
+            Self::Sphere { .. } => MAP_EXTENT,
+        }
+    }
+
+    /// After how many canvas units it repeats, or 0 along an axis where it does not.
+    pub(super) fn periods(&self) -> DVec2 {
+        match self {
+            Self::Plane { tiles: true, .. } => self.extent(),
+            Self::Plane { .. } => DVec2::ZERO,
+            Self::Sphere { .. } => dvec2(CANVAS_WIDTH, 0.0),
+        }
+    }
+
+    pub fn canvas_from_point(&self, point: DVec3) -> DVec2 {
+        let DVec3 { x, y, z } = point;
+        match self {
+            Self::Plane { viewport, .. } => viewport.uv_from_plane(point.truncate()) * self.extent(),
+            Self::Sphere { .. } => map_from_turns(dvec2(y.atan2(x), z.atan2(x.hypot(y))) / std::f64::consts::TAU),
+        }
+    }
+
+    /// [`Self::canvas_from_point`] for a block's first `count` points, whose x and y it replaces.
+    pub(super) fn flatten(&self, block: &mut PointBlock, count: usize) {
+        let [xs, ys, zs] = block.axes_mut();
+        match self {
+            Self::Plane { viewport, .. } => {
+                let scale = CANVAS_WIDTH / viewport.extent.x;
+                let middle = self.extent() / 2.0;
+                vectorized!(_simd => for (x, y) in xs[..count].iter_mut().zip(&mut *ys) {
+                    *x = (*x - viewport.center.x) * scale + middle.x;
+                    *y = (*y - viewport.center.y) * scale + middle.y;
+                });
+            }
+            Self::Sphere { .. } => vectorized!(simd => for first in (0..count).step_by(LANES) {
+                let x = f64x8::from_slice(simd, &xs[first..][..8]).narrow(f64x8::from_slice(simd, &xs[first + 8..][..8]));
+                let y = f64x8::from_slice(simd, &ys[first..][..8]).narrow(f64x8::from_slice(simd, &ys[first + 8..][..8]));
+                let z = f64x8::from_slice(simd, &zs[first..][..8]).narrow(f64x8::from_slice(simd, &zs[first + 8..][..8]));
+                let east = (math::angle([x, y]) + 0.5) * CANVAS_WIDTH as f32;
+                let south = (-math::angle([length([x, y]), z]) + 0.25) * CANVAS_WIDTH as f32;
+                for (part, out) in [(east, &mut *xs), (south, &mut *ys)] {
+                    let (low, high) = part.widen();
+                    low.store_slice(&mut out[first..][..8]);
+                    high.store_slice(&mut out[first + 8..][..8]);
+                }
+            }),
+        }
+    }
+
+    /// Where a noise is read, for it to seem moved by some canvas units. On a sphere a push dies away toward the
+    /// poles, where east and south are every way at once.
+    #[inline(always)]
+    pub(super) fn pulled_back(&self, point: DVec3, by: DVec2) -> DVec3 {
+        match *self {
+            Self::Plane { viewport, .. } => point - (by * (viewport.extent.x / CANVAS_WIDTH)).extend(0.0),
+            Self::Sphere { radius } => {
+                let up @ DVec3 { x, y, z } = point / radius;
+                let east = dvec3(-y, x, 0.0);
+                let south = dvec3(z * x, z * y, z * z - 1.0);
+                let radians = by * (std::f64::consts::TAU / CANVAS_WIDTH);
+                let moved = up - radians.x * east - radians.y * south;
+                moved * (radius / moved.length())
+            }
+        }
+    }
+}
+
+fn map_from_turns(turns: DVec2) -> DVec2 {
+    MAP_EXTENT / 2.0 + dvec2(turns.x, -turns.y) * CANVAS_WIDTH
+}

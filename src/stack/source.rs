@@ -1,0 +1,108 @@
+//! A stack as a source, and how a source is built.
+
+use std::{cell::Cell, sync::Arc};
+
+use super::{Canvas, Input, SourcePlan, Stack};
+use crate::{
+    geometry::{Grid, Region, Size},
+    hash::even_point,
+    noise::{CHUNK_WIDTH, Domain, PointBlock},
+    source::{Patch, Points, Sites, Source, TileValues, Trace},
+};
+
+/// The rows of a grid that are taken at once, so that each layer's are still in cache when they are blended.
+const BAND_ROWS: usize = 64;
+
+impl SourcePlan {
+    /// It can be too slow for the window's own thread.
+    pub fn build(&self) -> Arc<dyn Source> {
+        self.build_from(&mut None)
+    }
+
+    /// Takes over whatever still holds of the last stack, and leaves the new one in its place.
+    pub fn build_from(&self, last: &mut Option<Arc<Stack>>) -> Arc<dyn Source> {
+        if let Some(noise) = self.lone_noise() {
+            *last = None;
+            return Arc::new(noise.build());
+        }
+        let mut stack = Stack::without_sea(self, last.as_deref());
+        let mut inputs = self.in_use().flat_map(|(_, layer)| layer.inputs()).chain([self.output]);
+        if let Some((sea, land)) = self.sea.zip(inputs.find(|input| matches!(input, Input::Land(_)))) {
+            stack.plan.output = Input::Sum(land.place());
+            stack.sea_level = sea.level(&stack);
+            stack.plan.output = self.output;
+        }
+        last.insert(Arc::new(stack)).clone()
+    }
+}
+
+impl Stack {
+    /// Hands over the rows of a patch with its output, for sites whose layers nobody keeps.
+    fn with_values(&self, sites: &Sites, take: impl FnOnce(&[f32])) {
+        thread_local! {
+            static SCRATCH: Cell<TileValues> = Cell::default();
+        }
+        let mut values = SCRATCH.take();
+        values.forget(|_| false);
+        let rows = values.heights.reset(sites.region, 0);
+        self.fill(sites, self.plan.output, &mut values.layers, None, rows);
+        take(rows);
+        SCRATCH.set(values);
+    }
+}
+
+impl Source for Stack {
+    fn sample(&self, point: [f64; 3]) -> f64 {
+        self.value(self.plan.output, point.into())
+    }
+
+    fn trace(&self, point: [f64; 3]) -> Trace {
+        self.explain(point.into())
+    }
+
+    fn fill_grid(&self, &Grid { axes, z, region }: &Grid, out: &mut [f32], stride: usize) {
+        for top in (0..region.height).step_by(BAND_ROWS) {
+            for left in (0..region.width).step_by(CHUNK_WIDTH) {
+                let region = region.rows(top, BAND_ROWS).columns(left, CHUNK_WIDTH);
+                self.with_values(&Sites { region, border: 0, points: Points::Grid { axes, z } }, |values| {
+                    for (row, values) in (top..).zip(values.chunks(Patch::STRIDE)) {
+                        out[row * stride + left..][..region.width].copy_from_slice(&values[..region.width]);
+                    }
+                });
+            }
+        }
+    }
+
+    fn fill_block(&self, block: &PointBlock, out: &mut [f32]) {
+        let region: Region = Size::new(out.len(), 1).whole();
+        let sites = Sites { region, border: 0, points: Points::Rows(&|_, row| row.clone_from(block)) };
+        self.with_values(&sites, |values| out.copy_from_slice(&values[..region.width]));
+    }
+
+    fn fill_tile(&self, sites: &Sites, values: &mut TileValues) {
+        if let Some(rows) = values.heights.reset_unless_held(sites.region, sites.border) {
+            self.fill(sites, self.plan.output, &mut values.layers, Some(&mut values.paints), rows);
+        }
+    }
+
+    /// What lies on the canvas is nowhere else, so then the canvas is what counts.
+    fn even_points(&self, count: usize) -> Vec<[f64; 3]> {
+        let noise = self.plan.in_use().find_map(|(_, layer)| layer.noise());
+        let domain = match (self.plan.canvas, noise) {
+            (Some(Canvas::Sphere { radius }), _) => Domain::Sphere { radius },
+            (None, Some(noise)) => noise.domain.scaled(1.0 / noise.frequency),
+            (_, noise) => noise.map_or(Domain::FLAT, |noise| noise.domain),
+        };
+        let mut points = domain.even_points(count);
+        if let Some(Canvas::Plane { viewport, .. }) = self.plan.canvas {
+            for (index, [x, y, _]) in points.iter_mut().enumerate() {
+                [*x, *y] = viewport.plane_from_uv(glam::DVec3::from(even_point(index)).truncate()).into();
+            }
+        }
+        points
+    }
+
+    fn after(self: Arc<Self>, seconds: f64) -> Arc<dyn Source> {
+        if seconds == 0.0 { self } else { Arc::new(self.later(seconds)) }
+    }
+}
