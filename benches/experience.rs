@@ -1,6 +1,7 @@
 //! What the window feels like: its own worker at 1920 by 1080, on all cores.
 //!
-//! Name parts to run only those. `soak` takes ten minutes, and runs only if it is named.
+//! Name parts to run only those. `soak` takes ten minutes, and runs only if it is named. `avx2` holds the
+//! kernels to that.
 
 mod common;
 
@@ -10,10 +11,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use common::{is_wanted, scene, seconds};
+use common::{is_wanted, level, scene, seconds};
 use noisefield::{
     Export, Progress, Scene,
-    bench_internals::{Frames, Live, Shown},
+    bench_internals::{Frames, Live, Shown, hold_to},
 };
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
@@ -103,7 +104,7 @@ fn presets() {
 /// The best of a few turns for each, in milliseconds.
 fn best_times(mut runs: Vec<Box<dyn FnMut() + '_>>) -> Vec<f64> {
     let mut best = vec![f64::MAX; runs.len()];
-    for _ in 0..12 {
+    for _ in 0..6 {
         for (run, best) in runs.iter_mut().zip(&mut best) {
             *best = best.min(1000.0 * seconds(run));
         }
@@ -123,6 +124,36 @@ fn dragging(scene: &Scene, key: &str, values: [&str; 2]) -> Box<dyn FnMut()> {
         scenes.reverse();
         frames.paint(&scenes[0]);
     })
+}
+
+/// Frames of 1920 pixels: exact, as drafts, and with only new colors.
+fn drafts() {
+    println!("preset           exact ms   draft ms  speed  error, levels   colors ms  speed");
+    for name in Scene::preset_names() {
+        let scene = scene(name, &format!("{FULL_HD} canvas.samples=1"));
+        if scene.get("mode").unwrap() == "\"flow\"" {
+            continue;
+        }
+        let [mut exact, mut draft] = [Frames::default(), Frames::default()];
+        let times = best_times(vec![
+            Box::new(|| exact.paint(&scene)),
+            Box::new(|| draft.draft(&scene)),
+            dragging(&scene, "color.dither", ["true", "false"]),
+        ]);
+        let squares = exact.pixels.iter().zip(&draft.pixels).flat_map(|(a, b)| {
+            let [a, b] = [a, b].map(|pixel| pixel.to_le_bytes());
+            [0, 1, 2].map(|channel| f64::from(a[channel].abs_diff(b[channel])).powi(2))
+        });
+        let error = (squares.sum::<f64>() / (3 * exact.pixels.len()) as f64).sqrt();
+        println!(
+            "{name:<17}{:>8.1}{:>11.1}{:>6.1}x{error:>15.2}{:>12.1}{:>6.1}x",
+            times[0],
+            times[1],
+            times[0] / times[1],
+            times[2],
+            times[0] / times[2]
+        );
+    }
 }
 
 fn layers() {
@@ -248,8 +279,16 @@ fn soak() {
 }
 
 fn main() {
-    let parts: [(&str, fn()); 5] =
-        [("presets", presets), ("layers", layers), ("scaling", scaling), ("load", under_load), ("png", png)];
+    hold_to(level().1);
+    eprintln!("On {}.", level().0);
+    let parts: [(&str, fn()); 6] = [
+        ("presets", presets),
+        ("drafts", drafts),
+        ("layers", layers),
+        ("scaling", scaling),
+        ("load", under_load),
+        ("png", png),
+    ];
     parts.into_iter().filter(|(name, _)| is_wanted(name)).for_each(|(_, run)| run());
     if std::env::args().any(|word| word == "soak") {
         soak();

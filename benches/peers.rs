@@ -1,19 +1,21 @@
 //! Us and other noise libraries, interleaved, on the same work. Each figure is the best of its runs.
+//!
+//! Name cases to run only those. `avx2` holds both us and quick-noise to that.
 
 mod common;
 
-use std::{hint::black_box, time::Instant};
+use std::{f64::consts::TAU, hint::black_box, time::Instant};
 
-use common::{is_wanted, scene, seconds};
+use common::{is_held_to_avx2, is_wanted, level, scene, seconds};
 use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
 use noise::{MultiFractal, NoiseFn};
 use noisefield::{
     Sampler,
-    bench_internals::{Frames, Swarms, levels, pool_at},
+    bench_internals::{Frames, Swarms, pool_at},
 };
 use quick_noise::{
-    BatchNoise, Fbm, Grid, Perlin,
-    simd::{SimdSliceIterExt, dispatch_simd},
+    BatchGenerator, BatchNoise, Cellular, Fbm, Grid, Perlin, Simplex, Value,
+    simd::{Arch, SimdSliceIterExt, dispatch_simd},
 };
 use rand::{RngExt, SeedableRng};
 
@@ -64,9 +66,49 @@ impl Work {
     }
 }
 
-/// quick-noise's grid mode is fastest in tiles, which then have to be copied into the picture.
+/// Work for quick-noise, on any instruction set.
+trait QuickWork {
+    fn run<A: Arch>(self);
+}
+
 #[dispatch_simd(A)]
-fn quick_grid(work: Work, [tile_width, tile_height]: [usize; 2], tile: &mut [f32], out: &mut [f32]) {
+fn at_its_best<W: QuickWork>(work: W) {
+    work.run::<A>();
+}
+
+fn quick(work: impl QuickWork) {
+    #[cfg(target_arch = "x86_64")]
+    if is_held_to_avx2() {
+        return fearless_simd::dispatch!(level().1, _simd => work.run::<quick_noise::simd::Avx2>());
+    }
+    at_its_best(work);
+}
+
+struct Tiled<'a>(Work, [usize; 2], &'a mut [f32], &'a mut [f32]);
+
+impl QuickWork for Tiled<'_> {
+    #[inline(always)]
+    fn run<A: Arch>(self) {
+        quick_grid::<A>(self.0, self.1, self.2, self.3);
+    }
+}
+
+struct Batch<'a, G>(G, usize, &'a [Vec<f32>; 3], &'a mut [f32]);
+
+impl<G: BatchGenerator<3>> QuickWork for Batch<'_, G> {
+    #[inline(always)]
+    fn run<A: Arch>(self) {
+        let Self(_, octaves, [x, y, z], out) = self;
+        BatchNoise::<3, Fbm, G>::builder(x.simd_iter::<A>(), y.simd_iter::<A>(), z.simd_iter::<A>())
+            .octaves(octaves)
+            .frequency(1.0)
+            .fill(out);
+    }
+}
+
+/// quick-noise's grid mode is fastest in tiles, which then have to be copied into the picture.
+#[inline(always)]
+fn quick_grid<A: Arch>(work: Work, [tile_width, tile_height]: [usize; 2], tile: &mut [f32], out: &mut [f32]) {
     let [width, height] = work.size;
     let frequency = (1.0 / work.wavelength) as f32;
     for top in (0..height).step_by(tile_height) {
@@ -98,43 +140,33 @@ fn quick_grid(work: Work, [tile_width, tile_height]: [usize; 2], tile: &mut [f32
     }
 }
 
-#[dispatch_simd(A)]
-fn quick_batch(octaves: usize, axes: &[Vec<f32>; 3], out: &mut [f32]) {
-    let [x, y, z] = axes;
-    BatchNoise::<3, Fbm, Perlin>::builder(x.simd_iter::<A>(), y.simd_iter::<A>(), z.simd_iter::<A>())
-        .octaves(octaves)
-        .frequency(1.0)
-        .fill(out);
-}
-
 /// Does the work once, and gives the seconds that it took. Contestants may share a name: the best counts.
 type Contestant<'a> = (String, Box<dyn FnMut() -> f64 + 'a>);
 
-/// Us on one thread, at the best level and at AVX2.
-fn ours<'a, T: Send + 'a>(prepare: impl Fn() -> T, work: impl Fn(&mut T) + Sync + Copy + 'a) -> Vec<Contestant<'a>> {
-    let chosen = levels().into_iter().enumerate().filter(|(rank, (name, _))| *rank == 0 || *name == "AVX2");
-    let contestant = |(rank, (name, level)): (usize, (&str, _))| -> Contestant<'a> {
-        let pool = pool_at(level, 1);
-        let mut state = prepare();
-        let name = if rank == 0 { "ours".into() } else { format!("ours with {name}") };
-        (name, Box::new(move || pool.install(|| seconds(|| work(&mut state)))))
-    };
-    chosen.map(contestant).collect()
+/// Us, on one thread.
+fn ours<'a, T: Send + 'a>(prepare: impl Fn() -> T, work: impl Fn(&mut T) + Sync + 'a) -> Vec<Contestant<'a>> {
+    let pool = pool_at(level().1, 1);
+    let mut state = prepare();
+    vec![("ours".into(), Box::new(move || pool.install(|| seconds(|| work(&mut state)))))]
 }
 
 fn quick_grids(work: Work) -> Vec<Contestant<'static>> {
     let contestant = |shape: [usize; 2]| -> Contestant {
         let mut tile = vec![0.0; shape[0] * shape[1]];
         let mut out = vec![0.0; work.area()];
-        ("quick-noise".into(), Box::new(move || seconds(|| quick_grid(work, shape, &mut tile, black_box(&mut out)))))
+        ("quick-noise".into(), Box::new(move || seconds(|| quick(Tiled(work, shape, &mut tile, black_box(&mut out))))))
     };
     [[256, 512], [256, 256], [128, 512], [512, 256]].map(contestant).into()
 }
 
-fn quick_batches(octaves: usize, points: &[[f64; 3]]) -> Vec<Contestant<'static>> {
+fn quick_batches(
+    basis: impl BatchGenerator<3> + Copy + 'static,
+    octaves: usize,
+    points: &[[f64; 3]],
+) -> Vec<Contestant<'static>> {
     let axes = [0, 1, 2].map(|axis| points.iter().map(|point| point[axis] as f32).collect());
     let mut out = vec![0.0; points.len()];
-    vec![("quick-noise".into(), Box::new(move || seconds(|| quick_batch(octaves, &axes, black_box(&mut out)))))]
+    vec![("quick-noise".into(), Box::new(move || seconds(|| quick(Batch(basis, octaves, &axes, black_box(&mut out))))))]
 }
 
 /// What most people use.
@@ -186,14 +218,60 @@ fn race(case: &str, items: usize, rival: &str, teams: Vec<Vec<Contestant>>) {
     println!("{case:<10} {} M/s; over {rival}: {ratio:.2}x", figures.join(", "));
 }
 
+/// Random points. Both of our hashes take part, and the better counts.
+fn scattered(case: &str, basis: &str, rival: impl BatchGenerator<3> + Copy + 'static) {
+    if !is_wanted(case) {
+        return;
+    }
+    let mut rng = rand_pcg::Pcg64::seed_from_u64(0);
+    let points: &[_] =
+        &(0..SLICE.area() / 4).map(|_| [(); 3].map(|()| rng.random_range(-4.0..4.0))).collect::<Vec<_>>();
+    let samplers = ["table", "integer"]
+        .map(|hash| Sampler::new(&scene("", &format!("noise.basis={basis} noise.hash={hash}"))).unwrap());
+    let mut teams: Vec<_> = samplers
+        .iter()
+        .map(|sampler| ours(|| vec![0.0; points.len()], |values| sampler.fill(points, values)))
+        .collect();
+    teams.push(quick_batches(rival, 6, points));
+    if basis == "perlin" {
+        teams.push(scalar_peers(SLICE, points));
+    }
+    race(case, points.len(), "quick-noise", teams);
+}
+
+/// `slice`, warped by two noises of three octaves. quick-noise's time is that of two grids and one batch.
+fn warped() {
+    let mut scene = SLICE.scene();
+    scene.set("noise.warp", "1").unwrap();
+    let mut batch = quick_batches(Perlin::default(), 6, &SLICE.points()).remove(0).1;
+    let mut grids = quick_grids(Work { octaves: 3, ..SLICE });
+    let quick = move || batch() + 2.0 * grids.iter_mut().map(|(_, run)| run()).fold(f64::MAX, f64::min);
+    let us = ours(Frames::default, |frames| frames.measure(&scene));
+    race("warped", SLICE.area(), "quick-noise", vec![us, vec![("quick-noise".into(), Box::new(quick))]]);
+}
+
+/// A planet's map. quick-noise is handed the points, which we also have to find.
+fn sphere() {
+    let scene = scene("", "mode=planet planet.projection=equirectangular canvas.width=1024 canvas.height=512");
+    let point = |index: usize| {
+        let lon = TAU * ((index % 1024) as f64 + 0.5) / 1024.0;
+        let from_pole = TAU * ((index / 1024) as f64 + 0.5) / 1024.0;
+        [from_pole.sin() * lon.cos(), from_pole.sin() * lon.sin(), from_pole.cos()]
+    };
+    let points: Vec<_> = (0..1024 * 512).map(point).collect();
+    let us = ours(Frames::default, |frames| frames.measure(&scene));
+    race("sphere", points.len(), "quick-noise", vec![us, quick_batches(Perlin::default(), 6, &points)]);
+}
+
 fn main() {
-    eprintln!("Millions of samples or particles a second. Ours runs on {}.", levels()[0].0);
+    eprintln!("Millions of samples or particles a second. Ours runs on {}.", level().0);
     let cases = [("plane", PLANE), ("slice", SLICE), ("panned", PANNED), ("deep", Work { octaves: 10, ..SLICE })];
     for (case, work) in cases.into_iter().filter(|(case, _)| is_wanted(case)) {
         let scene = &work.scene();
         let points = work.points();
         // quick-noise's grid mode drops octaves that are finer than a pixel.
-        let quick = if case == "deep" { quick_batches(work.octaves, &points) } else { quick_grids(work) };
+        let quick =
+            if case == "deep" { quick_batches(Perlin::default(), work.octaves, &points) } else { quick_grids(work) };
         race(
             case,
             work.area(),
@@ -201,13 +279,15 @@ fn main() {
             vec![ours(Frames::default, |frames| frames.measure(scene)), quick, scalar_peers(work, &points)],
         );
     }
-    if is_wanted("scattered") {
-        let mut rng = rand_pcg::Pcg64::seed_from_u64(0);
-        let points: &[_] =
-            &(0..SLICE.area()).map(|_| [(); 3].map(|()| rng.random_range(-4.0..4.0))).collect::<Vec<_>>();
-        let sampler = &Sampler::new(&SLICE.scene()).unwrap();
-        let us = ours(|| vec![0.0; points.len()], |values| sampler.fill(points, values));
-        race("scattered", points.len(), "quick-noise", vec![us, quick_batches(6, points), scalar_peers(SLICE, points)]);
+    scattered("scattered", "perlin", Perlin::default());
+    scattered("value", "value", Value::default());
+    scattered("simplex", "simplex", Simplex::default());
+    scattered("worley", "worley", Cellular::default());
+    if is_wanted("warped") {
+        warped();
+    }
+    if is_wanted("sphere") {
+        sphere();
     }
     if is_wanted("frame") {
         let work = Work { size: [1920, 1080], ..PANNED };
@@ -232,7 +312,7 @@ fn main() {
                 "welcome",
                 &format!("{full_hd} flow.particles=200000 flow.edges=respawn flow.fade=30 flow.lifetime=60"),
             );
-            let pool = pool_at(levels()[0].1, threads);
+            let pool = pool_at(level().1, threads);
             let mut frames = Frames::default();
             let mut step = 0;
             let frame = move || {

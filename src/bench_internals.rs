@@ -5,7 +5,7 @@ use std::sync::mpsc;
 
 use glam::{DVec2, Vec2};
 
-pub use crate::simd::{levels, pool_at};
+pub use crate::simd::{hold_to, levels, pool_at};
 use crate::{
     flow::{Field, FlowPlan, InkLayer, Particles, Pen, Stroke, draw_plainly},
     geometry::Size,
@@ -30,21 +30,29 @@ impl Frames {
         Self { renderer: Renderer::keeping_values(), ..Self::default() }
     }
 
-    fn prepare(&mut self, scene: &Scene) -> Size {
-        let size = scene.canvas.size();
-        self.renderer.prepare(&Plan::of(scene), size, size.whole(), Edits::Bend);
+    fn prepare(&mut self, plan: &Plan, size: Size) {
+        self.renderer.prepare(plan, size, size.whole(), Edits::Bend);
         self.renderer.advance(&mut |_| false, &|| false);
-        size
     }
 
     pub fn measure(&mut self, scene: &Scene) {
-        let size = self.prepare(scene);
+        let size = scene.canvas.size();
+        self.prepare(&Plan::of(scene), size);
         self.values.resize(size.area(), 0.0);
         self.renderer.measure(size.whole(), &mut self.values, &|| false);
     }
 
+    /// As the window paints a frame in motion.
+    pub fn draft(&mut self, scene: &Scene) {
+        self.paint_plan(&Plan::of(scene).draft(), scene.canvas.size());
+    }
+
     pub fn paint(&mut self, scene: &Scene) {
-        let size = self.prepare(scene);
+        self.paint_plan(&Plan::of(scene), scene.canvas.size());
+    }
+
+    fn paint_plan(&mut self, plan: &Plan, size: Size) {
+        self.prepare(plan, size);
         self.pixels.resize(size.area(), 0);
         self.renderer.paint(size.whole(), &mut self.pixels, Alpha::Premultiplied, &|| false);
     }

@@ -1,6 +1,7 @@
 //! Sizes, and the maps between pixels, canvas units and noise units.
 
 use glam::{DVec2, dvec2};
+use kurbo::{Line, ParamCurveNearest};
 
 /// The canvas is this many units wide, whatever its pixels.
 pub const CANVAS_WIDTH: f64 = 1000.0;
@@ -153,4 +154,25 @@ impl Viewport {
 pub fn smoothstep(fraction: f64) -> f64 {
     let t = fraction.clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
+}
+
+/// Douglas and Peucker's method: keep the point that strays most from the chord, and repeat on
+/// either side of it.
+pub fn simplified(points: &[DVec2], tolerance: f64) -> Vec<DVec2> {
+    let mut kept = vec![points[0]];
+    let mut pending = vec![(0, points.len() - 1)];
+    while let Some((first, last)) = pending.pop() {
+        let strays =
+            (first + 1..last).map(|index| (index, distance_to_segment(points[index], points[first], points[last])));
+        match strays.max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((farthest, stray)) if stray > tolerance => pending.extend([(farthest, last), (first, farthest)]),
+            _ => kept.push(points[last]),
+        }
+    }
+    kept
+}
+
+fn distance_to_segment(point: DVec2, from: DVec2, to: DVec2) -> f64 {
+    let segment = Line::new((from.x, from.y), (to.x, to.y));
+    segment.nearest((point.x, point.y).into(), 0.0).distance_sq.sqrt()
 }

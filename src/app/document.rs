@@ -131,9 +131,13 @@ impl Document {
         Selection { place: self.selection.place.min(count), is_alone: self.selection.is_alone && count > 0 }
     }
 
-    pub fn edit_layers(&mut self, edit: LayerEdit) -> Result<()> {
+    /// Says what else had to change, if anything did.
+    pub fn edit_layers(&mut self, edit: LayerEdit) -> Result<Option<&'static str>> {
+        let color = self.scene.color.clone();
         self.selection = self.selection();
-        self.play_if_it_sets_moving(|document| edits::apply(&mut document.scene, &mut document.selection, edit))
+        self.play_if_it_sets_moving(|document| edits::apply(&mut document.scene, &mut document.selection, edit))?;
+        Ok((color != self.scene.color)
+            .then_some("The picture now has the colors and the scale of a map. Undo brings your own back."))
     }
 
     /// Into the layer at a place, or else into a new one of this name.

@@ -36,7 +36,7 @@ impl Folders {
     }
 
     /// Those of the scene in the state. Each is written once, and not with every edit.
-    fn images(&self) -> PathBuf {
+    pub fn images(&self) -> PathBuf {
         self.data.join("images")
     }
 

@@ -38,6 +38,7 @@ impl Store {
         let found = if path.exists() { saved_state::read(&folders) } else { Ok(Default::default()) };
         let complaint = found.as_ref().err().map(|error| {
             let aside = fresh_path(&folders.data, "state-unreadable", "toml", &[]);
+            _ = fs::rename(folders.images(), aside.with_extension("images"));
             let kept = if fs::rename(&path, &aside).is_ok() { &aside } else { &path };
             Error::invalid(format!("The saved state could not be read ({error}). It is kept as {}", kept.display()))
         });

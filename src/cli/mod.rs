@@ -121,10 +121,16 @@ impl Source {
                 warn(&format!("{path}: {note}"));
             }
         }
+        let earlier = scene.clone();
         later.into_iter().try_for_each(|(key, value)| scene.set(key, value))?;
         for font in &self.font {
             let (layer, path) = split_at_equals(font, "--font takes NAME=FILE, such as title=serif.ttf")?;
             scene.set_font(layer, path)?;
+        }
+        for name in scene.lost_fonts(&earlier) {
+            warn(&format!(
+                "{name} is now in our own typeface, because a scene holds no font; --font sets it in another"
+            ));
         }
         if let Some(path) = &self.palette {
             scene

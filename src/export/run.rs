@@ -9,6 +9,7 @@ use std::{
 use super::effort;
 use crate::{
     error::Result,
+    flow::Marks,
     geometry::{Region, Size},
     plan::Plan,
     progress::{Abort, Progress},
@@ -42,7 +43,12 @@ pub struct Run<'a> {
 
 /// The runs of rows whose ink is held at once.
 fn parts(plan: &Plan, size: Size) -> impl Iterator<Item = Region> {
-    let count = if plan.flow.is_some() { size.area().div_ceil(INK_PIXELS) } else { 1 };
+    let count = match plan.flow.as_ref().map(|flow| flow.marks) {
+        Some(Marks::Trails(_)) => size.area().div_ceil(INK_PIXELS),
+        // Lines take room of their own, and are traced only once for all the parts.
+        Some(Marks::Lines(_)) => size.area().div_ceil(INK_PIXELS / 2),
+        None => 1,
+    };
     let rows = size.height.div_ceil(count);
     (0..size.height).step_by(rows).map(move |top| size.whole().rows(top, rows))
 }

@@ -42,12 +42,16 @@ impl Streamline {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Mark {
-    place: DVec2,
-    line: u32,
-    /// Its signed count of strides from the line's seed.
-    stride: i32,
+/// The points of all lines, in a list for each square of one spacing a side.
+#[derive(Default)]
+struct Marks {
+    /// For each square its newest mark, and for each mark the one before it. Marks count from 1, and 0 is none.
+    newest: Vec<u32>,
+    earlier: Vec<u32>,
+    /// Half the size of the lines' own points, which settle the few close calls.
+    rough_places: Vec<Vec2>,
+    /// For each line, its first mark and the place of that one among its points.
+    starts: Vec<(u32, u32)>,
 }
 
 /// Traces all the lines of a field, with any number of pauses.
@@ -57,8 +61,11 @@ pub struct Tracer {
     stride: f64,
     /// The top left and bottom right of the area that lines keep to.
     bounds: [DVec2; 2],
-    /// The points of all lines, by squares of one spacing a side.
-    cells: Vec<Vec<Mark>>,
+    marks: Marks,
+    /// The line that is growing, in the order of its marks: its seed, backward, and then forward.
+    growing: Vec<DVec2>,
+    /// How many of them are behind the seed, once that is known.
+    behind: usize,
     cells_per_unit: f64,
     columns: usize,
     rows: usize,
@@ -78,7 +85,9 @@ impl Tracer {
             plan,
             stride: (plan.spacing / 4.0).min(2.0),
             bounds: [DVec2::splat(plan.margin), canvas - plan.margin],
-            cells: vec![Vec::new(); columns * rows],
+            marks: Marks { newest: vec![0; columns * rows], ..Marks::default() },
+            growing: Vec::new(),
+            behind: 0,
             cells_per_unit,
             columns,
             rows,
@@ -115,13 +124,16 @@ impl Tracer {
                 if pause() {
                     return false;
                 }
-            } else if self.swept < self.cells.len() {
+            } else if self.swept < self.marks.newest.len() {
                 // Growing sideways may not have reached every place.
                 let cell = dvec2((self.swept % self.columns) as f64, (self.swept / self.columns) as f64);
                 self.try_line((cell + 0.5) * self.plan.spacing);
                 self.swept += 1;
+                if self.swept.is_multiple_of(256) && pause() {
+                    return false;
+                }
             } else {
-                self.cells = Vec::new();
+                self.marks = Marks::default();
                 return true;
             }
         }
@@ -141,20 +153,35 @@ impl Tracer {
         cell.y as usize * self.columns + cell.x as usize
     }
 
-    /// Whether a place is in bounds, with no mark within `radius` that `blocks` it.
-    fn is_free(&self, place: DVec2, radius: f64, blocks: impl Fn(&Mark, f64) -> bool) -> bool {
+    /// Whether a place is in bounds, with no mark within `radius` that `blocks` it. That is asked
+    /// only of the growing line, by the number of its point.
+    fn is_free(&self, place: DVec2, radius: f64, blocks: impl Fn(usize, f64) -> bool) -> bool {
         if !(place.cmpge(self.bounds[0]) & place.cmple(self.bounds[1])).all() {
             return false;
         }
         let first = (place - radius) * self.cells_per_unit;
         let last = (place + radius) * self.cells_per_unit;
         let columns = first.x as usize..(last.x as usize + 1).min(self.columns);
+        let rough_place = place.as_vec2();
+        // An f32 is within a thousandth of a unit, on the tallest canvas.
+        let [surely_within, maybe_within] = [-0.004, 0.004].map(|doubt| (radius as f32 + doubt).powi(2));
+        let first_growing = self.marks.earlier.len() - self.growing.len();
         for row in first.y as usize..(last.y as usize + 1).min(self.rows) {
-            for marks in &self.cells[row * self.columns..][columns.clone()] {
-                for mark in marks {
-                    let squared = mark.place.distance_squared(place);
-                    if squared < radius * radius && blocks(mark, squared.sqrt()) {
+            for &newest in &self.marks.newest[row * self.columns..][columns.clone()] {
+                let mut next = newest as usize;
+                while let Some(mark) = next.checked_sub(1) {
+                    next = self.marks.earlier[mark] as usize;
+                    let roughly = self.marks.rough_places[mark].distance_squared(rough_place);
+                    if roughly < surely_within && mark < first_growing {
                         return false;
+                    }
+                    if roughly < maybe_within {
+                        let own = mark.checked_sub(first_growing);
+                        let squared =
+                            own.map_or_else(|| self.place_of(mark), |own| self.growing[own]).distance_squared(place);
+                        if squared < radius * radius && own.is_none_or(|own| blocks(own, squared.sqrt())) {
+                            return false;
+                        }
                     }
                 }
             }
@@ -162,14 +189,25 @@ impl Tracer {
         true
     }
 
+    /// Of a mark of a finished line.
+    fn place_of(&self, mark: usize) -> DVec2 {
+        let line = self.marks.starts.partition_point(|&(first, _)| first as usize <= mark) - 1;
+        let (first, behind) = self.marks.starts[line];
+        let number = mark - first as usize;
+        self.lines[line].points[(behind as usize).checked_sub(number).unwrap_or(number)]
+    }
+
     fn heading(&self, place: DVec2) -> Option<DVec2> {
         let velocity = self.field.velocity(place);
         (velocity.length() > 1e-9).then(|| direction(velocity))
     }
 
-    fn mark(&mut self, place: DVec2, stride: i32) {
+    fn mark(&mut self, place: DVec2) {
         let cell = self.cell_of(place);
-        self.cells[cell].push(Mark { place, line: self.lines.len() as u32, stride });
+        let Marks { newest, earlier, rough_places, .. } = &mut self.marks;
+        earlier.push(std::mem::replace(&mut newest[cell], earlier.len() as u32 + 1));
+        rough_places.push(place.as_vec2());
+        self.growing.push(place);
     }
 
     fn try_line(&mut self, seed: DVec2) {
@@ -177,51 +215,55 @@ impl Tracer {
             return;
         }
         let most_strides = (self.plan.length / self.stride) as usize;
-        self.mark(seed, 0);
-        let mut points = self.grow(seed, -1, most_strides / 2);
-        points.reverse();
-        let left_over = most_strides - points.len();
-        points.push(seed);
-        points.extend(self.grow(seed, 1, left_over));
+        self.mark(seed);
+        self.behind = usize::MAX;
+        self.grow(seed, -1, most_strides / 2);
+        self.behind = self.growing.len() - 1;
+        self.grow(seed, 1, most_strides - self.behind);
 
         // Stubs would only be specks.
         let longest_stub = ((2.0 * self.plan.spacing / self.stride) as usize).min(most_strides / 2).max(1);
-        if points.len() > longest_stub {
+        if self.growing.len() > longest_stub {
+            let mut points = self.growing.clone();
+            points[..=self.behind].reverse();
+            self.marks.starts.push(((self.marks.earlier.len() - points.len()) as u32, self.behind as u32));
             let shade = self.shade(seed, &points);
             self.lines.push(Streamline { points, shade });
-        } else {
-            for point in points {
-                let cell = self.cell_of(point);
-                self.cells[cell].pop();
-            }
+            self.growing.clear();
+        }
+        while let Some(point) = self.growing.pop() {
+            let cell = self.cell_of(point);
+            self.marks.newest[cell] = self.marks.earlier.pop().expect("each point has a mark");
+            self.marks.rough_places.pop();
         }
     }
 
+    /// The signed count of strides from the seed to a point of the growing line.
+    fn strides_to(&self, number: usize) -> i32 {
+        if number <= self.behind { -(number as i32) } else { (number - self.behind) as i32 }
+    }
+
     /// Follows the field forward or, with `sign` -1, backward.
-    fn grow(&mut self, seed: DVec2, sign: i32, most_strides: usize) -> Vec<DVec2> {
+    fn grow(&mut self, seed: DVec2, sign: i32, most_strides: usize) {
         let length = self.stride * f64::from(sign);
-        let mut points = Vec::new();
         let mut place = seed;
         let mut before = self.heading(seed).unwrap_or_default();
-        while points.len() < most_strides {
+        for count in 1..=most_strides as i32 {
             // The last stride's heading finds this one's midpoint well enough, and saves reading the field twice.
             let Some(heading) = self.heading(place + before * (length / 2.0)) else { break };
             let next = place + heading * length;
-            let stride = sign * (points.len() as i32 + 1);
+
             // The line's own points count only once it has curled back toward them.
-            let blocks = |mark: &Mark, gap: f64| {
-                let strides_apart = f64::from((mark.stride - stride).abs());
-                mark.line != self.lines.len() as u32 || gap < 0.7 * self.stride * strides_apart
+            let blocks = |number: usize, gap: f64| {
+                gap < 0.7 * self.stride * f64::from((self.strides_to(number) - sign * count).abs())
             };
             if heading.dot(before) < SHARPEST_TURN || !self.is_free(next, CLOSEST * self.plan.spacing, blocks) {
                 break;
             }
-            self.mark(next, stride);
-            points.push(next);
+            self.mark(next);
             place = next;
             before = heading;
         }
-        points
     }
 
     fn shade(&self, seed: DVec2, points: &[DVec2]) -> f64 {

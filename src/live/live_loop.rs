@@ -1,7 +1,7 @@
 //! Turns the newest request into frames, a tick at a time. It has no thread and no clock.
 //!
-//! A request first gets a draft, which is as coarse as it must be to arrive in time. If that was not
-//! exact, the exact picture follows once the hand rests. A scene with several samples to a pixel gets those last.
+//! A request first gets a draft, which has nearly the exact values, and is as coarse as it must be to arrive in time.
+//! If that was not exact, the exact picture follows once the hand rests. A scene's further samples come last.
 
 use std::sync::{
     Arc,
@@ -104,6 +104,9 @@ impl<B: FrameBuffer> LiveLoop<B> {
         };
         let mut plan = Solo::plan(request.solo, &request.scene);
         let lacks_samples = self.next != Next::Smooth && std::mem::replace(&mut plan.samples, 1) > 1;
+        if self.next == Next::Draft {
+            plan = plan.draft();
+        }
         let size = self.size_for(&plan, request.size, deadline);
 
         let may_sketch = self.next == Next::Draft && self.has_unshown_edit && plan.flow.is_some();
@@ -123,7 +126,7 @@ impl<B: FrameBuffer> LiveLoop<B> {
 
         let buffer = self.paint(size, redone, deadline)?;
         let is_complete = inked == Inked::All;
-        let is_sharp = size == request.size && !self.is_sketching;
+        let is_sharp = size == request.size && !self.is_sketching && !self.renderer.has_drafts();
         let is_exact = is_sharp && !lacks_samples;
         if is_complete || self.is_sketching {
             self.next = match (is_sharp, is_exact) {
@@ -219,7 +222,7 @@ impl<B: FrameBuffer> LiveLoop<B> {
             return Some(buffer);
         }
         if redone.values {
-            if !redone.has_kept_layers {
+            if is_draft && !redone.has_kept_layers {
                 self.pace.note(size, took());
             }
             self.is_slow_to_recolor &= !redone.source;

@@ -76,7 +76,9 @@ fn samples_come_last_and_leave_the_kept_layers_alone() {
     let island = scene("island", &format!("{SMALL} canvas.samples=3"));
     let mut driver = Driver::default();
     let draft = driver.first_frame(request(&island));
-    assert!(bytes(&draft) == pixels(&with(island.clone(), "canvas.samples", 1)) && !draft.info.is_exact);
+    let sharp = driver.tick().unwrap();
+    assert!(bytes(&sharp) == pixels(&with(island.clone(), "canvas.samples", 1)));
+    assert!(bytes(&draft) != bytes(&sharp) && !draft.info.is_exact && !sharp.info.is_exact);
     assert_eq!(driver.live.next(), Next::SmoothAfterRest);
     assert!(bytes(&driver.last_frame()) == pixels(&island));
 
@@ -123,7 +125,8 @@ fn an_edit_redoes_the_stages_that_read_its_key() {
         driver.settle_on(&before);
         let frame = driver.first_frame(request(&after));
         assert_eq!(frame.info.redone, right, "{key}");
-        assert!(bytes(&frame) == pixels(&after), "{key}");
+        let exact = if frame.info.is_exact { frame } else { driver.last_frame() };
+        assert!(bytes(&exact) == pixels(&after), "{key}");
     }
 }
 

@@ -2,22 +2,26 @@
 
 use std::{
     fmt,
+    fs::File,
     hash::{DefaultHasher, Hash, Hasher},
-    io::{BufRead, Cursor, Seek},
+    io::{BufReader, Cursor},
     path::Path,
     sync::Arc,
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use glam::{DVec2, Vec4};
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, imageops::FilterType};
+use image::{DynamicImage, ImageFormat, imageops::FilterType};
 
+use super::decode::decode;
 use crate::{
     error::{Error, Result},
     geometry::Size,
 };
 
 pub const MAX_IMAGE_SIDE: usize = 2048;
+/// In base64 this still fits in a scene. Only grain in 16 bits takes more.
+const MOST_BYTES: usize = 21_000_000;
 const MOST_MEGAPIXELS: u64 = 200;
 /// The weights of red, green and blue in Rec. 709.
 const LUMA: glam::Vec3 = glam::vec3(0.2126, 0.7152, 0.0722);
@@ -63,31 +67,37 @@ impl fmt::Debug for Image {
 impl Image {
     /// Any picture, made fit to store. Says so if it had to be shrunk.
     pub fn open(path: &Path) -> Result<(Self, Option<String>)> {
-        Self::take(decode(ImageReader::open(path)?, |size| {
+        let (picture, changed) = decode(BufReader::new(File::open(path)?), |size| {
             let is_too_large = size.area() as u64 > MOST_MEGAPIXELS * 1_000_000;
             is_too_large.then(|| format!("over the limit of {MOST_MEGAPIXELS} megapixels"))
-        })?)
+        })?;
+        let (image, shrunk) = Self::take(picture)?;
+        Ok((image, changed.into_iter().chain(shrunk).reduce(|first, second| format!("{first}, and {second}"))))
     }
 
     /// A PNG holds it exactly, which no decoder of a JPEG promises, and leaves out where a photo was taken.
     pub fn take(mut picture: DynamicImage) -> Result<(Self, Option<String>)> {
-        let side = MAX_IMAGE_SIDE as u32;
         let [width, height] = [picture.width(), picture.height()];
-        let note = (width.max(height) > side).then(|| {
-            picture = picture.resize(side, side, FilterType::Triangle);
-            format!("the picture was shrunk from {width}x{height} to {}x{}", picture.width(), picture.height())
-        });
-        if matches!(picture, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_)) {
-            picture = picture.into_rgba16().into();
+        let mut side = MAX_IMAGE_SIDE as u32;
+        loop {
+            if picture.width().max(picture.height()) > side {
+                picture = shrunk(picture, side);
+            }
+            let mut file = Cursor::new(Vec::new());
+            picture.write_to(&mut file, ImageFormat::Png).map_err(Error::system)?;
+            if file.get_ref().len() <= MOST_BYTES {
+                let note =
+                    format!("the picture was shrunk from {width}x{height} to {}x{}", picture.width(), picture.height());
+                let note = (width.max(height) > side).then_some(note);
+                return Ok((Self::stored(file.into_inner(), picture), note));
+            }
+            side = side * 7 / 8;
         }
-        let mut file = Cursor::new(Vec::new());
-        picture.write_to(&mut file, ImageFormat::Png).map_err(Error::system)?;
-        Ok((Self::stored(file.into_inner(), picture), note))
     }
 
     /// The bytes of a picture that is fit to store already.
     pub fn from_file(file: Vec<u8>) -> Result<Self> {
-        let picture = decode(ImageReader::new(Cursor::new(&file)), |size| {
+        let (picture, _) = decode(Cursor::new(&file), |size| {
             let is_too_large = size.width.max(size.height) > MAX_IMAGE_SIDE;
             is_too_large.then(|| format!("over {MAX_IMAGE_SIDE} a side; --image or the window would shrink it"))
         })?;
@@ -149,25 +159,20 @@ impl Image {
     }
 }
 
-/// Upright. `objection` sees the size before any pixel is read.
-fn decode(
-    reader: ImageReader<impl BufRead + Seek>,
-    objection: impl Fn(Size) -> Option<String>,
-) -> Result<DynamicImage> {
-    let unreadable = |error: ImageError| {
-        let cause = error.to_string();
-        let cause = cause.lines().next().unwrap_or_default().trim_end_matches('.');
-        Error::invalid(format!("this is not a whole PNG, JPEG, WebP or TIFF picture ({cause})"))
-    };
-    let mut reader = reader.with_guessed_format()?;
-    reader.no_limits();
-    let mut decoder = reader.into_decoder().map_err(unreadable)?;
-    let (width, height) = decoder.dimensions();
-    if let Some(objection) = objection(Size::new(width as usize, height as usize)) {
-        return Err(Error::invalid(format!("the picture is {width}x{height}, which is {objection}")));
+/// The colors of clear pixels must not bleed into the others.
+fn shrunk(picture: DynamicImage, side: u32) -> DynamicImage {
+    if !picture.has_alpha() {
+        return picture.resize(side, side, FilterType::Triangle);
     }
-    let orientation = decoder.orientation().map_err(unreadable)?;
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
-    picture.apply_orientation(orientation);
-    Ok(picture)
+    let is_deep = picture.as_flat_samples_u16().is_some();
+    let scaled = |picture: DynamicImage, factor: fn(f32) -> f32| {
+        let mut pixels = picture.into_rgba16();
+        for pixel in pixels.pixels_mut() {
+            let factor = factor(f32::from(pixel[3]) / 65_535.0);
+            pixel.0[..3].iter_mut().for_each(|level| *level = (f32::from(*level) * factor).round() as u16);
+        }
+        DynamicImage::from(pixels)
+    };
+    let small = scaled(scaled(picture, |alpha| alpha).resize(side, side, FilterType::Triangle), f32::recip);
+    if is_deep { small } else { small.into_rgba8().into() }
 }

@@ -1,6 +1,7 @@
 //! What users bring into a scene: pictures, drawings and text. Each is stored in a form of our own
 //! choosing, so that it draws alike with any font, file or library.
 
+mod decode;
 mod image;
 mod outline;
 mod svg;

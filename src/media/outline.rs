@@ -133,7 +133,7 @@ fn flatten(path: &BezPath, tolerance: f64) -> Result<Vec<Line>> {
 }
 
 /// Each is closed.
-pub(super) fn subpaths(path: &BezPath) -> impl Iterator<Item = BezPath> {
+fn subpaths(path: &BezPath) -> impl Iterator<Item = BezPath> {
     let pieces = path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
     pieces.map(|elements| {
         elements.iter().copied().filter(|it| *it != PathEl::ClosePath).chain([PathEl::ClosePath]).collect()

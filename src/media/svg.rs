@@ -1,24 +1,39 @@
-//! The silhouette of an SVG drawing: all that it fills and strokes, as one outline.
+//! The silhouette of an SVG drawing: all that it fills and strokes, less what it paints over in the color of its paper.
 
-use kurbo::{BezPath, ParamCurve, Point, Shape};
+use i_overlay::{
+    core::{fill_rule::FillRule, overlay_rule::OverlayRule},
+    float::{simplify::SimplifyShape, single::SingleFloatOverlay},
+};
+use kurbo::{BezPath, PathEl, Point, Rect};
 use usvg::{
-    FillRule, Group, ImageHrefResolver, Node, Options, Paint, Resolvers, Tree,
+    Color, Group, ImageHrefResolver, Node, Options, Paint, Resolvers, Tree,
     tiny_skia_path::{self, PathSegment},
 };
 
-use super::{
-    Outline,
-    outline::{MAX_PATH_BYTES, subpaths},
-};
+use super::Outline;
 use crate::error::{Error, Result};
 
-/// Finding the holes compares each contour with every other.
-const MOST_CONTOURS: usize = 4000;
+const MOST_POINTS: usize = 120_000;
+/// Each change between ink and paper goes over the whole silhouette.
+const MOST_CHANGES: usize = 400;
+/// Curves become edges to within this fraction of the drawing.
+const TOLERANCE: f64 = 5e-5;
 
-/// One fill or stroke. Its contours wind once around its inside.
+/// Closed, and wound once around the inside.
+type Contours = Vec<Vec<[f64; 2]>>;
+
+/// One fill or stroke.
 struct Mark {
-    path: BezPath,
-    is_white: bool,
+    contours: Contours,
+    /// `None` for a gradient or a pattern.
+    color: Option<Color>,
+}
+
+struct Drawing {
+    marks: Vec<Mark>,
+    points: usize,
+    tolerance: f64,
+    has_clips: bool,
 }
 
 /// Says so if something had to be left out.
@@ -28,116 +43,113 @@ pub fn read(bytes: &[u8]) -> Result<(Outline, Option<String>)> {
         ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };
     let tree = Tree::from_data(bytes, &Options::default(), &Resolvers { image_href })
         .map_err(|error| Error::invalid(format!("this is not a readable SVG ({error})")))?;
-    let mut marks = Vec::new();
-    collect(tree.root(), &mut marks, &mut Allowance { contours: MOST_CONTOURS, elements: MAX_PATH_BYTES / 10 })?;
+    let side = tree.root().abs_stroke_bounding_box().map_or(0.0, |bounds| bounds.width().max(bounds.height()));
+    let tolerance = TOLERANCE * f64::from(side).max(1e-6);
+    let mut drawing = Drawing { marks: Vec::new(), points: 0, tolerance, has_clips: false };
+    drawing.collect(tree.root())?;
 
     let has = |tag: &[u8]| bytes.windows(tag.len()).any(|window| window == tag);
-    let note =
-        (has(b"<text") || has(b"<image")).then_some("its text and pictures are left out; convert text to paths first");
-    let silhouette = merged(marks);
+    let note = if has(b"<text") || has(b"<image") {
+        Some("its text and pictures are left out; convert text to paths first")
+    } else {
+        drawing.has_clips.then_some("its clips and masks are ignored")
+    };
+    let page = Rect::new(0.0, 0.0, tree.size().width().into(), tree.size().height().into());
+    let silhouette = silhouette(&drawing.marks, page)?;
     if silhouette.is_empty() {
-        return Err(Error::invalid(format!(
-            "this SVG has no shapes{}",
-            note.map(|note| format!(": {note}")).unwrap_or_default()
-        )));
+        let why = note.map(|note| format!(": {note}")).unwrap_or_default();
+        return Err(Error::invalid(format!("this SVG has no shapes{why}")));
     }
-    Ok((Outline::from_path(&silhouette)?, note.map(Into::into)))
+    Ok((Outline::from_path(&as_path(&silhouette))?, note.map(Into::into)))
 }
 
-/// What is left of the limits.
-struct Allowance {
-    contours: usize,
-    elements: usize,
+fn too_intricate() -> Error {
+    Error::invalid(format!(
+        "this SVG has over {MOST_POINTS} points, or over {MOST_CHANGES} changes between ink and paper; simplify it"
+    ))
 }
 
-impl Allowance {
-    fn spend(&mut self, path: &BezPath) -> Result<()> {
-        let left =
-            self.contours.checked_sub(subpaths(path).count()).zip(self.elements.checked_sub(path.elements().len()));
-        let refusal =
-            || Error::invalid(format!("this SVG is too intricate: it may have {MOST_CONTOURS} contours; simplify it"));
-        (self.contours, self.elements) = left.ok_or_else(refusal)?;
+impl Drawing {
+    fn collect(&mut self, group: &Group) -> Result<()> {
+        self.has_clips |= group.clip_path().is_some() || group.mask().is_some();
+        group.children().iter().try_for_each(|node| match node {
+            Node::Group(inner) if inner.opacity().get() > 0.0 => self.collect(inner),
+            Node::Path(path) if path.is_visible() => self.add(path),
+            _ => Ok(()),
+        })
+    }
+
+    fn add(&mut self, path: &usvg::Path) -> Result<()> {
+        let fill = path.fill().filter(|fill| fill.opacity().get() > 0.0).map(|fill| {
+            let rule = if fill.rule() == usvg::FillRule::EvenOdd { FillRule::EvenOdd } else { FillRule::NonZero };
+            (path.data().clone(), fill.paint(), rule)
+        });
+        let stroke = path.stroke().filter(|stroke| stroke.opacity().get() > 0.0).and_then(|stroke| {
+            Some((path.data().stroke(&stroke.to_tiny_skia(), 100.0)?, stroke.paint(), FillRule::NonZero))
+        });
+        for (shape, paint, rule) in fill.into_iter().chain(stroke) {
+            let Some(shape) = shape.transform(path.abs_transform()) else { continue };
+            let contours = flattened(&shape, self.tolerance);
+            self.points += contours.iter().map(Vec::len).sum::<usize>();
+            if self.points > MOST_POINTS {
+                return Err(too_intricate());
+            }
+            let color = if let Paint::Color(color) = paint { Some(*color) } else { None };
+            self.marks.push(Mark { contours: contours.simplify_shape(rule).concat(), color });
+        }
         Ok(())
     }
 }
 
-fn collect(group: &Group, marks: &mut Vec<Mark>, allowance: &mut Allowance) -> Result<()> {
-    for node in group.children() {
-        match node {
-            Node::Group(inner) if inner.opacity().get() > 0.0 => collect(inner, marks, allowance)?,
-            Node::Path(path) if path.is_visible() => {
-                let fill = path.fill().filter(|fill| fill.opacity().get() > 0.0);
-                let fill = fill.map(|fill| (path.data().clone(), fill.paint(), fill.rule()));
-                let stroke = path.stroke().filter(|stroke| stroke.opacity().get() > 0.0).and_then(|stroke| {
-                    Some((path.data().stroke(&stroke.to_tiny_skia(), 100.0)?, stroke.paint(), FillRule::NonZero))
-                });
-                for (shape, paint, rule) in fill.into_iter().chain(stroke) {
-                    let placed =
-                        shape.transform(path.abs_transform()).map(|shape| converted(&shape)).unwrap_or_default();
-                    allowance.spend(&placed)?;
-                    marks.push(Mark { path: wound_once(&placed, rule), is_white: is_white(paint) });
-                }
-            }
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
-fn is_white(paint: &Paint) -> bool {
-    matches!(paint, Paint::Color(color) if color.red.min(color.green).min(color.blue) >= 240)
-}
-
-/// White is paper: it is left out, or cuts a hole in what lies beneath it. Unless all is white.
-fn merged(marks: Vec<Mark>) -> BezPath {
-    let has_ink = marks.iter().any(|mark| !mark.is_white);
-    let mut silhouette = BezPath::new();
-    for Mark { path, is_white } in marks {
-        if !is_white || !has_ink {
-            silhouette.extend(path);
-        } else if point_on(&path).is_some_and(|point| silhouette.winding(point) != 0) {
-            silhouette.extend(path.reverse_subpaths());
-        }
-    }
-    silhouette
-}
-
-/// Turns the contours so that marks which overlap add up, and never cancel.
-fn wound_once(path: &BezPath, rule: FillRule) -> BezPath {
-    let contours: Vec<BezPath> = subpaths(path).collect();
-    let is_backward = contours.iter().map(Shape::area).sum::<f64>() < 0.0;
-    let bounds: Vec<_> = contours.iter().map(Shape::bounding_box).collect();
-    let is_hole = |number: usize| {
-        let Some(point) = point_on(&contours[number]) else { return false };
-        let encloses =
-            |&other: &usize| other != number && bounds[other].contains(point) && contours[other].contains(point);
-        (0..contours.len()).filter(encloses).count() % 2 == 1
+/// The paper is white, or else the color of a first shape that covers the page. A drawing that has no other color is all ink.
+fn silhouette(marks: &[Mark], page: Rect) -> Result<Contours> {
+    let covers_page = |mark: &&Mark| kurbo::Shape::area(&as_path(&mark.contours)).abs() >= 0.98 * page.area();
+    let paper = marks.first().filter(covers_page).and_then(|mark| mark.color).unwrap_or(Color::white());
+    let is_near = |color: Color| {
+        [color.red, color.green, color.blue]
+            .into_iter()
+            .zip([paper.red, paper.green, paper.blue])
+            .all(|(a, b)| a.abs_diff(b) < 16)
     };
-    let turned = |(number, contour): (usize, &BezPath)| {
-        let reverses = match rule {
-            FillRule::NonZero => is_backward,
-            FillRule::EvenOdd => (contour.area() < 0.0) != is_hole(number),
-        };
-        if reverses { contour.reverse_subpaths() } else { contour.clone() }
-    };
-    contours.iter().enumerate().flat_map(turned).collect()
+    let has_ink = !marks.iter().all(|mark| mark.color.is_some_and(is_near));
+    let is_paper = |mark: &Mark| has_ink && mark.color.is_some_and(is_near);
+
+    let runs: Vec<_> = marks.chunk_by(|a, b| is_paper(a) == is_paper(b)).collect();
+    if runs.len() > MOST_CHANGES {
+        return Err(too_intricate());
+    }
+    Ok(runs.into_iter().fold(Contours::new(), |so_far, run| {
+        let contours: Contours = run.iter().flat_map(|mark| mark.contours.clone()).collect();
+        let rule = if is_paper(&run[0]) { OverlayRule::Difference } else { OverlayRule::Union };
+        so_far.overlay(&contours, rule, FillRule::NonZero).concat()
+    }))
 }
 
-fn point_on(path: &BezPath) -> Option<Point> {
-    path.segments().next().map(|segment| segment.eval(0.37))
-}
-
-fn converted(shape: &tiny_skia_path::Path) -> BezPath {
+fn flattened(shape: &tiny_skia_path::Path, tolerance: f64) -> Contours {
     let point = |point: tiny_skia_path::Point| Point::new(point.x.into(), point.y.into());
+    let elements = shape.segments().map(|segment| match segment {
+        PathSegment::MoveTo(to) => PathEl::MoveTo(point(to)),
+        PathSegment::LineTo(to) => PathEl::LineTo(point(to)),
+        PathSegment::QuadTo(control, to) => PathEl::QuadTo(point(control), point(to)),
+        PathSegment::CubicTo(first, second, to) => PathEl::CurveTo(point(first), point(second), point(to)),
+        PathSegment::Close => PathEl::ClosePath,
+    });
+    let mut contours = Contours::new();
+    kurbo::flatten(elements, tolerance, |element| match (element, contours.last_mut()) {
+        (PathEl::MoveTo(to), _) => contours.push(vec![[to.x, to.y]]),
+        (PathEl::LineTo(to), Some(contour)) => contour.push([to.x, to.y]),
+        _ => {}
+    });
+    contours
+}
+
+fn as_path(contours: &Contours) -> BezPath {
     let mut path = BezPath::new();
-    for segment in shape.segments() {
-        match segment {
-            PathSegment::MoveTo(to) => path.move_to(point(to)),
-            PathSegment::LineTo(to) => path.line_to(point(to)),
-            PathSegment::QuadTo(control, to) => path.quad_to(point(control), point(to)),
-            PathSegment::CubicTo(first, second, to) => path.curve_to(point(first), point(second), point(to)),
-            PathSegment::Close => path.close_path(),
+    for contour in contours {
+        for (number, &[x, y]) in contour.iter().enumerate() {
+            if number == 0 { path.move_to((x, y)) } else { path.line_to((x, y)) }
         }
+        path.close_path();
     }
     path
 }

@@ -1,6 +1,6 @@
 use std::fs;
 
-use ::image::{DynamicImage, ImageBuffer, ImageEncoder, Luma, Rgb, RgbImage, codecs::jpeg::JpegEncoder};
+use ::image::{DynamicImage, ImageBuffer, ImageEncoder, Luma, Rgb, RgbImage, Rgba, codecs::jpeg::JpegEncoder};
 use glam::dvec2;
 use kurbo::{BezPath, Shape};
 
@@ -71,11 +71,34 @@ fn a_large_picture_is_shrunk_and_a_huge_one_is_refused_from_its_header() {
     };
     assert!(imported("a.png", header_alone).unwrap_err().to_string().ends_with("over the limit of 200 megapixels"));
     assert!(
-        imported("a.jpg", |path| fs::write(path, "words").unwrap())
-            .unwrap_err()
-            .to_string()
-            .contains("not a whole PNG")
+        imported("a.jpg", |path| fs::write(path, "words").unwrap()).unwrap_err().to_string().contains("can't be read")
     );
+    let cut_short = |path: &Path| {
+        halves(640, 480).save(path).unwrap();
+        fs::write(path, &fs::read(path).unwrap()[..2000]).unwrap();
+    };
+    assert!(imported("a.jpg", cut_short).unwrap_err().to_string().ends_with("this JPEG is truncated"));
+}
+
+#[test]
+fn shrinking_keeps_the_color_of_an_edge_on_a_clear_ground() {
+    let (image, _) = picture("a.png", |path| {
+        ImageBuffer::from_fn(2300, 2, |x, _| Rgba([if x < 1001 { 255u8 } else { 0 }; 4])).save(path).unwrap();
+    });
+    let edge = image.at(dvec2(891.5, 0.5));
+    assert!(edge.alpha > 0.0 && edge.alpha < 0.9 && edge.value() > 0.99, "{edge:?}");
+}
+
+#[test]
+fn a_map_of_heights_in_meters_runs_from_black_to_white() {
+    let (image, note) = picture("a.tif", |path| {
+        let mut encoder = tiff::encoder::TiffEncoder::new(fs::File::create(path).unwrap()).unwrap();
+        encoder.write_image::<tiff::encoder::colortype::Gray32Float>(4, 1, &[-20.0, 230.0, 980.0, -32_768.0]).unwrap();
+    });
+    assert_eq!(note.unwrap(), "its values from -20 to 980 now run from black to white");
+    for (x, right) in [(0.5, -1.0), (1.5, -0.5), (2.5, 1.0), (3.5, -1.0)] {
+        assert_close(image.at(dvec2(x, 0.5)).value(), right, 1e-4);
+    }
 }
 
 /// Which of five places across the middle of a drawing are inside it.
@@ -95,6 +118,14 @@ fn an_svg_becomes_its_silhouette() {
         ("<path fill-rule='evenodd' d='M0 0H90V90H0Z M9 9H81V81H9Z'/>", ring),
         (
             "<rect width='100' height='100' fill='#fff'/><circle cx='50' cy='50' r='30'/><circle cx='50' cy='50' r='25' fill='white'/>",
+            ring,
+        ),
+        (
+            "<rect width='100' height='100' fill='navy'/><circle cx='50' cy='50' r='30' fill='white'/><circle cx='50' cy='50' r='25' fill='navy'/>",
+            ring,
+        ),
+        (
+            "<path d='M0 0H90V9H0Z'/><path d='M0 0H90V9H0Z' fill='red'/><g fill='white'><path d='M9 -5H60V20H9Z'/><path d='M30 -5H81V20H30Z'/></g>",
             ring,
         ),
         ("<path d='M0 0H60V9H0Z'/><path d='M40 0V9H100V0Z'/>", [true; 5]),

@@ -6,13 +6,14 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use harfrust::{Buffer, ShapeOptions, ShaperFont, font::Blob};
+use harfrust::{Buffer, Direction, ShapeOptions, ShaperFont, font::Blob};
 use kurbo::{Affine, BezPath, Point};
 use skrifa::{
     FontRef, GlyphId, MetadataProvider,
     instance::{LocationRef, Size},
     outline::{DrawSettings, OutlinePen},
 };
+use unicode_bidi::ParagraphBidiInfo;
 
 use super::Outline;
 use crate::{
@@ -70,7 +71,7 @@ impl Font {
         let em = f64::from(font.metrics(Size::unscaled(), LocationRef::default()).units_per_em);
         let mut whole = BezPath::new();
         for (number, line) in setting.text.lines().enumerate() {
-            let (mut path, width) = self.set_line(&font, &line.replace('\t', " "))?;
+            let Pen { mut path, width, .. } = self.set_line(&font, &line.replace('\t', " "))?;
             // A font's y runs up.
             let corner = (-setting.alignment * width, number as f64 * setting.leading * em);
             path.apply_affine(Affine::translate(corner) * Affine::FLIP_Y);
@@ -79,29 +80,40 @@ impl Font {
         Outline::from_path(&whole)
     }
 
-    /// Also gives its width.
-    fn set_line(&self, font: &FontRef, line: &str) -> Result<(BezPath, f64)> {
+    /// Words that run from the right may have numbers among them that run from the left.
+    fn set_line(&self, font: &FontRef, line: &str) -> Result<Pen> {
+        let mut pen = Pen::default();
+        if !line.is_empty() {
+            let (levels, runs) = ParagraphBidiInfo::new(line, None).visual_runs(0..line.len());
+            for run in runs {
+                let direction =
+                    if levels[run.start].is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight };
+                self.set_run(font, &line[run], direction, &mut pen)?;
+            }
+        }
+        Ok(pen)
+    }
+
+    fn set_run(&self, font: &FontRef, run: &str, direction: Direction, pen: &mut Pen) -> Result<()> {
         let mut buffer = Buffer::new();
-        buffer.push_str(line);
+        buffer.push_str(run);
+        buffer.set_direction(direction);
         buffer.guess_segment_properties();
         harfrust::shape(&ShaperFont::new(&self.shaper), &mut buffer, ShapeOptions::new()).map_err(|_| not_a_font())?;
 
         let glyphs = font.outline_glyphs();
-        let mut pen = Pen::default();
-        let mut width = 0.0;
+
         for (info, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
             let missing = || {
-                let letter = line.get(info.cluster as usize..).and_then(|rest| rest.chars().next()).unwrap_or_default();
+                let letter = run.get(info.cluster as usize..).and_then(|rest| rest.chars().next()).unwrap_or_default();
                 Error::invalid(format!("the font has no outline for {letter:?}; choose a font file that has"))
             };
             let glyph = glyphs.get(GlyphId::new(info.glyph_id)).filter(|_| info.glyph_id != 0).ok_or_else(missing)?;
-            pen.origin = Point::new(width + f64::from(position.x_offset), position.y_offset.into());
-            glyph
-                .draw(DrawSettings::unhinted(Size::unscaled(), LocationRef::default()), &mut pen)
-                .map_err(|_| missing())?;
-            width += f64::from(position.x_advance);
+            pen.origin = Point::new(pen.width + f64::from(position.x_offset), position.y_offset.into());
+            glyph.draw(DrawSettings::unhinted(Size::unscaled(), LocationRef::default()), pen).map_err(|_| missing())?;
+            pen.width += f64::from(position.x_advance);
         }
-        Ok((pen.path, width))
+        Ok(())
     }
 }
 
@@ -109,6 +121,8 @@ impl Font {
 struct Pen {
     path: BezPath,
     origin: Point,
+    /// Of all that it has set.
+    width: f64,
 }
 
 impl Pen {

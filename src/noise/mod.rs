@@ -5,6 +5,7 @@
 
 mod distribution;
 mod domain;
+mod draft;
 mod grid;
 mod lattice;
 mod motion;
@@ -22,6 +23,7 @@ mod wide;
 
 pub use distribution::Distribution;
 pub use domain::Domain;
+pub use draft::{Sheet, Tolerance};
 pub use grid::CHUNK_WIDTH;
 use lattice::Lattice;
 pub use motion::{Cycle, Motion};
@@ -89,6 +91,10 @@ impl Noise {
         let points = self.domain.even_points(values.len());
         PointBlock::for_each(&points, &mut values, |block, out| self.fill_block(block, out));
         Distribution::of(&values)
+    }
+
+    pub fn settings(&self) -> &NoiseSettings {
+        &self.settings
     }
 
     pub fn domain(&self) -> Domain {

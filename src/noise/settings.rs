@@ -105,12 +105,26 @@ impl NoiseSettings {
         self.octaves.ceil() as usize
     }
 
+    pub fn has_grid_kernel(&self) -> bool {
+        self.basis.blends_corners() && self.warp == 0.0
+    }
+
+    /// Whether a draft of a grid of it would be any quicker.
+    pub fn gains_by_drafts(&self) -> bool {
+        self.basis.is_smooth() && !self.has_grid_kernel()
+    }
+
     pub fn is_endless(&self) -> bool {
         self.hash == Hash::Integer && self.basis.takes_any_hash()
     }
 }
 
 impl Basis {
+    /// Worley noise has creases at every scale.
+    pub fn is_smooth(self) -> bool {
+        self != Self::Worley
+    }
+
     /// The others are ports of other programs, with their tables.
     pub fn takes_any_hash(self) -> bool {
         matches!(self, Self::Perlin | Self::Value | Self::Simplex | Self::Worley)

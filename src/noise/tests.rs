@@ -167,6 +167,23 @@ fn worley_cell_values_agree_with_the_plain_version() {
 }
 
 #[test]
+fn worley_noise_has_the_same_bits_whether_or_not_its_points_share_cells() {
+    for (&worley, &hash) in WorleyOutput::ALL.iter().zip(Hash::ALL.iter().cycle()) {
+        let noise =
+            Noise::new(&NoiseSettings { basis: Basis::Worley, worley, hash, ..Default::default() }, Domain::FLAT);
+        let along_a_row: Vec<_> =
+            (0..4096).map(|index| [f64::from(index) * 0.0031, 0.37 + f64::from(index / 256), 0.6]).collect();
+        let far_apart = |index: usize| index * 1031 % 4096;
+        at_every_level(|| {
+            let [mut together, mut apart] = [vec![0.0; 4096], vec![0.0; 4096]];
+            noise.fill_points(&along_a_row, &mut together);
+            noise.fill_points(&(0..4096).map(|index| along_a_row[far_apart(index)]).collect::<Vec<_>>(), &mut apart);
+            assert!((0..4096).all(|index| apart[index] == together[far_apart(index)]), "{worley:?}");
+        });
+    }
+}
+
+#[test]
 fn a_sample_does_not_depend_on_the_region_around_it() {
     let noise = Noise::new(&NoiseSettings { lacunarity: 2.17, octaves: 9.0, ..Default::default() }, Domain::FLAT);
     let viewport = Viewport { center: dvec2(0.37, -5.1), extent: dvec2(4.3, 2.9) };

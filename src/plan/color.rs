@@ -2,6 +2,7 @@
 
 use crate::{
     color::{Palette, Rgb},
+    noise::Tolerance,
     planet::PlanetSettings,
     scene::{ColorSettings, Normals, Scene},
     stack::{Blend, Kind},
@@ -57,6 +58,23 @@ impl ColorPlan {
     /// Bare paper does not.
     pub fn shows_values(&self) -> bool {
         !matches!(self, Self::Texture(colors) if colors.strength == 0.0 && colors.paints.is_empty())
+    }
+
+    /// What keeps a picture within a level of the exact one, as a root mean square.
+    pub(super) fn tolerance(&self) -> Option<Tolerance> {
+        /// Of the values that a palette spans.
+        const FRACTION: f64 = 1.0 / 1000.0;
+        let (span, keeps_slopes) = match self {
+            Self::Texture(TextureColors { settings, .. }) => {
+                let lines = 1 + settings.contours + settings.bands;
+                ((settings.range[1] - settings.range[0]).abs() / (lines as f64).sqrt(), settings.relief > 0.0)
+            }
+            Self::Planet(PlanetColors { settings, .. }) => {
+                (settings.peaks.min(settings.depths) / ((1 + settings.bands) as f64).sqrt(), settings.relief > 0.0)
+            }
+            Self::Normals(_) => return None,
+        };
+        Some(Tolerance { value: (FRACTION * span) as f32, keeps_slopes })
     }
 
     pub fn dithers(&self) -> bool {

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use crate::{
     color::{Palette, Rgb},
     flow::FlowPlan,
+    noise::Tolerance,
     planet::{Chart, PlanetSettings},
     scene::{ColorSettings, Map, Mode, Named, Sampling, Scene},
     source::Source,
@@ -30,6 +31,8 @@ pub struct Plan {
     pub color: ColorPlan,
     /// Along each side of a pixel.
     pub samples: usize,
+    /// How far off its values may be, for a picture in motion. `None` for an exact one.
+    pub tolerance: Option<Tolerance>,
 }
 
 /// Where each pixel reads the source.
@@ -87,6 +90,7 @@ impl Plan {
             flow,
             // Ink is smooth already.
             samples: if map == Map::Color && color.shows_values() { scene.canvas.samples } else { 1 },
+            tolerance: None,
             color: if map == Map::Normal { color::normals(scene) } else { color },
         }
     }
@@ -122,6 +126,11 @@ impl Plan {
         let values = ValuesPlan { seconds: scene.timeline().at(scene.playhead()).seconds, ..plan.values };
         let noise = NoisePlan { solo: Some(octave), ..source::noise(scene, place) };
         Self { source: SourcePlan::of_noise(noise), values, ..plan }
+    }
+
+    /// With one sample to a pixel, and values that are near enough for a picture in motion.
+    pub fn draft(self) -> Self {
+        Self { samples: 1, tolerance: self.color.tolerance(), ..self }
     }
 
     /// About the nanoseconds that a sample takes, but for the layers that are `kept`. Only ratios of it matter.

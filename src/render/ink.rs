@@ -150,12 +150,9 @@ impl InkStage {
         match &mut self.work {
             Work::Lines(_) if self.inked == Inked::All => {}
             Work::Lines(tracer) => {
-                // Tracing takes one thread, so the others wipe meanwhile.
-                let is_traced = rayon::in_place_scope(|scope| {
-                    scope.spawn(|_| self.layer.wipe());
-                    tracer.advance(&mut || pause(0.0) || abort())
-                });
-                if is_traced {
+                // The layer's memory is first touched once the tracer has let go of its own.
+                if tracer.advance(&mut || pause(0.0) || abort()) {
+                    self.layer.wipe();
                     draw_lines(tracer.lines(), &mut self.layer, abort);
                     self.inked = if abort() { Inked::Nothing } else { Inked::All };
                 }

@@ -33,6 +33,8 @@ pub struct Renderer {
     painter: Memo<ColorPlan, Arc<Painter>>,
     ink: Option<InkStage>,
     kept_values: Option<KeptValues>,
+    /// Whether any of the values is only a draft.
+    has_drafts: bool,
     prepared: Option<Prepared>,
 }
 
@@ -68,12 +70,20 @@ impl Renderer {
         Self { kept_values: Some(KeptValues::default()), ..Self::default() }
     }
 
+    fn keeps_values_for(&self, plan: &Plan) -> bool {
+        self.kept_values.is_some() && (plan.tolerance.is_some() || !self.has_drafts)
+    }
+
+    pub fn has_drafts(&self) -> bool {
+        self.has_drafts
+    }
+
     /// Whether it keeps the values of this plan at this size.
     pub fn has_values(&self, plan: &Plan, size: Size) -> bool {
         let is_same = |Prepared { source_plan, values, .. }: &Prepared| {
             *source_plan == plan.source && values.plan == plan.values && values.size == size
         };
-        self.kept_values.is_some() && self.prepared.as_ref().is_some_and(is_same)
+        self.keeps_values_for(plan) && self.prepared.as_ref().is_some_and(is_same)
     }
 
     /// The layers of this plan whose own values it keeps, at this size.
@@ -81,7 +91,7 @@ impl Renderer {
         let Some(Prepared { source_plan, values, .. }) = &self.prepared else { return LayerSet::default() };
         let [old, new] = [values.plan, plan.values];
         let timeless = |plan: ValuesPlan| ValuesPlan { surface: plan.surface.at_z(0.0), seconds: 0.0, ..plan };
-        if self.kept_values.is_none() || values.size != size || timeless(old) != timeless(new) {
+        if !self.keeps_values_for(plan) || values.size != size || timeless(old) != timeless(new) {
             return LayerSet::default();
         }
         plan.source.unchanged_since(source_plan, |noise| {
@@ -102,6 +112,12 @@ impl Renderer {
             ..Redone::default()
         };
         let kept_layers = self.kept_layers(plan, size);
+        if redone.values {
+            let adds_drafts = plan.tolerance.is_some()
+                && plan.color.shows_values()
+                && plan.source.has_drafts(plan.values.surface.chart().is_none(), kept_layers);
+            self.has_drafts = adds_drafts || self.has_drafts && kept_layers != LayerSet::default();
+        }
         if let Some(kept) = self.kept_values.as_mut().filter(|_| redone.values) {
             kept.forget_all_but(kept_layers);
             redone.has_kept_layers = kept_layers != LayerSet::default();
@@ -129,7 +145,10 @@ impl Renderer {
         };
         self.prepared = Some(Prepared {
             source_plan: plan.source.clone(),
-            values: ValuesStage::new(source, plan.values, size),
+            values: ValuesStage {
+                tolerance: plan.tolerance.filter(|_| self.has_drafts),
+                ..ValuesStage::new(source, plan.values, size)
+            },
             samples: plan.samples,
             dithers: plan.color.dithers(),
             painter: self.painter.get(&plan.color, |color| Arc::new(Painter::new(color))).clone(),

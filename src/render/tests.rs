@@ -371,3 +371,27 @@ fn a_power_curve_keeps_values_beyond_one() {
         assert_close(curved, if plain.abs() < 1.0 { (plain + 1.0).powi(2) / 2.0 - 1.0 } else { plain }, 1e-5);
     }
 }
+
+/// In levels.
+fn root_mean_square(a: &[u32], b: &[u32]) -> f64 {
+    let channels = |pixels: &[u32]| bytemuck::cast_slice::<_, u8>(pixels).to_vec();
+    let squares = channels(a).into_iter().zip(channels(b)).map(|(a, b)| f64::from(a.abs_diff(b)).powi(2));
+    (squares.sum::<f64>() / (3 * a.len()) as f64).sqrt()
+}
+
+#[test]
+fn a_draft_is_within_a_level_of_the_exact_picture() {
+    let mut differ = 0;
+    for preset in Preset::ALL.iter().filter(|preset| !preset.scene().is_drawing() && !preset.scene().is_stream()) {
+        for (width, step) in [(1920, 0), (700, 77)] {
+            let scene = with(with(preset.scene(), "canvas.samples", 1), "view.step", step);
+            let size = scene.canvas.size().scaled(f64::from(width) / scene.canvas.width as f64);
+            let strip = size.whole().rows(size.height / 3, 100);
+            let paint = |plan: &Plan| Renderer::default().picture(plan, size, strip, Alpha::Premultiplied, &|| false);
+            let error = root_mean_square(&paint(&Plan::of(&scene)), &paint(&Plan::of(&scene).draft()));
+            assert!(error < 1.0, "{} at {width}: {error}", preset.name);
+            differ += usize::from(error > 0.0);
+        }
+    }
+    assert!(differ > 20);
+}

@@ -13,7 +13,7 @@ use crate::{
     plan::{NormalsPlan, Paper, Surface, TextureColors},
     scene::ColorSettings,
     simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, Words, length, one_minus, pick, splat, vectorized},
-    source::{Points, Sites, TileValues},
+    source::{Draft, Points, Sites, TileValues},
 };
 
 fn grid(stage: &ValuesStage, region: Region) -> Grid {
@@ -23,7 +23,8 @@ fn grid(stage: &ValuesStage, region: Region) -> Grid {
 
 fn fill(stage: &ValuesStage, region: Region, border: usize, values: &mut TileValues) {
     let Grid { axes, z, .. } = grid(stage, region);
-    stage.source.fill_tile(&Sites { region, border, points: Points::Grid { axes, z } }, values);
+    let draft = stage.tolerance.map(|tolerance| Draft { tolerance, is_needed: &|_| true });
+    stage.source.fill_tile(&Sites { region, border, points: Points::Grid { axes, z }, draft }, values);
 }
 
 /// What turns a change across a pixel into a slope per noise unit, which is the same at any resolution.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::{
     geometry::{Axis, Region, Size, Viewport},
-    noise::CHUNK_WIDTH,
+    noise::{CHUNK_WIDTH, Tolerance},
     plan::ValuesPlan,
     progress::Abort,
     simd::{LANES, store},
@@ -21,15 +21,23 @@ pub struct ValuesStage {
     /// In samples, of which a pixel has `samples` along each side.
     pub size: Size,
     pub samples: usize,
+    /// `None` for exact values.
+    pub tolerance: Option<Tolerance>,
 }
 
 impl ValuesStage {
     pub fn new(source: Arc<dyn Source>, plan: ValuesPlan, size: Size) -> Self {
-        Self { source: source.after(plan.seconds), plan, size, samples: 1 }
+        Self { source: source.after(plan.seconds), plan, size, samples: 1, tolerance: None }
     }
 
     pub fn supersampled(&self, samples: usize) -> Self {
-        Self { source: self.source.clone(), plan: self.plan, size: self.size.scaled(samples as f64), samples }
+        Self {
+            source: self.source.clone(),
+            plan: self.plan,
+            size: self.size.scaled(samples as f64),
+            samples,
+            tolerance: None,
+        }
     }
 
     /// From samples to the plane that a viewport lies in. A pixel's samples are spread evenly around it.

@@ -24,6 +24,12 @@ impl Layer {
         self.kind == Kind::Text && (is_stale || self.path.data().is_empty() && !self.text.trim().is_empty())
     }
 
+    /// Whether setting its text again in a font would give the outlines that it has.
+    pub fn is_set_in(&self, font: &Font) -> bool {
+        let mut again = self.clone();
+        again.set_in(font).is_ok() && again.path == self.path
+    }
+
     pub fn set_in(&mut self, font: &Font) -> Result<()> {
         let alignment = f64::from(self.align as u8) / 2.0;
         self.path = font.set(&TextSetting { text: &self.text, alignment, leading: self.leading })?;
@@ -89,6 +95,20 @@ impl Scene {
         self.layers.set_length(place).map_err(|most| Error::invalid(format!("a scene can have {most} layers")))?;
         self.layers[place - 1] = layer;
         Ok(place)
+    }
+
+    /// Names the texts that have lost a font of the user's since an earlier scene.
+    pub(crate) fn lost_fonts(&self, earlier: &Self) -> impl Iterator<Item = String> {
+        let has_lost = |(old, new): (&Layer, &Layer)| {
+            old.kind == Kind::Text
+                && old.path != new.path
+                && !old.is_set_in(Font::builtin())
+                && new.is_set_in(Font::builtin())
+        };
+        (1..)
+            .zip(earlier.layers.iter().zip(&self.layers))
+            .filter(move |(_, layers)| has_lost(*layers))
+            .map(|(place, _)| self.name_of(place))
     }
 
     /// Sets in our own typeface each text that has changed. One with a letter that this lacks is left for a

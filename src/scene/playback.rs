@@ -3,7 +3,6 @@
 use super::{Mode, Scene};
 use crate::{
     noise::NoiseSettings,
-    stack::Layer,
     view::{LAST_STEP, Timeline, ViewSettings},
 };
 
@@ -14,7 +13,8 @@ impl Scene {
     }
 
     pub(crate) fn drifts(&self) -> bool {
-        self.layers.iter().any(Layer::drifts)
+        // A planet's layers only turn.
+        self.layers.iter().any(|layer| layer.drifts() && (self.mode != Mode::Planet || layer.drift[0] != 0.0))
     }
 
     /// The step that its picture shows. A drawing is always rendered to its end.

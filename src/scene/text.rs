@@ -5,8 +5,9 @@ use toml::Value as Toml;
 use super::{Scene, toml_table, toml_value};
 use crate::{
     error::{Error, Result, excerpt},
+    media::Outline,
     param::{Param, Value, path},
-    stack::Layer,
+    stack::{Kind, Layer},
     text_file::check_length,
 };
 
@@ -59,6 +60,12 @@ impl Scene {
         // The color 112233 also reads as a number.
         toml_table::set(&mut changed, key, &parsed)
             .or_else(|refusal| toml_table::set(&mut changed, key, &word).map_err(|_| refusal))?;
+        for (old, new) in self.layers.iter().zip(&mut changed.layers) {
+            // New words replace even a path that was drawn by hand.
+            if new.kind == Kind::Text && new.text != old.text {
+                new.path = Outline::default();
+            }
+        }
         changed.settle();
         if changed.export != self.export {
             changed.check_map()?;

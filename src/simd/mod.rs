@@ -66,6 +66,19 @@ pub fn levels() -> Vec<(&'static str, Level)> {
     levels.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
 }
 
+/// Holds this thread and rayon's own pool to a level.
+///
+/// # Panics
+/// If that pool has been used already.
+#[cfg(feature = "bench-internals")]
+pub fn hold_to(level: Level) {
+    LEVEL.set(level);
+    rayon::ThreadPoolBuilder::new()
+        .start_handler(move |_| LEVEL.set(level))
+        .build_global()
+        .expect("it is asked for first");
+}
+
 /// A pool whose threads run every kernel at `level`.
 ///
 /// # Panics
@@ -158,4 +171,10 @@ pub fn mix<S: Simd>(value: Words<S>) -> Words<S> {
 #[inline(always)]
 pub fn has_wide_registers<S: Simd>(_: S) -> bool {
     S::f32s::LEN == LANES
+}
+
+/// For each lane, how many of the bits up to its own are set.
+#[inline(always)]
+pub fn running_count<S: Simd>(simd: S, bits: u64) -> Words<S> {
+    fearless_simd::SimdInt::count_ones(Words::from_fn(simd, |lane| (2 << lane) - 1) & bits as u32)
 }

@@ -8,7 +8,7 @@ use std::{fmt::Debug, panic::RefUnwindSafe, sync::Arc};
 
 pub use patch::{LayerValues, PaintValues, Patch, TileValues};
 pub use sea::Sea;
-pub use sites::{Points, Sites};
+pub use sites::{Draft, Points, Sites};
 
 use crate::{
     geometry::Grid,

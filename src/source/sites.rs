@@ -3,7 +3,7 @@
 use super::Patch;
 use crate::{
     geometry::{Axis, Grid, Region},
-    noise::{Noise, PointBlock},
+    noise::{Noise, PointBlock, Sheet, Tolerance},
     simd::vectorized,
 };
 
@@ -13,6 +13,15 @@ pub struct Sites<'a> {
     pub region: Region,
     pub border: usize,
     pub points: Points<'a>,
+    /// `None` for exact values.
+    pub draft: Option<Draft<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Draft<'a> {
+    pub tolerance: Tolerance,
+    /// Whether any of these pixels is shown.
+    pub is_needed: &'a dyn Fn(Region) -> bool,
 }
 
 #[derive(Clone, Copy)]
@@ -57,9 +66,24 @@ impl Sites<'_> {
 
     /// Fills the rows of a patch.
     pub fn fill(&self, noise: &Noise, out: &mut [f32]) {
-        match self.points {
-            Points::Grid { axes, z } => noise.fill_grid(&Grid { axes, z, region: self.whole() }, out, Patch::STRIDE),
-            Points::Rows(_) => self.for_each_row(|block, row| noise.fill_block(block, &mut out[row])),
+        let whole = self.whole();
+        let grid =
+            if let Points::Grid { axes, z } = self.points { Some(Grid { axes, z, region: whole }) } else { None };
+        let gains = grid.is_none() || noise.settings().gains_by_drafts();
+        if let Some(Draft { tolerance, is_needed }) = self.draft.filter(|_| gains) {
+            let is_needed =
+                |part: Region| is_needed(Region { left: whole.left + part.left, top: whole.top + part.top, ..part });
+            let sheet = Sheet {
+                size: whole.size(),
+                load_row: &|row, block| self.load_row(row, block),
+                grid,
+                is_needed: &is_needed,
+            };
+            return noise.fill_draft(&sheet, tolerance, out, Patch::STRIDE);
+        }
+        match grid {
+            Some(grid) => noise.fill_grid(&grid, out, Patch::STRIDE),
+            None => self.for_each_row(|block, row| noise.fill_block(block, &mut out[row])),
         }
     }
 }

@@ -6,15 +6,18 @@ use std::{collections::VecDeque, ops::Range};
 
 use glam::{DVec2, dvec2};
 
-use crate::media::Outline;
+use crate::{geometry::simplified, media::Outline};
 
 /// A cell with more edges is split, down to a thousandth of the outline or until the tree is full.
 const FEW_EDGES: usize = 6;
 const DEEPEST: u32 = 10;
 /// A tree is full at this many entries, and this many more for each edge.
-const ROOM: [usize; 2] = [300_000, 16];
+const ROOM: [usize; 2] = [300_000, 80];
 /// Where contours overlap, an edge is judged in pieces of this fraction of the outline.
 const PIECE: f64 = 1.0 / 256.0;
+
+/// How far the rim may stray, as a fraction of the reach. A wide edge hides detail that would only cost time.
+const STRAY: f64 = 0.001;
 
 #[derive(Debug, Clone, Copy)]
 struct Edge {
@@ -26,8 +29,14 @@ impl Edge {
     #[inline]
     fn distance_squared(&self, place: DVec2) -> f64 {
         let along = self.to - self.from;
-        let t = ((place - self.from).dot(along) / along.length_squared()).clamp(0.0, 1.0);
-        (self.from + t * along).distance_squared(place)
+        let ahead = (place - self.from).dot(along);
+        if ahead <= 0.0 {
+            return self.from.distance_squared(place);
+        }
+        if ahead >= along.length_squared() {
+            return self.to.distance_squared(place);
+        }
+        along.perp_dot(place - self.from).powi(2) / along.length_squared()
     }
 
     /// How the winding number changes over a straight walk. An end that lies on the walk's line counts as
@@ -45,6 +54,7 @@ impl Edge {
 #[derive(Debug)]
 struct Cell {
     center: DVec2,
+    half_side: f64,
     winding: i32,
     /// The first of four, or 0 in a leaf.
     children: usize,
@@ -53,7 +63,6 @@ struct Cell {
 
 #[derive(Debug)]
 struct Quadtree {
-    half_side: f64,
     cells: Vec<Cell>,
     entries: Vec<u32>,
     edges: Vec<Edge>,
@@ -68,8 +77,8 @@ impl Quadtree {
         let half_side = 1.03 * half_side + reach;
         let outside = center + dvec2(2.0, 0.3) * half_side;
         let winding = edges.iter().map(|edge| edge.crossing(outside, center)).sum();
-        let root = Cell { center, winding, children: 0, edges: 0..edges.len() };
-        let mut tree = Self { half_side, cells: vec![root], entries: (0..edges.len() as u32).collect(), edges };
+        let root = Cell { center, half_side, winding, children: 0, edges: 0..edges.len() };
+        let mut tree = Self { cells: vec![root], entries: (0..edges.len() as u32).collect(), edges };
 
         let room = ROOM[0] + ROOM[1] * tree.edges.len();
         let mut waiting = VecDeque::from([(0, 0)]);
@@ -97,22 +106,20 @@ impl Quadtree {
                     self.entries.push(self.entries[entry]);
                 }
             }
-            self.cells.push(Cell { center, winding, children: 0, edges: first..self.entries.len() });
+            self.cells.push(Cell { center, half_side, winding, children: 0, edges: first..self.entries.len() });
         }
     }
 
-    /// `None` beyond the tree.
+    /// `None` beyond the tree. `last` is tried first, because the next pixel mostly lies in the same leaf.
     #[inline]
-    fn leaf(&self, place: DVec2) -> Option<&Cell> {
-        let mut cell = &self.cells[0];
-        if (place - cell.center).abs().max_element() >= self.half_side {
-            return None;
-        }
+    fn leaf<'a>(&'a self, place: DVec2, last: &mut Option<&'a Cell>) -> Option<&'a Cell> {
+        let holds = |cell: &&Cell| (place - cell.center).abs().max_element() < cell.half_side;
+        let mut cell = last.filter(holds).or_else(|| self.cells.first().filter(holds))?;
         while cell.children > 0 {
             let quarter = usize::from(place.x > cell.center.x) + 2 * usize::from(place.y > cell.center.y);
             cell = &self.cells[cell.children + quarter];
         }
-        Some(cell)
+        Some(*last.insert(cell))
     }
 
     fn edges_in(&self, cell: &Cell) -> impl Iterator<Item = &Edge> {
@@ -124,13 +131,20 @@ impl Quadtree {
     }
 
     fn distance_in(&self, cell: &Cell, place: DVec2) -> f64 {
-        self.edges_in(cell).map(|edge| edge.distance_squared(place)).fold(f64::MAX, f64::min).sqrt()
+        self.edges_in(cell)
+            .map(|edge| edge.distance_squared(place))
+            .fold(f64::MAX, |least, next| if next < least { next } else { least })
+            .sqrt()
     }
 
-    fn is_inside(&self, place: DVec2) -> bool {
-        self.leaf(place).is_some_and(|cell| self.winding_in(cell, place) != 0)
+    fn is_inside<'a>(&'a self, place: DVec2, last: &mut Option<&'a Cell>) -> bool {
+        self.leaf(place, last).is_some_and(|cell| self.winding_in(cell, place) != 0)
     }
 }
+
+/// Where the last place lay in a field's two trees.
+#[derive(Default)]
+pub struct Cursor<'a>([Option<&'a Cell>; 2]);
 
 /// In the outline's own units, from the middle of its bounds.
 #[derive(Debug)]
@@ -148,7 +162,8 @@ impl DistanceField {
         let centered = |point: kurbo::Point| dvec2(point.x - bounds.center().x, point.y - bounds.center().y);
         let edges = outline.edges().iter().map(|edge| Edge { from: centered(edge.p0), to: centered(edge.p1) });
         let all_edges = Quadtree::new(edges.filter(|edge| edge.from != edge.to).collect(), side / 2.0, 0.0);
-        let rim = (reach > 0.0).then(|| Quadtree::new(rim_of(&all_edges, side), side / 2.0, reach));
+        let rim = (reach > 0.0)
+            .then(|| Quadtree::new(straightened(&rim_of(&all_edges, side), STRAY * reach), side / 2.0, reach));
         Self { reach, all_edges, rim }
     }
 
@@ -156,19 +171,29 @@ impl DistanceField {
         self.reach
     }
 
-    /// Negative outside. It is exact within the reach, and beyond that only no less than the reach.
-    pub fn depth(&self, place: DVec2) -> f64 {
-        let distance = self.rim.as_ref().and_then(|rim| Some(rim.distance_in(rim.leaf(place)?, place)));
+    /// Negative outside. It is right to a thousandth of the reach within that, and beyond that only no less than the reach.
+    pub fn depth<'a>(&'a self, place: DVec2, Cursor([rim_leaf, leaf]): &mut Cursor<'a>) -> f64 {
+        let distance = self.rim.as_ref().and_then(|rim| Some(rim.distance_in(rim.leaf(place, rim_leaf)?, place)));
         let distance = distance.unwrap_or(f64::MAX).min(1e30);
-        if self.all_edges.is_inside(place) { distance } else { -distance }
+        if self.all_edges.is_inside(place, leaf) { distance } else { -distance }
     }
+}
+
+fn straightened(edges: &[Edge], tolerance: f64) -> Vec<Edge> {
+    let mut fewer = Vec::new();
+    for chain in edges.chunk_by(|edge, next| edge.to.distance(next.from) < tolerance / 100.0) {
+        let points: Vec<_> = [chain[0].from].into_iter().chain(chain.iter().map(|edge| edge.to)).collect();
+        fewer.extend(simplified(&points, tolerance).array_windows().map(|&[from, to]| Edge { from, to }));
+    }
+    fewer.retain(|edge| edge.from != edge.to);
+    fewer
 }
 
 /// The parts of the edges that have the inside on one hand only.
 fn rim_of(tree: &Quadtree, side: f64) -> Vec<Edge> {
     let is_on_rim = |Edge { from, to }: &Edge| {
         let aside = (*to - *from).normalize_or_zero().perp() * (1e-7 * side);
-        tree.is_inside(from.midpoint(*to) + aside) != tree.is_inside(from.midpoint(*to) - aside)
+        tree.is_inside(from.midpoint(*to) + aside, &mut None) != tree.is_inside(from.midpoint(*to) - aside, &mut None)
     };
     // A tangle of long edges gets longer pieces, and so takes no more time than a plain drawing.
     let total_length: f64 = tree.edges.iter().map(|edge| edge.from.distance(edge.to)).sum();

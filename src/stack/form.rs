@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use glam::{DVec2, dvec2};
 
-use super::{Canvas, distance::DistanceField};
+use super::{
+    Canvas,
+    distance::{Cursor, DistanceField},
+};
 use crate::{
     geometry::{Size, smoothstep},
     media::{Image, Outline, Texel},
@@ -112,8 +115,11 @@ impl Form {
         (place.x * (2.0 / self.plan.size.x)).clamp(-1.0, 1.0)
     }
 
-    fn outline(&self, place: DVec2) -> f64 {
-        self.field.as_ref().map_or(-1.0, |field| self.edge(field.depth(place / self.scale) * self.scale))
+    #[inline(always)]
+    fn outline<'a>(&'a self, place: DVec2, cursor: &mut Cursor<'a>) -> f64 {
+        self.field
+            .as_ref()
+            .map_or(-1.0, |field| self.edge(field.depth(place * (1.0 / self.scale), cursor) * self.scale))
     }
 
     /// An image's soft edge lies inside it.
@@ -140,7 +146,7 @@ impl Form {
             Figure::Ellipse => (self.ellipse(place), 1.0),
             Figure::Box => (self.rectangle(place), 1.0),
             Figure::Ramp => (self.ramp(place), 1.0),
-            Figure::Outline(_) => (self.outline(place), 1.0),
+            Figure::Outline(_) => (self.outline(place, &mut Cursor::default()), 1.0),
             Figure::Image(_) => {
                 let texel = self.texel(canvas_pos);
                 (texel.value().into(), texel.alpha.into())
@@ -151,9 +157,9 @@ impl Form {
     /// The values at places on the canvas. Each figure has a loop of its own, which the compiler can widen.
     pub fn fill(&self, xs: &[f64], ys: &[f64], out: &mut [f32]) {
         macro_rules! each {
-            ($figure:ident) => {
+            ($figure:ident $(, $more:expr)?) => {
                 vectorized!(_simd => for ((out, &x), &y) in out.iter_mut().zip(xs).zip(ys) {
-                    *out = self.$figure(self.own_from_canvas(dvec2(x, y))) as f32;
+                    *out = self.$figure(self.own_from_canvas(dvec2(x, y)) $(, $more)?) as f32;
                 })
             };
         }
@@ -161,7 +167,10 @@ impl Form {
             Figure::Ellipse => each!(ellipse),
             Figure::Box => each!(rectangle),
             Figure::Ramp => each!(ramp),
-            Figure::Outline(_) => each!(outline),
+            Figure::Outline(_) => {
+                let mut cursor = Cursor::default();
+                each!(outline, &mut cursor);
+            }
             Figure::Image(_) => unreachable!("an image is read by its texels"),
         }
     }

@@ -58,8 +58,7 @@ impl NoisePlan {
     }
 
     pub(super) fn cost(&self, is_on_grid: bool) -> f64 {
-        let has_grid_kernel = is_on_grid && self.settings.basis.blends_corners() && self.settings.warp == 0.0;
-        self.settings.octaves * if has_grid_kernel { 0.15 } else { 2.0 }
+        self.settings.octaves * if is_on_grid && self.settings.has_grid_kernel() { 0.15 } else { 2.0 }
     }
 }
 

@@ -143,6 +143,14 @@ impl SourcePlan {
 
     /// Leaves out all that neither the output nor the paint needs.
     pub fn pruned(mut self) -> Self {
+        // A layer that is only named needs nothing that it would be blended onto.
+        let summed = self.summed();
+        for (place, layer) in self.layers.iter_mut().enumerate() {
+            layer
+                .iter_mut()
+                .filter(|layer| !layer.paints() && !summed.contains(place))
+                .for_each(|layer| layer.blending = None);
+        }
         let mut needed = LayerSet::default();
         self.order(self.wanted()).into_iter().for_each(|place| _ = needed.insert(place));
         for (place, layer) in self.layers.iter_mut().enumerate() {
@@ -156,6 +164,22 @@ impl SourcePlan {
         let uses_sea = inputs.any(|input| matches!(input, Input::Land(_)));
         drop(inputs);
         Self { canvas: self.canvas.filter(|_| uses_canvas), sea: self.sea.filter(|_| uses_sea), ..self }
+    }
+
+    /// The places whose sums are read.
+    fn summed(&self) -> LayerSet {
+        let [mut named, mut summed] = [LayerSet::default(); 2];
+        let mut waiting: Vec<_> = self.wanted().collect();
+        while let Some(input) = waiting.pop() {
+            let layer = self.layer(input.place());
+            if named.insert(input.place()) {
+                waiting.extend(layer.own_inputs().chain(layer.mask.map(|mask| mask.input)));
+            }
+            if !matches!(input, Input::Layer(_)) && summed.insert(input.place()) {
+                waiting.extend(layer.inputs());
+            }
+        }
+        summed
     }
 
     /// What a flow's field reads.
@@ -225,6 +249,16 @@ impl SourcePlan {
             }
         }
         same_own
+    }
+
+    /// Whether a draft would be any different, without the layers that are `kept`.
+    pub fn has_drafts(&self, is_on_grid: bool, kept: LayerSet) -> bool {
+        let is_exact = |layer: &LayerPlan| match &layer.content {
+            Content::Noise(noise) => is_on_grid && layer.push.is_none() && !noise.settings.gains_by_drafts(),
+            Content::Sum(_) => layer.push.is_none(),
+            Content::Form(_) => true,
+        };
+        !self.in_use().all(|(place, layer)| kept.contains(place) || is_exact(layer))
     }
 
     /// About the nanoseconds that one point takes, without the layers that are `kept`.

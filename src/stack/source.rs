@@ -64,18 +64,21 @@ impl Source for Stack {
         for top in (0..region.height).step_by(BAND_ROWS) {
             for left in (0..region.width).step_by(CHUNK_WIDTH) {
                 let region = region.rows(top, BAND_ROWS).columns(left, CHUNK_WIDTH);
-                self.with_values(&Sites { region, border: 0, points: Points::Grid { axes, z } }, |values| {
-                    for (row, values) in (top..).zip(values.chunks(Patch::STRIDE)) {
-                        out[row * stride + left..][..region.width].copy_from_slice(&values[..region.width]);
-                    }
-                });
+                self.with_values(
+                    &Sites { region, border: 0, points: Points::Grid { axes, z }, draft: None },
+                    |values| {
+                        for (row, values) in (top..).zip(values.chunks(Patch::STRIDE)) {
+                            out[row * stride + left..][..region.width].copy_from_slice(&values[..region.width]);
+                        }
+                    },
+                );
             }
         }
     }
 
     fn fill_block(&self, block: &PointBlock, out: &mut [f32]) {
         let region: Region = Size::new(out.len(), 1).whole();
-        let sites = Sites { region, border: 0, points: Points::Rows(&|_, row| row.clone_from(block)) };
+        let sites = Sites { region, border: 0, points: Points::Rows(&|_, row| row.clone_from(block)), draft: None };
         self.with_values(&sites, |values| out.copy_from_slice(&values[..region.width]));
     }
 

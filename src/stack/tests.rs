@@ -2,7 +2,10 @@ use glam::{DVec2, dvec2};
 use kurbo::{BezPath, ParamCurveNearest, Point, Shape};
 use rand::{RngExt, seq::IndexedRandom};
 
-use super::{distance::DistanceField, *};
+use super::{
+    distance::{Cursor, DistanceField},
+    *,
+};
 use crate::{
     Sampler, Scene,
     curve::Curve,
@@ -209,14 +212,14 @@ fn an_outlines_depth_is_what_kurbo_measures() {
         let distance =
             path.segments().map(|segment| segment.nearest(point, 1e-6).distance_sq).fold(f64::MAX, f64::min).sqrt();
         let right = if path.contains(point) { distance } else { -distance };
-        assert_close(field.depth(offset).clamp(-15.0, 15.0), right.clamp(-15.0, 15.0), 0.005);
+        assert_close(field.depth(offset, &mut Cursor::default()).clamp(-15.0, 15.0), right.clamp(-15.0, 15.0), 0.02);
     }
 }
 
 #[test]
 fn contours_that_overlap_have_no_edge_between_them() {
     let field = DistanceField::new(&Outline::from_data("M0 0H60V40H0Z M40 0H100V40H40Z").unwrap(), 30.0);
-    assert_close(field.depth(dvec2(-10.0, 0.0)), 20.0, 1e-6);
+    assert_close(field.depth(dvec2(-10.0, 0.0), &mut Cursor::default()), 20.0, 1e-6);
 }
 
 #[test]
@@ -226,6 +229,7 @@ fn a_layer_that_nothing_uses_is_left_out_of_the_plan() {
         assert_eq!(Plan::of(&scene("", &format!("layers.a.kind=ellipse layers.a.{unused}"))), plain);
     }
     assert!(plain.source.lone_noise().is_some());
+    assert_eq!(Plan::of(&scene("", "layers.a.kind=ellipse export.map=a")).source.in_use().count(), 1);
 }
 
 #[test]

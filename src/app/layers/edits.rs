@@ -104,12 +104,7 @@ pub fn set(scene: &mut Scene, key: &str, value: &Value, fonts: &[Font]) -> Optio
 
 /// A scene does not say which font a text is in, but only the right one sets it as it was.
 fn reset(before: Option<&Layer>, layer: &mut Layer, fonts: &[Font]) -> Result<Option<&'static str>> {
-    let has_set_it = |font: &&Font| {
-        before
-            .cloned()
-            .is_some_and(|mut again| again.set_in(font).is_ok() && before.is_some_and(|it| it.path == again.path))
-    };
-    let font = fonts.iter().chain([Font::builtin()]).find(has_set_it);
+    let font = fonts.iter().chain([Font::builtin()]).find(|font| before.is_some_and(|before| before.is_set_in(font)));
     layer.set_in(font.unwrap_or(Font::builtin()))?;
     Ok(font
         .is_none()

@@ -53,7 +53,6 @@ impl Properties {
         let Some(layer) = form.scene.layer(place) else { return };
         let selected = Selected { layer, place };
         form.ui.add_space(2.0);
-        selected.controls(form, &["name", "kind"]);
         content(form, selected);
         form.ui.add_space(6.0);
         blending(form, selected);
@@ -69,6 +68,8 @@ impl Properties {
         if !layer.push.is_empty() {
             selected.controls(form, &["push_by"]);
         }
+        form.ui.add_space(6.0);
+        selected.controls(form, &["name", "kind"]);
     }
 
     fn curve(&mut self, form: &mut Form, selected: Selected, jobs: &Jobs) {
@@ -108,6 +109,10 @@ fn uncurved(scene: &Scene, place: usize) -> Scene {
 fn content(form: &mut Form, selected: Selected) {
     let layer = selected.layer;
     match layer.kind {
+        Kind::Noise if form.scene.mode == Mode::Planet => {
+            selected.controls(form, &["frequency", "offset"]);
+            form.x_of(&selected.key("drift"), "Drift");
+        }
         Kind::Noise => selected.controls(form, &["frequency", "offset", "drift"]),
         Kind::Text => {
             selected.controls(form, &["text"]);
@@ -127,9 +132,11 @@ fn content(form: &mut Form, selected: Selected) {
         }
         Kind::Below | Kind::Ellipse | Kind::Box | Kind::Ramp => {}
     }
-    if layer.kind.lies_on_canvas() {
-        selected.controls(form, &["at", "size", "angle"]);
-        form.control_if(layer.kind != Kind::Ramp, &selected.key("soft"));
+    if layer.kind == Kind::Ramp {
+        selected.controls(form, &["at", "angle"]);
+        form.x_of(&selected.key("size"), "Width");
+    } else if layer.kind.lies_on_canvas() {
+        selected.controls(form, &["at", "size", "angle", "soft"]);
     }
 }
 

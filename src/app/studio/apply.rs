@@ -56,7 +56,10 @@ impl Studio {
             }
             Action::Fit(key) => self.fit = Fit::start(&self.jobs, &self.document.scene, key),
             Action::Seek(step) => self.document.scene.view.step = step,
-            Action::EditLayers(edit) => self.document.edit_layers(edit)?,
+            Action::EditLayers(edit) => {
+                let change = self.document.edit_layers(edit)?;
+                self.notices.say_any(change);
+            }
             Action::AskForArtwork(place) => self.dialog = Some(Dialog::File(FileDialog::artwork(place))),
             Action::ImportArtwork(path, place) => {
                 fs::metadata(&path).map_err(|error| Error::from(error).in_file(&path))?;

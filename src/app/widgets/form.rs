@@ -65,6 +65,19 @@ impl Form<'_> {
         self.control_with(key, |_| None)
     }
 
+    /// For a point whose y does nothing.
+    pub fn x_of(&mut self, key: &str, name: &str) {
+        let (&Param { rule: Rule::Point([range, _]), .. }, Value::Pair([before, y])) = self.scene.param(key) else {
+            return;
+        };
+        let mut x = before;
+        let (label, slider) = row(self.ui, name, |ui| number(ui, &mut x, range, false, name));
+        if x != before {
+            self.set(key, [x, y]);
+        }
+        self.explain(key, label, Some(slider));
+    }
+
     /// A range of values, with a button that sets it once from what is in view.
     pub fn fitted_range(&mut self, key: &str) {
         self.control_with(key, |ui| {

@@ -11,6 +11,7 @@ use crate::{
     color::Rgb,
     error::{Error, Result},
     flow::{Field, Marks, lines::Tracer},
+    geometry::simplified,
     plan::Plan,
     scene::Scene,
 };
@@ -33,7 +34,7 @@ pub(super) fn write(run: &Run, scene: &Scene, file: &mut impl Write) -> Result<(
     let mut layers: Vec<(Rgb, Vec<Path>)> = Vec::new();
     for line in tracer.lines() {
         let color = flow.ink.palette.color_at(flow.ink.position(line.shade));
-        let path = route::simplified(&line.points, TOLERANCE);
+        let path = simplified(&line.points, TOLERANCE);
         match layers.iter_mut().find(|(pen, _)| *pen == color) {
             Some((_, paths)) => paths.push(path),
             None => layers.push((color, vec![path])),

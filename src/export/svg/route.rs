@@ -1,30 +1,8 @@
-//! Makes paths quick to plot: few points, and little travel with the pen up.
+//! Makes paths quick to plot: little travel with the pen up.
 
 use glam::DVec2;
-use kurbo::{Line, ParamCurveNearest};
 
 pub type Path = Vec<DVec2>;
-
-/// Douglas and Peucker's method: keep the point that strays most from the chord, and repeat on
-/// either side of it.
-pub fn simplified(points: &[DVec2], tolerance: f64) -> Path {
-    let mut kept = vec![points[0]];
-    let mut pending = vec![(0, points.len() - 1)];
-    while let Some((first, last)) = pending.pop() {
-        let strays =
-            (first + 1..last).map(|index| (index, distance_to_segment(points[index], points[first], points[last])));
-        match strays.max_by(|a, b| a.1.total_cmp(&b.1)) {
-            Some((farthest, stray)) if stray > tolerance => pending.extend([(farthest, last), (first, farthest)]),
-            _ => kept.push(points[last]),
-        }
-    }
-    kept
-}
-
-fn distance_to_segment(point: DVec2, from: DVec2, to: DVec2) -> f64 {
-    let segment = Line::new((from.x, from.y), (to.x, to.y));
-    segment.nearest((point.x, point.y).into(), 0.0).distance_sq.sqrt()
-}
 
 /// From the origin, always goes on to the nearest end of a path that is still to be drawn.
 pub fn ordered(mut paths: Vec<Path>) -> Vec<Path> {
@@ -100,6 +78,7 @@ impl Ends {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::geometry::simplified;
 
     #[test]
     fn simplifying_keeps_only_the_corners() {

@@ -74,7 +74,7 @@ impl Noise {
 
     fn fill_chunk(&self, chunk: &Chunk, out: &mut [f32], stride: usize, scratch: &mut GridScratch) {
         let GridScratch { plans: [own_plan, warp_plans @ ..], profiles, displacements, block } = scratch;
-        let is_regular = self.settings.basis.blends_corners() && self.warp_noises.is_empty();
+        let is_regular = self.settings.has_grid_kernel();
         if is_regular {
             self.sum_chunk(chunk, own_plan, profiles, out, stride);
             if !self.is_shaped() {

@@ -9,8 +9,8 @@ use crate::{
         wide::{self, Places, WideLattice},
     },
     simd::{
-        Floats, LANES, Lanes, Simd, SimdBase, SimdFloat, SimdMask, Words, lerp, one_minus, pick, splat, spread_bytes,
-        vectorized,
+        Floats, LANES, Lanes, Simd, SimdBase, SimdFloat, SimdMask, Words, lerp, one_minus, pick, running_count, splat,
+        spread_bytes, vectorized,
     },
 };
 
@@ -178,12 +178,6 @@ impl<S: Simd> Columns<S> {
             group.cells = Words::from_slice(simd, &cells[start..][..LANES]);
         }
     }
-}
-
-/// For each lane, how many of the bits up to its own are set.
-#[inline(always)]
-fn running_count<S: Simd>(simd: S, bits: u64) -> Words<S> {
-    fearless_simd::SimdInt::count_ones(Words::from_fn(simd, |lane| (2 << lane) - 1) & bits as u32)
 }
 
 /// One octave's lattice, cut at one z.

@@ -2,18 +2,17 @@
 //!
 //! A point's four xy-corners are hashed together, in the four bytes of its lane.
 
+use super::runs::Runs;
 use crate::{
     noise::{
-        Octave, WorleyOutput,
+        Octave,
         domain::TABLE_PERIOD,
-        lattice::{JITTER, Lattice},
-        plain::{SECOND_REACH, SIMPLEX_GAIN, SIMPLEX_REACH},
-        whole::Neighbors,
+        plain::{SIMPLEX_GAIN, SIMPLEX_REACH},
         wide::{self, Places, WideLattice},
     },
     simd::{
         ByteTable, CoarseTable, Floats, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, add_bytes, dot,
-        floats_from, has_wide_registers, lerp, mix, splat, spread_bytes,
+        has_wide_registers, lerp, splat, spread_bytes,
     },
 };
 
@@ -24,7 +23,7 @@ fn hash_face<S: Simd>(lattice: &WideLattice<S>, x: Words<S>, y: Words<S>) -> Wor
 }
 
 #[inline(always)]
-fn have_same_cells<S: Simd>(a: &[Places<S>; 3], b: &[Places<S>; 3]) -> bool {
+pub fn have_same_cells<S: Simd>(a: &[Places<S>; 3], b: &[Places<S>; 3]) -> bool {
     ((a[0].cells ^ b[0].cells) | (a[1].cells ^ b[1].cells) | (a[2].cells ^ b[2].cells)).simd_eq(0).all_true()
 }
 
@@ -37,22 +36,47 @@ pub fn find_gradients<S: Simd>(
     places: &[[Places<S>; 3]],
     gradients: &mut [Words<S>],
 ) {
-    let pairs = ByteTable::new(lattice.gradients[0].simd, &lattice.plain.gradient_pairs);
-    for (vector, place @ [x, y, z]) in places.iter().enumerate() {
-        // Neighboring pixels mostly share their cells. With wide registers, hashing is too quick to skip.
-        if !has_wide_registers(x.cells.simd) && vector > 0 && have_same_cells(place, &places[vector - 1]) {
-            gradients[vector] = gradients[vector - 1];
-            continue;
+    let simd = lattice.gradients[0].simd;
+    let hasher = Hasher {
+        lattice,
+        pairs: ByteTable::new(simd, &lattice.plain.gradient_pairs),
+        slide,
+        loops: octave.scales[2].period != TABLE_PERIOD,
+    };
+    let tiles = octave.scales[..2].iter().any(|scale| scale.period != TABLE_PERIOD);
+    // With wide registers, hashing is too quick to be worth sparing.
+    if has_wide_registers(simd) || tiles || !Runs::are_long(&places[0]) {
+        for ([x, y, z], gradients) in places.iter().zip(gradients) {
+            *gradients = hasher.gradients([x.cells, y.cells, z.cells]);
         }
-        let gradients = &mut gradients[vector];
-        let face = hash_face(lattice, add_bytes(x.cells, u32::from_le_bytes([slide; 4])), y.cells);
-        let face = add_bytes(face, lattice.slide[2]);
-        *gradients = pairs.look_up(add_bytes(face, spread_bytes(z.cells, [0; 4])));
+        return;
+    }
+    let mut runs = Runs::of(places);
+    for cells in runs.cells_mut() {
+        hasher.gradients(Runs::unpacked(Words::load_array_ref(simd, cells))).store_array(cells);
+    }
+    runs.spread(gradients);
+}
+
+struct Hasher<'a, S: Simd> {
+    lattice: &'a WideLattice<'a, S>,
+    pairs: ByteTable<S>,
+    slide: u8,
+    loops: bool,
+}
+
+impl<S: Simd> Hasher<'_, S> {
+    #[inline(always)]
+    fn gradients(&self, [x, y, z]: [Words<S>; 3]) -> Words<S> {
+        let face = hash_face(self.lattice, add_bytes(x, u32::from_le_bytes([self.slide; 4])), y);
+        let face = add_bytes(face, self.lattice.slide[2]);
+        let near = self.pairs.look_up(add_bytes(face, spread_bytes(z, [0; 4])));
+        if !self.loops {
+            return near;
+        }
         // In a loop, the far layer is not always the next entry of the table.
-        if octave.scales[2].period != TABLE_PERIOD {
-            let far = pairs.look_up(add_bytes(face, spread_bytes(z.cells, [1; 4])));
-            *gradients = (*gradients & 0x0f0f_0f0f) | (far & 0x0f0f_0f0f) << 4;
-        }
+        let far = self.pairs.look_up(add_bytes(face, spread_bytes(z, [1; 4])));
+        (near & 0x0f0f_0f0f) | (far & 0x0f0f_0f0f) << 4
     }
 }
 
@@ -158,73 +182,4 @@ pub fn simplex_layer<S: Simd>(
         sum = (closeness * closeness * closeness).mul_add(double_ramp(doubled, gradients >> bit, offset), sum);
     }
     sum * (SIMPLEX_GAIN / 2.0) as f32
-}
-
-/// The keys that Worley noise adds up, for table indices.
-#[inline(always)]
-pub fn table_neighbors<S: Simd>(salt: u32, place: &[Places<S>; 3]) -> Neighbors<S> {
-    let mut keys = [[place[0].cells; 3]; 3];
-    for axis in 0..3 {
-        for byte in 0..3 {
-            keys[axis][byte] = ((place[axis].cells >> (8 * byte as u32)) & 255) * ((salt | 1) << (8 * axis));
-        }
-    }
-    Neighbors { layers: keys[2], faces: [[keys[0], keys[1]]; 3] }
-}
-
-/// The same for whole indices, whose keys have the table's index in their top byte.
-#[inline(always)]
-pub fn whole_neighbors<S: Simd>(lattice: &Lattice, mut keys: Neighbors<S>) -> Neighbors<S> {
-    if lattice.axis_salts.is_none() {
-        for layer in 0..3 {
-            keys.layers[layer] = (keys.layers[layer] >> 8) * (lattice.salt | 1);
-            for step in 0..3 {
-                keys.faces[layer][0][step] = (keys.faces[layer][0][step] >> 24) * (lattice.salt | 1);
-                keys.faces[layer][1][step] = (keys.faces[layer][1][step] >> 16) * (lattice.salt | 1);
-            }
-        }
-    }
-    keys
-}
-
-#[inline(always)]
-pub fn worley<S: Simd>(salt: u32, output: WorleyOutput, keys: &Neighbors<S>, place: &[Places<S>; 3]) -> Floats<S> {
-    let simd = place[0].fraction.simd;
-    // For each axis and each of its three cells: the offset of the sample from the lowest place that the cell's
-    // point can have.
-    let mut offsets = [[place[0].fraction; 3]; 3];
-    for axis in 0..3 {
-        for (cell, step) in [0.0, 1.0, -1.0].into_iter().enumerate() {
-            offsets[axis][cell] = place[axis].fraction - (step + 0.5 - JITTER / 2.0) as f32;
-        }
-    }
-
-    let mut nearest = splat(simd, 9.0);
-    let mut second = splat(simd, 9.0);
-    let mut nearest_bits = keys.layers[0];
-    let jitter = -(JITTER / 1023.0) as f32;
-    for row in 0..9 {
-        let j = row % 3;
-        let k = row / 3;
-        let row_key = keys.faces[k][1][j] + keys.layers[k] + salt;
-        for i in 0..3 {
-            let bits = mix(keys.faces[k][0][i] + row_key);
-            let offset = [
-                floats_from(bits & 1023).mul_add(jitter, offsets[0][i]),
-                floats_from((bits >> 10) & 1023).mul_add(jitter, offsets[1][j]),
-                floats_from((bits >> 20) & 1023).mul_add(jitter, offsets[2][k]),
-            ];
-            let squared = dot(offset, offset);
-            nearest_bits = squared.simd_lt(nearest).select(bits, nearest_bits);
-            second = second.min(squared.max(nearest));
-            nearest = nearest.min(squared);
-        }
-    }
-    let distance = match output {
-        WorleyOutput::Nearest => nearest.sqrt(),
-        WorleyOutput::Second => second.sqrt() * (1.0 / SECOND_REACH) as f32,
-        WorleyOutput::Edges => second.sqrt() - nearest.sqrt(),
-        WorleyOutput::Cell => floats_from(mix(nearest_bits) >> 8) * (1.0 / (1 << 24) as f32),
-    };
-    distance.min(1.0).mul_add(2.0, -1.0)
 }

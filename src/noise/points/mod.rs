@@ -1,20 +1,21 @@
 //! The fast kernel for scattered points: planets, warps, and the bases that have no grid kernel.
 
 mod cells;
+mod runs;
 mod whole_octave;
+mod worley;
 
 use fearless_simd::f64x8;
 use glam::{DVec3, dvec3};
 
 use super::{
-    Basis, Noise, Octave,
+    Basis, Fractal, Noise, Octave,
     plain::{SIMPLEX_FLIPS, SIMPLEX_SHIFTS},
     wide::{self, Places, WideLattice},
 };
 use crate::simd::{CoarseTable, LANES, Lanes, Simd, SimdBase, SimdFloat, Words, load, splat, store, vectorized};
-use cells::{
-    corner_hashes, find_gradients, gradient_cell, simplex_layer, table_neighbors, unit_gradient, value_cell, worley,
-};
+use cells::{corner_hashes, find_gradients, gradient_cell, simplex_layer, unit_gradient, value_cell};
+use worley::{table_neighbors, worley};
 
 use whole_octave::WholeOctave;
 
@@ -46,6 +47,18 @@ impl PointBlock {
         self.0.each_mut().map(|axis| axis.as_flattened_mut())
     }
 
+    #[inline(always)]
+    pub fn get(&self, number: usize) -> [f64; 3] {
+        [0, 1, 2].map(|axis| self.0[axis].as_flattened()[number])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, number: usize, point: [f64; 3]) {
+        for axis in 0..3 {
+            self.axis_mut(axis)[number] = point[axis];
+        }
+    }
+
     /// Moves the first `count` points. `moved` is given the number of each.
     #[inline(always)]
     pub fn map(&mut self, count: usize, moved: impl Fn(usize, DVec3) -> DVec3) {
@@ -64,6 +77,16 @@ impl PointBlock {
                 [*x, *y, *z] = *point;
             });
             fill(&block, out);
+        }
+    }
+
+    /// Takes one axis from another block, moved by `strength` times `displacements`.
+    #[inline(always)]
+    pub fn take_pushed(&mut self, from: &Self, axis: usize, strength: f64, displacements: &[f32]) {
+        for ((coordinate, from), &push) in
+            self.axis_mut(axis).iter_mut().zip(from.0[axis].as_flattened()).zip(displacements)
+        {
+            *coordinate = from + strength * f64::from(push);
         }
     }
 
@@ -93,10 +116,14 @@ impl Noise {
     }
 
     pub(super) fn sum_octaves(&self, block: &PointBlock, out: &mut [f32]) {
+        self.sum_of(&self.octaves, self.settings.fractal, block, out);
+    }
+
+    pub(super) fn sum_of(&self, octaves: &[Octave], fractal: Fractal, block: &PointBlock, out: &mut [f32]) {
         if self.has_whole_indices {
-            vectorized!(simd => sum_octaves::<_, true>(simd, self, &block.0, out));
+            vectorized!(simd => sum_octaves::<_, true>(simd, self, octaves, fractal, &block.0, out));
         } else {
-            vectorized!(simd => sum_octaves::<_, false>(simd, self, &block.0, out));
+            vectorized!(simd => sum_octaves::<_, false>(simd, self, octaves, fractal, &block.0, out));
         }
     }
 
@@ -112,14 +139,21 @@ impl Noise {
 }
 
 #[inline(always)]
-fn sum_octaves<S: Simd, const WHOLE: bool>(simd: S, noise: &Noise, points: &Coordinates, out: &mut [f32]) {
-    let vectors = out.len().div_ceil(LANES).min(BLOCK_VECTORS);
+fn sum_octaves<S: Simd, const WHOLE: bool>(
+    simd: S,
+    noise: &Noise,
+    octaves: &[Octave],
+    fractal: Fractal,
+    points: &Coordinates,
+    out: &mut [f32],
+) {
+    let vectors = out.len().div_ceil(LANES).clamp(1, BLOCK_VECTORS);
     let lattice = WideLattice::new(simd, &noise.lattice);
     let [x, y, z] = &noise.lattice.gradient_bytes;
     let doubled = [CoarseTable::new(simd, x), CoarseTable::new(simd, y), CoarseTable::new(simd, z)];
     let reach = reach(simd, points, vectors);
     let basis = noise.settings.basis;
-    let fractal = noise.settings.fractal;
+
     let mut sums: Sums = [Lanes::default(); BLOCK_VECTORS];
     let mut values = sums;
     let mut places = [[Places { cells: Words::splat(simd, 0), fraction: splat(simd, 0.0) }; 3]; BLOCK_VECTORS];
@@ -127,7 +161,7 @@ fn sum_octaves<S: Simd, const WHOLE: bool>(simd: S, noise: &Noise, points: &Coor
     let places = &mut places[..vectors];
     let gradients = &mut gradients[..vectors];
 
-    for octave in &noise.octaves {
+    for octave in octaves {
         // Short loops, each with one job, keep their tables in registers and their latencies hidden.
         if WHOLE {
             WholeOctave { noise, lattice: &lattice, doubled: &doubled, points, reach }.fill(

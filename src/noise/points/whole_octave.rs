@@ -2,7 +2,10 @@
 
 use fearless_simd::f64x8;
 
-use super::cells::{gradient_cell, simplex_layer, value_cell, whole_neighbors, worley};
+use super::{
+    cells::{gradient_cell, have_same_cells, simplex_layer, value_cell},
+    worley::{whole_neighbors, worley},
+};
 use crate::{
     noise::{
         Basis, Noise, Octave,
@@ -53,10 +56,14 @@ impl<S: Simd, const VECTORS: usize> WholeOctave<'_, S, VECTORS> {
                 }
             } else {
                 let numbers = &self.lattice.plain.gradient_numbers;
-                for (place, gradients) in places.iter().zip(&mut *gradients) {
+                for (vector, place) in places.iter().enumerate() {
+                    if vector > 0 && have_same_cells(place, &places[vector - 1]) {
+                        gradients[vector] = gradients[vector - 1];
+                        continue;
+                    }
                     let [near, far] =
                         wrapping.neighbors(self.lattice, place).corner_hashes(self.lattice, SIMPLEX_FLIPS[layer]);
-                    *gradients = look_up_nibbles(numbers, near) | look_up_nibbles(numbers, far) << 4;
+                    gradients[vector] = look_up_nibbles(numbers, near) | look_up_nibbles(numbers, far) << 4;
                 }
                 for ((place, value), &gradients) in each.zip(&*gradients) {
                     let earlier = if layer == 0 { splat(simd, 0.0) } else { value.load(simd) };

@@ -11,7 +11,7 @@ use crate::{
     simd::{
         Floats, LANES, Simd, SimdBase, SimdFloat, lane_numbers, length, math, one_minus, saturate, splat, vectorized,
     },
-    source::{Patch, Points, Sites, TileValues},
+    source::{Draft, Patch, Points, Sites, TileValues},
 };
 
 pub struct Mapping<'a> {
@@ -141,6 +141,8 @@ impl<'a> Mapping<'a> {
                 }
             });
         };
-        self.stage.source.fill_tile(&Sites { region, border, points: Points::Rows(&load) }, values);
+        let is_needed = |part| self.touches(part);
+        let draft = self.stage.tolerance.map(|tolerance| Draft { tolerance, is_needed: &is_needed });
+        self.stage.source.fill_tile(&Sites { region, border, points: Points::Rows(&load), draft }, values);
     }
 }
