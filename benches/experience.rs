@@ -14,7 +14,7 @@ use std::{
 use common::{is_wanted, level, scene, seconds};
 use noisefield::{
     Export, Progress, Scene,
-    bench_internals::{Frames, Live, Shown, hold_to},
+    bench_internals::{Frames, Live, Shown, Swarms, hold_to},
 };
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 
@@ -194,6 +194,42 @@ fn layers() {
     }
 }
 
+/// A stream of 100,000 particles round a word, with three forces.
+fn steering() {
+    let stream = format!("{FULL_HD} flow.particles=100000 flow.fade=30 flow.lifetime=60");
+    let word = "layers.word.kind=text layers.word.text=Flow layers.word.blend=none flow.avoid=word";
+    let forces =
+        "forces.0.kind=wind forces.1.kind=vortex forces.1.at=[0.2,0.3] forces.2.kind=vortex forces.2.at=[0.8,0.7]";
+    for field in ["flow.field=angle", "flow.field=curl"] {
+        for rate in ["view.rate=0", "view.rate=0.1"] {
+            let stepping = |more: &str| -> Box<dyn FnMut()> {
+                let mut swarms = Swarms::new(&scene("textbook-flow", &format!("{stream} {field} {rate} {more}")));
+                Box::new(move || (0..10).for_each(|_| swarms.step()))
+            };
+            let times = best_times(vec![stepping(""), stepping(&format!("{word} {forces}"))]);
+            println!(
+                "{field} {rate}: a plain step takes {:.2} ms, and a steered one {:.2}x",
+                times[0] / 10.0,
+                times[1] / times[0]
+            );
+        }
+    }
+    let mut scene = scene("textbook-flow", &format!("{stream} {word} {forces}"));
+    let mut live = settled(&scene);
+    for (what, key) in [("nothing", None), ("a force", Some("forces.1.at")), ("the word", Some("layers.word.at"))] {
+        let frame = |number: u32| {
+            bump(&mut scene, "view.step");
+            if let Some(key) = key {
+                scene.set(key, &format!("[{}, 0.5]", 0.3 + f64::from(number) / 100.0)).unwrap();
+            }
+            1000.0 * seconds(|| _ = live.show(&scene))
+        };
+        let mut times: Vec<f64> = (0..40).map(frame).collect();
+        times.sort_by(f64::total_cmp);
+        println!("a playing frame, while {what} is dragged: {:.1} ms", times[20]);
+    }
+}
+
 fn scaling() {
     for (what, preset, small, large) in [
         ("pixels, texture", "terrain", "canvas.height=720", "canvas.width=4048 canvas.height=2277"),
@@ -281,10 +317,11 @@ fn soak() {
 fn main() {
     hold_to(level().1);
     eprintln!("On {}.", level().0);
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
         ("presets", presets),
         ("drafts", drafts),
         ("layers", layers),
+        ("steering", steering),
         ("scaling", scaling),
         ("load", under_load),
         ("png", png),

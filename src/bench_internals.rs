@@ -77,7 +77,8 @@ impl Swarms {
         ink.cover(size.whole());
         ink.wipe();
         ink.set_pen(&plan, size);
-        let field = Field::new(Plan::of(scene).source.build(), plan.field, 0);
+        ink.set_inks(&plan.ink.inks(None));
+        let field = Field::new(Plan::of(scene).source.build(), plan.field.clone(), 0);
         let fast = Particles::new(field, plan::flow::trails(scene), 0);
         Self {
             plain: fast.places().map(|place| (place, Vec2::ZERO)).collect(),
@@ -99,13 +100,14 @@ impl Swarms {
         let ink = &self.plan.ink;
         let canvas = self.plan.field.viewport.canvas_extent();
         let scale = self.size.width as f64 / canvas.x;
-        let pen = Pen { width: (ink.width * scale) as f32, alpha: ink.alpha as f32 };
+        let pen = Pen { width: (ink.brush.widths.widest * scale) as f32, alpha: ink.alpha as f32 };
         let [r, g, b] = ink.palette.color_at(0.0).levels();
         for (place, before) in &mut self.plain {
             let next = field.moved(*place);
             let heading = ((next - *place) / self.plan.field.speed).as_vec2();
             let [from, to] = [*place, next].map(|point| (point * scale).as_vec2().into());
-            let stroke = Stroke { from, to, before: (*before).into(), heading: heading.into(), shade: 0.0 };
+            let stroke =
+                Stroke { from, to, before: (*before).into(), heading: heading.into(), shade: 0.0, widths: [1.0; 2] };
             draw_plainly(&mut self.pixels, self.size, &stroke, pen, [r, g, b, 1.0]);
             let is_inside = (next.cmpge(DVec2::ZERO) & next.cmplt(canvas)).all();
             let elsewhere = || next.map(|part| unit(mix(part.to_bits() as u32))) * canvas;

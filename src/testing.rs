@@ -6,8 +6,9 @@ use crate::{
     Scene,
     color::{Palette, Rgb, Rgba, Stop},
     curve::Curve,
+    flow::Force,
     media::{Image, Outline},
-    param::{NOISE_VALUE, Range, Rule, Value, path},
+    param::{NOISE_VALUE, Range, Rule, Value, WEIGHT, path},
     scene::Map,
     simd,
     stack::Layer,
@@ -99,6 +100,7 @@ fn random_value(rule: Rule, rng: &mut impl RngExt) -> Value {
         Rule::Color => Rgb(rng.random()).into(),
         Rule::Name => Value::Text(["", "", "", "", "noise", "below"].choose(rng).unwrap().to_string()),
         Rule::Text => Value::Text(["", "a", "Two\n\"lines\" \\"].choose(rng).unwrap().to_string()),
+        Rule::Weights => Value::Numbers((0..rng.random_range(0..4)).map(|_| random_number(WEIGHT, rng)).collect()),
         Rule::Curve => Curve::through(
             (0..rng.random_range(0..5)).map(|_| [(); 2].map(|()| random_number(NOISE_VALUE, rng))).collect(),
         )
@@ -137,7 +139,8 @@ pub fn random_image(rng: &mut impl RngExt) -> Image {
 
 /// Its values may not go together.
 pub fn random_scene(rng: &mut impl RngExt) -> Scene {
-    let mut scene = Scene { layers: vec![Layer::default(); rng.random_range(0..4)], ..Scene::default() };
+    let layers = vec![Layer::default(); rng.random_range(0..4)];
+    let mut scene = Scene { layers, forces: vec![Force::default(); rng.random_range(0..3)], ..Scene::default() };
     for key in path::keys(&scene).into_iter().filter(|key| !key.ends_with("name") && key != "export.map") {
         scene.set_value(&key, random_value(scene.param(&key).0.rule, rng)).unwrap();
     }

@@ -126,3 +126,67 @@ fn an_mp4_is_even_h264_with_srgb_tags_and_a_webm_keeps_its_alpha() {
     let pixels = folder.command("ffmpeg", decode).output().unwrap().stdout;
     assert!(mean_difference(&pixels, &[255, 128, 0, 64].repeat(161 * 91 * 3)) < 2.0);
 }
+
+const LINE_PRESETS: [&str; 6] = ["plotter", "poster", "packed", "engraving", "contour-plot", "ridgelines"];
+
+/// Shrunk, so that only shapes and tones count, and not each program's way of smoothing an edge.
+fn shrunk(folder: &Folder, name: &str) -> image::RgbImage {
+    image::imageops::thumbnail(&image::open(folder.path(name)).unwrap().into_rgb8(), 300, 200)
+}
+
+#[test]
+#[ignore = "needs rsvg-convert and pdftocairo"]
+fn every_line_style_looks_the_same_as_an_svg_as_a_pdf_and_hatched() {
+    let folder = Folder::new();
+    for preset in LINE_PRESETS {
+        let scene = format!("--preset {preset} --size 2400x1600 --set export.dpi=144 --set flow.paper=gray");
+        for output in ["ours.png", "a.svg", "a.pdf", "hatched.svg --set export.pen=0.2"] {
+            folder.succeeds(&format!("render {scene} -o {output}"));
+        }
+        for name in ["a", "hatched"] {
+            let convert = format!("--width 2400 --height 1600 --background-color gray -o {name}.png {name}.svg");
+            printed(folder.command("rsvg-convert", &convert).output().unwrap());
+        }
+        printed(folder.command("pdftocairo", "-png -singlefile -r 144 a.pdf pdf").output().unwrap());
+        for (name, tolerance) in [("a.png", 1.5), ("pdf.png", 1.5), ("hatched.png", 4.0)] {
+            let difference = mean_difference(&shrunk(&folder, "ours.png"), &shrunk(&folder, name));
+            assert!(difference < tolerance, "{preset} as {name}: {difference}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs pdfinfo and pdftocairo"]
+fn a_pdf_has_its_bleed_beyond_its_trim() {
+    let folder = Folder::new();
+    let scene = "--preset packed --size 1200x800 --set export.dpi=144 --set flow.margin=0 --set export.bleed=12.7";
+    folder.succeeds(&format!("render {scene} -o a.pdf"));
+    folder.succeeds(&format!("render {scene} -o ours.png"));
+    let boxes = printed(folder.command("pdfinfo", "-box a.pdf").output().unwrap());
+    let boxes = boxes.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(boxes.contains("BleedBox: 0.00 0.00 672.00 472.00 TrimBox: 36.00 36.00 636.00 436.00"), "{boxes}");
+    printed(folder.command("pdftocairo", "-png -singlefile -r 144 a.pdf pdf").output().unwrap());
+    assert!(mean_difference(&shrunk(&folder, "ours.png"), &shrunk(&folder, "pdf.png")) < 2.0);
+}
+
+#[test]
+#[ignore = "needs vpype"]
+fn vpype_reads_every_plot_with_its_pens_and_little_travel() {
+    let folder = Folder::new();
+    for preset in LINE_PRESETS {
+        folder.succeeds(&format!(
+            "render --preset {preset} --size 3508x2480 --set export.dpi=300 --set export.pen=0.5 -o a.svg"
+        ));
+        let report = printed(folder.command("vpype", "read a.svg stat").output().unwrap());
+        let totals = report.split_once("Totals").unwrap().1;
+        let total = |name: &str| -> f64 {
+            totals.split_once(name).unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+        };
+        let svg = String::from_utf8(folder.read("a.svg")).unwrap();
+        assert_eq!(total("Layer count:"), svg.matches("<g ").count() as f64, "{preset}");
+        assert_eq!(total("Path count:"), svg.matches("<path ").count() as f64, "{preset}");
+        assert!(total("Pen-up length:") < 0.7 * total("Length:"), "{preset}");
+        // A4, in pixels of 1/96 inch.
+        assert!(report.contains("Page size: (1122.5"), "{report}");
+    }
+}

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use egui::{ColorImage, Rect};
 
 use super::{command::Command, layer_edit::LayerEdit, origin::Origin};
-use crate::{color::Palette, error::Error, export::Export, param::Value, scene::Scene};
+use crate::{color::Palette, error::Error, export::Export, flow::Force, param::Value, scene::Scene};
 
 pub enum Action {
     Run(Command),
@@ -16,6 +16,9 @@ pub enum Action {
     /// Moves the playhead.
     Seek(f64),
     EditLayers(LayerEdit),
+    AddForce(Force),
+    /// By its number.
+    DeleteForce(usize),
     /// For the layer at a place, or else for a new one.
     AskForArtwork(Option<usize>),
     ImportArtwork(PathBuf, Option<usize>),

@@ -8,6 +8,7 @@ mod document;
 mod editing;
 mod file_jobs;
 mod focus;
+mod forces;
 mod fresh_name;
 mod gestures;
 mod input;

@@ -27,7 +27,7 @@ use crate::{
 pub struct Render {
     #[command(flatten)]
     source: Source,
-    /// The file to write: .png, .jpg, .webp, .tif, .tga, .r16, .raw, .exr, .npy, .apng, .gif, .mp4, .webm or .svg
+    /// The file to write: .png, .jpg, .webp, .tif, .tga, .r16, .raw, .exr, .npy, .apng, .gif, .mp4, .webm, .svg or .pdf
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Short for canvas.width and canvas.height

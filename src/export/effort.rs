@@ -40,7 +40,7 @@ pub fn inking(plan: &Plan, size: Size, rows: Region, earlier_step: Option<i64>) 
     let Some(FlowPlan { field, marks, ink, step }) = &plan.flow else { return 0.0 };
     let area = field.viewport.canvas_extent().element_product();
     let trails = match marks {
-        Marks::Lines(lines) => return TRACED_POINT * area / (lines.spacing * (lines.spacing / 4.0).min(2.0)),
+        Marks::Lines(lines) => return TRACED_POINT * area * lines.points_per_area(),
         Marks::Trails(trails) => trails,
     };
     let first = trails.first_step(*step);
@@ -48,7 +48,7 @@ pub fn inking(plan: &Plan, size: Size, rows: Region, earlier_step: Option<i64>) 
     let inked_steps = if trails.is_stream() { steps.min(trails.fade.into()) } else { steps };
 
     let pixels_per_unit = size.width as f64 / CANVAS_WIDTH;
-    let stroke_side = (ink.width + field.speed) * pixels_per_unit * 0.7 + 3.0;
+    let stroke_side = (ink.brush.widths.widest + field.speed) * pixels_per_unit * 0.7 + 3.0;
     let stroke = STROKE + INKED_PIXEL * stroke_side.powi(2) * rows.height as f64 / size.height as f64;
     trails.population as f64 * (steps as f64 * PARTICLE_STEP + inked_steps as f64 * stroke)
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::paper::sheet_size;
 use crate::{
     error::{Error, Result},
     geometry::Size,
@@ -28,6 +29,7 @@ pub enum Format {
     Mp4,
     Webm,
     Svg,
+    Pdf,
     /// Numbered PNGs.
     Sequence,
 }
@@ -46,6 +48,7 @@ pub struct Abilities {
     pub maps: &'static [Map],
     pub transparency: Transparency,
     pub is_animated: bool,
+    pub is_vector: bool,
     pub has_dpi: bool,
     pub carries_scene: bool,
     /// Whether heights are stored as they are, and not across `export.range`.
@@ -60,6 +63,7 @@ const PICTURE: Abilities = Abilities {
     maps: &[Map::Color, Map::Normal],
     transparency: Transparency::Full,
     is_animated: false,
+    is_vector: false,
     has_dpi: false,
     carries_scene: false,
     has_floats: false,
@@ -68,12 +72,13 @@ const PICTURE: Abilities = Abilities {
 };
 const ANY_MAP: Abilities = Abilities { maps: &[Map::Color, Map::Height, Map::Normal], has_dpi: true, ..PICTURE };
 const HEIGHTS: Abilities = Abilities { maps: &[Map::Height], ..PICTURE };
+const VECTORS: Abilities = Abilities { maps: &[Map::Color], has_dpi: true, is_vector: true, ..PICTURE };
 const FILM: Abilities =
     Abilities { maps: &[Map::Color], is_animated: true, longest_side: 16_384, largest_square: 4096, ..PICTURE };
 
 impl Format {
     /// Those that an extension names.
-    const NAMED: [Self; 13] = [
+    const NAMED: [Self; 14] = [
         Self::Png,
         Self::Jpeg,
         Self::Webp,
@@ -87,6 +92,7 @@ impl Format {
         Self::Mp4,
         Self::Webm,
         Self::Svg,
+        Self::Pdf,
     ];
 
     #[rustfmt::skip]
@@ -105,7 +111,8 @@ impl Format {
             Self::Gif => Abilities { extensions: &["gif"], transparency: OnOrOff, ..FILM },
             Self::Mp4 => Abilities { extensions: &["mp4"], transparency: None, ..FILM },
             Self::Webm => Abilities { extensions: &["webm"], ..FILM },
-            Self::Svg => Abilities { extensions: &["svg"], maps: &[Map::Color], has_dpi: true, ..PICTURE },
+            Self::Svg => Abilities { extensions: &["svg"], ..VECTORS },
+            Self::Pdf => Abilities { extensions: &["pdf"], ..VECTORS },
             Self::Sequence => Abilities { is_animated: true, carries_scene: true, ..ANY_MAP },
         }
     }
@@ -145,14 +152,22 @@ impl Format {
         if self == Self::Mp4 { Size::new(size.width & !1, size.height & !1) } else { size }
     }
 
+    /// Only a print has one.
+    pub fn takes_bleed(self, scene: &Scene) -> bool {
+        matches!(self, Self::Png | Self::Tiff | Self::Jpeg | Self::Pdf) && scene.export.map() == Map::Color
+    }
+
     /// Refuses what makes no sense, and says what would work.
     pub(super) fn check(self, scene: &Scene) -> Result<()> {
-        let Abilities { maps, transparency, is_animated, longest_side, largest_square, .. } = self.abilities();
+        let Abilities { maps, transparency, is_animated, is_vector, longest_side, largest_square, .. } =
+            self.abilities();
         let name = self.extension();
         let map = scene.export.map();
-        let size = scene.canvas.size();
-        let refusal = if self == Self::Svg && !scene.is_lines() {
-            "an SVG holds a plotter's lines, which need mode = \"flow\" and flow.style = \"lines\"; this scene goes to .png".into()
+        let size = if self.takes_bleed(scene) { sheet_size(scene) } else { scene.canvas.size() };
+        let refusal = if is_vector && !scene.is_lines() {
+            format!(
+                ".{name} holds a plotter's lines, which need mode = \"flow\" and flow.style = \"lines\", \"contours\" or \"ridges\"; this scene goes to .png"
+            )
         } else if !maps.contains(&map) {
             let held: Vec<_> = maps.iter().map(|map| format!("{}s", map.name())).collect();
             let others = Self::list(|format| format.maps.contains(&map));

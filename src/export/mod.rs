@@ -1,6 +1,7 @@
 //! Files: what can be written, progress, cancelling, and never leaving half of one.
 
 mod animation;
+mod bleed;
 mod effort;
 mod forecast;
 mod format;
@@ -12,9 +13,10 @@ mod png_file;
 mod raw;
 mod request;
 mod run;
-mod svg;
+
 #[cfg(test)]
 mod tests;
+mod vector;
 mod video;
 pub mod warnings;
 
@@ -23,3 +25,4 @@ pub use format::Format;
 pub use frames::Frames;
 pub use raw::{height_level, is_clipped};
 pub use request::{Export, Report};
+pub use vector::Drawing;

@@ -28,3 +28,13 @@ pub fn millimeters_of(scene: &Scene) -> [f64; 2] {
     let paper = papers.find(|&paper| pixels_for(paper, dpi) == size);
     paper.unwrap_or([size.width, size.height].map(|side| side as f64 / dpi * MM_PER_INCH))
 }
+
+pub fn bleed_in_pixels(scene: &Scene) -> usize {
+    let Size { width, height } = scene.canvas.size();
+    ((scene.export.bleed / MM_PER_INCH * scene.export.dpi).round() as usize).min(width).min(height)
+}
+
+/// The canvas, and the bleed all round it.
+pub fn sheet_size(scene: &Scene) -> Size {
+    scene.canvas.size().whole().grown(bleed_in_pixels(scene)).size()
+}

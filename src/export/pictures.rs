@@ -10,7 +10,7 @@ use tiff::{
     tags::{ExtraSamples, ResolutionUnit, Tag},
 };
 
-use super::run::Run;
+use super::{paper::sheet_size, run::Run};
 use crate::{
     error::{Error, Result},
     render::Alpha,
@@ -44,7 +44,7 @@ pub fn byte_bands(run: &mut Run, scene: &Scene, mut sink: impl FnMut(&mut [u8]) 
 
 /// For encoders that take no bands. Without alpha, it lies over black.
 pub fn whole_picture(run: &mut Run, scene: &Scene, has_alpha: bool) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(scene.canvas.size().area() * if has_alpha { 4 } else { 3 });
+    let mut bytes = Vec::with_capacity(sheet_size(scene).area() * if has_alpha { 4 } else { 3 });
     run.color_bands(scene, if has_alpha { Alpha::Straight } else { Alpha::Premultiplied }, |pixels| {
         append_pixels(pixels, has_alpha, &mut bytes);
         Ok(())
@@ -59,7 +59,8 @@ pub fn write_jpeg(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result
     // Thin lines would bleed at any lower resolution of color.
     encoder.set_sampling_factor(SamplingFactor::R_4_4_4);
     encoder.set_density(PixelDensity::dpi(scene.export.dpi.round() as u16));
-    encoder.encode(&bytes, scene.canvas.width as u16, scene.canvas.height as u16, ColorType::Rgb).map_err(Error::system)
+    let size = sheet_size(scene);
+    encoder.encode(&bytes, size.width as u16, size.height as u16, ColorType::Rgb).map_err(Error::system)
 }
 
 /// Lossless.
@@ -105,7 +106,7 @@ fn tiff<C: ColorType>(
 where
     [C::Inner]: TiffValue,
 {
-    let size = scene.canvas.size();
+    let size = sheet_size(scene);
     let mut encoder = TiffEncoder::new(file).map_err(Error::system)?;
     let mut image = encoder.new_image::<C>(size.width as u32, size.height as u32).map_err(Error::system)?;
     image.rows_per_strip(1).map_err(Error::system)?;

@@ -7,7 +7,11 @@ use std::{
 
 use png::{BitDepth, ColorType, Compression, Encoder, Filter, PixelDimensions, SrgbRenderingIntent, Unit, Writer};
 
-use super::{paper::MM_PER_INCH, pictures::byte_bands, run::Run};
+use super::{
+    paper::{MM_PER_INCH, sheet_size},
+    pictures::byte_bands,
+    run::Run,
+};
 use crate::{
     error::{Error, Result},
     scene::{Map, PNG_KEYWORD, Scene},
@@ -22,7 +26,8 @@ fn layout(scene: &Scene) -> (ColorType, BitDepth) {
 }
 
 pub fn encoder<W: Write>(scene: &Scene, file: W) -> Result<Encoder<'static, W>> {
-    let mut encoder = Encoder::new(file, scene.canvas.width as u32, scene.canvas.height as u32);
+    let size = sheet_size(scene);
+    let mut encoder = Encoder::new(file, size.width as u32, size.height as u32);
     let (color, depth) = layout(scene);
     encoder.set_color(color);
     encoder.set_depth(depth);
@@ -44,7 +49,7 @@ pub fn encoder<W: Write>(scene: &Scene, file: W) -> Result<Encoder<'static, W>> 
 pub fn write_still(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
     let mut writer = encoder(scene, file)?.write_header().map_err(Error::system)?;
     let (color, depth) = layout(scene);
-    let mut rows = Rows::new(&mut writer, scene.canvas.width * color.samples() * depth as usize / 8)?;
+    let mut rows = Rows::new(&mut writer, sheet_size(scene).width * color.samples() * depth as usize / 8)?;
     if scene.export.map() == Map::Height {
         run.level_byte_bands(scene, u16::to_be_bytes, |bytes| rows.write(bytes))?;
     } else {

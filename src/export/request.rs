@@ -13,7 +13,8 @@ use super::{
     format::Transparency,
     gif_file, pictures, png_file, raw,
     run::{Counted, Run},
-    svg, video, warnings,
+    vector::{Drawing, pdf, svg},
+    video, warnings,
 };
 use crate::{
     error::{Error, Result},
@@ -55,7 +56,7 @@ pub struct Report {
 
 impl Export {
     /// One file, in the format of its extension: `png`, `jpg`, `webp`, `tif`, `tga`, `r16`, `raw`, `exr`,
-    /// `npy`, `apng`, `gif`, `mp4`, `webm` or `svg`.
+    /// `npy`, `apng`, `gif`, `mp4`, `webm`, `svg` or `pdf`.
     ///
     /// # Errors
     /// If the format is unknown or can't hold this scene, the folder does not exist, or the file is read-only.
@@ -86,6 +87,9 @@ impl Export {
         }
         let warnings = warnings::foreseen(&scene, format);
         scene.export.transparent &= abilities.transparency != Transparency::None;
+        if !format.takes_bleed(&scene) {
+            scene.export.bleed = 0.0;
+        }
 
         let export = Self { scene, path: path.to_owned(), format, warnings };
         safe_write::destination(&export.file(0))?;
@@ -142,6 +146,7 @@ impl Export {
         progress.report(1.0);
 
         let mut warnings = self.warnings.clone();
+        warnings.extend(run.shortfall.map(|shortfall| shortfall.to_string()));
         if run.clipped_heights > 0 {
             warnings.push(warnings::clipped_heights(run.clipped_heights as f64 / run.heights as f64));
         }
@@ -191,9 +196,18 @@ impl Export {
             Format::Npy => raw::write_npy(run, scene, file),
             Format::Apng => animation::write_apng(run, scene, file),
             Format::Gif => gif_file::write(run, scene, file),
-            Format::Svg => svg::write(run, scene, file),
+            Format::Svg => svg::write(&self.drawing(run)?, run.progress, file),
+            Format::Pdf => pdf::write(&self.drawing(run)?, scene.export.bleed, run.progress, file),
             Format::Mp4 | Format::Webm | Format::Sequence => unreachable!("these are made in a folder"),
         }
+    }
+
+    fn drawing(&self, run: &mut Run) -> Result<Drawing> {
+        let drawing = Drawing::of(&self.scene, &|| run.progress.is_cancelled())?;
+        run.progress.check()?;
+        run.progress.report(0.7);
+        run.shortfall = drawing.shortfall;
+        Ok(drawing)
     }
 
     /// Runs it for a moment, into a folder that is thrown away, and extrapolates.

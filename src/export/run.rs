@@ -6,10 +6,10 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use super::effort;
+use super::{bleed::Bleed, effort, paper::bleed_in_pixels};
 use crate::{
     error::Result,
-    flow::Marks,
+    flow::{Marks, Shortfall},
     geometry::{Region, Size},
     plan::Plan,
     progress::{Abort, Progress},
@@ -39,6 +39,9 @@ pub struct Run<'a> {
     /// How many heights were written, and how many of them were out of range.
     pub heights: u64,
     pub clipped_heights: u64,
+    /// What all the ink so far has fallen short in.
+    pub shortfall: Option<Shortfall>,
+    has_laid_ink: bool,
 }
 
 /// The runs of rows whose ink is held at once.
@@ -72,6 +75,8 @@ impl<'a> Run<'a> {
             written_weight: 0.0,
             heights: 0,
             clipped_heights: 0,
+            shortfall: None,
+            has_laid_ink: false,
         }
     }
 
@@ -112,7 +117,8 @@ impl<'a> Run<'a> {
         let paint = |renderer: &mut Renderer, region, out: &mut [u32]| {
             renderer.paint(region, out, alpha, &|| progress.is_cancelled());
         };
-        self.bands(scene, paint, |pixels| sink(bytemuck::cast_slice(pixels)))
+        let mut bleed = Bleed::new(scene.canvas.size(), bleed_in_pixels(scene));
+        self.bands(scene, paint, |pixels| bleed.pass(bytemuck::cast_slice(pixels), &mut sink))
     }
 
     /// Heights are NaN outside a planet's outline.
@@ -164,6 +170,9 @@ impl<'a> Run<'a> {
         };
         self.renderer.prepare(plan, size, part, Edits::Replay);
         self.renderer.advance(&mut report, &|| self.progress.is_cancelled());
+        let shortfall = self.renderer.shortfall();
+        self.has_laid_ink |= shortfall != Some(Shortfall::Blank);
+        self.shortfall = shortfall.filter(|&shortfall| shortfall != Shortfall::Blank || !self.has_laid_ink);
         self.spent_effort += effort;
     }
 }

@@ -378,3 +378,40 @@ fn the_size_is_forecast_from_the_first_bands() {
         assert_close(bytes as f64 / 2.0 / 65_536.0 / 65_536.0, 1.0, 1e-6);
     });
 }
+
+#[test]
+fn a_bleed_mirrors_the_edges_round_the_very_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    for height in [4, 30] {
+        let plain = scene("clouds", &format!("canvas.width=40 canvas.height={height} export.dpi=25.4"));
+        for name in ["a.png", "a.tif"] {
+            let path = folder.path().join(name);
+            Export::new(&with(plain.clone(), "export.bleed", 4), &path).unwrap().run(&Progress::default()).unwrap();
+            let print = image::open(path).unwrap().into_rgba8();
+            assert_eq!(print.dimensions(), (48, height + 8));
+            let picture = pixels(&plain);
+            let mirrored =
+                |index: u32, count: u32| if index < 4 { 3 - index } else { (index - 4).min(2 * count + 3 - index) };
+            assert!(
+                print
+                    .enumerate_pixels()
+                    .all(|(x, y, pixel)| pixel.0 == picture[(mirrored(y, height) * 40 + mirrored(x, 40)) as usize])
+            );
+        }
+    }
+}
+
+#[test]
+fn a_flow_with_no_room_says_that_it_is_blank() {
+    let folder = tempfile::tempdir().unwrap();
+    let solid = "canvas.width=64 canvas.height=36 layers.a.kind=box layers.a.blend=none layers.a.size=[2000,2000]";
+    for preset in ["ink", "welcome", "ribbons", "ridgelines"] {
+        let warnings = |more: &str| {
+            let export = Export::new(&scene(preset, &format!("{solid} {more}")), folder.path().join("a.png")).unwrap();
+            export.run(&Progress::default()).unwrap().warnings.join("\n")
+        };
+        assert_eq!(warnings(""), "");
+        assert!(warnings("flow.avoid=a").contains("lays no ink"), "{preset}");
+        assert!(warnings("flow.density=a layers.a.invert=true").contains("lays no ink"), "{preset}");
+    }
+}

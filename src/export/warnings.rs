@@ -1,11 +1,10 @@
 //! What a file will leave out or change. A warning about a key starts with it.
 
-use super::{Format, Frames, format::Transparency, is_clipped};
+use super::{Format, Frames, format::Transparency, is_clipped, vector::has_pixel_paint};
 use crate::{
     progress::Abort,
     render::analysis::values_in_view,
     scene::{ExportSettings, Map, Mode, Scene},
-    stack::Blend,
 };
 
 /// Those that are known before anything is rendered.
@@ -36,8 +35,16 @@ pub fn foreseen(scene: &Scene, format: Format) -> Vec<String> {
         format!("export.dpi is ignored: .{name} has no place for it"),
     );
     warn_if(
-        format == Format::Svg && scene.flow.backdrop > 0.0 && !export.transparent,
-        "flow.backdrop is ignored: an SVG holds only the lines".into(),
+        abilities.is_vector && scene.flow.backdrop > 0.0 && !export.transparent,
+        format!("flow.backdrop is ignored: .{name} holds only the lines"),
+    );
+    warn_if(
+        export.bleed > 0.0 && !format.takes_bleed(scene),
+        "export.bleed is ignored: only a .png, .tif, .jpg or .pdf in color has one".into(),
+    );
+    warn_if(
+        export.pen > 0.0 && !abilities.is_vector,
+        "export.pen is ignored: only an .svg or a .pdf is hatched".into(),
     );
     warn_if(
         scene.is_translucent() && abilities.transparency == Transparency::None,
@@ -56,8 +63,8 @@ pub fn foreseen(scene: &Scene, format: Format) -> Vec<String> {
             .into(),
     );
     warn_if(
-        format == Format::Svg && scene.layers.iter().any(|layer| layer.is_blended() && layer.blend == Blend::Paint),
-        "layers that paint are ignored: an SVG holds only the lines".into(),
+        abilities.is_vector && has_pixel_paint(scene),
+        format!("some layers that paint are ignored: .{name} holds only crisp shapes and text in one opaque color"),
     );
     warn_if(
         stored != scene.canvas.size(),

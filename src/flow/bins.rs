@@ -1,8 +1,8 @@
 //! Sorts strokes by the strips of the picture that they touch, so that threads can draw without locks.
 
 use super::{
-    Pen, Stroke,
-    stroke::{Outlines, Placed},
+    Inks, Pen, Stroke,
+    stroke::{Outlines, Placed, WIDTH_STEPS},
 };
 use crate::{
     geometry::Region,
@@ -39,6 +39,10 @@ impl Bins {
         self.strips.iter_mut().for_each(Vec::clear);
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.strips.iter().all(Vec::is_empty)
+    }
+
     pub(super) fn strip(&self, number: usize) -> &[Placed] {
         &self.strips[number]
     }
@@ -47,29 +51,30 @@ impl Bins {
     pub fn add(&mut self, strokes: &[Stroke]) {
         vectorized!(simd => for strokes in strokes.chunks(LANES) {
             let zero = splat(simd, 0.0);
-            let mut wide = Stroke { from: [zero; 2], to: [zero; 2], before: [zero; 2], heading: [zero; 2], shade: zero };
+            let mut wide = Stroke { from: [zero; 2], to: [zero; 2], before: [zero; 2], heading: [zero; 2], shade: zero, widths: [zero; 2] };
             for (lane, stroke) in strokes.iter().enumerate() {
                 for axis in 0..2 {
                     wide.from[axis][lane] = stroke.from[axis];
                     wide.to[axis][lane] = stroke.to[axis];
                     wide.before[axis][lane] = stroke.before[axis];
                     wide.heading[axis][lane] = stroke.heading[axis];
+                    wide.widths[axis][lane] = stroke.widths[axis];
                 }
                 wide.shade[lane] = stroke.shade;
             }
-            self.add_lanes(wide, strokes.len());
+            self.add_lanes(wide, (1 << strokes.len()) - 1, 0);
         });
     }
 
-    /// Adds the first `count` of sixteen strokes, which are in canvas units.
+    /// Of sixteen strokes in canvas units, adds those with a bit in `shown`. Those with one in `outlining` get the outline's ink.
     #[inline(always)]
-    pub fn add_lanes<S: Simd>(&mut self, mut strokes: Stroke<Floats<S>>, count: usize) {
+    pub fn add_lanes<S: Simd>(&mut self, mut strokes: Stroke<Floats<S>>, shown: u64, outlining: u64) {
         for axis in 0..2 {
             strokes.from[axis] *= self.target.pixels_per_unit[axis];
             strokes.to[axis] *= self.target.pixels_per_unit[axis];
         }
-        let (outlines @ Outlines { travel, entry, heading }, joined) = Outlines::new(&strokes);
-        let corners = outlines.corners(self.target.pen);
+        let (outlines @ Outlines { travel, entry, heading, .. }, joined) = Outlines::new(&strokes, self.target.pen);
+        let corners = outlines.corners();
         let mut bounds = [[[0; LANES]; 2]; 2];
         for axis in 0..2 {
             let [a, b, c, d] = corners[axis];
@@ -80,16 +85,19 @@ impl Bins {
         }
         let has_length = (heading[0].simd_ne(0.0) | heading[1].simd_ne(0.0)).to_bitmask();
         let shades = words_from(saturate(strokes.shade).mul_add(255.0, 0.5)).to_array();
+        let widths = (words_from(strokes.widths[0] * WIDTH_STEPS) | words_from(strokes.widths[1] * WIDTH_STEPS) << 16)
+            .to_array();
         let simd = travel[0].simd;
         let geometry = [strokes.from, travel, entry, heading];
 
-        for lane in (0..count.min(LANES)).filter(|lane| has_length >> lane & 1 == 1) {
+        for lane in (0..LANES).filter(|lane| (has_length & shown) >> lane & 1 == 1) {
             // Built where it is stored: a copy would stall on the writes that had just made it.
             let stroke = |columns, rows| Placed {
                 geometry: std::array::from_fn(|part| geometry[part / 2][part % 2][lane]),
                 columns,
                 rows,
-                shade: shades[lane] as u8,
+                widths: widths[lane],
+                shade: if outlining >> lane & 1 == 1 { Inks::OUTLINE as u16 } else { shades[lane] as u16 },
                 is_joined: joined >> lane & 1 == 1,
             };
             let bounds = bounds.each_ref().map(|[first, last]| [first[lane], last[lane]]);

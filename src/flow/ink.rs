@@ -4,8 +4,9 @@
 use rayon::prelude::*;
 
 use super::{
-    Bins, FlowPlan, Marks, Pen,
+    Bins, FlowPlan, Inks, Marks, Pen, Polygon,
     bins::{STRIP_ROWS, Target},
+    fill::Filler,
     stroke::Strip,
 };
 use crate::{
@@ -14,7 +15,6 @@ use crate::{
     simd::{Floats, LANES, Select, Simd, SimdBase, saturate, splat, vectorized},
 };
 
-const SHADES: usize = 256;
 /// After `fade` steps ink is down to this fraction, a quarter of a level, and counts as gone.
 const GONE: f32 = 1.0 / 1024.0;
 /// The most strokes that wait to be drawn, counting each once for every strip that it touches.
@@ -34,6 +34,8 @@ pub struct InkLayer {
     stroke_height: f32,
     bins: Vec<Bins>,
     bins_in_use: usize,
+    /// The steps since ink was last laid, if any was.
+    idle_steps: Option<u32>,
 }
 
 impl InkLayer {
@@ -49,16 +51,17 @@ impl InkLayer {
     }
 
     pub fn wipe(&mut self) {
+        self.idle_steps = None;
         self.gain = 1.0;
         // Fresh pages too: one that is read before it is written has to be mapped twice.
         self.pixels.par_chunks_mut(1 << 16).for_each(|pixels| pixels.fill([0.0; 4]));
     }
 
-    /// Takes up the pen and the palette of a flow, for a picture of `size`.
+    /// Takes up the pen of a flow, for a picture of `size`.
     pub fn set_pen(&mut self, plan: &FlowPlan, size: Size) {
         let FlowPlan { field, marks, ink, .. } = plan;
         let pixels_per_unit = (size.as_vector() / field.viewport.canvas_extent()).as_vec2();
-        let pen = Pen { width: ink.width as f32 * pixels_per_unit.x, alpha: ink.alpha as f32 };
+        let pen = Pen { width: ink.brush.widths.widest as f32 * pixels_per_unit.x, alpha: ink.alpha as f32 };
         self.stroke_height = pen.width + field.speed as f32 * pixels_per_unit.y;
         self.growth = match marks {
             Marks::Trails(trails) if trails.is_stream() => f64::from(GONE).powf(-1.0 / f64::from(trails.fade)) as f32,
@@ -67,13 +70,23 @@ impl InkLayer {
         let wraps = field.wraps && matches!(marks, Marks::Trails(_));
         let wraps_at = wraps.then_some([size.width as i32, size.height as i32]);
         self.target = Target { pixels_per_unit: pixels_per_unit.into(), pen, wraps_at, ..self.target };
-        let color = |shade: usize| {
-            let position = ink.position(shade as f64 / (SHADES - 1) as f64);
-            // A channel that sank toward exactly 0 would end in slow subnormal numbers.
-            let [r, g, b] = ink.palette.color_at(position).levels().map(|level| level.max(1e-6));
-            [r, g, b, 1.0]
-        };
-        self.palette = (0..SHADES).map(color).collect();
+    }
+
+    pub fn set_inks(&mut self, inks: &Inks) {
+        // A channel that sank toward exactly 0 would end in slow subnormal numbers.
+        let levels = inks.0.iter().map(|color| color.levels().map(|level| level.max(1e-6)));
+        self.palette.clear();
+        self.palette.extend(levels.map(|[r, g, b]| [r, g, b, 1.0]));
+    }
+
+    /// Whether all the ink that it ever had is gone.
+    pub fn is_blank(&self) -> bool {
+        self.idle_steps.is_none_or(|steps| self.growth.powf(steps as f32) * GONE > 1.0)
+    }
+
+    /// In canvas units.
+    pub fn pixel_size(&self) -> f64 {
+        1.0 / f64::from(self.target.pixels_per_unit[0])
     }
 
     fn stride(&self) -> usize {
@@ -82,6 +95,7 @@ impl InkLayer {
 
     /// Lets one step pass for the ink that is already there.
     pub fn age(&mut self) {
+        self.idle_steps = self.idle_steps.map(|steps| steps.saturating_add(1));
         self.gain *= self.growth;
         if self.gain > 1e24 {
             let floor = self.gain * GONE;
@@ -113,11 +127,14 @@ impl InkLayer {
         let region = self.target.region;
         let stride = self.stride();
         let pen = self.target.pen;
-        let colors: [[f32; 4]; SHADES] =
+        let colors: [[f32; 4]; Inks::OUTLINE + 1] =
             std::array::from_fn(|shade| self.palette[shade].map(|channel| channel * self.gain));
         // Large strokes are slow, so look up from them more often.
         let between_checks = (1e7 / (self.stroke_height + 4.0).powi(2)).max(1.0) as usize;
         let bins = &self.bins[..self.bins_in_use];
+        if !bins.iter().all(Bins::is_empty) {
+            self.idle_steps = Some(0);
+        }
         self.pixels.par_chunks_mut(stride * STRIP_ROWS).enumerate().for_each(|(number, pixels)| {
             let Region { left, top, height, .. } = region.rows(number * STRIP_ROWS, STRIP_ROWS);
             let rows = top as usize..top as usize + height;
@@ -127,6 +144,21 @@ impl InkLayer {
                     return;
                 }
                 vectorized!(simd => strip.draw(simd, strokes));
+            }
+        });
+    }
+
+    /// In their order.
+    pub fn fill(&mut self, polygons: &[Polygon], abort: Abort) {
+        const ROWS: usize = 32;
+        let Target { region, pixels_per_unit, .. } = self.target;
+        let stride = self.stride();
+        self.idle_steps = self.idle_steps.or((!polygons.is_empty()).then_some(0));
+        let strips = self.pixels.par_chunks_mut(stride * ROWS).enumerate();
+        strips.for_each_init(Filler::default, |filler, (number, pixels)| {
+            filler.cover(region.rows(number * ROWS, ROWS), pixels_per_unit.into());
+            for polygon in polygons.chunks(64).take_while(|_| !abort()).flatten() {
+                filler.fill(polygon, pixels, stride);
             }
         });
     }

@@ -1,15 +1,19 @@
 //! Moves the particles, and hands their strokes to the ink.
 
-use glam::{DVec2, dvec2};
+use glam::{DVec2, Vec2, dvec2};
 use rayon::prelude::*;
 
-use super::{Bins, Field, FieldPlan, InkLayer, Shading, Stroke, TrailsPlan};
+use super::{
+    Bins, Field, InkLayer, Shading, Stroke, TrailsPlan, brush,
+    guides::Raster,
+    trail_brush::{self, Lives},
+};
 use crate::{
     hash::{self, MULTIPLIERS},
     progress::Abort,
     simd::{
-        Floats, LANES, Lanes, Select, Simd, SimdBase, SimdMask, Words, floats_from, length, math, mix, splat,
-        vectorized,
+        Floats, LANES, Lanes, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, floats_from, length, math, mix,
+        splat, vectorized,
     },
 };
 
@@ -19,12 +23,13 @@ struct Batch {
     place: [Lanes; 2],
     /// The direction of the last stroke. Zero before the first.
     heading: [Lanes; 2],
-    key: [u32; LANES],
-    remaining: [u32; LANES],
+    lives: Lives,
 }
 
 /// A task moves at least this many batches, so that it outweighs the cost of handing it out.
 const LEAST_BATCHES: usize = 64;
+/// A steered particle has halted below this fraction of the set speed.
+const SLOWEST: f32 = 0.03;
 
 pub struct Particles {
     field: Field,
@@ -56,11 +61,11 @@ impl Particles {
     /// The first `already` particles keep their places.
     fn populate(&mut self, already: usize) {
         self.batches.resize(self.plan.population.div_ceil(LANES), Batch::default());
-        let spawn_area = SpawnArea::new(self.field.plan());
+        let spawn_area = SpawnArea::new(&self.field);
         self.batches.par_iter_mut().with_min_len(LEAST_BATCHES).enumerate().for_each(|(number, batch)| {
             for lane in 0..LANES {
                 let life = self.plan.schedule.life((number * LANES + lane) as u32, self.step);
-                batch.remaining[lane] = life.remaining;
+                batch.lives.remaining[lane] = life.remaining;
                 if life.starts_now || number * LANES + lane >= already {
                     spawn_area.spawn(batch, lane, life.key);
                 }
@@ -95,12 +100,8 @@ impl Particles {
     /// Takes one step, and lays its strokes on `ink`. Every pixel gets them in the order of the
     /// particles, so the number of threads changes nothing.
     pub fn step(&mut self, mut ink: Option<&mut InkLayer>, abort: Abort) {
-        let stepper = Stepper {
-            field: &self.field,
-            plan: self.plan,
-            spawn_area: SpawnArea::new(self.field.plan()),
-            step: self.step,
-        };
+        let stepper =
+            Stepper { field: &self.field, plan: self.plan, spawn_area: SpawnArea::new(&self.field), step: self.step };
         // Waves keep the memory for waiting strokes small, however many or large they are.
         let wave_batches =
             ink.as_ref().map_or(usize::MAX, |ink| ink.strokes_per_wave().div_ceil(LANES)).min(self.batches.len());
@@ -122,23 +123,40 @@ impl Particles {
 }
 
 /// The area in which particles are born and live.
-struct SpawnArea {
+struct SpawnArea<'a> {
     corner: f32,
     size: [f32; 2],
+    room: Option<&'a Raster>,
 }
 
-impl SpawnArea {
-    fn new(field: &FieldPlan) -> Self {
-        let size = field.viewport.canvas_extent() + 2.0 * field.margin;
-        Self { corner: -field.margin as f32, size: size.as_vec2().into() }
+impl<'a> SpawnArea<'a> {
+    fn new(field: &'a Field) -> Self {
+        let plan = field.plan();
+        let size = plan.viewport.canvas_extent() + 2.0 * plan.margin;
+        Self { corner: -plan.margin as f32, size: size.as_vec2().into(), room: field.guides().room() }
     }
 
     #[inline]
-    fn spawn(&self, batch: &mut Batch, lane: usize, key: u32) {
-        batch.key[lane] = key;
-        for axis in 0..2 {
-            let fraction = hash::unit(hash::mix(key ^ MULTIPLIERS[axis])) as f32;
-            batch.place[axis].0[lane] = self.corner + fraction * self.size[axis];
+    fn place(&self, key: u32) -> [f32; 2] {
+        [0, 1].map(|axis| self.corner + hash::unit(hash::mix(key ^ MULTIPLIERS[axis])) as f32 * self.size[axis])
+    }
+
+    #[inline]
+    fn spawn(&self, batch: &mut Batch, lane: usize, mut key: u32) {
+        /// One that finds no room in as many tries is lost at its first step, and tries again.
+        const TRIES: usize = 16;
+        if let Some(room) = self.room {
+            for _ in 0..TRIES {
+                if room.nearest(Vec2::from(self.place(key)).into()) > 0.0 {
+                    break;
+                }
+                key = hash::hash([key]);
+            }
+        }
+        batch.lives.key[lane] = key;
+        batch.lives.age[lane] = 0;
+        for (axis, coordinate) in self.place(key).into_iter().enumerate() {
+            batch.place[axis].0[lane] = coordinate;
             batch.heading[axis].0[lane] = 0.0;
         }
     }
@@ -148,7 +166,7 @@ impl SpawnArea {
 struct Stepper<'a> {
     field: &'a Field,
     plan: TrailsPlan,
-    spawn_area: SpawnArea,
+    spawn_area: SpawnArea<'a>,
     step: i64,
 }
 
@@ -170,19 +188,26 @@ impl Stepper<'_> {
     #[inline(always)]
     fn move_batch<S: Simd>(&self, simd: S, first: usize, batch: &mut Batch, bins: Option<&mut Bins>) {
         let from = [batch.place[0].load(simd), batch.place[1].load(simd)];
-        let moves = self.field.moves(from);
+        let before = [batch.heading[0].load(simd), batch.heading[1].load(simd)];
+        let moves = self.field.moves(from, before);
         let mut to = [from[0] + moves[0], from[1] + moves[1]];
         let distance = length(moves);
         let inverse = distance.simd_gt(1e-6).select(splat(simd, 1.0) / distance, splat(simd, 0.0));
         let heading = [moves[0] * inverse, moves[1] * inverse];
 
+        let strokes = Stroke { from, to, before, heading, shade: distance, widths: [splat(simd, 1.0); 2] };
+        let mut gone = if self.field.plan().is_steered() { self.lost(&strokes, distance) } else { 0 };
         if let Some(bins) = bins {
-            let before = [batch.heading[0].load(simd), batch.heading[1].load(simd)];
-            let shade = self.shades(batch, from, heading);
-            bins.add_lanes(Stroke { from, to, before, heading, shade }, (self.plan.population - first).min(LANES));
+            let alive = (1 << (self.plan.population - first).min(LANES)) - 1;
+            let shown = alive & !gone & self.dense_enough(batch, from);
+            let strokes = Stroke { shade: self.shades(batch, from, heading), ..strokes };
+            if self.plan.brush.is_plain() && self.plan.shortest == 1.0 {
+                bins.add_lanes(strokes, shown, 0);
+            } else {
+                trail_brush::lay(strokes, shown, &batch.lives, (self.field, &self.plan), bins);
+            }
         }
 
-        let mut gone = 0;
         if self.field.plan().wraps {
             to = self.field.wrapped(to);
         } else {
@@ -195,25 +220,49 @@ impl Stepper<'_> {
             batch.place[axis].store(to[axis]);
             batch.heading[axis].store(heading[axis]);
         }
-        let remaining = Words::load_array(simd, batch.remaining) - 1;
-        batch.remaining = remaining.to_array();
+        let remaining = Words::load_array(simd, batch.lives.remaining) - 1;
+        batch.lives.remaining = remaining.to_array();
+        batch.lives.age = (Words::load_array(simd, batch.lives.age) + 1).to_array();
 
         for lane in set_lanes(gone) {
-            self.spawn_area.spawn(batch, lane, hash::hash([batch.key[lane]]));
+            self.spawn_area.spawn(batch, lane, hash::hash([batch.lives.key[lane]]));
         }
         for lane in set_lanes(remaining.simd_eq(0).to_bitmask()) {
             let life = self.plan.schedule.life((first + lane) as u32, self.step + 1);
-            batch.remaining[lane] = life.remaining;
+            batch.lives.remaining[lane] = life.remaining;
             self.spawn_area.spawn(batch, lane, life.key);
         }
+    }
+
+    /// Bits for those that have come to a halt, turn back, or would ink what is solid. They start again elsewhere.
+    #[inline(always)]
+    fn lost<S: Simd>(&self, &Stroke { from, to, before, heading, .. }: &Stroke<Floats<S>>, distance: Floats<S>) -> u64 {
+        let is_halted = distance.simd_lt(SLOWEST * self.field.plan().speed as f32);
+        let turns_back = before[0].mul_add(heading[0], before[1] * heading[1]).simd_lt(-0.1);
+        let Some(room) = self.spawn_area.room else { return (is_halted | turns_back).to_bitmask() };
+        let middle = [(from[0] + to[0]) * 0.5, (from[1] + to[1]) * 0.5];
+        let diagonal = length([distance, splat(distance.simd, self.plan.brush.widths.widest as f32)]);
+        let reach = (diagonal + room.nodes.cell.length() as f32) * 0.5;
+        (is_halted | turns_back | room.nodes.nearest_wide(&room.values, middle).simd_lt(reach)).to_bitmask()
+    }
+
+    /// Bits for those that lay ink where they are.
+    #[inline(always)]
+    fn dense_enough<S: Simd>(&self, batch: &Batch, place: [Floats<S>; 2]) -> u64 {
+        let Some(density) = self.field.guides().density() else { return u64::MAX };
+        let least = Floats::from_fn(place[0].simd, |lane| brush::least_density(batch.lives.key[lane]) as f32);
+        density.nodes.nearest_wide(&density.values, place).simd_gt(least).to_bitmask()
     }
 
     /// Each stroke's place in the ink's palette.
     #[inline(always)]
     fn shades<S: Simd>(&self, batch: &Batch, from: [Floats<S>; 2], heading: [Floats<S>; 2]) -> Floats<S> {
+        if let Some(shades) = self.field.guides().shades() {
+            return shades.nodes.nearest_wide(&shades.values, from);
+        }
         match self.plan.shading {
             Shading::Random => {
-                floats_from(mix(Words::load_array(from[0].simd, batch.key)) >> 8) * (1.0 / (1 << 24) as f32)
+                floats_from(mix(Words::load_array(from[0].simd, batch.lives.key)) >> 8) * (1.0 / (1 << 24) as f32)
             }
             Shading::Heading => math::angle(heading) + 0.5,
             Shading::Value([low, high]) => (self.field.values(from) - low as f32) * (1.0 / (high - low)) as f32,

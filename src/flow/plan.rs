@@ -1,7 +1,15 @@
 //! The inputs of a flow's stages. Lengths are in canvas units.
 
-use super::{FieldKind, Schedule};
-use crate::{color::Palette, geometry::Viewport, view::Timeline};
+use super::{
+    Brush, FieldKind, Force, Schedule, Widths,
+    nodes::{Nodes, affordable},
+};
+use crate::{
+    color::{Palette, Rgb},
+    geometry::Viewport,
+    stack::SourcePlan,
+    view::Timeline,
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct FlowPlan {
@@ -12,7 +20,7 @@ pub struct FlowPlan {
     pub step: i64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct FieldPlan {
     pub viewport: Viewport,
     pub timeline: Timeline,
@@ -29,6 +37,37 @@ pub struct FieldPlan {
     pub wraps: bool,
     /// How far beyond each edge particles live.
     pub margin: f64,
+    /// How many headings there are, or 0 for any.
+    pub directions: u32,
+    pub forces: Vec<Force>,
+    pub guides: GuidesPlan,
+}
+
+/// The layers that steer.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct GuidesPlan {
+    pub obstacles: Option<ObstaclesPlan>,
+    pub follow: Option<SourcePlan>,
+    pub density: Option<SourcePlan>,
+    pub thickness: Option<SourcePlan>,
+    pub ink_from: Option<SourcePlan>,
+    pub own_colors: Option<OwnColors>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct ObstaclesPlan {
+    pub layer: SourcePlan,
+    pub clearance: f64,
+    pub berth: f64,
+}
+
+/// The ink takes `count` colors from the image at a place in the stack.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct OwnColors {
+    pub place: usize,
+    pub count: usize,
+    /// Where the image is clear.
+    pub elsewhere: Rgb,
 }
 
 /// What follows the field.
@@ -46,16 +85,39 @@ pub struct TrailsPlan {
     /// The steps until ink is gone, or 0 if it is permanent.
     pub fade: u32,
     pub shading: Shading,
+    pub brush: Brush,
+    /// The least fraction of its life for which a particle lays ink.
+    pub shortest: f64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct LinesPlan {
     pub seed: u32,
-    pub spacing: f64,
-    pub length: f64,
+    pub course: Course,
     /// The bare paper around them.
     pub margin: f64,
     pub shading: Shading,
+    /// `None` if they make no difference to where the lines go.
+    pub widths: Option<Widths>,
+}
+
+/// Where lines run. `range` is that of the values.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Course {
+    Streamlines(StreamlinesPlan),
+    Contours { range: [f64; 2], levels: u32, bold: u32, cell: f64 },
+    Ridges { range: [f64; 2], spacing: f64, rise: f64 },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct StreamlinesPlan {
+    /// The least, where they are packed or a layer thins them out.
+    pub spacing: f64,
+    /// Packs them by their widths, with this gap.
+    pub gap: Option<f64>,
+    pub length: f64,
+    /// As a fraction of that.
+    pub shortest: f64,
 }
 
 /// What chooses a mark's shade: its place in the ink's palette, from 0 to 1.
@@ -69,11 +131,41 @@ pub enum Shading {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct InkPlan {
-    pub width: f64,
+    pub brush: Brush,
     pub alpha: f64,
     pub palette: Palette,
+    pub outline_color: Rgb,
     /// Takes only this many colors from the palette.
     pub pens: Option<usize>,
+}
+
+/// The colors of 256 shades, and last that of outlines.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Inks(pub [Rgb; 257]);
+
+impl FieldPlan {
+    /// Whether anything but the noise moves its particles.
+    pub fn is_steered(&self) -> bool {
+        !self.forces.is_empty() || self.guides.obstacles.is_some() || self.guides.follow.is_some()
+    }
+
+    /// Layers have finer shapes than forces do.
+    pub(super) fn steering_nodes(&self) -> Nodes {
+        let has_layers = self.guides.obstacles.is_some() || self.guides.follow.is_some();
+        let cell = affordable(if has_layers { 4.0 } else { self.cell.clamp(4.0, 10.0) }, self.viewport);
+        Nodes::new(self.viewport, cell, self.margin, false)
+    }
+}
+
+impl LinesPlan {
+    /// About how many points it takes to trace a square canvas unit.
+    pub fn points_per_area(&self) -> f64 {
+        match self.course {
+            Course::Streamlines(StreamlinesPlan { spacing, .. }) => 1.0 / (spacing * (spacing / 4.0).min(2.0)),
+            Course::Contours { cell, .. } => 0.2 / cell,
+            Course::Ridges { spacing, .. } => 1.0 / spacing,
+        }
+    }
 }
 
 impl TrailsPlan {
@@ -109,25 +201,48 @@ impl FlowPlan {
                 ink.alpha = 1.0 - (1.0 - ink.alpha).powf(trails.population as f64 / population as f64);
                 Marks::Trails(TrailsPlan { population, fade: 0, ..trails })
             }
-            Marks::Lines(lines) => {
-                let area = self.field.viewport.canvas_extent().element_product();
-                let spacing = lines.spacing.max((area / LINE_CELLS).sqrt());
-                ink.width *= spacing / lines.spacing;
-                Marks::Lines(LinesPlan { spacing, ..lines })
+            Marks::Lines(mut lines) => {
+                let least_spacing = (self.field.viewport.canvas_extent().element_product() / LINE_CELLS).sqrt();
+                match &mut lines.course {
+                    Course::Streamlines(StreamlinesPlan { spacing, gap, .. }) if gap.is_some() => {
+                        *spacing = spacing.max(least_spacing);
+                    }
+                    Course::Streamlines(StreamlinesPlan { spacing, .. }) | Course::Ridges { spacing, .. } => {
+                        ink.brush.widths.widest *= spacing.max(least_spacing) / *spacing;
+                        *spacing = spacing.max(least_spacing);
+                    }
+                    Course::Contours { cell, .. } => *cell = least_spacing.max(*cell),
+                }
+                Marks::Lines(lines)
             }
         };
         let timeline = self.field.timeline.stopped_at(self.step as f64);
-        let field = FieldPlan { timeline, cell: self.field.cell.max(LEAST_CELL), ..self.field };
+        let field = FieldPlan { timeline, cell: self.field.cell.max(LEAST_CELL), ..self.field.clone() };
         Self { field, marks, ink, step: STEPS }
     }
 }
 
 impl InkPlan {
-    /// The place in the palette that a shade is drawn in.
-    pub fn position(&self, shade: f64) -> f64 {
-        let Some(pens) = self.pens else { return shade };
-        // The ink layer knows 256 shades, and a plot must agree with it.
-        let pen = ((shade * 255.0 + 0.5) as usize).min(255) * pens / 256;
-        if pens == 1 { 0.5 } else { pen as f64 / (pens - 1) as f64 }
+    /// An image's `own` colors stand in for the palette.
+    pub fn inks(&self, own: Option<&[Rgb]>) -> Inks {
+        let position = |shade: usize| match self.pens {
+            None => shade as f64 / 255.0,
+            Some(1) => 0.5,
+            Some(pens) => (shade * pens / 256) as f64 / (pens - 1) as f64,
+        };
+        Inks(std::array::from_fn(|shade| match own {
+            _ if shade == Inks::OUTLINE => self.outline_color,
+            Some(own) => own[shade % own.len()],
+            None => self.palette.color_at(position(shade)),
+        }))
+    }
+}
+
+impl Inks {
+    pub const OUTLINE: usize = 256;
+
+    /// For a shade from 0 to 1.
+    pub fn of(&self, shade: f32) -> Rgb {
+        self.0[usize::from((shade * 255.0 + 0.5) as u8)]
     }
 }

@@ -20,6 +20,15 @@ choice! {
     Style {
         Trails = "trails", "Trails";
         Lines = "lines", "Lines";
+        Contours = "contours", "Contours";
+        Ridges = "ridges", "Ridges";
+    }
+}
+
+choice! {
+    Ends {
+        Square = "square", "Square";
+        Round = "round", "Round";
     }
 }
 
@@ -47,7 +56,7 @@ table! {
         "field" => field: FieldKind = FieldKind::Angle, FieldKind::RULE,
             "Field", "Angle turns the noise into a heading, and gathers particles into rivers. Curl follows its contour lines, and keeps them spread.";
         "style" => style: Style = Style::Trails, Style::RULE,
-            "Style", "Trails of moving particles, or evenly spaced lines that never touch, for a pen plotter.";
+            "Style", "Trails of moving particles, lines that never touch, level lines as on a map, or stacked profiles. All but trails can be plotted.";
         "edges" => edges: Edges = Edges::Respawn, Edges::RULE,
             "Edges", "A particle that leaves starts again elsewhere, runs on in a margin so that the edges don't thin out, or comes back on the far side.";
         "particles" => particles: usize = 4000,
@@ -82,20 +91,98 @@ table! {
         "ink_by" => ink_by: InkBy = InkBy::Particle, InkBy::RULE,
             "Ink by", "Gives each particle a color of its own, or colors strokes by their heading or by the noise beneath them.";
         "spacing" => spacing: f64 = 8.0, Rule::Real(range(2.0, 200.0).slider(2.0, 60.0).logarithmic()),
-            "Spacing", "The gap between neighboring lines. It is never less than 2.5 widths.";
+            "Spacing", "The gap between neighboring lines. It is never less than 2.5 widths, or than one with a thickness layer.";
         "length" => length: f64 = 1000.0, Rule::Real(range(10.0, 10_000.0).logarithmic()),
-            "Length", "The longest that a line may grow.";
+            "Length", "The longest that a line may grow, or a trail with shaped ends and no lifetime.";
         "margin" => margin: f64 = 40.0, Rule::Real(range(0.0, 400.0).slider(0.0, 200.0)),
             "Margin", "The bare paper around the lines.";
-        "pens" => pens: usize = 4, Rule::Whole(range(1.0, 16.0)),
-            "Pens", "How many colors the lines take from the ink's palette.";
+        "pens" => pens: usize = 4, Rule::Whole(range(1.0, 256.0).slider(1.0, 16.0)),
+            "Pens", "How many colors the lines take from the ink's palette, or from a photo.";
+        "weights" => weights: Vec<f64> = Vec::new(), Rule::Weights,
+            "Weights", "How common each of the ink's colors is. They are then not blended, and one without a weight has 1.";
+        "directions" => directions: u32 = 0, Rule::Whole(range(0.0, 64.0).slider(0.0, 12.0)),
+            "Directions", "Snaps every heading to this many directions. 0 allows any.";
+        "levels" => levels: u32 = 30, Rule::Whole(range(1.0, 256.0).slider(1.0, 80.0)),
+            "Levels", "Into how many steps contours cut color.range.";
+        "bold" => bold: u32 = 5, Rule::Whole(range(0.0, 256.0).slider(0.0, 10.0)),
+            "Bold every", "One in this many contours is twice as wide. 0 is none.";
+        "rise" => rise: f64 = 80.0, Rule::Real(range(0.0, 1000.0).slider(0.0, 300.0)),
+            "Rise", "How high a ridge stands at the top of color.range.";
+        "avoid" => avoid: String = String::new(), Rule::Name,
+            "Avoid", "Where this layer is above 0 is solid, and paths bend round it. Inverted, it is a container.";
+        "clearance" => clearance: f64 = 0.0, Rule::Real(range(0.0, 400.0).slider(0.0, 40.0)),
+            "Clearance", "No ink falls this near to what is solid.";
+        "berth" => berth: f64 = 120.0, Rule::Real(range(10.0, 1000.0).slider(10.0, 400.0).logarithmic()),
+            "Berth", "How far from what is solid paths begin to part.";
+        "follow" => follow: String = String::new(), Rule::Name,
+            "Follow", "Strokes run along the edges in this layer.";
+        "density" => density: String = String::new(), Rule::Name,
+            "Density", "Strokes lie closest where this layer is 1, and there are none where it is -1.";
+        "thickness" => thickness: String = String::new(), Rule::Name,
+            "Thickness", "Strokes are widest where this layer is 1, and thinnest where it is -1.";
+        "ink_from" => ink_from: String = String::new(), Rule::Name,
+            "Ink from", "This layer chooses among the ink's colors. An image gives its own if its palette is own, or the ink has only one.";
+        "variety" => variety: f64 = 0.0, Rule::Real(range(0.0, 16.0).slider(0.0, 8.0)),
+            "Variety", "Gives each stroke a width of its own. At 1 all widths are equally common, and above that few are fat.";
+        "thinnest" => thinnest: f64 = 0.1, Rule::Real(range(0.0, 1.0)),
+            "Thinnest", "The least width that variety or a thickness layer leads to, as a fraction of the width.";
+        "packed" => packed: bool = false, Rule::Flag,
+            "Packed", "Lays each line as near to its neighbors as their widths allow, in place of the spacing.";
+        "gap" => gap: f64 = 1.5, Rule::Real(range(0.0, 200.0).slider(0.0, 20.0)),
+            "Gap", "The least bare paper between packed lines.";
+        "shortest" => shortest: f64 = 1.0, Rule::Real(range(0.0, 1.0)),
+            "Shortest", "Each stroke may grow to between this fraction of the length, or of the lifetime, and all of it.";
+        "taper" => taper: f64 = 0.0, Rule::Real(range(0.0, 1.0)),
+            "Taper", "How much of a stroke narrows toward its ends.";
+        "ends" => ends: Ends = Ends::Square, Ends::RULE,
+            "Ends", "How a stroke begins and ends.";
+        "outline" => outline: f64 = 0.0, Rule::Real(range(0.0, 50.0).slider(0.0, 4.0)),
+            "Outline", "The width of a border just inside each stroke's edge.";
+        "outline_color" => outline_color: Rgb = Rgb([0x17, 0x19, 0x2c]), Rule::Color,
+            "Outline color", "The color of that border.";
+        "blocks" => blocks: u32 = 0, Rule::Whole(range(0.0, 64.0).slider(0.0, 12.0)),
+            "End blocks", "Splits each end of a stroke into up to this many blocks of other colors.";
     }
 }
 
 impl FlowSettings {
-    /// At 2.5 widths, any two lines still have bare paper between them.
+    /// The keys that name a layer, with what they hold.
+    pub fn layer_names(&self) -> [(&'static str, &str); 5] {
+        [
+            ("flow.avoid", &self.avoid),
+            ("flow.follow", &self.follow),
+            ("flow.density", &self.density),
+            ("flow.thickness", &self.thickness),
+            ("flow.ink_from", &self.ink_from),
+        ]
+    }
+
+    /// Contours and ridges show the values themselves.
+    pub fn follows_field(&self) -> bool {
+        matches!(self.style, Style::Trails | Style::Lines)
+    }
+
+    pub fn is_packed(&self) -> bool {
+        self.style == Style::Lines && self.packed
+    }
+
+    pub fn has_spacing(&self) -> bool {
+        self.style == Style::Ridges || self.style == Style::Lines && !self.packed
+    }
+
+    /// At 2.5 widths, any two lines still have bare paper between them. Dark tones need less.
     pub fn used_spacing(&self) -> f64 {
-        self.spacing.max(2.5 * self.width)
+        let widths = if self.style == Style::Lines && self.thickness.is_empty() { 2.5 } else { 1.0 };
+        self.spacing.max(widths * self.width)
+    }
+
+    pub fn has_many_widths(&self) -> bool {
+        self.variety > 0.0 || !self.thickness.is_empty()
+    }
+
+    /// Whether a trail's look depends on where it ends.
+    pub fn shapes_ends(&self) -> bool {
+        self.taper > 0.0 || self.ends == Ends::Round || self.blocks > 0 || self.shortest < 1.0
     }
 
     /// Permanent ink: a picture that is drawn from step 0, and then finished.

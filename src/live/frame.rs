@@ -4,7 +4,13 @@ use std::{sync::Arc, time::Duration};
 
 use glam::{DVec2, dvec2};
 
-use crate::{flow::Field, geometry::Size, plan::Plan, render::Redone, scene::Scene};
+use crate::{
+    flow::{Field, Shortfall},
+    geometry::Size,
+    plan::Plan,
+    render::Redone,
+    scene::Scene,
+};
 
 /// Memory that a frame is painted into, in the form that the window uploads.
 pub trait FrameBuffer: Send + 'static {
@@ -80,6 +86,7 @@ pub struct FrameInfo {
     pub redone: Redone,
     pub sea_level: Option<f64>,
     pub arrows: Vec<Arrow>,
+    pub shortfall: Option<Shortfall>,
 }
 
 /// A field's velocity at one place, in canvas units.
@@ -99,7 +106,7 @@ impl Arrow {
         let arrow = |index: usize| {
             let cell = dvec2((index % columns) as f64, (index / columns) as f64);
             let place = (cell + 0.5) * canvas / counts;
-            Self { place, velocity: field.velocity(place) }
+            Self { place, velocity: field.snapped(field.velocity(place), DVec2::ZERO) }
         };
         (0..counts.element_product() as usize).map(arrow).collect()
     }

@@ -140,8 +140,12 @@ impl<B: FrameBuffer> LiveLoop<B> {
 
         let arrows = self.renderer.field().filter(|_| request.wants_arrows).map(Arrow::grid).unwrap_or_default();
         let sea_level = self.renderer.sea_level();
+        let shortfall = self.renderer.shortfall().filter(|_| is_complete);
         let took = (deadline.elapsed)();
-        Some(Frame { buffer, info: FrameInfo { request, is_complete, is_exact, took, redone, sea_level, arrows } })
+        Some(Frame {
+            buffer,
+            info: FrameInfo { request, is_complete, is_exact, took, redone, sea_level, arrows, shortfall },
+        })
     }
 
     fn size_for(&mut self, plan: &Plan, full: Size, deadline: &Deadline) -> Size {

@@ -6,7 +6,7 @@ mod rule;
 mod table;
 mod value;
 
-pub use rule::{BANDS, LONGEST_NAME, LONGEST_TEXT, NOISE_VALUE, RELIEF, Range, Rule, range, suits_a_name};
+pub use rule::{BANDS, LONGEST_NAME, LONGEST_TEXT, NOISE_VALUE, RELIEF, Range, Rule, WEIGHT, range, suits_a_name};
 pub(crate) use table::table;
 pub use table::{Item, Param, Table};
 pub(crate) use value::choice;

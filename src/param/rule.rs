@@ -11,9 +11,11 @@ use crate::{
 
 pub const LONGEST_NAME: usize = 40;
 pub const LONGEST_TEXT: usize = 2000;
+const MAX_WEIGHTS: usize = 256;
 
 /// Wide enough for sixteen unnormalized octaves at the highest persistence.
 pub const NOISE_VALUE: Range = range(-1e6, 1e6).slider(-1.0, 1.0);
+pub const WEIGHT: Range = range(0.0, 1000.0).slider(0.0, 20.0);
 pub const BANDS: Range = range(0.0, 256.0).slider(0.0, 24.0);
 pub const RELIEF: Range = range(0.0, 16.0).slider(0.0, 3.0);
 
@@ -39,6 +41,8 @@ pub enum Rule {
     /// A layer's, or none.
     Name,
     Text,
+    /// A list of numbers, none below 0.
+    Weights,
     Curve,
     Outline,
     Image,
@@ -62,6 +66,9 @@ impl Rule {
                 name.chars().count() <= LONGEST_NAME && name.chars().all(suits_a_name) && name.trim() == name
             }
             (Self::Text, Value::Text(text)) => text.chars().count() <= LONGEST_TEXT,
+            (Self::Weights, Value::Numbers(weights)) => {
+                weights.len() <= MAX_WEIGHTS && weights.iter().all(|&weight| WEIGHT.contains(weight))
+            }
             (Self::Curve, Value::Curve(curve)) => {
                 curve.points().as_flattened().iter().all(|&number| NOISE_VALUE.contains(number))
             }
@@ -96,6 +103,7 @@ impl Rule {
             }
             Self::Name => format!("a name of up to {LONGEST_NAME} letters, digits, spaces, - and _"),
             Self::Text => format!("a text of up to {LONGEST_TEXT} characters"),
+            Self::Weights => format!("a list of up to {MAX_WEIGHTS} numbers, each {WEIGHT}"),
             Self::Curve => format!("a list of up to {MAX_POINTS} points [in, out], no two with the same in"),
             Self::Outline => format!("SVG path data of up to {} MB", MAX_PATH_BYTES / 1_000_000),
             Self::Image => format!("a PNG, JPEG, WebP or TIFF in base64, of up to {MAX_IMAGE_SIDE} pixels a side"),

@@ -10,6 +10,7 @@ use crate::{
 pub enum Value {
     Number(f64),
     Pair([f64; 2]),
+    Numbers(Vec<f64>),
     Flag(bool),
     /// Also the name of a choice.
     Text(String),
@@ -47,7 +48,7 @@ macro_rules! plain_settings {
     )*};
 }
 plain_settings!(Number: f64, Pair: [f64; 2], Flag: bool, Text: String, Color: Rgb, Palette: Palette);
-plain_settings!(Curve: Curve, Outline: Outline, Image: Image);
+plain_settings!(Numbers: Vec<f64>, Curve: Curve, Outline: Outline, Image: Image);
 
 macro_rules! whole_settings {
     ($($whole:ty),*) => {$(

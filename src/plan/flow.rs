@@ -1,31 +1,38 @@
-//! A scene's `[flow]` table, resolved into the inputs of its field, its marks and its ink.
+//! A scene's `[flow]` table and its forces, resolved into the inputs of its field, its marks and its ink.
 
+use super::source;
 use crate::{
+    color::{Palette, Rgb, Stop},
     flow::{
-        Edges, FieldKind, FieldPlan, FlowPlan, InkBy, InkPlan, LinesPlan, MAX_PARTICLES, Marks, Schedule, Shading,
-        Style, TrailsPlan,
+        Brush, Course, Edges, FieldKind, FieldPlan, FlowPlan, FlowSettings, Force, ForceKind, GuidesPlan, InkBy,
+        InkPlan, LinesPlan, MAX_PARTICLES, Marks, ObstaclesPlan, OwnColors, Schedule, Shading, StreamlinesPlan, Style,
+        TrailsPlan, Widths,
     },
     scene::Scene,
+    view::MAX_STEPS,
 };
 
 /// How far beyond each edge particles live under [`Edges::Margin`].
 const MARGIN: f64 = 200.0;
 /// Room for the margin of the fullest 2:1 canvas. A thin strip's would have no bound.
 const MAX_POPULATION: usize = 3 * MAX_PARTICLES;
+/// Packed lines are never nearer than `flow.spacing` can be.
+const LEAST_SPACING: f64 = 2.0;
+const CONTOUR_CELL: f64 = 1.25;
 
 pub fn at(scene: &Scene, step: i64) -> FlowPlan {
-    let flow = &scene.flow;
-    let ink = InkPlan { width: flow.width, alpha: flow.alpha, palette: flow.ink.clone(), pens: None };
-    let (marks, ink) = match flow.style {
-        Style::Trails => (Marks::Trails(trails(scene)), ink),
-        Style::Lines => (Marks::Lines(lines(scene)), InkPlan { alpha: 1.0, pens: Some(flow.pens), ..ink }),
-    };
-    FlowPlan { field: field(scene), marks, ink, step }
+    let marks =
+        if scene.flow.style == Style::Trails { Marks::Trails(trails(scene)) } else { Marks::Lines(lines(scene)) };
+    FlowPlan { field: field(scene), marks, ink: ink(&scene.flow), step }
 }
 
 pub fn field(scene: &Scene) -> FieldPlan {
-    let flow = &scene.flow;
-    let has_trails = flow.style == Style::Trails;
+    let unsteered = FlowSettings::default();
+    let flow = if scene.flow.follows_field() { &scene.flow } else { &unsteered };
+    let has_trails = scene.flow.style == Style::Trails;
+    let forces = scene.forces.iter().filter(|force| force.strength != 0.0 && scene.flow.follows_field());
+    let force =
+        |force: &Force| Force { angle: if force.kind == ForceKind::Wind { force.angle } else { 0.0 }, ..*force };
     FieldPlan {
         viewport: scene.viewport(),
         timeline: scene.timeline(),
@@ -38,42 +45,118 @@ pub fn field(scene: &Scene) -> FieldPlan {
         speed: if has_trails { flow.speed } else { 1.0 },
         tiles: scene.noise.tile,
         wraps: flow.edges == Edges::Wrap,
-        margin: if has_trails && flow.edges == Edges::Margin { MARGIN } else { 0.0 },
+        margin: margin(&scene.flow),
+        directions: flow.directions,
+        forces: forces.map(force).collect(),
+        guides: guides(scene),
+    }
+}
+
+fn margin(flow: &FlowSettings) -> f64 {
+    if flow.style == Style::Trails && flow.edges == Edges::Margin { MARGIN } else { 0.0 }
+}
+
+fn guides(scene: &Scene) -> GuidesPlan {
+    let flow = &scene.flow;
+    let layer = |name: &str| Some(source::of(scene, scene.look_up(name)?, false));
+    let berth = if flow.follows_field() { flow.berth } else { FlowSettings::default().berth };
+    GuidesPlan {
+        obstacles: layer(&flow.avoid).map(|layer| ObstaclesPlan { layer, clearance: flow.clearance, berth }),
+        follow: layer(&flow.follow).filter(|_| flow.follows_field()),
+        density: layer(&flow.density),
+        thickness: layer(&flow.thickness),
+        ink_from: layer(&flow.ink_from),
+        own_colors: scene.inking_image().map(|place| OwnColors {
+            place,
+            count: if flow.style == Style::Trails { 256 } else { flow.pens },
+            elsewhere: flow.ink.color_at(0.5),
+        }),
     }
 }
 
 pub fn trails(scene: &Scene) -> TrailsPlan {
     let flow = &scene.flow;
-    let lifetime = if flow.lifetime == 0 { 2 * flow.fade } else { flow.lifetime };
+    let lifetime = match flow.lifetime {
+        0 if flow.fade == 0 && flow.shapes_ends() => (flow.length / flow.speed).clamp(1.0, MAX_STEPS) as u32,
+        0 => 2 * flow.fade,
+        lifetime => lifetime,
+    };
     let period = (flow.is_stream() && scene.view.period > 0).then_some(scene.view.period);
 
     // The margin gets particles of its own, so that the canvas is as full as without it.
     let canvas = scene.viewport().canvas_extent();
-    let with_margin = canvas + 2.0 * field(scene).margin;
+    let with_margin = canvas + 2.0 * margin(flow);
     let population = flow.particles as f64 * with_margin.element_product() / canvas.element_product();
     TrailsPlan {
         population: (population.round() as usize).min(MAX_POPULATION),
         schedule: Schedule::new(scene.noise.seed, lifetime, period),
         fade: if flow.is_stream() { flow.fade } else { 0 },
         shading: shading(scene),
+        brush: brush(flow),
+        shortest: flow.shortest,
     }
 }
 
 fn lines(scene: &Scene) -> LinesPlan {
     let flow = &scene.flow;
-    LinesPlan {
-        seed: scene.noise.seed,
-        spacing: flow.used_spacing(),
-        length: flow.length,
-        margin: flow.margin,
-        shading: shading(scene),
-    }
+    let widths = brush(flow).widths;
+    let range = scene.color.range;
+    let spacing = flow.used_spacing();
+    let course = match flow.style {
+        Style::Contours => Course::Contours { range, levels: flow.levels, bold: flow.bold, cell: CONTOUR_CELL },
+        Style::Ridges => Course::Ridges { range, spacing, rise: flow.rise },
+        Style::Lines | Style::Trails => Course::Streamlines(StreamlinesPlan {
+            spacing: if flow.packed { (widths.body(0.0, 0.0) + flow.gap).max(LEAST_SPACING) } else { spacing },
+            gap: flow.packed.then_some(flow.gap),
+            length: flow.length,
+            shortest: flow.shortest,
+        }),
+    };
+    let widths = (flow.is_packed() || !flow.avoid.is_empty()).then_some(widths);
+    LinesPlan { seed: scene.noise.seed, course, margin: flow.margin, shading: shading(scene), widths }
 }
 
 fn shading(scene: &Scene) -> Shading {
     match scene.flow.ink_by {
-        InkBy::Particle => Shading::Random,
-        InkBy::Heading => Shading::Heading,
-        InkBy::Value => Shading::Value(scene.color.range),
+        InkBy::Heading if scene.flow.ink_from.is_empty() => Shading::Heading,
+        InkBy::Value if scene.flow.ink_from.is_empty() => Shading::Value(scene.color.range),
+        _ => Shading::Random,
     }
+}
+
+fn brush(flow: &FlowSettings) -> Brush {
+    let thinnest = if flow.has_many_widths() { flow.thinnest } else { 1.0 };
+    Brush {
+        widths: Widths { widest: flow.width, thinnest, variety: flow.variety },
+        taper: flow.taper,
+        ends: flow.ends,
+        outline: flow.outline,
+        blocks: flow.blocks,
+    }
+}
+
+fn ink(flow: &FlowSettings) -> InkPlan {
+    let has_trails = flow.style == Style::Trails;
+    let weighted = weighted(&flow.ink, &flow.weights);
+    InkPlan {
+        brush: brush(flow),
+        alpha: if has_trails { flow.alpha } else { 1.0 },
+        pens: (!has_trails && weighted.is_none()).then_some(flow.pens),
+        palette: weighted.unwrap_or_else(|| flow.ink.clone()),
+        outline_color: if flow.outline > 0.0 { flow.outline_color } else { Rgb([0; 3]) },
+    }
+}
+
+/// Each color fills a part of the palette that is as long as its weight. `None` if no color has any.
+fn weighted(palette: &Palette, weights: &[f64]) -> Option<Palette> {
+    let all_weights = weights.iter().copied().chain(std::iter::repeat(1.0));
+    let colors: Vec<_> = palette.stops().iter().zip(all_weights).filter(|(_, weight)| *weight > 0.0).collect();
+    let total: f64 = colors.iter().map(|(_, weight)| weight).sum();
+    let mut so_far = 0.0;
+    let stops = colors.iter().flat_map(|(stop, weight)| {
+        let start = so_far;
+        so_far += weight;
+        [start, so_far].map(|end| Stop { position: end / total, color: stop.color })
+    });
+    (!weights.is_empty() && total > 0.0).then(|| Palette::from_stops(stops.collect()))
 }

@@ -3,17 +3,16 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
+use super::lines;
 use crate::{
-    flow::{
-        Field, FlowPlan, InkLayer, Marks, Particles,
-        lines::{Streamline, Tracer},
-    },
+    flow::{Field, FlowPlan, InkLayer, Marks, Particles, Shortfall, lines::Tracer},
     geometry::{Region, Size},
     progress::Abort,
     source::Source,
 };
+
+/// In pixels.
+const SMALL_LAYER: usize = 1 << 22;
 
 /// What an edit does to fading trails.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,6 +45,8 @@ pub struct InkStage {
     exact_from: i64,
     /// Whether a step was cut short.
     is_torn: bool,
+    /// Whether the layer is ready for lines.
+    is_wiped: bool,
 }
 
 enum Work {
@@ -66,6 +67,7 @@ impl InkStage {
     /// Takes over whatever still holds of `old`.
     pub fn new(old: Option<Self>, inputs: InkInputs) -> Self {
         let InkInputs { source, plan, size, region } = inputs;
+        let guides = old.as_ref().map(|old| old.field().guides().clone()).unwrap_or_default();
         let (old_work, mut layer) = old.map_or_else(Default::default, |old| {
             let has_same_field = old.field().is_made_from(source, &plan.field);
             let moment = |step| plan.field.timeline.at(step as f64);
@@ -79,7 +81,8 @@ impl InkStage {
             (Some((Work::Lines(tracer), true)), Marks::Lines(lines)) if *tracer.plan() == lines => Work::Lines(tracer),
             (old_work, marks) => {
                 let old_field = old_work.map(|(work, _)| work.into_field());
-                let field = old_field.unwrap_or_else(|| Field::new(source.clone(), plan.field, start));
+                let field =
+                    old_field.unwrap_or_else(|| Field::with_guides(source.clone(), plan.field.clone(), start, guides));
                 Work::new(field, marks, start)
             }
         };
@@ -98,6 +101,7 @@ impl InkStage {
             inked: Inked::Nothing,
             exact_from: i64::MIN,
             is_torn: false,
+            is_wiped: false,
         }
     }
 
@@ -120,7 +124,9 @@ impl InkStage {
                     return false;
                 }
                 if !is_unedited {
-                    let new_field = || Field::new(source.clone(), plan.field, particles.next_step());
+                    let guides = particles.field().guides().clone();
+                    let new_field =
+                        || Field::with_guides(source.clone(), plan.field.clone(), particles.next_step(), guides);
                     particles.bend((!has_same_field).then(new_field), trails);
                     self.layer.set_pen(plan, size);
                     self.exact_from = plan.step + (plan.step - first);
@@ -150,10 +156,19 @@ impl InkStage {
         match &mut self.work {
             Work::Lines(_) if self.inked == Inked::All => {}
             Work::Lines(tracer) => {
-                // The layer's memory is first touched once the tracer has let go of its own.
-                if tracer.advance(&mut || pause(0.0) || abort()) {
-                    self.layer.wipe();
-                    draw_lines(tracer.lines(), &mut self.layer, abort);
+                // Another thread wipes the layer meanwhile, unless both at once would take too much memory.
+                let wipes_early = self.region.size().area() <= SMALL_LAYER;
+                let is_traced = rayon::in_place_scope(|scope| {
+                    if wipes_early && !std::mem::replace(&mut self.is_wiped, true) {
+                        scope.spawn(|_| self.layer.wipe());
+                    }
+                    tracer.advance(&mut || pause(0.0) || abort())
+                });
+                if is_traced {
+                    if !std::mem::take(&mut self.is_wiped) {
+                        self.layer.wipe();
+                    }
+                    lines::draw(tracer, &self.plan, &mut self.layer, abort);
                     self.inked = if abort() { Inked::Nothing } else { Inked::All };
                 }
             }
@@ -164,7 +179,13 @@ impl InkStage {
                     (goal - step + 3 * if fade == 0 { goal - step } else { (goal - step).min(fade) }) as f64
                 };
                 let all_work = work_from(particles.next_step());
+                let mut has_inks = false;
                 while particles.next_step() < goal && !self.is_torn {
+                    // An image's own colors may move with the noise.
+                    let own_inks = particles.field().guides().own_inks();
+                    if !std::mem::replace(&mut has_inks, true) || own_inks.is_some() {
+                        self.layer.set_inks(&self.plan.ink.inks(own_inks));
+                    }
                     // Strokes that will have faded by the goal need not be laid.
                     let shows = fade == 0 || particles.next_step() >= goal - fade;
                     self.layer.age();
@@ -183,6 +204,15 @@ impl InkStage {
             }
         }
         self.inked
+    }
+
+    /// Of ink that is all laid.
+    pub fn shortfall(&self) -> Option<Shortfall> {
+        match &self.work {
+            Work::Lines(tracer) if tracer.is_cut_short() => Some(Shortfall::TooIntricate),
+            Work::Trails(particles) if !particles.plan().is_stream() && self.plan.step == 0 => None,
+            _ => self.layer.is_blank().then_some(Shortfall::Blank),
+        }
     }
 
     pub fn layer(&self) -> &InkLayer {
@@ -211,18 +241,5 @@ impl Work {
             Self::Trails(particles) => particles.into_field(),
             Self::Lines(tracer) => tracer.into_field(),
         }
-    }
-}
-
-fn draw_lines(lines: &[Streamline], layer: &mut InkLayer, abort: Abort) {
-    const LINES_PER_TASK: usize = 32;
-    for wave in lines.chunks(16 * LINES_PER_TASK).take_while(|_| !abort()) {
-        let tasks = wave.par_chunks(LINES_PER_TASK);
-        let bins = layer.empty_bins(tasks.len());
-        tasks.zip(bins).for_each(|(lines, bins)| {
-            let strokes: Vec<_> = lines.iter().flat_map(Streamline::strokes).collect();
-            bins.add(&strokes);
-        });
-        layer.draw_bins(abort);
     }
 }

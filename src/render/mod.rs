@@ -4,6 +4,7 @@ pub mod analysis;
 mod ink;
 #[cfg(test)]
 mod layer_tests;
+mod lines;
 mod pack;
 mod paints;
 mod planet;

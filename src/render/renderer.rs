@@ -11,7 +11,7 @@ use super::{
     tiles::{KeptValues, Tile, Tiling, ValuesStage},
 };
 use crate::{
-    flow::{Field, InkLayer},
+    flow::{Field, InkLayer, Shortfall},
     geometry::{Region, Size},
     memo::Memo,
     plan::{ColorPlan, NormalsPlan, Plan, Surface, ValuesPlan},
@@ -170,6 +170,11 @@ impl Renderer {
 
     pub fn field(&self) -> Option<&Field> {
         self.ink.as_ref().map(InkStage::field)
+    }
+
+    /// Once all the ink is laid.
+    pub fn shortfall(&self) -> Option<Shortfall> {
+        self.ink.as_ref()?.shortfall()
     }
 
     pub fn sea_level(&self) -> Option<f64> {

@@ -47,6 +47,10 @@ table! {
             "Transparent", "Leaves out a flow's paper and backdrop.";
         "dpi" => dpi: f64 = 96.0, Rule::Real(range(1.0, 10_000.0).slider(72.0, 600.0)),
             "DPI", "Pixels to the inch. It sets the size of a print or a plot.";
+        "bleed" => bleed: f64 = 0.0, Rule::Real(range(0.0, 25.0).slider(0.0, 10.0)),
+            "Bleed, mm", "Adds this many millimeters all round a print, for the printer to trim off. They mirror its edges.";
+        "pen" => pen: f64 = 0.0, Rule::Real(range(0.0, 20.0).slider(0.05, 2.0)),
+            "Pen, mm", "The width of a plotter's pen, which hatches all that is wider. With 0, an SVG or a PDF has the canvas's own shapes.";
         "frames" => frames: u32 = 0, Rule::Whole(range(0.0, MAX_STEPS).slider(0.0, 600.0)),
             "Frames", "The length of an animation. 0 is one loop or one whole drawing, or else four seconds.";
         "fps" => fps: u32 = 30, Rule::Whole(range(1.0, 120.0).slider(1.0, 60.0)),

@@ -27,7 +27,7 @@ use glam::DVec2;
 use crate::{
     color::Palette,
     error::{Error, Result},
-    flow::FlowSettings,
+    flow::{FlowSettings, Force},
     geometry::Viewport,
     noise::NoiseSettings,
     param::{Param, Value, path, table},
@@ -62,6 +62,7 @@ table! {
         planet: PlanetSettings,
         export: ExportSettings,
         layers: Vec<Layer>,
+        forces: Vec<Force>,
     }
 }
 

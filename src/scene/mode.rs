@@ -56,8 +56,9 @@ impl Scene {
         self.mode == Mode::Flow && self.flow.is_stream()
     }
 
+    /// Contours and ridges are lines too.
     pub(crate) fn is_lines(&self) -> bool {
-        self.mode == Mode::Flow && self.flow.style == Style::Lines
+        self.mode == Mode::Flow && self.flow.style != Style::Trails
     }
 
     /// Whether playing changes the picture.

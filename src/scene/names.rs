@@ -108,6 +108,19 @@ impl Scene {
         lower.chain(["noise", "below"]).chain(derived).map(Into::into).collect()
     }
 
+    /// What a flow may be steered by, from the top.
+    pub(crate) fn names_for_flow(&self) -> Vec<String> {
+        let layers = self.layers.iter().rev().map(|layer| layer.name.as_str()).filter(|name| !name.is_empty());
+        layers.chain(["noise", "height", "land"]).map(Into::into).collect()
+    }
+
+    /// The place of the image whose own colors the flow's ink has, if it has any.
+    pub(crate) fn inking_image(&self) -> Option<usize> {
+        let Named::Layer(place) = self.look_up(&self.flow.ink_from)? else { return None };
+        let layer = self.layer(place).filter(|layer| layer.kind == Kind::Image)?;
+        (layer.palette.is_own() || self.flow.ink.stops().len() == 1).then_some(place)
+    }
+
     /// Why the layer at a place can't use a name.
     pub(crate) fn objection_to(&self, place: usize, name: &str) -> Option<&'static str> {
         match self.look_up(name) {
@@ -124,6 +137,12 @@ impl Scene {
 
     pub(super) fn check_layers(&self) -> Result<()> {
         (1..).zip(&self.layers).try_for_each(|(place, layer)| self.check_layer(place, layer))?;
+        if let Some((key, name)) =
+            self.flow.layer_names().into_iter().find(|(_, name)| !name.is_empty() && self.look_up(name).is_none())
+        {
+            let names = self.names_for_flow().join(", ");
+            return Err(Error::invalid(format!("{key} \"{name}\" names no layer; it can be {names}")));
+        }
         let pushed_belows = self.layers.iter().filter(|layer| layer.kind == Kind::Below && layer.is_pushed()).count();
         if pushed_belows > MOST_PUSHED_BELOWS {
             return Err(Error::invalid(format!(

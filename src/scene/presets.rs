@@ -52,6 +52,13 @@ impl Preset {
         "melting-title",
         "living-earth",
         "gas-giant",
+        "poster",
+        "river-stones",
+        "packed",
+        "whirlpools",
+        "engraving",
+        "contour-plot",
+        "ridgelines",
     ];
 
     /// The comment on its file's first line.

@@ -6,7 +6,7 @@ use super::{Scene, toml_table, toml_value};
 use crate::{
     error::{Error, Result, excerpt},
     media::Outline,
-    param::{Param, Value, path},
+    param::{Param, Table, Value, path},
     stack::{Kind, Layer},
     text_file::check_length,
 };
@@ -37,7 +37,7 @@ impl Scene {
         Ok(scene)
     }
 
-    /// The whole scene as a scene file's text, with every key but the defaults of its layers.
+    /// The whole scene as a scene file's text, with every key but the defaults of its layers and forces.
     #[must_use]
     pub fn to_toml(&self) -> String {
         format!("version = {VERSION}\n{}", toml_table::write(self))
@@ -45,6 +45,7 @@ impl Scene {
 
     /// Sets one key to a TOML value. A bare word is taken as a string. A layer goes by its name or by its
     /// number from 0, as in `layers.coast.amount`, and setting the `kind` of one that is not there adds it on top.
+    /// A force goes by its number, and is added in the same way.
     ///
     /// # Errors
     /// If the key is unknown, or the value is not one that it takes. The scene is then unchanged.
@@ -57,6 +58,7 @@ impl Scene {
         }
         let mut changed = self.clone();
         changed.find_layer_of(key)?;
+        changed.find_force_of(key)?;
         // The color 112233 also reads as a number.
         toml_table::set(&mut changed, key, &parsed)
             .or_else(|refusal| toml_table::set(&mut changed, key, &word).map_err(|_| refusal))?;
@@ -90,6 +92,22 @@ impl Scene {
         }
         let name = if name == self.layers.len().to_string() { "" } else { name };
         self.add_layer(Layer { name: name.into(), ..Layer::default() }).map(drop)
+    }
+
+    /// The same for a force, which goes by its number.
+    fn find_force_of(&mut self, key: &str) -> Result<()> {
+        let [list, name, rest] = key.splitn(3, '.').collect::<Vec<_>>()[..] else { return Ok(()) };
+        let count = self.forces.len();
+        if !list.eq_ignore_ascii_case("forces") || name.parse().is_ok_and(|number: usize| number < count) {
+            return Ok(());
+        }
+        if name.parse() != Ok(count) || !rest.eq_ignore_ascii_case("kind") {
+            let name = excerpt(name);
+            return Err(Error::invalid(format!(
+                "there is no force \"{name}\"; setting forces.{count}.kind adds the next"
+            )));
+        }
+        self.forces.set_length(count + 1).map_err(|most| Error::invalid(format!("a scene can have {most} forces")))
     }
 
     /// What follows from keys that have just been read.

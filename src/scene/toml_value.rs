@@ -32,6 +32,7 @@ pub fn read(toml: &Toml, rule: &Rule) -> Result<Value, String> {
         Rule::Palette { .. } | Rule::Paint => palette(toml).map(Value::Palette),
         Rule::Name => toml.as_str().map(|name| Value::Text(name.trim().into())),
         Rule::Text => toml.as_str().map(|text| Value::Text(text.replace("\r\n", "\n"))),
+        Rule::Weights => toml.as_array().and_then(|list| list.iter().map(number).collect()).map(Value::Numbers),
         Rule::Curve => curve(toml).map(Value::Curve),
         Rule::Outline => toml.as_str().map(Outline::from_data).transpose().map_err(unreadable)?.map(Value::Outline),
         Rule::Image => toml.as_str().map(Image::from_base64).transpose().map_err(unreadable)?.map(Value::Image),
@@ -90,6 +91,7 @@ pub fn write(value: &Value, rule: &Rule) -> Toml {
         }
         Value::Number(number) => (*number).into(),
         Value::Pair(numbers) => numbers.to_vec().into(),
+        Value::Numbers(numbers) => numbers.clone().into(),
         Value::Flag(flag) => (*flag).into(),
         Value::Text(text) => text.as_str().into(),
         Value::Color(color) => color.to_string().into(),

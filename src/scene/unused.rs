@@ -13,7 +13,11 @@ impl Scene {
     pub(crate) fn uses_seed(&self) -> bool {
         let is_used_by_mode = match self.mode {
             Mode::Texture => false,
-            Mode::Flow => !self.is_lines() || self.flow.ink_by == InkBy::Particle,
+            Mode::Flow => {
+                let flow = &self.flow;
+                let has_random_shapes = flow.variety > 0.0 || flow.shortest < 1.0 || flow.blocks > 0;
+                !self.is_lines() || flow.ink_by == InkBy::Particle || has_random_shapes
+            }
             Mode::Planet => self.planet.sky == Sky::Stars,
         };
         is_used_by_mode
@@ -26,7 +30,10 @@ impl Scene {
     pub(crate) fn overridden(&self, key: &str) -> Option<(f64, &'static str)> {
         let flow = &self.flow;
         let (used, why) = match key {
-            "flow.spacing" if self.is_lines() => (flow.used_spacing(), "lines keep 2.5 widths apart"),
+            "flow.spacing" if self.is_lines() && flow.has_spacing() => match flow.used_spacing() {
+                used if used > flow.width => (used, "lines keep 2.5 widths apart"),
+                used => (used, "lines keep one width apart"),
+            },
             "flow.lifetime" if self.is_stream() && self.view.period > 0 && flow.lifetime > 0 => {
                 (Schedule::fitted(flow.lifetime, self.view.period).into(), "a loop holds a whole number of lives")
             }

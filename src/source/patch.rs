@@ -74,6 +74,10 @@ impl Patch {
         (row + self.border) * Self::STRIDE + column + self.border
     }
 
+    pub fn get(&self, pixel: [usize; 2]) -> f32 {
+        self.values[self.index(pixel)]
+    }
+
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S, index: usize) -> Floats<S> {
         Floats::from_slice(simd, &self.values[index..index + LANES])

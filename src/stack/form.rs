@@ -45,6 +45,30 @@ impl FormPlan {
         };
         (self.size / own_size.max(DVec2::splat(1e-9))).min_element()
     }
+
+    /// Its edge, in canvas units. A ramp and an image have none.
+    pub(super) fn rings(&self, canvas: DVec2) -> Option<Vec<Vec<DVec2>>> {
+        let half = self.size / 2.0;
+        let own_rings = match &self.figure {
+            Figure::Box => vec![
+                [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|corner| half * DVec2::from(corner)).into(),
+            ],
+            Figure::Ellipse => {
+                vec![(0..360).map(|degrees| half * DVec2::from_angle(f64::from(degrees).to_radians())).collect()]
+            }
+            Figure::Outline(outline) => {
+                let place = |point: kurbo::Point| {
+                    DVec2::from(<(f64, f64)>::from(point - outline.bounds().center())) * self.scale()
+                };
+                let rings = outline.edges().chunk_by(|edge, next| edge.p1 == next.p0);
+                rings.map(|ring| ring.iter().map(|edge| place(edge.p0)).collect()).collect::<Vec<Vec<_>>>()
+            }
+            Figure::Ramp | Figure::Image(_) => return None,
+        };
+        let turn = DVec2::from_angle(self.angle.to_radians());
+        let placed = |ring: Vec<DVec2>| ring.into_iter().map(|own| self.at * canvas + turn.rotate(own)).collect();
+        Some(own_rings.into_iter().filter(|ring| ring.len() > 2).map(placed).collect())
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -229,6 +229,18 @@ impl SourcePlan {
         }
     }
 
+    /// The rings round all that the layer at a place covers, if it is a crisp shape that is fully there.
+    pub fn silhouette(&self, place: usize) -> Option<Vec<Vec<DVec2>>> {
+        const CRISP: f64 = 2.0;
+        let LayerPlan { content: Content::Form(form), push: None, mask: None, invert: false, curve, blending } =
+            self.layer(place)
+        else {
+            return None;
+        };
+        let is_plain = form.soft <= CRISP && curve.points().is_empty() && blending.is_some_and(|it| it.amount >= 1.0);
+        form.rings(self.canvas?.extent()).filter(|_| is_plain)
+    }
+
     /// The layers whose own values are the same as in an earlier plan. `has_moved` says which noises are not.
     pub fn unchanged_since(&self, earlier: &Self, has_moved: impl Fn(&NoisePlan) -> bool) -> LayerSet {
         let mut same_own = LayerSet::default();

@@ -11,10 +11,10 @@ use crate::{
     },
     export::{
         Format, Frames,
-        paper::{PAPERS, pixels_for},
+        paper::{PAPERS, millimeters_of, pixels_for},
     },
     flow::Style,
-    geometry::Size,
+    geometry::{CANVAS_WIDTH, Size},
     plan::Plan,
     planet::Projection,
     scene::{Map, Mode, Normals, Sampling, Scene},
@@ -104,6 +104,10 @@ impl Purpose {
             // A plot has no backdrop, so its preview must have none.
             scene.flow.backdrop = 0.0;
         }
+        scene.export.pen = if self == Self::Plotter { usual_pen(scene) } else { 0.0 };
+        if self != Self::Print {
+            scene.export.bleed = 0.0;
+        }
         let format = match self {
             Self::Animation => Format::Apng,
             Self::Plotter => Format::Svg,
@@ -115,6 +119,20 @@ impl Purpose {
             paper: paper.map(|paper| paper.unwrap_or(A4)),
             keeps_shape: Some(scene.canvas.size()),
         }
+    }
+}
+
+fn millimeters_per_unit(scene: &Scene) -> f64 {
+    millimeters_of(scene)[0] / CANVAS_WIDTH
+}
+
+/// The scene's own, or one as wide as its lines, or a common fineliner to hatch with.
+fn usual_pen(scene: &Scene) -> f64 {
+    let line = (scene.flow.width * millimeters_per_unit(scene) * 20.0).round() / 20.0;
+    match scene.export.pen {
+        0.0 if line <= 0.8 && !scene.flow.has_many_widths() => line.max(0.05),
+        0.0 => 0.4,
+        own => own,
     }
 }
 
@@ -167,8 +185,11 @@ impl Choices {
                 self.screen_size(form);
             }
             Purpose::Print => {
-                self.formats(form, &[(Format::Png, "PNG"), (Format::Tiff, "TIFF"), (Format::Jpeg, "JPEG")]);
+                let formats =
+                    [(Format::Png, "PNG"), (Format::Tiff, "TIFF"), (Format::Jpeg, "JPEG"), (Format::Pdf, "PDF")];
+                self.formats(form, &formats[..if form.scene.is_lines() { 4 } else { 3 }]);
                 self.paper(form);
+                form.control("export.bleed");
             }
             Purpose::Engine => self.engine(form),
             Purpose::Animation => self.animation(form),
@@ -176,7 +197,7 @@ impl Choices {
         }
         let may_be_clear = matches!(self.purpose, Purpose::Screen | Purpose::Print | Purpose::Animation);
         form.control_if(is_flow && may_be_clear, "export.transparent");
-        let is_smoothed = self.purpose != Purpose::Plotter
+        let is_smoothed = !self.format.abilities().is_vector
             && form.scene.export.map() == Map::Color
             && Plan::of(form.scene).color.shows_values();
         form.control_if(is_smoothed, "canvas.samples");
@@ -312,12 +333,31 @@ impl Choices {
     }
 
     fn plotter(&mut self, form: &mut Form) {
+        self.formats(form, &[(Format::Svg, "SVG"), (Format::Pdf, "PDF")]);
         self.paper(form);
-        if form.scene.is_lines() {
-            form.controls(&["flow.spacing", "flow.length", "flow.width", "flow.margin", "flow.pens"]);
-        } else if form.ui.add(primary_button("Draw this noise as lines")).clicked() {
-            form.set("mode", Mode::Flow);
-            form.set("flow.style", Style::Lines);
+        let flow = &form.scene.flow;
+        if !form.scene.is_lines() {
+            // A texture's picture lies in its levels, and a flow's in its field.
+            let style = if form.scene.mode == Mode::Flow { Style::Lines } else { Style::Contours };
+            if form.ui.add(primary_button(&format!("Draw this noise as {}", style.name()))).clicked() {
+                form.set("mode", Mode::Flow);
+                form.set("flow.style", style);
+            }
+            return;
         }
+        form.control("export.pen");
+        let lengths = [
+            ("flow.width", true),
+            ("flow.spacing", flow.has_spacing()),
+            ("flow.gap", flow.is_packed()),
+            ("flow.length", flow.style == Style::Lines),
+            ("flow.margin", true),
+        ];
+        for (key, _) in lengths.into_iter().filter(|(_, matters)| *matters) {
+            form.in_millimeters(key, millimeters_per_unit(form.scene));
+        }
+        form.control_if(flow.style == Style::Contours, "flow.levels");
+        let has_pens = flow.ink.stops().len() > 1 && flow.weights.is_empty() || form.scene.inking_image().is_some();
+        form.control_if(has_pens, "flow.pens");
     }
 }

@@ -7,20 +7,26 @@ use egui::Ui;
 use super::purposes::Purpose;
 use crate::{
     error::{Error, Result},
-    export::{Estimate, Export, Format, Frames, paper::millimeters_of, warnings::likely_clipping},
+    export::{
+        Drawing, Estimate, Export, Format, Frames,
+        paper::{millimeters_of, sheet_size},
+        warnings::likely_clipping,
+    },
     jobs::{Jobs, Latest, Priority},
+    progress::Abort,
     scene::{Map, Scene},
 };
 
 pub struct Remark {
     clipping: Latest<Scene, Option<String>>,
     estimate: Latest<(Scene, Format), Estimate>,
+    plot: Latest<Scene, String>,
 }
 
 impl Default for Remark {
     fn default() -> Self {
         // A trial needs all the cores, as the export will have them.
-        Self { clipping: Latest::default(), estimate: Latest::new(Priority::Snapshot) }
+        Self { clipping: Latest::default(), estimate: Latest::new(Priority::Snapshot), plot: Latest::default() }
     }
 }
 
@@ -40,8 +46,11 @@ impl Remark {
             Ok(export) => export,
             Err(error) => return refusal(ui, purpose, draft, error),
         };
-        let estimate = is_idle.then(|| self.estimate(export, jobs)).flatten().unwrap_or_default();
-        ui.weak(format!("{}{estimate}", summary(purpose, export)));
+        let details = match purpose {
+            Purpose::Plotter => self.plot.get_fresh(jobs, export.scene(), plot_lengths).cloned(),
+            _ => is_idle.then(|| self.estimate(export, jobs)).flatten(),
+        };
+        ui.weak(format!("{}{}", summary(purpose, export), details.unwrap_or_default()));
         let clipping = self.clipping(export, jobs).map(|clipping| format!("{clipping}. Fit would keep them"));
         if let Some(warning) = clipping.as_ref().or(export.warnings().first()) {
             ui.colored_label(ui.visuals().warn_fg_color, format!("{warning}."));
@@ -69,6 +78,19 @@ impl Remark {
     }
 }
 
+fn plot_lengths(scene: &Scene, abort: Abort) -> String {
+    match Drawing::of(scene, abort) {
+        Err(error) => format!(" Note: {error}."),
+        Ok(_) if scene.export.pen == 0.0 => " With no pen, its shapes are filled and not hatched.".into(),
+        Ok(drawing) => {
+            let [drawn, traveled] = drawing.lengths().map(|millimeters| millimeters / 1000.0);
+            let pens =
+                if drawing.pens() == 1 { "One pen draws".into() } else { format!("{} pens draw", drawing.pens()) };
+            format!(" {pens} {drawn:.1} m, with {traveled:.1} m of travel in between.")
+        }
+    }
+}
+
 fn refusal(ui: &mut Ui, purpose: Purpose, draft: &Scene, error: &Error) {
     match purpose {
         Purpose::Plotter if !draft.is_lines() => ui.weak("A plotter draws lines, and this scene has none yet."),
@@ -80,10 +102,14 @@ fn refusal(ui: &mut Ui, purpose: Purpose, draft: &Scene, error: &Error) {
 fn summary(purpose: Purpose, export: &Export) -> String {
     let scene = export.scene();
     let [width, height] = millimeters_of(scene);
-    let size = export.format().stored_size(scene.canvas.size());
+    let size = export.format().stored_size(sheet_size(scene));
     let pixels = format!("{} × {} pixels", size.width, size.height);
     match purpose {
-        Purpose::Print => format!("{pixels}, which print at {width:.0} × {height:.0} mm."),
+        Purpose::Print => {
+            let made_of = if export.format() == Format::Pdf { "Vectors" } else { &pixels };
+            let bleed = if scene.export.bleed > 0.0 { " once the bleed is trimmed off" } else { "" };
+            format!("{made_of}, which print at {width:.0} × {height:.0} mm{bleed}.")
+        }
         Purpose::Plotter => format!("{width:.0} × {height:.0} mm, with one layer for each pen."),
         Purpose::Animation => {
             let frames = Frames::new(scene).count;

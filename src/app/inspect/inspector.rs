@@ -127,8 +127,12 @@ impl Inspector {
         self.shows_octaves =
             toggle(scene.mode == Mode::Texture, self.shows_octaves, "Octaves", "Each octave by itself");
         let has_lattice = toggle(is_flat, self.lattice.is_some(), "Lattice", "One octave's cells and gradients");
-        self.shows_arrows =
-            toggle(scene.mode == Mode::Flow, self.shows_arrows, "Arrows", "The field that steers the particles");
+        self.shows_arrows = toggle(
+            scene.mode == Mode::Flow && scene.flow.follows_field(),
+            self.shows_arrows,
+            "Arrows",
+            "The field that steers the particles",
+        );
         self.shows_tiling = toggle(is_flat && scene.noise.tile, self.shows_tiling, "3 × 3", "The picture, tiled");
         let has_ruler =
             toggle(!is_flat, self.ruler.is_some(), "Measure", "Click two places for the distance between them");
@@ -219,7 +223,7 @@ impl Inspector {
         }
 
         let mut captions = Vec::new();
-        if let Some(frame) = frame.filter(|_| self.shows_arrows && plan.flow.is_some()) {
+        if let Some(frame) = frame.filter(|_| self.shows_arrows && plan.flow.is_some() && scene.flow.follows_field()) {
             overlays::paint_arrows(&painter, rect, &frame.arrows);
         }
         if let Some(lattice) = &mut self.lattice {
@@ -236,6 +240,7 @@ impl Inspector {
                 format!("{} alone, from -1 in black to 1 in white. Exports show all layers.", scene.name_of(place))
             }
         }));
+        captions.extend(frame.and_then(|frame| frame.shortfall).map(|shortfall| format!("Note: {shortfall}.")));
         if plan.source.lone_noise().is_some() && octaves_wider_than_a_pixel(scene, 0) == 0 {
             captions.push("Every pixel spans a whole lattice cell or more, so the picture is flat or mere grain: gradient noise is 0 at each lattice point. Zoom in.".into());
         }

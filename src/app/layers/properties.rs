@@ -3,12 +3,7 @@
 use crate::{
     app::{
         action::Action,
-        widgets::{
-            curve_editor,
-            fields::{drop_down, row},
-            form::Form,
-            segments,
-        },
+        widgets::{curve_editor, fields::row, form::Form, segments},
     },
     color::Palette,
     curve::Curve,
@@ -59,10 +54,11 @@ impl Properties {
         form.ui.add_space(6.0);
         self.curve(form, selected, jobs);
         selected.controls(form, &["invert"]);
-        if name_list(form, selected, "mask", &layer.mask).is_some() || !layer.mask.is_empty() {
+        let names = form.scene.names_for(place);
+        if form.name_list(&selected.key("mask"), &names).is_some() || !layer.mask.is_empty() {
             selected.controls(form, &["mask_range"]);
         }
-        if name_list(form, selected, "push", &layer.push).is_some() && layer.push_by == [0.0; 2] {
+        if form.name_list(&selected.key("push"), &names).is_some() && layer.push_by == [0.0; 2] {
             form.set(&selected.key("push_by"), USUAL_PUSH);
         }
         if !layer.push.is_empty() {
@@ -168,19 +164,4 @@ fn blending(form: &mut Form, selected: Selected) {
     let color = &form.scene.color;
     let has_something_above = form.scene.mode != Mode::Texture || color.relief > 0.0 || color.contours > 0;
     form.control_if(has_something_above || layer.above, &selected.key("above"));
-}
-
-/// Offers just the names that this layer may use. Gives the one that was chosen.
-fn name_list(form: &mut Form, selected: Selected, name: &str, current: &str) -> Option<String> {
-    const NOTHING: &str = "(nothing)";
-    let key = selected.key(name);
-    let (param, _) = form.scene.param(&key);
-    let names = form.scene.names_for(selected.place);
-    let labels: Vec<&str> = [NOTHING].into_iter().chain(names.iter().map(String::as_str)).collect();
-    let shown = if current.is_empty() { NOTHING } else { current };
-    let (label, chosen) = row(form.ui, param.label, |ui| drop_down(ui, param.label, shown, &labels));
-    label.on_hover_text(param.help);
-    let chosen = chosen?.checked_sub(1).map(|index| names[index].clone());
-    form.set(&key, chosen.clone().unwrap_or_default());
-    chosen
 }

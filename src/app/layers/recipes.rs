@@ -7,6 +7,7 @@ use crate::{
     color::{Palette, Rgb, Rgba, Stop},
     curve::Curve,
     error::Result,
+    flow::FlowSettings,
     media::Artwork,
     noise::{Fractal, Hash, NoiseSettings},
     param::{NOISE_VALUE, suits_a_name},
@@ -42,12 +43,15 @@ pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<usize> {
         Recipe::Plain(Kind::Noise) => Layer { amount: 0.5, ..noise(scene, "detail", 8.0) },
         Recipe::Plain(Kind::Below) => mesas(scene),
         Recipe::Plain(Kind::Ramp) => Layer { size: sized(scene, 0.9, 0.5), ..shape(scene, "ramp", Kind::Ramp, 0.5) },
+        Recipe::Plain(kind) if lacks_obstacle(scene) => {
+            Layer { size: sized(scene, 0.25, 0.35), ..lettering(scene, kind.name(), kind) }
+        }
         Recipe::Plain(kind) => Layer { soft: 60.0, ..shape(scene, kind.name(), kind, 0.5) },
     };
     push(scene, layer)
 }
 
-/// A picture takes over most of the values, so that the mode shows it in its own way.
+/// A picture takes over most of the values, so that the mode shows it in its own way. A flow engraves it.
 pub fn add_artwork(scene: &mut Scene, name: &str, artwork: Artwork) -> Result<usize> {
     let name: String = name.chars().map(|letter| if suits_a_name(letter) { letter } else { '-' }).take(24).collect();
     let mut layer = lettering(scene, name.trim(), Kind::Path);
@@ -64,7 +68,7 @@ pub fn add_artwork(scene: &mut Scene, name: &str, artwork: Artwork) -> Result<us
         };
         layer.palette = Palette::own();
         if scene.mode == Mode::Flow {
-            scene.flow.backdrop = scene.flow.backdrop.max(0.7);
+            layer = Layer { blend: Blend::None, amount: 1.0, curve: Curve::default(), invert: true, ..layer };
         }
     }
     layer.take_artwork(artwork);
@@ -74,7 +78,37 @@ pub fn add_artwork(scene: &mut Scene, name: &str, artwork: Artwork) -> Result<us
 fn push(scene: &mut Scene, layer: Layer) -> Result<usize> {
     let place = scene.add_layer(Layer { name: scene.free_name(&layer.name), ..layer })?;
     scene.set_changed_texts();
+    let Layer { name, kind, blend, .. } = scene.layers[place - 1].clone();
+    if scene.mode == Mode::Flow && kind == Kind::Image {
+        engrave(scene, name)?;
+    } else if lacks_obstacle(scene) && kind.lies_on_canvas() && blend == Blend::Paint {
+        scene.flow.avoid = name;
+        scene.flow.clearance = scene.flow.clearance.max(3.0);
+    }
     Ok(place)
+}
+
+fn lacks_obstacle(scene: &Scene) -> bool {
+    scene.mode == Mode::Flow && scene.flow.avoid.is_empty()
+}
+
+/// Few flows are even enough to show tones, so it takes the one that is made for them.
+fn engrave(scene: &mut Scene, photo: String) -> Result<()> {
+    let engraving = Scene::preset("engraving")?;
+    let FlowSettings { avoid, clearance, .. } = scene.flow.clone();
+    scene.flow = FlowSettings {
+        thickness: photo,
+        turns: 0.04,
+        rotation: -25.0,
+        margin: 0.0,
+        avoid,
+        clearance,
+        ..engraving.flow
+    };
+    scene.noise = NoiseSettings { seed: scene.noise.seed, ..engraving.noise };
+    scene.view.span = engraving.view.span;
+    scene.view.rate = 0.0;
+    Ok(())
 }
 
 /// The values that the scene's colors run between.
@@ -115,7 +149,7 @@ fn shape(scene: &Scene, name: &str, kind: Kind, size: f64) -> Layer {
     Layer { name: name.into(), kind, amount: part_of_range(scene, 0.25), at, size, ..Layer::default() }
 }
 
-/// Ink would hide a word that only bent it, so on a flow it is painted.
+/// On a flow it is painted, and the first such is avoided.
 fn lettering(scene: &Scene, name: &str, kind: Kind) -> Layer {
     let layer = shape(scene, name, kind, 0.7);
     if scene.mode != Mode::Flow {

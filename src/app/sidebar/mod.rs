@@ -1,5 +1,6 @@
 //! The main sliders, and the folded sections below them.
 
+mod flow;
 mod main_sliders;
 mod sections;
 
@@ -8,6 +9,7 @@ use egui::{Frame, Margin, ScrollArea, Ui};
 use super::{
     action::Action,
     focus,
+    forces::ForcesPanel,
     layers::{LayersPanel, edits::Selection},
     widgets::form::Form,
 };
@@ -27,7 +29,7 @@ pub struct Sidebar<'a> {
 }
 
 impl Sidebar<'_> {
-    pub fn show(&self, ui: &mut Ui, layers: &mut LayersPanel) -> Vec<Action> {
+    pub fn show(&self, ui: &mut Ui, layers: &mut LayersPanel, forces: &mut ForcesPanel) -> Vec<Action> {
         let noise = self.selection.noise(self.scene);
         let margin = Margin { left: 14, right: 14, top: 10, bottom: 4 };
         let main_sliders =
@@ -38,6 +40,7 @@ impl Sidebar<'_> {
                 let sections = |ui: &mut Ui| {
                     Form::show(ui, self.scene, |form| {
                         layers.show(form, self.selection, self.jobs);
+                        forces.show(form);
                         sections::show(form, noise, self.room, self.sea_level);
                     })
                 };

@@ -1,12 +1,12 @@
 //! The folded sections. A control that would do nothing is left out.
 
+use super::flow;
 use crate::{
     app::widgets::{
         fields::{drop_down, row},
         form::Form,
         segments,
     },
-    flow::{FieldKind, InkBy, Style},
     geometry::Size,
     noise::{Basis, Shape},
     param::BANDS,
@@ -31,11 +31,7 @@ pub fn show(form: &mut Form, place: usize, room: Size, sea_level: Option<f64>) {
     match form.scene.mode {
         Mode::Texture => form.section("Color", color),
         Mode::Flow => {
-            form.section("Field", field);
-            if form.scene.flow.style == Style::Trails {
-                form.section("Particles", particles);
-            }
-            form.section("Ink", ink);
+            flow::sections(form);
             form.section("Backdrop", backdrop);
         }
         Mode::Planet => {
@@ -154,36 +150,6 @@ fn color(form: &mut Form) {
         form.controls(&["color.contour_width", "color.contour_color"]);
     }
     form.control("color.dither");
-}
-
-fn field(form: &mut Form) {
-    form.controls(&["flow.style", "flow.field"]);
-    if form.scene.flow.field == FieldKind::Angle {
-        form.controls(&["flow.turns", "flow.rotation", "flow.even"]);
-    }
-    form.control("flow.cell");
-    if form.scene.flow.style == Style::Lines {
-        form.controls(&["flow.spacing", "flow.length", "flow.margin"]);
-    }
-}
-
-fn particles(form: &mut Form) {
-    form.controls(&["flow.particles", "flow.edges", "flow.lifetime", "flow.fade"]);
-    form.control_if(form.scene.flow.fade == 0, "flow.steps");
-}
-
-fn ink(form: &mut Form) {
-    let is_trails = form.scene.flow.style == Style::Trails;
-    form.control("flow.width");
-    form.control_if(is_trails, "flow.alpha");
-    form.control("flow.ink");
-    if form.scene.flow.ink.stops().len() > 1 {
-        form.control("flow.ink_by");
-        form.control_if(!is_trails, "flow.pens");
-        if form.scene.flow.ink_by == InkBy::Value {
-            form.fitted_range("color.range");
-        }
-    }
 }
 
 fn backdrop(form: &mut Form) {

@@ -60,6 +60,8 @@ impl Studio {
                 let change = self.document.edit_layers(edit)?;
                 self.notices.say_any(change);
             }
+            Action::AddForce(force) => self.document.scene.forces.push(force),
+            Action::DeleteForce(number) => _ = self.document.scene.forces.remove(number),
             Action::AskForArtwork(place) => self.dialog = Some(Dialog::File(FileDialog::artwork(place))),
             Action::ImportArtwork(path, place) => {
                 fs::metadata(&path).map_err(|error| Error::from(error).in_file(&path))?;
@@ -226,11 +228,14 @@ impl Studio {
 
     fn take_artwork(&mut self, Imported { artwork, note }: Imported, name: &str, place: Option<usize>) -> Result<()> {
         self.document.end_gesture();
+        let flow = self.document.scene.flow.clone();
         self.document.take_artwork(artwork, name, place)?;
         self.document.refuse_conflicts().map_or(Ok(()), Err)?;
         self.is_learning = false;
         let note = note.map(|note| format!(". Note: {note}")).unwrap_or_default();
-        self.notices.say(format!("{name} is now stored in the scene{note}"));
+        let is_restyled = self.document.scene.flow.thickness != flow.thickness;
+        let restyled = if is_restyled { ", and drawn as an engraving. Undo brings your own flow back" } else { "" };
+        self.notices.say(format!("{name} is now stored in the scene{restyled}{note}"));
         Ok(())
     }
 

@@ -99,8 +99,10 @@ impl Studio {
             sea_level: self.live_view.info().and_then(|info| info.sea_level),
         };
         let panel = Panel::left("sidebar").resizable(false).exact_size(if is_presenting { 230.0 } else { 312.0 });
-        let actions =
-            panel.frame(theme::panel(&visuals, 0, 0)).show(ui, |ui| sidebar.show(ui, &mut self.layers_panel)).inner;
+        let actions = panel
+            .frame(theme::panel(&visuals, 0, 0))
+            .show(ui, |ui| sidebar.show(ui, &mut self.layers_panel, &mut self.forces_panel))
+            .inner;
         self.apply(ctx, actions);
 
         self.inspector.follow(&self.document.scene, self.document.selection());
@@ -120,6 +122,8 @@ impl Studio {
         if !self.screen.is_presenting() {
             let action = handles::show(ui, layout.rect, &self.document.scene, self.document.selection().place);
             self.apply(ui.ctx(), action);
+            let actions = self.forces_panel.handles(ui, &layout, &self.document.scene);
+            self.apply(ui.ctx(), actions);
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod document;
 mod files;
+mod flows;
 mod jobs;
 mod keyboard;
 mod layers;

@@ -215,7 +215,11 @@ fn drawing_a_form_never_edits() {
                 octaves_shown: 1,
                 sea_level: Some(0.1),
             };
-            assert!(sidebar.show(ui, &mut panel).is_empty(), "{}", scene.to_toml());
+            assert!(
+                sidebar.show(ui, &mut panel, &mut forces::ForcesPanel::default()).is_empty(),
+                "{}",
+                scene.to_toml()
+            );
         });
         harness.run_steps(3);
         assert!(harness.query_all_by_label("Equalize").next().is_some());

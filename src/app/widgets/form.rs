@@ -78,6 +78,34 @@ impl Form<'_> {
         self.explain(key, label, Some(slider));
     }
 
+    /// Offers the names of layers that a key may take. Gives the one that was chosen.
+    pub fn name_list(&mut self, key: &str, names: &[String]) -> Option<String> {
+        const NOTHING: &str = "(nothing)";
+        let (param, Value::Text(current)) = self.scene.param(key) else { return None };
+        let labels: Vec<&str> = [NOTHING].into_iter().chain(names.iter().map(String::as_str)).collect();
+        let shown = if current.is_empty() { NOTHING } else { &current };
+        let (label, chosen) = row(self.ui, param.label, |ui| drop_down(ui, param.label, shown, &labels));
+        self.explain(key, label, None);
+        let chosen = chosen?.checked_sub(1).map(|index| names[index].clone());
+        self.set(key, chosen.clone().unwrap_or_default());
+        chosen
+    }
+
+    /// For a length in canvas units, each of which prints as `scale` millimeters.
+    pub fn in_millimeters(&mut self, key: &str, scale: f64) {
+        let (&Param { rule: Rule::Real(own), label, .. }, Value::Number(units)) = self.scene.param(key) else { return };
+        let before = scale * self.scene.overridden(key).map_or(units, |(used, _)| used);
+        let scaled =
+            Range { min: own.min * scale, max: own.max * scale, slider: own.slider.map(|end| end * scale), ..own };
+        let name = format!("{label}, mm");
+        let mut millimeters = before;
+        let (label, slider) = row(self.ui, &name, |ui| number(ui, &mut millimeters, scaled, false, &name));
+        if millimeters != before {
+            self.set(key, own.clamp(millimeters / scale));
+        }
+        self.explain(key, label, Some(slider));
+    }
+
     /// A range of values, with a button that sets it once from what is in view.
     pub fn fitted_range(&mut self, key: &str) {
         self.control_with(key, |ui| {

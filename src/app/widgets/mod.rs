@@ -9,6 +9,7 @@ pub mod icons;
 pub mod marks;
 pub mod path_field;
 pub mod preview;
+pub mod projector;
 mod swatch;
 
 pub use buttons::{closable_title, on_click, primary_button, progress_row, segments};

@@ -8,10 +8,11 @@ use fearless_simd::f32x4;
 
 use super::{Outlines, Pen};
 use crate::simd::{
-    Floats, LANES, Lanes, Select, Simd, SimdBase, SimdFloat, Words, lerp, pick, prefetch, saturate, splat,
+    Floats, LANES, Lanes, Select, Simd, SimdBase, SimdFloat, Words, floats_from, lerp, pick, prefetch, saturate, splat,
 };
 
 const BLOCK: usize = 4;
+pub const WIDTH_STEPS: f32 = 32_768.0;
 
 /// A stroke in pixels, waiting to be drawn.
 #[derive(Debug, Clone, Copy)]
@@ -21,7 +22,10 @@ pub struct Placed {
     /// The first and the last column that it touches, and likewise rows.
     pub columns: [u16; 2],
     pub rows: [u16; 2],
-    pub shade: u8,
+    /// Those at its start and at its end, in [`WIDTH_STEPS`] of the pen's, as the low and the high half.
+    pub widths: u32,
+    /// The number of its ink.
+    pub shade: u16,
     pub is_joined: bool,
 }
 
@@ -33,7 +37,7 @@ pub struct Strip<'a> {
     pub left: usize,
     pub rows: Range<usize>,
     pub pen: Pen,
-    pub colors: &'a [[f32; 4]; 256],
+    pub colors: &'a [[f32; 4]],
 }
 
 /// Blocks that wait for the rest of their sixteen.
@@ -44,8 +48,9 @@ struct Batch {
     corner: [Lanes; 2],
     /// The pen's alpha where the path runs on behind the stroke, or else 0.
     alpha_behind: Lanes,
+    widths: [u32; LANES],
     /// Its first pixel in the strip, how many of its rows the stroke touches, and its shade.
-    targets: [(usize, usize, u8); LANES],
+    targets: [(usize, usize, u16); LANES],
     count: usize,
 }
 
@@ -65,6 +70,7 @@ impl Strip<'_> {
                 batch.corner[0].0[lane] = left as i32 as f32;
                 batch.corner[1].0[lane] = top as i32 as f32;
                 batch.alpha_behind.0[lane] = if stroke.is_joined { self.pen.alpha } else { 0.0 };
+                batch.widths[lane] = stroke.widths;
                 batch.targets[lane] =
                     ((top - self.rows.start) * self.stride + left - self.left, (bottom - top).min(BLOCK), stroke.shade);
                 batch.count += 1;
@@ -116,10 +122,13 @@ impl Batch {
     #[inline(always)]
     fn opacities<S: Simd>(&self, simd: S, pen: Pen) -> [Floats<S>; LANES] {
         let [x, y, travel_x, travel_y, entry_x, entry_y, heading_x, heading_y] = &self.geometry;
+        let widths = Words::load_array(simd, self.widths);
+        let width_step = pen.width / WIDTH_STEPS;
         let outlines = Outlines {
             travel: [travel_x.load(simd), travel_y.load(simd)],
             entry: [entry_x.load(simd), entry_y.load(simd)],
             heading: [heading_x.load(simd), heading_y.load(simd)],
+            widths: [floats_from(widths & 0xffff) * width_step, floats_from(widths >> 16) * width_step],
         };
         // The lines between the pixels, measured from the stroke's start.
         let mut lines = [[splat(simd, 0.0); BLOCK + 1]; 2];
@@ -127,7 +136,7 @@ impl Batch {
             lines[0][line] = self.corner[0].load(simd) + line as f32 - x.load(simd);
             lines[1][line] = self.corner[1].load(simd) + line as f32 - y.load(simd);
         }
-        let edges = Edges::new(outlines.corners(pen));
+        let edges = Edges::new(outlines.corners());
         let joint = Joint::new(outlines.entry);
         // Rounding error grows with the stroke's size. Coverage below it is none.
         let least = (outlines.travel[0].abs() + outlines.travel[1].abs() + (pen.width + 4.0)) * 1e-6;
@@ -137,7 +146,7 @@ impl Batch {
             let areas = edges.areas_to_the_right(&lines[0], [lines[1][row], lines[1][row + 1]]);
             for column in 0..BLOCK {
                 let coverage = (areas[column] - areas[column + 1]).abs();
-                let behind = joint.covered_behind([lines[0][column] + 0.5, lines[1][row] + 0.5], pen.width);
+                let behind = joint.covered_behind([lines[0][column] + 0.5, lines[1][row] + 0.5], outlines.widths[0]);
                 let bare = (-behind).mul_add(self.alpha_behind.load(simd), 1.0).max(1e-4);
                 let opacity = (coverage / bare).min(1.0) * pen.alpha;
                 opacities[row * BLOCK + column] = coverage.simd_gt(least).select(opacity, splat(simd, 0.0));
@@ -216,10 +225,10 @@ impl<S: Simd> Joint<S> {
 
     /// The fraction of the pixel around `center` that the path behind this edge covers.
     #[inline(always)]
-    fn covered_behind(&self, [x, y]: [Floats<S>; 2], width: f32) -> Floats<S> {
+    fn covered_behind(&self, [x, y]: [Floats<S>; 2], width: Floats<S>) -> Floats<S> {
         let ahead = x.mul_add(self.entry[0], y * self.entry[1]);
         let aside = x.mul_add(-self.entry[1], y * self.entry[0]);
-        let on_path = saturate(-aside.abs() + (width / 2.0 + 0.5)).min(width);
+        let on_path = saturate(-aside.abs() + (width * 0.5 + 0.5)).min(width);
         // The part across the edge from the center is a triangle at first, and then grows by a strip.
         let depth = (self.reach - ahead.abs()).max(0.0);
         let tip = depth.min(self.slant);

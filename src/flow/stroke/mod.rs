@@ -1,6 +1,6 @@
 //! One step's stroke, and the exact fraction of each pixel that it covers.
 //!
-//! A stroke is a rectangle with butt ends, and blends ink in as `canvas = (1 - a) * canvas + a * ink`
+//! A stroke is a band with butt ends, and blends ink in as `canvas = (1 - a) * canvas + a * ink`
 //! with `a = alpha * coverage`. Two things keep the joints of a path from showing:
 //!
 //! - A stroke starts along the edge on which the one before it ended, so a turn opens no wedge.
@@ -11,7 +11,7 @@ mod batch;
 #[cfg(any(test, feature = "bench-internals"))]
 pub mod plain;
 
-pub use batch::{Placed, Strip};
+pub use batch::{Placed, Strip, WIDTH_STEPS};
 
 use crate::simd::{Floats, Select, Simd, SimdBase, SimdFloat};
 
@@ -26,6 +26,8 @@ pub struct Stroke<T = f32> {
     pub heading: [T; 2],
     /// Its place in the ink's palette, from 0 to 1.
     pub shade: T,
+    /// At its start and at its end, as fractions of the pen's.
+    pub widths: [T; 2],
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -45,26 +47,33 @@ pub struct Outlines<S: Simd> {
     /// The directions across the edges on which it starts and ends.
     pub entry: [Floats<S>; 2],
     pub heading: [Floats<S>; 2],
+    /// Those of the two edges, in pixels.
+    pub widths: [Floats<S>; 2],
 }
 
 impl<S: Simd> Outlines<S> {
     /// Also gives a bit for each stroke whose path runs on behind it.
     #[inline(always)]
-    pub fn new(&Stroke { from, to, before, heading, .. }: &Stroke<Floats<S>>) -> (Self, u64) {
+    pub fn new(&Stroke { from, to, before, heading, widths, .. }: &Stroke<Floats<S>>, pen: Pen) -> (Self, u64) {
         let is_joined = before[0].mul_add(heading[0], before[1] * heading[1]).simd_gt(SHARPEST_JOINT);
         let entry = [is_joined.select(before[0], heading[0]), is_joined.select(before[1], heading[1])];
         (
-            Self { travel: [to[0] - from[0], to[1] - from[1]], entry, heading },
+            Self {
+                travel: [to[0] - from[0], to[1] - from[1]],
+                entry,
+                heading,
+                widths: [widths[0] * pen.width, widths[1] * pen.width],
+            },
             fearless_simd::SimdMask::to_bitmask(is_joined),
         )
     }
 
     /// The four corners' x, and their y.
     #[inline(always)]
-    pub fn corners(&self, pen: Pen) -> [[Floats<S>; 4]; 2] {
-        let half = pen.width / 2.0;
-        let start = [self.entry[1] * -half, self.entry[0] * half];
-        let end = [self.heading[1] * -half, self.heading[0] * half];
+    pub fn corners(&self) -> [[Floats<S>; 4]; 2] {
+        let halves = [self.widths[0] * 0.5, self.widths[1] * 0.5];
+        let start = [self.entry[1] * -halves[0], self.entry[0] * halves[0]];
+        let end = [self.heading[1] * -halves[1], self.heading[0] * halves[1]];
         [
             [start[0], -start[0], self.travel[0] - end[0], self.travel[0] + end[0]],
             [start[1], -start[1], self.travel[1] - end[1], self.travel[1] + end[1]],

@@ -8,16 +8,15 @@ pub fn draw(pixels: &mut [[f32; 4]], size: Size, stroke: &Stroke, pen: Pen, colo
     let [from, to, before, heading] =
         [stroke.from, stroke.to, stroke.before, stroke.heading].map(|pair| pair.map(f64::from));
     let alpha = f64::from(pen.alpha);
-    let width = f64::from(pen.width);
+    let [width, end_width] = stroke.widths.map(|fraction| f64::from(fraction * pen.width));
     let is_joined = before[0] * heading[0] + before[1] * heading[1] > f64::from(SHARPEST_JOINT);
     let ([ex, ey], alpha_behind) = if is_joined { (before, alpha) } else { (heading, 0.0) };
-    let beside =
-        |[x, y]: [f64; 2], [dx, dy]: [f64; 2], side: f64| [x - dy * side * width / 2.0, y + dx * side * width / 2.0];
+    let beside = |[x, y]: [f64; 2], [dx, dy]: [f64; 2], width: f64| [x - dy * width / 2.0, y + dx * width / 2.0];
     let corners = [
-        beside(from, [ex, ey], 1.0),
-        beside(from, [ex, ey], -1.0),
-        beside(to, heading, -1.0),
-        beside(to, heading, 1.0),
+        beside(from, [ex, ey], width),
+        beside(from, [ex, ey], -width),
+        beside(to, heading, -end_width),
+        beside(to, heading, end_width),
     ];
     let reach = |axis: usize, count: usize| {
         let [low, high] = [f64::min, f64::max]

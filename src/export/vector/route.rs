@@ -4,14 +4,20 @@ use glam::DVec2;
 
 pub type Path = Vec<DVec2>;
 
+#[derive(Debug, Default, PartialEq)]
+pub struct Stroke {
+    pub path: Path,
+    pub width: f64,
+}
+
 /// From the origin, always goes on to the nearest end of a path that is still to be drawn.
-pub fn ordered(mut paths: Vec<Path>) -> Vec<Path> {
-    let mut ends = Ends::new(&paths);
-    let mut route = Vec::with_capacity(paths.len());
+pub fn ordered(mut strokes: Vec<Stroke>) -> Vec<Stroke> {
+    let mut ends = Ends::new(&strokes);
+    let mut route = Vec::with_capacity(strokes.len());
     let mut pen = DVec2::ZERO;
-    for _ in 0..paths.len() {
+    for _ in 0..strokes.len() {
         let nearest = ends.nearest(pen);
-        let mut path = std::mem::take(&mut paths[nearest.path]);
+        let Stroke { mut path, width } = std::mem::take(&mut strokes[nearest.path]);
         for place in [path[0], path[path.len() - 1]] {
             ends.cell_mut(place).retain(|end| end.path != nearest.path);
         }
@@ -19,7 +25,7 @@ pub fn ordered(mut paths: Vec<Path>) -> Vec<Path> {
             path.reverse();
         }
         pen = path[path.len() - 1];
-        route.push(path);
+        route.push(Stroke { path, width });
     }
     route
 }
@@ -38,15 +44,14 @@ struct Ends {
 }
 
 impl Ends {
-    fn new(paths: &[Path]) -> Self {
+    fn new(strokes: &[Stroke]) -> Self {
         let ends = || {
-            paths
-                .iter()
-                .enumerate()
-                .flat_map(|(path, points)| [points[0], points[points.len() - 1]].map(|place| End { place, path }))
+            strokes.iter().enumerate().flat_map(|(path, Stroke { path: points, .. })| {
+                [points[0], points[points.len() - 1]].map(|place| End { place, path })
+            })
         };
         let extent = ends().map(|end| end.place).fold(DVec2::ONE, DVec2::max);
-        let side = (extent.element_product() / paths.len().max(1) as f64).sqrt();
+        let side = (extent.element_product() / strokes.len().max(1) as f64).sqrt();
         let counts = (extent / side).to_array().map(|cells| cells as usize + 1);
         let mut grid = Self { cells: vec![Vec::new(); counts[0] * counts[1]], counts, side };
         ends().for_each(|end| grid.cell_mut(end.place).push(end));
@@ -88,8 +93,9 @@ mod tests {
 
     #[test]
     fn parallel_lines_are_drawn_to_and_fro() {
-        let line = |y: f64| vec![DVec2::new(0.0, y), DVec2::new(100.0, y)];
+        let between = |xs: [f64; 2], y| Stroke { path: xs.map(|x| DVec2::new(x, y)).into(), width: 1.0 };
+        let line = |y| between([0.0, 100.0], y);
         let route = ordered(vec![line(3.0), line(1.0), line(2.0)]);
-        assert_eq!(route, [line(1.0), line(2.0).into_iter().rev().collect(), line(3.0)]);
+        assert_eq!(route, [line(1.0), between([100.0, 0.0], 2.0), line(3.0)]);
     }
 }

@@ -1,3 +1,7 @@
+mod line_styles;
+mod steering;
+mod strokes;
+
 use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec2, dvec2};
@@ -9,16 +13,42 @@ use crate::{
     geometry::Size,
     plan::{self, Plan},
     simd::{SimdBase, splat, vectorized},
-    testing::{assert_close, at_every_level, number, rows, scene, seeded, with},
+    testing::{assert_close, at_every_level, number, pixels, rows, scene, seeded, with},
 };
 
 fn field_of(scene: &Scene) -> Field {
     Field::new(Plan::of(scene).source.build(), plan::flow::field(scene), 0)
 }
 
+fn traced(scene: &Scene) -> Vec<lines::Line> {
+    let Marks::Lines(plan) = plan::flow::at(scene, 0).marks else { panic!("it has lines") };
+    let mut tracer = lines::Tracer::new(field_of(scene), plan);
+    while !tracer.advance(&mut || true) {}
+    tracer.lines().to_vec()
+}
+
+/// A flow with one pixel to the canvas unit, 1000 by 500, and no paper.
+fn flow(settings: &str) -> Scene {
+    scene(
+        "",
+        &format!("mode=flow canvas.width=1000 canvas.height=500 export.transparent=true noise.octaves=2 {settings}"),
+    )
+}
+
+/// Each pixel's middle, and its opacity.
+fn opacities(scene: &Scene) -> Vec<(DVec2, f64)> {
+    let place = |index: u32| dvec2((index % 1000).into(), (index / 1000).into()) + 0.5;
+    (0..).zip(pixels(scene)).map(|(index, pixel)| (place(index), f64::from(pixel[3]) / 255.0)).collect()
+}
+
+fn mean_opacity(opacities: &[(DVec2, f64)], is_counted: impl Fn(DVec2) -> bool) -> f64 {
+    let counted: Vec<_> = opacities.iter().filter(|(place, _)| is_counted(*place)).collect();
+    counted.iter().map(|(_, opacity)| opacity).sum::<f64>() / counted.len() as f64
+}
+
 fn moved_fast(field: &Field, place: DVec2) -> DVec2 {
     let Vec2 { x, y } = place.as_vec2();
-    let moves = vectorized!(simd => field.moves([splat(simd, x), splat(simd, y)]).map(|lanes| lanes.to_array()[0]));
+    let moves = vectorized!(simd => field.moves([splat(simd, x), splat(simd, y)], [splat(simd, 0.0); 2]).map(|lanes| lanes.to_array()[0]));
     (place.as_vec2() + Vec2::from(moves)).as_dvec2()
 }
 
@@ -28,7 +58,7 @@ fn paths_match_the_reference_table() {
         let field = field_of(&scene("textbook-flow", ""));
         let mut plain = DVec2::ZERO;
         let mut fast = DVec2::ZERO;
-        for row in rows(include_str!("../../tests/data/flow-paths.csv")) {
+        for row in rows(include_str!("../../../tests/data/flow-paths.csv")) {
             let right = dvec2(number(row[2]), number(row[3]));
             if row[1] == "0" {
                 plain = right;
@@ -146,105 +176,4 @@ fn a_stream_is_the_same_however_its_step_is_reached() {
     let mut played = Flow::new(&stream).unwrap();
     (0..130).for_each(|_| played.step());
     assert!(played.places().eq(Flow::new(&with(stream, "view.step", 130)).unwrap().places()));
-}
-
-fn straight(from: [f32; 2], to: [f32; 2], before: [f32; 2]) -> Stroke {
-    let length = (to[0] - from[0]).hypot(to[1] - from[1]);
-    Stroke { from, to, before, heading: [(to[0] - from[0]) / length, (to[1] - from[1]) / length], shade: 0.0 }
-}
-
-/// The ink's opacity on a canvas with one pixel to the unit.
-fn inked(strokes: &[Stroke], pen: Pen) -> Vec<f32> {
-    let scene =
-        scene("", &format!("canvas.width=1000 canvas.height=64 flow.width={} flow.alpha={}", pen.width, pen.alpha));
-    let mut ink = InkLayer::default();
-    ink.cover(Size::new(64, 64).whole());
-    ink.wipe();
-    ink.set_pen(&plan::flow::at(&scene, 0), Size::new(1000, 64));
-    ink.empty_bins(1)[0].add(strokes);
-    ink.draw_bins(&|| false);
-    (0..256).flat_map(|vector| vectorized!(simd => ink.read(simd, vector % 4 * 16, vector / 4)[3].to_array())).collect()
-}
-
-#[test]
-fn a_stroke_covers_each_pixel_by_its_area() {
-    let stroke = straight([10.3, 12.9], [17.1, 17.2], [0.0; 2]);
-    let ours = inked(&[stroke], Pen { width: 2.6, alpha: 0.5 });
-    for (index, opacity) in ours.into_iter().enumerate() {
-        let is_inside = |sample: &usize| {
-            let x = (index % 64) as f32 + ((sample % 100) as f32 + 0.5) / 100.0 - 10.3;
-            let y = (index / 64) as f32 + ((sample / 100) as f32 + 0.5) / 100.0 - 12.9;
-            let [ux, uy] = stroke.heading;
-            (0.0..6.8f32.hypot(4.3)).contains(&(x * ux + y * uy)) && (y * ux - x * uy).abs() < 1.3
-        };
-        assert_close(opacity, 0.5 * (0..10_000).filter(is_inside).count() as f64 / 1e4, 0.002);
-    }
-}
-
-#[test]
-fn fast_strokes_agree_with_plain_ones() {
-    at_every_level(|| {
-        let mut rng = seeded(6);
-        for width in [0.2, 1.9, 11.0] {
-            let stroke = |number| {
-                // Every fourth runs along an axis, where slopes are 0 or infinite.
-                let turns: f32 = if number % 4 == 0 { (number / 4) as f32 / 4.0 } else { rng.random() };
-                let (sin, cos) = (turns * TAU as f32).sin_cos();
-                let length = rng.random_range(0.3..9.0);
-                let from = [(); 2].map(|()| rng.random_range(-4.0..68.0));
-                let bend = turns * TAU as f32 + rng.random_range(-1.5..1.5);
-                straight(from, [from[0] + length * cos, from[1] + length * sin], [bend.cos(), bend.sin()])
-            };
-            let strokes: Vec<Stroke> = (0..150).map(stroke).collect();
-            let pen = Pen { width, alpha: 0.6 };
-            let mut right = vec![[0.0; 4]; 64 * 64];
-            for stroke in &strokes {
-                draw_plainly(&mut right, Size::new(64, 64), stroke, pen, [1.0; 4]);
-            }
-            for (ours, right) in inked(&strokes, pen).into_iter().zip(right) {
-                // Ink under 1/1024 reads as none.
-                assert_close(ours, right[3].into(), if ours == 0.0 { 1e-3 } else { 1e-4 });
-            }
-        }
-    });
-}
-
-#[test]
-fn a_wide_opaque_curve_shows_no_joints() {
-    let on_circle = |step: i32| [32.0 + 20.0 * (step as f32 * 0.06).cos(), 32.0 + 20.0 * (step as f32 * 0.06).sin()];
-    let heading_of = |step: i32| straight(on_circle(step), on_circle(step + 1), [0.0; 2]).heading;
-    let strokes: Vec<_> =
-        (0..110).map(|step| straight(on_circle(step), on_circle(step + 1), heading_of(step - 1))).collect();
-    for (index, opacity) in inked(&strokes, Pen { width: 12.0, alpha: 1.0 }).into_iter().enumerate() {
-        if ((dvec2((index % 64) as f64, (index / 64) as f64) - 31.5).length() - 20.0).abs() < 5.0 {
-            assert_close(opacity, 1.0, 1.0 / 255.0);
-        }
-    }
-}
-
-#[test]
-fn lines_keep_apart_fill_the_paper_and_stay_within_the_margin() {
-    for settings in ["flow.field=angle", "flow.field=curl", "flow.turns=4 flow.width=12"] {
-        let scene = scene(
-            "",
-            &format!("mode=flow flow.style=lines flow.spacing=24 flow.length=300 noise.octaves=2 {settings}"),
-        );
-        let Marks::Lines(plan) = plan::flow::at(&scene, 0).marks else { panic!("it has lines") };
-        let mut tracer = lines::Tracer::new(field_of(&scene), plan);
-        while !tracer.advance(&mut || true) {}
-        let lines = tracer.lines();
-        let points: Vec<_> =
-            lines.iter().enumerate().flat_map(|(line, it)| it.points.iter().map(move |&point| (line, point))).collect();
-        for (index, &(line, place @ DVec2 { x, y })) in points.iter().enumerate() {
-            assert!((40.0..=960.0).contains(&x) && (40.0..=522.5).contains(&y));
-            let others = points[index..].iter().filter(|(other, _)| *other != line);
-            // Points are 2 apart along a line, so the strokes between them are at most 2 nearer.
-            assert!(
-                others.map(|&(_, point)| point.distance(place)).all(|gap| gap > scene.flow.width + 2.0 && gap >= 12.0)
-            );
-        }
-        assert!(lines.iter().all(|line| line.points.len() <= 151));
-        let spacing = 920.0 * 482.5 / (2.0 * points.len() as f64);
-        assert!((18.0..45.0).contains(&spacing), "{spacing}");
-    }
 }

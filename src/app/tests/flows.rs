@@ -1,0 +1,76 @@
+use super::*;
+use crate::{
+    flow::ForceKind,
+    testing::{assert_close, pixels},
+};
+
+fn picture_rect(window: &Window) -> egui::Rect {
+    window.harness.get_by_label("The picture").rect()
+}
+
+#[test]
+fn a_force_is_dropped_dragged_and_deleted() {
+    let mut window = Window::showing("textbook-flow", "flow.steps=20");
+    let plain = window.picture();
+    window.click("Forces");
+    let rect = picture_rect(&window);
+    window.drag(window.harness.get_by_label("+ Vortex").rect().center(), rect.lerp_inside([0.25, 0.5]));
+    assert_eq!(window.scene().forces[0].kind, ForceKind::Vortex);
+    assert_close(window.scene().forces[0].at[0], 0.25, 0.01);
+    assert!(window.picture() != plain);
+
+    window.click("+ Wind");
+    window.drag(rect.lerp_inside([0.25, 0.5]), rect.lerp_inside([0.35, 0.75]));
+    assert_close(window.scene().forces[0].at[1], 0.75, 0.01);
+    window.click("Delete the force");
+    assert_eq!(window.scene().forces.iter().map(|force| force.kind).collect::<Vec<_>>(), [ForceKind::Wind]);
+    (0..4).for_each(|_| window.click("Undo"));
+    assert!(window.picture() == plain);
+}
+
+#[test]
+fn a_flow_avoids_its_title_whatever_that_is_called() {
+    let mut window = Window::showing("ribbons", "");
+    for label in ["Layers", "Add", "Title"] {
+        window.click(label);
+    }
+    assert_eq!(window.scene().flow.avoid, "title");
+    window.type_into("Name", "word");
+    window.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(window.scene().flow.avoid, "word");
+    window.click("Delete the layer");
+    assert_eq!(window.scene().flow.avoid, "");
+}
+
+#[test]
+fn the_tones_of_a_dropped_photo_show_at_once() {
+    let mut window = Window::showing("welcome", "canvas.width=960 canvas.height=540");
+    let tones = [30, 220, 120, 170];
+    image::GrayImage::from_fn(320, 180, |x, _| [tones[x as usize / 80]].into()).save(window.path("face.png")).unwrap();
+    window.drop_file("face.png");
+    window.wait_to_show("drawn as an engraving");
+    let drawn = pixels(&window.scene());
+    for (quarter, tone) in tones.into_iter().enumerate() {
+        let own = drawn.iter().enumerate().filter(|(index, _)| index % 960 / 240 == quarter);
+        let mean = own.map(|(_, pixel)| f64::from(pixel[1])).sum::<f64>() / (240.0 * 540.0);
+        assert_close(mean, tone.into(), 35.0);
+    }
+}
+
+#[test]
+fn a_blank_flow_says_so() {
+    let mut window = Window::showing("plotter", "flow.margin=400");
+    window.wait_to_show("lays no ink");
+}
+
+#[test]
+fn the_plotter_has_millimeters_and_the_length_of_its_plot() {
+    // On A4, 19 level lines of 273 mm fit 9.5 mm apart, and 9 at twice that.
+    let mut window = Window::showing("plotter", "flow.turns=0 flow.spacing=32 flow.ink=black flow.length=9000");
+    window.click("Export");
+    window.click("Pen plotter");
+    window.wait_to_show("One pen draws 5.2 m");
+    window.type_into("Spacing, mm value", "19.008");
+    window.press(Modifiers::NONE, Key::Enter);
+    window.wait_to_show("One pen draws 2.5 m");
+}

@@ -1,0 +1,114 @@
+//! Fills what is wider than a plotter's pen with passes of that pen.
+
+use glam::{DVec2, dvec2};
+
+use super::route::Path;
+use crate::{
+    color::Rgb,
+    flow::{
+        Guides, Inks,
+        lines::{Ribbon, Station, outline},
+    },
+};
+
+/// From one pass to the next, in widths of the pen. They overlap a little, because no pen is exact.
+const PITCH: f64 = 0.85;
+const MOST_ROWS: f64 = 100_000.0;
+
+/// In canvas units.
+pub struct Pen {
+    pub width: f64,
+    /// That of the ribbons' outlines.
+    pub outline: f64,
+}
+
+impl Pen {
+    /// `None` if it would take more points than are left of the `allowance`.
+    pub fn ribbon(
+        &self,
+        ribbon: &Ribbon,
+        inks: &Inks,
+        guides: &Guides,
+        allowance: &mut usize,
+    ) -> Option<Vec<(Path, Rgb)>> {
+        // Where a layer thins a line to much less than the pen, bare paper is the nearer tone.
+        let pieces = ribbon.pieces(inks, guides, self.width.min(ribbon.full_width()) / 3.0);
+        let mut paths = Vec::new();
+        let mut spend = |stations: &[Station], passes: usize| {
+            *allowance = allowance.checked_sub(stations.len().saturating_mul(passes))?;
+            Some(())
+        };
+        let rings = if self.outline > 0.0 { self.passes(self.outline - self.width) } else { 0 };
+        for span in ribbon.outlined_spans(&pieces) {
+            for ring in 0..rings {
+                let stations = ribbon.stations(span, self.width * (0.5 + PITCH * ring as f64));
+                spend(&stations, 2)?;
+                let mut path = outline(&stations);
+                path.extend(path.first().copied());
+                paths.push((path, inks.0[Inks::OUTLINE]));
+            }
+        }
+        for (span, color) in pieces {
+            let stations = ribbon.stations(span, self.width * (0.5 + PITCH * rings as f64));
+            let widest = 2.0 * stations.iter().map(|station| station.half_width).fold(0.0, f64::max);
+            let passes = if rings > 0 && widest == 0.0 { 0 } else { self.passes(widest) };
+            spend(&stations, passes)?;
+            paths.push((to_and_fro(&stations, passes), color));
+        }
+        paths.retain(|(path, _)| !path.is_empty());
+        Some(paths)
+    }
+
+    /// How many it takes for the pen's middle to sweep a `breadth`.
+    fn passes(&self, breadth: f64) -> usize {
+        ((breadth / (PITCH * self.width) - 0.25).ceil() as usize).saturating_add(1)
+    }
+
+    /// Level passes over what the rings wind round, within the canvas. `None` if there would be too many.
+    pub fn shape(&self, rings: &[Path], canvas: DVec2) -> Option<Vec<Path>> {
+        let pitch = PITCH * self.width;
+        let count = Some(canvas.y / pitch).filter(|&count| count < MOST_ROWS)?;
+        let mut rows = vec![Vec::new(); count as usize + 1];
+        for ring in rings {
+            for (from, to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+                let [first, last] = [from.y.min(to.y), from.y.max(to.y)].map(|y| (y / pitch).ceil() as usize);
+                for (row, crossings) in rows.iter_mut().enumerate().take(last).skip(first) {
+                    let x = from.x + (row as f64 * pitch - from.y) / (to.y - from.y) * (to.x - from.x);
+                    crossings.push((x.clamp(0.0, canvas.x), if from.y < to.y { 1 } else { -1 }));
+                }
+            }
+        }
+        let mut paths = Vec::new();
+        for (row, crossings) in rows.iter_mut().enumerate() {
+            crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let mut winding = 0;
+            let mut start = 0.0;
+            for &(x, turn) in &*crossings {
+                if winding == 0 {
+                    start = x;
+                }
+                winding += turn;
+                if winding == 0 && x - start > self.width {
+                    paths.push(
+                        [start + self.width / 2.0, x - self.width / 2.0].map(|x| dvec2(x, row as f64 * pitch)).into(),
+                    );
+                }
+            }
+        }
+        Some(paths)
+    }
+}
+
+/// Along a band, from one edge to the other, without lifting the pen.
+fn to_and_fro(stations: &[Station], passes: usize) -> Path {
+    let mut path = Path::new();
+    for pass in 0..passes {
+        let across = if passes == 1 { 0.0 } else { 2.0 * pass as f64 / (passes - 1) as f64 - 1.0 };
+        let start = path.len();
+        path.extend(stations.iter().map(|station| station.across(across)));
+        if pass % 2 == 1 {
+            path[start..].reverse();
+        }
+    }
+    path
+}

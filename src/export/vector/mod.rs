@@ -1,0 +1,10 @@
+//! A flow's lines as vectors: in the canvas's own shapes for print, or hatched for a plotter's pen.
+
+mod drawing;
+mod hatch;
+pub(super) mod pdf;
+mod route;
+pub(super) mod svg;
+
+pub use drawing::Drawing;
+pub(super) use drawing::has_pixel_paint;

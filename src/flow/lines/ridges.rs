@@ -1,0 +1,89 @@
+//! Stacked profiles. They are drawn from the front, and each shows only where it rises above all before it.
+
+use glam::{DVec2, dvec2};
+
+use super::line::{Line, Tracing, grid_between};
+use crate::{
+    flow::{Field, LinesPlan, Shading, guides::read_grid},
+    geometry::Size,
+    hash::hash,
+};
+
+const ROWS_AT_ONCE: usize = 64;
+
+pub struct Ridges {
+    plan: LinesPlan,
+    bounds: [DVec2; 2],
+    range: [f64; 2],
+    spacing: f64,
+    rise: f64,
+    rows: usize,
+    next_row: usize,
+    /// The least y so far, about once in each canvas unit from the left.
+    horizon: Vec<f64>,
+}
+
+impl Tracing for Ridges {
+    fn advance(&mut self, field: &Field, lines: &mut Vec<Line>) -> bool {
+        let rows = self.next_row..self.rows.min(self.next_row + ROWS_AT_ONCE);
+        let corners =
+            [dvec2(self.bounds[0].x, self.foot(rows.end - 1)), dvec2(self.bounds[1].x, self.foot(rows.start))];
+        let (source, z) = field.source();
+        let values = read_grid(&*source, &grid_between(field, corners, Size::new(self.horizon.len(), rows.len()), z));
+        self.next_row = rows.end;
+        for (row, values) in rows.zip(values.chunks(self.horizon.len()).rev()) {
+            for points in self.visible_parts(row, values) {
+                lines.extend(self.line(row, points).allowed_parts(field, &self.plan));
+            }
+        }
+        self.next_row < self.rows
+    }
+}
+
+impl Ridges {
+    pub fn new(plan: LinesPlan, bounds: [DVec2; 2], range: [f64; 2], spacing: f64, rise: f64) -> Self {
+        let extent = bounds[1] - bounds[0];
+        let rows = ((extent.y - rise) / spacing) as usize + 1;
+        Self { plan, bounds, range, spacing, rise, rows, next_row: 0, horizon: vec![f64::MAX; extent.x as usize + 2] }
+    }
+
+    /// The y of a row where it is flat. Rows count from the front.
+    fn foot(&self, row: usize) -> f64 {
+        self.bounds[1].y - row as f64 * self.spacing
+    }
+
+    fn visible_parts(&mut self, row: usize, values: &[f32]) -> Vec<Vec<DVec2>> {
+        let [low, high] = self.range;
+        let step = (self.bounds[1].x - self.bounds[0].x) / (values.len() - 1) as f64;
+        let foot = self.foot(row);
+        let mut parts: Vec<Vec<DVec2>> = vec![Vec::new()];
+        let mut last: Option<(DVec2, f64)> = None;
+        for (column, (&value, horizon)) in values.iter().zip(&mut self.horizon).enumerate() {
+            let altitude = self.rise * ((f64::from(value) - low) / (high - low)).max(0.0);
+            let point = dvec2(self.bounds[0].x + column as f64 * step, foot - altitude);
+            let clearing = *horizon - point.y;
+            *horizon = horizon.min(point.y);
+            if let Some((before, cleared)) = last.filter(|(_, cleared)| (*cleared > 0.0) != (clearing > 0.0)) {
+                if clearing > 0.0 {
+                    parts.push(Vec::new());
+                }
+                let crossing = before.lerp(point, (cleared / (cleared - clearing)).clamp(0.01, 0.99));
+                parts.last_mut().expect("there is one from the start").push(crossing);
+            }
+            parts.last_mut().expect("there is one from the start").extend((clearing > 0.0).then_some(point));
+            last = Some((point, clearing));
+        }
+        parts.retain(|part| part.len() > 1);
+        parts
+    }
+
+    /// By value, its color changes with its height.
+    fn line(&self, row: usize, points: Vec<DVec2>) -> Line {
+        let mut line = Line::new(points, hash([self.plan.seed, row as u32]), self.plan.shading, |_| 0.0);
+        if matches!(self.plan.shading, Shading::Value(_)) {
+            let shade = |point: &DVec2| ((self.foot(row) - point.y) / self.rise.max(1e-9)).min(1.0) as f32;
+            line.shades = line.points.iter().map(shade).collect();
+        }
+        line
+    }
+}

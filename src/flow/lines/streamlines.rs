@@ -1,0 +1,291 @@
+//! Streamlines, after Jobard and Lefer (1997): each new line starts one spacing to the side of an old one, and
+//! grows both ways until it comes too near another. A layer's density, or packing, makes that spacing vary.
+
+use glam::{DVec2, dvec2};
+
+use super::{
+    line::{Line, Tracing, direction},
+    marks::{Marks, Near},
+};
+use crate::{
+    flow::{Field, LinesPlan, StreamlinesPlan, brush},
+    hash::{hash, unit},
+};
+
+/// A line ends where it turns by more than this cosine in one stride.
+const SHARPEST_TURN: f64 = 0.8;
+/// So it can't curl back on itself within this many strides.
+const SAFE_STRIDES: usize = 4;
+/// No line runs where the density is lower.
+const SPARSEST: f64 = 1.0 / 12.0;
+
+/// As fractions of the spacing: where a new line starts, how near it may start to others, and where it ends.
+#[derive(Clone, Copy, PartialEq)]
+struct Distances {
+    aside: f64,
+    start: f64,
+    end: f64,
+}
+
+const LOOSE: Distances = Distances { aside: 1.0, start: 0.98, end: 0.55 };
+/// Tones show only if the lines are nearly even.
+const EVEN: Distances = Distances { end: 0.7, ..LOOSE };
+const PACKED: Distances = Distances { aside: 1.1, start: 1.0, end: 1.0 };
+
+pub struct Streamlines {
+    plan: LinesPlan,
+    course: StreamlinesPlan,
+    distances: Distances,
+    /// Whether all lines claim the same room.
+    is_uniform: bool,
+    /// The top left and bottom right of the area that lines keep to.
+    bounds: [DVec2; 2],
+    marks: Marks,
+    /// For each line, its first mark and the place of that one among its points.
+    starts: Vec<(u32, u32)>,
+    growing: Growing,
+    /// Places and keys that are tried before all else, from the last.
+    first_seeds: Vec<(DVec2, Option<u32>)>,
+    /// How many lines have had new ones tried beside them, and how many squares one in their middle.
+    surrounded: usize,
+    swept: usize,
+}
+
+#[derive(Default)]
+struct Growing {
+    /// In the order of their marks: the seed, backward, and then forward.
+    points: Vec<DVec2>,
+    /// How many of them are behind the seed, once that is known.
+    behind: usize,
+    girth: f64,
+    stride: f64,
+}
+
+impl Growing {
+    /// The signed count of strides from the seed to a point.
+    fn strides_to(&self, number: usize) -> i32 {
+        if number <= self.behind { -(number as i32) } else { (number - self.behind) as i32 }
+    }
+}
+
+impl Tracing for Streamlines {
+    fn advance(&mut self, field: &Field, lines: &mut Vec<Line>) -> bool {
+        if let Some((seed, key)) = self.first_seeds.pop() {
+            self.try_line(field, lines, seed, key);
+        } else if self.surrounded < lines.len() {
+            self.surround(field, lines, self.surrounded);
+            self.surrounded += 1;
+        } else {
+            return self.sweep(field, lines);
+        }
+        true
+    }
+}
+
+impl Streamlines {
+    pub fn new(field: &Field, plan: LinesPlan, course: StreamlinesPlan, bounds: [DVec2; 2]) -> Self {
+        let canvas = field.plan().viewport.canvas_extent();
+        let guides = field.guides();
+        let has_tones = guides.density().is_some() || guides.thickness().is_some();
+        let (distances, side) = match course.gap {
+            Some(_) => (PACKED, 2.0 * course.spacing),
+            None => (if has_tones { EVEN } else { LOOSE }, course.spacing),
+        };
+        let mut first_seeds = vec![(canvas / 2.0, None)];
+        first_seeds.extend(fat_seeds(&plan, &course, bounds));
+        Self {
+            plan,
+            course,
+            distances,
+            is_uniform: course.gap.is_none() && guides.density().is_none(),
+            bounds,
+            marks: Marks::new(canvas, side),
+            starts: Vec::new(),
+            growing: Growing::default(),
+            first_seeds,
+            surrounded: 0,
+            swept: 0,
+        }
+    }
+
+    /// Growing sideways may not have reached every place. Says whether there is more to do.
+    fn sweep(&mut self, field: &Field, lines: &mut Vec<Line>) -> bool {
+        let spacing = self.course.spacing;
+        let canvas = field.plan().viewport.canvas_extent();
+        let [columns, rows] = canvas.to_array().map(|side| (side * (1.0 / spacing)) as usize + 1);
+        for number in (self.swept..columns * rows).take(256) {
+            self.swept += 1;
+            let square = dvec2((number % columns) as f64, (number / columns) as f64);
+            if self.try_line(field, lines, (square + 0.5) * spacing, None) {
+                return true;
+            }
+        }
+        self.swept < columns * rows
+    }
+
+    fn surround(&mut self, field: &Field, lines: &mut Vec<Line>, line: usize) {
+        let girth = self.girth(lines[line].key);
+        for index in (1..lines[line].points.len()).step_by(2) {
+            let place = lines[line].points[index];
+            let aside = direction(place - lines[line].points[index - 1]).perp() * self.course.spacing;
+            for (side, aside) in [(0, aside), (1, -aside)] {
+                if self.is_uniform {
+                    self.try_line(field, lines, place + aside, None);
+                    continue;
+                }
+                let key = hash([lines[line].key, index as u32, side]);
+                let own = self.scale(field, girth, place).unwrap_or(1.0);
+                if let Some(other) = self.scale(field, self.girth(key), place + aside * f64::from(own)) {
+                    let scale = f64::from(own.midpoint(other)) * self.distances.aside;
+                    self.try_line(field, lines, place + aside * scale, Some(key));
+                }
+            }
+        }
+    }
+
+    fn girth(&self, key: u32) -> f64 {
+        self.plan.widths.map_or(1.0, |widths| widths.girth(key))
+    }
+
+    fn width(&self, field: &Field, girth: f64, place: DVec2) -> f64 {
+        self.plan.widths.map_or(0.0, |widths| widths.body(girth, field.guides().thickness_at(place)))
+    }
+
+    /// That between lines of this width, at the full density.
+    fn spacing(&self, width: f64) -> f64 {
+        self.course.gap.map_or(0.0, |gap| width + gap).max(self.course.spacing)
+    }
+
+    /// The room that a line claims at a place, over the least spacing. `None` where it can't be.
+    fn scale(&self, field: &Field, girth: f64, place: DVec2) -> Option<f32> {
+        let width = self.width(field, girth, place);
+        let density = field.guides().density_at(place);
+        let is_allowed = self.is_in_bounds(place) && density >= SPARSEST && field.guides().has_room(place, width / 2.0);
+        is_allowed.then(|| (self.spacing(width) / (self.course.spacing * density)) as f32)
+    }
+
+    fn is_in_bounds(&self, place: DVec2) -> bool {
+        (place.cmpge(self.bounds[0]) & place.cmple(self.bounds[1])).all()
+    }
+
+    /// Of a mark of a finished line.
+    fn place_of(&self, lines: &[Line], mark: usize) -> DVec2 {
+        let line = self.starts.partition_point(|&(first, _)| first as usize <= mark) - 1;
+        let (first, behind) = self.starts[line];
+        let number = mark - first as usize;
+        lines[line].points[(behind as usize).checked_sub(number).unwrap_or(number)]
+    }
+
+    fn is_too_near(&self, lines: &[Line], place: DVec2, Near { mark, radius, is_sure }: Near) -> bool {
+        is_sure || self.place_of(lines, mark).distance_squared(place) < radius * radius
+    }
+
+    /// With no key, its place gives it one: by its number, one line more would change all the later ones.
+    fn try_line(&mut self, field: &Field, lines: &mut Vec<Line>, seed: DVec2, key: Option<u32>) -> bool {
+        let radius = self.distances.start * self.course.spacing;
+        let is_blocked = |scale| {
+            self.marks.any_near(seed, scale, radius, self.marks.len(), |near| self.is_too_near(lines, seed, near))
+        };
+        if !self.is_in_bounds(seed) || is_blocked(1.0) {
+            return false;
+        }
+        let key = key.unwrap_or_else(|| {
+            let from_center = seed - field.plan().viewport.canvas_extent() / 2.0;
+            let square = (from_center * (1.0 / self.course.spacing)).round().as_ivec2().as_uvec2();
+            hash([self.plan.seed, square.x, square.y])
+        });
+        let girth = self.girth(key);
+        let Some(scale) = self.scale(field, girth, seed).filter(|&scale| scale == 1.0 || !is_blocked(scale)) else {
+            return false;
+        };
+
+        let spacing = self.spacing(self.width(field, girth, seed));
+        let stride = (spacing / 4.0).min(2.0);
+        let most_strides = (self.course.length * brush::length_fraction(key, self.course.shortest) / stride) as usize;
+        self.growing = Growing { points: std::mem::take(&mut self.growing.points), behind: usize::MAX, girth, stride };
+        self.marks.push(seed, scale);
+        self.growing.points.push(seed);
+        self.grow(field, lines, -1, most_strides / 2);
+        self.growing.behind = self.growing.points.len() - 1;
+        self.grow(field, lines, 1, most_strides - self.growing.behind);
+
+        // Stubs would only be specks, and fat ones confetti.
+        let stub = if self.course.gap.is_some() { 3.0 * spacing + 24.0 } else { 2.0 * spacing };
+        if self.growing.points.len() <= ((stub / stride) as usize).min(most_strides / 2).max(1) {
+            self.growing.points.drain(..).rev().for_each(|point| self.marks.pop(point));
+            return false;
+        }
+        let mut points: Vec<_> = self.growing.points.drain(..).collect();
+        points[..=self.growing.behind].reverse();
+        self.starts.push(((self.marks.len() - points.len()) as u32, self.growing.behind as u32));
+        // A ring that stopped short of itself would leave a crack across the tones.
+        let opening = points[0].distance(points[points.len() - 1]);
+        if self.distances == EVEN && opening < spacing + stride && 4.0 * opening < stride * points.len() as f64 {
+            points.push(points[0]);
+        }
+        lines.push(Line::new(points, key, self.plan.shading, |middle| field.value(middle)));
+        true
+    }
+
+    /// Follows the field from the seed: forward or, with `sign` -1, backward.
+    fn grow(&mut self, field: &Field, lines: &[Line], sign: i32, most_strides: usize) {
+        let heading_at = |place: DVec2, before: DVec2| {
+            let velocity = field.snapped(field.velocity(place), before);
+            let speed = velocity.length();
+            (speed > 1e-9).then(|| velocity / speed)
+        };
+        let Growing { girth, stride, .. } = self.growing;
+        let length = stride * f64::from(sign);
+        let mut place = self.growing.points[0];
+        let mut before = heading_at(place, DVec2::ZERO).unwrap_or_default();
+        let sharpest_turn = self.sharpest_turn(field, self.width(field, girth, place));
+        for count in 1..=most_strides {
+            // The last stride's heading finds this one's midpoint well enough, and saves reading the field twice.
+            let heading = heading_at(place + before * (length / 2.0), before);
+            let Some(heading) = heading.filter(|heading| heading.dot(before) >= sharpest_turn) else { break };
+            let next = place + heading * length;
+            let Some(scale) = self.scale(field, girth, next) else { break };
+
+            let first_own = self.marks.len() - self.growing.points.len();
+            let blocks = |near: Near| {
+                let Some(own) = near.mark.checked_sub(first_own) else { return self.is_too_near(lines, next, near) };
+                // The line's own points count only once it has curled back toward them.
+                let squared = self.growing.points[own].distance_squared(next);
+                let strides_apart = (self.growing.strides_to(own) - sign * count as i32).abs();
+                squared < near.radius * near.radius && squared.sqrt() < 0.7 * stride * f64::from(strides_apart)
+            };
+            let earlier_marks = self.marks.len() - SAFE_STRIDES.min(count - 1);
+            if self.marks.any_near(next, scale, self.distances.end * self.course.spacing, earlier_marks, blocks) {
+                break;
+            }
+            self.marks.push(next, scale);
+            self.growing.points.push(next);
+            place = next;
+            before = heading;
+        }
+    }
+
+    /// The cosine of it, in one stride. A fat line that turned too sharply would fold over on its inner side.
+    fn sharpest_turn(&self, field: &Field, width: f64) -> f64 {
+        match self.course.gap {
+            _ if field.plan().directions > 0 => -0.1,
+            Some(_) => (1.0 - (self.growing.stride / (0.7 * width)).powi(2) / 2.0).max(SHARPEST_TURN),
+            None => SHARPEST_TURN,
+        }
+    }
+}
+
+/// From the thinner to the fattest. Fat lines would find no room among thin ones, and so are laid first.
+fn fat_seeds(plan: &LinesPlan, course: &StreamlinesPlan, [first, last]: [DVec2; 2]) -> Vec<(DVec2, Option<u32>)> {
+    const MOST: f64 = 4000.0;
+    const LEAST_GIRTH: f64 = 0.3;
+    let Some(widths) = plan.widths.filter(|widths| widths.variety > 0.0 && course.gap.is_some()) else {
+        return Vec::new();
+    };
+    let count = (0.5 * (last - first).element_product() / widths.widest.powi(2)).min(MOST);
+    let keys = (0..count as u32).map(|number| hash([plan.seed, number]));
+    let mut keys: Vec<_> = keys.filter(|&key| widths.girth(key) > LEAST_GIRTH).collect();
+    keys.sort_by(|&a, &b| widths.girth(a).total_cmp(&widths.girth(b)));
+    let place = |key| first + (last - first) * DVec2::from([8, 9].map(|axis| unit(hash([key, axis]))));
+    keys.into_iter().map(|key| (place(key), Some(key))).collect()
+}

@@ -1,0 +1,181 @@
+//! A grid of nodes over the canvas, and the values between them.
+
+use glam::{DVec2, dvec2};
+
+use crate::{
+    geometry::{Axis, Grid, Size, Viewport},
+    simd::{Floats, Simd, SimdBase, SimdFloat, Words, gather, lerp, one_minus, words_from},
+};
+
+/// A canvas with more square units than this gets no more nodes for its layers.
+const ROOMIEST: f64 = 1.5e6;
+
+/// Only their places. Values for them are in rows, from the top.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Nodes {
+    viewport: Viewport,
+    /// The gap between them along x and y, in canvas units.
+    pub cell: DVec2,
+    /// How many lie before the canvas's left and top edges.
+    lead: DVec2,
+    pub size: Size,
+}
+
+/// Sixteen places among the nodes.
+pub struct Cells<S: Simd> {
+    first_node: Words<S>,
+    fraction: [Floats<S>; 2],
+}
+
+/// `cell`, or a wider one on a very tall canvas.
+pub fn affordable(cell: f64, viewport: Viewport) -> f64 {
+    cell * (viewport.canvas_extent().element_product() / ROOMIEST).sqrt().max(1.0)
+}
+
+impl Nodes {
+    /// They reach `margin` beyond each edge.
+    pub fn new(viewport: Viewport, cell: f64, margin: f64, tiles: bool) -> Self {
+        let canvas = viewport.canvas_extent();
+        // A tiling field needs a node on each edge, or it would not repeat between the nodes.
+        let cell = if tiles { canvas / (canvas / cell).round().max(DVec2::ONE) } else { DVec2::splat(cell) };
+        let lead = (margin / cell).ceil().min(DVec2::splat(1000.0)) + 2.0;
+        let [width, height] = ((canvas / cell).ceil() + 2.0 * lead).to_array().map(|cells| cells as usize + 1);
+        Self { viewport, cell, lead, size: Size::new(width, height) }
+    }
+
+    pub fn count(&self) -> usize {
+        self.size.area()
+    }
+
+    pub fn place(&self, node: usize) -> DVec2 {
+        (dvec2((node % self.size.width) as f64, (node / self.size.width) as f64) - self.lead) * self.cell
+    }
+
+    /// To the left, to the right, above and below. At an edge a node is its own neighbor.
+    pub fn neighbors(&self, node: usize) -> [usize; 4] {
+        let width = self.size.width;
+        let column = node % width;
+        [
+            node - usize::from(column > 0),
+            node + usize::from(column + 1 < width),
+            node.checked_sub(width).unwrap_or(node),
+            if node + width < self.count() { node + width } else { node },
+        ]
+    }
+
+    /// By the differences between a node's neighbors.
+    pub fn slope_at_node(&self, values: &[f32], node: usize) -> DVec2 {
+        let [left, right, above, below] = self.neighbors(node).map(|node| f64::from(values[node]));
+        dvec2(right - left, below - above) / (2.0 * self.cell)
+    }
+
+    /// Their places in the noise.
+    pub fn grid(&self, z: f64) -> Grid {
+        let Viewport { center, extent } = self.viewport;
+        let steps = self.viewport.canvas_extent() / self.cell;
+        let axes = [0, 1].map(|axis| Axis {
+            center: center[axis],
+            extent: extent[axis],
+            middle: self.lead[axis] + steps[axis] / 2.0,
+            steps: steps[axis],
+        });
+        Grid { axes, z, region: self.size.whole() }
+    }
+
+    /// The first node of those around a place, and the place's fraction of a cell past it.
+    /// `back` counts the cells by which the interpolation reaches behind the place.
+    fn locate(&self, place: DVec2, back: f64) -> (usize, DVec2) {
+        let on_grid = (place / self.cell + self.lead - back).clamp(DVec2::ZERO, self.size.as_vector() - 3.0);
+        // A conversion is quicker than `floor` on the processors that every build must run on.
+        let node = on_grid.as_uvec2();
+        (node.y as usize * self.size.width + node.x as usize, on_grid - node.as_dvec2())
+    }
+
+    pub fn nearest(&self, values: &[f32], place: DVec2) -> f32 {
+        values[self.locate(place, -0.5).0]
+    }
+
+    pub fn bilinear(&self, values: &[f32], place: DVec2) -> f64 {
+        let (first, DVec2 { x: u, y: v }) = self.locate(place, 0.0);
+        let along = |first: usize| f64::from(values[first]) * (1.0 - u) + f64::from(values[first + 1]) * u;
+        along(first) * (1.0 - v) + along(first + self.size.width) * v
+    }
+
+    /// That of a quadratic B-spline through the values.
+    pub fn gradient(&self, values: &[f32], place: DVec2) -> DVec2 {
+        let (first, t) = self.locate(place, 0.5);
+        let weights = [0.5 * (1.0 - t) * (1.0 - t), 0.5 + t * (1.0 - t), 0.5 * t * t];
+        let slopes = [t - 1.0, 1.0 - 2.0 * t, t];
+        let mut gradient = DVec2::ZERO;
+        for (i, j) in (0..9).map(|node| (node % 3, node / 3)) {
+            let value = f64::from(values[first + j * self.size.width + i]);
+            gradient += dvec2(value * slopes[i].x * weights[j].y, value * weights[i].x * slopes[j].y) / self.cell;
+        }
+        gradient
+    }
+}
+
+/// The same, sixteen places at a time.
+impl Nodes {
+    #[inline(always)]
+    pub fn locate_wide<S: Simd>(&self, place: [Floats<S>; 2], back: f64) -> Cells<S> {
+        let mut cells = place;
+        let mut fraction = place;
+        for (axis, count) in [self.size.width, self.size.height].into_iter().enumerate() {
+            let on_grid = place[axis].mul_add((1.0 / self.cell[axis]) as f32, (self.lead[axis] - back) as f32);
+            let on_grid = on_grid.max(0.0).min((count - 3) as f32);
+            cells[axis] = on_grid.floor();
+            fraction[axis] = on_grid - cells[axis];
+        }
+        Cells { first_node: words_from(cells[1]) * self.size.width as u32 + words_from(cells[0]), fraction }
+    }
+
+    #[inline(always)]
+    fn node<S: Simd>(&self, values: &[f32], cells: &Cells<S>, [i, j]: [usize; 2]) -> Floats<S> {
+        Floats::load_array(cells.first_node.simd, gather(&values[j * self.size.width + i..], cells.first_node))
+    }
+
+    #[inline(always)]
+    pub fn nearest_wide<S: Simd>(&self, values: &[f32], place: [Floats<S>; 2]) -> Floats<S> {
+        self.node(values, &self.locate_wide(place, -0.5), [0, 0])
+    }
+
+    #[inline(always)]
+    pub fn bilinear_wide<S: Simd>(&self, values: &[f32], place: [Floats<S>; 2]) -> Floats<S> {
+        self.bilinear_in(values, &self.locate_wide(place, 0.0))
+    }
+
+    #[inline(always)]
+    pub fn bilinear_in<S: Simd>(&self, values: &[f32], cells: &Cells<S>) -> Floats<S> {
+        let top = lerp(self.node(values, cells, [0, 0]), self.node(values, cells, [1, 0]), cells.fraction[0]);
+        let bottom = lerp(self.node(values, cells, [0, 1]), self.node(values, cells, [1, 1]), cells.fraction[0]);
+        lerp(top, bottom, cells.fraction[1])
+    }
+
+    /// The B-spline's value, and its change across a cell along x and along y.
+    #[inline(always)]
+    pub fn spline_wide<S: Simd>(&self, values: &[f32], place: [Floats<S>; 2]) -> [Floats<S>; 3] {
+        let cells = self.locate_wide(place, 0.5);
+        let [u, v] = cells.fraction;
+        let mut levels = [u; 3];
+        let mut slopes = [u; 3];
+        for j in 0..3 {
+            let row = [
+                self.node(values, &cells, [0, j]),
+                self.node(values, &cells, [1, j]),
+                self.node(values, &cells, [2, j]),
+            ];
+            [levels[j], slopes[j]] = spline(row, u);
+        }
+        let [value, down] = spline(levels, v);
+        [value, spline(slopes, v)[0], down]
+    }
+}
+
+/// The value and the slope of the quadratic B-spline of three nodes.
+#[inline(always)]
+fn spline<S: Simd>([a, b, c]: [Floats<S>; 3], t: Floats<S>) -> [Floats<S>; 2] {
+    let before = one_minus(t) * (b - a);
+    let after = t * (c - b);
+    [(after * t - before * one_minus(t)).mul_add(0.5, b), before + after]
+}

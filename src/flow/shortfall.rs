@@ -1,0 +1,22 @@
+//! Why a flow shows less than one would expect.
+
+use std::fmt;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shortfall {
+    Blank,
+    TooIntricate,
+}
+
+impl fmt::Display for Shortfall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Blank => {
+                "the flow lays no ink: nothing moves or crosses a level, or its margin and its layers leave no room"
+            }
+            Self::TooIntricate => {
+                "the contours are too intricate, so the higher ones are left out; use fewer levels or octaves"
+            }
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! Gives sixteen particles' strokes their widths, their ends and their outlines.
+
+use super::{Bins, Field, Stroke, TrailsPlan, brush};
+use crate::simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, SimdMask, splat};
+
+/// How far sixteen particles have come.
+#[derive(Clone, Copy, Default)]
+pub struct Lives {
+    pub key: [u32; LANES],
+    /// In steps.
+    pub age: [u32; LANES],
+    pub remaining: [u32; LANES],
+}
+
+/// What the brush makes of one step of each.
+#[derive(Default)]
+struct Dabs {
+    widths: [[f32; LANES]; 2],
+    /// Bits for those that lay no ink, and for those that lie wholly in the outline.
+    hidden: u64,
+    outlining: u64,
+}
+
+/// Adds the strokes that have a bit in `shown`.
+#[inline(always)]
+pub fn lay<S: Simd>(
+    mut strokes: Stroke<Floats<S>>,
+    mut shown: u64,
+    lives: &Lives,
+    (field, plan): (&Field, &TrailsPlan),
+    bins: &mut Bins,
+) {
+    let simd = strokes.shade.simd;
+    let mut thickness = [[1.0; LANES]; 2];
+    if let Some(layer) = field.guides().thickness() {
+        thickness[0] = layer.nodes.bilinear_wide(&layer.values, strokes.from).to_array();
+        thickness[1] = layer.nodes.bilinear_wide(&layer.values, strokes.to).to_array();
+    }
+    let mut shades = strokes.shade.to_array();
+    let dabs = dabs(plan, field.plan().speed, lives, &thickness, &mut shades);
+    strokes.shade = Floats::load_array(simd, shades);
+    strokes.widths = [Floats::load_array(simd, dabs.widths[0]), Floats::load_array(simd, dabs.widths[1])];
+    shown &= !dabs.hidden & (strokes.widths[0] + strokes.widths[1]).simd_gt(0.0).to_bitmask();
+
+    // The stroke itself, and then one along each of its sides.
+    let sides = if plan.brush.outline > 0.0 { &[0.0, -1.0, 1.0][..] } else { &[0.0] };
+    for &side in sides {
+        let (strokes, outlining) =
+            if side == 0.0 { (strokes, dabs.outlining) } else { (border(strokes, side, plan), shown) };
+        bins.add_lanes(strokes, shown, outlining);
+    }
+}
+
+fn dabs(
+    plan: &TrailsPlan,
+    speed: f64,
+    lives: &Lives,
+    thickness: &[[f32; LANES]; 2],
+    shades: &mut [f32; LANES],
+) -> Dabs {
+    let brush = &plan.brush;
+    let mut dabs = Dabs::default();
+    for lane in 0..LANES {
+        let key = lives.key[lane];
+        let age = f64::from(lives.age[lane]);
+        let steps = ((age + f64::from(lives.remaining[lane])) * brush::length_fraction(key, plan.shortest)).ceil();
+        let length = steps * speed;
+        let girth = brush.widths.girth(key);
+        for end in 0..2 {
+            let body = brush.widths.body(girth, thickness[end][lane].into());
+            dabs.widths[end][lane] =
+                (brush.width(body, (age + end as f64) * speed, length, 0.0) / brush.widths.widest) as f32;
+        }
+        shades[lane] = brush.block_shade(key, girth, (age + 0.5) * speed, length).unwrap_or(shades[lane]);
+        dabs.hidden |= u64::from(age >= steps) << lane;
+        dabs.outlining |= u64::from(age.min(steps - 1.0 - age).max(0.0) * speed < brush.outline) << lane;
+    }
+    dabs
+}
+
+/// The outline's part on the left of the strokes or, with `side` 1, on their right.
+#[inline(always)]
+fn border<S: Simd>(mut strokes: Stroke<Floats<S>>, side: f32, plan: &TrailsPlan) -> Stroke<Floats<S>> {
+    let Stroke { before, heading, .. } = strokes;
+    let widest = plan.brush.widths.widest as f32;
+    let has_before = before[0].simd_ne(0.0) | before[1].simd_ne(0.0);
+    let entry = [has_before.select(before[0], heading[0]), has_before.select(before[1], heading[1])];
+    let outline = splat(heading[0].simd, plan.brush.outline as f32 / widest);
+    for (end, (place, [x, y])) in [(&mut strokes.from, entry), (&mut strokes.to, heading)].into_iter().enumerate() {
+        let width = outline.min(strokes.widths[end] * 0.5);
+        let aside = (strokes.widths[end] - width) * (side * widest / 2.0);
+        *place = [y.mul_add(-aside, place[0]), x.mul_add(aside, place[1])];
+        strokes.widths[end] = width;
+    }
+    strokes
+}
