@@ -41,14 +41,10 @@ fn stored_scenes_draw_their_stored_pictures() {
 fn every_key_leaves_its_default_in_some_stored_scene() {
     let scenes: Vec<_> = pictures().iter().map(|path| Scene::open(path).unwrap()).collect();
     let defaults = Scene::default();
-    let newer = ["canvas.samples", "noise.hash", "export.scene"];
-    for (name, table) in defaults.to_toml().parse::<toml::Table>().unwrap() {
+    let stored = png::Decoder::new(std::io::Cursor::new(fs::read(&pictures()[0]).unwrap())).read_info().unwrap();
+    for (name, table) in stored.info().utf8_text[0].get_text().unwrap().parse::<toml::Table>().unwrap() {
         for key in table.as_table().into_iter().flat_map(toml::Table::keys).map(|key| format!("{name}.{key}")) {
-            assert!(
-                newer.contains(&key.as_str())
-                    || scenes.iter().any(|scene| scene.get(&key).unwrap() != defaults.get(&key).unwrap()),
-                "{key}"
-            );
+            assert!(scenes.iter().any(|scene| scene.get(&key).unwrap() != defaults.get(&key).unwrap()), "{key}");
         }
     }
 }

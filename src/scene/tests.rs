@@ -148,7 +148,7 @@ fn errors_name_the_line_the_key_and_what_is_allowed() {
         ("[view]\nseed = 3", "line 2: unknown key view.seed; the nearest known key is noise.seed"),
         (
             "[View]\n[noize]",
-            "line 2: unknown table noize; the tables are canvas, view, noise, color, flow, planet, export, layers",
+            "line 2: unknown table noize; the tables are canvas, view, noise, color, flow, planet, export, layers, forces",
         ),
         ("noise.octaves = 17", "line 1: noise.octaves must be a number from 1 to 16, not 17"),
         ("color.bands = 2.5", "line 1: color.bands must be a whole number from 0 to 256, not 2.5"),

@@ -67,7 +67,7 @@ fn a_blank_flow_says_so() {
 fn the_plotter_has_millimeters_and_the_length_of_its_plot() {
     // On A4, 19 level lines of 273 mm fit 9.5 mm apart, and 9 at twice that.
     let mut window = Window::showing("plotter", "flow.turns=0 flow.spacing=32 flow.ink=black flow.length=9000");
-    window.click("Export");
+    window.press(Modifiers::COMMAND, Key::E);
     window.click("Pen plotter");
     window.wait_to_show("One pen draws 5.2 m");
     window.type_into("Spacing, mm value", "19.008");

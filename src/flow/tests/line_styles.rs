@@ -95,7 +95,7 @@ fn the_contour_of_a_disc_is_one_circle() {
 
 #[test]
 fn a_ridge_shows_just_where_it_stands_above_all_in_front() {
-    let scene = flow("flow.style=ridges flow.spacing=10 flow.rise=120 color.range=[-0.6,0.6] view.time=0.3");
+    let scene = flow("flow.style=ridges flow.spacing=10 flow.rise=120 color.range=[-0.2,0.2] view.time=0.3");
     let sampler = Sampler::new(&scene).unwrap();
     let lines = traced(&scene);
     let mut hidden = 0;
@@ -103,7 +103,7 @@ fn a_ridge_shows_just_where_it_stands_above_all_in_front() {
         let x = 40.0 + f64::from(column) * 920.0 / 921.0;
         let mut right: Vec<f64> = Vec::new();
         for foot in (0..31).map(|row| 460.0 - 10.0 * f64::from(row)) {
-            let y = foot - 100.0 * (sampler.at(x / 250.0 - 2.0, foot / 250.0 - 1.0, 0.3) + 0.6).max(0.0);
+            let y = foot - 300.0 * (sampler.at(x / 250.0 - 2.0, foot / 250.0 - 1.0, 0.3) + 0.2).max(0.0);
             if right.last().is_none_or(|&horizon| y < horizon) { right.push(y) } else { hidden += 1 }
         }
         right.retain(|&y| y >= 40.0);
