@@ -198,8 +198,9 @@ fn layers() {
 fn steering() {
     let stream = format!("{FULL_HD} flow.particles=100000 flow.fade=30 flow.lifetime=60");
     let word = "layers.word.kind=text layers.word.text=Flow layers.word.blend=none flow.avoid=word";
-    let forces =
-        "forces.0.kind=wind forces.1.kind=vortex forces.1.at=[0.2,0.3] forces.2.kind=vortex forces.2.at=[0.8,0.7]";
+    // Strong ones would make the strokes longer, and so slower to ink.
+    let forces = "forces.0.kind=wind forces.0.strength=0.2 forces.1.kind=vortex forces.1.at=[0.2,0.3] forces.1.strength=0.4 \
+                  forces.2.kind=vortex forces.2.at=[0.8,0.7] forces.2.strength=0.4";
     for field in ["flow.field=angle", "flow.field=curl"] {
         for rate in ["view.rate=0", "view.rate=0.1"] {
             let stepping = |more: &str| -> Box<dyn FnMut()> {

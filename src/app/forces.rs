@@ -21,8 +21,6 @@ use crate::{
     scene::{Mode, Scene},
 };
 
-const KINDS: [(ForceKind, &str); 3] =
-    [(ForceKind::Wind, "Wind"), (ForceKind::Vortex, "Vortex"), (ForceKind::Attract, "Attractor")];
 /// The length of a wind's arrow, in canvas units.
 const ARROW: f64 = 80.0;
 
@@ -34,7 +32,7 @@ pub struct ForcesPanel {
 }
 
 fn name(number: usize, force: &Force) -> String {
-    format!("{} {}", KINDS[force.kind as usize].1, number + 1)
+    format!("{} {}", force.kind.label(), number + 1)
 }
 
 fn has_forces(scene: &Scene) -> bool {
@@ -65,8 +63,10 @@ impl ForcesPanel {
         let count = form.scene.forces.len();
         form.ui.horizontal(|ui| {
             let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
-            for (kind, name) in KINDS {
-                let button = Button::new(format!("+ {name}")).sense(Sense::click_and_drag()).min_size(vec2(width, 0.0));
+            for &kind in ForceKind::ALL {
+                let button = Button::new(format!("+ {}", kind.label()))
+                    .sense(Sense::click_and_drag())
+                    .min_size(vec2(width, 0.0));
                 let button =
                     ui.add_enabled(count < MAX_FORCES, button).on_hover_text("Click it, or drag it onto the picture");
                 button.dnd_set_drag_payload(kind);

@@ -171,8 +171,10 @@ impl<'a> Run<'a> {
         self.renderer.prepare(plan, size, part, Edits::Replay);
         self.renderer.advance(&mut report, &|| self.progress.is_cancelled());
         let shortfall = self.renderer.shortfall();
-        self.has_laid_ink |= shortfall != Some(Shortfall::Blank);
-        self.shortfall = shortfall.filter(|&shortfall| shortfall != Shortfall::Blank || !self.has_laid_ink);
+        self.has_laid_ink |= self.renderer.has_ink();
+        if self.shortfall != Some(Shortfall::TooIntricate) {
+            self.shortfall = shortfall.filter(|&shortfall| shortfall != Shortfall::Blank || !self.has_laid_ink);
+        }
         self.spent_effort += effort;
     }
 }

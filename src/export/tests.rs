@@ -415,3 +415,15 @@ fn a_flow_with_no_room_says_that_it_is_blank() {
         assert!(warnings("flow.density=a layers.a.invert=true").contains("lays no ink"), "{preset}");
     }
 }
+
+#[test]
+fn a_pen_keeps_the_tone_of_lines_that_are_thinner_than_it_and_a_needle_is_refused() {
+    // A canvas unit is a millimeter, and a gray of -0.5 makes a line a quarter as wide as the pen.
+    let lines = "mode=flow flow.style=lines flow.turns=0 flow.width=2 flow.thinnest=0 export.pen=2 export.dpi=25.4 canvas.width=1000";
+    let gray =
+        "layers.a.kind=noise layers.a.blend=none layers.a.curve=[[-1,-0.5],[1,-0.5]] flow.thickness=a flow.spacing=8";
+    let drawn =
+        |more: &str| Drawing::of(&scene("", &format!("{lines} {more}")), &|| false).map(|drawing| drawing.lengths()[0]);
+    assert_close(drawn(gray).unwrap() / drawn("").unwrap(), 0.2, 0.07);
+    assert!(drawn("export.pen=0.001").unwrap_err().to_string().contains("a wider export.pen"));
+}

@@ -1,6 +1,12 @@
 //! What a file will leave out or change. A warning about a key starts with it.
 
-use super::{Format, Frames, format::Transparency, is_clipped, vector::has_pixel_paint};
+use super::{
+    Format, Frames,
+    format::Transparency,
+    is_clipped,
+    paper::{MM_PER_INCH, bleed_in_pixels},
+    vector::drawn_and_lost_paint,
+};
 use crate::{
     progress::Abort,
     render::analysis::values_in_view,
@@ -15,6 +21,8 @@ pub fn foreseen(scene: &Scene, format: Format) -> Vec<String> {
     let defaults = ExportSettings::default();
     let stored = format.stored_size(scene.canvas.size());
     let has_soft_edges = scene.mode != Mode::Planet || scene.planet.atmosphere > 0.0;
+
+    let [has_drawn_paint, has_lost_paint] = if abilities.is_vector { drawn_and_lost_paint(scene) } else { [false; 2] };
 
     let mut warnings = scene.unused_settings();
     let mut warn_if = |applies: bool, text: String| warnings.extend(applies.then_some(text));
@@ -63,8 +71,18 @@ pub fn foreseen(scene: &Scene, format: Format) -> Vec<String> {
             .into(),
     );
     warn_if(
-        abilities.is_vector && has_pixel_paint(scene),
-        format!("some layers that paint are ignored: .{name} holds only crisp shapes and text in one opaque color"),
+        has_drawn_paint && export.pen > 0.0 && scene.flow.avoid.is_empty(),
+        "a pen hides nothing, so lines will cross the layers that paint; flow.avoid keeps them clear".into(),
+    );
+    warn_if(
+        (bleed_in_pixels(scene) as f64) < (export.bleed / MM_PER_INCH * export.dpi).round(),
+        "export.bleed is cut to the picture's shorter side".into(),
+    );
+    warn_if(
+        has_lost_paint,
+        format!(
+            "some layers that paint are ignored: .{name} holds only crisp shapes and text in one opaque color, and none that is inverted, masked, pushed or tiled"
+        ),
     );
     warn_if(
         stored != scene.canvas.size(),

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     geometry::{Region, Size},
     progress::Abort,
-    simd::{Floats, LANES, Select, Simd, SimdBase, saturate, splat, vectorized},
+    simd::{Floats, LANES, Select, Simd, SimdBase, saturate, splat, split_fours, vectorized},
 };
 
 /// After `fade` steps ink is down to this fraction, a quarter of a level, and counts as gone.
@@ -167,13 +167,7 @@ impl InkLayer {
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, left: isize, y: isize) -> [Floats<S>; 4] {
         let first = (y - self.target.region.top) as usize * self.stride() + (left - self.target.region.left) as usize;
-        let pixels = self.pixels[first..][..LANES].as_flattened();
-        let (rb0, ga0) =
-            Floats::from_slice(simd, &pixels[..16]).deinterleave(Floats::from_slice(simd, &pixels[16..32]));
-        let (rb1, ga1) =
-            Floats::from_slice(simd, &pixels[32..48]).deinterleave(Floats::from_slice(simd, &pixels[48..]));
-        let (r, b) = rb0.deinterleave(rb1);
-        let (g, a) = ga0.deinterleave(ga1);
+        let [r, g, b, a] = split_fours(simd, self.pixels[first..][..LANES].as_flattened());
         let scale = a.simd_gt(self.gain * GONE * 1.01).select(splat(simd, 1.0 / self.gain), splat(simd, 0.0));
         [r * scale, g * scale, b * scale, saturate(a * scale)]
     }

@@ -196,7 +196,7 @@ impl Stepper<'_> {
         let heading = [moves[0] * inverse, moves[1] * inverse];
 
         let strokes = Stroke { from, to, before, heading, shade: distance, widths: [splat(simd, 1.0); 2] };
-        let mut gone = if self.field.plan().is_steered() { self.lost(&strokes, distance) } else { 0 };
+        let mut gone = if self.field.plan().is_steered() { self.lost(&batch.lives, &strokes, distance) } else { 0 };
         if let Some(bins) = bins {
             let alive = (1 << (self.plan.population - first).min(LANES)) - 1;
             let shown = alive & !gone & self.dense_enough(batch, from);
@@ -236,14 +236,26 @@ impl Stepper<'_> {
 
     /// Bits for those that have come to a halt, turn back, or would ink what is solid. They start again elsewhere.
     #[inline(always)]
-    fn lost<S: Simd>(&self, &Stroke { from, to, before, heading, .. }: &Stroke<Floats<S>>, distance: Floats<S>) -> u64 {
+    fn lost<S: Simd>(
+        &self,
+        lives: &Lives,
+        &Stroke { from, to, before, heading, .. }: &Stroke<Floats<S>>,
+        distance: Floats<S>,
+    ) -> u64 {
         let is_halted = distance.simd_lt(SLOWEST * self.field.plan().speed as f32);
         let turns_back = before[0].mul_add(heading[0], before[1] * heading[1]).simd_lt(-0.1);
         let Some(room) = self.spawn_area.room else { return (is_halted | turns_back).to_bitmask() };
         let middle = [(from[0] + to[0]) * 0.5, (from[1] + to[1]) * 0.5];
-        let diagonal = length([distance, splat(distance.simd, self.plan.brush.widths.widest as f32)]);
-        let reach = (diagonal + room.nodes.cell.length() as f32) * 0.5;
-        (is_halted | turns_back | room.nodes.nearest_wide(&room.values, middle).simd_lt(reach)).to_bitmask()
+        // No corner of a stroke is farther from its middle than half its diagonal.
+        let widths = self.plan.brush.widths;
+        let longest_diagonal = room.nodes.nearest_wide(&room.values, middle) * 2.0 - room.nodes.cell.length() as f32;
+        let may_touch = longest_diagonal.simd_lt(length([distance, splat(distance.simd, widths.widest as f32)]));
+        let mut lost = (is_halted | turns_back).to_bitmask();
+        for lane in set_lanes(may_touch.to_bitmask()) {
+            let width = widths.body(widths.girth(lives.key[lane]), 1.0) as f32;
+            lost |= u64::from(longest_diagonal[lane] < Vec2::new(width, distance[lane]).length()) << lane;
+        }
+        lost
     }
 
     /// Bits for those that lay ink where they are.

@@ -1,7 +1,7 @@
 //! The `[flow]` table. Lengths are in canvas units: the canvas is 1000 wide, whatever its pixels.
 
 use crate::{
-    color::{Palette, Rgb},
+    color::{Palette, Rgb, Rgba},
     param::{Rule, choice, range, table},
     view::MAX_STEPS,
 };
@@ -56,7 +56,7 @@ table! {
         "field" => field: FieldKind = FieldKind::Angle, FieldKind::RULE,
             "Field", "Angle turns the noise into a heading, and gathers particles into rivers. Curl follows its contour lines, and keeps them spread.";
         "style" => style: Style = Style::Trails, Style::RULE,
-            "Style", "Trails of moving particles, lines that never touch, level lines as on a map, or stacked profiles. All but trails can be plotted.";
+            "Style", "Trails of moving particles, lines that keep apart, level lines as on a map, or stacked profiles. All but trails can be plotted.";
         "edges" => edges: Edges = Edges::Respawn, Edges::RULE,
             "Edges", "A particle that leaves starts again elsewhere, runs on in a margin so that the edges don't thin out, or comes back on the far side.";
         "particles" => particles: usize = 4000,
@@ -81,7 +81,7 @@ table! {
         "fade" => fade: u32 = 0, Rule::Whole(range(0.0, MAX_STEPS).slider(0.0, 600.0)),
             "Fade", "Above 0, ink is gone after this many steps. 0 is permanent ink.";
         "lifetime" => lifetime: u32 = 0, Rule::Whole(range(0.0, MAX_STEPS).slider(0.0, 600.0)),
-            "Lifetime", "The steps until a particle starts again elsewhere. 0 is until it leaves or, with a fade, twice the fade.";
+            "Lifetime", "The steps until a particle starts again elsewhere. 0 is until it leaves or, with a fade, twice the fade; a density or a thickness layer makes it short.";
         "backdrop" => backdrop: f64 = 0.0, Rule::Real(range(0.0, 1.0)),
             "Backdrop", "How strongly the noise texture shows beneath the ink.";
         "paper" => paper: Rgb = Rgb([0xf5, 0xf0, 0xe4]), Rule::Color,
@@ -93,7 +93,7 @@ table! {
         "spacing" => spacing: f64 = 8.0, Rule::Real(range(2.0, 200.0).slider(2.0, 60.0).logarithmic()),
             "Spacing", "The gap between neighboring lines. It is never less than 2.5 widths, or than one with a thickness layer.";
         "length" => length: f64 = 1000.0, Rule::Real(range(10.0, 10_000.0).logarithmic()),
-            "Length", "The longest that a line may grow, or a trail with shaped ends and no lifetime.";
+            "Length", "The longest that a line may grow, or a steered or shaped trail that has no lifetime.";
         "margin" => margin: f64 = 40.0, Rule::Real(range(0.0, 400.0).slider(0.0, 200.0)),
             "Margin", "The bare paper around the lines.";
         "pens" => pens: usize = 4, Rule::Whole(range(1.0, 256.0).slider(1.0, 16.0)),
@@ -157,6 +157,10 @@ impl FlowSettings {
         ]
     }
 
+    pub fn layer_names_mut(&mut self) -> [&mut String; 5] {
+        [&mut self.avoid, &mut self.follow, &mut self.density, &mut self.thickness, &mut self.ink_from]
+    }
+
     /// Contours and ridges show the values themselves.
     pub fn follows_field(&self) -> bool {
         matches!(self.style, Style::Trails | Style::Lines)
@@ -174,6 +178,20 @@ impl FlowSettings {
     pub fn used_spacing(&self) -> f64 {
         let widths = if self.style == Style::Lines && self.thickness.is_empty() { 2.5 } else { 1.0 };
         self.spacing.max(widths * self.width)
+    }
+
+    pub fn is_weighted(&self) -> bool {
+        !self.weights.is_empty() && self.weighted_colors().next().is_some()
+    }
+
+    /// The ink's colors that have any weight, with it.
+    pub fn weighted_colors(&self) -> impl Iterator<Item = (Rgba, f64)> {
+        let weights = self.weights.iter().copied().chain(std::iter::repeat(1.0));
+        self.ink.stops().iter().map(|stop| stop.color).zip(weights).filter(|(_, weight)| *weight > 0.0)
+    }
+
+    pub fn has_tones(&self) -> bool {
+        !self.density.is_empty() || !self.thickness.is_empty()
     }
 
     pub fn has_many_widths(&self) -> bool {

@@ -42,7 +42,7 @@ impl Steering {
                 velocity: sum.velocity + effect.velocity,
                 stream: sum.stream + effect.stream,
             });
-            let along_edge = guides.edges().map_or(DVec2::ZERO, |edges| edges.tangent(place));
+            let along_edge = guides.tangents().map_or(DVec2::ZERO, |tangents| tangents.at(place));
             let kept = 1.0 - along_edge.length();
             let added = (kept * total.velocity + along_edge) * plan.speed;
 
@@ -61,7 +61,7 @@ impl Steering {
             (number * LANES..nodes.count()).take(LANES).enumerate().for_each(|(lane, node)| set(batch, lane, node));
         });
 
-        let diverges = guides.edges().is_some() || plan.forces.iter().any(|force| force.kind == ForceKind::Attract);
+        let diverges = guides.tangents().is_some() || plan.forces.iter().any(|force| force.kind == ForceKind::Attract);
         let quantity = if plan.kind == FieldKind::Curl && !diverges { Quantity::Stream } else { Quantity::Vector };
         Self { batches, velocities: Velocities::new(nodes, quantity, 1.0) }
     }

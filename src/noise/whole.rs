@@ -6,6 +6,7 @@ use fearless_simd::f64x8;
 use super::{
     Octave, Scale,
     domain::ENDLESS_PERIOD,
+    lattice::Lattice,
     wide::{FRACTION_STEPS, NEAR, Places, TO_BITS, WideLattice, halves, low_words},
 };
 use crate::{
@@ -104,6 +105,30 @@ impl Wrapping {
         let [own, next, before] = self.around(axis, indices);
         let first = if axis == 2 { self.first_layer } else { 0 };
         [lattice.key(axis, own + first), lattice.key(axis, next + first), lattice.key(axis, before + first)]
+    }
+
+    /// The salts of the integer hash, if both layers of every cell have the same keys.
+    pub fn untwisted_salts(&self, lattice: &Lattice) -> Option<[u32; 3]> {
+        let [x, y, z] = lattice.axis_salts.filter(|_| self.twist == [0; 2])?;
+        Some([x, y, z.wrapping_add(self.first_layer)])
+    }
+
+    /// What [`Neighbors::corner_hashes`] gives with such salts. With no choices to make, it stays in registers.
+    #[inline(always)]
+    pub fn untwisted_hashes<S: Simd>(&self, salts: [u32; 3], place: &[Places<S>; 3], flip: u32) -> [Words<S>; 2] {
+        let mut keys = [[place[0].cells; 2]; 3];
+        for axis in 0..3 {
+            let next = self.advanced(axis, place[axis].cells, Words::splat(place[0].cells.simd, 1));
+            keys[axis] = [mix(place[axis].cells + salts[axis]), mix(next + salts[axis])];
+        }
+        let [[left, right], [top, bottom], mut layers] = keys;
+        for layer in &mut layers {
+            let [upper, lower] = [top ^ *layer ^ flip, bottom ^ *layer ^ flip];
+            let odd = MULTIPLIERS[0];
+            *layer =
+                top_bytes([(left ^ upper) * odd, (right ^ upper) * odd, (left ^ lower) * odd, (right ^ lower) * odd]);
+        }
+        layers
     }
 
     #[inline(always)]

@@ -82,6 +82,11 @@ macro_rules! choice {
             pub fn name(self) -> &'static str {
                 [$($text,)*][self as usize]
             }
+
+            #[allow(dead_code, reason = "most are shown only through their rule")]
+            pub fn label(self) -> &'static str {
+                [$($label,)*][self as usize]
+            }
         }
 
         impl $crate::param::Setting for $name {

@@ -9,7 +9,6 @@ use crate::{
         TrailsPlan, Widths,
     },
     scene::Scene,
-    view::MAX_STEPS,
 };
 
 /// How far beyond each edge particles live under [`Edges::Margin`].
@@ -76,11 +75,7 @@ fn guides(scene: &Scene) -> GuidesPlan {
 
 pub fn trails(scene: &Scene) -> TrailsPlan {
     let flow = &scene.flow;
-    let lifetime = match flow.lifetime {
-        0 if flow.fade == 0 && flow.shapes_ends() => (flow.length / flow.speed).clamp(1.0, MAX_STEPS) as u32,
-        0 => 2 * flow.fade,
-        lifetime => lifetime,
-    };
+    let lifetime = scene.trail_lifetime();
     let period = (flow.is_stream() && scene.view.period > 0).then_some(scene.view.period);
 
     // The margin gets particles of its own, so that the canvas is as full as without it.
@@ -137,26 +132,24 @@ fn brush(flow: &FlowSettings) -> Brush {
 
 fn ink(flow: &FlowSettings) -> InkPlan {
     let has_trails = flow.style == Style::Trails;
-    let weighted = weighted(&flow.ink, &flow.weights);
+
     InkPlan {
         brush: brush(flow),
         alpha: if has_trails { flow.alpha } else { 1.0 },
-        pens: (!has_trails && weighted.is_none()).then_some(flow.pens),
-        palette: weighted.unwrap_or_else(|| flow.ink.clone()),
+        pens: (!has_trails && !flow.is_weighted()).then_some(flow.pens),
+        palette: if flow.is_weighted() { weighted(flow) } else { flow.ink.clone() },
         outline_color: if flow.outline > 0.0 { flow.outline_color } else { Rgb([0; 3]) },
     }
 }
 
-/// Each color fills a part of the palette that is as long as its weight. `None` if no color has any.
-fn weighted(palette: &Palette, weights: &[f64]) -> Option<Palette> {
-    let all_weights = weights.iter().copied().chain(std::iter::repeat(1.0));
-    let colors: Vec<_> = palette.stops().iter().zip(all_weights).filter(|(_, weight)| *weight > 0.0).collect();
-    let total: f64 = colors.iter().map(|(_, weight)| weight).sum();
+/// Each color fills a part of the palette that is as long as its weight.
+fn weighted(flow: &FlowSettings) -> Palette {
+    let total: f64 = flow.weighted_colors().map(|(_, weight)| weight).sum();
     let mut so_far = 0.0;
-    let stops = colors.iter().flat_map(|(stop, weight)| {
+    let stops = flow.weighted_colors().flat_map(|(color, weight)| {
         let start = so_far;
         so_far += weight;
-        [start, so_far].map(|end| Stop { position: end / total, color: stop.color })
+        [start, so_far].map(|end| Stop { position: end / total, color })
     });
-    (!weights.is_empty() && total > 0.0).then(|| Palette::from_stops(stops.collect()))
+    Palette::from_stops(stops.collect())
 }

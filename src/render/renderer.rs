@@ -172,6 +172,10 @@ impl Renderer {
         self.ink.as_ref().map(InkStage::field)
     }
 
+    pub fn has_ink(&self) -> bool {
+        self.ink.as_ref().is_some_and(|ink| !ink.layer().is_blank())
+    }
+
     /// Once all the ink is laid.
     pub fn shortfall(&self) -> Option<Shortfall> {
         self.ink.as_ref()?.shortfall()

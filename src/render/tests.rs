@@ -382,14 +382,18 @@ fn root_mean_square(a: &[u32], b: &[u32]) -> f64 {
 #[test]
 fn a_draft_is_within_a_level_of_the_exact_picture() {
     let mut differ = 0;
-    for preset in Preset::ALL.iter().filter(|preset| !preset.scene().is_drawing() && !preset.scene().is_stream()) {
+    let presets = Preset::ALL.iter().map(|preset| (preset.name, preset.scene()));
+    let changes =
+        ["noise.tile=true", "view.center=[1e9,-3e8]", "noise.fractal=billow", "noise.basis=value", "noise.warp=16"];
+    let scenes = presets.chain(changes.map(|change| (change, scene("clouds", change))));
+    for (name, scene) in scenes.filter(|(_, scene)| !scene.is_drawing() && !scene.is_stream()) {
         for (width, step) in [(1920, 0), (700, 77)] {
-            let scene = with(with(preset.scene(), "canvas.samples", 1), "view.step", step);
+            let scene = with(with(scene.clone(), "canvas.samples", 1), "view.step", step);
             let size = scene.canvas.size().scaled(f64::from(width) / scene.canvas.width as f64);
             let strip = size.whole().rows(size.height / 3, 100);
             let paint = |plan: &Plan| Renderer::default().picture(plan, size, strip, Alpha::Premultiplied, &|| false);
             let error = root_mean_square(&paint(&Plan::of(&scene)), &paint(&Plan::of(&scene).draft()));
-            assert!(error < 1.0, "{} at {width}: {error}", preset.name);
+            assert!(error < 1.0, "{name} at {width}: {error}");
             differ += usize::from(error > 0.0);
         }
     }

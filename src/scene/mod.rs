@@ -13,6 +13,7 @@ mod tests;
 mod text;
 mod toml_table;
 mod toml_value;
+mod trails;
 mod unused;
 
 pub use color_settings::ColorSettings;

@@ -16,7 +16,10 @@ impl Scene {
             Mode::Flow => {
                 let flow = &self.flow;
                 let has_random_shapes = flow.variety > 0.0 || flow.shortest < 1.0 || flow.blocks > 0;
-                !self.is_lines() || flow.ink_by == InkBy::Particle || has_random_shapes
+                !self.is_lines()
+                    || flow.ink_by == InkBy::Particle
+                    || has_random_shapes
+                    || !flow.density.is_empty() && !flow.follows_field()
             }
             Mode::Planet => self.planet.sky == Sky::Stars,
         };

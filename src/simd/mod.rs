@@ -112,6 +112,18 @@ pub fn load<S: Simd>(simd: S, values: &[f32]) -> Floats<S> {
     Floats::load_array(simd, padded)
 }
 
+/// From sixteen groups of four to a vector for each place in a group.
+#[inline(always)]
+pub fn split_fours<S: Simd>(simd: S, groups: &[f32]) -> [Floats<S>; 4] {
+    let (early_even, early_odd) =
+        Floats::from_slice(simd, &groups[..16]).deinterleave(Floats::from_slice(simd, &groups[16..32]));
+    let (late_even, late_odd) =
+        Floats::from_slice(simd, &groups[32..48]).deinterleave(Floats::from_slice(simd, &groups[48..64]));
+    let (first, third) = early_even.deinterleave(late_even);
+    let (second, fourth) = early_odd.deinterleave(late_odd);
+    [first, second, third, fourth]
+}
+
 /// Stores as many of the lanes as `out` has room for.
 #[inline(always)]
 pub fn store<T: Copy>(lanes: [T; LANES], out: &mut [T]) {

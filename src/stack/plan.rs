@@ -229,7 +229,7 @@ impl SourcePlan {
         }
     }
 
-    /// The rings round all that the layer at a place covers, if it is a crisp shape that is fully there.
+    /// The rings round all that the layer at a place covers, if it is a crisp shape that is fully there, and only once.
     pub fn silhouette(&self, place: usize) -> Option<Vec<Vec<DVec2>>> {
         const CRISP: f64 = 2.0;
         let LayerPlan { content: Content::Form(form), push: None, mask: None, invert: false, curve, blending } =
@@ -238,7 +238,8 @@ impl SourcePlan {
             return None;
         };
         let is_plain = form.soft <= CRISP && curve.points().is_empty() && blending.is_some_and(|it| it.amount >= 1.0);
-        form.rings(self.canvas?.extent()).filter(|_| is_plain)
+        let canvas = self.canvas.filter(|canvas| is_plain && canvas.periods() == DVec2::ZERO)?;
+        form.rings(canvas.extent())
     }
 
     /// The layers whose own values are the same as in an earlier plan. `has_moved` says which noises are not.

@@ -9,6 +9,7 @@ use crate::{
             primary_button, segments,
         },
     },
+    color::Palette,
     export::{
         Format, Frames,
         paper::{PAPERS, millimeters_of, pixels_for},
@@ -342,6 +343,11 @@ impl Choices {
             if form.ui.add(primary_button(&format!("Draw this noise as {}", style.name()))).clicked() {
                 form.set("mode", Mode::Flow);
                 form.set("flow.style", style);
+                let color = &form.scene.color;
+                if style == Style::Contours && color.contours > 0 {
+                    form.set("flow.levels", color.contours);
+                    form.set("flow.ink", Palette::even(&[color.contour_color]));
+                }
             }
             return;
         }
@@ -357,7 +363,7 @@ impl Choices {
             form.in_millimeters(key, millimeters_per_unit(form.scene));
         }
         form.control_if(flow.style == Style::Contours, "flow.levels");
-        let has_pens = flow.ink.stops().len() > 1 && flow.weights.is_empty() || form.scene.inking_image().is_some();
+        let has_pens = flow.ink.stops().len() > 1 && !flow.is_weighted() || form.scene.inking_image().is_some();
         form.control_if(has_pens, "flow.pens");
     }
 }

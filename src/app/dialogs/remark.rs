@@ -93,7 +93,9 @@ fn plot_lengths(scene: &Scene, abort: Abort) -> String {
 
 fn refusal(ui: &mut Ui, purpose: Purpose, draft: &Scene, error: &Error) {
     match purpose {
-        Purpose::Plotter if !draft.is_lines() => ui.weak("A plotter draws lines, and this scene has none yet."),
+        Purpose::Plotter if !draft.is_lines() => {
+            ui.weak("A plotter needs paths to follow, and this scene is made of pixels.")
+        }
         Purpose::Animation if !draft.moves() => ui.weak("Nothing moves in this scene yet. Turn on Loop."),
         _ => ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
     };

@@ -71,10 +71,7 @@ fn repoint(scene: &mut Scene, place: usize, name: &str) {
         follow(&mut layer.mask);
         follow(&mut layer.push);
     }
-    let flow = &mut scene.flow;
-    for pointer in [&mut flow.avoid, &mut flow.follow, &mut flow.density, &mut flow.thickness, &mut flow.ink_from] {
-        follow(pointer);
-    }
+    scene.flow.layer_names_mut().into_iter().for_each(follow);
     follow(&mut scene.export.map_name);
     if scene.check().is_err() && name.is_empty() || scene.export.map_name.is_empty() {
         scene.export.set_map(Map::Color);

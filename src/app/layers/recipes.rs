@@ -8,10 +8,11 @@ use crate::{
     curve::Curve,
     error::Result,
     flow::FlowSettings,
+    geometry::Size,
     media::Artwork,
     noise::{Fractal, Hash, NoiseSettings},
     param::{NOISE_VALUE, suits_a_name},
-    scene::{Mode, Scene},
+    scene::{Mode, Named, Scene},
     stack::{Blend, Kind, Layer, SIZE},
 };
 
@@ -51,8 +52,21 @@ pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<usize> {
     push(scene, layer)
 }
 
-/// A picture takes over most of the values, so that the mode shows it in its own way. A flow engraves it.
+/// A picture takes over most of the values, so that the mode shows it in its own way. A flow engraves it,
+/// in place of any that it has engraved before.
 pub fn add_artwork(scene: &mut Scene, name: &str, artwork: Artwork) -> Result<usize> {
+    if scene.mode == Mode::Flow
+        && let Artwork::Picture(image) = &artwork
+    {
+        fit_canvas_to(scene, image.size());
+        if let Some(Named::Layer(place)) = scene.look_up(&scene.flow.thickness)
+            && scene.layer(place).is_some_and(|layer| layer.kind == Kind::Image)
+        {
+            scene.layers[place - 1].size = sized(scene, 1.0, 1.0);
+            scene.layers[place - 1].take_artwork(artwork);
+            return Ok(place);
+        }
+    }
     let name: String = name.chars().map(|letter| if suits_a_name(letter) { letter } else { '-' }).take(24).collect();
     let mut layer = lettering(scene, name.trim(), Kind::Path);
     if matches!(artwork, Artwork::Picture(_)) {
@@ -88,6 +102,13 @@ fn push(scene: &mut Scene, layer: Layer) -> Result<usize> {
     Ok(place)
 }
 
+/// Gives the canvas a photo's shape, within reason, so that a print of it is all photo.
+fn fit_canvas_to(scene: &mut Scene, photo: Option<Size>) {
+    let Some(photo) = photo.filter(|photo| (0.25..=4.0).contains(&photo.tallness())) else { return };
+    let longest = scene.canvas.width.max(scene.canvas.height);
+    Size { width: scene.canvas.width, height: scene.canvas.height } = photo.fitted_in(Size::new(longest, longest));
+}
+
 fn lacks_obstacle(scene: &Scene) -> bool {
     scene.mode == Mode::Flow && scene.flow.avoid.is_empty()
 }
@@ -98,7 +119,7 @@ fn engrave(scene: &mut Scene, photo: String) -> Result<()> {
     let FlowSettings { avoid, clearance, .. } = scene.flow.clone();
     scene.flow = FlowSettings {
         thickness: photo,
-        turns: 0.04,
+        turns: 0.015,
         rotation: -25.0,
         margin: 0.0,
         avoid,

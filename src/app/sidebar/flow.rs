@@ -51,7 +51,7 @@ fn particles(form: &mut Form) {
     let flow = &form.scene.flow;
     form.controls(&["flow.particles", "flow.edges", "flow.lifetime", "flow.fade"]);
     form.control_if(flow.fade == 0, "flow.steps");
-    form.control_if(flow.fade == 0 && flow.lifetime == 0 && flow.shapes_ends(), "flow.length");
+    form.control_if(form.scene.has_trail_length(), "flow.length");
 }
 
 fn guides(form: &mut Form) {
@@ -62,8 +62,8 @@ fn guides(form: &mut Form) {
         form.control("flow.clearance");
         form.control_if(flow.follows_field(), "flow.berth");
     }
-    for key in ["flow.follow", "flow.density", "flow.thickness", "flow.ink_from"] {
-        if key != "flow.follow" || flow.follows_field() {
+    for (key, _) in &flow.layer_names()[1..] {
+        if *key != "flow.follow" || flow.follows_field() {
             form.name_list(key, &names);
         }
     }
@@ -95,14 +95,14 @@ fn ink(form: &mut Form) {
     if has_choice && (flow.ink.stops().len() <= MOST_WEIGHTED || !flow.weights.is_empty()) {
         weights(form);
     }
-    form.control_if(!is_trails && (has_own_colors || has_choice && flow.weights.is_empty()), "flow.pens");
+    form.control_if(!is_trails && (has_own_colors || has_choice && !flow.is_weighted()), "flow.pens");
 }
 
 fn weights(form: &mut Form) {
     const KEY: &str = "flow.weights";
     let flow = &form.scene.flow;
     let stops = flow.ink.stops();
-    let is_weighted = !flow.weights.is_empty();
+    let is_weighted = flow.is_weighted();
     let (label, chosen) = row(form.ui, "Colors", |ui| segments(ui, &["Blended", "Weighted"], Some(is_weighted.into())));
     label.on_hover_text(form.scene.param(KEY).0.help);
     if let Some(chosen) = chosen.filter(|&chosen| chosen != usize::from(is_weighted)) {

@@ -6,14 +6,14 @@ use glam::DVec2;
 
 use super::{
     hatch,
-    route::{self, Path, Stroke},
+    route::{self, Path, Polyline, TOLERANCE},
 };
 use crate::{
     color::Rgb,
     error::{Error, Result},
     export::paper::millimeters_of,
     flow::{
-        Field, FlowPlan, Guides, Inks, Marks, Shortfall,
+        Field, FlowPlan, Inks, Marks, Shortfall,
         lines::{Ribbon, Station, Tracer, outline},
     },
     geometry::simplified,
@@ -22,11 +22,10 @@ use crate::{
     scene::Scene,
 };
 
-/// How far a simplified path may stray: a hundredth of a millimeter on A4.
-const TOLERANCE: f64 = 0.05;
 /// Keeps a viewer from showing paper between two colors of one line.
 const OVERLAP: f64 = 0.15;
-const MOST_HATCHED_POINTS: usize = 20_000_000;
+/// Of hatching, or of the edges of fills.
+const MOST_POINTS: usize = 12_000_000;
 
 pub struct Drawing {
     pub(super) millimeters: [f64; 2],
@@ -44,7 +43,7 @@ pub struct Drawing {
 pub(super) struct Layer {
     depth: Depth,
     pub color: Rgb,
-    pub strokes: Vec<Stroke>,
+    pub strokes: Vec<Polyline>,
     /// Each is one or more rings, and is filled where they wind.
     pub fills: Vec<Vec<Path>>,
 }
@@ -67,9 +66,10 @@ fn paints(plan: &Plan) -> impl Iterator<Item = (&PaintPlan, Option<(Vec<Path>, R
     })
 }
 
-/// Whether any of its paint has no vectors.
-pub fn has_pixel_paint(scene: &Scene) -> bool {
-    paints(&Plan::of(scene)).any(|(_, shape)| shape.is_none())
+/// Whether any of its paint goes into a drawing, and whether any is left out.
+pub fn drawn_and_lost_paint(scene: &Scene) -> [bool; 2] {
+    let plan = Plan::of(scene);
+    [true, false].map(|is_drawn| paints(&plan).any(|(_, shape)| shape.is_some() == is_drawn))
 }
 
 impl Drawing {
@@ -119,21 +119,25 @@ impl Drawing {
     }
 
     fn add_lines(&mut self, tracer: &Tracer, flow: &FlowPlan, abort: Abort) -> Result<()> {
-        let guides: &Guides = tracer.field().guides();
+        let guides = tracer.field().guides();
+        let canvas = flow.field.viewport.canvas_extent();
         let inks = flow.ink.inks(guides.own_inks());
-        let mut allowance = MOST_HATCHED_POINTS;
+        let mut allowance = MOST_POINTS;
         for line in tracer.lines().iter().take_while(|_| !abort()) {
             let ribbon = Ribbon::new(line, flow.ink.brush, guides);
             let Some(width) = self.pen_width else {
                 for (stations, color) in ribbon.bands(&inks, guides, OVERLAP) {
                     let depth = if color.is_some() { Depth::Ink } else { Depth::Outline };
-                    self.layer(depth, color.unwrap_or(inks.0[Inks::OUTLINE])).add_band(&stations);
+                    let filled = self.layer(depth, color.unwrap_or(inks.0[Inks::OUTLINE])).add_band(&stations);
+                    allowance = allowance.checked_sub(filled).ok_or_else(too_fine)?;
                 }
                 continue;
             };
-            let pen = hatch::Pen { width, outline: flow.ink.brush.outline };
+            let pen = hatch::Hatcher { width, outline: flow.ink.brush.outline };
             for (path, color) in pen.ribbon(&ribbon, &inks, guides, &mut allowance).ok_or_else(too_fine)? {
-                self.layer(Depth::Ink, color).strokes.push(Stroke { path: simplified(&path, TOLERANCE), width });
+                // A plotter can't reach beyond its sheet.
+                let path = path.into_iter().map(|point| point.clamp(DVec2::ZERO, canvas)).collect();
+                self.layer(Depth::Ink, color).strokes.push(Polyline { path, width });
             }
         }
         Ok(())
@@ -147,8 +151,8 @@ impl Drawing {
             match pen_width {
                 None => layer.fills.push(rings),
                 Some(width) => {
-                    let paths = hatch::Pen { width, outline: 0.0 }.shape(&rings, canvas).ok_or_else(too_fine)?;
-                    layer.strokes.extend(paths.into_iter().map(|path| Stroke { path, width }));
+                    let paths = hatch::Hatcher { width, outline: 0.0 }.shape(&rings, canvas).ok_or_else(too_fine)?;
+                    layer.strokes.extend(paths.into_iter().map(|path| Polyline { path, width }));
                 }
             }
         }
@@ -175,20 +179,22 @@ impl Drawing {
 }
 
 fn too_fine() -> Error {
-    Error::invalid("this would take too much hatching; raise export.pen, or lower flow.width")
+    Error::invalid("this would take too many points as vectors; use fewer or thinner lines, or a wider export.pen")
 }
 
 impl Layer {
     /// One that has the same width all along is a plain stroke, unless it is fat and has corners.
-    fn add_band(&mut self, stations: &[Station]) {
+    /// Gives the count of the points that it has filled between.
+    fn add_band(&mut self, stations: &[Station]) -> usize {
         let half_width = stations[0].half_width;
         let is_even =
             |station: &Station| station.half_width == half_width && (half_width < 1.0 || station.miter.length() < 1.1);
         if stations.iter().all(is_even) {
             let path: Path = stations.iter().map(|station| station.place).collect();
-            self.strokes.push(Stroke { path: simplified(&path, TOLERANCE), width: 2.0 * half_width });
-        } else {
-            self.fills.push(vec![simplified(&outline(stations), TOLERANCE / 2.0)]);
+            self.strokes.push(Polyline { path: simplified(&path, TOLERANCE), width: 2.0 * half_width });
+            return 0;
         }
+        self.fills.push(vec![simplified(&outline(stations), TOLERANCE / 2.0)]);
+        2 * stations.len()
     }
 }

@@ -2,27 +2,33 @@
 
 use glam::{DVec2, dvec2};
 
-use super::route::Path;
+use super::route::{Path, TOLERANCE};
 use crate::{
     color::Rgb,
     flow::{
         Guides, Inks,
         lines::{Ribbon, Station, outline},
     },
+    geometry::simplified,
+    hash::unit,
 };
 
 /// From one pass to the next, in widths of the pen. They overlap a little, because no pen is exact.
 const PITCH: f64 = 0.85;
+/// In widths of the pen.
+const DASH_PERIOD: f64 = 9.0;
+/// Along one band, and across the sheet.
+const MOST_PASSES: usize = 500;
 const MOST_ROWS: f64 = 100_000.0;
 
-/// In canvas units.
-pub struct Pen {
+/// A pen, in canvas units.
+pub struct Hatcher {
     pub width: f64,
     /// That of the ribbons' outlines.
     pub outline: f64,
 }
 
-impl Pen {
+impl Hatcher {
     /// `None` if it would take more points than are left of the `allowance`.
     pub fn ribbon(
         &self,
@@ -31,31 +37,40 @@ impl Pen {
         guides: &Guides,
         allowance: &mut usize,
     ) -> Option<Vec<(Path, Rgb)>> {
-        // Where a layer thins a line to much less than the pen, bare paper is the nearer tone.
-        let pieces = ribbon.pieces(inks, guides, self.width.min(ribbon.full_width()) / 3.0);
+        // Where a layer thins a line to less than the pen, it is dashed, so that it keeps its tone.
+        let solid = self.width.min(ribbon.full_width());
+        let phase = |along: f64| (along / (DASH_PERIOD * self.width) + unit(ribbon.key())).fract();
+        let pieces = ribbon.pieces(inks, guides, |along| solid * (0.12 + 0.85 * phase(along)));
         let mut paths = Vec::new();
         let mut spend = |stations: &[Station], passes: usize| {
             *allowance = allowance.checked_sub(stations.len().saturating_mul(passes))?;
-            Some(())
+            (passes <= MOST_PASSES).then_some(())
         };
-        let rings = if self.outline > 0.0 { self.passes(self.outline - self.width) } else { 0 };
+        // An outline would leave a narrow line none of its own color.
+        let border =
+            if ribbon.full_width() < 3.0 * self.width { 0.0 } else { self.outline.min(ribbon.full_width() / 2.0) };
+        let rings = if border > 0.0 { self.passes(border - self.width) } else { 0 };
+        spend(&[], rings)?;
         for span in ribbon.outlined_spans(&pieces) {
             for ring in 0..rings {
                 let stations = ribbon.stations(span, self.width * (0.5 + PITCH * ring as f64));
                 spend(&stations, 2)?;
                 let mut path = outline(&stations);
                 path.extend(path.first().copied());
-                paths.push((path, inks.0[Inks::OUTLINE]));
+                paths.extend((!path.is_empty()).then(|| (simplified(&path, TOLERANCE), inks.0[Inks::OUTLINE])));
             }
         }
         for (span, color) in pieces {
             let stations = ribbon.stations(span, self.width * (0.5 + PITCH * rings as f64));
             let widest = 2.0 * stations.iter().map(|station| station.half_width).fold(0.0, f64::max);
-            let passes = if rings > 0 && widest == 0.0 { 0 } else { self.passes(widest) };
+            if stations.is_empty() || rings > 0 && widest == 0.0 {
+                continue;
+            }
+            let passes = self.passes(widest);
             spend(&stations, passes)?;
             paths.push((to_and_fro(&stations, passes), color));
         }
-        paths.retain(|(path, _)| !path.is_empty());
+
         Some(paths)
     }
 
@@ -104,11 +119,11 @@ fn to_and_fro(stations: &[Station], passes: usize) -> Path {
     let mut path = Path::new();
     for pass in 0..passes {
         let across = if passes == 1 { 0.0 } else { 2.0 * pass as f64 / (passes - 1) as f64 - 1.0 };
-        let start = path.len();
-        path.extend(stations.iter().map(|station| station.across(across)));
+        let mut points: Path = stations.iter().map(|station| station.across(across)).collect();
         if pass % 2 == 1 {
-            path[start..].reverse();
+            points.reverse();
         }
+        path.extend(simplified(&points, TOLERANCE));
     }
     path
 }

@@ -7,4 +7,4 @@ mod route;
 pub(super) mod svg;
 
 pub use drawing::Drawing;
-pub(super) use drawing::has_pixel_paint;
+pub(super) use drawing::drawn_and_lost_paint;

@@ -4,20 +4,23 @@ use glam::DVec2;
 
 pub type Path = Vec<DVec2>;
 
+/// How far a simplified path may stray, in canvas units: a hundredth of a millimeter on A4.
+pub const TOLERANCE: f64 = 0.05;
+
 #[derive(Debug, Default, PartialEq)]
-pub struct Stroke {
+pub struct Polyline {
     pub path: Path,
     pub width: f64,
 }
 
 /// From the origin, always goes on to the nearest end of a path that is still to be drawn.
-pub fn ordered(mut strokes: Vec<Stroke>) -> Vec<Stroke> {
-    let mut ends = Ends::new(&strokes);
+pub fn ordered(mut strokes: Vec<Polyline>) -> Vec<Polyline> {
+    let mut ends = PathEnds::new(&strokes);
     let mut route = Vec::with_capacity(strokes.len());
     let mut pen = DVec2::ZERO;
     for _ in 0..strokes.len() {
         let nearest = ends.nearest(pen);
-        let Stroke { mut path, width } = std::mem::take(&mut strokes[nearest.path]);
+        let Polyline { mut path, width } = std::mem::take(&mut strokes[nearest.path]);
         for place in [path[0], path[path.len() - 1]] {
             ends.cell_mut(place).retain(|end| end.path != nearest.path);
         }
@@ -25,7 +28,7 @@ pub fn ordered(mut strokes: Vec<Stroke>) -> Vec<Stroke> {
             path.reverse();
         }
         pen = path[path.len() - 1];
-        route.push(Stroke { path, width });
+        route.push(Polyline { path, width });
     }
     route
 }
@@ -37,16 +40,16 @@ struct End {
 }
 
 /// The ends of paths, in a grid with about one to a cell.
-struct Ends {
+struct PathEnds {
     cells: Vec<Vec<End>>,
     counts: [usize; 2],
     side: f64,
 }
 
-impl Ends {
-    fn new(strokes: &[Stroke]) -> Self {
+impl PathEnds {
+    fn new(strokes: &[Polyline]) -> Self {
         let ends = || {
-            strokes.iter().enumerate().flat_map(|(path, Stroke { path: points, .. })| {
+            strokes.iter().enumerate().flat_map(|(path, Polyline { path: points, .. })| {
                 [points[0], points[points.len() - 1]].map(|place| End { place, path })
             })
         };
@@ -93,7 +96,7 @@ mod tests {
 
     #[test]
     fn parallel_lines_are_drawn_to_and_fro() {
-        let between = |xs: [f64; 2], y| Stroke { path: xs.map(|x| DVec2::new(x, y)).into(), width: 1.0 };
+        let between = |xs: [f64; 2], y| Polyline { path: xs.map(|x| DVec2::new(x, y)).into(), width: 1.0 };
         let line = |y| between([0.0, 100.0], y);
         let route = ordered(vec![line(3.0), line(1.0), line(2.0)]);
         assert_eq!(route, [line(1.0), between([100.0, 0.0], 2.0), line(3.0)]);

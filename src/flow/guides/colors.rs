@@ -1,18 +1,32 @@
-//! An image's own colors, as a few inks and a choice among them for each node.
+//! The ink that a layer chooses at each node: from the palette, or from a few of an image's own colors.
 
 use glam::Vec3;
 
-use super::Raster;
+use super::{Raster, guide::Reading};
 use crate::{
     color::Rgb,
-    flow::{OwnColors, nodes::Nodes},
+    flow::OwnColors,
     geometry::Grid,
     noise::CHUNK_WIDTH,
     source::{Patch, Points, Sites, Source, TileValues},
 };
 
-/// With each node's shade, which is the number of its ink over 255.
-pub fn own_inks(source: &dyn Source, nodes: Nodes, z: f64, plan: OwnColors) -> (Raster, Vec<Rgb>) {
+pub struct Tints {
+    pub shades: Raster,
+    pub own_inks: Option<Vec<Rgb>>,
+}
+
+impl Tints {
+    pub fn new(reading: Reading, own_colors: Option<OwnColors>) -> Self {
+        own_colors.map_or_else(
+            || Self { shades: reading.raster().into_fractions(), own_inks: None },
+            |plan| own_inks(reading, plan),
+        )
+    }
+}
+
+/// Each node's shade is the number of its ink, over 255.
+fn own_inks(Reading { source, nodes, z }: Reading, plan: OwnColors) -> Tints {
     let colors = read(source, nodes.grid(z), plan);
     let mut clusters = vec![Cluster::of((0..colors.len() as u32).collect(), &colors)];
     while clusters.len() < plan.count {
@@ -25,7 +39,8 @@ pub fn own_inks(source: &dyn Source, nodes: Nodes, z: f64, plan: OwnColors) -> (
     for (number, cluster) in clusters.iter().enumerate() {
         cluster.nodes.iter().for_each(|&node| shades.values[node as usize] = number as f32 / 255.0);
     }
-    (shades, clusters.iter().map(|cluster| Rgb(cluster.mean.to_array().map(|level| (level + 0.5) as u8))).collect())
+    let inks = clusters.iter().map(|cluster| Rgb(cluster.mean.to_array().map(|level| (level + 0.5) as u8)));
+    Tints { shades, own_inks: Some(inks.collect()) }
 }
 
 fn read(source: &dyn Source, Grid { axes, z, region: whole }: Grid, plan: OwnColors) -> Vec<Vec3> {

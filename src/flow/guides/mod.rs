@@ -3,110 +3,30 @@
 mod colors;
 mod detour;
 mod distance;
+mod guide;
+mod obstacles;
 mod raster;
-
-use std::sync::Arc;
+mod tangents;
 
 use glam::DVec2;
 
 pub use detour::Detour;
 pub use raster::{Raster, read_grid};
 
-use super::{
-    FieldPlan, ObstaclesPlan, OwnColors,
-    nodes::{Nodes, affordable},
-};
-use crate::{
-    color::Rgb,
-    source::Source,
-    stack::{SourcePlan, Stack},
-    view::Moment,
-};
-
-/// In canvas units. A noise has no sharp corners to lose, and may have to be read at every step.
-const STILL_CELL: f64 = 1.5;
-const NOISE_CELL: f64 = 2.5;
+use super::{FieldPlan, ObstaclesPlan, OwnColors};
+use crate::{color::Rgb, view::Moment};
+use colors::Tints;
+use guide::{Guide, update};
+use obstacles::{Obstacles, Passage};
+use tangents::Tangents;
 
 #[derive(Clone, Default)]
 pub struct Guides {
-    obstacles: Option<Guide<(f64, f64, Nodes), Obstacles>>,
-    edges: Option<Guide<(), Edges>>,
+    obstacles: Option<Guide<Passage, Obstacles>>,
+    tangents: Option<Guide<(), Tangents>>,
     density: Option<Guide<(), Raster>>,
     thickness: Option<Guide<(), Raster>>,
     tints: Option<Guide<Option<OwnColors>, Tints>>,
-}
-
-/// What was made from a layer and from settings `P`.
-struct Guide<P, T> {
-    layer: SourcePlan,
-    stack: Option<Arc<Stack>>,
-    source: Arc<dyn Source>,
-    inputs: (P, Nodes, Option<Moment>),
-    made: Arc<T>,
-}
-
-impl<P: Copy, T> Clone for Guide<P, T> {
-    fn clone(&self) -> Self {
-        let Self { layer, stack, source, inputs, made } = self;
-        Self { layer: layer.clone(), stack: stack.clone(), source: source.clone(), inputs: *inputs, made: made.clone() }
-    }
-}
-
-struct Obstacles {
-    /// How far ink may reach from each node, at the least.
-    room: Raster,
-    detour: Option<Detour>,
-}
-
-/// A blurred layer, and the slope from which on its edges lead.
-pub struct Edges {
-    blurred: Raster,
-    telling_slope: f64,
-}
-
-struct Tints {
-    shades: Raster,
-    own_inks: Option<Vec<Rgb>>,
-}
-
-/// A layer on its grid, at one moment.
-struct Reading<'a> {
-    source: &'a dyn Source,
-    nodes: Nodes,
-    z: f64,
-}
-
-impl Reading<'_> {
-    fn raster(&self) -> Raster {
-        Raster { nodes: self.nodes, values: read_grid(self.source, &self.nodes.grid(self.z)) }
-    }
-}
-
-/// Says whether the guide has changed.
-fn update<P: Copy + PartialEq, T>(
-    guide: &mut Option<Guide<P, T>>,
-    wanted: Option<(&SourcePlan, P)>,
-    (field, moment): (&FieldPlan, Moment),
-    make: impl FnOnce(Reading, P) -> T,
-) -> bool {
-    let Some((layer, settings)) = wanted else { return guide.take().is_some() };
-    let has_noise = layer.in_use().any(|(_, layer)| layer.noise().is_some());
-    let cell = affordable(if has_noise { NOISE_CELL } else { STILL_CELL }, field.viewport);
-    let nodes = Nodes::new(field.viewport, cell, 0.0, false);
-    let inputs = (settings, nodes, has_noise.then_some(moment));
-    if guide.as_ref().is_some_and(|old| old.layer == *layer && old.inputs == inputs) {
-        return false;
-    }
-    let (source, stack) = match guide.take() {
-        Some(old) if old.layer == *layer => (old.source, old.stack),
-        old => {
-            let mut stack = old.and_then(|old| old.stack);
-            (layer.build_from(&mut stack), stack)
-        }
-    };
-    let made = make(Reading { source: &*source.clone().after(moment.seconds), nodes, z: moment.z }, settings);
-    *guide = Some(Guide { layer: layer.clone(), stack, source, inputs, made: Arc::new(made) });
-    true
 }
 
 impl Guides {
@@ -121,21 +41,20 @@ impl Guides {
         }
         update(&mut self.tints, plan.ink_from.as_ref().map(|layer| (layer, plan.own_colors)), now, Tints::new);
 
-        let obstacles = plan
-            .obstacles
-            .as_ref()
-            .map(|ObstaclesPlan { layer, clearance, berth }| (layer, (*clearance, *berth, field.steering_nodes())));
+        let obstacles = plan.obstacles.as_ref().map(|ObstaclesPlan { layer, clearance, berth }| {
+            (layer, Passage { clearance: *clearance, berth: *berth, steering: field.steering_nodes() })
+        });
         let follow = plan.follow.as_ref().map(|layer| (layer, ()));
         update(&mut self.obstacles, obstacles, now, |reading, settings| Obstacles::new(reading.raster(), settings))
-            | update(&mut self.edges, follow, now, |reading, ()| Edges::new(&reading.raster()))
+            | update(&mut self.tangents, follow, now, |reading, ()| Tangents::new(&reading.raster()))
     }
 
     pub(super) fn detour(&self) -> Option<&Detour> {
         self.obstacles.as_ref()?.made.detour.as_ref()
     }
 
-    pub(super) fn edges(&self) -> Option<&Edges> {
-        Some(&self.edges.as_ref()?.made)
+    pub(super) fn tangents(&self) -> Option<&Tangents> {
+        Some(&self.tangents.as_ref()?.made)
     }
 
     /// How far ink may reach from a place, by its nearest node.
@@ -172,48 +91,5 @@ impl Guides {
 
     pub(super) fn thickness_at(&self, place: DVec2) -> f64 {
         self.thickness().map_or(1.0, |thickness| thickness.at(place))
-    }
-}
-
-impl Obstacles {
-    fn new(mut room: Raster, (clearance, berth, steering): (f64, f64, Nodes)) -> Self {
-        /// A corner may reach this many cells beyond the last solid node.
-        const DOUBT: f32 = 1.5;
-        let cell = room.nodes.cell.x as f32;
-        distance::cells_to_solid(&mut room);
-        room.values.iter_mut().for_each(|value| *value = (*value - DOUBT) * cell - clearance as f32);
-
-        // Paths are led a little wide, so that the grid's own blur does not carry them in.
-        let depth = |node| (room.at(steering.place(node)) - 0.5 * steering.cell.x).min(2.0 * berth) as f32;
-        let detour = Detour::new(&Raster::from_fn(steering, depth).blurred(1), berth);
-        Self { room, detour }
-    }
-}
-
-impl Edges {
-    fn new(layer: &Raster) -> Self {
-        // The wide blur leads strokes where the narrow one finds no edge.
-        let [mut blurred, wide] =
-            [5.0, 20.0].map(|radius| layer.blurred((radius / layer.nodes.cell.x).ceil() as usize));
-        blurred.values.iter_mut().zip(wide.values).for_each(|(value, wide)| *value += 2.0 * wide);
-        let nodes = blurred.nodes;
-        let squares: f64 =
-            (0..nodes.count()).map(|node| nodes.slope_at_node(&blurred.values, node).length_squared()).sum();
-        Self { blurred, telling_slope: (0.3 * (squares / nodes.count() as f64).sqrt()).max(1e-6) }
-    }
-
-    /// Along the edges. Its length is near 1 on a clear one, and 0 where the layer is level.
-    pub fn tangent(&self, place: DVec2) -> DVec2 {
-        let slope = self.blurred.nodes.gradient(&self.blurred.values, place);
-        -slope.perp() * slope.length() / (slope.length_squared() + self.telling_slope.powi(2))
-    }
-}
-
-impl Tints {
-    #[expect(clippy::needless_pass_by_value, reason = "it is handed to `update`")]
-    fn new(reading: Reading, own_colors: Option<OwnColors>) -> Self {
-        let Some(plan) = own_colors else { return Self { shades: reading.raster().into_fractions(), own_inks: None } };
-        let (shades, inks) = colors::own_inks(reading.source, reading.nodes, reading.z, plan);
-        Self { shades, own_inks: Some(inks) }
     }
 }

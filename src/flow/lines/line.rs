@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec2};
 
 use crate::{
-    flow::{Field, LinesPlan, Shading, Stroke, brush},
+    flow::{Field, LinesPlan, Shading, Stroke, Widths, brush},
     geometry::{Axis, Grid, Size},
     hash::unit,
 };
@@ -53,6 +53,11 @@ impl Line {
         self.points.first() == self.points.last()
     }
 
+    /// Between its ends.
+    pub(super) fn width(&self, widths: &Widths, girth: f64, thickness: f64) -> f64 {
+        widths.body(girth, thickness) * if self.is_bold { 2.0 } else { 1.0 }
+    }
+
     pub(super) fn shade(&self, point: usize) -> f32 {
         self.shades[point.min(self.shades.len() - 1)]
     }
@@ -76,8 +81,8 @@ impl Line {
     pub(super) fn allowed_parts(mut self, field: &Field, plan: &LinesPlan) -> Vec<Self> {
         let guides = field.guides();
         let least_density = brush::least_density(self.key);
-        let boldness = if self.is_bold { 2.0 } else { 1.0 };
-        let reach = plan.widths.map_or(0.0, |widths| boldness * widths.body(widths.girth(self.key), 1.0) / 2.0);
+
+        let reach = plan.widths.map_or(0.0, |widths| self.width(&widths, widths.girth(self.key), 1.0) / 2.0);
         let is_allowed = |&place: &DVec2| {
             place.y > plan.margin - 1e-6 && guides.has_room(place, reach) && guides.density_at(place) > least_density
         };

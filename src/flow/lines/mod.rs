@@ -2,7 +2,7 @@
 
 mod contours;
 mod line;
-mod marks;
+mod occupancy;
 mod ribbon;
 mod ridges;
 mod streamlines;

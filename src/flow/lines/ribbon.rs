@@ -52,9 +52,8 @@ impl<'a> Ribbon<'a> {
         let points = &line.points;
         let brush = if line.is_closed() { Brush { taper: 0.0, ends: Ends::Square, blocks: 0, ..brush } } else { brush };
         let girth = brush.widths.girth(line.key);
-        let boldness = if line.is_bold { 2.0 } else { 1.0 };
-        let bodies =
-            points.iter().map(|&point| boldness * brush.widths.body(girth, guides.thickness_at(point))).collect();
+
+        let bodies = points.iter().map(|&point| line.width(&brush.widths, girth, guides.thickness_at(point))).collect();
 
         let mut alongs = vec![0.0];
         let mut normals = Vec::with_capacity(points.len());
@@ -77,9 +76,13 @@ impl<'a> Ribbon<'a> {
         self.alongs[self.alongs.len() - 1]
     }
 
+    pub fn key(&self) -> u32 {
+        self.line.key
+    }
+
     /// Its width where no layer thins it.
     pub fn full_width(&self) -> f64 {
-        self.brush.widths.body(self.girth, 1.0)
+        self.line.width(&self.brush.widths, self.girth, 1.0)
     }
 
     /// The point before a distance along it, and the fraction of the way to the next.
@@ -88,8 +91,8 @@ impl<'a> Ribbon<'a> {
         (point, ((along - self.alongs[point]) / (self.alongs[point + 1] - self.alongs[point]).max(1e-12)).min(1.0))
     }
 
-    /// In their order, and without the parts that are narrower than `least_width`.
-    pub fn pieces(&self, inks: &Inks, guides: &Guides, least_width: f64) -> Vec<(Span, Rgb)> {
+    /// In their order, and without the parts that are narrower than `least_width` at their distance along it.
+    pub fn pieces(&self, inks: &Inks, guides: &Guides, least_width: impl Fn(f64) -> f64) -> Vec<(Span, Rgb)> {
         let length = self.length();
         let (block, [at_start, at_end]) = self.brush.blocks(self.line.key, self.girth, length);
         let mut cuts = self.alongs.clone();
@@ -100,7 +103,7 @@ impl<'a> Ribbon<'a> {
         let mut pieces: Vec<(Span, Rgb)> = Vec::new();
         for &[from, to] in cuts.array_windows() {
             let (point, _) = self.locate(from.midpoint(to));
-            if self.bodies[point].max(self.bodies[point + 1]) < least_width {
+            if self.bodies[point].max(self.bodies[point + 1]) < least_width(from) {
                 continue;
             }
             let shade = self.brush.block_shade(self.line.key, self.girth, from.midpoint(to), length);
@@ -160,7 +163,7 @@ impl<'a> Ribbon<'a> {
     /// show through the seam. The outline's bands come first, and have no color.
     pub fn bands(&self, inks: &Inks, guides: &Guides, overlap: f64) -> Vec<(Vec<Station>, Option<Rgb>)> {
         const INVISIBLE: f64 = 0.02;
-        let pieces = self.pieces(inks, guides, INVISIBLE);
+        let pieces = self.pieces(inks, guides, |_| INVISIBLE.min(self.full_width() / 2.0));
         let outlines = self.outlined_spans(&pieces).into_iter().map(|span| (self.stations(span, 0.0), None));
         let mut bands: Vec<_> = outlines.collect();
         for ([from, to], color) in pieces {

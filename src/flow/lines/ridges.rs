@@ -43,7 +43,8 @@ impl Tracing for Ridges {
 impl Ridges {
     pub fn new(plan: LinesPlan, bounds: [DVec2; 2], range: [f64; 2], spacing: f64, rise: f64) -> Self {
         let extent = bounds[1] - bounds[0];
-        let rows = ((extent.y - rise) / spacing) as usize + 1;
+        // Peaks need room above the last row, but may take only half the height.
+        let rows = ((extent.y - rise.min(extent.y / 2.0)) / spacing) as usize + 1;
         Self { plan, bounds, range, spacing, rise, rows, next_row: 0, horizon: vec![f64::MAX; extent.x as usize + 2] }
     }
 

@@ -5,7 +5,7 @@ use glam::{DVec2, dvec2};
 
 use super::{
     line::{Line, Tracing, direction},
-    marks::{Marks, Near},
+    occupancy::{Near, Occupancy},
 };
 use crate::{
     flow::{Field, LinesPlan, StreamlinesPlan, brush},
@@ -40,7 +40,7 @@ pub struct Streamlines {
     is_uniform: bool,
     /// The top left and bottom right of the area that lines keep to.
     bounds: [DVec2; 2],
-    marks: Marks,
+    marks: Occupancy,
     /// For each line, its first mark and the place of that one among its points.
     starts: Vec<(u32, u32)>,
     growing: Growing,
@@ -99,7 +99,7 @@ impl Streamlines {
             distances,
             is_uniform: course.gap.is_none() && guides.density().is_none(),
             bounds,
-            marks: Marks::new(canvas, side),
+            marks: Occupancy::new(canvas, side),
             starts: Vec::new(),
             growing: Growing::default(),
             first_seeds,
@@ -160,12 +160,14 @@ impl Streamlines {
     fn scale(&self, field: &Field, girth: f64, place: DVec2) -> Option<f32> {
         let width = self.width(field, girth, place);
         let density = field.guides().density_at(place);
-        let is_allowed = self.is_in_bounds(place) && density >= SPARSEST && field.guides().has_room(place, width / 2.0);
+        // Evenly spaced lines keep only their middles within the margin.
+        let is_in_bounds = self.is_in_bounds(place, self.course.gap.map_or(0.0, |_| width / 2.0));
+        let is_allowed = is_in_bounds && density >= SPARSEST && field.guides().has_room(place, width / 2.0);
         is_allowed.then(|| (self.spacing(width) / (self.course.spacing * density)) as f32)
     }
 
-    fn is_in_bounds(&self, place: DVec2) -> bool {
-        (place.cmpge(self.bounds[0]) & place.cmple(self.bounds[1])).all()
+    fn is_in_bounds(&self, place: DVec2, reach: f64) -> bool {
+        (place.cmpge(self.bounds[0] + reach) & place.cmple(self.bounds[1] - reach)).all()
     }
 
     /// Of a mark of a finished line.
@@ -186,7 +188,7 @@ impl Streamlines {
         let is_blocked = |scale| {
             self.marks.any_near(seed, scale, radius, self.marks.len(), |near| self.is_too_near(lines, seed, near))
         };
-        if !self.is_in_bounds(seed) || is_blocked(1.0) {
+        if !self.is_in_bounds(seed, 0.0) || is_blocked(1.0) {
             return false;
         }
         let key = key.unwrap_or_else(|| {
@@ -219,12 +221,21 @@ impl Streamlines {
         points[..=self.growing.behind].reverse();
         self.starts.push(((self.marks.len() - points.len()) as u32, self.growing.behind as u32));
         // A ring that stopped short of itself would leave a crack across the tones.
-        let opening = points[0].distance(points[points.len() - 1]);
-        if self.distances == EVEN && opening < spacing + stride && 4.0 * opening < stride * points.len() as f64 {
+        if self.distances == EVEN && self.can_close(field, &points, spacing) {
             points.push(points[0]);
         }
         lines.push(Line::new(points, key, self.plan.shading, |middle| field.value(middle)));
         true
+    }
+
+    fn can_close(&self, field: &Field, points: &[DVec2], spacing: f64) -> bool {
+        let Growing { girth, stride, .. } = self.growing;
+        let [first, last] = [points[0], points[points.len() - 1]];
+        let strides = (first.distance(last) / stride).ceil();
+        let is_ring = first.distance(last) < spacing + stride && 4.0 * strides < points.len() as f64;
+        is_ring
+            && (0..strides as u32)
+                .all(|count| self.scale(field, girth, last.lerp(first, f64::from(count) / strides)).is_some())
     }
 
     /// Follows the field from the seed: forward or, with `sign` -1, backward.

@@ -78,7 +78,7 @@ fn contours_are_true_level_lines_that_close_or_end_on_the_margin() {
         let values: Vec<_> =
             line.points.iter().map(|point| sampler.at(point.x / 250.0 - 2.0, point.y / 250.0 - 1.0, 0.3)).collect();
         let level = (values[0] * 10.0).round() / 10.0;
-        values.iter().for_each(|&value| assert_close(value, level, 2e-4));
+        assert!(values.iter().all(|value| (value - level).abs() < 2e-4));
         assert!(line.is_closed() || is_on_margin(line.points[0]) && is_on_margin(line.points[line.points.len() - 1]));
         assert_eq!(line.is_bold, [-0.4, 0.1].contains(&level));
     }

@@ -139,7 +139,7 @@ fn strokes_follow_a_layers_edges() {
 #[test]
 fn tones_follow_a_layer_by_density_or_by_thickness() {
     for style in [
-        "flow.edges=wrap flow.steps=60 flow.particles=20000 flow.alpha=0.05",
+        "flow.edges=wrap flow.lifetime=500 flow.steps=60 flow.particles=20000 flow.alpha=0.05",
         "flow.style=lines flow.spacing=4 flow.margin=0",
     ] {
         for key in ["density", "thickness"] {
@@ -218,4 +218,13 @@ fn a_name_that_points_nowhere_is_refused_and_a_force_is_added_by_its_kind() {
     assert!(scene.set("forces.1.radius", "50").unwrap_err().to_string().contains("forces.1.kind adds"));
     assert!(scene.to_toml().ends_with("[[forces]]\nkind = \"vortex\"\nstrength = -3.0\n"));
     assert!(Scene::from_toml(&"[[forces]]\n".repeat(17)).unwrap_err().to_string().contains("the limit is 16"));
+}
+
+#[test]
+fn no_particle_circles_for_ever_where_a_vortex_meets_an_attractor() {
+    let forces =
+        "forces.0.kind=attract forces.0.strength=3 forces.0.radius=900 forces.1.kind=vortex forces.1.strength=20";
+    let mut flow = Flow::new(&flow(&format!("flow.particles=500 {forces}"))).unwrap();
+    (0..3000).for_each(|_| flow.step());
+    assert!(flow.places().any(|place| DVec2::from(place).distance(MIDDLE) > 330.0));
 }

@@ -2,12 +2,15 @@
 //!
 //! Most octaves are smooth at the scale of a pixel. A picture is cut into small pieces. In each, an octave is read on
 //! the coarsest lattice of pixels that it proves smooth on, and interpolated. Only the finest are read at every pixel.
+//! Most warped textures have a quicker way yet, in [`slice`].
 
 mod nodes;
+mod slice;
 
 use std::cell::Cell;
 
 use nodes::{COLUMNS, MOST_ROWS, Nodes, ROWS_PER_BLOCK, STEPS};
+use slice::Slice;
 
 use super::{Fractal, Noise, Octave, PointBlock, Shape};
 use crate::{
@@ -49,6 +52,7 @@ struct Scratch {
     band_pushes: Vec<Vec<f32>>,
     values: Vec<f32>,
     nodes: [Nodes; STEPS.len()],
+    slice: Slice,
 }
 
 impl Noise {
@@ -58,6 +62,23 @@ impl Noise {
             static SCRATCH: Cell<Scratch> = Cell::default();
         }
         let mut scratch = SCRATCH.take();
+        if sheet.grid.is_some_and(|grid| self.draft_slice(&grid, tolerance, &mut scratch.slice, out, stride)) {
+            self.shape_rows(sheet, out, stride);
+        } else {
+            self.draft_pieces(sheet, tolerance, &mut scratch, out, stride);
+        }
+        SCRATCH.set(scratch);
+    }
+
+    fn shape_rows(&self, sheet: &Sheet, out: &mut [f32], stride: usize) {
+        let mut block = PointBlock::default();
+        for row in (0..sheet.size.height).filter(|_| self.is_shaped()) {
+            (sheet.load_row)(row, &mut block);
+            self.shape(&block, &mut out[row * stride..][..sheet.size.width]);
+        }
+    }
+
+    fn draft_pieces(&self, sheet: &Sheet, tolerance: Tolerance, scratch: &mut Scratch, out: &mut [f32], stride: usize) {
         let whole = sheet.size.whole();
         let rows = whole.height.div_ceil(whole.height.div_ceil(MOST_ROWS));
         for band in (0..whole.height).step_by(rows).map(|top| whole.rows(top, rows)) {
@@ -68,14 +89,13 @@ impl Noise {
                 scratch.values.clear();
                 scratch.values.resize(COLUMNS * piece.height, 0.0);
                 if (sheet.is_needed)(piece) {
-                    self.draft_piece(number, piece.size(), tolerance, &mut scratch);
+                    self.draft_piece(number, piece.size(), tolerance, scratch);
                 }
                 for (row, values) in (piece.top as usize..).zip(scratch.values.chunks(COLUMNS)) {
                     out[row * stride + left..][..piece.width].copy_from_slice(&values[..piece.width]);
                 }
             }
         }
-        SCRATCH.set(scratch);
     }
 
     /// On a grid the warp has a kernel of its own, which is quicker than any draft of it.
@@ -89,7 +109,7 @@ impl Noise {
     }
 
     fn draft_piece(&self, number: usize, size: Size, tolerance: Tolerance, scratch: &mut Scratch) {
-        let Scratch { pieces, warped, band_pushes, values, nodes } = scratch;
+        let Scratch { pieces, warped, band_pushes, values, nodes, .. } = scratch;
         let points = &pieces[number][..size.height.div_ceil(ROWS_PER_BLOCK)];
         let tolerance = Tolerance { value: tolerance.value / self.steepness_of_shaping(), ..tolerance };
         if self.warp_noises.is_empty() {

@@ -51,25 +51,14 @@ struct Chunk<'a> {
 impl Noise {
     /// Fills `out`, whose rows are `stride` apart.
     pub fn fill_grid(&self, grid: &Grid, out: &mut [f32], stride: usize) {
-        thread_local! {
-            static SCRATCH: RefCell<GridScratch> = RefCell::default();
-        }
-        SCRATCH.with_borrow_mut(|scratch| self.fill_chunks(grid, out, stride, scratch));
+        for_each_chunk(grid, out, stride, |chunk, out, scratch| self.fill_chunk(chunk, out, stride, scratch));
     }
 
-    fn fill_chunks(&self, grid: &Grid, out: &mut [f32], stride: usize, scratch: &mut GridScratch) {
-        let Grid { axes, z, region } = *grid;
-        for top in (0..region.height).step_by(BAND_ROWS) {
-            for left in (0..region.width).step_by(CHUNK_WIDTH) {
-                let region = region.rows(top, BAND_ROWS).columns(left, CHUNK_WIDTH);
-                let mut columns = [[0.0; LANES]; CHUNK_VECTORS];
-                vectorized!(_simd => for (index, x) in columns.as_flattened_mut().iter_mut().enumerate() {
-                    *x = axes[0].at((region.left as i32 + index as i32).into());
-                });
-                let chunk = Chunk { region, columns: &columns, y: &axes[1], z };
-                self.fill_chunk(&chunk, &mut out[top * stride + left..], stride, scratch);
-            }
-        }
+    /// The octaves alone, with no warp and no shaping. Its basis must blend corners.
+    pub(super) fn sum_grid(&self, grid: &Grid, out: &mut [f32], stride: usize) {
+        for_each_chunk(grid, out, stride, |chunk, out, GridScratch { plans: [plan, ..], profiles, .. }| {
+            self.sum_chunk(chunk, plan, profiles, out, stride);
+        });
     }
 
     fn fill_chunk(&self, chunk: &Chunk, out: &mut [f32], stride: usize, scratch: &mut GridScratch) {
@@ -122,5 +111,23 @@ impl Noise {
         plan.update(self, chunk);
         profiles::build(self, chunk, plan, profiles);
         Product { noise: self, plan, profiles, width: chunk.region.width, stride }.write(out);
+    }
+}
+
+fn for_each_chunk(grid: &Grid, out: &mut [f32], stride: usize, fill: impl Fn(&Chunk, &mut [f32], &mut GridScratch)) {
+    thread_local! {
+        static SCRATCH: RefCell<GridScratch> = RefCell::default();
+    }
+    let Grid { axes, z, region } = *grid;
+    for top in (0..region.height).step_by(BAND_ROWS) {
+        for left in (0..region.width).step_by(CHUNK_WIDTH) {
+            let region = region.rows(top, BAND_ROWS).columns(left, CHUNK_WIDTH);
+            let mut columns = [[0.0; LANES]; CHUNK_VECTORS];
+            vectorized!(_simd => for (index, x) in columns.as_flattened_mut().iter_mut().enumerate() {
+                *x = axes[0].at((region.left as i32 + index as i32).into());
+            });
+            let chunk = Chunk { region, columns: &columns, y: &axes[1], z };
+            SCRATCH.with_borrow_mut(|scratch| fill(&chunk, &mut out[top * stride + left..], scratch));
+        }
     }
 }

@@ -158,6 +158,7 @@ fn sum_octaves<S: Simd, const WHOLE: bool>(
     let mut values = sums;
     let mut places = [[Places { cells: Words::splat(simd, 0), fraction: splat(simd, 0.0) }; 3]; BLOCK_VECTORS];
     let mut gradients = [Words::splat(simd, 0); BLOCK_VECTORS];
+    let mut hashes = [[Words::splat(simd, 0); 2]; BLOCK_VECTORS];
     let places = &mut places[..vectors];
     let gradients = &mut gradients[..vectors];
 
@@ -167,7 +168,7 @@ fn sum_octaves<S: Simd, const WHOLE: bool>(
             WholeOctave { noise, lattice: &lattice, doubled: &doubled, points, reach }.fill(
                 octave,
                 places,
-                gradients,
+                &mut hashes,
                 &mut values,
             );
         } else if basis == Basis::Simplex {

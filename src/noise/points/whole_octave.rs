@@ -26,13 +26,13 @@ pub struct WholeOctave<'a, S: Simd, const VECTORS: usize> {
 }
 
 impl<S: Simd, const VECTORS: usize> WholeOctave<'_, S, VECTORS> {
-    /// `places` and `gradients` are room to work in, for as many vectors as are wanted.
+    /// `places` and `hashes` are room to work in, for as many vectors as are wanted.
     #[inline(always)]
     pub fn fill(
         &self,
         octave: &Octave,
         places: &mut [[Places<S>; 3]],
-        gradients: &mut [Words<S>],
+        hashes: &mut [[Words<S>; 2]],
         values: &mut [Lanes],
     ) {
         let simd = self.lattice.gradients[0].simd;
@@ -48,24 +48,15 @@ impl<S: Simd, const VECTORS: usize> WholeOctave<'_, S, VECTORS> {
                     value.store(worley(self.lattice.plain.salt, settings.worley, &keys, place));
                 }
             } else if settings.basis == Basis::Value {
-                for (place, value) in each {
-                    value.store(value_cell(
-                        wrapping.neighbors(self.lattice, place).corner_hashes(self.lattice, 0),
-                        place,
-                    ));
+                self.hash(&wrapping, 0, places, hashes);
+                for ((place, value), &hashes) in each.zip(&*hashes) {
+                    value.store(value_cell(hashes, place));
                 }
             } else {
                 let numbers = &self.lattice.plain.gradient_numbers;
-                for (vector, place) in places.iter().enumerate() {
-                    if vector > 0 && have_same_cells(place, &places[vector - 1]) {
-                        gradients[vector] = gradients[vector - 1];
-                        continue;
-                    }
-                    let [near, far] =
-                        wrapping.neighbors(self.lattice, place).corner_hashes(self.lattice, SIMPLEX_FLIPS[layer]);
-                    gradients[vector] = look_up_nibbles(numbers, near) | look_up_nibbles(numbers, far) << 4;
-                }
-                for ((place, value), &gradients) in each.zip(&*gradients) {
+                self.hash(&wrapping, SIMPLEX_FLIPS[layer], places, hashes);
+                for ((place, value), &[near, far]) in each.zip(&*hashes) {
+                    let gradients = look_up_nibbles(numbers, near) | look_up_nibbles(numbers, far) << 4;
                     let earlier = if layer == 0 { splat(simd, 0.0) } else { value.load(simd) };
                     value.store(if is_simplex {
                         earlier + simplex_layer(self.doubled, gradients, place)
@@ -74,6 +65,21 @@ impl<S: Simd, const VECTORS: usize> WholeOctave<'_, S, VECTORS> {
                     });
                 }
             }
+        }
+    }
+
+    /// Of each cell's near and far layer. In a picture, a vector often has the cells of the one before it.
+    #[inline(always)]
+    fn hash(&self, wrapping: &Wrapping, flip: u32, places: &[[Places<S>; 3]], hashes: &mut [[Words<S>; 2]]) {
+        let salts = wrapping.untwisted_salts(self.lattice.plain);
+        for (vector, place) in places.iter().enumerate() {
+            hashes[vector] = if vector > 0 && have_same_cells(place, &places[vector - 1]) {
+                hashes[vector - 1]
+            } else if let Some(salts) = salts {
+                wrapping.untwisted_hashes(salts, place, flip)
+            } else {
+                wrapping.neighbors(self.lattice, place).corner_hashes(self.lattice, flip)
+            };
         }
     }
 

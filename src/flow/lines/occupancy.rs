@@ -1,4 +1,4 @@
-//! The points of all streamlines, sorted by place so that the near ones are quick to find.
+//! A mark for each point of each streamline, sorted by place so that the near ones are quick to find.
 //!
 //! Each claims some room, which is its `scale` times the least that any does.
 
@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2};
 /// An f32 is within a thousandth of a canvas unit, on the tallest canvas.
 const DOUBT: f32 = 0.004;
 
-pub struct Marks {
+pub struct Occupancy {
     canvas: DVec2,
     side: f64,
     /// Those of level `n` hold the marks with scales up to 2^n, in squares that are as much larger.
@@ -36,7 +36,7 @@ pub struct Near {
     pub is_sure: bool,
 }
 
-impl Marks {
+impl Occupancy {
     /// `side` is that of the smallest squares.
     pub fn new(canvas: DVec2, side: f64) -> Self {
         Self { canvas, side, levels: Vec::new(), earlier: Vec::new(), rough_places: Vec::new(), scales: Vec::new() }
