@@ -148,7 +148,8 @@ fn every_line_style_looks_the_same_as_an_svg_as_a_pdf_and_hatched() {
             printed(folder.command("rsvg-convert", &convert).output().unwrap());
         }
         printed(folder.command("pdftocairo", "-png -singlefile -r 144 a.pdf pdf").output().unwrap());
-        for (name, tolerance) in [("a.png", 1.5), ("pdf.png", 1.5), ("hatched.png", 4.0)] {
+        // A pen draws an outline in whole passes.
+        for (name, tolerance) in [("a.png", 1.0), ("pdf.png", 1.0), ("hatched.png", 5.0)] {
             let difference = mean_difference(&shrunk(&folder, "ours.png"), &shrunk(&folder, name));
             assert!(difference < tolerance, "{preset} as {name}: {difference}");
         }
@@ -165,7 +166,7 @@ fn a_pdf_has_its_bleed_beyond_its_trim() {
     let boxes = printed(folder.command("pdfinfo", "-box a.pdf").output().unwrap());
     let boxes = boxes.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(boxes.contains("BleedBox: 0.00 0.00 672.00 472.00 TrimBox: 36.00 36.00 636.00 436.00"), "{boxes}");
-    printed(folder.command("pdftocairo", "-png -singlefile -r 144 a.pdf pdf").output().unwrap());
+    printed(folder.command("pdftocairo", "-png -singlefile -r 144 -W 1344 -H 944 a.pdf pdf").output().unwrap());
     assert!(mean_difference(&shrunk(&folder, "ours.png"), &shrunk(&folder, "pdf.png")) < 2.0);
 }
 
@@ -187,6 +188,6 @@ fn vpype_reads_every_plot_with_its_pens_and_little_travel() {
         assert_eq!(total("Path count:"), svg.matches("<path ").count() as f64, "{preset}");
         assert!(total("Pen-up length:") < 0.7 * total("Length:"), "{preset}");
         // A4, in pixels of 1/96 inch.
-        assert!(report.contains("Page size: (1122.5"), "{report}");
+        assert!(report.contains("page size: (1122.5"), "{report}");
     }
 }

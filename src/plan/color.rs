@@ -66,8 +66,9 @@ impl ColorPlan {
         const FRACTION: f64 = 1.0 / 1000.0;
         let (span, keeps_slopes) = match self {
             Self::Texture(TextureColors { settings, .. }) => {
-                let lines = 1 + settings.contours + settings.bands;
-                ((settings.range[1] - settings.range[0]).abs() / (lines as f64).sqrt(), settings.relief > 0.0)
+                // A line moves by the error, and is a sharp edge on both its sides.
+                let sharpness = ((1 + settings.bands) as f64).sqrt() + settings.contours as f64;
+                ((settings.range[1] - settings.range[0]).abs() / sharpness, settings.relief > 0.0)
             }
             Self::Planet(PlanetColors { settings, .. }) => {
                 (settings.peaks.min(settings.depths) / ((1 + settings.bands) as f64).sqrt(), settings.relief > 0.0)
