@@ -42,3 +42,23 @@ fn no_kernel_takes_many_more_instructions_than_it_did() {
     }
     assert_eq!(over, [""; 0]);
 }
+
+/// The same for one step of one particle.
+#[test]
+#[ignore = "needs valgrind, and x86-64 with AVX2"]
+fn no_step_takes_many_more_instructions_than_it_did() {
+    let folder = Folder::new();
+    let steered = "--set layers.a.kind=box --set layers.a.blend=none --set flow.avoid=a --set forces.0.kind=vortex";
+    for (settings, limit) in [
+        ("--set flow.field=angle", 1550.0),
+        ("--set flow.field=curl", 1700.0),
+        (steered, 1600.0),
+        ("--set flow.taper=1 --set flow.variety=2", 2100.0),
+    ] {
+        let scene = format!("--set mode=flow --set flow.particles=2000 --size 256x144 {settings} -o a.tga");
+        let [few, many] = [10, 60].map(|steps| instructions(&folder, &format!("{scene} --set flow.steps={steps}")));
+        let per_step = (many - few) / (50.0 * 2000.0);
+        println!("{per_step:>6.0} of {limit}: {settings}");
+        assert!(per_step < limit, "{settings}");
+    }
+}

@@ -108,7 +108,7 @@ impl Field {
     fn find_headings<S: Simd>(&mut self, simd: S) {
         let turns = self.plan.turns as f32;
         let rotation = (self.plan.rotation / 360.0) as f32;
-        for (values, headings) in self.values.chunks(LANES).zip(self.noise.grids[0].chunks_mut(LANES)) {
+        for (values, headings) in self.values.chunks(LANES).zip(self.noise.numbers.chunks_mut(LANES)) {
             let mut values = load(simd, values);
             if let Some(equalizer) = &self.equalizer {
                 values = equalizer.ranks(values);
@@ -120,7 +120,7 @@ impl Field {
     /// One gain brings the whole field to the set speed: scaling point by point would make it diverge.
     #[inline(always)]
     fn find_stream<S: Simd>(&mut self, simd: S) {
-        self.noise.grids[0].copy_from_slice(&self.values);
+        self.noise.numbers.copy_from_slice(&self.values);
         self.noise.gain = 1.0;
         let mut squares = splat(simd, 0.0);
         for [x, y] in &self.probes {

@@ -148,6 +148,12 @@ impl InkLayer {
         });
     }
 
+    /// Each wave of lines lies somewhere else, so room that was kept for all of them would add up.
+    pub fn free_bins(&mut self) {
+        self.bins.clear();
+        self.bins_in_use = 0;
+    }
+
     /// In their order.
     pub fn fill(&mut self, polygons: &[Polygon], abort: Abort) {
         const ROWS: usize = 32;

@@ -1,10 +1,12 @@
 //! A grid of nodes over the canvas, and the values between them.
 
+use std::ops::{Add, Mul};
+
 use glam::{DVec2, dvec2};
 
 use crate::{
     geometry::{Axis, Grid, Size, Viewport},
-    simd::{Floats, Simd, SimdBase, SimdFloat, Words, gather, lerp, one_minus, words_from},
+    simd::{Floats, LANES, Simd, SimdBase, SimdFloat, Words, gather, lerp, one_minus, split_fours, words_from},
 };
 
 /// A canvas with more square units than this gets no more nodes for its layers.
@@ -22,7 +24,7 @@ pub struct Nodes {
 }
 
 /// Sixteen places among the nodes.
-pub struct Cells<S: Simd> {
+struct Cells<S: Simd> {
     first_node: Words<S>,
     fraction: [Floats<S>; 2],
 }
@@ -96,8 +98,13 @@ impl Nodes {
     }
 
     pub fn bilinear(&self, values: &[f32], place: DVec2) -> f64 {
+        self.blend(place, |node| f64::from(values[node]))
+    }
+
+    /// Bilinearly, between what `at_node` gives.
+    pub fn blend<T: Add<Output = T> + Mul<f64, Output = T>>(&self, place: DVec2, at_node: impl Fn(usize) -> T) -> T {
         let (first, DVec2 { x: u, y: v }) = self.locate(place, 0.0);
-        let along = |first: usize| f64::from(values[first]) * (1.0 - u) + f64::from(values[first + 1]) * u;
+        let along = |first: usize| at_node(first) * (1.0 - u) + at_node(first + 1) * u;
         along(first) * (1.0 - v) + along(first + self.size.width) * v
     }
 
@@ -118,7 +125,7 @@ impl Nodes {
 /// The same, sixteen places at a time.
 impl Nodes {
     #[inline(always)]
-    pub fn locate_wide<S: Simd>(&self, place: [Floats<S>; 2], back: f64) -> Cells<S> {
+    fn locate_wide<S: Simd>(&self, place: [Floats<S>; 2], back: f64) -> Cells<S> {
         let mut cells = place;
         let mut fraction = place;
         for (axis, count) in [self.size.width, self.size.height].into_iter().enumerate() {
@@ -142,14 +149,28 @@ impl Nodes {
 
     #[inline(always)]
     pub fn bilinear_wide<S: Simd>(&self, values: &[f32], place: [Floats<S>; 2]) -> Floats<S> {
-        self.bilinear_in(values, &self.locate_wide(place, 0.0))
-    }
-
-    #[inline(always)]
-    pub fn bilinear_in<S: Simd>(&self, values: &[f32], cells: &Cells<S>) -> Floats<S> {
+        let cells = &self.locate_wide(place, 0.0);
         let top = lerp(self.node(values, cells, [0, 0]), self.node(values, cells, [1, 0]), cells.fraction[0]);
         let bottom = lerp(self.node(values, cells, [0, 1]), self.node(values, cells, [1, 1]), cells.fraction[0]);
         lerp(top, bottom, cells.fraction[1])
+    }
+
+    /// For two values at each node, side by side. One load then fetches those of two nodes.
+    #[inline(always)]
+    pub fn bilinear_pairs<S: Simd>(&self, pairs: &[f32], place: [Floats<S>; 2]) -> [Floats<S>; 2] {
+        let Cells { first_node, fraction: [u, v] } = self.locate_wide(place, 0.0);
+        let mut rows = [[[0.0; 4]; LANES]; 2];
+        for (lane, first) in first_node.to_array().into_iter().enumerate() {
+            for row in 0..2 {
+                rows[row][lane].copy_from_slice(&pairs[2 * (first as usize + row * self.size.width)..][..4]);
+            }
+        }
+        let top = split_fours(u.simd, rows[0].as_flattened());
+        let bottom = split_fours(u.simd, rows[1].as_flattened());
+        [
+            lerp(lerp(top[0], top[2], u), lerp(bottom[0], bottom[2], u), v),
+            lerp(lerp(top[1], top[3], u), lerp(bottom[1], bottom[3], u), v),
+        ]
     }
 
     /// The B-spline's value, and its change across a cell along x and along y.

@@ -98,7 +98,7 @@ impl Particles {
     }
 
     /// Takes one step, and lays its strokes on `ink`. Every pixel gets them in the order of the
-    /// particles, so the number of threads changes nothing.
+    /// particles, so the number of threads changes nothing. After an `abort` they are of no further use.
     pub fn step(&mut self, mut ink: Option<&mut InkLayer>, abort: Abort) {
         let stepper =
             Stepper { field: &self.field, plan: self.plan, spawn_area: SpawnArea::new(&self.field), step: self.step };
@@ -106,7 +106,7 @@ impl Particles {
         let wave_batches =
             ink.as_ref().map_or(usize::MAX, |ink| ink.strokes_per_wave().div_ceil(LANES)).min(self.batches.len());
         let task_batches = wave_batches.div_ceil(4 * rayon::current_num_threads()).max(LEAST_BATCHES);
-        for (wave, batches) in self.batches.chunks_mut(wave_batches).enumerate() {
+        for (wave, batches) in self.batches.chunks_mut(wave_batches).enumerate().take_while(|_| !abort()) {
             let tasks = batches.par_chunks_mut(task_batches).enumerate();
             let first = |task: usize| wave * wave_batches + task * task_batches;
             if let Some(ink) = &mut ink {

@@ -72,21 +72,20 @@ impl Steering {
 
     /// Makes its velocities from those of the noise.
     pub fn apply(&mut self, noise: &Velocities) {
-        let Velocities { quantity, grids: [first, second], .. } = &mut self.velocities;
-        let tasks = self.batches.par_chunks(TASK_BATCHES).zip(first.par_chunks_mut(TASK_BATCHES * LANES));
-        if *quantity == Quantity::Stream {
-            tasks.for_each(|(batches, streams)| {
-                vectorized!(simd => for (batch, streams) in batches.iter().zip(streams.chunks_mut(LANES)) {
-                    store(batch.stream(simd, noise).to_array(), streams);
-                });
-            });
-            return;
-        }
-        tasks.zip(second.par_chunks_mut(TASK_BATCHES * LANES)).for_each(|((batches, xs), ys)| {
-            vectorized!(simd => for (number, batch) in batches.iter().enumerate() {
+        let quantity = self.velocities.quantity;
+        let per_batch = quantity.numbers() * LANES;
+        let tasks = self.velocities.numbers.par_chunks_mut(TASK_BATCHES * per_batch);
+        tasks.zip(self.batches.par_chunks(TASK_BATCHES)).for_each(|(numbers, batches)| {
+            vectorized!(simd => for (out, batch) in numbers.chunks_mut(per_batch).zip(batches) {
+                if quantity == Quantity::Stream {
+                    store(batch.stream(simd, noise).to_array(), out);
+                    continue;
+                }
                 let [x, y] = batch.velocity(simd, noise);
-                store(x.to_array(), &mut xs[number * LANES..]);
-                store(y.to_array(), &mut ys[number * LANES..]);
+                let (first, second) = x.interleave(y);
+                for (out, pairs) in out.chunks_mut(LANES).zip([first, second]) {
+                    store(pairs.to_array(), out);
+                }
             });
         });
     }
@@ -96,7 +95,7 @@ impl Batch {
     #[inline(always)]
     fn stream<S: Simd>(&self, simd: S, noise: &Velocities) -> Floats<S> {
         let read_at = [self.read_at[0].load(simd), self.read_at[1].load(simd)];
-        noise.nodes.spline_wide(&noise.grids[0], read_at)[0].mul_add(noise.gain as f32, self.added_stream.load(simd))
+        noise.nodes.spline_wide(&noise.numbers, read_at)[0].mul_add(noise.gain as f32, self.added_stream.load(simd))
     }
 
     /// The detour changes only its heading.

@@ -42,4 +42,5 @@ fn stroke(lines: &[Line], layer: &mut InkLayer, abort: Abort) {
         bins.add(&strokes);
     });
     layer.draw_bins(abort);
+    layer.free_bins();
 }
