@@ -336,3 +336,15 @@ fn an_image_becomes_a_layer_that_is_sampled_mapped_and_carried_by_a_png() {
     assert!(complaint(folder.run("scene b.png", "")).contains("no scene in it"));
     assert!(complaint(folder.run("sample a.png --layer den", "")).contains("there are noise, dem, height and land"));
 }
+
+#[test]
+fn fat_lines_stay_strokes_in_an_svg_however_they_turn_unless_they_are_snapped() {
+    let folder = Folder::new();
+    let has_fills = |more: &str| {
+        let hairpins =
+            "--set view.span=30 --set flow.field=curl --set flow.cell=2 --set flow.width=3 --set flow.spacing=8";
+        folder.succeeds(&format!("render --preset ribbons {hairpins} {more} -o a.svg"));
+        String::from_utf8(folder.read("a.svg")).unwrap().contains(" Z")
+    };
+    assert!(!has_fills("--set flow.directions=0") && has_fills("--set flow.directions=4"));
+}

@@ -128,7 +128,9 @@ impl Drawing {
             let Some(width) = self.pen_width else {
                 for (stations, color) in ribbon.bands(&inks, guides, OVERLAP) {
                     let depth = if color.is_some() { Depth::Ink } else { Depth::Outline };
-                    let filled = self.layer(depth, color.unwrap_or(inks.0[Inks::OUTLINE])).add_band(&stations);
+                    let filled = self
+                        .layer(depth, color.unwrap_or(inks.0[Inks::OUTLINE]))
+                        .add_band(&stations, flow.field.directions > 0);
                     allowance = allowance.checked_sub(filled).ok_or_else(too_fine)?;
                 }
                 continue;
@@ -185,11 +187,11 @@ fn too_fine() -> Error {
 impl Layer {
     /// One that has the same width all along is a plain stroke, unless it is fat and has corners.
     /// Gives the count of the points that it has filled between.
-    fn add_band(&mut self, stations: &[Station]) -> usize {
+    fn add_band(&mut self, stations: &[Station], is_snapped: bool) -> usize {
         let half_width = stations[0].half_width;
-        let is_even =
-            |station: &Station| station.half_width == half_width && (half_width < 1.0 || station.miter.length() < 1.1);
-        if stations.iter().all(is_even) {
+        let has_corners =
+            is_snapped && half_width >= 1.0 && stations.iter().any(|station| station.miter.length() > 1.01);
+        if !has_corners && stations.iter().all(|station| station.half_width == half_width) {
             let path: Path = stations.iter().map(|station| station.place).collect();
             self.strokes.push(Polyline { path: simplified(&path, TOLERANCE), width: 2.0 * half_width });
             return 0;
