@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use crate::{
     error::{Error, Result},
     flow::{Field, Particles},
-    plan::{self, Plan},
+    plan::{self, Plan, Prompter, Script},
     planet::Place,
     render::{Alpha, Renderer},
     scene::{Map, Mode, Named, Scene},
@@ -47,6 +47,7 @@ impl Sampler {
     /// If the scene's values don't go together, or it has no such layer.
     pub fn of_layer(scene: &Scene, name: &str) -> Result<Self> {
         scene.check()?;
+        let scene = &*scene.posed(scene.shown_step());
         let moment = scene.timeline().at(scene.shown_step());
         let source = plan::source::of(scene, scene.output(name)?, false).build().after(moment.seconds);
         Ok(Self { source, z: moment.z, radius: scene.planet.stretch })
@@ -91,7 +92,10 @@ impl Sampler {
 /// assert_eq!(flow.places().count(), 4000);
 /// # Ok::<(), noisefield::Error>(())
 /// ```
-pub struct Flow(Particles);
+pub struct Flow {
+    particles: Particles,
+    prompter: Option<Prompter>,
+}
 
 impl Flow {
     /// The particles at the start of a drawing or, for fading trails, at the scene's playhead,
@@ -106,33 +110,38 @@ impl Flow {
         let trails = plan::flow::trails(&scene);
         let now = if trails.is_stream() { scene.shown_step() as i64 } else { 0 };
         let start = trails.earliest_cause(now);
+        let first = scene.posed(start as f64);
         let field =
-            Field::new(plan::source::of(&scene, Named::Height, false).build(), plan::flow::field(&scene), start);
-        let mut flow = Self(Particles::new(field, trails, start));
+            Field::new(plan::source::of(&first, Named::Height, false).build(), plan::flow::field(&first), start);
+        let particles = Particles::new(field, plan::flow::trails(&first), start);
+        let mut flow = Self { particles, prompter: Script::of(&scene).map(Prompter::new) };
         (start..now).for_each(|_| flow.step());
         Ok(flow)
     }
 
     /// Moves every particle by one step.
     pub fn step(&mut self) {
-        self.0.step(None, &|| false);
+        self.particles.step(None, &|| false);
+        if let Some(prompter) = &mut self.prompter {
+            prompter.prompt(&mut self.particles);
+        }
     }
 
     /// Where the particles are, always in the same order. A margin has particles of its own, beyond the canvas.
     pub fn places(&self) -> impl Iterator<Item = [f64; 2]> {
-        self.0.places().map(Into::into)
+        self.particles.places().map(Into::into)
     }
 
     /// Where the next step would take a particle from `place`, edges aside.
     #[must_use]
     pub fn moved(&self, place: [f64; 2]) -> [f64; 2] {
-        self.0.field().moved(place.into()).into()
+        self.particles.field().moved(place.into()).into()
     }
 }
 
 impl fmt::Debug for Flow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Flow").field("step", &self.0.next_step()).finish_non_exhaustive()
+        f.debug_struct("Flow").field("step", &self.particles.next_step()).finish_non_exhaustive()
     }
 }
 
@@ -165,7 +174,7 @@ impl Picture {
 
 impl Scene {
     /// Renders the scene at its canvas's size: its normals if `export.map` asks for them, and else its
-    /// colors. [`Self::render_values`] gives heights, and an [`Export`](crate::Export) can be cancelled.
+    /// colors. [`Self::render_values`] gives heights, and an [`Export`](crate::Export) can be cancelled, or be of a series.
     ///
     /// # Errors
     /// If the scene's values don't go together, or it has more pixels than 8192 by 8192. An

@@ -9,7 +9,7 @@ use crate::{
     flow::Force,
     media::{Image, Outline},
     param::{NOISE_VALUE, Range, Rule, Value, WEIGHT, path},
-    scene::Map,
+    scene::{Ease, Map, Track},
     simd,
     stack::Layer,
 };
@@ -101,6 +101,10 @@ fn random_value(rule: Rule, rng: &mut impl RngExt) -> Value {
         Rule::Name => Value::Text(["", "", "", "", "noise", "below"].choose(rng).unwrap().to_string()),
         Rule::Text => Value::Text(["", "a", "Two\n\"lines\" \\"].choose(rng).unwrap().to_string()),
         Rule::Weights => Value::Numbers((0..rng.random_range(0..4)).map(|_| random_number(WEIGHT, rng)).collect()),
+        Rule::Grid => [[0.0; 2], [3.0, 2.0]].choose(rng).copied().unwrap().into(),
+        Rule::Variations => Value::Texts(vec!["noise.seed=1..3".into(); rng.random_range(0..2)]),
+        Rule::Picks => Value::Numbers(vec![1.0; rng.random_range(0..2)]),
+        Rule::Stops => unreachable!("they depend on their key"),
         Rule::Curve => Curve::through(
             (0..rng.random_range(0..5)).map(|_| [(); 2].map(|()| random_number(NOISE_VALUE, rng))).collect(),
         )
@@ -146,5 +150,11 @@ pub fn random_scene(rng: &mut impl RngExt) -> Scene {
     }
     scene.export.set_map(*Map::ALL.choose(rng).unwrap());
     scene.set_changed_texts();
+    let keys = path::keys(&scene);
+    for key in keys.sample(rng, 4).filter(|key| scene.why_not_animated(key).is_none()).collect::<Vec<_>>() {
+        let rule = scene.param(key).0.rule;
+        let stops = [0.0, 2.5, 7.0].map(|step| (step, random_value(rule, rng))).into();
+        scene.tracks.push(Track { key: key.clone(), stops, ease: *Ease::ALL.choose(rng).unwrap() });
+    }
     scene
 }

@@ -90,7 +90,7 @@ impl Timeline {
     }
 
     /// Counting from the start of the loop makes every round the same, bit for bit.
-    fn within_loop(&self, step: f64) -> f64 {
+    pub fn within_loop(&self, step: f64) -> f64 {
         let step = self.stopped_at.unwrap_or(step);
         if self.period == 0 { step } else { step.rem_euclid(self.period.into()) }
     }

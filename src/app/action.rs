@@ -15,7 +15,12 @@ pub enum Action {
     Fit(String),
     /// Moves the playhead.
     Seek(f64),
+    Pause,
     EditLayers(LayerEdit),
+    EditTracks(TrackEdit),
+    EditComparison(ComparisonEdit),
+    /// A changed copy of the scene, which stays the same document.
+    Replace(Box<Scene>),
     AddForce(Force),
     /// By its number.
     DeleteForce(usize),
@@ -34,13 +39,51 @@ pub enum Action {
     ImportPalette(String),
     TakePalette(String, Palette),
     Export(Box<Export>),
+    /// Opens the export dialog for a scene's series, or for the comparison.
+    AskToExportSeries(Box<Scene>),
+    AskToExportComparison,
     CancelFileJob,
     TakeLessonScene,
+    /// Gives the slide in view the studio's picture.
+    RetakeSlide,
+    NewDeck,
+    SaveDeck(PathBuf),
+    /// Writes the picture of the exercise in view.
+    HandIn,
     SaveFigure(Rect),
     CloseDialog,
     /// Closes the innermost thing.
     Escape,
     Complain(Error),
+}
+
+/// Tracks and their stops go by their places.
+pub enum TrackEdit {
+    /// Sweeps a key back and forth, or takes its track away.
+    Toggle(String),
+    Put {
+        track: usize,
+        step: f64,
+        value: Value,
+    },
+    Move {
+        track: usize,
+        stop: usize,
+        step: f64,
+    },
+    Delete {
+        track: usize,
+        stop: usize,
+    },
+}
+
+pub enum ComparisonEdit {
+    Wipe(Option<f64>),
+    Swap,
+    /// Gives a key the pinned scene's value.
+    TakeBack(String),
+    /// Ends the comparison, with the pinned scene in place of the other.
+    Restore,
 }
 
 impl Action {

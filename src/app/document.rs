@@ -3,6 +3,7 @@
 use std::{cell::RefCell, collections::VecDeque, path::Path, rc::Rc};
 
 use super::{
+    action::{ComparisonEdit, TrackEdit},
     editing::{edit, settle_overrides},
     layer_edit::LayerEdit,
     layers::{
@@ -10,12 +11,13 @@ use super::{
         recipes,
     },
     origin::Origin,
+    track_edits,
 };
 use crate::{
     error::{Error, Result},
     media::{Artwork, Font},
     noise::Basis,
-    param::Value,
+    param::{Value, path},
     scene::{Map, Mode, Scene},
 };
 
@@ -25,11 +27,16 @@ const MOST_UNDOS: usize = 500;
 #[derive(Clone)]
 struct Version {
     scene: Scene,
+    pinned: Option<Scene>,
     origin: Rc<RefCell<Origin>>,
 }
 
 pub struct Document {
     pub scene: Scene,
+    /// What the scene is being compared with.
+    pub pinned: Option<Scene>,
+    /// Where the two meet, if they share one picture.
+    pub wipe: Option<f64>,
     pub is_playing: bool,
     /// Raised whenever the canvas has to show just what the scene renders.
     pub replays: u32,
@@ -44,9 +51,11 @@ pub struct Document {
 
 impl Document {
     pub fn new(scene: Scene, origin: Origin, is_playing: bool) -> Self {
-        let before = Version { scene: scene.clone(), origin: Rc::new(origin.into()) };
+        let before = Version { scene: scene.clone(), pinned: None, origin: Rc::new(origin.into()) };
         Self {
             scene,
+            pinned: None,
+            wipe: None,
             is_playing,
             replays: 0,
             selection: Selection::default(),
@@ -75,12 +84,21 @@ impl Document {
     }
 
     fn begin_version(&mut self, origin: Rc<RefCell<Origin>>) {
-        let before = std::mem::replace(&mut self.before, Version { scene: self.scene.clone(), origin });
-        if before.scene.timeless() != self.scene.timeless() {
+        let before = std::mem::replace(
+            &mut self.before,
+            Version { scene: self.scene.clone(), pinned: self.pinned.clone(), origin },
+        );
+        if before.scene.timeless() != self.scene.timeless() || before.pinned != self.pinned {
             self.undos.push_back(before);
             self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
             self.redos.clear();
         }
+    }
+
+    /// Adds all that has changed since to the last undo step.
+    pub fn join_gesture(&mut self) {
+        self.before.scene = self.scene.clone();
+        self.before.pinned.clone_from(&self.pinned);
     }
 
     /// Takes back the gesture in hand if it has led to values that don't go together.
@@ -102,10 +120,17 @@ impl Document {
 
     /// Says what else had to change for the edit to show, if anything did.
     pub fn set(&mut self, key: &str, value: Value) -> Result<Option<&'static str>> {
+        if let Some(track) = self.scene.track_of(key) {
+            return self.set_at_playhead(track, key, value).map(|()| None);
+        }
         if let Some(outcome) = edits::set(&mut self.scene, key, &value, &self.fonts) {
             return outcome;
         }
+        let round = track_edits::round_steps(&self.scene);
         self.play_if_it_sets_moving(|document| edit(&mut document.scene, key, value));
+        if ["view.loop", "flow.steps"].contains(&key) {
+            track_edits::stretch(&mut self.scene, round);
+        }
         Ok(match key.rsplit_once('.') {
             Some(("noise", "seed")) => self.make_seed_count(),
             Some((noise, "persistence" | "lacunarity"))
@@ -116,6 +141,65 @@ impl Document {
             }
             _ => None,
         })
+    }
+
+    /// An animated key gets a stop. It pauses, or a drag would leave one at every step.
+    fn set_at_playhead(&mut self, track: usize, key: &str, value: Value) -> Result<()> {
+        let (param, shown) = self.scene.at_playhead().param(key);
+        if value == shown || !param.rule.admits(&value) {
+            return Ok(());
+        }
+        self.is_playing = false;
+        let step = self.scene.timeline().within_loop(self.scene.playhead());
+        track_edits::put(&mut self.scene, track, step, value)
+    }
+
+    pub fn edit_tracks(&mut self, edit: TrackEdit) -> Result<()> {
+        let count = self.scene.tracks.len();
+        track_edits::apply(&mut self.scene, edit)?;
+        self.is_playing |= self.scene.tracks.len() > count;
+        Ok(())
+    }
+
+    pub fn delete_force(&mut self, number: usize) {
+        let before = self.scene.clone();
+        self.scene.forces.remove(number);
+        self.scene.follow_removal(&before, "forces", number);
+    }
+
+    /// The pinned scene, at the same playhead as the other.
+    pub fn pinned_now(&self) -> Option<Scene> {
+        let mut pinned = self.pinned.clone()?;
+        pinned.view.step = self.scene.view.step;
+        Some(pinned)
+    }
+
+    pub fn edit_comparison(&mut self, edit: ComparisonEdit) -> Result<()> {
+        let Some(pinned) = self.pinned_now() else { return Ok(()) };
+        match edit {
+            ComparisonEdit::Wipe(wipe) => self.wipe = wipe,
+            ComparisonEdit::Swap => self.pinned = Some(std::mem::replace(&mut self.scene, pinned)),
+            ComparisonEdit::TakeBack(key) => {
+                let Some(((_, value), key)) = path::get(&pinned, &key).zip(path::numbered(&self.scene, &key)) else {
+                    return Ok(());
+                };
+                self.scene.set_value(&key, value)?;
+                self.scene.set_changed_texts();
+            }
+            ComparisonEdit::Restore => {
+                self.scene = pinned;
+                self.pinned = None;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn moves(&self) -> bool {
+        self.scene.moves() || self.pinned.as_ref().is_some_and(Scene::moves)
+    }
+
+    pub fn can_advance(&self) -> bool {
+        self.scene.can_advance() || self.pinned_now().is_some_and(|pinned| pinned.can_advance())
     }
 
     fn play_if_it_sets_moving<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
@@ -192,6 +276,7 @@ impl Document {
     fn swap_for(&mut self, version: Version) -> Version {
         self.replays += 1;
         self.scene = version.scene.clone();
+        self.pinned.clone_from(&version.pinned);
         std::mem::replace(&mut self.before, version)
     }
 
@@ -217,15 +302,16 @@ impl Document {
     }
 
     pub fn toggle_play(&mut self) {
-        if self.scene.moves() && !self.scene.can_advance() {
+        if self.moves() && !self.can_advance() {
+            self.is_playing = true;
             return self.restart();
         }
-        self.is_playing ^= self.scene.moves();
+        self.is_playing ^= self.moves();
     }
 
     pub fn step(&mut self) {
         self.is_playing = false;
-        self.scene.view.step += f64::from(self.scene.can_advance());
+        self.scene.view.step += f64::from(self.can_advance());
     }
 
     pub fn restart(&mut self) {
@@ -245,6 +331,7 @@ impl Document {
         self.replays += 1;
         let mut scene = self.scene.so_far();
         scene.export.set_map(Map::Color);
+        scene.export.clear_series();
         settle_overrides(&mut scene);
         scene
     }

@@ -10,6 +10,7 @@ use egui::{ColorImage, Context, Rect};
 use image::{ExtendedColorType::Rgba8, ImageEncoder, RgbaImage, codecs::png::PngEncoder};
 
 use crate::{
+    deck::Deck,
     error::{Error, Result},
     export::{Estimate, Export, Forecast},
     geometry::Size,
@@ -28,6 +29,7 @@ const LARGEST_COPY: Size = Size::new(4096, 4096);
 pub enum Outcome {
     Said(String),
     Opened(Box<Scene>, PathBuf),
+    OpenedDeck(Deck, PathBuf),
     /// For the layer at a place, or else for a new one.
     Imported {
         imported: Imported,
@@ -95,6 +97,9 @@ impl FileJobs {
     pub fn open(&mut self, path: &Path) {
         let path = path.to_owned();
         self.start(Priority::Answer, None, move |_| {
+            if let Some(deck) = Deck::find_in(&path)? {
+                return Ok(Outcome::OpenedDeck(deck, path));
+            }
             let scene = match Scene::find_in(&path)? {
                 Some(scene) => scene,
                 None if media::is_artwork_file(&path) => return import(&path, None),

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, ColorImage, Rect, Response, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2};
+use egui::{
+    Color32, ColorImage, Context, Rect, Response, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2,
+};
 
 use super::{
     action::Action,
     clock::Clock,
-    document::Document,
     gestures,
     widgets::preview::{WHOLE_TEXTURE, fitted, paint_checkers, pixels_in},
 };
@@ -80,6 +81,11 @@ impl LiveView {
         }
     }
 
+    pub fn start(ctx: &Context) -> Self {
+        let ctx = ctx.clone();
+        Self::new(Worker::start(move || ctx.request_repaint()))
+    }
+
     pub fn info(&self) -> Option<&FrameInfo> {
         self.frame.as_ref().map(|frame| &frame.info)
     }
@@ -92,24 +98,25 @@ impl LiveView {
         self.failure.take()
     }
 
-    /// Finds the picture's place, and what the clock and the hand do to the scene.
+    /// Finds the picture's place, and what the hand does to the scene. `name` is for screen readers.
     pub fn interact(
         &mut self,
         ui: &mut Ui,
+        room: Rect,
         scene: &Scene,
-        is_playing: bool,
         options: ViewOptions,
+        name: &str,
     ) -> (Placement, Vec<Action>) {
         self.receive(ui);
-        let room = ui.available_rect_before_wrap();
         self.room = pixels_in(ui, room);
         let copies = if options.is_tiled { 3.0 } else { 1.0 };
         let rect = fitted(ui, scene.canvas.size(), room.scale_from_center(1.0 / copies));
-        let response = ui.allocate_rect(rect.scale_from_center(copies), Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "The picture"));
+        let response =
+            ui.interact(rect.scale_from_center(copies), ui.make_persistent_id(name), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name));
 
-        let mut actions = gestures::steer(ui, &response, rect, scene);
-        actions.extend(self.play(ui, scene, is_playing));
+        let actions = gestures::steer(ui, &response, rect, scene);
+
         (Placement { rect, response }, actions)
     }
 
@@ -117,23 +124,23 @@ impl LiveView {
         &mut self,
         ui: &Ui,
         placement: &Placement,
-        document: &Document,
+        scene: &Scene,
+        replays: u32,
         is_playing: bool,
         options: ViewOptions,
     ) {
-        let Document { scene, replays, .. } = document;
         let rect = placement.rect;
         self.worker.post(Request {
             scene: scene.clone(),
             size: pixels_in(ui, rect),
             is_playing,
-            replays: *replays,
+            replays,
             solo: options.solo,
             wants_arrows: options.wants_arrows,
         });
 
         let has_clear_ground = match scene.mode {
-            Mode::Texture => scene.color.palette.has_alpha(),
+            Mode::Texture => scene.at_playhead().color.palette.has_alpha(),
             Mode::Flow => scene.export.transparent,
             Mode::Planet => false,
         };
@@ -167,7 +174,8 @@ impl LiveView {
         self.frame.replace(frame).into_iter().for_each(|old| self.worker.recycle(old.buffer));
     }
 
-    fn play(&mut self, ui: &Ui, scene: &Scene, is_playing: bool) -> Option<Action> {
+    /// The step that is due, if it plays.
+    pub fn play(&mut self, ui: &Ui, scene: &Scene, is_playing: bool) -> Option<f64> {
         if !is_playing || !scene.can_advance() {
             self.clock.stop();
             return None;
@@ -184,6 +192,6 @@ impl LiveView {
         if drawn == Some(step) {
             self.clock.wake_for_next_step(ui.ctx());
         }
-        Some(Action::Seek(step))
+        Some(step)
     }
 }

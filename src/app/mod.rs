@@ -3,6 +3,7 @@
 mod action;
 mod clock;
 mod command;
+mod comparison;
 mod dialogs;
 mod document;
 mod editing;
@@ -25,10 +26,14 @@ mod sidebar;
 mod status_bar;
 mod store;
 mod studio;
+mod suggestions;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod timeline;
 mod top_bar;
+mod track_edits;
+mod viewer;
 mod widgets;
 
 use std::{panic, sync::Once};

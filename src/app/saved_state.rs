@@ -40,6 +40,11 @@ impl Folders {
         self.data.join("images")
     }
 
+    /// Those that are not saved yet.
+    pub fn decks(&self) -> PathBuf {
+        self.data.join("decks")
+    }
+
     /// The gallery shows every scene in it.
     pub fn scenes(&self) -> PathBuf {
         self.data.join("scenes")
@@ -63,6 +68,10 @@ pub struct State {
     pub shows_plots: bool,
     /// The lesson and its step, if the Learn view was open.
     pub lesson: Option<[usize; 2]>,
+    /// The user's own deck: the file that holds it as it stands, the one that it is saved to, and its slide if that was in view.
+    pub deck: Option<String>,
+    pub deck_file: Option<String>,
+    pub slide: Option<usize>,
     pub export_folder: Option<String>,
     /// Scenes that were saved outside the gallery's own folder.
     pub saved_scenes: Vec<String>,

@@ -7,7 +7,7 @@ use super::document::Document;
 /// The fewest points that everything fits in.
 const SMALLEST: Vec2 = vec2(900.0, 560.0);
 /// Presenting enlarges everything until this many points fill the screen.
-const PRESENTED_SIZE: Vec2 = vec2(1000.0, 600.0);
+const PRESENTED_SIZE: Vec2 = vec2(800.0, 600.0);
 /// The part of a screen that is left beside the title bar and the desktop's own bars.
 const USABLE: Vec2 = vec2(1.0, 0.9);
 

@@ -22,7 +22,7 @@ pub struct StatusBar<'a> {
 
 impl StatusBar<'_> {
     pub fn show(&self, ui: &mut Ui, inspector: &mut Inspector) -> Vec<Action> {
-        let scene = &self.document.scene;
+        let scene = &*self.document.scene.at_playhead();
         let mut actions = Vec::new();
         ui.horizontal(|ui| {
             self.transport(ui, &mut actions);
@@ -44,7 +44,7 @@ impl StatusBar<'_> {
 
     fn transport(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let scene = &self.document.scene;
-        let is_playing = self.document.is_playing && scene.can_advance();
+        let is_playing = self.document.is_playing && self.document.can_advance();
         let why_still =
             if scene.mode == Mode::Planet { "Nothing moves. Raise Spin." } else { "Nothing moves. Raise Time rate." };
         for (icon, name, command) in [
@@ -56,7 +56,7 @@ impl StatusBar<'_> {
             (Icon::Step, "Step", Command::Step),
             (Icon::Restart, "Restart", Command::Restart),
         ] {
-            let button = ui.add_enabled_ui(scene.moves(), |ui| icon.button(ui, name)).inner;
+            let button = ui.add_enabled_ui(self.document.moves(), |ui| icon.button(ui, name)).inner;
             actions.extend(on_click(button.on_disabled_hover_text(why_still), command));
         }
         if scene.is_drawing() {

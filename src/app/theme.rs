@@ -10,6 +10,7 @@ use egui::{
 use crate::media::Font;
 
 pub const ACCENT: Color32 = Color32::from_rgb(0x62, 0x5c, 0xf0);
+pub const SUCCESS: Color32 = Color32::from_rgb(0x2f, 0xa8, 0x6a);
 pub const RADIUS: u8 = 6;
 
 pub fn bold(size: f32) -> FontId {

@@ -18,6 +18,8 @@ pub struct TopBar<'a> {
     pub recent_files: &'a [String],
     pub is_learning: bool,
     pub is_presenting: bool,
+    /// Whether the deck in view is the user's own, and whether an edit of it can be undone.
+    pub own_deck: Option<bool>,
 }
 
 impl TopBar<'_> {
@@ -29,6 +31,10 @@ impl TopBar<'_> {
             ui.add_space(8.0);
             ui.separator();
             actions.extend(on_click(self.flat_button(ui, Command::Gallery), Command::Gallery));
+            if !self.is_learning {
+                let compare = Button::selectable(self.document.pinned.is_some(), Command::Compare.name());
+                actions.extend(on_click(ui.add(compare), Command::Compare));
+            }
             if !self.is_presenting {
                 self.file_menu(ui, &mut actions);
                 ui.separator();
@@ -40,7 +46,9 @@ impl TopBar<'_> {
     }
 
     fn allows(&self, command: Command) -> bool {
-        !self.is_learning || command.suits_lessons()
+        !self.is_learning
+            || command.suits_lessons()
+            || self.own_deck.is_some() && matches!(command, Command::Save | Command::SaveAs | Command::Undo)
     }
 
     fn flat_button(&self, ui: &mut Ui, command: Command) -> Response {
@@ -67,6 +75,7 @@ impl TopBar<'_> {
                 Command::CopyPicture,
                 Command::CopyScene,
                 Command::Paste,
+                Command::AddSlide,
             ] {
                 let entry = Button::new(command.name()).shortcut_text(command.shortcut(ui.ctx()));
                 if ui.add_enabled(self.allows(command), entry).clicked() {
@@ -88,7 +97,7 @@ impl TopBar<'_> {
 
     fn history(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
         for (icon, command, is_possible) in [
-            (Icon::Undo, Command::Undo, self.document.can_undo()),
+            (Icon::Undo, Command::Undo, self.own_deck.unwrap_or(self.document.can_undo())),
             (Icon::Redo, Command::Redo, self.document.can_redo()),
         ] {
             let button = ui.add_enabled_ui(is_possible && self.allows(command), |ui| icon.button(ui, command.name()));

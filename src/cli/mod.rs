@@ -14,6 +14,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::{
     color::read_palette,
+    deck::Step,
     error::{Error, ErrorKind, Result, excerpt},
     scene::{Preset, Scene},
 };
@@ -21,12 +22,14 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   noisefield                                   Open the window
-  noisefield --lesson 2                        Open a lesson
+  noisefield --lesson 4.3                      Open a lesson at a step
+  noisefield week-3.toml                       Present a deck of slides
   noisefield render --preset silk -o silk.png --size 3840x2160
   noisefield render silk.png -o other.png --set noise.seed=7
   noisefield render --preset terrain -o land.r16 --size 2017x2017
   noisefield render --preset earth -o earth.mp4 --frames 300
-    noisefield render --preset island --map coast -o coast.png
+    noisefield render --preset marble --vary noise.seed=1..20 --sheet 5x4 --labels --size 320x180 -o seeds.png
+  noisefield render --preset island --map coast -o coast.png
   noisefield render --image me=me.jpg --set layers.me.blend=mix -o me.png
   echo \"3.14 42 7\" | noisefield sample --set noise.octaves=1
   noisefield scene --preset marble > marble.toml";
@@ -39,9 +42,9 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     source: Source,
-    /// Open one of the six lessons
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=6))]
-    lesson: Option<u8>,
+    /// Open a lesson from 1 to 10, a step such as 4.3, or the exercises
+    #[arg(long, value_name = "N", value_parser = |text: &str| Step::parse(text).map(|steps| steps[0]))]
+    lesson: Option<Step>,
 }
 
 #[derive(Subcommand)]
@@ -59,7 +62,7 @@ enum Command {
 /// Where a scene comes from.
 #[derive(Args)]
 struct Source {
-    /// A scene's .toml, or a .png that was exported from one
+    /// A scene's .toml, or a .png that was exported from one; for the window, also a deck's .toml
     scene: Option<PathBuf>,
     /// Start from a built-in scene
     #[arg(long, value_name = "NAME", conflicts_with = "scene")]
@@ -84,11 +87,8 @@ fn split_at_equals<'a>(argument: &'a str, usage: &str) -> Result<(&'a str, &'a s
 }
 
 impl Source {
-    fn is_given(&self) -> bool {
-        self.scene.is_some()
-            || self.preset.is_some()
-            || self.palette.is_some()
-            || [&self.set, &self.image, &self.font].iter().any(|flags| !flags.is_empty())
+    fn changes_it(&self) -> bool {
+        self.palette.is_some() || [&self.set, &self.image, &self.font].iter().any(|flags| !flags.is_empty())
     }
 
     /// Before any key is changed.
@@ -176,15 +176,30 @@ fn run(cli: Cli) -> Result<()> {
 
 #[cfg(feature = "app")]
 fn open_window(Cli { source, lesson, .. }: &Cli) -> Result<()> {
-    use crate::app::{Opening, Start};
+    use crate::{
+        app::{Opening, Start},
+        deck::Deck,
+    };
     let opening = || {
         let original = source.original()?;
         let scene = source.changed(original.clone(), |_| Ok(()))?;
         scene.check()?;
         Ok::<_, Error>(Opening { scene, original, file: source.scene.clone(), preset: source.preset.clone() })
     };
-    let opening = source.is_given().then(opening).transpose()?;
-    crate::app::open_window(Start { opening, lesson: lesson.map(|number| usize::from(number) - 1) })
+    let deck = source
+        .scene
+        .as_ref()
+        .and_then(|path| Some(Deck::find_in(path).transpose()?.map(|deck| (deck, path.clone()))))
+        .transpose()?;
+    if deck.is_some() && source.changes_it() {
+        return Err(Error::invalid(
+            "a deck is presented as it is; --set, --palette, --image and --font are for a scene",
+        ));
+    }
+    let opening = (deck.is_none() && (source.scene.is_some() || source.preset.is_some() || source.changes_it()))
+        .then(opening)
+        .transpose()?;
+    crate::app::open_window(Start { opening, lesson: *lesson, deck })
 }
 
 #[cfg(not(feature = "app"))]

@@ -14,8 +14,8 @@ use signal_hook::consts;
 use super::{Source, warn};
 use crate::{
     error::{Error, Result, excerpt},
-    export::{Export, Forecast, Frames},
-    param::path,
+    export::{Export, Forecast, Series},
+    param::{MAX_SERIES, path},
     plan::Plan,
     progress::Progress,
     render::analysis::range_in_view,
@@ -48,6 +48,18 @@ pub struct Render {
     /// Short for export.fps
     #[arg(long, value_name = "F")]
     fps: Option<String>,
+    /// Write a series, such as noise.seed=1..20, noise.warp=0..0.8:5 or noise.basis=value,perlin; twice for rows and columns
+    #[arg(long, value_name = "KEY=VALUES")]
+    vary: Vec<String>,
+    /// Write the series, or else the frames, as one picture of columns by rows, or "auto"; --size is then one cell's
+    #[arg(long, value_name = "CxR")]
+    sheet: Option<String>,
+    /// Short for export.gap: the pixels between a sheet's cells
+    #[arg(long, value_name = "PIXELS")]
+    gap: Option<String>,
+    /// Short for export.labels: write each cell's values beneath it
+    #[arg(long)]
+    labels: bool,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -75,10 +87,45 @@ impl Render {
 
     fn scene(&self, original: Scene) -> Result<Scene> {
         let mut scene = self.source.changed(original, |scene| self.resize(scene))?;
-        for (key, value) in [("export.map", &self.map), ("export.frames", &self.frames), ("export.fps", &self.fps)] {
+        for (key, value) in [
+            ("export.map", &self.map),
+            ("export.frames", &self.frames),
+            ("export.fps", &self.fps),
+            ("export.gap", &self.gap),
+        ] {
             value.iter().try_for_each(|value| scene.set(key, value))?;
         }
+        self.make_series(&mut scene)?;
         Ok(scene)
+    }
+
+    fn make_series(&self, scene: &mut Scene) -> Result<()> {
+        scene.export.labels |= self.labels;
+        match self.vary.len() {
+            0 => {}
+            1 | 2 => {
+                scene.set_value("export.vary", self.vary.clone())?;
+                scene.export.picks.clear();
+            }
+            _ => return Err(Error::invalid("--vary can be given twice: for rows, and for columns")),
+        }
+        if self.frames.is_some() && !scene.export.vary.is_empty() {
+            return Err(Error::invalid(
+                "--frames and --vary each make a series, and a file holds one; varying view.step gives frames too",
+            ));
+        }
+        let Some(sheet) = &self.sheet else { return Ok(()) };
+        if sheet.eq_ignore_ascii_case("auto") {
+            scene.export.sheet = [0.0; 2];
+            scene.export.sheet = Series::of(scene)?.grid().map(|count| count as f64);
+            return Ok(());
+        }
+        let malformed = || {
+            Error::invalid(format!("--sheet takes columns and rows, such as 8x8, or auto, not \"{}\"", excerpt(sheet)))
+        };
+        let (columns, rows) = sheet.split_once(['x', 'X', '×']).ok_or_else(malformed)?;
+        let count = |text: &str| text.trim().parse::<f64>().ok().filter(|&count| count > 0.0).ok_or_else(malformed);
+        scene.set_value("export.sheet", [count(columns)?, count(rows)?])
     }
 
     fn export(&self, scene: &Scene) -> Result<Export> {
@@ -115,7 +162,7 @@ impl Render {
         for key in keys.iter().filter(|key| is_without_effect(key, &original, &export)) {
             warn(&format!("{key} changes nothing in this picture"));
         }
-        if self.fps.is_some() && !export.format().abilities().is_animated {
+        if self.fps.is_some() && !export.layout().has_frames() && !export.format().abilities().is_animated {
             warn("--fps is ignored: this is one picture, and --frames makes an animation");
         }
 
@@ -132,7 +179,8 @@ impl Render {
 /// Whether a key was changed from the original's value to no end, and no other warning says so.
 fn is_without_effect(key: &str, original: &Scene, export: &Export) -> bool {
     // These shape the file as well as its picture.
-    let is_exempt = ["canvas.", "export.", "view.step", "view.loop"].iter().any(|start| key.starts_with(start));
+    let is_exempt =
+        ["canvas.", "export.", "tracks.", "view.step", "view.loop"].iter().any(|start| key.starts_with(start));
     // A layer that has just been added had its defaults. Its words show only through its path.
     let is_exempt = is_exempt || [".kind", ".name", ".text", ".align", ".leading"].iter().any(|end| key.ends_with(end));
     let old_value = path::get(original, key).map(|(_, value)| value).or_else(|| path::default(export.scene(), key));
@@ -141,10 +189,14 @@ fn is_without_effect(key: &str, original: &Scene, export: &Export) -> bool {
     if !path::set(&mut without, key, &old_value) || without == *export.scene() {
         return false;
     }
-    let plans = |scene: &Scene| {
-        let frames = Frames::new(scene);
-        let last_frame = export.format().abilities().is_animated.then(|| frames.scene(frames.count - 1));
-        (Plan::of(scene), last_frame.as_ref().map(Plan::of))
+    let plans = |scene: &Scene| -> Vec<Plan> {
+        match export.layout().series().and_then(|_| Series::of(scene).ok()) {
+            Some(series) if series.is_frames() && scene.tracks.is_empty() => {
+                vec![Plan::of(scene), Plan::of(&series.scene(series.count() - 1))]
+            }
+            Some(series) => series.scenes().take(MAX_SERIES).map(|scene| Plan::of(&scene)).collect(),
+            None => vec![Plan::of(scene)],
+        }
     };
     plans(&without) == plans(export.scene()) && !export.warnings().iter().any(|warning| warning.starts_with(key))
 }

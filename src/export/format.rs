@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::paper::sheet_size;
 use crate::{
     error::{Error, Result},
     geometry::Size,
@@ -30,8 +29,6 @@ pub enum Format {
     Webm,
     Svg,
     Pdf,
-    /// Numbered PNGs.
-    Sequence,
 }
 
 /// How much of a color's alpha a format keeps.
@@ -113,7 +110,7 @@ impl Format {
             Self::Webm => Abilities { extensions: &["webm"], ..FILM },
             Self::Svg => Abilities { extensions: &["svg"], ..VECTORS },
             Self::Pdf => Abilities { extensions: &["pdf"], ..VECTORS },
-            Self::Sequence => Abilities { is_animated: true, carries_scene: true, ..ANY_MAP },
+
         }
     }
 
@@ -135,16 +132,12 @@ impl Format {
         format!("{} or {last}", names.join(", "))
     }
 
-    pub(super) fn animated(self) -> Result<Self> {
-        match self {
-            Self::Png => Ok(Self::Sequence),
-            _ if self.abilities().is_animated => Ok(self),
-            _ => Err(Error::invalid(format!(
-                ".{} holds one picture; frames go to numbered .png files, {}",
-                self.extension(),
-                Self::list(|format| format.is_animated)
-            ))),
-        }
+    pub(super) fn holds_no_frames(self) -> Error {
+        Error::invalid(format!(
+            ".{} holds one picture; frames go to numbered .png files, {}",
+            self.extension(),
+            Self::list(|format| format.is_animated)
+        ))
     }
 
     /// The size that a picture is stored at. H.264 halves the colors' resolution, and so needs even sides.
@@ -157,13 +150,13 @@ impl Format {
         matches!(self, Self::Png | Self::Tiff | Self::Jpeg | Self::Pdf) && scene.export.map() == Map::Color
     }
 
-    /// Refuses what makes no sense, and says what would work.
-    pub(super) fn check(self, scene: &Scene) -> Result<()> {
+    /// Refuses what makes no sense, and says what would work. `size` is the file's.
+    pub(super) fn check(self, scene: &Scene, size: Size) -> Result<()> {
         let Abilities { maps, transparency, is_animated, is_vector, longest_side, largest_square, .. } =
             self.abilities();
         let name = self.extension();
         let map = scene.export.map();
-        let size = if self.takes_bleed(scene) { sheet_size(scene) } else { scene.canvas.size() };
+
         let refusal = if is_vector && !scene.is_lines() {
             format!(
                 ".{name} holds a plotter's lines, which need mode = \"flow\" and flow.style = \"lines\", \"contours\" or \"ridges\"; this scene goes to .png"
@@ -172,9 +165,6 @@ impl Format {
             let held: Vec<_> = maps.iter().map(|map| format!("{}s", map.name())).collect();
             let others = Self::list(|format| format.maps.contains(&map));
             format!(".{name} holds only {}; a {} map goes to {others}", held.join(" and "), map.name())
-        } else if is_animated && !scene.moves() {
-            let key = if scene.mode == Mode::Planet { "view.loop to spin it" } else { "view.rate to make it change" };
-            format!("nothing moves in this scene; set {key}, or export a still .png")
         } else if size.area() > largest_square.pow(2) || size.width.max(size.height) > longest_side {
             let larger = if is_animated { "numbered .png files" } else { "a .png" };
             format!(

@@ -2,7 +2,7 @@
 
 use crate::{
     scene::{Mode, Scene},
-    view::STEPS_PER_SECOND,
+    view::{MAX_STEPS, STEPS_PER_SECOND},
 };
 
 /// The length of an animation that has no end of its own.
@@ -13,6 +13,8 @@ pub struct Frames<'a> {
     pub count: u32,
     /// The steps of the loop or the drawing that the frames are spread over, if there is one.
     whole: Option<u32>,
+    /// A flipbook of tracks that don't loop reaches their end, this many steps on.
+    last_frame_at: Option<f64>,
 }
 
 impl<'a> Frames<'a> {
@@ -23,10 +25,21 @@ impl<'a> Frames<'a> {
             Some(scene.view.period).filter(|&steps| steps > 0)
         };
         let fps = scene.export.fps;
-        let natural = whole.map_or(DEFAULT_SECONDS * fps, |steps| {
+        // The last frame shows where the tracks end.
+        let tracked_seconds = (scene.tracks_end() - scene.view.step) / STEPS_PER_SECOND;
+        let tracked =
+            (tracked_seconds > 0.0).then(|| (tracked_seconds * f64::from(fps)).ceil().min(MAX_STEPS - 1.0) as u32 + 1);
+        let natural = whole.map_or(tracked.unwrap_or(DEFAULT_SECONDS * fps), |steps| {
             (f64::from(steps) * f64::from(fps) / STEPS_PER_SECOND).round() as u32
         });
-        Self { scene, count: if scene.export.frames > 0 { scene.export.frames } else { natural.max(1) }, whole }
+        let count = match (scene.export.frames, scene.export.grid()) {
+            (0, Some([columns, rows])) => (columns * rows) as u32,
+            (0, None) => natural.max(1),
+            (frames, _) => frames,
+        };
+        let is_spread_over_tracks = whole.is_none() && tracked.is_some() && scene.export.grid().is_some();
+        let last_frame_at = is_spread_over_tracks.then_some(tracked_seconds * STEPS_PER_SECOND);
+        Self { scene, count, whole, last_frame_at }
     }
 
     /// A still scene, which renders frame `number` by itself.
@@ -36,9 +49,10 @@ impl<'a> Frames<'a> {
             scene.flow.steps = (u64::from(scene.flow.steps) * u64::from(number + 1)).div_ceil(self.count.into()) as u32;
             return scene;
         }
-        let elapsed = match self.whole {
-            Some(steps) => f64::from(steps) * f64::from(number) / f64::from(self.count),
-            None => STEPS_PER_SECOND * f64::from(number) / f64::from(scene.export.fps),
+        let elapsed = match (self.whole, self.last_frame_at) {
+            (Some(steps), _) => f64::from(steps) * f64::from(number) / f64::from(self.count),
+            (None, Some(steps)) => steps * f64::from(number) / f64::from(self.count - 1).max(1.0),
+            (None, None) => STEPS_PER_SECOND * f64::from(number) / f64::from(scene.export.fps),
         };
         // Particles move in whole steps. Other frames can fall between two.
         scene.view.step += if scene.mode == Mode::Flow { elapsed.floor() } else { elapsed };

@@ -7,7 +7,7 @@ use color_quant::NeuQuant;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{Frames, animation::each_frame, run::Run};
+use super::{Series, animation::each_frame, run::Run};
 use crate::{
     error::{Error, Result},
     hash,
@@ -21,23 +21,22 @@ const CLEAR: u8 = 255;
 const SAMPLED_FRAMES: u32 = 8;
 const SAMPLES_PER_FRAME: usize = 8192;
 
-pub fn write(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
-    let palette = SharedPalette::fitted_to(&sample_colors(run, scene)?);
+pub fn write(run: &mut Run, scene: &Scene, series: &Series, file: &mut impl Write) -> Result<()> {
+    let palette = SharedPalette::fitted_to(&sample_colors(run, series)?);
     let width = scene.canvas.width as u16;
     let height = scene.canvas.height as u16;
     let mut encoder = gif::Encoder::new(file, width, height, &palette.bytes()).map_err(Error::system)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::system)?;
     // Delays are whole hundredths of a second. Rounding the start times keeps the total right.
     let start = |number: u32| (100 * number + scene.export.fps / 2) / scene.export.fps;
-    each_frame(run, scene, |run, number, frame| {
+    each_frame(run, series, |run, number, frame| {
         let mut pixels = Vec::new();
         run.color_bands(frame, Alpha::Straight, |band| {
             pixels.extend_from_slice(band);
             Ok(())
         })?;
         let indices = palette.indices(&pixels, width.into());
-        let mut picture =
-            gif::Frame::from_indexed_pixels(width, height, indices, scene.is_translucent().then_some(CLEAR));
+        let mut picture = gif::Frame::from_indexed_pixels(width, height, indices, run.page.has_alpha.then_some(CLEAR));
         picture.delay = (start(number + 1) - start(number)) as u16;
         picture.dispose = gif::DisposalMethod::Background;
         encoder.write_frame(&picture).map_err(Error::system)
@@ -54,12 +53,11 @@ fn as_vector([r, g, b, _]: [u8; 4]) -> Vec3 {
 }
 
 /// From frames all through the animation, up to the last.
-fn sample_colors(run: &mut Run, scene: &Scene) -> Result<Vec<[u8; 4]>> {
-    let frames = Frames::new(scene);
-    let count = SAMPLED_FRAMES.min(frames.count);
-    let sampled = || (1..=count).map(|part| frames.scene(frames.count * part / count - 1));
+fn sample_colors(run: &mut Run, series: &Series) -> Result<Vec<[u8; 4]>> {
+    let count = SAMPLED_FRAMES.min(series.count());
+    let sampled = || (1..=count).map(|part| series.scene(series.count() * part / count - 1));
     run.expect(sampled());
-    let area = scene.canvas.size().area();
+    let area = run.page.size.area();
     let mut colors = Vec::new();
     for frame in sampled() {
         // A stride that is prime does not stay in a few columns.

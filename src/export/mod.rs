@@ -7,12 +7,18 @@ mod forecast;
 mod format;
 mod frames;
 mod gif_file;
+mod label;
+mod layout;
 pub mod paper;
 mod pictures;
 mod png_file;
 mod raw;
 mod request;
 mod run;
+mod series;
+#[cfg(test)]
+mod series_tests;
+mod sheet;
 
 #[cfg(test)]
 mod tests;
@@ -23,6 +29,9 @@ pub mod warnings;
 pub use forecast::{Estimate, Forecast};
 pub use format::Format;
 pub use frames::Frames;
+pub use layout::Layout;
 pub use raw::{height_level, is_clipped};
 pub use request::{Export, Report};
+pub use series::Series;
+pub use sheet::Pairing;
 pub use vector::Drawing;

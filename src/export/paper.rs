@@ -35,6 +35,6 @@ pub fn bleed_in_pixels(scene: &Scene) -> usize {
 }
 
 /// The canvas, and the bleed all round it.
-pub fn sheet_size(scene: &Scene) -> Size {
+pub fn size_with_bleed(scene: &Scene) -> Size {
     scene.canvas.size().whole().grown(bleed_in_pixels(scene)).size()
 }

@@ -7,28 +7,24 @@ use std::{
 
 use png::{BitDepth, ColorType, Compression, Encoder, Filter, PixelDimensions, SrgbRenderingIntent, Unit, Writer};
 
-use super::{
-    paper::{MM_PER_INCH, sheet_size},
-    pictures::byte_bands,
-    run::Run,
-};
+use super::{layout::Page, paper::MM_PER_INCH, pictures::byte_bands, run::Run};
 use crate::{
     error::{Error, Result},
     scene::{Map, PNG_KEYWORD, Scene},
 };
 
-fn layout(scene: &Scene) -> (ColorType, BitDepth) {
+fn depth_of(scene: &Scene, page: Page) -> (ColorType, BitDepth) {
     match scene.export.map() {
         Map::Height => (ColorType::Grayscale, BitDepth::Sixteen),
-        _ if scene.is_translucent() => (ColorType::Rgba, BitDepth::Eight),
+        _ if page.has_alpha => (ColorType::Rgba, BitDepth::Eight),
         _ => (ColorType::Rgb, BitDepth::Eight),
     }
 }
 
-pub fn encoder<W: Write>(scene: &Scene, file: W) -> Result<Encoder<'static, W>> {
-    let size = sheet_size(scene);
+pub fn encoder<W: Write>(scene: &Scene, page: Page, file: W) -> Result<Encoder<'static, W>> {
+    let size = page.size;
     let mut encoder = Encoder::new(file, size.width as u32, size.height as u32);
-    let (color, depth) = layout(scene);
+    let (color, depth) = depth_of(scene, page);
     encoder.set_color(color);
     encoder.set_depth(depth);
     // Noise barely compresses, so a slower search would buy little.
@@ -47,9 +43,9 @@ pub fn encoder<W: Write>(scene: &Scene, file: W) -> Result<Encoder<'static, W>> 
 }
 
 pub fn write_still(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
-    let mut writer = encoder(scene, file)?.write_header().map_err(Error::system)?;
-    let (color, depth) = layout(scene);
-    let mut rows = Rows::new(&mut writer, sheet_size(scene).width * color.samples() * depth as usize / 8)?;
+    let mut writer = encoder(scene, run.page, file)?.write_header().map_err(Error::system)?;
+    let (color, depth) = depth_of(scene, run.page);
+    let mut rows = Rows::new(&mut writer, run.page.size.width * color.samples() * depth as usize / 8)?;
     if scene.export.map() == Map::Height {
         run.level_byte_bands(scene, u16::to_be_bytes, |bytes| rows.write(bytes))?;
     } else {

@@ -39,7 +39,7 @@ impl Run<'_> {
             sink(&levels)
         })?;
         self.clipped_heights += clipped as u64;
-        self.heights += scene.canvas.size().area() as u64;
+        self.heights += self.page.size.area() as u64;
         Ok(())
     }
 
@@ -58,7 +58,7 @@ impl Run<'_> {
 
 /// NumPy's format 1.0: rows of float32, from the top. Where there is no height, NaN.
 pub fn write_npy(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
-    let shape = format!("({}, {})", scene.canvas.height, scene.canvas.width);
+    let shape = format!("({}, {})", run.page.size.height, run.page.size.width);
     let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': {shape}, }}");
     // The data starts at byte 128, and the ten bytes before the header give its length as 118.
     file.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
@@ -75,7 +75,7 @@ pub fn write_r16(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<
 
 /// One channel, `Y`, of unclamped floats. Where there is no height, 0.
 pub fn write_exr(run: &mut Run, scene: &Scene, file: &mut (impl Write + Seek)) -> Result<()> {
-    let size = scene.canvas.size();
+    let size = run.page.size;
     let channels = [ChannelDescription::new("Y", SampleType::F32, true)].into_iter().collect();
     let mut header = Header::new("height".into(), (size.width, size.height), channels).with_encoding(
         Compression::Uncompressed,

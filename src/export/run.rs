@@ -6,7 +6,13 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use super::{bleed::Bleed, effort, paper::bleed_in_pixels};
+use super::{
+    bleed::Bleed,
+    effort, label,
+    layout::Page,
+    paper::bleed_in_pixels,
+    sheet::{Sheet, Slot, Strip},
+};
 use crate::{
     error::Result,
     flow::{Marks, Shortfall},
@@ -26,6 +32,10 @@ const INK_PIXELS: usize = if cfg!(test) { 1 << 19 } else { 24 << 20 };
 pub struct Run<'a> {
     /// Lives on from frame to frame, so a flow only takes the steps between them.
     renderer: Renderer,
+    /// That of the file in hand.
+    pub page: Page,
+    /// Takes the place of the scene's own picture.
+    pub sheet: Option<&'a Sheet>,
     pub progress: &'a Progress,
     /// Says when a trial has seen enough frames.
     pub has_seen_enough: Abort<'a>,
@@ -62,9 +72,11 @@ fn inking_effort(plan: &Plan, size: Size, part: Region, last_step: &mut Option<i
 }
 
 impl<'a> Run<'a> {
-    pub fn new(progress: &'a Progress, bytes_written: &'a AtomicU64, has_seen_enough: Abort<'a>) -> Self {
+    pub fn new(page: Page, progress: &'a Progress, bytes_written: &'a AtomicU64, has_seen_enough: Abort<'a>) -> Self {
         Self {
             renderer: Renderer::default(),
+            page,
+            sheet: None,
             progress,
             has_seen_enough,
             bytes_written,
@@ -117,14 +129,45 @@ impl<'a> Run<'a> {
         let paint = |renderer: &mut Renderer, region, out: &mut [u32]| {
             renderer.paint(region, out, alpha, &|| progress.is_cancelled());
         };
-        let mut bleed = Bleed::new(scene.canvas.size(), bleed_in_pixels(scene));
-        self.bands(scene, paint, |pixels| bleed.pass(bytemuck::cast_slice(pixels), &mut sink))
+        let Some(sheet) = self.sheet else {
+            let mut bleed = Bleed::new(scene.canvas.size(), bleed_in_pixels(scene));
+            return self.bands(scene, paint, |pixels| bleed.pass(bytemuck::cast_slice(pixels), &mut sink));
+        };
+        let blank = if sheet.has_paper(self.page.has_alpha) { label::PAPER } else { [0; 4] };
+        let draw = |slot: &Slot, strip: &mut Strip<u32>| {
+            if slot.label.size().area() > 0 {
+                let label = label::pixels(&sheet.series.label(slot.number), slot.label.size());
+                strip.paste(&bytemuck::pod_collect_to_vec(&label), slot.label, 0, slot.label);
+            }
+            self.paste(slot, paint, strip)
+        };
+        sheet.compose(u32::from_ne_bytes(blank), draw, |pixels| sink(bytemuck::cast_slice(pixels)))
     }
 
-    /// Heights are NaN outside a planet's outline.
+    /// Heights are NaN outside a planet's outline, and between a sheet's cells.
     pub fn height_bands(&mut self, scene: &Scene, sink: impl FnMut(&[f32]) -> Result<()>) -> Result<()> {
         let progress = self.progress;
-        self.bands(scene, |renderer, region, out| renderer.measure(region, out, &|| progress.is_cancelled()), sink)
+        let measure = |renderer: &mut Renderer, region, out: &mut [f32]| {
+            renderer.measure(region, out, &|| progress.is_cancelled())
+        };
+        match self.sheet {
+            Some(sheet) => sheet.compose(f32::NAN, |slot, strip| self.paste(slot, measure, strip), sink),
+            None => self.bands(scene, measure, sink),
+        }
+    }
+
+    fn paste<T: Copy + Default + Send>(
+        &mut self,
+        slot: &Slot,
+        fill: impl Fn(&mut Renderer, Region, &mut [T]) + Sync,
+        strip: &mut Strip<T>,
+    ) -> Result<()> {
+        let mut first_row = 0;
+        self.bands(&slot.scene, fill, |band| {
+            strip.paste(band, slot.picture, first_row, slot.shown);
+            first_row += band.len() / slot.picture.width;
+            Ok(())
+        })
     }
 
     fn bands<T: Copy + Default + Send>(

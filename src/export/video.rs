@@ -9,7 +9,7 @@ use std::{
     thread,
 };
 
-use super::{Format, animation::each_frame, run::Run};
+use super::{Format, Series, animation::each_frame, run::Run};
 use crate::{
     error::{Error, Result},
     geometry::Size,
@@ -20,10 +20,10 @@ use crate::{
 /// An encoder holds back a few dozen frames, so at first its file says little of the whole.
 const FRAMES_TO_JUDGE_SIZE_BY: u32 = 200;
 
-fn arguments(scene: &Scene, format: Format, name: &str) -> String {
+fn arguments(scene: &Scene, has_alpha: bool, format: Format, name: &str) -> String {
     let Size { width, height } = scene.canvas.size();
     let stored = format.stored_size(scene.canvas.size());
-    let pixel_format = if format == Format::Webm && scene.is_translucent() { "yuva420p" } else { "yuv420p" };
+    let pixel_format = if format == Format::Webm && has_alpha { "yuva420p" } else { "yuv420p" };
     let codec = match format {
         Format::Webm => "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1",
         _ => "-c:v libx264 -crf 16 -movflags +faststart",
@@ -54,18 +54,18 @@ fn start(arguments: &str, folder: &Path) -> Result<Child> {
 }
 
 /// ffmpeg works in `folder` on a name of ours, so it never sees the user's text. Gives that name.
-pub fn write(run: &mut Run, scene: &Scene, format: Format, folder: &Path) -> Result<Vec<String>> {
+pub fn write(run: &mut Run, scene: &Scene, series: &Series, format: Format, folder: &Path) -> Result<Vec<String>> {
     let name = format!("video.{}", format.extension());
     let note_size =
         |run: &Run| run.bytes_written.store(fs::metadata(folder.join(&name)).map_or(0, |file| file.len()), Relaxed);
-    let mut ffmpeg = start(&arguments(scene, format, &name), folder)?;
+    let mut ffmpeg = start(&arguments(scene, run.page.has_alpha, format, &name), folder)?;
     let mut input = ffmpeg.stdin.take().expect("it was piped");
     let log = ffmpeg.stderr.take().expect("it was piped");
     let log = thread::spawn(|| io::read_to_string(log));
 
     // Premultiplied pixels are the picture over black.
     let alpha = if format == Format::Webm { Alpha::Straight } else { Alpha::Premultiplied };
-    let fed = each_frame(run, scene, |run, number, frame| {
+    let fed = each_frame(run, series, |run, number, frame| {
         if number >= FRAMES_TO_JUDGE_SIZE_BY {
             note_size(run);
         }

@@ -1,7 +1,7 @@
 //! What a file will leave out or change. A warning about a key starts with it.
 
 use super::{
-    Format, Frames,
+    Format, Frames, Layout,
     format::Transparency,
     is_clipped,
     paper::{MM_PER_INCH, bleed_in_pixels},
@@ -14,7 +14,8 @@ use crate::{
 };
 
 /// Those that are known before anything is rendered.
-pub fn foreseen(scene: &Scene, format: Format) -> Vec<String> {
+pub fn foreseen(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
+    let has_frames = layout.has_frames();
     let abilities = format.abilities();
     let name = format.extension();
     let export = &scene.export;
@@ -27,7 +28,7 @@ pub fn foreseen(scene: &Scene, format: Format) -> Vec<String> {
     let mut warnings = scene.unused_settings();
     let mut warn_if = |applies: bool, text: String| warnings.extend(applies.then_some(text));
     warn_if(
-        abilities.is_animated && scene.is_drawing() && scene.view.period > 0,
+        has_frames && scene.is_drawing() && scene.view.period > 0,
         "view.loop can't close a drawing in permanent ink, which ends with a hard cut; set flow.fade".into(),
     );
     warn_if(
@@ -47,8 +48,8 @@ pub fn foreseen(scene: &Scene, format: Format) -> Vec<String> {
         format!("flow.backdrop is ignored: .{name} holds only the lines"),
     );
     warn_if(
-        export.bleed > 0.0 && !format.takes_bleed(scene),
-        "export.bleed is ignored: only a .png, .tif, .jpg or .pdf in color has one".into(),
+        export.bleed > 0.0 && !takes_bleed(scene, format, layout),
+        "export.bleed is ignored: only a .png, .tif, .jpg or .pdf in color has one, and no sheet or frame".into(),
     );
     warn_if(
         export.pen > 0.0 && !abilities.is_vector,
@@ -88,7 +89,37 @@ pub fn foreseen(scene: &Scene, format: Format) -> Vec<String> {
         stored != scene.canvas.size(),
         format!("an MP4's sides must be even, so this one is {}x{}", stored.width, stored.height),
     );
-    warnings.extend(abilities.is_animated.then(|| Frames::new(scene).warning()).flatten());
+    warnings.extend(about_series(scene, layout));
+    warnings
+}
+
+pub fn takes_bleed(scene: &Scene, format: Format, layout: &Layout) -> bool {
+    format.takes_bleed(scene) && !layout.has_frames() && !matches!(layout, Layout::Sheet(_))
+}
+
+fn about_series(scene: &Scene, layout: &Layout) -> Vec<String> {
+    let export = &scene.export;
+    let is_sheet = matches!(layout, Layout::Sheet(_));
+    let ignored = [
+        (export.gap > 0 && !is_sheet, "export.gap is ignored: only a sheet has gaps"),
+        (export.labels && !is_sheet, "export.labels is ignored: only a sheet has labels"),
+        (
+            export.labels && is_sheet && export.map() == Map::Height,
+            "export.labels leaves its room blank: heights have no ink",
+        ),
+        (!export.picks.is_empty() && export.vary.is_empty(), "export.picks is ignored: it picks from export.vary"),
+    ];
+    let mut warnings: Vec<String> =
+        ignored.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.into()).collect();
+    if layout.has_frames() {
+        warnings.extend(Frames::new(scene).warning());
+        let unclosed = scene.unclosed_tracks().filter(|_| scene.view.period > 0 && !scene.is_drawing());
+        warnings.extend(
+            unclosed.map(|key| {
+                format!("{key} jumps where the loop closes; end its track on the value that it starts with")
+            }),
+        );
+    }
     warnings
 }
 

@@ -24,7 +24,7 @@ mod velocities;
 pub use bins::Bins;
 pub use brush::{Brush, Widths};
 pub use field::Field;
-pub use fill::Polygon;
+pub use fill::{Filler, Polygon};
 pub use force::{Force, ForceKind, MAX_FORCES};
 pub use guides::Guides;
 pub use ink::InkLayer;

@@ -51,11 +51,17 @@ impl Particles {
     /// Lets the running particles go on in another field or by another plan. Each joins the new schedule
     /// at its next birth.
     pub fn bend(&mut self, field: Option<Field>, plan: TrailsPlan) {
+        let already = self.plan.population;
+        self.steer(field, plan);
+        self.populate(already);
+    }
+
+    /// The same, for a plan with the same population and schedule.
+    pub fn steer(&mut self, field: Option<Field>, plan: TrailsPlan) {
         if let Some(field) = field {
             self.field = field;
         }
-        let already = std::mem::replace(&mut self.plan, plan).population;
-        self.populate(already);
+        self.plan = plan;
     }
 
     /// The first `already` particles keep their places.

@@ -42,6 +42,10 @@ impl fmt::Debug for Font {
     }
 }
 
+fn units_per_em(font: &FontRef) -> f64 {
+    font.metrics(Size::unscaled(), LocationRef::default()).units_per_em.into()
+}
+
 fn not_a_font() -> Error {
     Error::invalid("this is not a TrueType or OpenType font; a .ttf, .otf or .ttc is")
 }
@@ -68,7 +72,7 @@ impl Font {
     /// With its kerning and ligatures.
     pub fn set(&self, setting: &Setting) -> Result<Outline> {
         let font = FontRef::from_index(&self.file, 0).map_err(|_| not_a_font())?;
-        let em = f64::from(font.metrics(Size::unscaled(), LocationRef::default()).units_per_em);
+        let em = units_per_em(&font);
         let mut whole = BezPath::new();
         for (number, line) in setting.text.lines().enumerate() {
             let Pen { mut path, width, .. } = self.set_line(&font, &line.replace('\t', " "))?;
@@ -78,6 +82,14 @@ impl Font {
             whole.extend(path);
         }
         Outline::from_path(&whole)
+    }
+
+    /// One line and its width, in ems from the start of its baseline.
+    pub fn line(&self, text: &str) -> Result<(BezPath, f64)> {
+        let font = FontRef::from_index(&self.file, 0).map_err(|_| not_a_font())?;
+        let em = units_per_em(&font);
+        let Pen { path, width, .. } = self.set_line(&font, text)?;
+        Ok((Affine::scale_non_uniform(1.0 / em, -1.0 / em) * path, width / em))
     }
 
     /// Words that run from the right may have numbers among them that run from the left.

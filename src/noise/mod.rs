@@ -97,6 +97,10 @@ impl Noise {
         &self.settings
     }
 
+    pub fn table(&self) -> &[u8; 256] {
+        &self.lattice.table
+    }
+
     pub fn domain(&self) -> Domain {
         self.domain
     }

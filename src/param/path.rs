@@ -47,6 +47,26 @@ pub fn set(root: &mut dyn Table, key: &str, value: &Value) -> bool {
     place.map(|place| root.set(place, value)).is_some()
 }
 
+/// The one spelling of a key in which the items of lists go by their places.
+pub fn numbered(root: &dyn Table, key: &str) -> Option<String> {
+    spelled(root, key, true)
+}
+
+/// The one in which they go by their names, if they have any.
+pub fn named(root: &dyn Table, key: &str) -> Option<String> {
+    spelled(root, key, false)
+}
+
+fn spelled(root: &dyn Table, key: &str, by_place: bool) -> Option<String> {
+    let Some((name, rest)) = key.split_once('.') else {
+        return Some(root.params()[place_of_param(root, key)?].name.into());
+    };
+    let place = place_of_table(root, name)?;
+    let (name, inner) = root.tables().swap_remove(place);
+    let name = if by_place && root.is_list() { place.to_string() } else { name };
+    Some(format!("{name}.{}", spelled(inner, rest, by_place)?))
+}
+
 /// Every key, in the order of its declaration.
 pub fn keys(root: &dyn Table) -> Vec<String> {
     let mut all: Vec<String> = root.params().iter().map(|param| param.name.into()).collect();

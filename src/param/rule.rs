@@ -12,6 +12,11 @@ use crate::{
 pub const LONGEST_NAME: usize = 40;
 pub const LONGEST_TEXT: usize = 2000;
 const MAX_WEIGHTS: usize = 256;
+pub const MAX_TRACK_STOPS: usize = 256;
+pub const MAX_SERIES: usize = 10_000;
+/// A variation may list each of a series' values.
+const LONGEST_VARIATION: usize = 50 * MAX_SERIES;
+pub const STOP_STEP: Range = range(0.0, 1e9);
 
 /// Wide enough for sixteen unnormalized octaves at the highest persistence.
 pub const NOISE_VALUE: Range = range(-1e6, 1e6).slider(-1.0, 1.0);
@@ -43,6 +48,14 @@ pub enum Rule {
     Text,
     /// A list of numbers, none below 0.
     Weights,
+    /// Columns and rows, or none.
+    Grid,
+    /// One or two texts, such as `noise.seed=1..20`, or none.
+    Variations,
+    /// A list of places in a series.
+    Picks,
+    /// A track's. Their values have to suit its key, which the scene checks.
+    Stops,
     Curve,
     Outline,
     Image,
@@ -68,6 +81,20 @@ impl Rule {
             (Self::Text, Value::Text(text)) => text.chars().count() <= LONGEST_TEXT,
             (Self::Weights, Value::Numbers(weights)) => {
                 weights.len() <= MAX_WEIGHTS && weights.iter().all(|&weight| WEIGHT.contains(weight))
+            }
+            (Self::Grid, Value::Pair(counts)) => {
+                *counts == [0.0; 2] || counts.iter().all(|&count| is_in_series(count - 1.0))
+            }
+            (Self::Variations, Value::Texts(texts)) => {
+                texts.len() <= 2 && texts.iter().all(|text| text.len() <= LONGEST_VARIATION)
+            }
+            (Self::Picks, Value::Numbers(picks)) => {
+                picks.len() <= MAX_SERIES && picks.iter().copied().all(is_in_series)
+            }
+            (Self::Stops, Value::Stops(stops)) => {
+                stops.len() <= MAX_TRACK_STOPS
+                    && stops.iter().all(|(step, _)| STOP_STEP.contains(*step))
+                    && stops.is_sorted_by(|a, b| a.0 < b.0)
             }
             (Self::Curve, Value::Curve(curve)) => {
                 curve.points().as_flattened().iter().all(|&number| NOISE_VALUE.contains(number))
@@ -104,11 +131,21 @@ impl Rule {
             Self::Name => format!("a name of up to {LONGEST_NAME} letters, digits, spaces, - and _"),
             Self::Text => format!("a text of up to {LONGEST_TEXT} characters"),
             Self::Weights => format!("a list of up to {MAX_WEIGHTS} numbers, each {WEIGHT}"),
+            Self::Grid => format!("two whole numbers [columns, rows], each from 1 to {MAX_SERIES}, or [0, 0]"),
+            Self::Variations => "a list of up to two texts such as \"noise.seed=1..20\"".into(),
+            Self::Picks => format!("a list of whole numbers from 0 to {}", MAX_SERIES - 1),
+            Self::Stops => {
+                format!("a list of up to {MAX_TRACK_STOPS} stops [step, value], each at a step of its own {STOP_STEP}")
+            }
             Self::Curve => format!("a list of up to {MAX_POINTS} points [in, out], no two with the same in"),
             Self::Outline => format!("SVG path data of up to {} MB", MAX_PATH_BYTES / 1_000_000),
             Self::Image => format!("a PNG, JPEG, WebP or TIFF in base64, of up to {MAX_IMAGE_SIDE} pixels a side"),
         }
     }
+}
+
+fn is_in_series(place: f64) -> bool {
+    (0.0..MAX_SERIES as f64).contains(&place) && place.fract() == 0.0
 }
 
 /// Others would mean something in a key path, a list of names or a file's name.

@@ -11,6 +11,9 @@ pub enum Value {
     Number(f64),
     Pair([f64; 2]),
     Numbers(Vec<f64>),
+    Texts(Vec<String>),
+    /// Pairs of a step and a value, in the order of the steps.
+    Stops(Vec<(f64, Value)>),
     Flag(bool),
     /// Also the name of a choice.
     Text(String),
@@ -49,6 +52,7 @@ macro_rules! plain_settings {
 }
 plain_settings!(Number: f64, Pair: [f64; 2], Flag: bool, Text: String, Color: Rgb, Palette: Palette);
 plain_settings!(Numbers: Vec<f64>, Curve: Curve, Outline: Outline, Image: Image);
+plain_settings!(Texts: Vec<String>, Stops: Vec<(f64, Value)>);
 
 macro_rules! whole_settings {
     ($($whole:ty),*) => {$(

@@ -74,17 +74,19 @@ fn guides(scene: &Scene) -> GuidesPlan {
 }
 
 pub fn trails(scene: &Scene) -> TrailsPlan {
+    // No track changes who is born when, so that any step can be reached from one lifetime earlier.
+    let first = scene.posed(0.0);
     let flow = &scene.flow;
-    let lifetime = scene.trail_lifetime();
+    let lifetime = first.trail_lifetime();
     let period = (flow.is_stream() && scene.view.period > 0).then_some(scene.view.period);
 
     // The margin gets particles of its own, so that the canvas is as full as without it.
-    let canvas = scene.viewport().canvas_extent();
+    let canvas = first.viewport().canvas_extent();
     let with_margin = canvas + 2.0 * margin(flow);
     let population = flow.particles as f64 * with_margin.element_product() / canvas.element_product();
     TrailsPlan {
         population: (population.round() as usize).min(MAX_POPULATION),
-        schedule: Schedule::new(scene.noise.seed, lifetime, period),
+        schedule: Schedule::new(first.noise.seed, lifetime, period),
         fade: if flow.is_stream() { flow.fade } else { 0 },
         shading: shading(scene),
         brush: brush(flow),

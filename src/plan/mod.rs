@@ -4,10 +4,12 @@
 
 mod color;
 pub mod flow;
+mod script;
 pub mod source;
 mod surface;
 
 pub use color::{ColorPlan, NormalsPlan, PaintPlan, Paper, PlanetColors, TextureColors};
+pub use script::{Prompter, Script};
 pub use surface::Surface;
 
 use std::sync::Arc;
@@ -28,6 +30,8 @@ pub struct Plan {
     pub values: ValuesPlan,
     /// The field and the ink, if the picture has any.
     pub flow: Option<FlowPlan>,
+    /// How the flow changes on its way there, if it does.
+    pub script: Option<Script>,
     pub color: ColorPlan,
     /// Along each side of a pixel.
     pub samples: usize,
@@ -58,7 +62,7 @@ impl Plan {
     pub fn of_values(scene: &Scene) -> Self {
         let plan = Self::at(scene, Map::Height, scene.shown_step());
         match scene.export.mapped_layer().and_then(|name| scene.output(name).ok()) {
-            Some(named) => Self { source: source::of(scene, named, false), ..plan },
+            Some(named) => Self { source: source::of(&scene.posed(scene.shown_step()), named, false), ..plan },
             None => plan,
         }
     }
@@ -70,6 +74,7 @@ impl Plan {
 
     /// Any map, at any step.
     pub fn at(scene: &Scene, map: Map, step: f64) -> Self {
+        let scene = &*scene.posed(step);
         let timeline = scene.timeline();
         let moment = timeline.at(step);
         let plane = Surface::Plane { viewport: scene.viewport(), z: moment.z };
@@ -87,6 +92,7 @@ impl Plan {
         Self {
             source: source::of(scene, Named::Height, map == Map::Color),
             values: ValuesPlan { surface, on_edges, seconds: moment.seconds },
+            script: flow.as_ref().and_then(|_| Script::of(scene)),
             flow,
             // Ink is smooth already.
             samples: if map == Map::Color && color.shows_values() { scene.canvas.samples } else { 1 },
@@ -97,7 +103,9 @@ impl Plan {
 
     /// What a layer's name stands for, in grays from -1 to 1.
     pub fn of_layer(scene: &Scene, place: usize) -> Self {
-        let mut gray = Scene { color: ColorSettings::default(), layers: Vec::new(), ..scene.clone() };
+        let scene = &*scene.at_playhead();
+        let mut gray =
+            Scene { color: ColorSettings::default(), layers: Vec::new(), tracks: Vec::new(), ..scene.clone() };
         let PlanetSettings { projection, stretch, facing, zoom, .. } = scene.planet;
         let land = Palette::builtin("gray");
         gray.planet = PlanetSettings {
@@ -122,7 +130,8 @@ impl Plan {
 
     /// One octave of the noise at a place, in the scene's colors.
     pub fn of_octave(scene: &Scene, place: usize, octave: usize) -> Self {
-        let plan = Self::on_screen(&Scene { layers: Vec::new(), ..scene.clone() });
+        let scene = &*scene.at_playhead();
+        let plan = Self::on_screen(&Scene { layers: Vec::new(), tracks: Vec::new(), ..scene.clone() });
         let values = ValuesPlan { seconds: scene.timeline().at(scene.playhead()).seconds, ..plan.values };
         let noise = NoisePlan { solo: Some(octave), ..source::noise(scene, place) };
         Self { source: SourcePlan::of_noise(noise), values, ..plan }

@@ -7,6 +7,7 @@ use super::lines;
 use crate::{
     flow::{Field, FlowPlan, InkLayer, Marks, Particles, Shortfall, lines::Tracer},
     geometry::{Region, Size},
+    plan::{Prompter, Script},
     progress::Abort,
     source::Source,
 };
@@ -35,6 +36,7 @@ pub enum Inked {
 pub struct InkStage {
     source: Arc<dyn Source>,
     plan: FlowPlan,
+    prompter: Option<Prompter>,
     size: Size,
     region: Region,
     work: Work,
@@ -59,6 +61,7 @@ enum Work {
 pub struct InkInputs<'a> {
     pub source: &'a Arc<dyn Source>,
     pub plan: &'a FlowPlan,
+    pub script: Option<&'a Script>,
     pub size: Size,
     pub region: Region,
 }
@@ -66,7 +69,8 @@ pub struct InkInputs<'a> {
 impl InkStage {
     /// Takes over whatever still holds of `old`.
     pub fn new(old: Option<Self>, inputs: InkInputs) -> Self {
-        let InkInputs { source, plan, size, region } = inputs;
+        let InkInputs { source, plan, script, size, region } = inputs;
+        let mut prompter = script.cloned().map(Prompter::new);
         let guides = old.as_ref().map(|old| old.field().guides().clone()).unwrap_or_default();
         let (old_work, mut layer) = old.map_or_else(Default::default, |old| {
             let has_same_field = old.field().is_made_from(source, &plan.field);
@@ -80,7 +84,9 @@ impl InkStage {
         let work = match (old_work, plan.marks) {
             (Some((Work::Lines(tracer), true)), Marks::Lines(lines)) if *tracer.plan() == lines => Work::Lines(tracer),
             (old_work, marks) => {
-                let old_field = old_work.map(|(work, _)| work.into_field());
+                let first = prompter.as_mut().map(|prompter| prompter.at(start));
+                let old_field = old_work.filter(|_| first.is_none()).map(|(work, _)| work.into_field());
+                let (source, plan) = first.as_ref().map_or((source, plan), |(source, plan)| (source, plan));
                 let field =
                     old_field.unwrap_or_else(|| Field::with_guides(source.clone(), plan.field.clone(), start, guides));
                 Work::new(field, marks, start)
@@ -94,6 +100,7 @@ impl InkStage {
         Self {
             source: source.clone(),
             plan: plan.clone(),
+            prompter,
             size,
             region,
             work,
@@ -107,12 +114,13 @@ impl InkStage {
 
     /// Goes on with the ink that is there, and says whether it could.
     pub fn resume(&mut self, inputs: InkInputs, edits: Edits) -> bool {
-        let InkInputs { source, plan, size, region } = inputs;
+        let InkInputs { source, plan, script, size, region } = inputs;
         if self.is_torn || self.size != size || self.region != region {
             return false;
         }
         let has_same_field = self.field().is_made_from(source, &plan.field);
-        let is_unedited = has_same_field && self.plan.marks == plan.marks && self.plan.ink == plan.ink;
+        let has_same_plan = has_same_field && self.plan.marks == plan.marks && self.plan.ink == plan.ink;
+        let is_unedited = self.script() == script && (script.is_some() || has_same_plan);
         let moment = |step| plan.field.timeline.at(step as f64);
         match (&mut self.work, plan.marks) {
             (Work::Lines(_), _) if is_unedited && moment(self.plan.step) == moment(plan.step) => {}
@@ -130,6 +138,7 @@ impl InkStage {
                     particles.bend((!has_same_field).then(new_field), trails);
                     self.layer.set_pen(plan, size);
                     self.exact_from = plan.step + (plan.step - first);
+                    self.prompter = script.cloned().map(Prompter::new);
                 }
             }
             _ => return false,
@@ -139,6 +148,10 @@ impl InkStage {
         true
     }
 
+    fn script(&self) -> Option<&Script> {
+        self.prompter.as_ref().map(|prompter| &prompter.script)
+    }
+
     /// Starts again if edits have bent the trails, so that they are just what their plan draws.
     pub fn unbent(self) -> Self {
         if self.plan.step >= self.exact_from {
@@ -146,7 +159,9 @@ impl InkStage {
         }
         let source = self.source.clone();
         let plan = self.plan.clone();
-        let inputs = InkInputs { source: &source, plan: &plan, size: self.size, region: self.region };
+        let script = self.script().cloned();
+        let inputs =
+            InkInputs { source: &source, plan: &plan, script: script.as_ref(), size: self.size, region: self.region };
         Self::new(Some(self), inputs)
     }
 
@@ -181,10 +196,14 @@ impl InkStage {
                 let all_work = work_from(particles.next_step());
                 let mut has_inks = false;
                 while particles.next_step() < goal && !self.is_torn {
+                    let prompted = self.prompter.as_mut().map(|prompter| prompter.prompt(particles));
+                    if let Some(plan) = &prompted {
+                        self.layer.set_pen(plan, self.size);
+                    }
                     // An image's own colors may move with the noise.
                     let own_inks = particles.field().guides().own_inks();
-                    if !std::mem::replace(&mut has_inks, true) || own_inks.is_some() {
-                        self.layer.set_inks(&self.plan.ink.inks(own_inks));
+                    if !std::mem::replace(&mut has_inks, true) || own_inks.is_some() || prompted.is_some() {
+                        self.layer.set_inks(&prompted.as_ref().unwrap_or(&self.plan).ink.inks(own_inks));
                     }
                     // Strokes that will have faded by the goal need not be laid.
                     let shows = fade == 0 || particles.next_step() >= goal - fade;

@@ -52,9 +52,19 @@ table! {
         "pen" => pen: f64 = 0.0, Rule::Real(range(0.0, 20.0).slider(0.05, 2.0)),
             "Pen, mm", "The width of a plotter's pen, which hatches all that is wider. With 0, an SVG or a PDF has the canvas's own shapes.";
         "frames" => frames: u32 = 0, Rule::Whole(range(0.0, MAX_STEPS).slider(0.0, 600.0)),
-            "Frames", "The length of an animation. 0 is one loop or one whole drawing, or else four seconds.";
+            "Frames", "The length of an animation. 0 is one loop, one whole drawing, a full sheet or the whole of the tracks, or else four seconds.";
         "fps" => fps: u32 = 30, Rule::Whole(range(1.0, 120.0).slider(1.0, 60.0)),
             "Frame rate", "An animation's frames to the second.";
+        "vary" => vary: Vec<String> = Vec::new(), Rule::Variations,
+            "Vary", "Makes a series, with one picture for each value of a key. Two keys give rows and columns.";
+        "picks" => picks: Vec<f64> = Vec::new(), Rule::Picks,
+            "Picks", "Keeps only these pictures of that series, counted from 0. With none it keeps all.";
+        "sheet" => sheet: [f64; 2] = [0.0; 2], Rule::Grid,
+            "Sheet", "Lays the series, or else the frames, out as one picture, row by row. The canvas is one cell.";
+        "gap" => gap: usize = 0, Rule::Whole(range(0.0, 1024.0).slider(0.0, 64.0)),
+            "Gap", "The pixels between a sheet's cells, and around them.";
+        "labels" => labels: bool = false, Rule::Flag,
+            "Labels", "Writes each cell's values beneath it.";
         "scene" => carries_scene: bool = true, Rule::Flag,
             "With scene", "A PNG carries the scene that made it, with any images in that scene.";
     }
@@ -72,6 +82,20 @@ impl ExportSettings {
 
     pub fn mapped_layer(&self) -> Option<&str> {
         self.plain_map().is_none().then_some(&self.map_name)
+    }
+
+    /// The columns and the rows of the sheet, if there is one.
+    pub fn grid(&self) -> Option<[usize; 2]> {
+        (self.sheet != [0.0; 2]).then(|| self.sheet.map(|count| count as usize))
+    }
+
+    /// Leaves one picture.
+    pub fn clear_series(&mut self) {
+        self.vary.clear();
+        self.picks.clear();
+        self.sheet = [0.0; 2];
+        self.gap = 0;
+        self.labels = false;
     }
 
     pub fn set_map(&mut self, map: Map) {

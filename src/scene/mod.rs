@@ -2,6 +2,7 @@
 
 mod artwork;
 mod color_settings;
+mod differences;
 mod export_settings;
 mod file;
 mod mode;
@@ -11,17 +12,23 @@ mod presets;
 #[cfg(test)]
 mod tests;
 mod text;
-mod toml_table;
-mod toml_value;
+pub(crate) mod toml_table;
+pub(crate) mod toml_value;
+mod track;
+mod tracks;
 mod trails;
 mod unused;
+mod variation;
 
 pub use color_settings::ColorSettings;
+pub use differences::{Difference, brief};
 pub use export_settings::{ExportSettings, Map, Normals, Sampling};
 pub use file::PNG_KEYWORD;
 pub use mode::Mode;
 pub use names::Named;
 pub use presets::Preset;
+pub use track::{Ease, MAX_TRACKS, Track};
+pub use variation::Variation;
 
 use glam::DVec2;
 
@@ -64,6 +71,7 @@ table! {
         export: ExportSettings,
         layers: Vec<Layer>,
         forces: Vec<Force>,
+tracks: Vec<Track>,
     }
 }
 

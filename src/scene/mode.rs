@@ -5,7 +5,7 @@ use crate::{
     error::{Error, Result},
     flow::Style,
     noise::Basis,
-    param::choice,
+    param::{Value, choice},
     planet::{Projection, Sky},
 };
 
@@ -28,6 +28,7 @@ impl Scene {
     pub fn check(&self) -> Result<()> {
         self.check_layers()?;
         self.check_texts()?;
+        self.check_tracks()?;
         match self.mode {
             Mode::Planet if self.noise.basis == Basis::UnitGradient => Err(Error::invalid(
                 "noise.basis \"unit-gradient\" is flat and can't cover a planet; any other basis can, such as \"perlin\"",
@@ -63,6 +64,10 @@ impl Scene {
 
     /// Whether playing changes the picture.
     pub(crate) fn moves(&self) -> bool {
+        self.tracks_end() > 0.0 || self.moves_without_tracks()
+    }
+
+    pub(crate) fn moves_without_tracks(&self) -> bool {
         match self.mode {
             Mode::Flow if self.flow.style == Style::Trails => true,
             Mode::Texture | Mode::Flow => self.view.rate != 0.0 || self.drifts(),
@@ -73,7 +78,10 @@ impl Scene {
     /// Whether its picture can have pixels that are not opaque.
     pub(crate) fn is_translucent(&self) -> bool {
         let has_clear_parts = match self.mode {
-            Mode::Texture => self.color.palette.has_alpha(),
+            Mode::Texture => self
+                .values_of("color.palette")
+                .iter()
+                .any(|it| matches!(it, Value::Palette(palette) if palette.has_alpha())),
             Mode::Flow => self.export.transparent,
             Mode::Planet => self.planet.sky == Sky::Clear && self.planet.projection != Projection::Equirectangular,
         };

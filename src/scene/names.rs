@@ -143,7 +143,11 @@ impl Scene {
             let names = self.names_for_flow().join(", ");
             return Err(Error::invalid(format!("{key} \"{name}\" names no layer; it can be {names}")));
         }
-        let pushed_belows = self.layers.iter().filter(|layer| layer.kind == Kind::Below && layer.is_pushed()).count();
+        let is_pushed = |(number, layer): &(usize, &Layer)| {
+            layer.is_pushed() || !layer.push.is_empty() && self.track_of(&format!("layers.{number}.push_by")).is_some()
+        };
+        let pushed_belows =
+            self.layers.iter().enumerate().filter(|(_, layer)| layer.kind == Kind::Below).filter(is_pushed).count();
         if pushed_belows > MOST_PUSHED_BELOWS {
             return Err(Error::invalid(format!(
                 "at most {MOST_PUSHED_BELOWS} layers of the kind \"below\" can be pushed"

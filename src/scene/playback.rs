@@ -1,5 +1,7 @@
 //! A scene in time.
 
+use std::borrow::Cow;
+
 use super::{Mode, Scene};
 use crate::{
     noise::NoiseSettings,
@@ -32,6 +34,11 @@ impl Scene {
         if self.is_drawing() { self.shown_step().min(self.view.step.floor()) } else { self.shown_step() }
     }
 
+    /// With its animated keys as the window shows them.
+    pub(crate) fn at_playhead(&self) -> Cow<'_, Self> {
+        self.posed(self.playhead())
+    }
+
     /// This scene with a drawing cut off at the playhead.
     pub(crate) fn so_far(&self) -> Self {
         let mut scene = self.clone();
@@ -49,6 +56,7 @@ impl Scene {
     /// Whether the playhead has anywhere to go.
     pub(crate) fn can_advance(&self) -> bool {
         let is_finished = self.is_drawing() && self.playhead() == self.shown_step();
-        self.moves() && !is_finished && self.view.step < LAST_STEP
+        let has_tracks_left = self.tracks_end() > if self.view.period > 0 { 0.0 } else { self.view.step };
+        (self.moves_without_tracks() || has_tracks_left) && !is_finished && self.view.step < LAST_STEP
     }
 }

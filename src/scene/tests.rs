@@ -148,7 +148,7 @@ fn errors_name_the_line_the_key_and_what_is_allowed() {
         ("[view]\nseed = 3", "line 2: unknown key view.seed; the nearest known key is noise.seed"),
         (
             "[View]\n[noize]",
-            "line 2: unknown table noize; the tables are canvas, view, noise, color, flow, planet, export, layers, forces",
+            "line 2: unknown table noize; the tables are canvas, view, noise, color, flow, planet, export, layers, forces, tracks",
         ),
         ("noise.octaves = 17", "line 1: noise.octaves must be a number from 1 to 16, not 17"),
         ("color.bands = 2.5", "line 1: color.bands must be a whole number from 0 to 256, not 2.5"),
@@ -200,12 +200,17 @@ fn a_palette_reversed_twice_is_itself() {
 /// Run with `UPDATE_DOCS=1` to rewrite the table.
 #[test]
 fn the_reference_lists_every_key_as_declared() {
-    let defaults = Scene { layers: vec![Layer::default()], ..Scene::default() };
+    let defaults = Scene {
+        layers: vec![Layer::default()],
+        forces: vec![Force::default()],
+        tracks: vec![Track::default()],
+        ..Scene::default()
+    };
     let row = |key: &String| {
         let (param, _) = defaults.param(key);
         format!(
             "| `{}` | `{}` | {} | {} |\n",
-            key.replace(".0.", ".NAME."),
+            key.replace("layers.0.", "layers.NAME.").replace(".0.", ".N."),
             defaults.get(key).unwrap(),
             param.rule.allowed(),
             param.help

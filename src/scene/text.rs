@@ -2,11 +2,15 @@
 
 use toml::Value as Toml;
 
-use super::{Scene, toml_table, toml_value};
+use super::{
+    Scene,
+    toml_table::{self, Passage},
+    toml_value,
+};
 use crate::{
     error::{Error, Result, excerpt},
     media::Outline,
-    param::{Param, Table, Value, path},
+    param::{Param, Value, path},
     stack::{Kind, Layer},
     text_file::check_length,
 };
@@ -25,19 +29,25 @@ impl Scene {
     /// not allowed. The message names the line.
     pub fn from_toml(text: &str) -> Result<Self> {
         check_length(text.len())?;
-        let mut document = toml_table::parse(text)?;
-        // First, because it explains any key that is unknown.
-        document.iter().filter(|(key, _)| is_version(key)).try_for_each(|(_, version)| check_version(version))?;
-        document.retain(|key, _| !is_version(key));
-
-        let mut scene = Self::default();
-        toml_table::read(&mut scene, &document, text)?;
-        scene.settle();
-        scene.check_map()?;
-        Ok(scene)
+        let document = toml_table::parse(text)?;
+        if document.contains_key("slides") {
+            return Err(Error::invalid("this is a deck of slides, and not a scene; `noisefield FILE` presents it"));
+        }
+        Self::default().changed_by(document, Passage { text, names: &[] })
     }
 
-    /// The whole scene as a scene file's text, with every key but the defaults of its layers and forces.
+    /// With every key of `table`, which stands in a passage of a file.
+    pub(crate) fn changed_by(mut self, mut table: toml::Table, passage: Passage) -> Result<Self> {
+        // First, because it explains any key that is unknown.
+        table.iter().filter(|(key, _)| is_version(key)).try_for_each(|(_, version)| check_version(version))?;
+        table.retain(|key, _| !is_version(key));
+        toml_table::read(&mut self, &table, passage)?;
+        self.settle();
+        self.check_map()?;
+        Ok(self)
+    }
+
+    /// The whole scene as a scene file's text, with every key but the defaults of its layers, forces and tracks.
     #[must_use]
     pub fn to_toml(&self) -> String {
         format!("version = {VERSION}\n{}", toml_table::write(self))
@@ -45,7 +55,7 @@ impl Scene {
 
     /// Sets one key to a TOML value. A bare word is taken as a string. A layer goes by its name or by its
     /// number from 0, as in `layers.coast.amount`, and setting the `kind` of one that is not there adds it on top.
-    /// A force goes by its number, and is added in the same way.
+    /// A force goes by its number, and is added in the same way. So is a track, by its `key`.
     ///
     /// # Errors
     /// If the key is unknown, or the value is not one that it takes. The scene is then unchanged.
@@ -58,7 +68,8 @@ impl Scene {
         }
         let mut changed = self.clone();
         changed.find_layer_of(key)?;
-        changed.find_force_of(key)?;
+        changed.find_item_of(key, "force", "kind")?;
+        changed.find_item_of(key, "track", "key")?;
         // The color 112233 also reads as a number.
         toml_table::set(&mut changed, key, &parsed)
             .or_else(|refusal| toml_table::set(&mut changed, key, &word).map_err(|_| refusal))?;
@@ -94,20 +105,23 @@ impl Scene {
         self.add_layer(Layer { name: name.into(), ..Layer::default() }).map(drop)
     }
 
-    /// The same for a force, which goes by its number.
-    fn find_force_of(&mut self, key: &str) -> Result<()> {
+    /// The same for a force or a track, which goes by its number. Setting its `first` key adds it.
+    fn find_item_of(&mut self, key: &str, noun: &str, first: &str) -> Result<()> {
         let [list, name, rest] = key.splitn(3, '.').collect::<Vec<_>>()[..] else { return Ok(()) };
-        let count = self.forces.len();
-        if !list.eq_ignore_ascii_case("forces") || name.parse().is_ok_and(|number: usize| number < count) {
+        let Some(list) = path::table_mut(self, list).filter(|_| list.eq_ignore_ascii_case(&format!("{noun}s"))) else {
+            return Ok(());
+        };
+        let count = list.tables().len();
+        if name.parse().is_ok_and(|number: usize| number < count) {
             return Ok(());
         }
-        if name.parse() != Ok(count) || !rest.eq_ignore_ascii_case("kind") {
+        if name.parse() != Ok(count) || !rest.eq_ignore_ascii_case(first) {
             let name = excerpt(name);
             return Err(Error::invalid(format!(
-                "there is no force \"{name}\"; setting forces.{count}.kind adds the next"
+                "there is no {noun} \"{name}\"; setting {noun}s.{count}.{first} adds the next"
             )));
         }
-        self.forces.set_length(count + 1).map_err(|most| Error::invalid(format!("a scene can have {most} forces")))
+        list.set_length(count + 1).map_err(|most| Error::invalid(format!("a scene can have {most} {noun}s")))
     }
 
     /// What follows from keys that have just been read.

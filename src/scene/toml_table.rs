@@ -18,10 +18,25 @@ pub fn parse(text: &str) -> Result<toml::Table> {
     })
 }
 
-/// Sets every key of `document`, which was parsed from `text`.
-pub fn read(root: &mut dyn Table, document: &toml::Table, text: &str) -> Result<()> {
+/// A table's place in a file.
+#[derive(Clone, Copy)]
+pub struct Passage<'a> {
+    pub text: &'a str,
+    /// Of the tables that lead to it. The items of lists go by their places.
+    pub names: &'a [String],
+}
+
+impl Passage<'_> {
+    /// Puts the line of a value in front of an error. `names` lead to it from here.
+    pub fn blame(self, error: Error, names: &[String]) -> Error {
+        at_line(error, self.text, offset_of(self.text, &[self.names, names].concat()))
+    }
+}
+
+/// Sets every key of `table`.
+pub fn read(root: &mut dyn Table, table: &toml::Table, passage: Passage) -> Result<()> {
     let mut reader = Reader { root, names: Vec::new(), seen: HashSet::new() };
-    reader.table(document).map_err(|error| at_line(error, text, offset_of(text, &reader.names)))
+    reader.table(table).map_err(|error| passage.blame(error, &reader.names))
 }
 
 pub fn set(root: &mut dyn Table, key: &str, toml: &Toml) -> Result<()> {
@@ -69,6 +84,8 @@ impl Reader<'_> {
                 list.set_length(items.len()).map_err(too_many)?;
                 items.iter().enumerate().try_for_each(|(place, item)| self.within(place.to_string(), item))
             }
+            // Items that are there already can be changed by name.
+            (Toml::Table(table), Some(list)) if list.is_list() && !list.tables().is_empty() => self.table(table),
             (_, Some(list)) if list.is_list() => {
                 Err(Error::invalid(format!("{key} is a list: begin each with [[{key}]]")))
             }
@@ -133,4 +150,54 @@ fn body(table: &dyn Table, heading: &str, is_in_list: bool) -> String {
         text.push_str(&inner_body);
     }
     text
+}
+
+/// The keys that turn `base` into `table`, as they follow the heading `[heading]`.
+pub fn write_changes(table: &dyn Table, base: &dyn Table, heading: &str) -> String {
+    let mut changes = Changes::default();
+    changes.note(table, Some(base), heading, "");
+    changes.keys + &changes.lists
+}
+
+/// In TOML a table's own keys come before any further heading.
+#[derive(Default)]
+struct Changes {
+    keys: String,
+    lists: String,
+}
+
+impl Changes {
+    /// With no `base`, from the defaults.
+    fn note(&mut self, table: &dyn Table, base: Option<&dyn Table>, heading: &str, prefix: &str) {
+        for (place, param) in table.params().iter().enumerate() {
+            let value = table.get(place);
+            if value != base.map_or_else(|| table.default_of(place), |base| base.get(place)) {
+                _ = writeln!(self.keys, "{prefix}{} = {}", param.name, toml_value::write(&value, &param.rule));
+            }
+        }
+        let bases = base.map(Table::tables).unwrap_or_default();
+        for (place, (name, inner)) in table.tables().into_iter().enumerate() {
+            let inner_base = bases.get(place).map(|(_, base)| *base);
+            if inner.is_list() {
+                self.note_list(inner, inner_base, heading, &format!("{prefix}{name}"));
+            } else {
+                self.note(inner, inner_base, heading, &format!("{prefix}{name}."));
+            }
+        }
+    }
+
+    fn note_list(&mut self, list: &dyn Table, base: Option<&dyn Table>, heading: &str, key: &str) {
+        let bases = base.map(Table::tables).unwrap_or_default();
+        let item = |(place, (_, item)): (usize, (String, &dyn Table))| {
+            let mut changes = Self::default();
+            changes.note(item, bases.get(place).map(|(_, base)| *base), &format!("{heading}.{key}"), "");
+            changes.keys + &changes.lists
+        };
+        let items: Vec<String> = list.tables().into_iter().enumerate().map(item).collect();
+        if items.is_empty() && !bases.is_empty() {
+            _ = writeln!(self.keys, "{key} = []");
+        } else if items.len() != bases.len() || items.iter().any(|item| !item.is_empty()) {
+            self.lists.extend(items.iter().flat_map(|item| ["\n[[", heading, ".", key, "]]\n", item]));
+        }
+    }
 }

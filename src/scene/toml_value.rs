@@ -21,7 +21,7 @@ pub fn read(toml: &Toml, rule: &Rule) -> Result<Value, String> {
     let unreadable = |error| format!("can't be read: {error}");
     let value = match rule {
         Rule::Real(_) | Rule::Whole(_) | Rule::Count(_) => number(toml).map(Value::Number),
-        Rule::Point(_) | Rule::Interval(_) => point(toml).map(Value::Pair),
+        Rule::Point(_) | Rule::Interval(_) | Rule::Grid => point(toml).map(Value::Pair),
         Rule::Flag => toml.as_bool().or_else(|| toml.as_str()?.to_lowercase().parse().ok()).map(Value::Flag),
         Rule::Choice(choices) => {
             let typed = toml.as_str().unwrap_or_default();
@@ -32,12 +32,23 @@ pub fn read(toml: &Toml, rule: &Rule) -> Result<Value, String> {
         Rule::Palette { .. } | Rule::Paint => palette(toml).map(Value::Palette),
         Rule::Name => toml.as_str().map(|name| Value::Text(name.trim().into())),
         Rule::Text => toml.as_str().map(|text| Value::Text(text.replace("\r\n", "\n"))),
-        Rule::Weights => toml.as_array().and_then(|list| list.iter().map(number).collect()).map(Value::Numbers),
+        Rule::Variations => texts(toml).map(Value::Texts),
+        Rule::Stops => stops(toml).map(Value::Stops),
+        Rule::Weights | Rule::Picks => {
+            toml.as_array().and_then(|list| list.iter().map(number).collect()).map(Value::Numbers)
+        }
         Rule::Curve => curve(toml).map(Value::Curve),
         Rule::Outline => toml.as_str().map(Outline::from_data).transpose().map_err(unreadable)?.map(Value::Outline),
         Rule::Image => toml.as_str().map(Image::from_base64).transpose().map_err(unreadable)?.map(Value::Image),
     };
     value.filter(|value| rule.admits(value)).ok_or_else(|| refusal(toml, rule))
+}
+
+/// As on a command line, where a bare word is a string. The color 112233 also reads as a number.
+pub fn read_typed(text: &str, rule: &Rule) -> Result<Value, String> {
+    let word = Toml::from(text.trim());
+    let parsed = text.trim().parse().unwrap_or_else(|_| word.clone());
+    read(&parsed, rule).or_else(|refusal| read(&word, rule).map_err(|_| refusal))
 }
 
 pub fn refusal(toml: &Toml, rule: &Rule) -> String {
@@ -57,6 +68,27 @@ fn pair(toml: &Toml) -> Option<&[Toml; 2]> {
 fn point(toml: &Toml) -> Option<[f64; 2]> {
     let [x, y] = pair(toml)?;
     Some([number(x)?, number(y)?])
+}
+
+/// One text needs no brackets.
+pub fn texts(toml: &Toml) -> Option<Vec<String>> {
+    let list = toml.as_array().map_or(std::slice::from_ref(toml), Vec::as_slice);
+    list.iter().map(|text| text.as_str().map(str::to_owned)).collect()
+}
+
+/// In any order. A value is taken for what it looks like, because the track's key may come later.
+fn stops(toml: &Toml) -> Option<Vec<(f64, Value)>> {
+    let stop = |toml: &Toml| {
+        let [step, value] = pair(toml)?;
+        let is_palette = value.as_str().is_none_or(|name| Palette::named(name).is_some());
+        let one_color = || color(value).filter(|_| !is_palette)?.opaque().map(Value::Color);
+        let numeric = number(value).map(Value::Number).or_else(|| point(value).map(Value::Pair));
+        let value = numeric.or_else(one_color).or_else(|| read(value, &Rule::Paint).ok());
+        Some((number(step)?, value?))
+    };
+    let mut stops: Vec<_> = toml.as_array()?.iter().map(stop).collect::<Option<_>>()?;
+    stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+    Some(stops)
 }
 
 fn curve(toml: &Toml) -> Option<Curve> {
@@ -85,13 +117,18 @@ fn palette(toml: &Toml) -> Option<Palette> {
 }
 
 pub fn write(value: &Value, rule: &Rule) -> Toml {
+    let counts = matches!(rule, Rule::Whole(_) | Rule::Count(_) | Rule::Grid | Rule::Picks | Rule::Stops);
+    let number = |number: f64| {
+        if counts && number.fract() == 0.0 && number.abs() < 1e16 { Toml::from(number as i64) } else { number.into() }
+    };
     match value {
-        Value::Number(number) if matches!(rule, Rule::Whole(_) | Rule::Count(_)) && number.fract() == 0.0 => {
-            (*number as i64).into()
+        Value::Number(it) => number(*it),
+        Value::Pair(numbers) => Toml::Array(numbers.map(number).into()),
+        Value::Numbers(numbers) => Toml::Array(numbers.iter().copied().map(number).collect()),
+        Value::Texts(texts) => texts.clone().into(),
+        Value::Stops(stops) => {
+            Toml::Array(stops.iter().map(|(step, value)| vec![number(*step), write(value, rule)].into()).collect())
         }
-        Value::Number(number) => (*number).into(),
-        Value::Pair(numbers) => numbers.to_vec().into(),
-        Value::Numbers(numbers) => numbers.clone().into(),
         Value::Flag(flag) => (*flag).into(),
         Value::Text(text) => text.as_str().into(),
         Value::Color(color) => color.to_string().into(),

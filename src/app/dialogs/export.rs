@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Color32, ColorImage, Layout, ScrollArea, Sense, Ui, vec2};
+use egui::{Align, Color32, ColorImage, Layout, Rect, ScrollArea, Sense, Ui, vec2};
 
 use super::{
     controls::{Overwrite, Surroundings, button_row},
@@ -13,7 +13,7 @@ use crate::{
     app::{
         action::Action,
         editing::{Fit, edit},
-        focus, theme,
+        focus, theme, track_edits,
         widgets::{
             form::Form,
             path_field::PathField,
@@ -22,7 +22,7 @@ use crate::{
         },
     },
     error::Result,
-    export::{Export, Frames, height_level},
+    export::{Export, Pairing, Series, height_level},
     geometry::Size,
     jobs::Jobs,
     param::path,
@@ -42,10 +42,13 @@ pub struct ExportDialog {
     original: Scene,
     draft: Scene,
     choices: Choices,
+    /// What goes beside the draft, in a comparison.
+    pairing: Option<Pairing>,
     field: PathField,
     pub(super) overwrite: Overwrite,
     moving_preview: MovingPreview,
     preview: Preview<(Scene, Size)>,
+    sheet_preview: Preview<(Scene, Size)>,
     fit: Fit,
     remark: Remark,
 }
@@ -63,14 +66,33 @@ fn preview(scene: &Scene, size: Size, abort: Abort) -> ColorImage {
 
 impl ExportDialog {
     pub fn new(scene: &Scene, fresh_path: &Path) -> Self {
+        Self::for_purpose(Purpose::Screen, scene, fresh_path)
+    }
+
+    pub fn for_series(scene: &Scene, fresh_path: &Path) -> Self {
+        Self::for_purpose(Purpose::Series, scene, fresh_path)
+    }
+
+    pub fn for_comparison(scene: &Scene, pairing: Pairing, fresh_path: &Path) -> Self {
+        Self { pairing: Some(pairing), ..Self::for_purpose(Purpose::Comparison, scene, fresh_path) }
+    }
+
+    /// Whether it offers the purposes that any scene has.
+    pub fn is_general(&self) -> bool {
+        !matches!(self.choices.purpose, Purpose::Series | Purpose::Comparison)
+    }
+
+    fn for_purpose(purpose: Purpose, scene: &Scene, fresh_path: &Path) -> Self {
         let mut draft = scene.clone();
         Self {
-            choices: Purpose::Screen.begin(&mut draft),
+            choices: purpose.begin(&mut draft),
             original: scene.clone(),
             draft,
             field: PathField::for_saving(fresh_path),
             overwrite: Overwrite::default(),
             preview: Preview::default(),
+            sheet_preview: Preview::default(),
+            pairing: None,
             fit: Fit::default(),
             moving_preview: MovingPreview::default(),
             remark: Remark::default(),
@@ -120,10 +142,10 @@ impl ExportDialog {
     }
 
     fn export(&self) -> Result<Export> {
-        if self.choices.purpose == Purpose::Animation {
-            Export::animation(&self.draft, self.path())
-        } else {
-            Export::new(&self.draft, self.path())
+        match (&self.pairing, self.choices.purpose) {
+            (Some(pairing), _) => Export::comparison(&self.draft, pairing, self.path()),
+            (None, Purpose::Animation) => Export::animation(&self.draft, self.path()),
+            (None, _) => Export::new(&self.draft, self.path()),
         }
     }
 
@@ -132,7 +154,9 @@ impl ExportDialog {
         let height = (ui.ctx().content_rect().height() - HEIGHT_BESIDE_BODY).min(TALLEST_BODY);
         let format = self.choices.format;
         let map = self.draft.export.map_name.clone();
-        self.show_purposes(ui);
+        if self.is_general() {
+            self.show_purposes(ui);
+        }
         ui.add_space(6.0);
         ui.horizontal_top(|ui| {
             self.show_preview(ui, height, jobs);
@@ -186,11 +210,30 @@ impl ExportDialog {
         for action in actions.into_iter().chain(self.fit.take()) {
             match action {
                 Action::Fit(key) => self.fit = Fit::start(jobs, &self.draft, key),
-                Action::Set(key, value) => edit(&mut self.draft, &key, value),
+                Action::Set(key, value) => {
+                    let round = track_edits::round_steps(&self.draft);
+                    edit(&mut self.draft, &key, value);
+                    track_edits::stretch(&mut self.draft, round);
+                }
+                Action::Replace(scene) => self.draft = *scene,
                 _ => {}
             }
         }
         self.choices.follow(&before, &mut self.draft);
+    }
+
+    fn show_sheet(&mut self, ui: &Ui, room: Rect, jobs: &Jobs) {
+        let Ok(export) = self.export() else { return };
+        let rect = fitted(ui, export.size(), room);
+        if self.draft.is_translucent() {
+            paint_checkers(ui, rect);
+        }
+        // Twice the size keeps small labels readable.
+        let key = (self.draft.clone(), pixels_in(ui, rect).scaled(2.0));
+        self.sheet_preview.paint(ui, rect, jobs, &key, move |(_, size), abort| {
+            let (size, pixels) = export.miniature(*size, abort).unwrap_or((Size::new(1, 1), vec![[0; 4]]));
+            ColorImage::from_rgba_premultiplied([size.width, size.height], pixels.as_flattened())
+        });
     }
 
     fn show_preview(&mut self, ui: &mut Ui, height: f32, jobs: &Jobs) {
@@ -200,16 +243,28 @@ impl ExportDialog {
         if self.draft.check().is_err() {
             return;
         }
+        if self.draft.export.grid().is_some() || self.pairing.is_some() {
+            return self.show_sheet(ui, room.shrink(10.0), jobs);
+        }
         let rect = fitted(ui, self.draft.canvas.size(), room.shrink(10.0));
         if self.draft.is_translucent() {
             paint_checkers(ui, rect);
         }
         let size = pixels_in(ui, rect);
-        if self.choices.purpose == Purpose::Animation && self.draft.moves() {
-            let frames = Frames::new(&self.draft);
-            let fps = f64::from(self.draft.export.fps);
-            let frame = frames.scene((ui.ctx().time() * fps % f64::from(frames.count)) as u32);
+        if let Some(series) = Series::of(&self.draft)
+            .ok()
+            .filter(|series| !series.is_frames() || self.choices.purpose == Purpose::Animation && self.draft.moves())
+        {
+            let fps = if series.is_frames() || self.choices.format.abilities().is_animated {
+                self.draft.export.fps.into()
+            } else {
+                1.0
+            };
+            let frame = series.scene((ui.ctx().time() * fps % f64::from(series.count())) as u32);
             ui.ctx().request_repaint_after_secs((1.0 / fps) as f32);
+            if frame.check().is_err() {
+                return;
+            }
             return self.moving_preview.paint(
                 ui,
                 rect,

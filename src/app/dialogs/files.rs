@@ -25,6 +25,7 @@ pub struct FileDialog {
 enum Intent {
     Open,
     Save(Overwrite),
+    SaveDeck(Overwrite),
     Import {
         key: String,
         pasted: String,
@@ -44,6 +45,10 @@ impl FileDialog {
         Self { intent: Intent::Save(Overwrite::default()), field, error: None }
     }
 
+    pub fn save_deck(path: &Path) -> Self {
+        Self { intent: Intent::SaveDeck(Overwrite::default()), ..Self::save(path) }
+    }
+
     pub fn import(key: String) -> Self {
         Self { intent: Intent::Import { key, pasted: String::new() }, ..Self::open() }
     }
@@ -57,13 +62,18 @@ impl FileDialog {
     }
 
     pub fn dismiss_question(&mut self) -> bool {
-        if let Intent::Save(overwrite) = &mut self.intent { overwrite.dismiss() } else { false }
+        if let Intent::Save(overwrite) | Intent::SaveDeck(overwrite) = &mut self.intent {
+            overwrite.dismiss()
+        } else {
+            false
+        }
     }
 
     pub fn title(&self) -> &'static str {
         match self.intent {
             Intent::Open => "Open a file",
             Intent::Save(_) => "Save the scene",
+            Intent::SaveDeck(_) => "Save the deck",
             Intent::Import { .. } => "Import a palette",
             Intent::Artwork(_) => "Choose a photo or a drawing",
             Intent::Font(_) => "Choose a font",
@@ -73,11 +83,12 @@ impl FileDialog {
     pub fn show(&mut self, ui: &mut Ui, is_confirmed: bool) -> Option<Action> {
         ui.weak(match self.intent {
             Intent::Open => {
-                "A scene's .toml, a PNG that noisefield exported, a palette or a photo. You can also drop it on the window."
+                "A scene's or a deck's .toml, a PNG that noisefield exported, a palette or a photo. You can also drop it on the window."
             }
             Intent::Artwork(_) => "A PNG, JPEG, WebP, TIFF or SVG. It is copied into the scene.",
 Intent::Font(_) => "A .ttf, .otf or .ttc file. The scene keeps the outlines of your text, and not the font.",
 Intent::Save(_) => "Saved scenes appear in the gallery, wherever you put them.",
+Intent::SaveDeck(_) => "One text file holds all the slides, with their scenes and images.",
             Intent::Import { .. } => {
                 "A .gpl, .ggr, .pal, .hex or Paint.NET .txt file. Its colors are copied into the scene."
             }
@@ -99,16 +110,17 @@ Intent::Save(_) => "Saved scenes appear in the gallery, wherever you put them.",
 
         let is_asked =
             |ui: &mut Ui| (ui.add_enabled(has_path, primary_button("Open")).clicked() || is_entered) && has_path;
+        let save = if matches!(self.intent, Intent::SaveDeck(_)) { Action::SaveDeck } else { Action::Save };
         button_row(ui, |ui| match &mut self.intent {
             Intent::Open => is_asked(ui).then_some(Action::OpenFile(path)),
             Intent::Artwork(place) => is_asked(ui).then_some(Action::ImportArtwork(path, *place)),
             Intent::Font(place) => is_asked(ui).then_some(Action::ImportFont(path, *place)),
-            Intent::Save(overwrite) => {
+            Intent::Save(overwrite) | Intent::SaveDeck(overwrite) => {
                 if extension(&path) != "toml" {
                     path.add_extension("toml");
                 }
                 let existing = || path.exists().then(|| path.clone());
-                (has_path && overwrite.confirm(ui, "Save", is_entered, &path, existing)).then_some(Action::Save(path))
+                (has_path && overwrite.confirm(ui, "Save", is_entered, &path, existing)).then_some(save(path))
             }
             Intent::Import { key, pasted } => (ui.add(primary_button("Import")).clicked() || is_entered).then(|| {
                 let palette = if has_path {

@@ -1,21 +1,18 @@
-//! Sheets of thumbnails to choose from: the presets and saved scenes, or other seeds.
+//! Thumbnails of the presets and of saved scenes, to choose from.
 
 use std::path::PathBuf;
 
 use egui::{Align2, FontId, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
-use super::controls::button_row;
 use crate::{
     app::{action::Action, focus, origin::Origin, theme, widgets::preview::PlanPreview},
     error::Result,
     jobs::Jobs,
-    noise::Basis,
     scene::{Mode, Preset, Scene},
 };
 
 const CARD_WIDTH: f32 = 176.0;
 const GAP: f32 = 10.0;
-const SEEDS_A_SHEET: u32 = 24;
 
 struct Card {
     name: String,
@@ -26,8 +23,6 @@ struct Card {
 
 pub struct Gallery {
     shelves: Vec<(&'static str, Vec<Card>)>,
-    /// The scene whose other seeds these are, with the last seed on the sheet.
-    seeded: Option<Box<Scene>>,
 }
 
 fn card(name: impl Into<String>, help: impl Into<String>, scene: Result<(Scene, Origin)>) -> Card {
@@ -35,7 +30,7 @@ fn card(name: impl Into<String>, help: impl Into<String>, scene: Result<(Scene, 
 }
 
 impl Gallery {
-    pub fn of_scenes(saved_scenes: Vec<PathBuf>) -> Self {
+    pub fn new(saved_scenes: Vec<PathBuf>) -> Self {
         let presets = |mode: Mode| {
             let mut scenes: Vec<_> = Preset::ALL
                 .iter()
@@ -59,36 +54,18 @@ impl Gallery {
             ("Flows", presets(Mode::Flow)),
             ("Planets", presets(Mode::Planet)),
         ];
-        Self { shelves, seeded: None }
-    }
-
-    pub fn of_seeds(scene: &Scene) -> Self {
-        let mut scene = scene.clone();
-        if !scene.uses_seed() {
-            scene.noise.basis = Basis::Perlin;
-        }
-        let next = |_| {
-            scene.noise.seed = scene.noise.seed.wrapping_add(1);
-            card(format!("Seed {}", scene.noise.seed), "Take this seed", Ok((scene.clone(), Origin::untitled())))
-        };
-        Self { shelves: vec![("", (0..SEEDS_A_SHEET).map(next).collect())], seeded: Some(Box::new(scene)) }
-    }
-
-    pub fn title(&self) -> &'static str {
-        if self.seeded.is_some() { "Other seeds" } else { "Gallery" }
+        Self { shelves }
     }
 
     pub fn show(&mut self, ui: &mut Ui, jobs: &Jobs) -> Option<Action> {
         let mut chosen = None;
-        let height = ui.ctx().content_rect().height() - if self.seeded.is_some() { 170.0 } else { 130.0 };
+        let height = ui.ctx().content_rect().height() - 130.0;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             let columns = ((ui.available_width() + GAP) / (CARD_WIDTH + GAP)).max(1.0) as usize;
             let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
             ui.spacing_mut().item_spacing = vec2(GAP, 4.0);
             for (title, cards) in self.shelves.iter_mut().filter(|(_, cards)| !cards.is_empty()) {
-                if !title.is_empty() {
-                    ui.weak(*title);
-                }
+                ui.weak(*title);
                 for row in cards.chunks_mut(columns) {
                     ui.horizontal(|ui| {
                         for card in row {
@@ -99,21 +76,12 @@ impl Gallery {
             }
             focus::follow(ui);
         });
-        if let Some(last) = &self.seeded
-            && button_row(ui, |ui| ui.button("More seeds").clicked())
-        {
-            *self = Self::of_seeds(last);
-        }
         let (scene, origin) = match chosen? {
             Ok(chosen) => chosen,
             Err(error) => return Some(Action::Complain(error)),
         };
         ui.close();
-        Some(if self.seeded.is_some() {
-            Action::set("noise.seed", scene.noise.seed)
-        } else {
-            Action::Open(Box::new(scene), Box::new(origin))
-        })
+        Some(Action::Open(Box::new(scene), Box::new(origin)))
     }
 }
 

@@ -1,12 +1,14 @@
 //! The windows that open over the studio.
 
 mod controls;
+mod explore;
 mod export;
 mod files;
 mod gallery;
 mod help;
 mod purposes;
 mod remark;
+mod series_grid;
 
 use std::path::{Path, PathBuf};
 
@@ -15,12 +17,14 @@ use egui::{Context, Frame, Id, Modal, RichText};
 use super::{action::Action, widgets::closable_title};
 use crate::scene::Scene;
 pub use controls::Surroundings;
+pub use explore::Explore;
 pub use export::ExportDialog;
 pub use files::FileDialog;
 use gallery::Gallery;
 
 pub enum Dialog {
     Gallery(Gallery),
+    Explore(Box<Explore>),
     Export(Box<ExportDialog>),
     File(FileDialog),
     Help,
@@ -28,11 +32,7 @@ pub enum Dialog {
 
 impl Dialog {
     pub fn gallery(saved_scenes: Vec<PathBuf>) -> Self {
-        Self::Gallery(Gallery::of_scenes(saved_scenes))
-    }
-
-    pub fn seeds(scene: &Scene) -> Self {
-        Self::Gallery(Gallery::of_seeds(scene))
+        Self::Gallery(Gallery::new(saved_scenes))
     }
 
     pub fn export(scene: &Scene, fresh_path: &Path, last: Option<Box<ExportDialog>>) -> Self {
@@ -52,11 +52,12 @@ impl Dialog {
         Self::File(FileDialog::import(key))
     }
 
-    /// Says whether it was asking anything.
+    /// Says whether it was asking anything, or had a picture enlarged.
     pub fn dismiss_question(&mut self) -> bool {
         match self {
             Self::Export(export) => export.overwrite.dismiss(),
             Self::File(file) => file.dismiss_question(),
+            Self::Explore(explore) => explore.shrink(),
             Self::Gallery(_) | Self::Help => false,
         }
     }
@@ -64,7 +65,8 @@ impl Dialog {
     /// Its title, and the width that it would like.
     fn heading(&self) -> (&'static str, f32) {
         match self {
-            Self::Gallery(gallery) => (gallery.title(), 1240.0),
+            Self::Gallery(_) => ("Gallery", 1240.0),
+            Self::Explore(_) => ("Explore", 4000.0),
             Self::Export(_) => ("Export", 860.0),
             Self::File(file) => (file.title(), 560.0),
             Self::Help => ("Shortcuts", 560.0),
@@ -82,6 +84,7 @@ impl Dialog {
             ui.add_space(4.0);
             match self {
                 Self::Gallery(gallery) => gallery.show(ui, surroundings.jobs),
+                Self::Explore(explore) => explore.show(ui, surroundings.jobs),
                 Self::Export(export) => export.show(ui, surroundings),
                 Self::File(file) => file.show(ui, surroundings.is_confirmed),
                 Self::Help => {

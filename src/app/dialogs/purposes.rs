@@ -2,6 +2,7 @@
 
 use crate::{
     app::{
+        action::Action,
         editing::settle_overrides,
         widgets::{
             fields::{checkbox, drop_down, row},
@@ -11,14 +12,14 @@ use crate::{
     },
     color::Palette,
     export::{
-        Format, Frames,
+        Format, Frames, Series,
         paper::{PAPERS, millimeters_of, pixels_for},
     },
     flow::Style,
     geometry::{CANVAS_WIDTH, Size},
     plan::Plan,
     planet::Projection,
-    scene::{Map, Mode, Normals, Sampling, Scene},
+    scene::{ExportSettings, Map, Mode, Normals, Sampling, Scene},
     view::{MAX_SIDE, MAX_STEPS},
 };
 
@@ -29,6 +30,9 @@ pub enum Purpose {
     Engine,
     Animation,
     Plotter,
+    /// These two are reached from Explore and from a comparison.
+    Series,
+    Comparison,
 }
 
 const SCREENS: [(&str, Size); 9] = [
@@ -50,10 +54,17 @@ const ENGINE_SIZES: [(&str, &[usize], Sampling, Option<Normals>); 3] = [
     ("Texture", &[512, 1024, 2048, 4096], Sampling::Pixels, None),
 ];
 
+const PICTURE_FORMATS: [(Format, &str); 3] = [(Format::Png, "PNG"), (Format::Jpeg, "JPEG"), (Format::Webp, "WebP")];
+const FILM_FORMATS: [(Format, &str); 4] =
+    [(Format::Apng, "APNG"), (Format::Gif, "GIF"), (Format::Mp4, "MP4"), (Format::Webm, "WebM")];
+
 const PRINT_DPI: f64 = 300.0;
 /// For a still scene that is made to loop.
 const USUAL_RATE: f64 = 0.25;
 const A4: usize = 1;
+const USUAL_GAP: usize = 12;
+const USUAL_CELL: Size = Size::new(480, 480);
+const FLIPBOOK_CELL: Size = Size::new(256, 256);
 
 /// The choices of the dialog that are no keys of the scene.
 pub struct Choices {
@@ -61,6 +72,8 @@ pub struct Choices {
     pub format: Format,
     paper: Option<usize>,
     keeps_shape: Option<Size>,
+    /// The size to go back to from a sheet's cells.
+    full_size: Size,
 }
 
 fn resize(scene: &mut Scene, size: Size) {
@@ -84,8 +97,21 @@ impl Purpose {
 
     /// Starts from the studio's scene, and changes what this purpose calls for.
     pub fn begin(self, scene: &mut Scene) -> Choices {
+        let full_size = scene.canvas.size();
         scene.export.set_map(if self == Self::Engine { Map::Height } else { Map::Color });
         settle_overrides(scene);
+        match self {
+            Self::Series => lay_out_as_sheet(scene),
+            _ => scene.export.clear_series(),
+        }
+        if self == Self::Comparison {
+            scene.export.labels = true;
+            scene.export.gap = USUAL_GAP;
+        }
+        // Tracks that don't loop are shown from their start.
+        if self == Self::Animation && !scene.tracks.is_empty() && scene.view.period == 0 {
+            scene.view.step = 0.0;
+        }
         if scene.mode == Mode::Flow && scene.export.map() == Map::Color {
             scene.export.sampling = Sampling::Pixels;
         }
@@ -119,8 +145,16 @@ impl Purpose {
             format,
             paper: paper.map(|paper| paper.unwrap_or(A4)),
             keeps_shape: Some(scene.canvas.size()),
+            full_size,
         }
     }
+}
+
+fn lay_out_as_sheet(scene: &mut Scene) {
+    resize(scene, scene.canvas.size().fitted_in(USUAL_CELL));
+    scene.export.sheet = Series::of(scene).map_or([1; 2], |series| series.grid()).map(|count| count as f64);
+    scene.export.gap = USUAL_GAP;
+    scene.export.labels = true;
 }
 
 fn millimeters_per_unit(scene: &Scene) -> f64 {
@@ -169,6 +203,16 @@ impl Choices {
     /// Keeps the draft to its paper or its shape, after the edits that have led to it from `before`.
     pub fn follow(&self, before: &Scene, draft: &mut Scene) {
         let [old, new] = [before.canvas.size(), draft.canvas.size()];
+        // A sheet of a series has as many rows as its columns call for, or the other way round.
+        if let Some(([columns, rows], [old_columns, old_rows])) = draft.export.grid().zip(before.export.grid())
+            && [columns, rows] != [old_columns, old_rows]
+            && let Ok(series @ Series::Varied { .. }) = Series::of(draft)
+        {
+            let count = series.count() as usize;
+            let grid =
+                if columns == old_columns { [count.div_ceil(rows), rows] } else { [columns, count.div_ceil(columns)] };
+            draft.export.sheet = grid.map(|count| count as f64);
+        }
         if let Some(paper) = self.paper {
             resize(draft, paper_size(draft, paper));
         } else if let Some(shape) = self.keeps_shape.filter(|_| new != old) {
@@ -182,7 +226,7 @@ impl Choices {
         let is_flow = form.scene.mode == Mode::Flow;
         match self.purpose {
             Purpose::Screen => {
-                self.formats(form, &[(Format::Png, "PNG"), (Format::Jpeg, "JPEG"), (Format::Webp, "WebP")]);
+                self.formats(form, &PICTURE_FORMATS);
                 self.screen_size(form);
             }
             Purpose::Print => {
@@ -193,6 +237,12 @@ impl Choices {
                 form.control("export.bleed");
             }
             Purpose::Engine => self.engine(form),
+            Purpose::Series => self.series(form),
+            Purpose::Comparison => {
+                self.formats(form, &PICTURE_FORMATS);
+                self.sides(form);
+                form.controls(&["export.labels", "export.gap"]);
+            }
             Purpose::Animation => self.animation(form),
             Purpose::Plotter => self.plotter(form),
         }
@@ -203,7 +253,9 @@ impl Choices {
             && Plan::of(form.scene).color.shows_values();
         form.control_if(is_smoothed, "canvas.samples");
         form.control_if(
-            form.scene.has_images() && self.format.abilities().carries_scene || !form.scene.export.carries_scene,
+            self.purpose != Purpose::Comparison
+                && (form.scene.has_images() && self.format.abilities().carries_scene
+                    || !form.scene.export.carries_scene),
             "export.scene",
         );
     }
@@ -306,22 +358,62 @@ impl Choices {
         }
     }
 
+    /// Any series is one film, numbered files or one sheet.
+    fn layout(&mut self, form: &mut Form) {
+        let is_series = self.purpose == Purpose::Series;
+        let current = match form.scene.export.grid() {
+            Some(_) => 2,
+            None => usize::from(!self.format.abilities().is_animated),
+        };
+        let names = ["Film", "Numbered", if is_series { "Sheet" } else { "Flipbook" }];
+        if let Some(chosen) =
+            row(form.ui, "Write as", |ui| segments(ui, &names, Some(current))).1.filter(|&chosen| chosen != current)
+        {
+            self.format = if chosen == 0 { Format::Apng } else { Format::Png };
+            let mut laid_out = form.scene.clone();
+            resize(&mut laid_out, self.full_size);
+            match chosen {
+                2 if is_series => lay_out_as_sheet(&mut laid_out),
+                2 => {
+                    resize(&mut laid_out, self.full_size.fitted_in(FLIPBOOK_CELL));
+                    laid_out.export.sheet = [8.0; 2];
+                    laid_out.export.frames = 0;
+                }
+                _ => laid_out.export = ExportSettings { sheet: [0.0; 2], gap: 0, labels: false, ..laid_out.export },
+            }
+            if is_series && chosen == 0 {
+                laid_out.export.fps = 4;
+            }
+            self.keeps_shape = Some(laid_out.canvas.size());
+            return form.actions.push(Action::Replace(laid_out.into()));
+        }
+        match current {
+            0 => self.formats(form, &FILM_FORMATS),
+            1 if !is_series => {}
+            _ => self.formats(form, &PICTURE_FORMATS),
+        }
+        if current < 2 {
+            return self.screen_size(form);
+        }
+        form.controls(&["export.sheet", "export.labels", "export.gap"]);
+        form.ui.weak("Each cell");
+        self.sides(form);
+    }
+
+    fn series(&mut self, form: &mut Form) {
+        self.layout(form);
+        form.control_if(self.format.abilities().is_animated, "export.fps");
+    }
+
     fn animation(&mut self, form: &mut Form) {
-        self.formats(
-            form,
-            &[
-                (Format::Apng, "APNG"),
-                (Format::Gif, "GIF"),
-                (Format::Mp4, "MP4"),
-                (Format::Webm, "WebM"),
-                (Format::Sequence, "PNGs"),
-            ],
-        );
-        self.screen_size(form);
+        self.layout(form);
         form.control_if(form.scene.mode != Mode::Planet, "view.rate");
         if !form.scene.is_drawing() && form.loop_in_seconds() && form.scene.mode != Mode::Planet && !form.scene.moves()
         {
             form.set("view.rate", USUAL_RATE);
+        }
+        if form.scene.export.grid().is_some() {
+            return;
         }
         form.control("export.fps");
         let count = Frames::new(form.scene).count;

@@ -7,11 +7,7 @@ use egui::Ui;
 use super::purposes::Purpose;
 use crate::{
     error::{Error, Result},
-    export::{
-        Drawing, Estimate, Export, Format, Frames,
-        paper::{millimeters_of, sheet_size},
-        warnings::likely_clipping,
-    },
+    export::{Drawing, Estimate, Export, Format, Layout, Series, paper::millimeters_of, warnings::likely_clipping},
     jobs::{Jobs, Latest, Priority},
     progress::Abort,
     scene::{Map, Scene},
@@ -104,9 +100,17 @@ fn refusal(ui: &mut Ui, purpose: Purpose, draft: &Scene, error: &Error) {
 fn summary(purpose: Purpose, export: &Export) -> String {
     let scene = export.scene();
     let [width, height] = millimeters_of(scene);
-    let size = export.format().stored_size(sheet_size(scene));
+    let size = export.size();
     let pixels = format!("{} × {} pixels", size.width, size.height);
+    let count = export.layout().series().map_or(1, Series::count);
     match purpose {
+        _ if purpose != Purpose::Comparison
+            && let Layout::Sheet(sheet) = export.layout() =>
+        {
+            let [columns, rows] = sheet.grid();
+            format!("{count} pictures in {columns} columns and {rows} rows: {pixels}.")
+        }
+        Purpose::Series => format!("{count} pictures of {pixels}."),
         Purpose::Print => {
             let made_of = if export.format() == Format::Pdf { "Vectors" } else { &pixels };
             let bleed = if scene.export.bleed > 0.0 { " once the bleed is trimmed off" } else { "" };
@@ -114,10 +118,9 @@ fn summary(purpose: Purpose, export: &Export) -> String {
         }
         Purpose::Plotter => format!("{width:.0} × {height:.0} mm, with one layer for each pen."),
         Purpose::Animation => {
-            let frames = Frames::new(scene).count;
-            let seconds = f64::from(frames) / f64::from(scene.export.fps);
+            let seconds = f64::from(count) / f64::from(scene.export.fps);
             let ending = if scene.view.period > 0 && !scene.is_drawing() { ", in a perfect loop" } else { "" };
-            format!("{frames} frames of {pixels}: {seconds:.1} seconds{ending}.")
+            format!("{count} frames of {pixels}: {seconds:.1} seconds{ending}.")
         }
         _ if export.format() == Format::Png && scene.export.carries_scene => {
             format!("{pixels}. The PNG carries its scene: open it to come back here.")

@@ -199,7 +199,9 @@ fn explain_corners<'a>(ui: &mut Ui, basis: Basis, corners: impl Iterator<Item = 
         Basis::UnitGradient => {
             "Each corner has a random angle, which z turns. Its weight is the product of the fades in x and y."
         }
-        _ => "The hash picks a gradient. Its dot product with the offset is weighted by the product of the fades.",
+        _ => {
+            "The hash picks a gradient: one of twelve arrows in 3D, whose x, y and z are each 1, 0 or -1. Its dot product with the offset is weighted by the product of the fades."
+        }
     };
     note(ui, how);
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Panel, RichText, Ui};
+use egui::{Button, Panel, Rect, RichText, Ui};
 use glam::{DVec2, dvec2};
 
 use super::{
@@ -21,6 +21,7 @@ use crate::{
         theme,
         widgets::marks::{self, screen_from_uv, uv_from_screen},
     },
+    deck::Overlay,
     jobs::{Jobs, Latest, Priority},
     live::{FrameInfo, Solo},
     plan::{Plan, Surface, ValuesPlan},
@@ -51,6 +52,9 @@ pub struct Inspector {
     shows_octaves: bool,
     shows_tiling: bool,
     lattice: Option<LatticeOverlay>,
+    pinned_lattice: LatticeOverlay,
+    /// A slide shows only the tools that it names, and explains the lattice in its own words.
+    slide: Option<Vec<Overlay>>,
     loupe: Option<Loupe>,
     ruler: Option<Ruler>,
     plots: Plots,
@@ -73,10 +77,50 @@ impl Inspector {
             shows_octaves: false,
             shows_tiling: false,
             lattice: None,
+            pinned_lattice: LatticeOverlay::default(),
+            slide: None,
             loupe: None,
             ruler: None,
             plots: Plots::default(),
             strip: OctaveStrip::default(),
+        }
+    }
+
+    pub fn for_slide(overlays: &[Overlay], mode: Mode) -> Self {
+        let has = |overlay| overlays.contains(&overlay);
+        Self {
+            shows_arrows: has(Overlay::Arrows),
+            shows_octaves: has(Overlay::Octaves),
+            shows_tiling: has(Overlay::Tiling),
+            lattice: has(Overlay::Lattice).then(LatticeOverlay::default),
+            pinned: has(Overlay::Explain).then_some((dvec2(0.55, 0.45), mode)),
+            slide: Some(overlays.into()),
+            ..Self::new(has(Overlay::Plots))
+        }
+    }
+
+    /// The tools that are open, as a slide names them.
+    pub fn open_tools(&self) -> Vec<Overlay> {
+        let is_open = |overlay: &Overlay| match overlay {
+            Overlay::Lattice => self.lattice.is_some(),
+            Overlay::Arrows => self.shows_arrows,
+            Overlay::Octaves => self.shows_octaves,
+            Overlay::Plots => self.shows_plots,
+            Overlay::Tiling => self.shows_tiling,
+            Overlay::Explain => self.pinned.is_some(),
+        };
+        Overlay::ALL.iter().copied().filter(is_open).collect()
+    }
+
+    /// The arrows and the lattice of a scene that this one is compared with.
+    pub fn mark_pinned(&mut self, ui: &Ui, rect: Rect, scene: &Scene, frame: Option<&FrameInfo>) {
+        let painter = ui.painter_at(rect);
+        if let Some(frame) = frame.filter(|_| self.shows_arrows && scene.flow.follows_field()) {
+            overlays::paint_arrows(&painter, rect, &frame.arrows);
+        }
+        if self.lattice.is_some() {
+            let (noise, octave) = self.noise_and_octave(scene);
+            self.pinned_lattice.paint(&painter, rect, scene, noise, octave);
         }
     }
 
@@ -227,7 +271,7 @@ impl Inspector {
             overlays::paint_arrows(&painter, rect, &frame.arrows);
         }
         if let Some(lattice) = &mut self.lattice {
-            captions.extend(lattice.paint(&painter, rect, scene, noise, octave));
+            captions.extend(lattice.paint(&painter, rect, scene, noise, octave).filter(|_| self.slide.is_none()));
         }
         if self.shows_plots && surface.chart().is_none() {
             overlays::cut_line(ui, &painter, rect, &mut self.cut);
@@ -252,7 +296,8 @@ impl Inspector {
             planet::paint_legend(ui, &scene.planet, sea_level);
         }
 
-        let clicked = self.pointer.filter(|&uv| response.clicked() && surface.point_at(uv).is_some());
+        let explains = self.slide.as_ref().is_none_or(|overlays| overlays.contains(&Overlay::Explain));
+        let clicked = self.pointer.filter(|&uv| explains && response.clicked() && surface.point_at(uv).is_some());
         match self.ruler.as_mut().zip(surface.chart()) {
             Some((ruler, chart)) => ruler.show(ui, rect, chart, clicked),
             None => self.pinned = clicked.map(|uv| (uv, scene.mode)).or(self.pinned),

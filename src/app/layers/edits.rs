@@ -27,6 +27,7 @@ impl Selection {
 pub fn apply(scene: &mut Scene, selection: &mut Selection, edit: LayerEdit) -> Result<()> {
     let place = selection.place;
     let layer = scene.layer(place).cloned();
+    let before = scene.clone();
     match (edit, layer) {
         (LayerEdit::Select(place), _) => selection.place = place,
         (LayerEdit::ShowAlone(is_alone), _) => selection.is_alone = is_alone,
@@ -38,11 +39,13 @@ pub fn apply(scene: &mut Scene, selection: &mut Selection, edit: LayerEdit) -> R
         (LayerEdit::Copy, Some(layer)) => {
             scene.add_layer(Layer { name: scene.free_name(&layer.name), ..layer })?;
             scene.layers[place..].rotate_right(1);
+            scene.follow_items(&before, "layers", |number| Some(number + usize::from(number >= place)));
             selection.place += 1;
         }
         (LayerEdit::Delete, Some(_)) => {
             repoint(scene, place, "");
             scene.layers.remove(place - 1);
+            scene.follow_removal(&before, "layers", place - 1);
             selection.place = place.min(scene.layers.len());
         }
         _ => {}
@@ -54,6 +57,8 @@ pub fn apply(scene: &mut Scene, selection: &mut Selection, edit: LayerEdit) -> R
 fn swapped(scene: &mut Scene, place: usize, other: usize) -> Result<usize> {
     let mut moved = scene.clone();
     moved.layers.swap(place - 1, other - 1);
+    let swap = |number: usize| if [place, other].contains(&(number + 1)) { place + other - 2 - number } else { number };
+    moved.follow_items(scene, "layers", |number| Some(swap(number)));
     moved.check().map_err(|error| error.at("It can't be moved there"))?;
     *scene = moved;
     Ok(other)
@@ -93,7 +98,7 @@ pub fn set(scene: &mut Scene, key: &str, value: &Value, fonts: &[Font]) -> Optio
         ("name", Value::Text(name)) if name.is_empty() => Ok(None),
         ("name", Value::Text(name)) => {
             repoint(&mut edited, place, name);
-            edited.set_value(key, value.clone()).map(|()| None)
+            edited.set_value(key, value.clone()).inspect(|()| edited.follow_items(scene, "layers", Some)).map(|()| None)
         }
         ("text" | "align" | "leading", _) => edited
             .set_value(key, value.clone())

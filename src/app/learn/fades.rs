@@ -1,10 +1,11 @@
 //! Lesson 3: why the fade curve is a quintic.
 
 use egui::{Align2, Color32, ColorImage, Rect, Ui, vec2};
+use glam::{DVec2, dvec2};
 
 use super::{
     figure::{Figure, Style, above_and_below, columns},
-    lesson::{Lesson, Step, noise_of, scene_of},
+    lesson::{HandedOver, Lesson, Step, noise_of, scene_of},
 };
 use crate::{
     app::widgets::{
@@ -14,7 +15,10 @@ use crate::{
         segments,
     },
     geometry::Size,
-    noise::plain::{Corner, fade},
+    noise::{
+        Noise,
+        plain::{Corner, fade},
+    },
     scene::Scene,
 };
 
@@ -76,20 +80,23 @@ pub struct Fades {
 impl Default for Fades {
     fn default() -> Self {
         let scene = scene_of(
-            "noise = { basis = 'unit-gradient', octaves = 1, seed = 5 }\ncolor = { relief = 0.8, palette = ['#c8c8c8'] }",
+            "noise = { basis = 'unit-gradient', octaves = 1, seed = 5 }\ncolor = { relief = 1.0, palette = ['#9e9e9e'] }\n\
+             canvas = { width = 768, height = 768 }\nview.center = [2, 2]",
         );
         Self { scene, t: 0.3, shows_curvature: false, pictures: Default::default() }
     }
+}
+
+fn height(noise: &Noise, place: DVec2, curve: fn(f64) -> f64) -> f64 {
+    noise.cell_corners(&noise.octaves()[0], place.extend(0.0).into(), curve).iter().map(Corner::contribution).sum()
 }
 
 fn surface(scene: &Scene, size: Size, shows_curvature: bool, curve: fn(f64) -> f64) -> ColorImage {
     let noise = noise_of(scene);
     let stride = size.width + 2;
     let step = CELLS / size.width as f64;
-    let height = |index: usize| {
-        let point = [((index % stride) as f64 - 0.5) * step, ((index / stride) as f64 - 0.5) * step, 0.0];
-        noise.cell_corners(&noise.octaves()[0], point, curve).iter().map(Corner::contribution).sum()
-    };
+    let height =
+        |index: usize| height(&noise, (dvec2((index % stride) as f64, (index / stride) as f64) - 0.5) * step, curve);
     let heights: Vec<f64> = (0..stride * (size.height + 2)).map(height).collect();
     let (sin, cos) = scene.color.light.to_radians().sin_cos();
     let gray = |pixel: usize| {
@@ -211,8 +218,18 @@ impl Lesson for Fades {
         }
     }
 
-    fn scene(&self, _: usize) -> Scene {
-        self.scene.clone()
+    fn hand_over(&self, step: usize) -> HandedOver {
+        let Some(fade) = FADES[..2].get(step) else { return self.scene.clone().into() };
+        let noise = noise_of(&self.scene);
+        let value = |uv: DVec2| height(&noise, uv * CELLS, fade.functions[0]);
+        let remark = "The studio's fade is always the quintic, so this surface is an image layer.";
+        HandedOver::as_image(
+            self.scene.clone(),
+            &format!("{} fade", fade.name.to_lowercase()),
+            Size::new(768, 768),
+            value,
+            remark,
+        )
     }
 }
 

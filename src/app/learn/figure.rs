@@ -36,6 +36,15 @@ pub fn columns<const N: usize>(rect: Rect) -> [Rect; N] {
     })
 }
 
+/// Side by side if it is wide, and else one above the other. The first takes `fraction` of it.
+pub fn two_parts(rect: Rect, fraction: f32) -> [Rect; 2] {
+    if rect.width() < 1.15 * rect.height() {
+        return above_and_below(rect, fraction);
+    }
+    let cut = rect.left() + fraction * rect.width();
+    [rect.with_max_x(cut - GAP / 2.0), rect.with_min_x(cut + GAP / 2.0)]
+}
+
 /// Cuts it across, `fraction` of the way down.
 pub fn above_and_below(rect: Rect, fraction: f32) -> [Rect; 2] {
     let cut = rect.top() + fraction * rect.height();

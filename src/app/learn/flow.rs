@@ -1,12 +1,12 @@
 //! Lesson 5: from a value to an angle to a path, and the curl beside it.
 
-use egui::{Align2, Stroke, StrokeKind, Ui, vec2};
+use egui::{Align2, Stroke, StrokeKind, Ui, Visuals, vec2};
 
 use glam::{DVec2, dvec2};
 
 use super::{
     figure::{Figure, columns, pixel_uv},
-    lesson::{Lesson, Step, scene_of},
+    lesson::{HandedOver, Lesson, Step, scene_of},
 };
 use crate::{
     app::{
@@ -18,11 +18,12 @@ use crate::{
             preview::PlanPreview,
         },
     },
+    color::{Palette, Rgb},
     flow::{Field, FieldKind, Particles},
     geometry::{CANVAS_WIDTH, Size},
     memo::Memo,
     plan::{self, Plan},
-    scene::{Mode, Scene},
+    scene::{ColorSettings, Mode, Scene},
 };
 
 const STEPS: &[Step] = &[
@@ -38,12 +39,12 @@ const STEPS: &[Step] = &[
     },
     Step {
         title: "Angle gathers, curl does not",
-        text: "The angle field herds particles into rivers, and leans to the right, since the noise is mostly near 0. The curl field runs along the noise's contour lines instead. As much flows out of any area as flows in, so an even spread stays even.",
+        text: "The thin lines are contours: along each, the noise has one value. The angle field crosses them, and herds particles into rivers. It also leans to the right, since the noise is mostly near 0. The curl field runs along the contours, so an even spread stays even.",
         task: "press Spread again, and watch the two clumping figures part.",
     },
     Step {
         title: "Evening out the lean",
-        text: "Replace each value by its rank among all values, and every heading becomes equally common. That takes the lean out of the field. The particles still gather, and then go wherever their rivers do.",
+        text: "Replace each value by its rank among all values, and every heading becomes equally common. That takes the lean out of the field. But the particles still gather, and drift off wherever their rivers go.",
         task: "change the seed. Which number does evening fix, and which not?",
     },
 ];
@@ -60,6 +61,7 @@ pub struct NoiseToFlow {
     picture: PlanPreview,
     /// For the scenes on the left and on the right.
     swarms: Memo<[Scene; 2], [Swarm; 2]>,
+    contours: [PlanPreview; 2],
     clock: Clock,
 }
 
@@ -75,6 +77,7 @@ impl Default for NoiseToFlow {
             field: Memo::default(),
             picture: PlanPreview::default(),
             swarms: Memo::default(),
+            contours: Default::default(),
             clock: Clock::default(),
         }
     }
@@ -160,6 +163,19 @@ impl NoiseToFlow {
         scene
     }
 
+    fn contour_map(&self, visuals: &Visuals) -> Scene {
+        let [paper, ink] =
+            [visuals.extreme_bg_color, visuals.weak_text_color()].map(|color| Rgb([color.r(), color.g(), color.b()]));
+        let color = ColorSettings {
+            palette: Palette::even(&[paper]),
+            contours: 10,
+            contour_width: 2.4,
+            contour_color: ink,
+            ..self.scene.color
+        };
+        Scene { color, ..self.scene.clone() }
+    }
+
     fn draw_field(&mut self, figure: &Figure, shows_path: bool) {
         let rect = self.picture.paint_scene(figure.ui, figure.rect, figure.jobs, &self.scene);
         self.probe = figure.pressed(rect, "The field").unwrap_or(self.probe);
@@ -188,9 +204,16 @@ impl NoiseToFlow {
         let due = self.clock.tick(figure.ui.ctx().time());
         self.clock.wake_for_next_step(figure.ui.ctx());
 
-        let room = figure.rect.with_max_y(figure.rect.bottom() - 52.0 * figure.scale);
-        for ((swarm, room), name) in self.swarms(step).iter_mut().zip(columns::<2>(room)).zip(names(step)) {
-            let rect = figure.plate(room, Size::new(1, 1), name);
+        let rooms = columns::<2>(figure.rect.with_max_y(figure.rect.bottom() - 52.0 * figure.scale));
+        let plates = [0, 1].map(|side| figure.plate(rooms[side], Size::new(1, 1), names(step)[side]));
+        if step == 2 {
+            let contours = Plan::of(&self.contour_map(figure.ui.visuals()));
+            self.contours
+                .iter_mut()
+                .zip(plates)
+                .for_each(|(picture, rect)| picture.paint_plan(figure.ui, rect, figure.jobs, contours.clone()));
+        }
+        for (swarm, rect) in self.swarms(step).iter_mut().zip(plates) {
             let painter = figure.ui.painter_at(rect);
             let color = theme::accent_ink(figure.ui.visuals());
             for place in swarm.particles.places() {
@@ -233,7 +256,7 @@ impl Lesson for NoiseToFlow {
             };
             let lines: String = self.swarms(step).iter().zip(names(step)).map(line).collect();
             return format!(
-                "{rule}\n        lean  drift  clumping{lines}\nlean: of the field; 0 is none\ndrift: of the particles\nclumping: 1 is an even spread"
+                "{rule}\n        lean  drift  clumping{lines}\nlean: 1 if all arrows point one way\ndrift: 1 if all particles go one way\nclumping: 1 for an even spread"
             );
         }
         let field = &*self.field.get(&self.scene, field_of);
@@ -268,12 +291,12 @@ impl Lesson for NoiseToFlow {
         if step < 2 { self.draw_field(figure, step == 1) } else { self.draw_swarms(figure, step) }
     }
 
-    fn scene(&self, step: usize) -> Scene {
+    fn hand_over(&self, step: usize) -> HandedOver {
         let mut scene = self.rival(step);
         scene.mode = Mode::Flow;
         scene.flow.particles = 3000;
         scene.flow.speed = 1.5;
-        scene
+        scene.into()
     }
 }
 

@@ -6,7 +6,7 @@ use glam::dvec2;
 
 use super::{
     figure::{Figure, Style, above_and_below},
-    lesson::{Lesson, Step, noise_of, scene_of},
+    lesson::{HandedOver, Lesson, Step, noise_of, scene_of},
 };
 use crate::{
     app::{
@@ -30,12 +30,12 @@ use crate::{
 const STEPS: &[Step] = &[
     Step {
         title: "Add layers of detail",
-        text: "One layer of noise has features of one size. A landscape has mountains, hills, boulders and stones. So add the noise to itself, finer and weaker each time: each such layer is an octave.",
+        text: "One layer of noise has features of one size. A landscape has mountains, hills, boulders and stones. So add the noise to itself, twice as fine and half as strong each time. Each such layer is an octave.",
         task: "start at one octave and add them one by one. When do you stop seeing a change?",
     },
     Step {
         title: "Persistence sets the roughness",
-        text: "Each octave is as strong as the one before, times the persistence p. Low values let the first octave rule, and the sum is smooth. Near 1, the fine layers are as loud as the broad ones.",
+        text: "Each octave is as strong as the one before, times the persistence p. So after k octaves the strength is p to the power k. Low values let the first octave rule, and the sum is smooth. Near 1, the fine layers are as loud as the broad ones.",
         task: "find a persistence for rolling hills, and one for broken rock.",
     },
     Step {
@@ -45,7 +45,7 @@ const STEPS: &[Step] = &[
     },
     Step {
         title: "The spectrum is a slope",
-        text: "The spectrum shows how much of the picture lies at each frequency. Every octave adds one hump, a fixed step to the right and a fixed step down. On log axes they line up, and p and L together set the slope.",
+        text: "The spectrum shows how much of the picture lies at each frequency. Each octave alone is one hump, numbered here. The next lies a fixed step to the right and a fixed step down, so on log axes their sum is a straight slope, which p and L set together.",
         task: "find two different pairs of p and L with the same slope. Do they look alike?",
     },
 ];
@@ -57,15 +57,40 @@ pub struct Octaves {
     /// As a fraction of the width.
     probe: f64,
     picture: PlanPreview,
-    spectrum: Latest<Plan, LogSpectrum>,
+    spectra: Latest<Scene, Spectra>,
+}
+
+struct Spectra {
+    sum: LogSpectrum,
+    /// Those that the measurement resolves.
+    octaves: Vec<Vec<[f64; 2]>>,
+}
+
+impl Spectra {
+    fn of(scene: &Scene) -> Self {
+        /// In cycles a noise unit.
+        const FINEST: f64 = 20.0;
+        /// How much of a hump is drawn below its peak, in powers of ten.
+        const DEPTH: f64 = 2.0;
+        let hump = |(number, octave): (usize, &Octave)| {
+            let mut points = LogSpectrum::of(&Plan::of_octave(scene, 0, number)).measured;
+            points.iter_mut().for_each(|[_, power]| *power += 2.0 * octave.amplitude.log10());
+            let peak = points.iter().map(|[_, power]| *power).fold(f64::MIN, f64::max);
+            let is_high = |[_, power]: &[f64; 2]| *power > peak - DEPTH;
+            points.into_iter().skip_while(|point| !is_high(point)).take_while(is_high).collect()
+        };
+        let noise = noise_of(scene);
+        let resolved = noise.octaves().iter().take_while(|octave| octave.scales[0].frequency < FINEST);
+        Self { sum: LogSpectrum::of(&Plan::of(scene)), octaves: resolved.enumerate().map(hump).collect() }
+    }
 }
 
 impl Default for Octaves {
     fn default() -> Self {
         let scene = scene_of(
-            "noise = { octaves = 4, seed = 9, normalize = false, stagger = true }\ncanvas.height = 320\nview.span = 5",
+            "noise = { basis = 'unit-gradient', octaves = 4, seed = 9, normalize = false, stagger = true }\ncanvas.height = 320\nview.span = 5",
         );
-        Self { scene, probe: 0.4, picture: PlanPreview::default(), spectrum: Latest::default() }
+        Self { scene, probe: 0.4, picture: PlanPreview::default(), spectra: Latest::default() }
     }
 }
 
@@ -133,16 +158,25 @@ impl Octaves {
         }
         let mut wide = self.scene.clone();
         wide.view.span = 8.0;
-        let Some(spectrum) = self.spectrum.get(figure.jobs, &Plan::of(&wide), |plan, _| LogSpectrum::of(plan)) else {
+        let Some(Spectra { sum: spectrum, octaves }) =
+            self.spectra.get(figure.jobs, &wide, |scene, _| Spectra::of(scene))
+        else {
             return;
         };
+        for (number, hump) in octaves.iter().enumerate() {
+            let in_view = || hump.iter().copied().filter(|&[_, y]| y > -8.0);
+            graph.line(in_view(), Style::Thin);
+            if let Some(peak) = in_view().max_by(|a, b| a[1].total_cmp(&b[1])) {
+                figure.text(graph.on_screen(peak) + vec2(0.0, 10.0), Align2::CENTER_TOP, number + 1);
+            }
+        }
         graph.line(spectrum.measured.iter().map(|&[x, y]| [x, y.max(-8.0)]), Style::Bold);
         if let Some((slope, ends)) = spectrum.predicted {
             graph.line(ends, Style::Dashed);
             figure.text(
                 graph.rect.left_bottom() + vec2(6.0, -6.0),
                 Align2::LEFT_BOTTOM,
-                format!("solid: measured\ndashed: slope {slope:.2}"),
+                format!("bold: their sum\ndashed: slope {slope:.2}"),
             );
         }
     }
@@ -158,6 +192,11 @@ impl Lesson for Octaves {
     }
 
     fn formula(&mut self, step: usize) -> String {
+        // The first step speaks of halves and doubles, whatever later ones have been set to.
+        if step == 0 {
+            self.scene.noise.persistence = 0.5;
+            self.scene.noise.lacunarity = 2.0;
+        }
         let noise = noise_of(&self.scene);
         let settings = &self.scene.noise;
         let list = |item: &dyn Fn(&Octave) -> String| noise.octaves().iter().map(item).collect::<Vec<_>>().join(", ");
@@ -166,13 +205,13 @@ impl Lesson for Octaves {
                 let terms: Vec<String> =
                     noise.contributions(self.point(self.probe)).map(|value| format!("{value:+.3}")).collect();
                 format!(
-                    "sum = Σ p^k · noise(L^k · x)\n{}\n= {:+.3}",
+                    "n(x) + n(2x)/2 + n(4x)/4 + …\n= {}\n= {:+.3}",
                     terms.join(" "),
                     noise.sample(self.point(self.probe))
                 )
             }
             1 => format!(
-                "amplitude = p^k, with p = {:.2}\n{}",
+                "strength = p^k, with p = {:.2}\n{}",
                 settings.persistence,
                 list(&|octave| format!("{:.3}", octave.amplitude))
             ),
@@ -220,7 +259,7 @@ impl Lesson for Octaves {
         }
     }
 
-    fn scene(&self, _: usize) -> Scene {
-        Scene { canvas: CanvasSettings::default(), ..self.scene.clone() }
+    fn hand_over(&self, _: usize) -> HandedOver {
+        Scene { canvas: CanvasSettings::default(), ..self.scene.clone() }.into()
     }
 }

@@ -5,8 +5,9 @@ use egui::{Align2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use glam::{DVec2, dvec2};
 
 use super::{
-    figure::{Figure, image_from},
-    lesson::{Lesson, Step, scene_of},
+    figure::{Figure, image_from, two_parts},
+    lesson::{HandedOver, Lesson, Step, scene_of},
+    surface,
 };
 use crate::{
     app::{
@@ -22,13 +23,12 @@ use crate::{
     color::Palette,
     geometry::Size,
     noise::plain::{CELL_SIDES, Corner, fade},
-    scene::Scene,
 };
 
 const STEPS: &[Step] = &[
     Step {
         title: "Four corners, four arrows",
-        text: "Every sample lies in one cell of the lattice. Each corner of that cell has a random arrow, its gradient. Those four arrows, and the sample's offsets from the corners, are all that the value depends on.",
+        text: "Every sample lies in one cell of the lattice. As on a screen, x runs right and y runs down. Each corner has a random arrow, its gradient. Here it is flat and 1 long; the studio's are 3D, such as (1, 0, −1), and work the same way. The value depends only on these arrows and on the offsets from the corners.",
         task: "drag the point through the cell, and turn an arrow by its tip.",
     },
     Step {
@@ -44,13 +44,20 @@ const STEPS: &[Step] = &[
     Step {
         title: "Blend the ramps",
         text: "Multiply each ramp by its weight, and add the four. That is Perlin noise. The next cell shares two of these corners, so the pieces join without a seam.",
-        task: "point all four arrows at the middle to raise a hill. Can you make a saddle?",
+        task: "turn the arrows to raise a hill, and then to make a saddle.",
     },
 ];
 
 const NAMES: [&str; 4] = ["A", "B", "C", "D"];
 /// The length of an arrow, as a fraction of the cell.
 const ARROW: f32 = 0.22;
+
+/// The arrows' angles, in degrees.
+const SHAPES: [(&str, [f32; 4]); 3] = [
+    ("Hill", [45.0, 135.0, -45.0, -135.0]),
+    ("Hollow", [-135.0, -45.0, 135.0, 45.0]),
+    ("Saddle", [-45.0, -135.0, 45.0, 135.0]),
+];
 
 pub struct OneSample {
     /// In radians, clockwise from the right.
@@ -74,7 +81,53 @@ fn corners(angles: [f32; 4], DVec2 { x, y }: DVec2) -> [Corner; 4] {
     })
 }
 
+/// What a step shows at a place in the cell: one ramp, one weight or the noise.
+fn shown_value(gradients: &[[f64; 3]; 4], shown: usize, step: usize, DVec2 { x, y }: DVec2) -> f64 {
+    let corner = |number: usize| Corner::ramp(CELL_SIDES[number], gradients[number], [x, y, 0.0], fade);
+    match step {
+        1 => corner(shown).height,
+        2 => corner(shown).weight,
+        _ => (0..4).map(|number| corner(number).contribution()).sum(),
+    }
+}
+
+/// A value's place in the palette.
+fn shade(value: f64, step: usize) -> f64 {
+    match step {
+        1 => value / 2.4 + 0.5,
+        2 => value,
+        _ => value / 1.2 + 0.5,
+    }
+}
+
+/// Along the cell's top and its left side.
+fn draw_axes(figure: &Figure, cell: Rect) {
+    let tone = Tone::on_page(figure.ui.visuals());
+    let away = 14.0 * figure.scale;
+    for (name, along, aside, anchor) in
+        [("x", Vec2::X, -Vec2::Y, Align2::CENTER_BOTTOM), ("y", Vec2::Y, -Vec2::X, Align2::RIGHT_CENTER)]
+    {
+        let start = cell.min + aside * away + along * 0.35 * cell.width();
+        tone.arrow(figure.painter(), start, along * 0.3 * cell.width(), 1.5 * figure.scale);
+        figure.text(start + along * 0.15 * cell.width() + aside * 5.0, anchor, name);
+        for tenth in 1..10 {
+            let foot = cell.min + along * cell.width() * tenth as f32 / 10.0;
+            figure.painter().line_segment(
+                [foot, foot + aside * if tenth == 5 { 8.0 } else { 4.0 }],
+                Stroke::new(1.0, figure.ink()),
+            );
+        }
+    }
+}
+
 impl OneSample {
+    fn draw_surface(&self, figure: &Figure, room: Rect, step: usize) {
+        let gradients = corners(self.angles, DVec2::ZERO).map(|corner| corner.gradient);
+        let value = |place| shown_value(&gradients, self.shown, step, place);
+        let height = |place| value(place) * if step == 1 { 0.3 } else { 0.5 };
+        surface::draw(figure, room, height, |place| shade(value(place), step), self.point, NAMES);
+    }
+
     /// In bands, whose edges are contour lines.
     fn shade_cell(&mut self, figure: &Figure, cell: Rect, step: usize) {
         let size = pixels_in(figure.ui, cell);
@@ -86,13 +139,8 @@ impl OneSample {
             |&(angles, shown, step, size), _| {
                 let colors = Palette::builtin("cividis").swatches(16);
                 let gradients = corners(angles, DVec2::ZERO).map(|corner| corner.gradient);
-                image_from(size, |_, DVec2 { x, y }| {
-                    let corner = |number: usize| Corner::ramp(CELL_SIDES[number], gradients[number], [x, y, 0.0], fade);
-                    let position = match step {
-                        1 => corner(shown).height / 2.4 + 0.5,
-                        2 => corner(shown).weight,
-                        _ => (0..4).map(|number| corner(number).contribution()).sum::<f64>() / 1.2 + 0.5,
-                    };
+                image_from(size, |_, place| {
+                    let position = shade(shown_value(&gradients, shown, step, place), step);
                     color32(colors[((position * 16.0) as usize).min(15)])
                 })
             },
@@ -149,17 +197,26 @@ impl Lesson for OneSample {
         if matches!(step, 1 | 2) {
             self.shown = row(ui, "Show corner", |ui| segments(ui, &NAMES, Some(self.shown))).1.unwrap_or(self.shown);
         }
+        if step == 3 {
+            let current = SHAPES.iter().position(|(_, angles)| angles.map(f32::to_radians) == self.angles);
+            if let Some(chosen) = row(ui, "Or take a", |ui| segments(ui, &SHAPES.map(|(name, _)| name), current)).1 {
+                self.angles = SHAPES[chosen].1.map(f32::to_radians);
+            }
+        }
     }
 
     fn figure(&mut self, figure: &mut Figure, step: usize) {
         // The arrows need room outside the cell.
-        let cell = fitted(figure.ui, Size::new(1, 1), figure.rect.scale_from_center(1.0 / (1.0 + 2.0 * ARROW + 0.04)));
+        let [room, beside] = if step == 0 { [figure.rect; 2] } else { two_parts(figure.rect, 0.58) };
+        let cell = fitted(figure.ui, Size::new(1, 1), room.scale_from_center(1.0 / (1.0 + 2.0 * ARROW + 0.04)));
         self.point = figure.pressed(cell, "The cell").unwrap_or(self.point);
         if step == 0 {
             figure.painter().rect_filled(cell, 0, figure.ui.visuals().faint_bg_color);
         } else {
             self.shade_cell(figure, cell, step);
+            self.draw_surface(figure, beside, step);
         }
+        draw_axes(figure, cell);
         let painter = figure.painter();
         let sample = screen_from_uv(cell, self.point);
         painter.rect_stroke(cell, 0, Stroke::new(2.0, figure.ink()), StrokeKind::Middle);
@@ -184,7 +241,7 @@ impl Lesson for OneSample {
             tone.arrow(painter, place, tip - place, 4.0 * figure.scale);
             marks::dot(painter, place, 6.0 * figure.scale);
             let number_shown = [
-                String::new(),
+                format!("  ({}, {})", side.x, side.y),
                 format!("  {:+.2}", corner.height),
                 format!("  {:.2}", corner.weight),
                 format!("  {:+.3}", corner.contribution()),
@@ -218,9 +275,8 @@ impl Lesson for OneSample {
         }
     }
 
-    fn scene(&self, _: usize) -> Scene {
+    fn hand_over(&self, _: usize) -> HandedOver {
         scene_of(
-            "noise = { basis = 'unit-gradient', octaves = 1 }\ncolor = { palette = 'cividis', bands = 16, range = [-0.6, 0.6] }",
-        )
+            "noise = { basis = 'unit-gradient', octaves = 1 }\ncolor = { palette = 'cividis', bands = 16, range = [-0.6, 0.6] }", ).into()
     }
 }

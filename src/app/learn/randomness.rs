@@ -4,7 +4,7 @@ use egui::{Rect, Ui};
 
 use super::{
     figure::{Figure, Style, above_and_below, columns},
-    lesson::{Lesson, Step, noise_of, scene_of},
+    lesson::{HandedOver, Lesson, Step, noise_of, scene_of},
 };
 use crate::{
     app::widgets::{
@@ -22,13 +22,13 @@ use crate::{
 const STEPS: &[Step] = &[
     Step {
         title: "Random jumps",
-        text: "Give every place a random number of its own, and you get white noise. No place knows anything of its neighbors, so the line jumps and the picture is static. Hills, clouds and wood don't look like this.",
+        text: "Give every place a random number of its own, and you get white noise. A hash scrambles each position into a whole number from 0 to 255, and half of that range is 127.5. No place knows of its neighbors, so the line jumps and the picture is all speckle. Hills and clouds don't look like this.",
         task: "change the seed. Can you tell one picture from the next?",
     },
     Step {
         title: "Blend between random values",
-        text: "Value noise keeps only a few random numbers, one at each whole coordinate, and blends smoothly between them. Near places now have near values. But every peak and pit sits on a lattice point, so the grid shows through.",
-        task: "drag along the line, and watch the weight w run from 0 to 1 in each cell.",
+        text: "Value noise keeps one random number at each whole coordinate: these points are its lattice. Between two of them it takes a weighted mean. The weight w goes from 0 to 1 along an S-curve, the fade, so that the line has no corners. Near places now have near values, but every peak and pit sits on the lattice.",
+        task: "drag through one cell. Where does w change fastest?",
     },
     Step {
         title: "Blend between random slopes",
@@ -159,11 +159,12 @@ impl Lesson for Randomness {
         );
         match step {
             0 => format!(
-                "n({x}) = hash({x}) / 127.5 − 1\n  = {} / 127.5 − 1 = {:+.3}",
+                "hash({x}) = {0}, in 0 to 255\n{0} / 127.5 = {1:.3}, in 0 to 2\nn = {1:.3} − 1 = {2:+.3}, in −1 to 1",
                 left.hash.unwrap_or_default(),
+                value(0) + 1.0,
                 value(0)
             ),
-            1 => format!("x = {x:.2}, between values a and b\n{blend}"),
+            1 => format!("t = {:.2} of the way from a to b\nw = fade(t) = {:.2}\n{blend}", x.fract(), right.weight),
             _ => format!(
                 "ramp = slope · distance\na = ({:+.2})·({:+.2})\nb = ({:+.2})·({:+.2})\n{blend}",
                 left.gradient[0], left.offset[0], right.gradient[0], right.offset[0]
@@ -187,7 +188,24 @@ impl Lesson for Randomness {
         }
     }
 
-    fn scene(&self, step: usize) -> Scene {
-        self.scene_of_kind(step.clamp(1, 2), 9.0 / 16.0)
+    fn hand_over(&self, step: usize) -> HandedOver {
+        let tallness = 9.0 / 16.0;
+        if step > 0 {
+            return self.scene_of_kind(step.min(2), tallness).into();
+        }
+        let speckle = self.scene_of_kind(0, tallness);
+        let noise = noise_of(&speckle);
+        let value = |uv| noise.sample((speckle.viewport().plane_from_uv(uv) + 0.5).floor().extend(0.0).into());
+        let size = speckle.canvas.size().scaled((1600 / speckle.canvas.width) as f64);
+        let mut scene = speckle.clone();
+        scene.canvas.width = size.width;
+        scene.canvas.height = size.height;
+        HandedOver::as_image(
+            scene,
+            "white noise",
+            size,
+            value,
+            "The studio's noises are all smooth, so this one is an image layer.",
+        )
     }
 }

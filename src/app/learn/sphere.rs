@@ -6,7 +6,7 @@ use glam::dvec2;
 
 use super::{
     figure::{Figure, columns, image_from, pixel_uv},
-    lesson::{Lesson, Step, noise_of, scene_of},
+    lesson::{HandedOver, Lesson, Step, noise_of, scene_of},
 };
 use crate::{
     app::{
@@ -243,8 +243,8 @@ impl Lesson for Sphere {
         if step == 3 { self.draw_map(figure) } else { self.draw_globes(figure, step) }
     }
 
-    fn scene(&self, step: usize) -> Scene {
-        if step == 3 { self.map.clone() } else { self.scene.clone() }
+    fn hand_over(&self, step: usize) -> HandedOver {
+        if step == 3 { &self.map } else { &self.scene }.clone().into()
     }
 }
 

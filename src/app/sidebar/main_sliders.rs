@@ -23,7 +23,7 @@ pub fn show(form: &mut Form, place: usize, octaves_shown: usize) {
     let (noise, keys) = scene.noise_at(place);
     let mut clicked = Vec::new();
     form.large_slider("noise.seed", None, scene.uses_seed(), |ui| {
-        for (icon, command) in [(Icon::Die, Command::RollSeed), (Icon::Grid, Command::Seeds)] {
+        for (icon, command) in [(Icon::Die, Command::RollSeed), (Icon::Grid, Command::Explore)] {
             clicked.extend(on_click(icon.button(ui, command.name()), command));
         }
     });

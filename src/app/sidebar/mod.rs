@@ -33,12 +33,12 @@ impl Sidebar<'_> {
         let noise = self.selection.noise(self.scene);
         let margin = Margin { left: 14, right: 14, top: 10, bottom: 4 };
         let main_sliders =
-            |ui: &mut Ui| Form::show(ui, self.scene, |form| main_sliders::show(form, noise, self.octaves_shown));
+            |ui: &mut Ui| Form::with_sweeps(ui, self.scene, |form| main_sliders::show(form, noise, self.octaves_shown));
         let mut actions = Frame::new().inner_margin(margin).show(ui, main_sliders).inner;
         if !self.is_brief {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 let sections = |ui: &mut Ui| {
-                    Form::show(ui, self.scene, |form| {
+                    Form::with_sweeps(ui, self.scene, |form| {
                         layers.show(form, self.selection, self.jobs);
                         forces.show(form);
                         sections::show(form, noise, self.room, self.sea_level);

@@ -12,7 +12,8 @@ use crate::{
     app::{
         action::Action,
         command::Command,
-        dialogs::{Dialog, FileDialog},
+        comparison,
+        dialogs::{Dialog, Explore, ExportDialog, FileDialog},
         editing::Fit,
         file_jobs::Outcome,
         fresh_name::fresh_path,
@@ -20,12 +21,14 @@ use crate::{
         origin::Origin,
     },
     color::{Palette, is_palette_file, parse_colors, read_palette},
+    deck::Deck,
     error::{Error, ErrorKind, Result},
-    export::Export,
+    export::{Export, Pairing},
     jobs::Priority,
     media::{Font, Imported},
     safe_write::folder_of,
     scene::Scene,
+    text_file::is_media,
 };
 
 impl Studio {
@@ -48,7 +51,7 @@ impl Studio {
 
     fn perform(&mut self, ctx: &Context, action: Action) -> Result<()> {
         match action {
-            Action::Run(command) if self.is_learning && !command.suits_lessons() => {}
+            Action::Run(command) if self.is_learning && !command.suits_lessons() => self.run_in_lesson(command)?,
             Action::Run(command) => self.run(ctx, command)?,
             Action::Set(key, value) => {
                 let change = self.document.set(&key, value)?;
@@ -60,8 +63,12 @@ impl Studio {
                 let change = self.document.edit_layers(edit)?;
                 self.notices.say_any(change);
             }
+            Action::Pause => self.document.is_playing = false,
+            Action::EditTracks(edit) => self.document.edit_tracks(edit)?,
+            Action::EditComparison(edit) => self.document.edit_comparison(edit)?,
+            Action::Replace(scene) => self.document.scene = *scene,
             Action::AddForce(force) => self.document.scene.forces.push(force),
-            Action::DeleteForce(number) => _ = self.document.scene.forces.remove(number),
+            Action::DeleteForce(number) => self.document.delete_force(number),
             Action::AskForArtwork(place) => self.dialog = Some(Dialog::File(FileDialog::artwork(place))),
             Action::ImportArtwork(path, place) => {
                 fs::metadata(&path).map_err(|error| Error::from(error).in_file(&path))?;
@@ -87,14 +94,26 @@ impl Studio {
                 self.store.state.export_folder = Some(export.folder().display().to_string());
                 self.file_jobs.export(*export, Priority::Export);
             }
-            Action::CancelFileJob => self.file_jobs.cancel_oldest(),
-            Action::TakeLessonScene => {
-                self.open(self.learn.scene(), Origin::untitled(), true);
-                self.notices.say("This is the lesson's scene. Undo brings your own back.");
+            Action::AskToExportSeries(scene) => {
+                self.close_dialog();
+                self.dialog =
+                    Some(Dialog::Export(ExportDialog::for_series(&scene, &self.fresh_picture_path("series")).into()));
             }
+            Action::AskToExportComparison => {
+                let path = self.fresh_picture_path("comparison");
+                let scene = self.document.as_shown();
+                self.dialog = self
+                    .pairing()
+                    .map(|pairing| Dialog::Export(ExportDialog::for_comparison(&scene, pairing, &path).into()));
+            }
+            Action::CancelFileJob => self.file_jobs.cancel_oldest(),
+            Action::TakeLessonScene => self.take_lesson_scene(),
+            Action::RetakeSlide => self.learn.retake_slide(self.as_slide())?,
+            Action::NewDeck => self.open_deck(Deck::blank(), None),
+            Action::SaveDeck(path) => self.save_deck(&path)?,
+            Action::HandIn => self.hand_in()?,
             Action::SaveFigure(rect) => {
-                let [lesson, step] = self.learn.place();
-                let path = self.fresh_picture_path(&format!("lesson-{}-{}", lesson + 1, step + 1));
+                let path = self.fresh_picture_path(&self.learn.file_stem());
                 self.notices = Notices::default();
                 self.file_jobs.save_figure(ctx, rect, path);
             }
@@ -119,7 +138,11 @@ impl Studio {
             Command::RollSeed => self.notices.say_any(document.roll_seed()?),
             Command::Undo => document.undo(),
             Command::Redo => document.redo(),
-            Command::Seeds => self.dialog = Some(Dialog::seeds(&document.scene)),
+            Command::Explore => {
+                self.dialog = Some(Dialog::Explore(Explore::new(&document.scene, self.last_explore.take()).into()))
+            }
+            Command::Compare => document.pinned = document.pinned.is_none().then(|| document.scene.clone()),
+            Command::AddSlide => self.add_slide()?,
             Command::Gallery => self.dialog = Some(Dialog::gallery(self.store.saved_scenes())),
             Command::Export => {
                 let path = self.fresh_picture_path("noisefield");
@@ -133,7 +156,12 @@ impl Studio {
             Command::SaveAs => self.ask_where_to_save(),
             Command::Help => self.dialog = Some(Dialog::Help),
             Command::Snapshot => {
-                let export = Export::new(&document.as_shown(), self.fresh_picture_path("noisefield"))?;
+                let scene = document.as_shown();
+                let path = self.fresh_picture_path("noisefield");
+                let export = self.pairing().map_or_else(
+                    || Export::new(&scene, &path),
+                    |pairing| Export::comparison(&scene, &pairing, &path),
+                )?;
                 self.file_jobs.export(export, Priority::Snapshot);
             }
             Command::CopyPicture => self.file_jobs.copy_picture(document.as_shown()),
@@ -155,6 +183,12 @@ impl Studio {
             self.is_closing &= outcome.is_ok();
             match outcome {
                 Ok(Outcome::Said(text)) => self.notices.say(text),
+                Ok(Outcome::OpenedDeck(deck, path)) => self.open_deck(deck, Some(&path)),
+                Ok(Outcome::Opened(scene, path))
+                    if self.is_learning && is_media(&path) && self.learn.take_answer(&scene) =>
+                {
+                    self.notices.say(format!("These are the settings of {}", path.display()));
+                }
                 Ok(Outcome::Opened(scene, path)) => {
                     let origin = Origin::file(&path, &scene);
                     self.open(*scene, origin, false);
@@ -174,8 +208,14 @@ impl Studio {
                 Err(error) => self.notices.complain(&error),
             }
         }
-        for error in
-            [self.live_view.take_failure(), self.jobs.take_failure(), self.store.complaint.take()].iter().flatten()
+        for error in [
+            self.viewer.take_failure(),
+            self.learn.take_failure(),
+            self.jobs.take_failure(),
+            self.store.complaint.take(),
+        ]
+        .iter()
+        .flatten()
         {
             self.notices.complain(error);
         }
@@ -188,7 +228,7 @@ impl Studio {
             if !dialog.dismiss_question() {
                 self.close_dialog();
             }
-        } else if (self.is_learning || !self.inspector.close_explanation()) && self.screen.is_presenting() {
+        } else if (self.is_learning || !self.viewer.inspector.close_explanation()) && self.screen.is_presenting() {
             self.screen.toggle_presenting(ctx);
         }
     }
@@ -199,17 +239,29 @@ impl Studio {
         self.dialog = Some(Dialog::save(&fresh_path(&folder, &name, "toml", &[])));
     }
 
-    fn close_dialog(&mut self) {
-        if let Some(Dialog::Export(export)) = self.dialog.take() {
-            self.last_export = Some(export);
+    pub(super) fn close_dialog(&mut self) {
+        match self.dialog.take() {
+            Some(Dialog::Export(export)) if export.is_general() => self.last_export = Some(export),
+            Some(Dialog::Explore(explore)) => self.last_explore = Some(explore),
+            _ => {}
         }
     }
 
-    fn fresh_picture_path(&self, stem: &str) -> PathBuf {
+    /// The pinned scene, as the canvas shows it.
+    fn pairing(&self) -> Option<Pairing> {
+        let pinned = self.document.pinned_now()?;
+        Some(Pairing {
+            labels: comparison::labels(&pinned, &self.document.scene),
+            left: pinned.so_far(),
+            wipe: self.document.wipe,
+        })
+    }
+
+    pub(super) fn fresh_picture_path(&self, stem: &str) -> PathBuf {
         fresh_path(&self.store.export_folder(), stem, "png", &self.file_jobs.promised())
     }
 
-    fn open(&mut self, scene: Scene, origin: Origin, plays: bool) {
+    pub(super) fn open(&mut self, scene: Scene, origin: Origin, plays: bool) {
         self.document.open(scene, origin, plays);
         self.fit = Fit::default();
         self.is_learning = false;
@@ -242,7 +294,10 @@ impl Studio {
     fn take_palette(&mut self, key: &str, palette: &Palette) -> Result<()> {
         let scene = &mut self.document.scene;
         let change = scene.import_palette(key, palette)?;
+        let imported = scene.param(key).1;
         let taken = format!("{} has {} new colors", scene.param(key).0.label, palette.stops().len());
+        // An animated palette takes them as a stop.
+        self.document.set(key, imported)?;
         self.notices.say(change.map_or_else(|| taken.clone(), |change| format!("{taken}. Note: {change}")));
         self.is_learning = false;
         self.close_dialog();
@@ -250,6 +305,10 @@ impl Studio {
     }
 
     fn paste(&mut self, text: &str) -> Result<()> {
+        if Deck::is_in(text) {
+            self.open_deck(Deck::from_toml(text)?, None);
+            return Ok(());
+        }
         // Colors or comments would pass for a scene with no keys.
         let has_keys = text.lines().any(|line| line.split('#').next().is_some_and(|code| code.contains('=')));
         match parse_colors(text) {

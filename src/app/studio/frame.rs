@@ -4,8 +4,8 @@ use egui::{CentralPanel, Context, Panel, Theme, Ui, ViewportCommand};
 
 use super::Studio;
 use crate::app::{
-    dialogs::Surroundings, focus, input, inspect::octaves_wider_than_a_pixel, layers::handles, saved_state::Window,
-    sidebar::Sidebar, status_bar::StatusBar, theme, top_bar::TopBar,
+    comparison, dialogs::Surroundings, focus, input, inspect::octaves_wider_than_a_pixel, layers::handles,
+    learn::OwnDeck, saved_state::Window, sidebar::Sidebar, status_bar::StatusBar, theme, top_bar::TopBar,
 };
 
 /// A wheel that rests for this long has ended its gesture.
@@ -16,6 +16,9 @@ impl eframe::App for Studio {
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         self.take_news(ctx);
         self.finish_before_closing(ctx);
+        if let Some(Err(error)) = self.learn.own.as_mut().map(|own| own.keep_draft_in_time(ctx, self.jobs.now())) {
+            self.notices.complain(&error);
+        }
         self.autosave.update(ctx, self.jobs.now(), &mut self.store, &self.document);
     }
 
@@ -30,11 +33,16 @@ impl eframe::App for Studio {
             recent_files: &self.store.state.recent_files,
             is_learning: self.is_learning,
             is_presenting: self.screen.is_presenting(),
+            own_deck: self.learn.own_in_view().map(OwnDeck::can_undo).filter(|_| self.is_learning),
         };
-        let actions = Panel::top("top").frame(theme::panel(ui.visuals(), 12, 8)).show(ui, |ui| top_bar.show(ui)).inner;
-        self.apply(ctx, actions);
+        // A lesson needs all of a projector's height.
+        if !(self.is_learning && self.screen.is_presenting()) {
+            let actions =
+                Panel::top("top").frame(theme::panel(ui.visuals(), 12, 8)).show(ui, |ui| top_bar.show(ui)).inner;
+            self.apply(ctx, actions);
+        }
         if self.is_learning {
-            let actions = self.learn.show(ui, &self.jobs);
+            let actions = self.learn.show(ui, &self.jobs, self.screen.is_presenting());
             self.apply(ctx, actions);
         } else {
             self.workspace(ui);
@@ -81,22 +89,23 @@ impl Studio {
 
         let status_bar = StatusBar {
             document: &self.document,
-            timed_frame: self.live_view.timed_frame().filter(|_| !is_presenting),
+            timed_frame: self.viewer.live.timed_frame().filter(|_| !is_presenting),
             file_job: self.file_jobs.status().filter(|_| self.dialog.is_none()),
         };
         let panel = Panel::bottom("status").frame(theme::panel(&visuals, 12, 6));
-        let actions = panel.show(ui, |ui| status_bar.show(ui, &mut self.inspector)).inner;
+        let actions = panel.show(ui, |ui| status_bar.show(ui, &mut self.viewer.inspector)).inner;
         self.apply(ctx, actions);
 
         let selection = self.document.selection();
+        let scene = self.document.scene.at_playhead().into_owned();
         let sidebar = Sidebar {
-            scene: &self.document.scene,
+            scene: &scene,
             selection,
             jobs: &self.jobs,
             is_brief: is_presenting,
-            room: self.live_view.room,
-            octaves_shown: octaves_wider_than_a_pixel(&self.document.scene, selection.noise(&self.document.scene)),
-            sea_level: self.live_view.info().and_then(|info| info.sea_level),
+            room: self.viewer.live.room,
+            octaves_shown: octaves_wider_than_a_pixel(&scene, selection.noise(&scene)),
+            sea_level: self.viewer.live.info().and_then(|info| info.sea_level),
         };
         let panel = Panel::left("sidebar").resizable(false).exact_size(if is_presenting { 230.0 } else { 312.0 });
         let actions = panel
@@ -105,8 +114,19 @@ impl Studio {
             .inner;
         self.apply(ctx, actions);
 
-        self.inspector.follow(&self.document.scene, self.document.selection());
-        self.inspector.panels(ui, &self.document.scene, &self.jobs);
+        if !self.document.scene.tracks.is_empty() && !is_presenting {
+            let panel = Panel::bottom("timeline").resizable(false).frame(theme::panel(&visuals, 14, 6));
+            let actions = panel.show(ui, |ui| self.timeline.show(ui, &self.document.scene)).inner;
+            self.apply(ctx, actions);
+        }
+        if let Some(pinned) = &self.document.pinned {
+            let panel = Panel::top("comparison").resizable(false).frame(theme::panel(&visuals, 14, 6));
+            let actions =
+                panel.show(ui, |ui| comparison::bar(ui, pinned, &self.document.scene, self.document.wipe)).inner;
+            self.apply(ctx, actions);
+        }
+        self.viewer.inspector.follow(&self.document.scene, self.document.selection());
+        self.viewer.inspector.panels(ui, &self.document.scene.at_playhead(), &self.jobs);
         let surround = egui::Frame::new().fill(theme::surround_fill(&visuals)).inner_margin(14);
         CentralPanel::default().frame(surround).show(ui, |ui| self.picture(ui));
     }
@@ -114,15 +134,14 @@ impl Studio {
     fn picture(&mut self, ui: &mut Ui) {
         // Time stands still beneath a dialog, which has work of its own.
         let is_playing = self.document.is_playing && self.dialog.is_none();
-        let options = self.inspector.view_options(&self.document.scene);
-        let (layout, actions) = self.live_view.interact(ui, &self.document.scene, is_playing, options);
+        let (placements, actions) = self.viewer.interact(ui, &self.document, is_playing);
         self.apply(ui.ctx(), actions);
-        self.live_view.show(ui, &layout, &self.document, is_playing, options);
-        self.inspector.overlays(ui, &layout, &self.document.scene, self.live_view.info(), &self.jobs);
+        self.viewer.show(ui, &placements, &self.document, is_playing, comparison::NAMES, &self.jobs);
         if !self.screen.is_presenting() {
-            let action = handles::show(ui, layout.rect, &self.document.scene, self.document.selection().place);
+            let scene = self.document.scene.at_playhead().into_owned();
+            let action = handles::show(ui, placements.own.rect, &scene, self.document.selection().place);
             self.apply(ui.ctx(), action);
-            let actions = self.forces_panel.handles(ui, &layout, &self.document.scene);
+            let actions = self.forces_panel.handles(ui, &placements.own, &scene);
             self.apply(ui.ctx(), actions);
         }
     }
@@ -143,8 +162,8 @@ impl Studio {
         let state = &mut self.store.state;
         state.is_paused = !self.document.is_playing;
         state.is_light = ctx.theme() == Theme::Light;
-        state.shows_plots = self.inspector.shows_plots;
-        state.lesson = self.is_learning.then(|| self.learn.place());
+        state.shows_plots = self.viewer.inspector.shows_plots;
+        self.learn.note(state, self.is_learning);
 
         let viewport = ctx.input(|input| input.viewport().clone());
         let zoom = ctx.zoom_factor();

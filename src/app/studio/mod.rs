@@ -4,5 +4,6 @@ mod apply;
 mod autosave;
 mod frame;
 mod state;
+mod teaching;
 
 pub use state::{Opening, Start, Studio};

@@ -7,22 +7,24 @@ use egui::{Context, Theme};
 use super::autosave::Autosave;
 use crate::{
     app::{
-        dialogs::{Dialog, ExportDialog},
+        dialogs::{Dialog, Explore, ExportDialog},
         document::Document,
         editing::Fit,
         file_jobs::FileJobs,
         forces::ForcesPanel,
         input::Input,
-        inspect::Inspector,
         layers::LayersPanel,
-        learn::Learn,
+        learn::{Learn, OwnDeck},
         live_view::{LiveView, Pixels},
         notices::Notices,
         origin::Origin,
         screen::Screen,
         store::Store,
         theme,
+        timeline::Timeline,
+        viewer::Viewer,
     },
+    deck::{Deck, Step},
     jobs::{Jobs, Threads},
     live::Worker,
     scene::{Preset, Scene},
@@ -32,8 +34,8 @@ use crate::{
 #[derive(Default)]
 pub struct Start {
     pub opening: Option<Opening>,
-    /// Counted from 0.
-    pub lesson: Option<usize>,
+    pub lesson: Option<Step>,
+    pub deck: Option<(Deck, PathBuf)>,
 }
 
 /// A scene, and the one that it was changed from: a file's, a preset's or the default.
@@ -46,8 +48,8 @@ pub struct Opening {
 
 pub struct Studio {
     pub document: Document,
-    pub live_view: LiveView,
-    pub inspector: Inspector,
+    pub viewer: Viewer,
+    pub timeline: Timeline,
     pub layers_panel: LayersPanel,
     pub forces_panel: ForcesPanel,
     pub learn: Learn,
@@ -56,6 +58,7 @@ pub struct Studio {
     pub dialog: Option<Dialog>,
     /// As it was closed, for the next export to start from.
     pub last_export: Option<Box<ExportDialog>>,
+    pub last_explore: Option<Box<Explore>>,
     pub notices: Notices,
     pub jobs: Jobs,
     pub file_jobs: FileJobs,
@@ -85,8 +88,15 @@ impl Studio {
         let first_scene = || (welcome.scene(), Origin::preset(welcome.name, &welcome.scene()));
         let (scene, origin) = store.take_last_scene().unwrap_or_else(first_scene);
         let mut document = Document::new(scene, origin, !store.state.is_paused);
-        let last_lesson = store.state.lesson.filter(|_| start.opening.is_none());
-        let lesson = start.lesson.map(|lesson| [lesson, 0]).or(last_lesson);
+        let mut learn = Learn::new(store.folders.decks());
+        let mut notices = Notices::default();
+        let was_learning = learn.resume(&store.state).inspect_err(|error| notices.complain(error)).unwrap_or_default();
+        let is_learning = start.lesson.is_some() || start.deck.is_some() || was_learning && start.opening.is_none();
+        if let Some((deck, path)) = start.deck {
+            store.state.note_recent(&path);
+            learn.open(deck, Some(&path)).iter().for_each(|remark| notices.say(remark));
+        }
+        start.lesson.into_iter().for_each(|step| learn.go_to(step));
         // Undo leads back to the last run's work.
         if let Some(Opening { scene, original, file, preset }) = start.opening {
             let name = preset.map_or_else(|| Origin::untitled().name, |preset| preset.to_lowercase());
@@ -98,23 +108,24 @@ impl Studio {
                 store.state.note_recent(file);
             }
         }
-        let mut notices = Notices::default();
         if store.state.has_set_scene_aside {
             notices.say("Another window had a scene that was not saved. It is in the gallery.");
         }
         Self {
             autosave: Autosave::new(&store, &document),
-            inspector: Inspector::new(store.state.shows_plots),
+            viewer: Viewer::new(LiveView::new(worker), store.state.shows_plots),
+            timeline: Timeline::default(),
             document,
             layers_panel: LayersPanel::default(),
             forces_panel: ForcesPanel::default(),
-            live_view: LiveView::new(worker),
-            learn: Learn::new(lesson.unwrap_or_default()),
-            is_learning: lesson.is_some(),
+
+            learn,
+            is_learning,
             screen: Screen::default(),
             input: Input::default(),
             dialog: None,
             last_export: None,
+            last_explore: None,
             notices,
             file_jobs: FileJobs::new(jobs.clone()),
             jobs,
@@ -127,6 +138,8 @@ impl Studio {
 
 impl Drop for Studio {
     fn drop(&mut self) {
+        _ = self.learn.own.as_mut().map(OwnDeck::keep_draft);
+        self.learn.note(&mut self.store.state, self.is_learning);
         self.store.write(&self.document);
         self.store.finish_writing();
     }

@@ -9,9 +9,14 @@ use super::{
     fields::{LargeSlider, checkbox, drop_down, field, line, number, row},
     gradient, segments,
     swatch::swatch,
+    sweep_button::{self, Spot},
 };
 use crate::{
-    app::{action::Action, editing::edit, theme},
+    app::{
+        action::{Action, TrackEdit},
+        editing::edit,
+        theme,
+    },
     media::Outline,
     param::{LONGEST_NAME, LONGEST_TEXT, Param, Range, Rule, Value, path, range},
     scene::Scene,
@@ -22,13 +27,22 @@ pub struct Form<'a> {
     pub ui: &'a mut Ui,
     pub scene: &'a Scene,
     pub actions: Vec<Action>,
+    /// Whether its controls have a button that animates them.
+    offers_sweeps: bool,
 }
 
 impl Form<'_> {
     pub fn show(ui: &mut Ui, scene: &Scene, add: impl FnOnce(&mut Form)) -> Vec<Action> {
-        let mut form = Form { ui, scene, actions: Vec::new() };
-        add(&mut form);
-        form.actions
+        Form { ui, scene, actions: Vec::new(), offers_sweeps: false }.filled(add)
+    }
+
+    pub fn with_sweeps(ui: &mut Ui, scene: &Scene, add: impl FnOnce(&mut Form)) -> Vec<Action> {
+        Form { ui, scene, actions: Vec::new(), offers_sweeps: true }.filled(add)
+    }
+
+    fn filled(mut self, add: impl FnOnce(&mut Form)) -> Vec<Action> {
+        add(&mut self);
+        self.actions
     }
 
     /// For a view's own scene. Gives the actions that are not edits.
@@ -163,7 +177,7 @@ impl Form<'_> {
         if number != before {
             self.set(key, number);
         }
-        self.explain(key, label, Some(track));
+        self.explain_beside(key, label, Some(track), Spot::AfterLabel);
     }
 
     /// `view.loop`, as a switch and a length. Says whether it was turned on.
@@ -203,7 +217,9 @@ impl Form<'_> {
         let header = CollapsingHeader::new(theme::title(title, 13.0)).open(must_open.then_some(true));
         let shown = header.show_unindented(self.ui, |ui| {
             ui.set_style(style.clone());
-            self.actions.extend(Form::show(ui, self.scene, add));
+            self.actions.extend(
+                Form { ui, scene: self.scene, actions: Vec::new(), offers_sweeps: self.offers_sweeps }.filled(add),
+            );
             ui.add_space(4.0);
         });
         self.ui.set_style(style);
@@ -212,10 +228,20 @@ impl Form<'_> {
 
     /// Gives a control its tooltip, and its ways back to the default.
     fn explain(&mut self, key: &str, label: Response, control: Option<Response>) {
+        self.explain_beside(key, label, control, Spot::Margin);
+    }
+
+    fn explain_beside(&mut self, key: &str, label: Response, control: Option<Response>, spot: Spot) {
+        let offers_sweep = self.offers_sweeps && self.scene.param(key).0.rule.blends();
+        let is_animated = offers_sweep && self.scene.track_of(key).is_some();
+        let mut toggles = offers_sweep && sweep_button::show(self.ui, self.scene, key, label.rect, spot, is_animated);
         let mut resets = label.double_clicked();
         let default = || path::default(self.scene, key).expect("the key is declared");
         for response in [Some(label), control].into_iter().flatten() {
-            response.context_menu(|ui| resets |= ui.button("Reset to the default").clicked());
+            response.context_menu(|ui| {
+                resets |= ui.button("Reset to the default").clicked();
+                toggles |= offers_sweep && ui.button(if is_animated { "Stop animating" } else { "Animate" }).clicked();
+            });
             response.on_hover_ui(|ui| {
                 let default = Scene::text_of(&default(), self.scene.param(key).0);
                 ui.label(self.scene.param(key).0.help);
@@ -226,6 +252,9 @@ impl Form<'_> {
                     RichText::new(format!("{key}. Double-click the name to reset it to {default}.")).small().weak(),
                 );
             });
+        }
+        if toggles {
+            self.actions.push(Action::EditTracks(TrackEdit::Toggle(key.into())));
         }
         if resets {
             self.set(key, default());
@@ -243,8 +272,11 @@ fn input(ui: &mut Ui, param: &Param, value: &mut Value, complaint: &mut Option<A
         (Rule::Whole(range), Value::Number(value)) => return Some(number(ui, value, range, true, name)),
         (_, Value::Flag(is_on)) => return Some(checkbox(ui, name, is_on)),
         (_, Value::Color(color)) => return Some(swatch(ui, name, color)),
-        (Rule::Point(ranges), Value::Pair(numbers)) => pair(ui, name, numbers, ranges, ["x", "y"]),
-        (Rule::Interval(range), Value::Pair(numbers)) => pair(ui, name, numbers, [range; 2], ["low", "high"]),
+        (Rule::Point(ranges), Value::Pair(numbers)) => pair(ui, name, numbers, ranges, ["x", "y"], false),
+        (Rule::Interval(range), Value::Pair(numbers)) => pair(ui, name, numbers, [range; 2], ["low", "high"], false),
+        (Rule::Grid, Value::Pair(counts)) => {
+            pair(ui, name, counts, [range(1.0, 100.0); 2], ["columns", "rows"], true);
+        }
         (Rule::Name, Value::Text(text)) => {
             *text = line(ui, name, text, LONGEST_NAME)?;
         }
@@ -272,11 +304,11 @@ fn input(ui: &mut Ui, param: &Param, value: &mut Value, complaint: &mut Option<A
     None
 }
 
-fn pair(ui: &mut Ui, name: &str, numbers: &mut [f64; 2], ranges: [Range; 2], parts: [&str; 2]) {
+fn pair(ui: &mut Ui, name: &str, numbers: &mut [f64; 2], ranges: [Range; 2], parts: [&str; 2], is_whole: bool) {
     let width = ((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor();
     for ((number, range), part) in numbers.iter_mut().zip(ranges).zip(parts) {
         let slid = range.slider[1] - range.slider[0];
         let dragged_across = if slid > 10_000.0 { 2.0 } else { slid.min(300.0) };
-        field(ui, number, range.slider(0.0, dragged_across), false, &format!("{name} {part}"), width);
+        field(ui, number, range.slider(0.0, dragged_across), is_whole, &format!("{name} {part}"), width);
     }
 }

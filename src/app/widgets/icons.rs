@@ -25,6 +25,10 @@ pub enum Icon {
     Bin,
     Eye,
     ShutEye,
+    Wave,
+    Star,
+    FullStar,
+    Enlarge,
 }
 
 impl Icon {
@@ -40,7 +44,7 @@ impl Icon {
         response
     }
 
-    fn paint(self, painter: &egui::Painter, center: Pos2, stroke: Stroke) {
+    pub fn paint(self, painter: &egui::Painter, center: Pos2, stroke: Stroke) {
         let at = |x: f32, y: f32| center + vec2(if matches!(self, Self::Redo) { -x } else { x }, y);
         let solid = |points: Vec<Pos2>| _ = painter.add(Shape::convex_polygon(points, stroke.color, Stroke::NONE));
         let bar = |x: f32, width: f32| {
@@ -112,6 +116,30 @@ impl Icon {
                 painter.circle_filled(center, 2.0, stroke.color);
             }
             Self::ShutEye => _ = painter.line(arc(vec2(0.0, -5.0), 8.5, 0.5, PI - 0.5), stroke),
+            Self::Wave => {
+                let point = |index: i8| at(f32::from(index) / 2.0, 3.5 * (f32::from(index) / 10.0 * PI).sin());
+                painter.line((-10..=10).map(point).collect(), stroke);
+            }
+            Self::Star | Self::FullStar => {
+                let corner = |index: u8| {
+                    center
+                        + Vec2::angled(f32::from(index) / 10.0 * TAU - PI / 2.0)
+                            * if index.is_multiple_of(2) { 7.5 } else { 3.4 }
+                };
+                if matches!(self, Self::FullStar) {
+                    let mut fan = egui::Mesh::default();
+                    (0..10).for_each(|index| fan.colored_vertex(corner(index), stroke.color));
+                    fan.colored_vertex(center, stroke.color);
+                    (0..10).for_each(|index| fan.add_triangle(10, index, (index + 1) % 10));
+                    painter.add(fan);
+                }
+                painter.add(Shape::closed_line((0..10).map(corner).collect(), Stroke { width: 1.2, ..stroke }));
+            }
+            Self::Enlarge => {
+                for way in [-1.0, 1.0] {
+                    painter.line(vec![at(6.0 * way, -way), at(6.0 * way, -6.0 * way), at(way, -6.0 * way)], stroke);
+                }
+            }
             Self::Close => {
                 for y in [-5.0, 5.0] {
                     painter.line_segment([at(-5.0, y), at(5.0, -y)], stroke);

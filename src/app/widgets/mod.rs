@@ -6,11 +6,13 @@ pub mod fields;
 pub mod form;
 mod gradient;
 pub mod icons;
+pub mod key_menu;
 pub mod marks;
 pub mod path_field;
 pub mod preview;
 pub mod projector;
 mod swatch;
+mod sweep_button;
 
 pub use buttons::{closable_title, on_click, primary_button, progress_row, segments};
 pub use swatch::color32;

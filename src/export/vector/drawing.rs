@@ -75,6 +75,7 @@ pub fn drawn_and_lost_paint(scene: &Scene) -> [bool; 2] {
 impl Drawing {
     /// For a scene of lines. What it gives after `abort` is incomplete.
     pub fn of(scene: &Scene, abort: Abort) -> Result<Self> {
+        let scene = &*scene.posed(scene.shown_step());
         let plan = Plan::of(scene);
         let Some(flow @ FlowPlan { marks: Marks::Lines(lines), .. }) = &plan.flow else {
             unreachable!("the format was checked")

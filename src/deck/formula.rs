@@ -1,0 +1,69 @@
+//! A slide's formula, with live numbers in place of what stands in braces.
+
+use glam::DVec2;
+
+use crate::{
+    param::{Value, path},
+    plan::{self, Plan},
+    scene::{Scene, brief},
+};
+
+const BESIDE: &str = "beside:";
+
+/// `{noise.warp}` is a key's value. `{height}` or `{coast}` is that layer's value at the probe, and
+/// `{beside:height}` is the second scene's. Anything else stays as it is.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Formula {
+    pub text: String,
+    pub scene: Scene,
+    pub beside: Option<Scene>,
+    /// A place in the picture.
+    pub probe: DVec2,
+}
+
+impl Formula {
+    fn replaced(&self, mut value: impl FnMut(&Scene, &str) -> Option<String>) -> String {
+        let mut pieces = self.text.split('{');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let filled = piece.split_once('}').and_then(|(name, rest)| {
+                let (scene, name) =
+                    name.strip_prefix(BESIDE).map_or((Some(&self.scene), name), |name| (self.beside.as_ref(), name));
+                Some(value(scene?, name)? + rest)
+            });
+            text += &filled.unwrap_or_else(|| format!("{{{piece}"));
+        }
+        text
+    }
+
+    pub fn has_probe(&self) -> bool {
+        let mut has_probe = false;
+        self.replaced(|scene, name| {
+            has_probe |= scene.output(name).is_ok();
+            None
+        });
+        has_probe
+    }
+
+    /// It builds sources, which can be too slow for the window's own thread.
+    pub fn filled_in(&self) -> String {
+        self.replaced(|scene, name| {
+            let scene = &*scene.at_playhead();
+            match path::get(scene, name) {
+                Some((_, Value::Number(number))) if number.fract() != 0.0 => Some(format!("{number:.2}")),
+                Some((param, value)) => Some(brief(&value, param)),
+                None => {
+                    let named = scene.output(name).ok()?;
+                    let values = Plan::on_screen(scene).values;
+                    let source = plan::source::of(scene, named, false).build().after(values.seconds);
+                    Some(
+                        values
+                            .surface
+                            .point_at(self.probe)
+                            .map_or("–".into(), |point| format!("{:+.2}", source.sample(point))),
+                    )
+                }
+            }
+        })
+    }
+}

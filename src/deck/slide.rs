@@ -1,0 +1,123 @@
+//! What a deck holds.
+
+use std::collections::HashSet;
+
+use super::Step;
+use crate::{
+    error::{Error, Result},
+    param::{Rule, choice, path},
+    scene::{Scene, toml_table::unknown_key},
+};
+
+pub(super) const VERSION: f64 = 1.0;
+pub const MAX_SLIDES: usize = 200;
+pub const MAX_CONTROLS: usize = 8;
+/// A picture is held decoded, whatever its file takes.
+const MOST_MEGAPIXELS: usize = 128;
+
+choice! {
+    /// A tool of the window.
+    Overlay {
+        Lattice = "lattice", "Lattice";
+        Arrows = "arrows", "Arrows";
+        Octaves = "octaves", "Octaves";
+        Plots = "plots", "Plots";
+        Tiling = "tiling", "3 × 3";
+        Explain = "explain", "Explain";
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Deck {
+    pub title: String,
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Entry {
+    Step(Step),
+    Slide(Box<Slide>),
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Slide {
+    pub title: String,
+    pub text: String,
+    pub formula: String,
+    pub task: String,
+    pub scene: Scene,
+    pub beside: Option<Beside>,
+    /// Keys of the scene.
+    pub controls: Vec<String>,
+    pub overlays: Vec<Overlay>,
+}
+
+/// A second scene, which shows on the left.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Beside {
+    pub scene: Scene,
+    /// Makes the slide an exercise: only this scene's picture shows, and the student is to match it.
+    pub is_target: bool,
+    /// Where the two meet, if they share one picture.
+    pub wipe: Option<f64>,
+    /// An empty one says in what the two differ.
+    pub labels: [String; 2],
+}
+
+impl Slide {
+    pub fn target(&self) -> Option<&Scene> {
+        self.beside.as_ref().filter(|beside| beside.is_target).map(|beside| &beside.scene)
+    }
+
+    /// The key as it is spelled, if a slide can have a control for it.
+    pub fn control_for(scene: &Scene, key: &str) -> Result<String> {
+        let key = path::named(scene, key.trim()).ok_or_else(|| unknown_key(scene, key.trim()))?;
+        let rule = scene.param(&key).0.rule;
+        let is_plain = rule.blends() && !matches!(rule, Rule::Palette { .. } | Rule::Paint)
+            || matches!(rule, Rule::Flag | Rule::Choice(_));
+        if !is_plain || key.starts_with("export.") {
+            return Err(Error::invalid(format!(
+                "{key} can't be a control; a number, point, color, switch or choice of the picture can"
+            )));
+        }
+        Ok(key)
+    }
+
+    /// Whether a control moves both scenes, as it does where they agree.
+    pub fn shares(&self, key: &str) -> bool {
+        let value = |scene| path::get(scene, key).map(|(_, value)| value);
+        self.beside.as_ref().is_some_and(|beside| !beside.is_target && value(&beside.scene) == value(&self.scene))
+    }
+
+    /// Whether the controls alone lead from this slide's scene to another, at any playhead.
+    pub fn leads_to(&self, scene: &Scene) -> bool {
+        self.scene.differences(scene).iter().all(|difference| self.controls.contains(&difference.key))
+    }
+}
+
+impl Deck {
+    pub fn blank() -> Self {
+        Self { title: "My slides".into(), entries: Vec::new() }
+    }
+
+    pub fn slides(&self) -> impl Iterator<Item = &Slide> {
+        self.entries.iter().filter_map(|entry| if let Entry::Slide(slide) = entry { Some(&**slide) } else { None })
+    }
+
+    pub fn check_size(&self) -> Result<()> {
+        if self.entries.len() > MAX_SLIDES {
+            return Err(Error::invalid(format!("a deck can have {MAX_SLIDES} slides")));
+        }
+        let pixels_in = |slide: &Slide| {
+            let scenes = [Some(&slide.scene), slide.beside.as_ref().map(|beside| &beside.scene)];
+            let images = scenes.into_iter().flatten().flat_map(|scene| &scene.layers).map(|layer| &layer.image);
+            let distinct: HashSet<_> =
+                images.filter_map(|image| Some((image.fingerprint()?, image.size()?.area()))).collect();
+            distinct.into_iter().map(|(_, pixels)| pixels).sum::<usize>()
+        };
+        if self.slides().map(pixels_in).sum::<usize>() > MOST_MEGAPIXELS * 1_000_000 {
+            return Err(Error::invalid(format!("the images in a deck can have {MOST_MEGAPIXELS} megapixels in all")));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,71 @@
+//! How the pictures of an export are shared among its files.
+
+use super::{Format, Series, paper::size_with_bleed, sheet::Sheet};
+use crate::{
+    error::{Error, Result},
+    geometry::Size,
+    scene::Scene,
+};
+
+#[derive(Debug, Clone)]
+pub enum Layout {
+    Still,
+    /// One file that plays.
+    Film(Series),
+    Numbered(Series),
+    Sheet(Sheet),
+}
+
+/// The pixels that a file holds, or one frame of it.
+#[derive(Debug, Clone, Copy)]
+pub struct Page {
+    pub size: Size,
+    pub has_alpha: bool,
+}
+
+impl Page {
+    pub fn of(scene: &Scene) -> Self {
+        Self { size: size_with_bleed(scene), has_alpha: scene.is_translucent() }
+    }
+}
+
+impl Layout {
+    /// A still format takes the frames only if they are wanted.
+    pub(super) fn of(scene: &Scene, format: Format, wants_frames: bool) -> Result<Self> {
+        let abilities = format.abilities();
+        let name = format.extension();
+        let is_varied = !scene.export.vary.is_empty();
+        Ok(match scene.export.grid() {
+            Some(_) if abilities.is_animated || abilities.is_vector => {
+                return Err(Error::invalid(format!(
+                    "a sheet is one picture of pixels, which .{name} is not for; use .png"
+                )));
+            }
+            Some(grid) => Self::Sheet(Sheet::new(Series::of(scene)?, scene, grid)?),
+            None if abilities.is_animated => Self::Film(Series::of(scene)?),
+            None if is_varied || wants_frames && format == Format::Png => Self::Numbered(Series::of(scene)?),
+            None if wants_frames => return Err(format.holds_no_frames()),
+            None => Self::Still,
+        })
+    }
+
+    pub fn series(&self) -> Option<&Series> {
+        match self {
+            Self::Still => None,
+            Self::Film(series) | Self::Numbered(series) => Some(series),
+            Self::Sheet(sheet) => Some(&sheet.series),
+        }
+    }
+
+    /// Whether its pictures are the scene at one time after another.
+    pub fn has_frames(&self) -> bool {
+        self.series().is_some_and(Series::is_frames)
+    }
+
+    /// Of numbered files, each has its own alpha.
+    pub(super) fn page(&self, scene: &Scene) -> Page {
+        let Some(series) = self.series() else { return Page::of(scene) };
+        let size = if let Self::Sheet(sheet) = self { sheet.size() } else { size_with_bleed(scene) };
+        Page { size, has_alpha: series.unlike_scenes().any(|scene| scene.is_translucent()) }
+    }
+}

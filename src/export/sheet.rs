@@ -1,0 +1,178 @@
+//! A series as one picture. Only one row of its cells is in memory at a time.
+
+use super::Series;
+use crate::{
+    error::{Error, Result},
+    geometry::{Region, Size},
+    param::MAX_SERIES,
+    scene::Scene,
+};
+
+const MOST_PIXELS_IN_A_ROW: usize = 8192 * 8192;
+
+#[derive(Debug, Clone)]
+pub struct Sheet {
+    pub(super) series: Series,
+    columns: usize,
+    rows: usize,
+    cell: Size,
+    gap: usize,
+    /// 0 without labels.
+    label_height: usize,
+    /// Two pictures share the one cell, and meet at this fraction of its width.
+    wipe: Option<f64>,
+    /// Below 1 for a preview.
+    scale: f64,
+}
+
+/// Another scene to go on the left of one, and the labels of both.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Pairing {
+    pub left: Scene,
+    pub labels: [String; 2],
+    pub wipe: Option<f64>,
+}
+
+/// Where one picture goes in a row of the sheet.
+pub(super) struct Slot {
+    pub number: u32,
+    pub scene: Scene,
+    /// The whole picture, and the part that shows.
+    pub picture: Region,
+    pub shown: Region,
+    pub label: Region,
+}
+
+impl Sheet {
+    pub(super) fn new(series: Series, scene: &Scene, [columns, rows]: [usize; 2]) -> Result<Self> {
+        let count = series.count() as usize;
+        if count > columns * rows {
+            let [columns_needed, rows_needed] = series.grid();
+            return Err(Error::invalid(format!(
+                "a sheet of {columns}x{rows} has no room for {count} pictures; {columns_needed}x{rows_needed} has"
+            )));
+        }
+        Self::unchecked(series, scene, [columns, rows]).checked()
+    }
+
+    pub(super) fn of_pair(right: &Scene, Pairing { left, labels, wipe }: &Pairing) -> Result<Self> {
+        let mut left = Scene { export: right.export.clone(), ..left.clone() };
+        let fitted = left.canvas.size().fitted_in(right.canvas.size());
+        left.canvas.width = fitted.width;
+        left.canvas.height = fitted.height;
+        let series = Series::Listed([left, right.clone()].into_iter().zip(labels.clone()).collect());
+        Self { wipe: *wipe, ..Self::unchecked(series, right, [if wipe.is_some() { 1 } else { 2 }, 1]) }.checked()
+    }
+
+    fn unchecked(series: Series, scene: &Scene, [columns, rows]: [usize; 2]) -> Self {
+        let cell = scene.canvas.size();
+        let label_height = if scene.export.labels { (cell.width / 14).max(16) } else { 0 };
+        Self { series, columns, rows, cell, gap: scene.export.gap, label_height, wipe: None, scale: 1.0 }
+    }
+
+    fn checked(self) -> Result<Self> {
+        if self.columns * self.rows > MAX_SERIES {
+            return Err(Error::invalid(format!("a sheet can have {MAX_SERIES} cells")));
+        }
+        if self.row_size().area() > MOST_PIXELS_IN_A_ROW {
+            return Err(Error::invalid(
+                "one row of a sheet can have as many pixels as 8192 by 8192; use smaller cells, or fewer columns",
+            ));
+        }
+        Ok(self)
+    }
+
+    pub fn grid(&self) -> [usize; 2] {
+        [self.columns, self.rows]
+    }
+
+    /// About as large as fits in `room`.
+    pub(super) fn shrunk(&self, room: Size) -> Self {
+        let scale = (room.as_vector() / self.size().as_vector()).min_element().min(1.0);
+        let scaled = |pixels: usize| (pixels as f64 * scale).ceil() as usize;
+        Self {
+            cell: self.cell.scaled(scale),
+            gap: scaled(self.gap),
+            label_height: scaled(self.label_height),
+            scale,
+            ..self.clone()
+        }
+    }
+
+    /// With the gap above it.
+    fn row_size(&self) -> Size {
+        Size::new(
+            self.columns * (self.cell.width + self.gap) + self.gap,
+            self.gap + self.cell.height + self.label_height,
+        )
+    }
+
+    pub(super) fn size(&self) -> Size {
+        let row = self.row_size();
+        Size::new(row.width, self.rows * row.height + self.gap)
+    }
+
+    /// A sheet for people has paper between its cells. One for a program has nothing there.
+    pub(super) fn has_paper(&self, has_alpha: bool) -> bool {
+        self.label_height > 0 || self.gap > 0 && !has_alpha
+    }
+
+    fn slot(&self, number: u32) -> Slot {
+        let mut scene = self.series.scene(number);
+        let size = scene.canvas.size().scaled(self.scale);
+        scene.canvas.width = size.width;
+        scene.canvas.height = size.height;
+        let left = self.gap + number as usize % self.columns * (self.cell.width + self.gap);
+        let cell = Region { left: left as isize, top: self.gap as isize, ..self.cell.whole() };
+        let picture =
+            cell.columns((cell.width - size.width) / 2, size.width).rows((cell.height - size.height) / 2, size.height);
+        let shown = match self.wipe.map(|wipe| (wipe * cell.width as f64).round() as usize) {
+            Some(cut) if number == 0 => cell.columns(0, cut.saturating_sub(self.gap / 4)),
+            Some(cut) => cell.columns((cut + self.gap / 4).min(cell.width), cell.width),
+            None => cell,
+        };
+        let label = Region { top: cell.top + cell.height as isize, height: self.label_height, ..shown };
+        Slot { number, scene, picture, shown, label }
+    }
+
+    /// Hands whole rows of pixels to `sink`. `draw` gets each slot, with the row of the sheet that it lies in.
+    pub(super) fn compose<T: Copy>(
+        &self,
+        blank: T,
+        mut draw: impl FnMut(&Slot, &mut Strip<T>) -> Result<()>,
+        mut sink: impl FnMut(&[T]) -> Result<()>,
+    ) -> Result<()> {
+        let size = self.row_size();
+        let in_a_row = if self.wipe.is_some() { 2 } else { self.columns as u32 };
+        let mut strip = Strip { pixels: vec![blank; size.area()], width: size.width };
+        for first in (0..self.rows as u32).map(|row| row * in_a_row) {
+            for number in first..(first + in_a_row).min(self.series.count()) {
+                draw(&self.slot(number), &mut strip)?;
+            }
+            strip.pixels.chunks(64 * size.width).try_for_each(&mut sink)?;
+            strip.pixels.fill(blank);
+        }
+        sink(&strip.pixels[..self.gap * size.width])
+    }
+}
+
+/// The pixels of one row of cells.
+pub(super) struct Strip<T> {
+    pixels: Vec<T>,
+    width: usize,
+}
+
+impl<T: Copy> Strip<T> {
+    /// Copies whole rows of `from`, starting at its row `first`, as far as they lie within the columns of `shown`.
+    pub fn paste(&mut self, pixels: &[T], from: Region, first: usize, shown: Region) {
+        let left = from.left.max(shown.left) as usize;
+        let right = (from.left as usize + from.width).min(shown.left as usize + shown.width);
+        if left >= right {
+            return;
+        }
+        let rows = self.pixels.chunks_mut(self.width).skip(from.top as usize + first);
+        for (row, source) in rows.zip(pixels.chunks(from.width)) {
+            row[left..right].copy_from_slice(&source[left - from.left as usize..][..right - left]);
+        }
+    }
+}
