@@ -158,3 +158,8 @@ pub fn random_scene(rng: &mut impl RngExt) -> Scene {
     }
     scene
 }
+
+pub fn with_track(scene: Scene, key: &str, stops: &str) -> Scene {
+    let track = format!("tracks.{}", scene.tracks.len());
+    with(with(scene, &format!("{track}.key"), key), &format!("{track}.stops"), stops)
+}

@@ -348,3 +348,27 @@ fn fat_lines_stay_strokes_in_an_svg_however_they_turn_unless_they_are_snapped() 
     };
     assert!(!has_fills("--set flow.directions=0") && has_fills("--set flow.directions=4"));
 }
+
+#[test]
+fn a_sheet_makes_itself_again_and_a_series_has_a_limit() {
+    let folder = Folder::new();
+    folder.succeeds("render --preset marble --size 40x30 --vary noise.seed=1..2 --vary noise.warp=0..1:3 --sheet auto --gap 2 --labels -o a.png");
+    folder.succeeds("render a.png -o b.png");
+    assert_eq!(folder.read("a.png"), folder.read("b.png"));
+    assert_eq!(image::image_dimensions(folder.path("a.png")).unwrap(), (3 * 42 + 2, 2 * (30 + 16 + 2) + 2));
+    folder.succeeds("render --preset caustics --size 40x30 --sheet 4x2 -o flipbook.png");
+    assert_eq!(image::image_dimensions(folder.path("flipbook.png")).unwrap(), (160, 60));
+    assert!(
+        complaint(folder.run("render --vary noise.seed=0..10000 -o c.png", "")).contains("a series can have 10000")
+    );
+    assert_eq!(folder.names(), ["a.png", "b.png", "flipbook.png"]);
+}
+
+#[cfg(feature = "app")]
+#[test]
+fn a_bad_deck_is_refused_before_the_window_opens() {
+    let folder = Folder::new();
+    folder.write("deck.toml", "[[slides]]\ntitle = 'a'\n[[slides]]\ncontrols = ['seed']");
+    assert!(complaint(folder.run("deck.toml", "")).contains("deck.toml: slide 2: line 4: unknown key seed"));
+    assert!(complaint(folder.run("--lesson 4.3", "")).contains("there is no display"));
+}

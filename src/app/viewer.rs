@@ -1,6 +1,6 @@
 //! A document's picture with its tools, beside or beneath the one that is pinned. The studio has one, and so do slides.
 
-use egui::{Align2, CursorIcon, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use egui::{Align2, Color32, CursorIcon, Pos2, Rect, Role, Sense, Stroke, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 
 use super::{
     action::{Action, ComparisonEdit},
@@ -28,7 +28,7 @@ pub struct Placements {
 fn halves(room: Rect, tallness: f32) -> [Rect; 2] {
     let beside = ((room.width() - GAP) / 2.0).min(room.height() / tallness);
     let stacked = room.width().min((room.height() - GAP) / 2.0 / tallness);
-    let (width, away) = if stacked > 1.25 * beside {
+    let (width, away) = if stacked > 1.15 * beside {
         (stacked, vec2(0.0, stacked * tallness + GAP))
     } else {
         (beside, vec2(beside + GAP, 0.0))
@@ -114,13 +114,21 @@ impl Viewer {
         }
         if let Some(x) = cut {
             marks::line(ui.painter(), vec![pos2(x, whole.top()), pos2(x, whole.bottom())], 2.0);
-            marks::handle(ui.painter(), pos2(x, whole.center().y));
+            paint_grip(ui, pos2(x, egui::lerp(whole.y_range(), 0.8)));
         }
     }
 }
 
 fn name(ui: &Ui, picture: Rect, corner: Align2, text: &str) {
     marks::label(&ui.painter_at(picture), corner.pos_in_rect(&picture.shrink(8.0)), corner, text, 14.0);
+}
+
+fn paint_grip(ui: &Ui, center: Pos2) {
+    marks::dot(ui.painter(), center, 12.0);
+    for way in [-1.0, 1.0] {
+        let chevron = [vec2(3.0 * way, -4.0), vec2(7.0 * way, 0.0), vec2(3.0 * way, 4.0)].map(|corner| center + corner);
+        ui.painter().line(chevron.into(), Stroke::new(1.8, Color32::BLACK));
+    }
 }
 
 fn drag_wipe(ui: &Ui, picture: Rect, wipe: f64) -> Option<Action> {

@@ -44,7 +44,7 @@ pub fn inking(plan: &Plan, size: Size, rows: Region, earlier_step: Option<i64>) 
         Marks::Trails(trails) => trails,
     };
     let first = trails.first_step(*step);
-    let steps = step - earlier_step.filter(|earlier| (first..=*step).contains(earlier)).unwrap_or(first);
+    let steps = step - earlier_step.filter(|earlier| (first..*step).contains(earlier)).unwrap_or(first);
     let inked_steps = if trails.is_stream() { steps.min(trails.fade.into()) } else { steps };
 
     let pixels_per_unit = size.width as f64 / CANVAS_WIDTH;

@@ -148,7 +148,7 @@ impl<'a> Run<'a> {
     pub fn height_bands(&mut self, scene: &Scene, sink: impl FnMut(&[f32]) -> Result<()>) -> Result<()> {
         let progress = self.progress;
         let measure = |renderer: &mut Renderer, region, out: &mut [f32]| {
-            renderer.measure(region, out, &|| progress.is_cancelled())
+            renderer.measure(region, out, &|| progress.is_cancelled());
         };
         match self.sheet {
             Some(sheet) => sheet.compose(f32::NAN, |slot, strip| self.paste(slot, measure, strip), sink),

@@ -66,7 +66,9 @@ impl Sheet {
 
     fn unchecked(series: Series, scene: &Scene, [columns, rows]: [usize; 2]) -> Self {
         let cell = scene.canvas.size();
-        let label_height = if scene.export.labels { (cell.width / 14).max(16) } else { 0 };
+        // Labels grow more slowly than their cells.
+        let label_height =
+            if scene.export.labels { ((0.3 * (cell.width as f64).powf(0.75)) as usize).max(16) } else { 0 };
         Self { series, columns, rows, cell, gap: scene.export.gap, label_height, wipe: None, scale: 1.0 }
     }
 

@@ -10,14 +10,14 @@ use crate::{
 
 const SMALL: &str = "canvas.width=96 canvas.height=54";
 
-fn names_in(folder: &TempDir) -> Vec<String> {
+pub(super) fn names_in(folder: &TempDir) -> Vec<String> {
     let mut names: Vec<_> =
         fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
 }
 
-fn exported(scene: &Scene, name: &str) -> (Vec<u8>, Report) {
+pub(super) fn exported(scene: &Scene, name: &str) -> (Vec<u8>, Report) {
     let folder = TempDir::new().unwrap();
     let report = Export::new(scene, folder.path().join(name)).unwrap().run(&Progress::default()).unwrap();
     assert_eq!(names_in(&folder), [name]);
@@ -31,7 +31,7 @@ fn png_reader(bytes: &[u8]) -> png::Reader<Cursor<&[u8]>> {
 }
 
 /// The RGBA of every frame.
-fn png_frames(bytes: &[u8]) -> Vec<Vec<[u8; 4]>> {
+pub(super) fn png_frames(bytes: &[u8]) -> Vec<Vec<[u8; 4]>> {
     let mut reader = png_reader(bytes);
     let count = reader.info().animation_control.map_or(1, |control| control.num_frames);
     let frame = |_| {

@@ -15,6 +15,8 @@ mod text;
 pub(crate) mod toml_table;
 pub(crate) mod toml_value;
 mod track;
+#[cfg(test)]
+mod track_tests;
 mod tracks;
 mod trails;
 mod unused;

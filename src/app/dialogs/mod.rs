@@ -6,6 +6,7 @@ mod export;
 mod files;
 mod gallery;
 mod help;
+mod layouts;
 mod purposes;
 mod remark;
 mod series_grid;

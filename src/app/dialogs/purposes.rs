@@ -1,5 +1,6 @@
 //! What a file can be for, and the few controls that each purpose needs.
 
+use super::layouts::{self, Way};
 use crate::{
     app::{
         action::Action,
@@ -12,14 +13,14 @@ use crate::{
     },
     color::Palette,
     export::{
-        Format, Frames, Series,
+        Format, Frames,
         paper::{PAPERS, millimeters_of, pixels_for},
     },
     flow::Style,
     geometry::{CANVAS_WIDTH, Size},
     plan::Plan,
     planet::Projection,
-    scene::{ExportSettings, Map, Mode, Normals, Sampling, Scene},
+    scene::{Map, Mode, Normals, Sampling, Scene},
     view::{MAX_SIDE, MAX_STEPS},
 };
 
@@ -62,9 +63,6 @@ const PRINT_DPI: f64 = 300.0;
 /// For a still scene that is made to loop.
 const USUAL_RATE: f64 = 0.25;
 const A4: usize = 1;
-const USUAL_GAP: usize = 12;
-const USUAL_CELL: Size = Size::new(480, 480);
-const FLIPBOOK_CELL: Size = Size::new(256, 256);
 
 /// The choices of the dialog that are no keys of the scene.
 pub struct Choices {
@@ -101,12 +99,11 @@ impl Purpose {
         scene.export.set_map(if self == Self::Engine { Map::Height } else { Map::Color });
         settle_overrides(scene);
         match self {
-            Self::Series => lay_out_as_sheet(scene),
+            Self::Series => Way::Sheet.begin(scene, full_size),
             _ => scene.export.clear_series(),
         }
         if self == Self::Comparison {
-            scene.export.labels = true;
-            scene.export.gap = USUAL_GAP;
+            layouts::label(scene);
         }
         // Tracks that don't loop are shown from their start.
         if self == Self::Animation && !scene.tracks.is_empty() && scene.view.period == 0 {
@@ -148,13 +145,6 @@ impl Purpose {
             full_size,
         }
     }
-}
-
-fn lay_out_as_sheet(scene: &mut Scene) {
-    resize(scene, scene.canvas.size().fitted_in(USUAL_CELL));
-    scene.export.sheet = Series::of(scene).map_or([1; 2], |series| series.grid()).map(|count| count as f64);
-    scene.export.gap = USUAL_GAP;
-    scene.export.labels = true;
 }
 
 fn millimeters_per_unit(scene: &Scene) -> f64 {
@@ -203,16 +193,7 @@ impl Choices {
     /// Keeps the draft to its paper or its shape, after the edits that have led to it from `before`.
     pub fn follow(&self, before: &Scene, draft: &mut Scene) {
         let [old, new] = [before.canvas.size(), draft.canvas.size()];
-        // A sheet of a series has as many rows as its columns call for, or the other way round.
-        if let Some(([columns, rows], [old_columns, old_rows])) = draft.export.grid().zip(before.export.grid())
-            && [columns, rows] != [old_columns, old_rows]
-            && let Ok(series @ Series::Varied { .. }) = Series::of(draft)
-        {
-            let count = series.count() as usize;
-            let grid =
-                if columns == old_columns { [count.div_ceil(rows), rows] } else { [columns, count.div_ceil(columns)] };
-            draft.export.sheet = grid.map(|count| count as f64);
-        }
+        layouts::keep_room(before, draft);
         if let Some(paper) = self.paper {
             resize(draft, paper_size(draft, paper));
         } else if let Some(shape) = self.keeps_shape.filter(|_| new != old) {
@@ -361,38 +342,23 @@ impl Choices {
     /// Any series is one film, numbered files or one sheet.
     fn layout(&mut self, form: &mut Form) {
         let is_series = self.purpose == Purpose::Series;
-        let current = match form.scene.export.grid() {
-            Some(_) => 2,
-            None => usize::from(!self.format.abilities().is_animated),
-        };
+        let current = Way::of(form.scene, self.format);
         let names = ["Film", "Numbered", if is_series { "Sheet" } else { "Flipbook" }];
-        if let Some(chosen) =
-            row(form.ui, "Write as", |ui| segments(ui, &names, Some(current))).1.filter(|&chosen| chosen != current)
-        {
-            self.format = if chosen == 0 { Format::Apng } else { Format::Png };
+        let chosen =
+            row(form.ui, "Write as", |ui| segments(ui, &names, Some(current as usize))).1.map(|index| Way::ALL[index]);
+        if let Some(chosen) = chosen.filter(|&chosen| chosen != current) {
             let mut laid_out = form.scene.clone();
-            resize(&mut laid_out, self.full_size);
-            match chosen {
-                2 if is_series => lay_out_as_sheet(&mut laid_out),
-                2 => {
-                    resize(&mut laid_out, self.full_size.fitted_in(FLIPBOOK_CELL));
-                    laid_out.export.sheet = [8.0; 2];
-                    laid_out.export.frames = 0;
-                }
-                _ => laid_out.export = ExportSettings { sheet: [0.0; 2], gap: 0, labels: false, ..laid_out.export },
-            }
-            if is_series && chosen == 0 {
-                laid_out.export.fps = 4;
-            }
+            chosen.begin(&mut laid_out, self.full_size);
+            self.format = if chosen == Way::Film { Format::Apng } else { Format::Png };
             self.keeps_shape = Some(laid_out.canvas.size());
             return form.actions.push(Action::Replace(laid_out.into()));
         }
         match current {
-            0 => self.formats(form, &FILM_FORMATS),
-            1 if !is_series => {}
-            _ => self.formats(form, &PICTURE_FORMATS),
+            Way::Film => self.formats(form, &FILM_FORMATS),
+            Way::Numbered if !is_series => {}
+            Way::Numbered | Way::Sheet => self.formats(form, &PICTURE_FORMATS),
         }
-        if current < 2 {
+        if current != Way::Sheet {
             return self.screen_size(form);
         }
         form.controls(&["export.sheet", "export.labels", "export.gap"]);

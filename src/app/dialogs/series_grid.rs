@@ -107,7 +107,7 @@ impl Cell<'_> {
                     "Can't be drawn",
                     font(12.0),
                     ui.visuals().error_fg_color,
-                )
+                );
             }
         }
         if response.hovered() {

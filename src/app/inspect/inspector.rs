@@ -112,12 +112,20 @@ impl Inspector {
         Overlay::ALL.iter().copied().filter(is_open).collect()
     }
 
+    /// A slide shows where its tile ends, by the corners alone, so that no line hides a seam.
+    fn mark_tile(&self, ui: &Ui, rect: Rect, scene: &Scene) {
+        if self.slide.is_some() && self.view_options(scene).is_tiled {
+            overlays::corners(ui.painter(), rect);
+        }
+    }
+
     /// The arrows and the lattice of a scene that this one is compared with.
     pub fn mark_pinned(&mut self, ui: &Ui, rect: Rect, scene: &Scene, frame: Option<&FrameInfo>) {
         let painter = ui.painter_at(rect);
         if let Some(frame) = frame.filter(|_| self.shows_arrows && scene.flow.follows_field()) {
             overlays::paint_arrows(&painter, rect, &frame.arrows);
         }
+        self.mark_tile(ui, rect, scene);
         if self.lattice.is_some() {
             let (noise, octave) = self.noise_and_octave(scene);
             self.pinned_lattice.paint(&painter, rect, scene, noise, octave);
@@ -148,7 +156,7 @@ impl Inspector {
         ViewOptions {
             solo: self.solo(scene),
             wants_arrows: self.shows_arrows,
-            is_tiled: self.shows_tiling && scene.noise.tile && scene.mode != Mode::Planet,
+            is_tiled: self.shows_tiling && (scene.noise.tile || self.slide.is_some()) && scene.mode != Mode::Planet,
         }
     }
 
@@ -266,6 +274,7 @@ impl Inspector {
             self.source_in_view.get(jobs, &plan.source, |plan, _| plan.build());
         }
 
+        self.mark_tile(ui, rect, scene);
         let mut captions = Vec::new();
         if let Some(frame) = frame.filter(|_| self.shows_arrows && plan.flow.is_some() && scene.flow.follows_field()) {
             overlays::paint_arrows(&painter, rect, &frame.arrows);

@@ -46,3 +46,10 @@ pub fn paint_arrows(painter: &Painter, rect: Rect, arrows: &[Arrow]) {
         Tone::ON_PICTURE.arrow(painter, middle - reach / 2.0, reach, 1.0);
     }
 }
+
+pub fn corners(painter: &Painter, rect: Rect) {
+    for corner in [rect.left_top(), rect.right_top(), rect.left_bottom(), rect.right_bottom()] {
+        let inward = (rect.center() - corner) / 4.0;
+        marks::line(painter, vec![corner + vec2(inward.x, 0.0), corner, corner + vec2(0.0, inward.y)], 2.0);
+    }
+}

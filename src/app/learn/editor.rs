@@ -192,10 +192,9 @@ fn kind(ui: &mut Ui, slide: &mut Slide) {
 fn overlays(ui: &mut Ui, slide: &mut Slide) {
     let scene = &slide.scene;
     let suits = |overlay: &&Overlay| match overlay {
-        Overlay::Lattice => scene.mode != Mode::Planet,
+        Overlay::Lattice | Overlay::Tiling => scene.mode != Mode::Planet,
         Overlay::Arrows => scene.mode == Mode::Flow && scene.flow.follows_field(),
         Overlay::Octaves => scene.mode == Mode::Texture,
-        Overlay::Tiling => scene.mode != Mode::Planet && scene.noise.tile,
         Overlay::Plots | Overlay::Explain => true,
     };
     ui.horizontal_wrapped(|ui| {
@@ -222,7 +221,7 @@ fn controls(ui: &mut Ui, slide: &mut Slide) {
                     Icon::Close.button(ui, &format!("Remove the control of {key}")).on_hover_text("Remove the control");
                 removed = removed.or(remove.clicked().then_some(place));
                 ui.vertical(|ui| {
-                    edits.extend(Form::show(ui, &slide.scene, |form| player::control(form, &slide.controls, place)))
+                    edits.extend(Form::show(ui, &slide.scene, |form| player::control(form, &slide.controls, place)));
                 });
             });
         });

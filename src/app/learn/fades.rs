@@ -202,7 +202,8 @@ impl Lesson for Fades {
         let title = if self.shows_curvature { "The noise's curvature" } else { "The noise, lit" };
         if step < FADES.len() {
             let (left, right) = figure.rect.split_left_right_at_fraction(0.42);
-            let [top, rest] = above_and_below(left.with_max_x(left.right() - 20.0), 1.0 / 3.0);
+            let [top, rest] =
+                above_and_below(left.with_max_x(left.right() - 20.0).with_min_x(left.left() + 14.0), 1.0 / 3.0);
             let [middle, bottom] = above_and_below(rest, 0.5);
             for (order, (rect, title)) in
                 [(top, "Fade f"), (middle, "Slope f'"), (bottom, "Curvature f''")].into_iter().enumerate()

@@ -169,7 +169,7 @@ impl NoiseToFlow {
         let color = ColorSettings {
             palette: Palette::even(&[paper]),
             contours: 10,
-            contour_width: 2.4,
+            contour_width: 3.0,
             contour_color: ink,
             ..self.scene.color
         };
@@ -216,14 +216,12 @@ impl NoiseToFlow {
         for (swarm, rect) in self.swarms(step).iter_mut().zip(plates) {
             let painter = figure.ui.painter_at(rect);
             let color = theme::accent_ink(figure.ui.visuals());
+            let size = (rect.width() / 400.0).min(figure.scale);
             for place in swarm.particles.places() {
                 let head = screen_from_uv(rect, place / CANVAS_WIDTH);
                 let velocity = marks::on_screen(swarm.particles.field().velocity(place));
-                painter.line_segment(
-                    [head - velocity * rect.width() / 130.0, head],
-                    Stroke::new(1.2 * figure.scale, color),
-                );
-                painter.circle_filled(head, 1.6 * figure.scale, figure.ink());
+                painter.line_segment([head - velocity * rect.width() / 130.0, head], Stroke::new(1.2 * size, color));
+                painter.circle_filled(head, 1.6 * size, figure.ink());
             }
             painter.rect_stroke(rect, 0, Stroke::new(1.5, figure.ink()), StrokeKind::Inside);
             let Measures { lean, drift, clumping } = swarm.measures;

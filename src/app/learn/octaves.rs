@@ -71,10 +71,12 @@ impl Spectra {
         /// In cycles a noise unit.
         const FINEST: f64 = 20.0;
         /// How much of a hump is drawn below its peak, in powers of ten.
-        const DEPTH: f64 = 2.0;
+        const DEPTH: f64 = 1.2;
         let hump = |(number, octave): (usize, &Octave)| {
             let mut points = LogSpectrum::of(&Plan::of_octave(scene, 0, number)).measured;
-            points.iter_mut().for_each(|[_, power]| *power += 2.0 * octave.amplitude.log10());
+            for [_, power] in &mut points {
+                *power += 2.0 * octave.amplitude.log10();
+            }
             let peak = points.iter().map(|[_, power]| *power).fold(f64::MIN, f64::max);
             let is_high = |[_, power]: &[f64; 2]| *power > peak - DEPTH;
             points.into_iter().skip_while(|point| !is_high(point)).take_while(is_high).collect()

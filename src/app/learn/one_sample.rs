@@ -65,12 +65,20 @@ pub struct OneSample {
     point: DVec2,
     /// The corner whose ramp or weight is shown.
     shown: usize,
+    /// Of the surface, in radians.
+    turn: f64,
     picture: Preview<([f32; 4], usize, usize, Size)>,
 }
 
 impl Default for OneSample {
     fn default() -> Self {
-        Self { angles: [1.05, 1.9, 2.6, 0.9], point: dvec2(0.62, 0.36), shown: 0, picture: Preview::default() }
+        Self {
+            angles: [0.15, 2.2, 2.6, 0.9],
+            point: dvec2(0.62, 0.36),
+            shown: 0,
+            turn: 0.4,
+            picture: Preview::default(),
+        }
     }
 }
 
@@ -121,11 +129,11 @@ fn draw_axes(figure: &Figure, cell: Rect) {
 }
 
 impl OneSample {
-    fn draw_surface(&self, figure: &Figure, room: Rect, step: usize) {
+    fn draw_surface(&mut self, figure: &Figure, room: Rect, step: usize) {
         let gradients = corners(self.angles, DVec2::ZERO).map(|corner| corner.gradient);
         let value = |place| shown_value(&gradients, self.shown, step, place);
-        let height = |place| value(place) * if step == 1 { 0.3 } else { 0.5 };
-        surface::draw(figure, room, height, |place| shade(value(place), step), self.point, NAMES);
+        let height = |place| value(place) * if step == 1 { 0.42 } else { 0.5 };
+        surface::draw(figure, room, &mut self.turn, height, |place| shade(value(place), step), self.point, NAMES);
     }
 
     /// In bands, whose edges are contour lines.

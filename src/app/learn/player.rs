@@ -135,7 +135,7 @@ impl Player {
     pub fn controls(&mut self, ui: &mut Ui, jobs: &Jobs) -> Vec<Action> {
         let keys = &self.slide.controls;
         let edits = Form::show(ui, &self.document.scene.at_playhead(), |form| {
-            (0..keys.len()).for_each(|place| control(form, keys, place))
+            (0..keys.len()).for_each(|place| control(form, keys, place));
         });
         let mut actions = Vec::new();
         for action in edits {

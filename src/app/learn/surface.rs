@@ -1,4 +1,4 @@
-//! One cell's values as a surface, seen from above and to one side.
+//! One cell's values as a surface, which the hand can turn.
 
 use egui::{Align2, Color32, Mesh, Pos2, Rect, Stroke, vec2};
 use glam::{DVec2, DVec3, dvec2, dvec3};
@@ -11,24 +11,26 @@ use crate::{
 };
 
 const QUADS: usize = 20;
-/// How far the cell is turned, in radians, and how much its depth is foreshortened.
-const TURN: f64 = 0.45;
+/// How much the cell's depth is foreshortened.
 const TILT: f64 = 0.5;
 /// The width and the height that it needs, in cells.
 const EXTENT: DVec2 = dvec2(1.55, 1.3);
 
-/// `height` is in cells, and `shade` a place in the palette. The `probe` gets a dot, and the corners their `names`.
+/// `turn` is in radians, `height` in cells, and `shade` a place in the palette. The `probe` gets a dot, and the corners their `names`.
 pub fn draw(
     figure: &Figure,
     room: Rect,
+    turn: &mut f64,
     height: impl Fn(DVec2) -> f64,
     shade: impl Fn(DVec2) -> f64,
     probe: DVec2,
     names: [&str; 4],
 ) {
+    *turn -= f64::from(figure.surface(room, "The surface").drag_delta().x) / 100.0;
+    let heading = DVec2::from_angle(*turn);
     let scale = (dvec2(room.width().into(), room.height().into()) / EXTENT).min_element();
     let at = |place: DVec2, height: f64| -> Pos2 {
-        let turned = DVec2::from_angle(TURN).rotate(place - 0.5);
+        let turned = heading.rotate(place - 0.5);
         room.center() + marks::on_screen(dvec2(turned.x, turned.y * TILT - height + 0.08) * scale)
     };
     let painter = figure.painter();
@@ -40,7 +42,10 @@ pub fn draw(
     // From the back to the front, so that nearer quads hide farther ones.
     let palette = Palette::builtin("cividis");
     let side = 1.0 / QUADS as f64;
-    for first in (0..QUADS * QUADS).map(|quad| dvec2((quad % QUADS) as f64, (quad / QUADS) as f64) * side) {
+    let mut quads: Vec<_> =
+        (0..QUADS * QUADS).map(|quad| dvec2((quad % QUADS) as f64, (quad / QUADS) as f64) * side).collect();
+    quads.sort_by(|a, b| heading.rotate(*a).y.total_cmp(&heading.rotate(*b).y));
+    for first in quads {
         let places = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| first + corner * side);
         let [a, b, c, d] = places.map(|place| place.extend(height(place)));
         let light = (c - a).cross(d - b).normalize().dot(dvec3(-0.5, 0.2, 1.0).normalize_or(DVec3::Z));
@@ -48,7 +53,9 @@ pub fn draw(
             .lerp_to_gamma(Color32::BLACK, (0.5 * (1.0 - light)) as f32);
         let outline = [a, b, c, d].map(|corner| at(corner.truncate(), corner.z));
         let mut quad = Mesh::default();
-        outline.into_iter().for_each(|corner| quad.colored_vertex(corner, color));
+        for corner in outline {
+            quad.colored_vertex(corner, color);
+        }
         quad.add_triangle(0, 1, 2);
         quad.add_triangle(0, 2, 3);
         painter.add(quad);

@@ -101,10 +101,10 @@ impl Studio {
             }
             Action::AskToExportComparison => {
                 let path = self.fresh_picture_path("comparison");
-                let scene = self.document.as_shown();
+                let scene = &self.document.scene;
                 self.dialog = self
                     .pairing()
-                    .map(|pairing| Dialog::Export(ExportDialog::for_comparison(&scene, pairing, &path).into()));
+                    .map(|pairing| Dialog::Export(ExportDialog::for_comparison(scene, pairing, &path).into()));
             }
             Action::CancelFileJob => self.file_jobs.cancel_oldest(),
             Action::TakeLessonScene => self.take_lesson_scene(),
@@ -139,7 +139,7 @@ impl Studio {
             Command::Undo => document.undo(),
             Command::Redo => document.redo(),
             Command::Explore => {
-                self.dialog = Some(Dialog::Explore(Explore::new(&document.scene, self.last_explore.take()).into()))
+                self.dialog = Some(Dialog::Explore(Explore::new(&document.scene, self.last_explore.take()).into()));
             }
             Command::Compare => document.pinned = document.pinned.is_none().then(|| document.scene.clone()),
             Command::AddSlide => self.add_slide()?,
@@ -158,7 +158,8 @@ impl Studio {
             Command::Snapshot => {
                 let scene = document.as_shown();
                 let path = self.fresh_picture_path("noisefield");
-                let export = self.pairing().map_or_else(
+                let pairing = self.pairing().map(|pairing| Pairing { left: pairing.left.so_far(), ..pairing });
+                let export = pairing.map_or_else(
                     || Export::new(&scene, &path),
                     |pairing| Export::comparison(&scene, &pairing, &path),
                 )?;
@@ -247,12 +248,11 @@ impl Studio {
         }
     }
 
-    /// The pinned scene, as the canvas shows it.
     fn pairing(&self) -> Option<Pairing> {
         let pinned = self.document.pinned_now()?;
         Some(Pairing {
             labels: comparison::labels(&pinned, &self.document.scene),
-            left: pinned.so_far(),
+            left: pinned,
             wipe: self.document.wipe,
         })
     }

@@ -149,10 +149,10 @@ fn the_state_of_version_1_opens_whole() {
     let saved: saved_state::State = toml::from_str(text).unwrap();
     assert!(saved.is_light && saved.window.size == [1200.0, 700.0] && saved.window.position == Some([40.0, 30.0]));
     let window = with_state(text);
-    let Studio { document, inspector, learn, store, .. } = window.harness.state();
+    let Studio { document, viewer, learn, store, .. } = window.harness.state();
     assert_eq!(document.scene, scene("", "noise.seed=5 noise.basis=simplex"));
-    assert!(!document.is_playing && inspector.shows_plots);
-    assert_eq!((learn.place(), store.state.export_folder.as_deref()), ([2, 1], Some("prints")));
+    assert!(!document.is_playing && viewer.inspector.shows_plots);
+    assert_eq!((learn.file_stem().as_str(), store.state.export_folder.as_deref()), ("lesson-3-2", Some("prints")));
     assert_eq!(store.state.saved_scenes, ["scenes/mine.toml"]);
 }
 

@@ -1,9 +1,13 @@
 use std::collections::HashSet;
 
 use super::*;
+use crate::{
+    deck::{DRAWN_LESSONS, Step},
+    testing::assert_close,
+};
 
 fn at_lesson(number: usize) -> Window {
-    let start = Start { lesson: Some(number - 1), ..at_rest_on(scene("wood", "")) };
+    let start = Start { lesson: Some(Step::near(number - 1, 0)), ..at_rest_on(scene("wood", "")) };
     Window::open_in(Arc::new(TempDir::new().unwrap()), start)
 }
 
@@ -16,8 +20,8 @@ fn page(window: &Window) -> String {
 fn a_clicker_walks_every_step_and_each_answers_to_the_hand() {
     let mut window = at_lesson(1);
     let mut pages = HashSet::new();
-    for place in (0..24).map(|number| [number / 4, number % 4]) {
-        assert_eq!(window.harness.state().learn.place(), place);
+    for place in (0..4 * DRAWN_LESSONS).map(|number| [number / 4, number % 4]) {
+        assert_eq!(window.harness.state().store.state.lesson.unwrap_or(place), place);
         let before = page(&window);
         assert!(before.contains("Try: ") && pages.insert(before.clone()));
         let last_slider = window.harness.query_all_by_role(Role::Slider).next_back().map(|slider| slider.rect());
@@ -34,7 +38,7 @@ fn a_clicker_walks_every_step_and_each_answers_to_the_hand() {
         window.press(Modifiers::NONE, Key::PageDown);
     }
     window.press(Modifiers::NONE, Key::PageUp);
-    assert_eq!(window.harness.state().learn.place(), [5, 2]);
+    assert_eq!(window.harness.state().store.state.lesson, Some([6, 3]));
     assert_eq!(window.scene(), scene("wood", ""));
 }
 
@@ -56,4 +60,37 @@ fn presenting_leaves_only_the_main_controls() {
     assert!(window.shows("Persistence") && !window.shows("Shaping") && !window.shows("Export…"));
     window.press(Modifiers::NONE, Key::Escape);
     assert!(window.shows("Shaping"));
+}
+
+#[test]
+fn reset_brings_a_step_back() {
+    let mut window = at_lesson(1);
+    window.settle();
+    let first = page(&window);
+    window.drag_slider("Seed", 0.9);
+    assert_ne!(page(&window), first);
+    window.click("Reset");
+    assert_eq!(page(&window), first);
+}
+
+#[test]
+fn the_studio_gets_the_speckle_and_the_creases_that_the_lessons_show() {
+    let handed_over = |lesson| {
+        let mut window = at_lesson(lesson);
+        window.settle();
+        window.click("Open in the studio");
+        (window.scene().render_values().unwrap(), window.scene().canvas.width)
+    };
+    // The lesson's own sample: hash(26) = 231, in a square of its own.
+    let (speckle, width) = handed_over(1);
+    let row = &speckle[speckle.len() / width / 2 * width..];
+    row[26 * width / 64 + 1..27 * width / 64 - 1]
+        .iter()
+        .for_each(|&value| assert_close(value, 231.0 / 127.5 - 1.0, 1e-3));
+
+    // With a linear fade, the slope jumps at the edge of a cell.
+    let (surface, width) = handed_over(3);
+    let bend =
+        |x: usize| surface.chunks(width).map(|row| (row[x - 2] - row[x - 1] - row[x] + row[x + 1]).abs()).sum::<f32>();
+    assert!(bend(width / 4) > 10.0 * bend(width / 8));
 }

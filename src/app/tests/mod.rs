@@ -1,5 +1,7 @@
 //! The window, driven as a user drives it but with no display.
 
+mod comparing;
+mod decks;
 mod document;
 mod files;
 mod flows;
@@ -8,6 +10,7 @@ mod keyboard;
 mod layers;
 mod lessons;
 mod studio;
+mod tracks;
 mod walk;
 
 use std::{
@@ -50,7 +53,7 @@ impl egui::DroppedFile for Dropped {
 /// As if it were opened from a picture.
 fn at_rest_on(scene: Scene) -> Start {
     let opening = Opening { original: scene.clone(), scene, file: Some("picture.png".into()), preset: None };
-    Start { opening: Some(opening), lesson: None }
+    Start { opening: Some(opening), ..Start::default() }
 }
 
 impl Window {
@@ -150,8 +153,8 @@ impl Window {
     fn picture(&mut self) -> Vec<[u8; 4]> {
         wait_for(|| {
             self.harness.step();
-            let Studio { live_view, document, .. } = self.harness.state();
-            let frame = live_view.frame.as_ref().filter(|frame| frame.info.is_complete && frame.info.is_exact)?;
+            let Studio { viewer, document, .. } = self.harness.state();
+            let frame = viewer.live.frame.as_ref().filter(|frame| frame.info.is_complete && frame.info.is_exact)?;
             (frame.info.request.scene == document.scene).then(|| bytemuck::cast_slice(frame.buffer.as_raw()).to_vec())
         })
     }

@@ -55,7 +55,7 @@ fn the_canvas_is_the_scene_at_the_screens_own_resolution() {
     let points = window.harness.get_by_label("The picture").rect().width();
     let size = wait_for(|| {
         window.harness.step();
-        let size = window.harness.state().live_view.info()?.request.size;
+        let size = window.harness.state().viewer.live.info()?.request.size;
         (size.width as f32 == 2.0 * points).then_some(size)
     });
     let picture = window.picture();
@@ -134,8 +134,8 @@ fn editing_the_rate_of_a_loop_keeps_the_picture() {
 #[test]
 fn the_gallery_and_the_seed_sheet_open_what_is_clicked() {
     let mut window = Window::showing("marble", "");
-    window.click("Other seeds");
-    window.click("Seed 8");
+    window.click("Explore");
+    window.click("seed 8");
     assert_eq!(window.scene(), scene("marble", "noise.seed=8"));
     window.click("Gallery");
     window.click("wood");

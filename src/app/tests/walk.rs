@@ -5,11 +5,12 @@ use super::*;
 use crate::testing::seeded;
 
 /// These reach beyond the window, or would keep the machine busy long after the test.
-const SKIPPED: [&str; 5] = ["Browse…", "Write the file", "Save figure", "Snapshot", "Copy picture"];
+const SKIPPED: [&str; 6] = ["Hand in", "Browse…", "Write the file", "Save figure", "Snapshot", "Copy picture"];
 
 #[test]
 fn a_random_walk_never_panics_or_spoils_the_scene() {
-    let keys = [Key::Num1, Key::Num2, Key::Num3, Key::Escape, Key::Escape, Key::Space, Key::PageDown, Key::Home];
+    let keys =
+        [Key::Num1, Key::Num2, Key::Num3, Key::Escape, Key::Escape, Key::Space, Key::PageDown, Key::Home, Key::A];
     for (seed, preset) in [(1, "terrain"), (2, "ink"), (3, "atlas"), (4, "melting-title"), (5, "living-earth")] {
         let mut window = Window::showing(preset, "flow.particles=200");
         if seed > 3 {

@@ -84,6 +84,21 @@ pub fn number(ui: &mut Ui, number: &mut f64, range: Range, is_whole: bool, name:
     both.inner
 }
 
+/// The slider moves in whole steps, and the field takes any number.
+pub fn count(ui: &mut Ui, number: &mut f64, range: Range, name: &str) -> Response {
+    let both = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().button_padding.x = 4.0;
+        ui.add(as_count(drag_value(number, range, false)).min_size(vec2(VALUE_WIDTH, 0.0)))
+            .accessible_name(format!("{name} value"));
+        track(ui, number, range, true, name)
+    });
+    both.inner
+}
+
+fn as_count(field: DragValue<'_>) -> DragValue<'_> {
+    field.max_decimals(2).custom_formatter(|number, _| ((number * 100.0).round() / 100.0).to_string())
+}
+
 /// Its name and value above, and the whole width to drag in.
 pub struct LargeSlider<'a> {
     pub name: &'a str,
@@ -106,7 +121,7 @@ impl LargeSlider<'_> {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     let mut value = drag_value(number, range, is_whole).min_size(vec2(VALUE_WIDTH, 0.0));
                     if has_steps && !is_whole {
-                        value = value.max_decimals(2).custom_formatter(|number, _| (number as f32).to_string());
+                        value = as_count(value);
                     }
                     if !is_in_use {
                         value = value.custom_formatter(|_, _| "–".into());

@@ -6,7 +6,7 @@ use egui::{
 };
 
 use super::{
-    fields::{LargeSlider, checkbox, drop_down, field, line, number, row},
+    fields::{LargeSlider, checkbox, count, drop_down, field, line, number, row},
     gradient, segments,
     swatch::swatch,
     sweep_button::{self, Spot},
@@ -266,9 +266,8 @@ impl Form<'_> {
 fn input(ui: &mut Ui, param: &Param, value: &mut Value, complaint: &mut Option<Action>) -> Option<Response> {
     let name = param.label;
     match (param.rule, value) {
-        (Rule::Real(range) | Rule::Count(range), Value::Number(value)) => {
-            return Some(number(ui, value, range, false, name));
-        }
+        (Rule::Real(range), Value::Number(value)) => return Some(number(ui, value, range, false, name)),
+        (Rule::Count(range), Value::Number(value)) => return Some(count(ui, value, range, name)),
         (Rule::Whole(range), Value::Number(value)) => return Some(number(ui, value, range, true, name)),
         (_, Value::Flag(is_on)) => return Some(checkbox(ui, name, is_on)),
         (_, Value::Color(color)) => return Some(swatch(ui, name, color)),

@@ -2,7 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
-use egui::{Align2, Pos2, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+use egui::{
+    Align2, Color32, Mesh, Pos2, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
+};
 
 use crate::app::theme;
 
@@ -120,21 +122,7 @@ impl Icon {
                 let point = |index: i8| at(f32::from(index) / 2.0, 3.5 * (f32::from(index) / 10.0 * PI).sin());
                 painter.line((-10..=10).map(point).collect(), stroke);
             }
-            Self::Star | Self::FullStar => {
-                let corner = |index: u8| {
-                    center
-                        + Vec2::angled(f32::from(index) / 10.0 * TAU - PI / 2.0)
-                            * if index.is_multiple_of(2) { 7.5 } else { 3.4 }
-                };
-                if matches!(self, Self::FullStar) {
-                    let mut fan = egui::Mesh::default();
-                    (0..10).for_each(|index| fan.colored_vertex(corner(index), stroke.color));
-                    fan.colored_vertex(center, stroke.color);
-                    (0..10).for_each(|index| fan.add_triangle(10, index, (index + 1) % 10));
-                    painter.add(fan);
-                }
-                painter.add(Shape::closed_line((0..10).map(corner).collect(), Stroke { width: 1.2, ..stroke }));
-            }
+            Self::Star | Self::FullStar => paint_star(painter, center, stroke.color, matches!(self, Self::FullStar)),
             Self::Enlarge => {
                 for way in [-1.0, 1.0] {
                     painter.line(vec![at(6.0 * way, -way), at(6.0 * way, -6.0 * way), at(way, -6.0 * way)], stroke);
@@ -147,4 +135,19 @@ impl Icon {
             }
         }
     }
+}
+
+fn paint_star(painter: &egui::Painter, center: Pos2, color: Color32, is_full: bool) {
+    let corner = |index: u8| {
+        center
+            + Vec2::angled(f32::from(index) / 10.0 * TAU - PI / 2.0) * if index.is_multiple_of(2) { 7.5 } else { 3.4 }
+    };
+    if is_full {
+        let mut fan = Mesh::default();
+        (0..10).for_each(|index| fan.colored_vertex(corner(index), color));
+        fan.colored_vertex(center, color);
+        (0..10).for_each(|index| fan.add_triangle(10, index, (index + 1) % 10));
+        painter.add(fan);
+    }
+    painter.add(Shape::closed_line((0..10).map(corner).collect(), Stroke::new(1.2, color)));
 }

@@ -1,0 +1,66 @@
+use super::*;
+
+#[test]
+fn a_comparison_lists_what_differs_and_gives_either_back() {
+    let mut window = Window::showing("", "");
+    window.click("Compare");
+    window.drag_slider("Persistence", 1.0);
+    window.drag_slider("Lacunarity", 1.0);
+    let edited = window.scene();
+    let [pinned, own] = ["The pinned picture", "The picture"].map(|name| window.harness.get_by_label(name).rect());
+    assert!(!pinned.intersects(own));
+
+    window.click("noise.lacunarity  2 → 4");
+    assert_eq!(window.scene(), scene("", "noise.persistence=1"));
+    window.click("Swap");
+    assert!(window.shows("noise.persistence  1 → 0.5"));
+    window.click("Keep A");
+    assert!(window.scene() == scene("", "noise.persistence=1") && !window.shows("Keep A"));
+    (0..3).for_each(|_| window.click("Undo"));
+    assert!(window.scene() == edited && window.shows("Keep A"));
+}
+
+#[test]
+fn both_share_a_playhead_and_export_as_one() {
+    let mut window = Window::showing("", "view.rate=1 canvas.width=64 canvas.height=32");
+    window.click("Compare");
+    window.drag_slider("Time rate", 0.0);
+    window.click("Play");
+    assert!(window.harness.state().document.pinned_now().unwrap().view.step > 0.0);
+    window.click("Export both…");
+    window.click("Write the file");
+    window.wait_to_show("Saved");
+    assert_eq!(
+        image::image_dimensions(window.path("comparison-001.png")).unwrap(),
+        (2 * 64 + 3 * 12, 32 + 16 + 2 * 12)
+    );
+}
+
+#[test]
+fn explore_varies_two_keys_and_exports_the_stars() {
+    let mut window = Window::showing("", "");
+    window.click("Explore");
+    window.click("+ Second key");
+    window.click("noise.fractal");
+    window.click("Star seed 3, fractal ridged");
+    window.click("Enlarge seed 1, fractal fbm");
+    window.click("Next →");
+    window.click("Star");
+    window.press(Modifiers::NONE, Key::Escape);
+    window.click("Export 2 starred…");
+    window.click("Numbered");
+    window.click("Write the file");
+    window.wait_to_show("Saved 2 files");
+    for (name, right) in [("series-001-0000.png", ["3", "\"ridged\""]), ("series-001-0001.png", ["1", "\"billow\""])] {
+        assert_eq!(
+            ["noise.seed", "noise.fractal"].map(|key| Scene::open(window.path(name)).unwrap().get(key).unwrap()),
+            right
+        );
+    }
+
+    window.press(Modifiers::NONE, Key::Escape);
+    window.click("Explore");
+    assert!(window.shows("Export 2 starred…"));
+    window.click("seed 2, fractal ridged");
+    assert_eq!(window.scene(), scene("", "noise.seed=2 noise.fractal=ridged"));
+}
