@@ -140,7 +140,7 @@ fn damaged_state_is_set_aside() {
         assert!(window.shows("The saved state could not be read"));
         assert_eq!(fs::read_to_string(window.path("data/state-unreadable-001.toml")).unwrap(), damaged);
     }
-    assert!(with_state("lesson = [99, 99]\nwindow.size = [nan, -1]").shows("Every map distorts"));
+    assert!(with_state("lesson = [99, 99]\nwindow.size = [nan, -1]").shows("Flood a planet"));
 }
 
 #[test]

@@ -234,7 +234,7 @@ impl Form<'_> {
     fn explain_beside(&mut self, key: &str, label: Response, control: Option<Response>, spot: Spot) {
         let offers_sweep = self.offers_sweeps && self.scene.param(key).0.rule.blends();
         let is_animated = offers_sweep && self.scene.track_of(key).is_some();
-        let mut toggles = offers_sweep && sweep_button::show(self.ui, self.scene, key, label.rect, spot, is_animated);
+        let mut toggles = offers_sweep && sweep_button::show(self.ui, self.scene, key, &label, spot, is_animated);
         let mut resets = label.double_clicked();
         let default = || path::default(self.scene, key).expect("the key is declared");
         for response in [Some(label), control].into_iter().flatten() {

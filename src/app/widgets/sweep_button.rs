@@ -1,6 +1,6 @@
 //! The small wave beside a control, which animates it.
 
-use egui::{Rect, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use egui::{Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 
 use super::icons::Icon;
 use crate::{app::theme, scene::Scene};
@@ -14,13 +14,15 @@ pub enum Spot {
 }
 
 /// Says whether it was clicked. The keyboard passes it by, so that it does not double the stops of Tab.
-pub fn show(ui: &Ui, scene: &Scene, key: &str, label: Rect, spot: Spot, is_on: bool) -> bool {
+pub fn show(ui: &Ui, scene: &Scene, key: &str, label: &Response, spot: Spot, is_on: bool) -> bool {
+    let id = label.id.with("sweep");
+    let label = label.rect;
     let center = match spot {
         Spot::AfterLabel => label.right_center() + vec2(13.0, 0.0),
         Spot::Margin => label.left_center() - vec2(7.0, 0.0),
     };
     let rect = Rect::from_center_size(center, vec2(if spot == Spot::Margin { 14.0 } else { 22.0 }, 22.0));
-    let response = ui.interact(rect, ui.make_persistent_id(("sweep", key)), Sense::CLICK);
+    let response = ui.interact(rect, id, Sense::CLICK);
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_on, format!("Animate {key}")));
 
     let is_pointed_at = ui.rect_contains_pointer(rect.with_max_x(ui.max_rect().right()));
