@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use crate::{
     error::{Error, Result},
     flow::{Field, Particles},
-    plan::{self, Plan, Prompter, Script},
+    plan::{self, Plan, StepPlanner, TrackedFlow},
     planet::Place,
     render::{Alpha, Renderer},
     scene::{Map, Mode, Named, Scene},
@@ -94,7 +94,7 @@ impl Sampler {
 /// ```
 pub struct Flow {
     particles: Particles,
-    prompter: Option<Prompter>,
+    planner: Option<StepPlanner>,
 }
 
 impl Flow {
@@ -114,7 +114,7 @@ impl Flow {
         let field =
             Field::new(plan::source::of(&first, Named::Height, false).build(), plan::flow::field(&first), start);
         let particles = Particles::new(field, plan::flow::trails(&first), start);
-        let mut flow = Self { particles, prompter: Script::of(&scene).map(Prompter::new) };
+        let mut flow = Self { particles, planner: TrackedFlow::of(&scene).map(StepPlanner::new) };
         (start..now).for_each(|_| flow.step());
         Ok(flow)
     }
@@ -122,8 +122,8 @@ impl Flow {
     /// Moves every particle by one step.
     pub fn step(&mut self) {
         self.particles.step(None, &|| false);
-        if let Some(prompter) = &mut self.prompter {
-            prompter.prompt(&mut self.particles);
+        if let Some(planner) = &mut self.planner {
+            planner.update(&mut self.particles);
         }
     }
 

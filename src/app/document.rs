@@ -27,14 +27,21 @@ const MOST_UNDOS: usize = 500;
 #[derive(Clone)]
 struct Version {
     scene: Scene,
-    pinned: Option<Scene>,
+    pinned: Option<Pin>,
+    origin: Rc<RefCell<Origin>>,
+}
+
+/// It may be another file's, and must then save to that if it is taken back.
+#[derive(Clone)]
+pub struct Pin {
+    pub scene: Scene,
     origin: Rc<RefCell<Origin>>,
 }
 
 pub struct Document {
     pub scene: Scene,
     /// What the scene is being compared with.
-    pub pinned: Option<Scene>,
+    pub pinned: Option<Pin>,
     /// Where the two meet, if they share one picture.
     pub wipe: Option<f64>,
     pub is_playing: bool,
@@ -88,7 +95,9 @@ impl Document {
             &mut self.before,
             Version { scene: self.scene.clone(), pinned: self.pinned.clone(), origin },
         );
-        if before.scene.timeless() != self.scene.timeless() || before.pinned != self.pinned {
+        if before.scene.timeless() != self.scene.timeless()
+            || before.pinned.as_ref().map(|pin| &pin.scene) != self.pinned_scene()
+        {
             self.undos.push_back(before);
             self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
             self.redos.clear();
@@ -120,13 +129,17 @@ impl Document {
 
     /// Says what else had to change for the edit to show, if anything did.
     pub fn set(&mut self, key: &str, value: Value) -> Result<Option<&'static str>> {
-        if let Some(track) = self.scene.track_of(key) {
-            return self.set_at_playhead(track, key, value).map(|()| None);
+        if self.scene.track_of(key).is_some() {
+            // A drag would otherwise leave a stop at every step.
+            let before = self.scene.tracks.clone();
+            track_edits::set(&mut self.scene, key, value)?;
+            self.is_playing &= self.scene.tracks == before;
+            return Ok(None);
         }
         if let Some(outcome) = edits::set(&mut self.scene, key, &value, &self.fonts) {
             return outcome;
         }
-        let round = track_edits::round_steps(&self.scene);
+        let round = track_edits::loop_or_drawing_steps(&self.scene);
         self.play_if_it_sets_moving(|document| edit(&mut document.scene, key, value));
         if ["view.loop", "flow.steps"].contains(&key) {
             track_edits::stretch(&mut self.scene, round);
@@ -143,17 +156,6 @@ impl Document {
         })
     }
 
-    /// An animated key gets a stop. It pauses, or a drag would leave one at every step.
-    fn set_at_playhead(&mut self, track: usize, key: &str, value: Value) -> Result<()> {
-        let (param, shown) = self.scene.at_playhead().param(key);
-        if value == shown || !param.rule.admits(&value) {
-            return Ok(());
-        }
-        self.is_playing = false;
-        let step = self.scene.timeline().within_loop(self.scene.playhead());
-        track_edits::put(&mut self.scene, track, step, value)
-    }
-
     pub fn edit_tracks(&mut self, edit: TrackEdit) -> Result<()> {
         let count = self.scene.tracks.len();
         track_edits::apply(&mut self.scene, edit)?;
@@ -167,35 +169,42 @@ impl Document {
         self.scene.follow_removal(&before, "forces", number);
     }
 
+    pub fn pin(&mut self, scene: Option<Scene>) {
+        self.pinned = scene.map(|scene| Pin { scene, origin: self.before.origin.clone() });
+    }
+
+    pub fn pinned_scene(&self) -> Option<&Scene> {
+        self.pinned.as_ref().map(|pin| &pin.scene)
+    }
+
     /// The pinned scene, at the same playhead as the other.
     pub fn pinned_now(&self) -> Option<Scene> {
-        let mut pinned = self.pinned.clone()?;
+        let mut pinned = self.pinned_scene()?.clone();
         pinned.view.step = self.scene.view.step;
         Some(pinned)
     }
 
     pub fn edit_comparison(&mut self, edit: ComparisonEdit) -> Result<()> {
-        let Some(pinned) = self.pinned_now() else { return Ok(()) };
+        let Some((pinned, pin)) = self.pinned_now().zip(self.pinned.clone()) else { return Ok(()) };
         match edit {
             ComparisonEdit::Wipe(wipe) => self.wipe = wipe,
-            ComparisonEdit::Swap => self.pinned = Some(std::mem::replace(&mut self.scene, pinned)),
             ComparisonEdit::TakeBack(key) => {
-                let Some(((_, value), key)) = path::get(&pinned, &key).zip(path::numbered(&self.scene, &key)) else {
-                    return Ok(());
-                };
-                self.scene.set_value(&key, value)?;
-                self.scene.set_changed_texts();
+                if let Some((_, value)) = path::get(&*pinned.at_playhead(), &key) {
+                    track_edits::set(&mut self.scene, &key, value)?;
+                }
             }
-            ComparisonEdit::Restore => {
-                self.scene = pinned;
-                self.pinned = None;
+            ComparisonEdit::Swap | ComparisonEdit::Restore => {
+                self.end_gesture();
+                let other = std::mem::replace(&mut self.scene, pinned);
+                self.pin(matches!(edit, ComparisonEdit::Swap).then_some(other));
+                self.begin_version(pin.origin);
             }
         }
         Ok(())
     }
 
     pub fn moves(&self) -> bool {
-        self.scene.moves() || self.pinned.as_ref().is_some_and(Scene::moves)
+        self.scene.moves() || self.pinned_scene().is_some_and(Scene::moves)
     }
 
     pub fn can_advance(&self) -> bool {

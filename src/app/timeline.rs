@@ -8,7 +8,7 @@ use egui::{
 use super::{
     action::{Action, TrackEdit},
     theme,
-    track_edits::round_steps,
+    track_edits::loop_or_drawing_steps,
     widgets::{
         color32,
         fields::{drop_down, field},
@@ -71,7 +71,7 @@ impl Timeline {
         let open_ended = ((scene.tracks_end() / STRETCH).floor() + 1.0) * STRETCH;
         let ruler = Ruler {
             across: Rangef::new(ui.max_rect().left() + NAME_WIDTH + 8.0, ui.max_rect().right() - BUTTONS_WIDTH - 14.0),
-            steps: round_steps(scene).unwrap_or(open_ended),
+            steps: loop_or_drawing_steps(scene).unwrap_or(open_ended),
             playhead: scene.timeline().within_loop(scene.playhead()),
         };
         let mut actions = Vec::new();
@@ -85,6 +85,13 @@ impl Timeline {
                 }
             });
             self.selected_stop(ui, scene, &mut actions);
+        }
+        // A field that loses the keyboard to a bin hands in its edit too, for a stop that is then gone.
+        let deletion = actions
+            .iter()
+            .position(|action| matches!(action, Action::EditTracks(TrackEdit::Delete { .. } | TrackEdit::Toggle(_))));
+        if let Some(deletion) = deletion {
+            return vec![actions.swap_remove(deletion)];
         }
         actions
     }
@@ -151,7 +158,7 @@ impl Timeline {
             let handle = diamond(ui, pos2(ruler.x(*step), y_of(value)), &name, self.selected == Some((number, stop)));
             let Some(pointer) = handle.interact_pointer_pos() else { continue };
             // Without a loop, a stop at the very end would lengthen the lane under the hand.
-            let last = if round_steps(scene).is_some() { ruler.steps } else { ruler.steps - 1.0 };
+            let last = if loop_or_drawing_steps(scene).is_some() { ruler.steps } else { ruler.steps - 1.0 };
             let step = if handle.dragged() { ruler.step(pointer.x).min(last) } else { *step };
             self.selected = Some((number, stop));
             actions.extend([

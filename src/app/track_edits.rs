@@ -33,6 +33,21 @@ pub fn apply(scene: &mut Scene, edit: TrackEdit) -> Result<()> {
     Ok(())
 }
 
+/// As [`edit`], but an animated key gets a stop at the playhead.
+pub fn set(scene: &mut Scene, key: &str, value: Value) -> Result<()> {
+    let Some(track) = scene.track_of(key) else {
+        if path::get(scene, key).is_some() {
+            edit(scene, key, value);
+        }
+        return Ok(());
+    };
+    let (param, shown) = scene.at_playhead().param(key);
+    if value == shown || !param.rule.admits(&value) {
+        return Ok(());
+    }
+    put(scene, track, scene.timeline().within_loop(scene.playhead()), value)
+}
+
 /// There and back in one loop, or in one drawing.
 fn sweep(scene: &mut Scene, key: &str) -> Result<()> {
     let key = path::named(scene, key).unwrap_or_default();
@@ -51,20 +66,20 @@ fn sweep(scene: &mut Scene, key: &str) -> Result<()> {
     } else if scene.view.period == 0 && scene.tracks.is_empty() {
         edit(scene, "view.loop", if scene.mode == Mode::Planet { PLANET_SWEEP_STEPS } else { SWEEP_STEPS }.into());
     }
-    let length = round_steps(scene).unwrap_or_else(|| scene.tracks_end().max(SWEEP_STEPS.into())).max(2.0);
+    let length = loop_or_drawing_steps(scene).unwrap_or_else(|| scene.tracks_end().max(SWEEP_STEPS.into())).max(2.0);
     let stops = vec![(0.0, from.clone()), (length / 2.0, to), (length, from)];
     scene.tracks.push(Track { key, stops, ease: Ease::Smooth });
     Ok(())
 }
 
 /// The steps of the drawing or of the loop, if the scene is either.
-pub fn round_steps(scene: &Scene) -> Option<f64> {
+pub fn loop_or_drawing_steps(scene: &Scene) -> Option<f64> {
     let steps = if scene.is_drawing() && scene.view.period == 0 { scene.flow.steps } else { scene.view.period };
     (steps > 0).then_some(steps.into())
 }
 
 /// The two ends of a loop are one stop, for as long as they agree.
-pub fn put(scene: &mut Scene, track: usize, step: f64, value: Value) -> Result<()> {
+fn put(scene: &mut Scene, track: usize, step: f64, value: Value) -> Result<()> {
     let period = f64::from(scene.view.period);
     let track = &mut scene.tracks[track];
     let at = |step: f64| track.stops.iter().find(|(at, _)| *at == step).map(|(_, value)| value);
@@ -80,7 +95,8 @@ pub fn put(scene: &mut Scene, track: usize, step: f64, value: Value) -> Result<(
 
 /// Keeps the tracks in step with a loop or a drawing that was `before` steps long.
 pub fn stretch(scene: &mut Scene, before: Option<f64>) {
-    let Some((before, after)) = before.zip(round_steps(scene)).filter(|(before, after)| before != after) else {
+    let Some((before, after)) = before.zip(loop_or_drawing_steps(scene)).filter(|(before, after)| before != after)
+    else {
         return;
     };
     for track in &mut scene.tracks {

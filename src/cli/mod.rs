@@ -28,7 +28,7 @@ Examples:
   noisefield render silk.png -o other.png --set noise.seed=7
   noisefield render --preset terrain -o land.r16 --size 2017x2017
   noisefield render --preset earth -o earth.mp4 --frames 300
-    noisefield render --preset marble --vary noise.seed=1..20 --sheet 5x4 --labels --size 320x180 -o seeds.png
+  noisefield render --preset marble --vary noise.seed=1..20 --sheet 5x4 --labels --size 320x180 -o seeds.png
   noisefield render --preset island --map coast -o coast.png
   noisefield render --image me=me.jpg --set layers.me.blend=mix -o me.png
   echo \"3.14 42 7\" | noisefield sample --set noise.octaves=1

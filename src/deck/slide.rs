@@ -1,12 +1,12 @@
 //! What a deck holds.
 
-use std::collections::HashSet;
-
 use super::Step;
 use crate::{
     error::{Error, Result},
+    geometry::Size,
     param::{Rule, choice, path},
     scene::{Scene, toml_table::unknown_key},
+    stack::Layer,
 };
 
 pub(super) const VERSION: f64 = 1.0;
@@ -14,6 +14,8 @@ pub const MAX_SLIDES: usize = 200;
 pub const MAX_CONTROLS: usize = 8;
 /// A picture is held decoded, whatever its file takes.
 const MOST_MEGAPIXELS: usize = 128;
+/// With all else, these still fit in its file.
+const MOST_MEGABYTES: usize = 28;
 
 choice! {
     /// A tool of the window.
@@ -108,15 +110,23 @@ impl Deck {
         if self.entries.len() > MAX_SLIDES {
             return Err(Error::invalid(format!("a deck can have {MAX_SLIDES} slides")));
         }
-        let pixels_in = |slide: &Slide| {
-            let scenes = [Some(&slide.scene), slide.beside.as_ref().map(|beside| &beside.scene)];
-            let images = scenes.into_iter().flatten().flat_map(|scene| &scene.layers).map(|layer| &layer.image);
-            let distinct: HashSet<_> =
-                images.filter_map(|image| Some((image.fingerprint()?, image.size()?.area()))).collect();
-            distinct.into_iter().map(|(_, pixels)| pixels).sum::<usize>()
-        };
-        if self.slides().map(pixels_in).sum::<usize>() > MOST_MEGAPIXELS * 1_000_000 {
-            return Err(Error::invalid(format!("the images in a deck can have {MOST_MEGAPIXELS} megapixels in all")));
+        let mut pixels = 0;
+        let mut bytes = 0;
+        for slide in self.slides() {
+            // A second scene shares what it does not change.
+            let second = slide.beside.iter().flat_map(|beside| &beside.scene.layers).enumerate();
+            let is_new = |(place, layer): &(usize, &Layer)| {
+                slide.scene.layers.get(*place).is_none_or(|own| own.image != layer.image || own.path != layer.path)
+            };
+            for layer in second.filter(is_new).map(|(_, layer)| layer).chain(&slide.scene.layers) {
+                pixels += layer.image.size().map_or(0, Size::area);
+                bytes += layer.image.file().len() / 3 * 4 + layer.path.data().len();
+            }
+        }
+        if pixels > MOST_MEGAPIXELS * 1_000_000 || bytes > MOST_MEGABYTES * 1_000_000 {
+            return Err(Error::invalid(format!(
+                "the images and outlines of all slides may take {MOST_MEGABYTES} MB and {MOST_MEGAPIXELS} megapixels; use fewer or smaller ones"
+            )));
         }
         Ok(())
     }

@@ -62,6 +62,8 @@ impl<'a> Frames<'a> {
     pub fn warning(&self) -> Option<String> {
         let (steps, frames) =
             self.whole.map_or((STEPS_PER_SECOND as u32, self.scene.export.fps), |steps| (steps, self.count));
+        let (steps, frames) =
+            self.last_frame_at.map_or((steps, frames), |steps| (steps.round() as u32, (self.count - 1).max(1)));
         let is_uneven = self.scene.mode == Mode::Flow && !self.scene.is_drawing() && steps % frames != 0;
         is_uneven.then(|| {
             format!(

@@ -62,10 +62,18 @@ impl Layout {
         self.series().is_some_and(Series::is_frames)
     }
 
-    /// Of numbered files, each has its own alpha.
+    pub(super) fn size(&self, scene: &Scene) -> Size {
+        if let Self::Sheet(sheet) = self { sheet.size() } else { size_with_bleed(scene) }
+    }
+
     pub(super) fn page(&self, scene: &Scene) -> Page {
-        let Some(series) = self.series() else { return Page::of(scene) };
-        let size = if let Self::Sheet(sheet) = self { sheet.size() } else { size_with_bleed(scene) };
-        Page { size, has_alpha: series.unlike_scenes().any(|scene| scene.is_translucent()) }
+        let has_alpha = match self {
+            Self::Film(series) | Self::Sheet(Sheet { series, .. }) if !series.is_frames() => {
+                series.scenes().any(|scene| scene.is_translucent())
+            }
+            // Each numbered file has a page of its own.
+            _ => scene.is_translucent(),
+        };
+        Page { size: self.size(scene), has_alpha }
     }
 }

@@ -315,7 +315,7 @@ impl Export {
 
 /// Every picture has to suit the format, before any is rendered.
 fn check_pictures(scene: &Scene, format: Format, layout: &Layout) -> Result<()> {
-    let size = layout.page(scene).size;
+    let size = layout.size(scene);
     match layout.series() {
         Some(Series::Frames(_)) if !scene.moves() => {
             let key = if scene.mode == Mode::Planet { "view.loop to spin it" } else { "view.rate to make it change" };

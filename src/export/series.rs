@@ -4,6 +4,7 @@ use super::Frames;
 use crate::{
     error::{Error, Result},
     geometry::Size,
+    plan::Plan,
     scene::{Scene, Variation},
     view::{LAST_STEP, STEPS_PER_SECOND},
 };
@@ -102,9 +103,26 @@ impl Series {
         (0..self.count()).map(|number| self.scene(number))
     }
 
-    /// Those that can differ in more than their time.
-    pub(super) fn unlike_scenes(&self) -> impl Iterator<Item = Scene> {
-        self.scenes().take(if self.is_frames() { 1 } else { usize::MAX })
+    /// The keys whose first few values all draw the same picture.
+    pub(super) fn idle_keys(&self) -> Vec<&str> {
+        let Self::Varied { variations, .. } = self else { return Vec::new() };
+        let is_idle = |variation: &&Variation| {
+            [self.scene(0), self.scene(self.count() - 1)].iter().all(|scene| {
+                let plan_with = |place: usize| {
+                    let mut scene = scene.clone();
+                    variation.apply(&mut scene, place);
+                    scene.noise.seed *= u32::from(scene.uses_seed());
+                    scene.check().map(|()| Plan::of(&scene))
+                };
+                (1..variation.values.len().min(8)).all(|place| plan_with(place) == plan_with(0))
+            })
+        };
+        variations
+            .iter()
+            .filter(|variation| variation.values.len() > 1)
+            .filter(is_idle)
+            .map(|variation| variation.key.as_str())
+            .collect()
     }
 
     pub fn label(&self, number: u32) -> String {

@@ -1,7 +1,7 @@
 //! What a file will leave out or change. A warning about a key starts with it.
 
 use super::{
-    Format, Frames, Layout,
+    Format, Frames, Layout, Series,
     format::Transparency,
     is_clipped,
     paper::{MM_PER_INCH, bleed_in_pixels},
@@ -111,12 +111,14 @@ fn about_series(scene: &Scene, layout: &Layout) -> Vec<String> {
     ];
     let mut warnings: Vec<String> =
         ignored.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.into()).collect();
+    let idle_keys = layout.series().map(Series::idle_keys).unwrap_or_default();
+    warnings.extend(idle_keys.iter().map(|key| format!("{key} varies, and changes nothing in this picture")));
     if layout.has_frames() {
         warnings.extend(Frames::new(scene).warning());
         let unclosed = scene.unclosed_tracks().filter(|_| scene.view.period > 0 && !scene.is_drawing());
         warnings.extend(
             unclosed.map(|key| {
-                format!("{key} jumps where the loop closes; end its track on the value that it starts with")
+                format!("{key} jumps where the loop closes, or runs on past it; end its track there, on the value that it starts with")
             }),
         );
     }

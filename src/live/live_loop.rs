@@ -188,7 +188,7 @@ impl<B: FrameBuffer> LiveLoop<B> {
     }
 
     fn lay_sketch(&mut self, plan: &Plan, size: Size, deadline: &Deadline) -> Redone {
-        let sketch = Plan { flow: plan.flow.as_ref().map(FlowPlan::sketch), script: None, ..plan.clone() };
+        let sketch = Plan { flow: plan.flow.as_ref().map(FlowPlan::sketch), tracked: None, ..plan.clone() };
         let redone = self.renderer.prepare(&sketch, size, size.whole(), Edits::Replay);
         let until = (deadline.elapsed)() + deadline.allowed.mul_f64(DRAWING_SLICE);
         if self.renderer.advance(&mut |_| (deadline.elapsed)() > until, &|| false) == Inked::Nothing {

@@ -4,13 +4,13 @@
 
 mod color;
 pub mod flow;
-mod script;
 pub mod source;
 mod surface;
+mod tracked;
 
 pub use color::{ColorPlan, NormalsPlan, PaintPlan, Paper, PlanetColors, TextureColors};
-pub use script::{Prompter, Script};
 pub use surface::Surface;
+pub use tracked::{StepPlanner, TrackedFlow};
 
 use std::sync::Arc;
 
@@ -31,7 +31,7 @@ pub struct Plan {
     /// The field and the ink, if the picture has any.
     pub flow: Option<FlowPlan>,
     /// How the flow changes on its way there, if it does.
-    pub script: Option<Script>,
+    pub tracked: Option<TrackedFlow>,
     pub color: ColorPlan,
     /// Along each side of a pixel.
     pub samples: usize,
@@ -92,7 +92,7 @@ impl Plan {
         Self {
             source: source::of(scene, Named::Height, map == Map::Color),
             values: ValuesPlan { surface, on_edges, seconds: moment.seconds },
-            script: flow.as_ref().and_then(|_| Script::of(scene)),
+            tracked: flow.as_ref().and_then(|_| TrackedFlow::of(scene)),
             flow,
             // Ink is smooth already.
             samples: if map == Map::Color && color.shows_values() { scene.canvas.samples } else { 1 },

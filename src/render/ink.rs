@@ -7,7 +7,7 @@ use super::lines;
 use crate::{
     flow::{Field, FlowPlan, InkLayer, Marks, Particles, Shortfall, lines::Tracer},
     geometry::{Region, Size},
-    plan::{Prompter, Script},
+    plan::{StepPlanner, TrackedFlow},
     progress::Abort,
     source::Source,
 };
@@ -36,7 +36,7 @@ pub enum Inked {
 pub struct InkStage {
     source: Arc<dyn Source>,
     plan: FlowPlan,
-    prompter: Option<Prompter>,
+    planner: Option<StepPlanner>,
     size: Size,
     region: Region,
     work: Work,
@@ -61,7 +61,7 @@ enum Work {
 pub struct InkInputs<'a> {
     pub source: &'a Arc<dyn Source>,
     pub plan: &'a FlowPlan,
-    pub script: Option<&'a Script>,
+    pub tracked: Option<&'a TrackedFlow>,
     pub size: Size,
     pub region: Region,
 }
@@ -69,8 +69,8 @@ pub struct InkInputs<'a> {
 impl InkStage {
     /// Takes over whatever still holds of `old`.
     pub fn new(old: Option<Self>, inputs: InkInputs) -> Self {
-        let InkInputs { source, plan, script, size, region } = inputs;
-        let mut prompter = script.cloned().map(Prompter::new);
+        let InkInputs { source, plan, tracked, size, region } = inputs;
+        let mut planner = tracked.cloned().map(StepPlanner::new);
         let guides = old.as_ref().map(|old| old.field().guides().clone()).unwrap_or_default();
         let (old_work, mut layer) = old.map_or_else(Default::default, |old| {
             let has_same_field = old.field().is_made_from(source, &plan.field);
@@ -84,7 +84,7 @@ impl InkStage {
         let work = match (old_work, plan.marks) {
             (Some((Work::Lines(tracer), true)), Marks::Lines(lines)) if *tracer.plan() == lines => Work::Lines(tracer),
             (old_work, marks) => {
-                let first = prompter.as_mut().map(|prompter| prompter.at(start));
+                let first = planner.as_mut().map(|planner| planner.at(start));
                 let old_field = old_work.filter(|_| first.is_none()).map(|(work, _)| work.into_field());
                 let (source, plan) = first.as_ref().map_or((source, plan), |(source, plan)| (source, plan));
                 let field =
@@ -100,7 +100,7 @@ impl InkStage {
         Self {
             source: source.clone(),
             plan: plan.clone(),
-            prompter,
+            planner,
             size,
             region,
             work,
@@ -114,13 +114,13 @@ impl InkStage {
 
     /// Goes on with the ink that is there, and says whether it could.
     pub fn resume(&mut self, inputs: InkInputs, edits: Edits) -> bool {
-        let InkInputs { source, plan, script, size, region } = inputs;
+        let InkInputs { source, plan, tracked, size, region } = inputs;
         if self.is_torn || self.size != size || self.region != region {
             return false;
         }
         let has_same_field = self.field().is_made_from(source, &plan.field);
         let has_same_plan = has_same_field && self.plan.marks == plan.marks && self.plan.ink == plan.ink;
-        let is_unedited = self.script() == script && (script.is_some() || has_same_plan);
+        let is_unedited = self.tracked() == tracked && (tracked.is_some() || has_same_plan);
         let moment = |step| plan.field.timeline.at(step as f64);
         match (&mut self.work, plan.marks) {
             (Work::Lines(_), _) if is_unedited && moment(self.plan.step) == moment(plan.step) => {}
@@ -138,7 +138,7 @@ impl InkStage {
                     particles.bend((!has_same_field).then(new_field), trails);
                     self.layer.set_pen(plan, size);
                     self.exact_from = plan.step + (plan.step - first);
-                    self.prompter = script.cloned().map(Prompter::new);
+                    self.planner = tracked.cloned().map(StepPlanner::new);
                 }
             }
             _ => return false,
@@ -148,8 +148,8 @@ impl InkStage {
         true
     }
 
-    fn script(&self) -> Option<&Script> {
-        self.prompter.as_ref().map(|prompter| &prompter.script)
+    fn tracked(&self) -> Option<&TrackedFlow> {
+        self.planner.as_ref().map(|planner| &planner.tracked)
     }
 
     /// Starts again if edits have bent the trails, so that they are just what their plan draws.
@@ -159,9 +159,9 @@ impl InkStage {
         }
         let source = self.source.clone();
         let plan = self.plan.clone();
-        let script = self.script().cloned();
+        let tracked = self.tracked().cloned();
         let inputs =
-            InkInputs { source: &source, plan: &plan, script: script.as_ref(), size: self.size, region: self.region };
+            InkInputs { source: &source, plan: &plan, tracked: tracked.as_ref(), size: self.size, region: self.region };
         Self::new(Some(self), inputs)
     }
 
@@ -196,14 +196,14 @@ impl InkStage {
                 let all_work = work_from(particles.next_step());
                 let mut has_inks = false;
                 while particles.next_step() < goal && !self.is_torn {
-                    let prompted = self.prompter.as_mut().map(|prompter| prompter.prompt(particles));
-                    if let Some(plan) = &prompted {
+                    let stepped = self.planner.as_mut().map(|planner| planner.update(particles));
+                    if let Some(plan) = &stepped {
                         self.layer.set_pen(plan, self.size);
                     }
                     // An image's own colors may move with the noise.
                     let own_inks = particles.field().guides().own_inks();
-                    if !std::mem::replace(&mut has_inks, true) || own_inks.is_some() || prompted.is_some() {
-                        self.layer.set_inks(&prompted.as_ref().unwrap_or(&self.plan).ink.inks(own_inks));
+                    if !std::mem::replace(&mut has_inks, true) || own_inks.is_some() || stepped.is_some() {
+                        self.layer.set_inks(&stepped.as_ref().unwrap_or(&self.plan).ink.inks(own_inks));
                     }
                     // Strokes that will have faded by the goal need not be laid.
                     let shows = fade == 0 || particles.next_step() >= goal - fade;

@@ -129,7 +129,7 @@ impl Renderer {
 
         let mut old_ink = self.ink.take();
         self.ink = plan.flow.as_ref().map(|flow| {
-            let inputs = InkInputs { source: unpainted, plan: flow, script: plan.script.as_ref(), size, region };
+            let inputs = InkInputs { source: unpainted, plan: flow, tracked: plan.tracked.as_ref(), size, region };
             redone.field = !old_ink.as_ref().is_some_and(|ink| ink.field().is_made_from(unpainted, &flow.field));
             let resumed = old_ink.take_if(|ink| ink.resume(inputs, edits));
             redone.ink = resumed.is_none();

@@ -73,7 +73,7 @@ table! {
         export: ExportSettings,
         layers: Vec<Layer>,
         forces: Vec<Force>,
-tracks: Vec<Track>,
+        tracks: Vec<Track>,
     }
 }
 

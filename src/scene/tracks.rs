@@ -88,12 +88,12 @@ impl Scene {
         Err(Error::invalid(refusal))
     }
 
-    /// The keys whose tracks glide, and yet jump where the loop closes.
+    /// The keys whose tracks glide, and yet jump where the loop closes, or that it cuts short.
     pub(crate) fn unclosed_tracks(&self) -> impl Iterator<Item = &str> {
         self.tracks.iter().filter_map(|track| {
             let rule = &path::get(self, track.key.trim())?.0.rule;
             let jumps = track.value_at(0.0, rule) != track.value_at(self.view.period.into(), rule);
-            (jumps && track.ease != Ease::Hold).then_some(track.key.as_str())
+            (jumps && track.ease != Ease::Hold || track.end() > self.view.period.into()).then_some(track.key.as_str())
         })
     }
 

@@ -25,6 +25,7 @@ use crate::{
     export::{Export, Pairing, Series, height_level},
     geometry::Size,
     jobs::Jobs,
+    memo::Memo,
     param::path,
     plan::Plan,
     progress::Abort,
@@ -51,6 +52,8 @@ pub struct ExportDialog {
     sheet_preview: Preview<(Scene, Size)>,
     fit: Fit,
     remark: Remark,
+    /// Checking a long series takes too long for every frame.
+    checked: Memo<(Scene, PathBuf, Purpose), Result<Export>>,
 }
 
 /// What the file will look like. Heights are shown as grays.
@@ -96,6 +99,7 @@ impl ExportDialog {
             fit: Fit::default(),
             moving_preview: MovingPreview::default(),
             remark: Remark::default(),
+            checked: Memo::default(),
         }
     }
 
@@ -118,7 +122,7 @@ impl ExportDialog {
             self.field = PathField::for_saving(fresh_path);
             self.rename(Map::Color.name());
         }
-        Some(Self { overwrite: Overwrite::default(), fit: Fit::default(), ..self })
+        Some(Self { overwrite: Overwrite::default(), checked: Memo::default(), fit: Fit::default(), ..self })
     }
 
     /// A name without an extension gets the chosen format's.
@@ -141,12 +145,14 @@ impl ExportDialog {
         self.field.text = path.with_file_name(name).display().to_string();
     }
 
-    fn export(&self) -> Result<Export> {
-        match (&self.pairing, self.choices.purpose) {
-            (Some(pairing), _) => Export::comparison(&self.draft, pairing, self.path()),
-            (None, Purpose::Animation) => Export::animation(&self.draft, self.path()),
-            (None, _) => Export::new(&self.draft, self.path()),
-        }
+    fn export(&mut self) -> Result<Export> {
+        let key = (self.draft.clone(), self.path(), self.choices.purpose);
+        let checked = self.checked.get(&key, |(draft, path, purpose)| match (&self.pairing, purpose) {
+            (Some(pairing), _) => Export::comparison(draft, pairing, path),
+            (None, Purpose::Animation) => Export::animation(draft, path),
+            (None, _) => Export::new(draft, path),
+        });
+        checked.clone()
     }
 
     pub fn show(&mut self, ui: &mut Ui, surroundings: Surroundings) -> Option<Action> {
@@ -211,7 +217,7 @@ impl ExportDialog {
             match action {
                 Action::Fit(key) => self.fit = Fit::start(jobs, &self.draft, key),
                 Action::Set(key, value) => {
-                    let round = track_edits::round_steps(&self.draft);
+                    let round = track_edits::loop_or_drawing_steps(&self.draft);
                     edit(&mut self.draft, &key, value);
                     track_edits::stretch(&mut self.draft, round);
                 }

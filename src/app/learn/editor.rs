@@ -7,8 +7,7 @@ use crate::{
     app::{
         action::Action,
         command::Command,
-        editing::edit,
-        focus,
+        focus, track_edits,
         widgets::{form::Form, icons::Icon, key_menu::KeyMenu, primary_button, segments},
     },
     deck::{Beside, Deck, Entry, MAX_CONTROLS, Overlay, Slide, Step},
@@ -221,7 +220,9 @@ fn controls(ui: &mut Ui, slide: &mut Slide) {
                     Icon::Close.button(ui, &format!("Remove the control of {key}")).on_hover_text("Remove the control");
                 removed = removed.or(remove.clicked().then_some(place));
                 ui.vertical(|ui| {
-                    edits.extend(Form::show(ui, &slide.scene, |form| player::control(form, &slide.controls, place)));
+                    edits.extend(Form::show(ui, &slide.scene.at_playhead(), |form| {
+                        player::control(form, &slide.controls, place);
+                    }));
                 });
             });
         });
@@ -229,8 +230,7 @@ fn controls(ui: &mut Ui, slide: &mut Slide) {
     for action in edits {
         let Action::Set(key, value) = action else { continue };
         let mut scene = slide.scene.clone();
-        edit(&mut scene, &key, value);
-        if scene.check().is_ok() {
+        if track_edits::set(&mut scene, &key, value).and_then(|()| scene.check()).is_ok() {
             slide.scene = scene;
         }
     }

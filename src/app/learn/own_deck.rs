@@ -21,8 +21,10 @@ pub struct OwnDeck {
     pub file: Option<PathBuf>,
     saved: Option<Deck>,
     draft: PathBuf,
-    /// As the last draft found it, and when.
-    kept: (Deck, Duration),
+    /// What the draft or the file holds.
+    kept: Deck,
+    /// As the last try at a draft found it, and when.
+    tried: (Deck, Duration),
     /// As the gesture in hand found it.
     before: Deck,
     undos: Vec<Deck>,
@@ -33,12 +35,14 @@ impl OwnDeck {
     pub fn new(deck: Deck, source: Option<&Path>, drafts: &Path) -> Self {
         let source = source.and_then(|source| std::path::absolute(source).ok());
         let draft = source.clone().filter(|source| source.parent() == Some(drafts));
+        let kept = if source.is_some() { deck.clone() } else { Deck::blank() };
         let file = source.clone().filter(|_| draft.is_none());
         Self {
             saved: file.as_ref().map(|_| deck.clone()),
             file,
             draft: draft.unwrap_or_else(|| drafts.join(format!("unsaved-{:08x}.toml", rand::random::<u32>()))),
-            kept: (if source.is_some() { deck.clone() } else { Deck::blank() }, Duration::ZERO),
+            tried: (kept.clone(), Duration::ZERO),
+            kept,
             before: deck.clone(),
             undos: Vec::new(),
             deck,
@@ -58,6 +62,7 @@ impl OwnDeck {
         self.deck.save(path)?;
         self.file = std::path::absolute(path).ok();
         self.saved = Some(self.deck.clone());
+        self.kept = self.deck.clone();
         if self.file.as_ref() != Some(&self.draft) {
             _ = fs::remove_file(&self.draft);
         }
@@ -65,31 +70,27 @@ impl OwnDeck {
     }
 
     pub fn keep_draft(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.kept.0, self.deck.clone()) == self.deck {
-            return Ok(());
-        }
         if self.is_saved() {
             _ = fs::remove_file(&self.draft);
-            return Ok(());
+        } else if self.kept != self.deck {
+            let folder = self.draft.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::from);
+            folder
+                .and_then(|()| self.deck.save(&self.draft))
+                .map_err(|error| error.at("Your slides can't be remembered"))?;
         }
-        let written = self
-            .draft
-            .parent()
-            .map_or(Ok(()), fs::create_dir_all)
-            .map_err(Error::from)
-            .and_then(|()| self.deck.save(&self.draft));
-        written.map_err(|error| error.at("Your slides can't be remembered"))
+        self.kept = self.deck.clone();
+        Ok(())
     }
 
     pub fn keep_draft_in_time(&mut self, ctx: &egui::Context, now: Duration) -> Result<()> {
-        if self.kept.0 == self.deck {
+        if self.tried.0 == self.deck {
             return Ok(());
         }
-        if now.saturating_sub(self.kept.1) < DRAFT_INTERVAL {
+        if now.saturating_sub(self.tried.1) < DRAFT_INTERVAL {
             ctx.request_repaint_after_secs(0.5);
             return Ok(());
         }
-        self.kept.1 = now;
+        self.tried = (self.deck.clone(), now);
         self.keep_draft()
     }
 

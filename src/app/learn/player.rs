@@ -11,11 +11,10 @@ use crate::{
         action::Action,
         comparison,
         document::Document,
-        editing::edit,
         inspect::Inspector,
         live_view::LiveView,
         origin::Origin,
-        theme,
+        theme, track_edits,
         viewer::Viewer,
         widgets::{form::Form, icons::Icon, marks, primary_button},
     },
@@ -78,7 +77,7 @@ impl Player {
         let replays = self.document.replays + 1;
         self.document = Document::new(scene.clone(), Origin::untitled(), true);
         self.document.replays = replays;
-        self.document.pinned = beside.as_ref().map(|beside| beside.scene.clone());
+        self.document.pin(beside.as_ref().map(|beside| beside.scene.clone()));
         self.document.wipe = beside.as_ref().and_then(|beside| beside.wipe);
         self.viewer.inspector = Inspector::for_slide(overlays, scene.mode);
         self.probe = FIRST_PROBE;
@@ -100,7 +99,7 @@ impl Player {
 
     /// An exercise keeps its target to itself.
     pub fn hand_over(&self) -> HandedOver {
-        let pinned = self.document.pinned.clone().filter(|_| self.slide.target().is_none());
+        let pinned = self.document.pinned_scene().cloned().filter(|_| self.slide.target().is_none());
         HandedOver { pinned, wipe: self.document.wipe, ..self.document.scene.clone().into() }
     }
 
@@ -120,12 +119,10 @@ impl Player {
     }
 
     fn set(&mut self, key: &str, value: Value) -> Option<Action> {
-        let before = self.document.pinned.clone();
-        if let Some(pinned) = self.document.pinned.as_mut().filter(|_| self.slide.shares(key)) {
-            edit(pinned, key, value.clone());
-            if pinned.check().is_err() {
-                self.document.pinned = before;
-            }
+        if let Some(mut pinned) = self.document.pinned_now().filter(|_| self.slide.shares(key))
+            && track_edits::set(&mut pinned, key, value.clone()).and_then(|()| pinned.check()).is_ok()
+        {
+            self.document.pin(Some(pinned));
         }
         let refusal = self.document.set(key, value).err().or_else(|| self.document.refuse_conflicts());
         self.document.join_gesture();
@@ -189,7 +186,7 @@ impl Player {
     }
 
     fn labels(&self) -> [String; 2] {
-        let Some((beside, pinned)) = self.slide.beside.as_ref().zip(self.document.pinned.as_ref()) else {
+        let Some((beside, pinned)) = self.slide.beside.as_ref().zip(self.document.pinned_scene()) else {
             return Default::default();
         };
         let usual = if beside.is_target {

@@ -160,19 +160,18 @@ impl Learn {
         self.own.as_ref().filter(|_| self.book == Book::Own)
     }
 
-    /// Says what became of a deck that was not saved.
-    pub fn open(&mut self, deck: Deck, path: Option<&Path>) -> Option<String> {
+    /// Says what became of a deck that was not saved. One whose draft can't be written stays open instead.
+    pub fn open(&mut self, deck: Deck, path: Option<&Path>) -> Result<Option<&'static str>> {
         let opened = OwnDeck::new(deck, path, &self.drafts);
-        let is_reopened = self.own.as_ref().is_some_and(|own| !own.is_saved() && own.source() == opened.source());
-        let unsaved = if is_reopened {
-            None
-        } else {
-            self.own.replace(opened).filter(|own| !own.is_saved() && own.deck != Deck::blank())
-        };
+        let mut unsaved = self.own.as_mut().filter(|own| !own.is_saved() && own.deck != Deck::blank());
+        unsaved.iter_mut().try_for_each(|own| own.keep_draft())?;
+        let is_reopened = unsaved.as_ref().map(|own| own.source() == opened.source());
+        if is_reopened != Some(true) {
+            self.own = Some(opened);
+        }
         self.editor = None;
         self.turn_to(Book::Own, 0);
-        let kept = |()| "The deck before was not saved. The list of lessons still has it.".to_owned();
-        Some(unsaved?.keep_draft().map_or_else(|error| error.to_string(), kept))
+        Ok((is_reopened == Some(false)).then_some("The deck before was not saved. The list of lessons still has it."))
     }
 
     /// Goes on to edit it.

@@ -141,7 +141,7 @@ impl Studio {
             Command::Explore => {
                 self.dialog = Some(Dialog::Explore(Explore::new(&document.scene, self.last_explore.take()).into()));
             }
-            Command::Compare => document.pinned = document.pinned.is_none().then(|| document.scene.clone()),
+            Command::Compare => document.pin(document.pinned.is_none().then(|| document.scene.clone())),
             Command::AddSlide => self.add_slide()?,
             Command::Gallery => self.dialog = Some(Dialog::gallery(self.store.saved_scenes())),
             Command::Export => {

@@ -119,7 +119,7 @@ impl Studio {
             let actions = panel.show(ui, |ui| self.timeline.show(ui, &self.document.scene)).inner;
             self.apply(ctx, actions);
         }
-        if let Some(pinned) = &self.document.pinned {
+        if let Some(pinned) = self.document.pinned_scene() {
             let panel = Panel::top("comparison").resizable(false).frame(theme::panel(&visuals, 14, 6));
             let actions =
                 panel.show(ui, |ui| comparison::bar(ui, pinned, &self.document.scene, self.document.wipe)).inner;

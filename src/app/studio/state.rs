@@ -94,7 +94,7 @@ impl Studio {
         let is_learning = start.lesson.is_some() || start.deck.is_some() || was_learning && start.opening.is_none();
         if let Some((deck, path)) = start.deck {
             store.state.note_recent(&path);
-            learn.open(deck, Some(&path)).iter().for_each(|remark| notices.say(remark));
+            notices.say_any(learn.open(deck, Some(&path)).unwrap_or_default());
         }
         start.lesson.into_iter().for_each(|step| learn.go_to(step));
         // Undo leads back to the last run's work.

@@ -41,7 +41,7 @@ impl Studio {
     pub(super) fn take_lesson_scene(&mut self) {
         let Some(handed) = self.learn.hand_over() else { return };
         self.open(handed.scene, Origin::untitled(), true);
-        self.document.pinned = handed.pinned;
+        self.document.pin(handed.pinned);
         self.document.wipe = handed.wipe;
         self.document.join_gesture();
         self.notices
@@ -83,7 +83,10 @@ impl Studio {
 
     pub(super) fn open_deck(&mut self, deck: Deck, path: Option<&Path>) {
         path.inspect(|path| self.store.state.note_recent(path));
-        self.notices.say_any(self.learn.open(deck, path).as_deref());
+        match self.learn.open(deck, path) {
+            Ok(remark) => self.notices.say_any(remark),
+            Err(error) => self.notices.complain(&error),
+        }
         self.is_learning = true;
     }
 

@@ -64,3 +64,23 @@ fn explore_varies_two_keys_and_exports_the_stars() {
     window.click("seed 2, fractal ridged");
     assert_eq!(window.scene(), scene("", "noise.seed=2 noise.fractal=ridged"));
 }
+
+#[test]
+fn a_scene_that_is_taken_back_saves_to_its_own_file() {
+    let mut window = Window::showing("", "");
+    for (name, seed) in [("a.toml", 1), ("b.toml", 2)] {
+        scene("", &format!("noise.seed={seed}")).save(window.path(name)).unwrap();
+        window.drop_file(name);
+        window.wait_to_show(name);
+        if seed == 1 {
+            window.click("Compare");
+        }
+    }
+    window.click("Keep A");
+    window.drag_slider("Persistence", 1.0);
+    window.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(
+        ["a.toml", "b.toml"].map(|name| Scene::open(window.path(name)).unwrap()),
+        [window.scene(), scene("", "noise.seed=2")]
+    );
+}

@@ -69,5 +69,5 @@ fn an_exercise_is_matched_handed_in_and_marked() {
     window.drop_file("answer-exercise-1-001.png");
     window.wait_to_show("Matched: 100% alike");
     window.click("Open in the studio");
-    assert_eq!(window.harness.state().document.pinned, None);
+    assert!(window.harness.state().document.pinned.is_none());
 }

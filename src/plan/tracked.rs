@@ -13,35 +13,35 @@ use crate::{
 
 /// All of a scene that bears on its trails, at any step.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Script(Arc<Scene>);
+pub struct TrackedFlow(Arc<Scene>);
 
-impl Script {
+impl TrackedFlow {
     /// `None` if one plan serves for all steps.
     pub fn of(scene: &Scene) -> Option<Self> {
         if scene.flow.style != Style::Trails || scene.tracks.is_empty() {
             return None;
         }
-        // The frames of one animation have to share their script, so that each goes on from the last.
+        // The frames of one animation have to share this, so that each goes on from the last.
         let mut scene = Scene { export: ExportSettings::default(), ..scene.posed(0.0).timeless() };
         scene.flow.steps = 0;
         Some(Self(Arc::new(scene)))
     }
 }
 
-/// Follows a script, and builds a source again only if a track has changed it.
-pub struct Prompter {
-    pub script: Script,
+/// Plans each step in turn, and builds a source again only if a track has changed it.
+pub struct StepPlanner {
+    pub tracked: TrackedFlow,
     source: Memo<SourcePlan, Arc<dyn Source>>,
     last_stack: Option<Arc<Stack>>,
 }
 
-impl Prompter {
-    pub fn new(script: Script) -> Self {
-        Self { script, source: Memo::default(), last_stack: None }
+impl StepPlanner {
+    pub fn new(tracked: TrackedFlow) -> Self {
+        Self { tracked, source: Memo::default(), last_stack: None }
     }
 
     /// Gives the particles the field and the brush of their next step, and returns its plan.
-    pub fn prompt(&mut self, particles: &mut Particles) -> FlowPlan {
+    pub fn update(&mut self, particles: &mut Particles) -> FlowPlan {
         let step = particles.next_step();
         let (source, plan) = self.at(step);
         let old = particles.field();
@@ -54,7 +54,7 @@ impl Prompter {
     }
 
     pub fn at(&mut self, step: i64) -> (Arc<dyn Source>, FlowPlan) {
-        let scene = self.script.0.posed(step as f64);
+        let scene = self.tracked.0.posed(step as f64);
         let source_plan = source::of(&scene, Named::Height, false);
         let source = self.source.get(&source_plan, |plan| plan.build_from(&mut self.last_stack));
         (source.clone(), flow::at(&scene, step))
