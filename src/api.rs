@@ -41,7 +41,8 @@ impl Sampler {
         Self::of_layer(scene, "height")
     }
 
-    /// Prepares what a name stands for: one layer after its curve and its mask, `noise`, `height` or `land`.
+    /// Prepares what a name stands for: one layer after its curve and its mask, `noise`, `height`, `land`, `slope`,
+    /// `occlusion` or `drainage`.
     ///
     /// # Errors
     /// If the scene's values don't go together, or it has no such layer.
@@ -173,7 +174,7 @@ impl Picture {
 }
 
 impl Scene {
-    /// Renders the scene at its canvas's size: its normals if `export.map` asks for them, and else its
+    /// Renders the scene at its canvas's size: its normals or its albedo if `export.map` asks for them, and else its
     /// colors. [`Self::render_values`] gives heights, and an [`Export`](crate::Export) can be cancelled, or be of a series.
     ///
     /// # Errors
@@ -182,7 +183,7 @@ impl Scene {
     pub fn render(&self) -> Result<Picture> {
         self.check_fits_in_memory()?;
         let size = self.canvas.size();
-        let map = if self.export.map() == Map::Normal { Map::Normal } else { Map::Color };
+        let map = Some(self.export.map()).filter(|map| matches!(map, Map::Normal | Map::Albedo)).unwrap_or(Map::Color);
         let plan = Plan::at(self, map, self.shown_step());
         let pixels = Renderer::default().picture(&plan, size, size.whole(), Alpha::Straight, &|| false);
         Ok(Picture { width: size.width, pixels })
@@ -195,7 +196,7 @@ impl Scene {
     pub fn render_values(&self) -> Result<Vec<f32>> {
         self.check_fits_in_memory()?;
         let plan = Plan::of_values(self);
-        Ok(Renderer::values(plan.source.build(), plan.values, self.canvas.size(), &|| false))
+        Ok(Renderer::values(&plan, self.canvas.size(), &|| false))
     }
 
     fn check_fits_in_memory(&self) -> Result<()> {

@@ -53,6 +53,7 @@ mod planet;
 
 mod stack;
 
+mod land;
 mod source;
 
 mod noise;

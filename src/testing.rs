@@ -103,6 +103,7 @@ fn random_value(rule: Rule, rng: &mut impl RngExt) -> Value {
         Rule::Weights => Value::Numbers((0..rng.random_range(0..4)).map(|_| random_number(WEIGHT, rng)).collect()),
         Rule::Grid => [[0.0; 2], [3.0, 2.0]].choose(rng).copied().unwrap().into(),
         Rule::Variations => Value::Texts(vec!["noise.seed=1..3".into(); rng.random_range(0..2)]),
+        Rule::Names => Value::Texts(Vec::new()),
         Rule::Picks => Value::Numbers(vec![1.0; rng.random_range(0..2)]),
         Rule::Stops => unreachable!("they depend on their key"),
         Rule::Curve => Curve::through(
@@ -148,7 +149,8 @@ pub fn random_scene(rng: &mut impl RngExt) -> Scene {
     for key in path::keys(&scene).into_iter().filter(|key| !key.ends_with("name") && key != "export.map") {
         scene.set_value(&key, random_value(scene.param(&key).0.rule, rng)).unwrap();
     }
-    scene.export.set_map(*Map::ALL.choose(rng).unwrap());
+    scene.export.set_map(*Map::ALL[..4].choose(rng).unwrap());
+    scene.erosion.grid = scene.erosion.grid % 20 + 17;
     scene.set_changed_texts();
     let keys = path::keys(&scene);
     for key in keys.sample(rng, 4).filter(|key| scene.why_not_animated(key).is_none()).collect::<Vec<_>>() {

@@ -43,6 +43,7 @@ pub const SHORTCUTS: &[(Command, &str, KeyboardShortcut)] = &[
     (Command::Show(Mode::Texture), "Texture", key(PLAIN, Key::Num1)),
     (Command::Show(Mode::Flow), "Flow", key(PLAIN, Key::Num2)),
     (Command::Show(Mode::Planet), "Planet", key(PLAIN, Key::Num3)),
+    (Command::Show(Mode::Terrain), "Terrain", key(PLAIN, Key::Num5)),
     (Command::Learn, "Learn", key(PLAIN, Key::Num4)),
     (Command::TogglePlay, "Play or pause", key(PLAIN, Key::Space)),
     (Command::Step, "Step", key(PLAIN, Key::Period)),

@@ -15,10 +15,12 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    land::TerrainSettings,
     media::{Artwork, Font},
     noise::Basis,
-    param::{Value, path},
+    param::{NOISE_VALUE, Value, path},
     scene::{Map, Mode, Scene},
+    source::Sea,
 };
 
 const MOST_UNDOS: usize = 500;
@@ -292,6 +294,12 @@ impl Document {
     /// Never fails. Says what else had to change, if anything did.
     pub fn set_mode(&mut self, mode: Mode) -> Option<&'static str> {
         let scene = &mut self.scene;
+        if mode == Mode::Terrain
+            && scene.terrain == TerrainSettings::default()
+            && let Some(Sea::AtHeight(level)) = scene.sea()
+        {
+            scene.terrain.sea_level = NOISE_VALUE.clamp(level);
+        }
         scene.mode = mode;
         if scene.is_drawing() && !self.is_playing {
             scene.view.step = scene.view.step.max(scene.flow.steps.into());
@@ -341,6 +349,7 @@ impl Document {
         let mut scene = self.scene.so_far();
         scene.export.set_map(Map::Color);
         scene.export.clear_series();
+        scene.export.clear_parts();
         settle_overrides(&mut scene);
         scene
     }

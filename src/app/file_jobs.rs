@@ -89,7 +89,9 @@ impl FileJobs {
                 [first, _, ..] => format!("Saved {} files, from {} on", report.files.len(), first.display()),
                 files => format!("Saved {}", files[0].display()),
             };
-            Ok(Outcome::Said([vec![saved], report.warnings].concat().join(". Note: ")))
+            Ok(Outcome::Said(
+                [vec![saved], report.notes.into_iter().take(1).collect(), report.warnings].concat().join(". Note: "),
+            ))
         });
     }
 

@@ -9,9 +9,10 @@ use super::{
 };
 use crate::{
     geometry::Viewport,
+    land::{DISTANCE, ELEVATION, TerrainSettings},
     plan::{Plan, Surface},
     planet::{Chart, Place, Projection, ZOOM},
-    scene::Scene,
+    scene::{Mode, Scene},
     view::{COORDINATE, SPAN},
 };
 
@@ -37,6 +38,14 @@ pub fn steer(ui: &Ui, response: &Response, rect: Rect, scene: &Scene) -> Vec<Act
     if drag == DVec2::ZERO && zoom.is_none() {
         return Vec::new();
     }
+    if scene.mode == Mode::Terrain {
+        return orbit(
+            &scene.terrain,
+            drag,
+            zoom,
+            ui.input(|input| input.modifiers.shift || input.pointer.secondary_down()),
+        );
+    }
     match Plan::on_screen(scene).values.surface {
         Surface::Plane { viewport, .. } => pan(viewport, drag, zoom),
         Surface::Sphere { chart, .. } => {
@@ -46,6 +55,27 @@ pub fn steer(ui: &Ui, response: &Response, rect: Rect, scene: &Scene) -> Vec<Act
             [turn].into_iter().chain(zoom).collect()
         }
     }
+}
+
+/// The land follows the hand: it turns, or else it `slides`.
+fn orbit(terrain: &TerrainSettings, drag: DVec2, zoom: Option<Zoom>, slides: bool) -> Vec<Action> {
+    let rounded = |number: f64| (number * 1e4).round() / 1e4;
+    let mut actions: Vec<_> = zoom
+        .iter()
+        .map(|zoom| Action::set("terrain.distance", DISTANCE.clamp(rounded(terrain.distance / zoom.factor))))
+        .collect();
+    if slides {
+        let moved = DVec2::from(terrain.look_at)
+            - DVec2::from_angle(terrain.heading.to_radians()).rotate(drag) * terrain.distance;
+        actions.push(Action::set("terrain.look_at", moved.map(rounded).to_array()));
+    } else if drag != DVec2::ZERO {
+        actions.push(Action::set(
+            "terrain.heading",
+            rounded((terrain.heading + 200.0 * drag.x + 180.0).rem_euclid(360.0) - 180.0),
+        ));
+        actions.push(Action::set("terrain.elevation", ELEVATION.clamp(rounded(terrain.elevation + 100.0 * drag.y))));
+    }
+    actions
 }
 
 fn pan(before: Viewport, drag: DVec2, zoom: Option<Zoom>) -> Vec<Action> {

@@ -21,5 +21,8 @@ pub enum Recipe {
     Mountains,
     Clouds,
     Title,
+    Cliffs,
+    Snow,
+    Rivers,
     Plain(Kind),
 }

@@ -142,7 +142,7 @@ impl LiveView {
         let has_clear_ground = match scene.mode {
             Mode::Texture => scene.at_playhead().color.palette.has_alpha(),
             Mode::Flow => scene.export.transparent,
-            Mode::Planet => false,
+            Mode::Planet | Mode::Terrain => false,
         };
         if has_clear_ground {
             paint_checkers(ui, placement.response.rect);

@@ -11,15 +11,16 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts;
 
-use super::{Source, warn};
+use super::{Source, print, warn};
 use crate::{
     error::{Error, Result, excerpt},
-    export::{Export, Forecast, Series},
+    export::{Export, Forecast, Series, volume_sheet},
     param::{MAX_SERIES, path},
     plan::Plan,
     progress::Progress,
     render::analysis::range_in_view,
     scene::{Map, Scene},
+    text_file::extension,
 };
 
 #[derive(Args)]
@@ -27,13 +28,13 @@ use crate::{
 pub struct Render {
     #[command(flatten)]
     source: Source,
-    /// The file to write: .png, .jpg, .webp, .tif, .tga, .r16, .raw, .exr, .npy, .apng, .gif, .mp4, .webm, .svg or .pdf
+    /// The file to write: .png, .jpg, .webp, .tif, .tga, .r16, .raw, .exr, .npy, .apng, .gif, .mp4, .webm, .svg, .pdf, .glb, .obj or .stl
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Short for canvas.width and canvas.height
     #[arg(long, value_name = "WxH")]
     size: Option<String>,
-    /// Short for export.map: color, height, normal, or a layer's name
+    /// Short for export.map: color, height, normal, albedo, splat, orm, flow, slope, occlusion, drainage, or a layer's name
     #[arg(long, value_name = "M")]
     map: Option<String>,
     /// Set the range from the values in view: export.range for heights and normals, or else color.range
@@ -60,6 +61,21 @@ pub struct Render {
     /// Short for export.labels: write each cell's values beneath it
     #[arg(long)]
     labels: bool,
+    /// Write a set of maps, such as height,normal,albedo,splat, as name-height.png and so on
+    #[arg(long, value_name = "M,M", conflicts_with = "map")]
+    maps: Option<String>,
+    /// Pack layers, derived names or numbers from 0 to 1 into one picture
+    #[arg(long, value_name = "R,G,B[,A]", conflicts_with = "map")]
+    channels: Option<String>,
+    /// Cut one picture into name_x0_y0.png and so on; --size is then one tile's
+    #[arg(long, value_name = "CxR")]
+    tiles: Option<String>,
+    /// Write a planet's six cube faces, as name-px.png and so on
+    #[arg(long)]
+    faces: bool,
+    /// Write a cube of noise that tiles along all three axes: as an .npy, or as a sheet of slices
+    #[arg(long, value_name = "SIDE", value_parser = clap::value_parser!(u16).range(2..=1024), conflicts_with_all = ["size", "scale", "frames", "vary"])]
+    volume: Option<u16>,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -87,13 +103,32 @@ impl Render {
 
     fn scene(&self, original: Scene) -> Result<Scene> {
         let mut scene = self.source.changed(original, |scene| self.resize(scene))?;
+        if self.map.is_some() {
+            scene.export.channels.clear();
+        }
         for (key, value) in [
             ("export.map", &self.map),
+            ("export.maps", &self.maps),
+            ("export.channels", &self.channels),
             ("export.frames", &self.frames),
             ("export.fps", &self.fps),
             ("export.gap", &self.gap),
         ] {
             value.iter().try_for_each(|value| scene.set(key, value))?;
+        }
+        scene.export.faces |= self.faces;
+        if let Some(tiles) = &self.tiles {
+            scene.set_value("export.tiles", grid(tiles, "--tiles takes columns and rows, such as 3x3")?)?;
+            scene.export.tile.clear();
+        }
+        if let Some(side) = self.volume {
+            scene.make_volume(side.into())?;
+            if self.map.is_none() && self.channels.is_none() {
+                scene.export.set_map(Map::Height);
+            }
+            if !self.is_volume_file() {
+                scene.export.sheet = volume_sheet(side.into());
+            }
         }
         self.make_series(&mut scene)?;
         Ok(scene)
@@ -120,16 +155,15 @@ impl Render {
             scene.export.sheet = Series::of(scene)?.grid().map(|count| count as f64);
             return Ok(());
         }
-        let malformed = || {
-            Error::invalid(format!("--sheet takes columns and rows, such as 8x8, or auto, not \"{}\"", excerpt(sheet)))
-        };
-        let (columns, rows) = sheet.split_once(['x', 'X', '×']).ok_or_else(malformed)?;
-        let count = |text: &str| text.trim().parse::<f64>().ok().filter(|&count| count > 0.0).ok_or_else(malformed);
-        scene.set_value("export.sheet", [count(columns)?, count(rows)?])
+        scene.set_value("export.sheet", grid(sheet, "--sheet takes columns and rows, such as 8x8, or auto")?)
+    }
+
+    fn is_volume_file(&self) -> bool {
+        self.volume.is_some() && extension(&self.output) == "npy" && self.sheet.is_none()
     }
 
     fn export(&self, scene: &Scene) -> Result<Export> {
-        let export = if self.frames.is_some() {
+        let export = if self.frames.is_some() || self.is_volume_file() {
             Export::animation(scene, &self.output)
         } else {
             Export::new(scene, &self.output)
@@ -151,7 +185,12 @@ impl Render {
             .filter_map(|setting| Some(setting.split_once('=')?.0.trim().to_lowercase()))
             .collect();
         if self.fit {
-            let key = if export.scene().export.map() == Map::Color { "color.range" } else { "export.range" };
+            let key = if matches!(export.scene().export.map(), Map::Color | Map::Albedo) && scene.export.maps.is_empty()
+            {
+                "color.range"
+            } else {
+                "export.range"
+            };
             scene.set_value(key, range_in_view(&scene, &|| false))?;
             export = self.export(&scene)?;
             keys.push(key.into());
@@ -172,15 +211,24 @@ impl Render {
         let pool = pool.build().map_err(Error::system)?;
         let report = with_bar(&progress, || pool.install(|| export.run(&progress)))?;
         report.warnings[export.warnings().len()..].iter().for_each(|warning| warn(warning));
-        Ok(())
+        report.notes.iter().try_for_each(|note| print(&format!("{note}\n")))
     }
+}
+
+/// `usage` is the flag's, with an example.
+fn grid(text: &str, usage: &str) -> Result<[f64; 2]> {
+    let malformed = || Error::invalid(format!("{usage}, not \"{}\"", excerpt(text)));
+    let (columns, rows) = text.split_once(['x', 'X', '×']).ok_or_else(malformed)?;
+    let count = |text: &str| text.trim().parse::<f64>().ok().filter(|&count| count > 0.0).ok_or_else(malformed);
+    Ok([count(columns)?, count(rows)?])
 }
 
 /// Whether a key was changed from the original's value to no end, and no other warning says so.
 fn is_without_effect(key: &str, original: &Scene, export: &Export) -> bool {
     // These shape the file as well as its picture.
-    let is_exempt =
-        ["canvas.", "export.", "tracks.", "view.step", "view.loop"].iter().any(|start| key.starts_with(start));
+    let is_exempt = ["canvas.", "export.", "tracks.", "terrain.width", "terrain.height", "view.step", "view.loop"]
+        .iter()
+        .any(|start| key.starts_with(start));
     // A layer that has just been added had its defaults. Its words show only through its path.
     let is_exempt = is_exempt || [".kind", ".name", ".text", ".align", ".leading"].iter().any(|end| key.ends_with(end));
     let old_value = path::get(original, key).map(|(_, value)| value).or_else(|| path::default(export.scene(), key));

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::{
     error::{Error, Result},
     geometry::Size,
+    planet::Projection,
     scene::{Map, Mode, Scene},
     text_file::extension,
     view::MAX_SIDE,
@@ -29,6 +30,9 @@ pub enum Format {
     Webm,
     Svg,
     Pdf,
+    Glb,
+    Obj,
+    Stl,
 }
 
 /// How much of a color's alpha a format keeps.
@@ -46,6 +50,9 @@ pub struct Abilities {
     pub transparency: Transparency,
     pub is_animated: bool,
     pub is_vector: bool,
+    pub is_mesh: bool,
+    /// Whether each of several channels can have 16 bits.
+    pub is_deep: bool,
     pub has_dpi: bool,
     pub carries_scene: bool,
     /// Whether heights are stored as they are, and not across `export.range`.
@@ -57,25 +64,28 @@ pub struct Abilities {
 
 const PICTURE: Abilities = Abilities {
     extensions: &["png"],
-    maps: &[Map::Color, Map::Normal],
+    maps: &[Map::Color, Map::Normal, Map::Albedo, Map::Splat, Map::Orm, Map::Flow, Map::Channels],
     transparency: Transparency::Full,
     is_animated: false,
     is_vector: false,
+    is_mesh: false,
+    is_deep: false,
     has_dpi: false,
     carries_scene: false,
     has_floats: false,
     longest_side: MAX_SIDE,
     largest_square: MAX_SIDE,
 };
-const ANY_MAP: Abilities = Abilities { maps: &[Map::Color, Map::Height, Map::Normal], has_dpi: true, ..PICTURE };
+const ANY_MAP: Abilities = Abilities { maps: Map::ALL, has_dpi: true, is_deep: true, ..PICTURE };
 const HEIGHTS: Abilities = Abilities { maps: &[Map::Height], ..PICTURE };
+const MESH: Abilities = Abilities { is_mesh: true, longest_side: 8193, largest_square: 2049, ..HEIGHTS };
 const VECTORS: Abilities = Abilities { maps: &[Map::Color], has_dpi: true, is_vector: true, ..PICTURE };
 const FILM: Abilities =
     Abilities { maps: &[Map::Color], is_animated: true, longest_side: 16_384, largest_square: 4096, ..PICTURE };
 
 impl Format {
     /// Those that an extension names.
-    const NAMED: [Self; 14] = [
+    const NAMED: [Self; 17] = [
         Self::Png,
         Self::Jpeg,
         Self::Webp,
@@ -90,6 +100,9 @@ impl Format {
         Self::Webm,
         Self::Svg,
         Self::Pdf,
+        Self::Glb,
+        Self::Obj,
+        Self::Stl,
     ];
 
     #[rustfmt::skip]
@@ -97,7 +110,7 @@ impl Format {
         use Transparency::{None, OnOrOff};
         match self {
             Self::Png => Abilities { carries_scene: true, ..ANY_MAP },
-            Self::Jpeg => Abilities { extensions: &["jpg", "jpeg"], transparency: None, has_dpi: true, longest_side: 65_500, largest_square: 12_288, ..PICTURE },
+            Self::Jpeg => Abilities { extensions: &["jpg", "jpeg"], maps: &[Map::Color, Map::Normal, Map::Albedo], transparency: None, has_dpi: true, longest_side: 65_500, largest_square: 12_288, ..PICTURE },
             Self::Webp => Abilities { extensions: &["webp"], longest_side: 16_383, largest_square: 8192, ..PICTURE },
             Self::Tiff => Abilities { extensions: &["tif", "tiff"], largest_square: 32_000, ..ANY_MAP },
             Self::Tga => Abilities { extensions: &["tga"], longest_side: 65_535, ..PICTURE },
@@ -110,6 +123,9 @@ impl Format {
             Self::Webm => Abilities { extensions: &["webm"], ..FILM },
             Self::Svg => Abilities { extensions: &["svg"], ..VECTORS },
             Self::Pdf => Abilities { extensions: &["pdf"], ..VECTORS },
+            Self::Glb => Abilities { extensions: &["glb"], ..MESH },
+            Self::Obj => Abilities { extensions: &["obj"], ..MESH },
+            Self::Stl => Abilities { extensions: &["stl"], ..MESH },
 
         }
     }
@@ -130,6 +146,11 @@ impl Format {
         let mut names: Vec<_> = able.map(|format| format!(".{}", format.extension())).collect();
         let last = names.pop().unwrap_or_default();
         format!("{} or {last}", names.join(", "))
+    }
+
+    /// In a set of maps, those that it can't hold are PNGs.
+    pub(super) fn for_part(self, scene: &Scene) -> Self {
+        if self.abilities().maps.contains(&scene.export.map()) { self } else { Self::Png }
     }
 
     pub(super) fn holds_no_frames(self) -> Error {
@@ -162,9 +183,27 @@ impl Format {
                 ".{name} holds a plotter's lines, which need mode = \"flow\" and flow.style = \"lines\", \"contours\" or \"ridges\"; this scene goes to .png"
             )
         } else if !maps.contains(&map) {
-            let held: Vec<_> = maps.iter().map(|map| format!("{}s", map.name())).collect();
-            let others = Self::list(|format| format.maps.contains(&map));
+            let held: Vec<_> = maps.iter().take(2).map(|map| format!("{}s", map.name())).collect();
+            let others = Self::list(|format| format.maps.contains(&map) && !format.is_mesh);
             format!(".{name} holds only {}; a {} map goes to {others}", held.join(" and "), map.name())
+        } else if scene.export.is_deep() && !self.abilities().is_deep {
+            format!(".{name} has 8 bits to a channel; export.deep needs {}", Self::list(|format| format.is_deep))
+        } else if scene.export.is_deep()
+            && map == Map::Normal
+            && scene.mode == Mode::Planet
+            && scene.planet.projection != Projection::Equirectangular
+        {
+            "a planet's normals have 16 bits only with planet.projection = \"equirectangular\"".into()
+        } else if self.abilities().is_mesh
+            && (size.width.min(size.height) < 4 || scene.export.tile_grid().or(scene.export.grid()).is_some())
+        {
+            "a mesh is one whole land, with at least 4 vertices a side: it has no tiles or sheet".into()
+        } else if self.abilities().is_mesh
+            && (size.area() > largest_square.pow(2) || size.width.max(size.height) > longest_side)
+        {
+            format!(
+                "a mesh has one vertex for each pixel, and as many as {largest_square} by {largest_square}; use a smaller size"
+            )
         } else if size.area() > largest_square.pow(2) || size.width.max(size.height) > longest_side {
             let larger = if is_animated { "numbered .png files" } else { "a .png" };
             format!(

@@ -10,7 +10,7 @@ use crate::{
 #[derive(Debug, Clone)]
 pub enum Layout {
     Still,
-    /// One file that plays.
+    /// One file that plays, or a volume.
     Film(Series),
     Numbered(Series),
     Sheet(Sheet),
@@ -21,11 +21,13 @@ pub enum Layout {
 pub struct Page {
     pub size: Size,
     pub has_alpha: bool,
+    /// Whether it has several channels of 16 bits.
+    pub is_deep: bool,
 }
 
 impl Page {
     pub fn of(scene: &Scene) -> Self {
-        Self { size: size_with_bleed(scene), has_alpha: scene.is_translucent() }
+        Self { size: size_with_bleed(scene), has_alpha: scene.is_translucent(), is_deep: scene.export.is_deep() }
     }
 }
 
@@ -34,7 +36,18 @@ impl Layout {
     pub(super) fn of(scene: &Scene, format: Format, wants_frames: bool) -> Result<Self> {
         let abilities = format.abilities();
         let name = format.extension();
-        let is_varied = !scene.export.vary.is_empty();
+        let has_parts = scene.parts()?.is_some();
+        let is_varied = !scene.export.vary.is_empty() || has_parts;
+        if has_parts
+            && (wants_frames
+                || abilities.is_animated
+                || !scene.export.vary.is_empty()
+                || scene.export.grid().is_some() && !scene.export.maps.is_empty())
+        {
+            return Err(Error::invalid(
+                "maps, tiles and faces are still files of their own, and can't also be frames, a sheet of maps or a varied series",
+            ));
+        }
         Ok(match scene.export.grid() {
             Some(_) if abilities.is_animated || abilities.is_vector => {
                 return Err(Error::invalid(format!(
@@ -42,7 +55,7 @@ impl Layout {
                 )));
             }
             Some(grid) => Self::Sheet(Sheet::new(Series::of(scene)?, scene, grid)?),
-            None if abilities.is_animated => Self::Film(Series::of(scene)?),
+            None if abilities.is_animated || wants_frames && format == Format::Npy => Self::Film(Series::of(scene)?),
             None if is_varied || wants_frames && format == Format::Png => Self::Numbered(Series::of(scene)?),
             None if wants_frames => return Err(format.holds_no_frames()),
             None => Self::Still,
@@ -74,6 +87,6 @@ impl Layout {
             // Each numbered file has a page of its own.
             _ => scene.is_translucent(),
         };
-        Page { size: self.size(scene), has_alpha }
+        Page { size: self.size(scene), has_alpha, is_deep: scene.export.is_deep() }
     }
 }

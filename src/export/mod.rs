@@ -3,14 +3,19 @@
 mod animation;
 mod bleed;
 mod effort;
+#[cfg(test)]
+mod engine_tests;
 mod forecast;
 mod format;
 mod frames;
 mod gif_file;
 mod label;
 mod layout;
+mod mesh;
+mod notes;
 pub mod paper;
 mod pictures;
+pub mod planes;
 mod png_file;
 mod raw;
 mod request;
@@ -27,11 +32,12 @@ mod video;
 pub mod warnings;
 
 pub use forecast::{Estimate, Forecast};
-pub use format::Format;
+pub use format::{Abilities, Format};
 pub use frames::Frames;
 pub use layout::Layout;
+pub use notes::terrain_numbers;
 pub use raw::{height_level, is_clipped};
 pub use request::{Export, Report};
-pub use series::Series;
+pub use series::{Series, volume_sheet};
 pub use sheet::Pairing;
 pub use vector::Drawing;

@@ -67,7 +67,7 @@ pub fn write_jpeg(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result
 /// Lossless.
 pub fn write_webp(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
     use image_webp::{ColorType, WebPEncoder};
-    let Page { size, has_alpha } = run.page;
+    let Page { size, has_alpha, .. } = run.page;
     let color = if has_alpha { ColorType::Rgba8 } else { ColorType::Rgb8 };
     let bytes = whole_picture(run, scene, has_alpha)?;
     WebPEncoder::new(file).encode(&bytes, size.width as u32, size.height as u32, color).map_err(Error::system)
@@ -77,7 +77,7 @@ pub fn write_webp(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result
 pub fn write_tga(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
     const TRUE_COLOR: u8 = 2;
     const TOP_FIRST: u8 = 0x20;
-    let Page { size, has_alpha } = run.page;
+    let Page { size, has_alpha, .. } = run.page;
     let alpha_bits = if has_alpha { 8 } else { 0 };
     file.write_all(&[0, 0, TRUE_COLOR, 0, 0, 0, 0, 0, 0, 0, 0, 0])?;
     file.write_all([size.width, size.height].map(|side| (side as u16).to_le_bytes()).as_flattened())?;
@@ -93,6 +93,10 @@ pub fn write_tiff(run: &mut Run, scene: &Scene, file: &mut (impl Write + Seek)) 
     let page = run.page;
     match scene.export.map() {
         Map::Height => tiff::<colortype::Gray16>(scene, page, file, |sink| run.level_bands(scene, sink)),
+        _ if page.is_deep && page.has_alpha => {
+            tiff::<colortype::RGBA16>(scene, page, file, |sink| run.deep_bands(scene, sink))
+        }
+        _ if page.is_deep => tiff::<colortype::RGB16>(scene, page, file, |sink| run.deep_bands(scene, sink)),
         _ if page.has_alpha => {
             tiff::<colortype::RGBA8>(scene, page, file, |sink| byte_bands(run, scene, |bytes| sink(bytes)))
         }
@@ -102,7 +106,7 @@ pub fn write_tiff(run: &mut Run, scene: &Scene, file: &mut (impl Write + Seek)) 
 
 fn tiff<C: ColorType>(
     scene: &Scene,
-    Page { size, has_alpha }: Page,
+    Page { size, has_alpha, .. }: Page,
     file: &mut (impl Write + Seek),
     feed: impl FnOnce(&mut dyn FnMut(&[C::Inner]) -> Result<()>) -> Result<()>,
 ) -> Result<()>

@@ -16,8 +16,10 @@ use crate::{
 fn depth_of(scene: &Scene, page: Page) -> (ColorType, BitDepth) {
     match scene.export.map() {
         Map::Height => (ColorType::Grayscale, BitDepth::Sixteen),
-        _ if page.has_alpha => (ColorType::Rgba, BitDepth::Eight),
-        _ => (ColorType::Rgb, BitDepth::Eight),
+        _ => (
+            if page.has_alpha { ColorType::Rgba } else { ColorType::Rgb },
+            if page.is_deep { BitDepth::Sixteen } else { BitDepth::Eight },
+        ),
     }
 }
 
@@ -31,7 +33,7 @@ pub fn encoder<W: Write>(scene: &Scene, page: Page, file: W) -> Result<Encoder<'
     encoder.set_compression(Compression::Fast);
     encoder.set_filter(Filter::Up);
     // Heights and normals are numbers, which no program may convert as if they were colors.
-    if scene.export.map() == Map::Color {
+    if matches!(scene.export.map(), Map::Color | Map::Albedo) {
         encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
     }
     let per_meter = (scene.export.dpi * 1000.0 / MM_PER_INCH).round() as u32;
@@ -48,6 +50,10 @@ pub fn write_still(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Resul
     let mut rows = Rows::new(&mut writer, run.page.size.width * color.samples() * depth as usize / 8)?;
     if scene.export.map() == Map::Height {
         run.level_byte_bands(scene, u16::to_be_bytes, |bytes| rows.write(bytes))?;
+    } else if run.page.is_deep {
+        run.deep_bands(scene, |words| {
+            Ok(rows.write(words.iter().map(|word| word.to_be_bytes()).collect::<Vec<_>>().as_flattened())?)
+        })?;
     } else {
         byte_bands(run, scene, |bytes| Ok(rows.write(bytes)?))?;
     }

@@ -12,10 +12,10 @@ use exr::{
     prelude::Compression,
 };
 
-use super::run::Run;
+use super::{Series, animation::each_frame, run::Run};
 use crate::{
     error::{Error, Result},
-    scene::Scene,
+    scene::{Scene, Unit},
 };
 
 /// From 0 to 65535 across `range`. Where there is no height, 0.
@@ -58,25 +58,48 @@ impl Run<'_> {
 
 /// NumPy's format 1.0: rows of float32, from the top. Where there is no height, NaN.
 pub fn write_npy(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
-    let shape = format!("({}, {})", run.page.size.height, run.page.size.width);
-    let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': {shape}, }}");
+    write_npy_header(&format!("{}, {}", run.page.size.height, run.page.size.width), file)?;
+    write_floats(run, scene, file)
+}
+
+/// The frames are the first of its three axes.
+pub fn write_volume(run: &mut Run, series: &Series, file: &mut impl Write) -> Result<()> {
+    write_npy_header(&format!("{}, {}, {}", series.count(), run.page.size.height, run.page.size.width), file)?;
+    each_frame(run, series, |run, _, frame| write_floats(run, frame, file))
+}
+
+fn write_npy_header(shape: &str, file: &mut impl Write) -> io::Result<()> {
+    let header = format!("{{'descr': '<f4', 'fortran_order': False, 'shape': ({shape}), }}");
     // The data starts at byte 128, and the ten bytes before the header give its length as 118.
     file.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
-    writeln!(file, "{header:<117}")?;
+    writeln!(file, "{header:<117}")
+}
+
+fn write_floats(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
     run.height_bands(scene, |heights| {
-        let bytes: Vec<_> = heights.iter().map(|height| height.to_le_bytes()).collect();
+        let bytes: Vec<_> = heights.iter().map(|&height| in_unit(height, scene).to_le_bytes()).collect();
         Ok(file.write_all(bytes.as_flattened())?)
     })
+}
+
+fn in_unit(height: f32, scene: &Scene) -> f32 {
+    let [low, high] = scene.export.range;
+    match scene.export.unit {
+        Unit::Values => height,
+        Unit::Fraction => ((f64::from(height) - low) / (high - low)) as f32,
+        Unit::Meters => scene.meters_at(height.into()) as f32,
+    }
 }
 
 pub fn write_r16(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
     run.level_byte_bands(scene, u16::to_le_bytes, |bytes| file.write_all(bytes))
 }
 
-/// One channel, `Y`, of unclamped floats. Where there is no height, 0.
+/// Unclamped floats, in the channel `Y` or alike in three. Where there is no height, 0.
 pub fn write_exr(run: &mut Run, scene: &Scene, file: &mut (impl Write + Seek)) -> Result<()> {
     let size = run.page.size;
-    let channels = [ChannelDescription::new("Y", SampleType::F32, true)].into_iter().collect();
+    let names: &[&str] = if scene.export.rgb { &["B", "G", "R"] } else { &["Y"] };
+    let channels = names.iter().map(|&name| ChannelDescription::new(name, SampleType::F32, true)).collect();
     let mut header = Header::new("height".into(), (size.width, size.height), channels).with_encoding(
         Compression::Uncompressed,
         BlockDescription::ScanLines,
@@ -90,8 +113,10 @@ pub fn write_exr(run: &mut Run, scene: &Scene, file: &mut (impl Write + Seek)) -
         let mut blocks = meta.enumerate_ordered_header_block_indices();
         rendered = run.height_bands(scene, |heights| {
             for (row, (number, index)) in heights.chunks(size.width).zip(&mut blocks) {
-                let data =
-                    row.iter().flat_map(|&height| if height.is_nan() { 0.0 } else { height }.to_ne_bytes()).collect();
+                let floats = row
+                    .iter()
+                    .flat_map(|&height| if height.is_nan() { 0.0 } else { in_unit(height, scene) }.to_ne_bytes());
+                let data = floats.collect::<Vec<u8>>().repeat(names.len());
                 let chunk =
                     UncompressedBlock { index, data }.compress_to_chunk(&meta.headers).map_err(Error::system)?;
                 writer.write_chunk(number, chunk).map_err(Error::system)?;

@@ -14,7 +14,8 @@ use super::{
     format::Transparency,
     gif_file,
     layout::Page,
-    pictures, png_file, raw,
+    mesh::{self, Mesh},
+    notes, pictures, png_file, raw,
     run::{Counted, Run},
     sheet::Sheet,
     vector::{Drawing, pdf, svg},
@@ -28,6 +29,7 @@ use crate::{
     safe_write::{self, Staging},
     scene::{Map, Mode, Scene},
     text_file::extension,
+    words::same_name,
 };
 
 /// A scene and a file to make of it, checked and ready to run.
@@ -60,12 +62,14 @@ pub struct Report {
     pub files: Vec<PathBuf>,
     /// What the user should know about them, such as that heights were clipped or a setting was ignored.
     pub warnings: Vec<String>,
+    /// The numbers that other programs need with its heights, such as a terrain's size or a planet's sea level.
+    pub notes: Vec<String>,
 }
 
 impl Export {
     /// One file, in the format of its extension: `png`, `jpg`, `webp`, `tif`, `tga`, `r16`, `raw`, `exr`,
-    /// `npy`, `apng`, `gif`, `mp4`, `webm`, `svg` or `pdf`. With `export.vary` and no `export.sheet`, a format that holds one picture
-    /// gives numbered files.
+    /// `npy`, `apng`, `gif`, `mp4`, `webm`, `svg`, `pdf`, `glb`, `obj` or `stl`. With `export.vary` and no `export.sheet`, a format that holds one picture
+    /// gives numbered files, and `export.maps`, `export.tiles` and `export.faces` give named ones.
     ///
     /// # Errors
     /// If the format is unknown or can't hold this scene, the folder does not exist, or the file is read-only.
@@ -74,7 +78,7 @@ impl Export {
     }
 
     /// An animation. As [`Self::new`], but `name.png` stands for `name-0000.png`, `name-0001.png`
-    /// and so on.
+    /// and so on, and an `.npy` is a volume.
     ///
     /// # Errors
     /// As for [`Self::new`], and if the format can't hold an animation.
@@ -96,7 +100,7 @@ impl Export {
         if abilities.maps == [Map::Height] && scene.export.map() == Map::Color {
             scene.export.set_map(Map::Height);
         }
-        scene.check()?;
+        scene.check_parts()?;
         let lay_out = |scene: &Scene| match pairing {
             Some(_) if abilities.is_animated || abilities.is_vector => {
                 Err(Error::invalid("a comparison is one picture of pixels; use .png"))
@@ -154,9 +158,19 @@ impl Export {
 
     fn file(&self, number: u32) -> PathBuf {
         let Layout::Numbered(series) = &self.layout else { return self.path.clone() };
-        let digits = (series.count() - 1).to_string().len().max(4);
         let mut name = self.path.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number:0digits$}.{}", extension(&self.path)));
+        let digits = (series.count() - 1).to_string().len().max(4);
+        name.push(match series {
+            Series::Listed(parts) if number < series.count() => {
+                let (scene, ending) = &parts[number as usize];
+                let format = self.format.for_part(scene);
+                format!(
+                    "{ending}.{}",
+                    if format == self.format { extension(&self.path) } else { format.extension().into() }
+                )
+            }
+            _ => format!("-{number:0digits$}.{}", extension(&self.path)),
+        });
         self.path.with_file_name(name)
     }
 
@@ -184,10 +198,20 @@ impl Export {
             warnings.extend(warnings::likely_clipping(&self.scene, &|| false));
         }
         let next = self.file(files.len() as u32);
-        if matches!(self.layout, Layout::Numbered(_)) && next.exists() {
+        if matches!(self.layout, Layout::Numbered(Series::Frames(_) | Series::Varied { .. })) && next.exists() {
             warnings.push(format!("frames of a longer sequence are still there, from {} on", next.display()));
         }
-        Ok(Report { files, warnings })
+        let maps = &self.scene.export.maps;
+        let has_heights = maps.iter().any(|map| same_name(map, "height"))
+            || maps.is_empty() && same_name(&self.scene.export.map_name, "height");
+        let is_one_land =
+            !self.format.abilities().is_mesh && self.scene.export.vary.is_empty() && !self.layout.has_frames();
+        let notes = if has_heights && is_one_land {
+            notes::of_heights(&self.scene, &|| progress.is_cancelled())
+        } else {
+            Vec::new()
+        };
+        Ok(Report { files, warnings, notes })
     }
 
     fn begin<'a>(&'a self, run: &mut Run<'a>) {
@@ -217,6 +241,7 @@ impl Export {
                 let file = &mut Counted(file, run.bytes_written);
                 match layout {
                     Layout::Film(series) if format == Format::Gif => gif_file::write(run, &self.scene, series, file),
+                    Layout::Film(series) if format == Format::Npy => raw::write_volume(run, series, file),
                     Layout::Film(series) => animation::write_apng(run, &self.scene, series, file),
                     _ => self.write_still(run, &self.scene, file),
                 }
@@ -238,7 +263,11 @@ impl Export {
     }
 
     fn write_still(&self, run: &mut Run, scene: &Scene, file: &mut (impl Write + Seek)) -> Result<()> {
-        match self.format {
+        let mesh = |has_colors| Mesh::of(scene, has_colors, &|| run.progress.is_cancelled());
+        match self.format.for_part(scene) {
+            Format::Glb => mesh::write_glb(&mesh(true), run.progress, file),
+            Format::Obj => mesh::write_obj(&mesh(true), run.progress, file),
+            Format::Stl => mesh::write_stl(mesh(false), run.progress, file),
             Format::Png => png_file::write_still(run, scene, file),
             Format::Jpeg => pictures::write_jpeg(run, scene, file),
             Format::Webp => pictures::write_webp(run, scene, file),
@@ -316,6 +345,7 @@ impl Export {
 /// Every picture has to suit the format, before any is rendered.
 fn check_pictures(scene: &Scene, format: Format, layout: &Layout) -> Result<()> {
     let size = layout.size(scene);
+    let scene_has_maps = !scene.export.maps.is_empty();
     match layout.series() {
         Some(Series::Frames(_)) if !scene.moves() => {
             let key = if scene.mode == Mode::Planet { "view.loop to spin it" } else { "view.rate to make it change" };
@@ -324,8 +354,11 @@ fn check_pictures(scene: &Scene, format: Format, layout: &Layout) -> Result<()> 
         }
         None | Some(Series::Frames(_)) => format.check(scene, size),
         Some(series) => (0..).zip(series.scenes()).try_for_each(|(number, scene)| {
-            scene.check().map_err(|error| error.at(format_args!("with {}", series.label(number))))?;
-            format.check(&scene, size)
+            let label = series.label(number);
+            scene
+                .check_parts()
+                .map_err(|error| error.at(format_args!("with {}", label.trim_start_matches(['-', '_']))))?;
+            if scene_has_maps { format.for_part(&scene) } else { format }.check(&scene, size)
         }),
     }
 }

@@ -3,7 +3,10 @@
 
 use std::{
     io::{self, Seek, SeekFrom, Write},
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use super::{
@@ -11,16 +14,18 @@ use super::{
     effort, label,
     layout::Page,
     paper::bleed_in_pixels,
+    planes::{Planes, splat_weights, to_bytes, to_words},
     sheet::{Sheet, Slot, Strip},
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     flow::{Marks, Shortfall},
     geometry::{Region, Size},
+    memo::Memo,
     plan::Plan,
     progress::{Abort, Progress},
     render::{Alpha, Edits, Renderer},
-    scene::Scene,
+    scene::{Map, Scene},
 };
 
 /// The pixels that go to an encoder at once.
@@ -55,7 +60,8 @@ pub struct Run<'a> {
 }
 
 /// The runs of rows whose ink is held at once.
-fn parts(plan: &Plan, size: Size) -> impl Iterator<Item = Region> {
+fn parts(plan: &Plan, region: Region) -> impl Iterator<Item = Region> {
+    let size = region.size();
     let count = match plan.flow.as_ref().map(|flow| flow.marks) {
         Some(Marks::Trails(_)) => size.area().div_ceil(INK_PIXELS),
         // Lines take room of their own, and are traced only once for all the parts.
@@ -63,12 +69,29 @@ fn parts(plan: &Plan, size: Size) -> impl Iterator<Item = Region> {
         None => 1,
     };
     let rows = size.height.div_ceil(count);
-    (0..size.height).step_by(rows).map(move |top| size.whole().rows(top, rows))
+    (0..size.height).step_by(rows).map(move |top| region.rows(top, rows))
 }
 
 fn inking_effort(plan: &Plan, size: Size, part: Region, last_step: &mut Option<i64>) -> f64 {
     let step = plan.flow.as_ref().filter(|_| part == size.whole()).map(|flow| flow.step);
     effort::inking(plan, size, part, std::mem::replace(last_step, step))
+}
+
+/// They last from one band of a picture to the next.
+type PlanesInUse = Mutex<Memo<Scene, Option<Planes>>>;
+
+fn fill_planes<T: Send>(
+    planes: &PlanesInUse,
+    scene: &Scene,
+    region: Region,
+    out: &mut [T],
+    store: impl Fn([f32; 4]) -> T + Sync,
+    abort: Abort,
+) {
+    let mut planes = planes.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(planes) = planes.get(scene, |scene| Planes::of(scene, scene.canvas.size(), abort)) {
+        planes.fill(region, out, store, abort);
+    }
 }
 
 impl<'a> Run<'a> {
@@ -97,11 +120,12 @@ impl<'a> Run<'a> {
         let mut last_step = None;
         let mut painting = None;
         for scene in scenes {
+            let (scene, region) = scene.uncut();
             let plan = Plan::of(&scene);
             let size = scene.canvas.size();
-            self.total_effort += *painting.get_or_insert_with(|| effort::painting(&plan, size, size.whole()));
+            self.total_effort += *painting.get_or_insert_with(|| effort::painting(&plan, size, region));
             self.total_effort +=
-                parts(&plan, size).map(|part| inking_effort(&plan, size, part, &mut last_step)).sum::<f64>();
+                parts(&plan, region).map(|part| inking_effort(&plan, size, part, &mut last_step)).sum::<f64>();
         }
     }
 
@@ -126,8 +150,16 @@ impl<'a> Run<'a> {
         mut sink: impl FnMut(&[[u8; 4]]) -> Result<()>,
     ) -> Result<()> {
         let progress = self.progress;
-        let paint = |renderer: &mut Renderer, region, out: &mut [u32]| {
-            renderer.paint(region, out, alpha, &|| progress.is_cancelled());
+        let planes = PlanesInUse::default();
+        let paint = |scene: &Scene, renderer: &mut Renderer, region, out: &mut [u32]| {
+            let abort = || progress.is_cancelled();
+            if Planes::are_needed(scene) {
+                return fill_planes(&planes, scene, region, out, |levels| u32::from_ne_bytes(to_bytes(levels)), &abort);
+            }
+            renderer.paint(region, out, alpha, &abort);
+            if scene.export.map() == Map::Splat {
+                out.iter_mut().for_each(|pixel| *pixel = u32::from_ne_bytes(splat_weights(pixel.to_ne_bytes())));
+            }
         };
         let Some(sheet) = self.sheet else {
             let mut bleed = Bleed::new(scene.canvas.size(), bleed_in_pixels(scene));
@@ -147,19 +179,42 @@ impl<'a> Run<'a> {
     /// Heights are NaN outside a planet's outline, and between a sheet's cells.
     pub fn height_bands(&mut self, scene: &Scene, sink: impl FnMut(&[f32]) -> Result<()>) -> Result<()> {
         let progress = self.progress;
-        let measure = |renderer: &mut Renderer, region, out: &mut [f32]| {
+        let measure = |_: &Scene, renderer: &mut Renderer, region, out: &mut [f32]| {
             renderer.measure(region, out, &|| progress.is_cancelled());
         };
+        self.unlabeled(scene, f32::NAN, measure, sink)
+    }
+
+    /// For a map that [is deep](crate::scene::ExportSettings::is_deep): red, green, blue and perhaps alpha.
+    pub fn deep_bands(&mut self, scene: &Scene, mut sink: impl FnMut(&[u16]) -> Result<()>) -> Result<()> {
+        let progress = self.progress;
+        let planes = PlanesInUse::default();
+        let fill = |scene: &Scene, _: &mut Renderer, region, out: &mut [[u16; 4]]| {
+            fill_planes(&planes, scene, region, out, to_words, &|| progress.is_cancelled())
+        };
+        let channels = if self.page.has_alpha { 4 } else { 3 };
+        self.unlabeled(scene, [0; 4], fill, |pixels| {
+            sink(&pixels.iter().flat_map(|pixel| &pixel[..channels]).copied().collect::<Vec<_>>())
+        })
+    }
+
+    fn unlabeled<T: Copy + Default + Send>(
+        &mut self,
+        scene: &Scene,
+        blank: T,
+        fill: impl Fn(&Scene, &mut Renderer, Region, &mut [T]) + Sync,
+        sink: impl FnMut(&[T]) -> Result<()>,
+    ) -> Result<()> {
         match self.sheet {
-            Some(sheet) => sheet.compose(f32::NAN, |slot, strip| self.paste(slot, measure, strip), sink),
-            None => self.bands(scene, measure, sink),
+            Some(sheet) => sheet.compose(blank, |slot, strip| self.paste(slot, &fill, strip), sink),
+            None => self.bands(scene, fill, sink),
         }
     }
 
     fn paste<T: Copy + Default + Send>(
         &mut self,
         slot: &Slot,
-        fill: impl Fn(&mut Renderer, Region, &mut [T]) + Sync,
+        fill: impl Fn(&Scene, &mut Renderer, Region, &mut [T]) + Sync,
         strip: &mut Strip<T>,
     ) -> Result<()> {
         let mut first_row = 0;
@@ -173,22 +228,26 @@ impl<'a> Run<'a> {
     fn bands<T: Copy + Default + Send>(
         &mut self,
         scene: &Scene,
-        fill: impl Fn(&mut Renderer, Region, &mut [T]) + Sync,
+        fill: impl Fn(&Scene, &mut Renderer, Region, &mut [T]) + Sync,
         mut sink: impl FnMut(&[T]) -> Result<()>,
     ) -> Result<()> {
+        let (scene, region) = &scene.uncut();
         let size = scene.canvas.size();
         let plan = Plan::of(scene);
-        let band_rows = BAND_PIXELS / size.width;
-        let weight_of_pixel = self.picture_weight / size.area() as f64;
+        let band_rows = BAND_PIXELS / region.width;
+        let weight_of_pixel = self.picture_weight / region.size().area() as f64;
+        if !self.renderer.bake(&plan, size, &|| self.progress.is_cancelled()) {
+            return Err(Error::cancelled());
+        }
         let mut rendering = Vec::new();
         let mut finished = Vec::new();
-        for part in parts(&plan, size) {
+        for part in parts(&plan, *region) {
             self.lay_ink(&plan, size, part);
             for band in (0..part.height).step_by(band_rows).map(|first| part.rows(first, band_rows)) {
                 rendering.resize(band.size().area(), T::default());
                 // This thread encodes one band while the others render the next.
                 rayon::in_place_scope(|scope| {
-                    scope.spawn(|_| fill(&mut self.renderer, band, &mut rendering));
+                    scope.spawn(|_| fill(scene, &mut self.renderer, band, &mut rendering));
                     sink(&finished)
                 })?;
                 self.progress.check()?;

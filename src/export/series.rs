@@ -18,13 +18,16 @@ pub enum Series {
         variations: Vec<Variation>,
         picks: Vec<usize>,
     },
-    /// With their labels.
+    /// With their labels, or with what is added to the names of their files.
     Listed(Vec<(Scene, String)>),
 }
 
 impl Series {
     /// What `export.vary` asks for, or else the frames.
     pub fn of(scene: &Scene) -> Result<Self> {
+        if let Some(parts) = scene.parts()? {
+            return Ok(Self::Listed(parts));
+        }
         let variations = scene.variations()?;
         if variations.is_empty() {
             return Self::of_frames(scene);
@@ -147,4 +150,10 @@ fn squarest_grid(count: usize, cell: Size) -> [usize; 2] {
     };
     let columns = (1..=count).min_by(|&a, &b| badness(a).total_cmp(&badness(b))).unwrap_or(1);
     [columns, count.div_ceil(columns)]
+}
+
+/// The slices of a volume, in as square a grid as a power of two across allows.
+pub fn volume_sheet(side: usize) -> [f64; 2] {
+    let columns = ((side as f64).sqrt().ceil() as usize).next_power_of_two().min(side);
+    [columns, side.div_ceil(columns)].map(|count| count as f64)
 }

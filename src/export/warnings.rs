@@ -10,7 +10,7 @@ use super::{
 use crate::{
     progress::Abort,
     render::analysis::values_in_view,
-    scene::{ExportSettings, Map, Mode, Scene},
+    scene::{ExportSettings, Map, Mode, Scene, Unit},
 };
 
 /// Those that are known before anything is rendered.
@@ -32,7 +32,7 @@ pub fn foreseen(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
         "view.loop can't close a drawing in permanent ink, which ends with a hard cut; set flow.fade".into(),
     );
     warn_if(
-        abilities.has_floats && export.range != defaults.range,
+        abilities.has_floats && export.unit == Unit::Values && export.range != defaults.range && export.maps.is_empty(),
         format!("export.range is ignored: .{name} holds the values as they are"),
     );
     warn_if(
@@ -50,6 +50,15 @@ pub fn foreseen(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
     warn_if(
         export.bleed > 0.0 && !takes_bleed(scene, format, layout),
         "export.bleed is ignored: only a .png, .tif, .jpg or .pdf in color has one, and no sheet or frame".into(),
+    );
+    warn_if(
+        export.unit != Unit::Values && !abilities.has_floats,
+        "export.unit is ignored: only an .exr or an .npy holds floats".into(),
+    );
+    warn_if(export.rgb && format != Format::Exr, "export.rgb is ignored: it is for an .exr".into());
+    warn_if(
+        export.deep && !export.is_deep() && export.maps.is_empty(),
+        "export.deep is ignored: it is for normals, flow and packed channels".into(),
     );
     warn_if(
         export.pen > 0.0 && !abilities.is_vector,
@@ -94,7 +103,10 @@ pub fn foreseen(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
 }
 
 pub fn takes_bleed(scene: &Scene, format: Format, layout: &Layout) -> bool {
-    format.takes_bleed(scene) && !layout.has_frames() && !matches!(layout, Layout::Sheet(_))
+    format.takes_bleed(scene)
+        && !layout.has_frames()
+        && !matches!(layout, Layout::Sheet(_) | Layout::Numbered(Series::Listed(_)))
+        && scene.export.tile.is_empty()
 }
 
 fn about_series(scene: &Scene, layout: &Layout) -> Vec<String> {

@@ -14,7 +14,7 @@ use crate::{
     geometry::Size,
     plan::Plan,
     render::{Alpha, Edits, Inked, Redone, Renderer},
-    stack::LayerSet,
+    stack::{Land, LandPlan, LayerSet},
 };
 
 // These times are in frames of the screen.
@@ -56,6 +56,7 @@ pub struct LiveLoop<B> {
     /// Set once a replay has been too slow to follow the hand, and until the real ink shows.
     is_sketching: bool,
     is_slow_to_recolor: bool,
+    last_land: Option<Arc<LandPlan>>,
     replays: u32,
     spare_buffers: Vec<B>,
 }
@@ -71,6 +72,7 @@ impl<B> Default for LiveLoop<B> {
             has_shown_request: false,
             is_sketching: false,
             is_slow_to_recolor: false,
+            last_land: None,
             replays: 0,
             spare_buffers: Vec::new(),
         }
@@ -107,7 +109,14 @@ impl<B: FrameBuffer> LiveLoop<B> {
         if self.next == Next::Draft {
             plan = plan.draft();
         }
+        let has_coarse_land = self.coarsen_new_land(&mut plan);
         let size = self.size_for(&plan, request.size, deadline);
+        // A draft gives way only to an edit, and only once it is late.
+        let is_draft = self.next == Next::Draft;
+        let gives_way = || (deadline.is_superseded)() && (!is_draft || !has_coarse_land && deadline.is_past(PATIENCE));
+        if !self.renderer.bake(&plan, size, &gives_way) {
+            return None;
+        }
 
         let may_sketch = self.next == Next::Draft && self.has_unshown_edit && plan.flow.is_some();
         let mut redone = Redone::default();
@@ -126,7 +135,7 @@ impl<B: FrameBuffer> LiveLoop<B> {
 
         let buffer = self.paint(size, redone, deadline)?;
         let is_complete = inked == Inked::All;
-        let is_sharp = size == request.size && !self.is_sketching && !self.renderer.has_drafts();
+        let is_sharp = size == request.size && !self.is_sketching && !self.renderer.has_drafts() && !has_coarse_land;
         let is_exact = is_sharp && !lacks_samples;
         if is_complete || self.is_sketching {
             self.next = match (is_sharp, is_exact) {
@@ -146,6 +155,16 @@ impl<B: FrameBuffer> LiveLoop<B> {
             buffer,
             info: FrameInfo { request, is_complete, is_exact, took, redone, sea_level, arrows, shortfall },
         })
+    }
+
+    /// A land that has just changed is drafted on a coarse grid. Says whether it is.
+    fn coarsen_new_land(&mut self, plan: &mut Plan) -> bool {
+        let land = plan.land();
+        let is_new = std::mem::replace(&mut self.last_land, land.clone()) != land;
+        let is_slow = self.next == Next::Draft
+            && (is_new || self.has_unshown_edit)
+            && land.is_some_and(|land| Land::known(&land).is_none());
+        is_slow && plan.sources_mut().fold(false, |any, source| source.coarsen_land() | any)
     }
 
     fn size_for(&mut self, plan: &Plan, full: Size, deadline: &Deadline) -> Size {

@@ -20,6 +20,7 @@ mod tests;
 mod trace;
 mod whole;
 mod wide;
+mod worn;
 
 pub use distribution::Distribution;
 pub use domain::Domain;
@@ -119,7 +120,16 @@ impl Noise {
     pub fn contributions(&self, point: [f64; 3]) -> impl Iterator<Item = f64> {
         let warped = self.warped(point);
         let fold = |value| self.settings.fractal.fold(value);
-        self.octaves.iter().map(move |octave| octave.amplitude * fold(self.octave_value(octave, warped)))
+        let mut slope = [0.0; 3];
+        self.octaves.iter().map(move |octave| {
+            let value = self.octave_value(octave, warped);
+            octave.amplitude
+                * if self.settings.fractal == Fractal::Worn {
+                    self.worn(octave, warped, value, &mut slope)
+                } else {
+                    fold(value)
+                }
+        })
     }
 
     /// Where the octaves are sampled for a point.

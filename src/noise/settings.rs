@@ -32,6 +32,7 @@ choice! {
         Fbm = "fbm", "Plain";
         Billow = "billow", "Billow";
         Ridged = "ridged", "Ridged";
+        Worn = "worn", "Worn";
     }
 }
 
@@ -73,7 +74,7 @@ table! {
         "normalize" => normalize: bool = true, Rule::Flag,
             "Normalize", "Divides by the sum of the amplitudes, so that more octaves don't widen the range.";
         "fractal" => fractal: Fractal = Fractal::Fbm, Fractal::RULE,
-            "Fractal", "Billow folds each octave into puffs, and ridged into sharp crests.";
+            "Fractal", "Billow folds each octave into puffs, and ridged into sharp crests. Worn damps it on slopes, which looks eroded.";
         "worley" => worley: WorleyOutput = WorleyOutput::Nearest, WorleyOutput::RULE,
             "Cells show", "Which distance, or whose value, Worley noise reports.";
         "warp" => warp: f64 = 0.0, Rule::Real(range(0.0, 16.0).slider(0.0, 4.0)),
@@ -106,12 +107,12 @@ impl NoiseSettings {
     }
 
     pub fn has_grid_kernel(&self) -> bool {
-        self.basis.blends_corners() && self.warp == 0.0
+        self.basis.blends_corners() && self.warp == 0.0 && self.fractal != Fractal::Worn
     }
 
     /// Whether a draft of a grid of it would be any quicker.
     pub fn gains_by_drafts(&self) -> bool {
-        self.basis.is_smooth() && !self.has_grid_kernel()
+        self.basis.is_smooth() && !self.has_grid_kernel() && self.fractal != Fractal::Worn
     }
 
     pub fn is_endless(&self) -> bool {
@@ -139,7 +140,7 @@ impl Basis {
 impl Fractal {
     pub fn fold(self, value: f64) -> f64 {
         match self {
-            Self::Fbm => value,
+            Self::Fbm | Self::Worn => value,
             Self::Billow => 2.0 * value.abs() - 1.0,
             Self::Ridged => 2.0 * (1.0 - value.abs()).powi(2) - 1.0,
         }

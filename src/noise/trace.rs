@@ -51,20 +51,25 @@ impl Noise {
             fractal: settings.fractal,
             worley: settings.worley,
             warped: (settings.warp > 0.0).then_some(warped),
-            octaves: self.octaves.iter().map(|octave| self.trace_octave(octave, warped)).collect(),
+            octaves: self
+                .octaves
+                .iter()
+                .zip(self.contributions(point))
+                .map(|(octave, contribution)| self.trace_octave(octave, warped, contribution))
+                .collect(),
             shaping: steps.into_iter().filter_map(|(is_used, name)| is_used.then_some(name)).collect(),
             value: self.sample(point),
         }
     }
 
-    fn trace_octave(&self, octave: &Octave, point: [f64; 3]) -> OctaveTrace {
+    fn trace_octave(&self, octave: &Octave, point: [f64; 3], contribution: f64) -> OctaveTrace {
         let parts = match self.settings.basis {
             Basis::Worley => Parts::Points(self.worley_points(octave, point)),
             Basis::Simplex => Parts::Corners(self.simplex_corners(octave, point).into()),
             _ => Parts::Corners(self.cell_corners(octave, point, fade).into()),
         };
         let value = self.octave_value(octave, point);
-        let contribution = octave.amplitude * self.settings.fractal.fold(value);
+
         OctaveTrace { octave: *octave, place: octave.locate(point), parts, value, contribution }
     }
 }

@@ -86,7 +86,7 @@ pub fn fade<S: Simd>(t: Floats<S>) -> Floats<S> {
 #[inline(always)]
 pub fn fold<S: Simd>(fractal: Fractal, value: Floats<S>) -> Floats<S> {
     match fractal {
-        Fractal::Fbm => value,
+        Fractal::Fbm | Fractal::Worn => value,
         Fractal::Billow => value.abs().mul_add(2.0, -1.0),
         Fractal::Ridged => {
             let crest = one_minus(value.abs());

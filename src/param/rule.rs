@@ -11,6 +11,7 @@ use crate::{
 
 pub const LONGEST_NAME: usize = 40;
 pub const LONGEST_TEXT: usize = 2000;
+const MAX_NAMES: usize = 16;
 const MAX_WEIGHTS: usize = 256;
 pub const MAX_TRACK_STOPS: usize = 256;
 pub const MAX_SERIES: usize = 10_000;
@@ -52,6 +53,8 @@ pub enum Rule {
     Grid,
     /// One or two texts, such as `noise.seed=1..20`, or none.
     Variations,
+    /// A few of what [`Self::Name`] takes, or numbers.
+    Names,
     /// A list of places in a series.
     Picks,
     /// A track's. Their values have to suit its key, which the scene checks.
@@ -87,6 +90,12 @@ impl Rule {
             }
             (Self::Variations, Value::Texts(texts)) => {
                 texts.len() <= 2 && texts.iter().all(|text| text.len() <= LONGEST_VARIATION)
+            }
+            (Self::Names, Value::Texts(names)) => {
+                let suits = |name: &String| {
+                    !name.is_empty() && (Self::Name.admits(&name.clone().into()) || name.parse::<f64>().is_ok())
+                };
+                names.len() <= MAX_NAMES && names.iter().all(suits)
             }
             (Self::Picks, Value::Numbers(picks)) => {
                 picks.len() <= MAX_SERIES && picks.iter().copied().all(is_in_series)
@@ -133,6 +142,7 @@ impl Rule {
             Self::Weights => format!("a list of up to {MAX_WEIGHTS} numbers, each {WEIGHT}"),
             Self::Grid => format!("two whole numbers [columns, rows], each from 1 to {MAX_SERIES}, or [0, 0]"),
             Self::Variations => "a list of up to two texts such as \"noise.seed=1..20\"".into(),
+            Self::Names => format!("a list of up to {MAX_NAMES} names"),
             Self::Picks => format!("a list of whole numbers from 0 to {}", MAX_SERIES - 1),
             Self::Stops => {
                 format!("a list of up to {MAX_TRACK_STOPS} stops [step, value], each at a step of its own {STOP_STEP}")

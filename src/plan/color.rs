@@ -1,10 +1,11 @@
 //! The inputs of the last stage, which turns values and ink into pixels.
 
 use crate::{
-    color::{Palette, Rgb},
+    color::{Palette, Rgb, Rgba, Stop},
+    land::TerrainSettings,
     noise::Tolerance,
     planet::PlanetSettings,
-    scene::{ColorSettings, Normals, Scene},
+    scene::{ColorSettings, Mode, Normals, Scene},
     stack::{Blend, Kind},
 };
 
@@ -13,6 +14,16 @@ pub enum ColorPlan {
     Texture(TextureColors),
     Planet(PlanetColors),
     Normals(NormalsPlan),
+    Terrain(TerrainColors),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct TerrainColors {
+    /// With no light on them.
+    pub ground: TextureColors,
+    pub settings: TerrainSettings,
+    /// Whether the land repeats, out to the horizon.
+    pub tiles: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -73,7 +84,7 @@ impl ColorPlan {
             Self::Planet(PlanetColors { settings, .. }) => {
                 (settings.peaks.min(settings.depths) / ((1 + settings.bands) as f64).sqrt(), settings.relief > 0.0)
             }
-            Self::Normals(_) => return None,
+            Self::Normals(_) | Self::Terrain(_) => return None,
         };
         Some(Tolerance { value: (FRACTION * span) as f32, keeps_slopes })
     }
@@ -83,6 +94,7 @@ impl ColorPlan {
             Self::Texture(colors) => colors.settings.dither,
             Self::Planet(colors) => colors.dither,
             Self::Normals(_) => false,
+            Self::Terrain(colors) => colors.ground.settings.dither,
         }
     }
 }
@@ -103,6 +115,44 @@ pub(super) fn texture(scene: &Scene) -> ColorPlan {
         paper: Paper::Clear,
         paints: paints(scene),
     })
+}
+
+fn unlit(scene: &Scene) -> TextureColors {
+    let ColorSettings { light, water, .. } = ColorSettings::default();
+    let settings = ColorSettings { relief: 0.0, light, water, ..scene.color.clone() };
+    TextureColors { settings, strength: 1.0, paper: Paper::Clear, paints: paints(scene) }
+}
+
+pub(super) fn terrain(scene: &Scene) -> ColorPlan {
+    ColorPlan::Terrain(TerrainColors { ground: unlit(scene), settings: scene.terrain.clone(), tiles: scene.noise.tile })
+}
+
+pub(super) fn albedo(scene: &Scene) -> ColorPlan {
+    if scene.mode != Mode::Planet {
+        return ColorPlan::Texture(unlit(scene));
+    }
+    let settings = PlanetSettings { relief: 0.0, night: 0.0, atmosphere: 0.0, ..scene.planet.clone() };
+    planet(&Scene { planet: settings, ..scene.clone() })
+}
+
+/// The first three layers that paint are red, green and blue on black. Any later ones count as the third.
+pub(super) fn splat(scene: &Scene) -> ColorPlan {
+    let black = Palette::even(&[Rgb([0; 3])]);
+    let primary = |(number, paint): (usize, PaintPlan)| {
+        let color = Rgb([0, 1, 2].map(|channel| if channel == number.min(2) { u8::MAX } else { 0 }));
+        let own = paint.palette.unwrap_or_else(|| black.clone());
+        let stops = own.stops().iter().map(|stop| Stop { color: Rgba(color, stop.color.1), ..*stop });
+        PaintPlan { palette: Some(Palette::from_stops(stops.collect())), is_above: false, ..paint }
+    };
+    let mut paints = paints(scene);
+    paints.sort_by_key(|paint| paint.is_above);
+    let paints = paints.into_iter().enumerate().map(primary).collect();
+    if scene.mode == Mode::Planet {
+        let settings = PlanetSettings { land: black.clone(), sea: black, night: 0.0, ..PlanetSettings::default() };
+        return ColorPlan::Planet(PlanetColors { settings, dither: false, star_seed: 0, paints });
+    }
+    let settings = ColorSettings { palette: black, dither: false, ..ColorSettings::default() };
+    ColorPlan::Texture(TextureColors { settings, strength: 1.0, paper: Paper::Clear, paints })
 }
 
 pub(super) fn beneath_ink(scene: &Scene) -> ColorPlan {
@@ -126,5 +176,7 @@ pub(super) fn planet(scene: &Scene) -> ColorPlan {
 
 pub(super) fn normals(scene: &Scene) -> ColorPlan {
     let export = &scene.export;
-    ColorPlan::Normals(NormalsPlan { strength: export.strength as f32, is_green_up: export.normals == Normals::OpenGl })
+    let strength =
+        export.strength * if scene.mode == Mode::Terrain { scene.terrain.steepness() * scene.view.span } else { 1.0 };
+    ColorPlan::Normals(NormalsPlan { strength: strength as f32, is_green_up: export.normals == Normals::OpenGl })
 }

@@ -8,7 +8,7 @@ pub mod source;
 mod surface;
 mod tracked;
 
-pub use color::{ColorPlan, NormalsPlan, PaintPlan, Paper, PlanetColors, TextureColors};
+pub use color::{ColorPlan, NormalsPlan, PaintPlan, Paper, PlanetColors, TerrainColors, TextureColors};
 pub use surface::Surface;
 pub use tracked::{StepPlanner, TrackedFlow};
 
@@ -16,12 +16,12 @@ use std::sync::Arc;
 
 use crate::{
     color::{Palette, Rgb},
-    flow::FlowPlan,
+    flow::{FlowPlan, GuidesPlan},
     noise::Tolerance,
     planet::{Chart, PlanetSettings},
     scene::{ColorSettings, Map, Mode, Named, Sampling, Scene},
     source::Source,
-    stack::{LayerSet, NoisePlan, SourcePlan},
+    stack::{LandPlan, LayerSet, NoisePlan, SourcePlan},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -81,6 +81,7 @@ impl Plan {
         let (surface, flow, color) = match scene.mode {
             Mode::Flow if map == Map::Color => (plane, Some(flow::at(scene, step as i64)), color::beneath_ink(scene)),
             Mode::Texture | Mode::Flow => (plane, None, color::texture(scene)),
+            Mode::Terrain => (plane, None, color::terrain(scene)),
             Mode::Planet => {
                 let chart = Chart::new(&scene.planet, scene.canvas.size().tallness(), timeline.phase_at(step));
                 (Surface::Sphere { chart, radius: scene.planet.stretch }, None, color::planet(scene))
@@ -88,16 +89,31 @@ impl Plan {
         };
 
         // Ink is laid on pixels, and its backdrop has to lie beneath it.
+        let has_colors = matches!(map, Map::Color | Map::Albedo | Map::Splat);
         let on_edges = scene.export.sampling == Sampling::Vertices && flow.is_none();
         Self {
-            source: source::of(scene, Named::Height, map == Map::Color),
+            source: if has_colors {
+                source::of(scene, Named::Height, true)
+            } else {
+                source::of_exported_heights(scene)
+            },
             values: ValuesPlan { surface, on_edges, seconds: moment.seconds },
             tracked: flow.as_ref().and_then(|_| TrackedFlow::of(scene)),
             flow,
             // Ink is smooth already.
-            samples: if map == Map::Color && color.shows_values() { scene.canvas.samples } else { 1 },
+            samples: if matches!(map, Map::Color | Map::Albedo) && color.shows_values() {
+                scene.canvas.samples
+            } else {
+                1
+            },
             tolerance: None,
-            color: if map == Map::Normal { color::normals(scene) } else { color },
+            color: match map {
+                Map::Color => color,
+                Map::Splat => color::splat(scene),
+                Map::Normal => color::normals(scene),
+                _ if map == Map::Albedo || scene.mode == Mode::Terrain => color::albedo(scene),
+                _ => color,
+            },
         }
     }
 
@@ -120,11 +136,11 @@ impl Plan {
             night: 0.0,
             ..PlanetSettings::default()
         };
-        if gray.mode == Mode::Flow {
+        if gray.mode != Mode::Planet {
             gray.mode = Mode::Texture;
         }
         let plan = Self::at(&gray, Map::Color, scene.playhead());
-        let values = ValuesPlan { seconds: scene.timeline().at(scene.playhead()).seconds, ..plan.values };
+        let values = ValuesPlan { on_edges: plan.values.on_edges, ..Self::on_screen(scene).values };
         Self { source: source::of(scene, Named::Layer(place), false), values, ..plan }
     }
 
@@ -145,7 +161,28 @@ impl Plan {
     /// About the nanoseconds that a sample takes, but for the layers that are `kept`. Only ratios of it matter.
     pub fn cost(&self, kept: LayerSet) -> f64 {
         const COLORING: f64 = 2.0;
+        const RAYS: f64 = 150.0;
+        if matches!(self.color, ColorPlan::Terrain(_)) {
+            return RAYS;
+        }
         COLORING + self.source.cost(self.values.surface.chart().is_none(), kept)
+    }
+
+    /// Its own, and those that steer its flow.
+    pub fn sources_mut(&mut self) -> impl Iterator<Item = &mut SourcePlan> {
+        let guides = self.flow.iter_mut().flat_map(|flow| {
+            let GuidesPlan { obstacles, follow, density, thickness, ink_from, .. } = &mut flow.field.guides;
+            obstacles
+                .iter_mut()
+                .map(|obstacles| &mut obstacles.layer)
+                .chain([follow, density, thickness, ink_from].into_iter().flatten())
+        });
+        [&mut self.source].into_iter().chain(guides)
+    }
+
+    /// The land that it needs baked, if any.
+    pub fn land(&mut self) -> Option<Arc<LandPlan>> {
+        self.sources_mut().find_map(|source| source.baked().next().map(|(land, _)| land.clone()))
     }
 
     /// Its source, as the picture has it. That can be too slow for the window's own thread.

@@ -1,16 +1,17 @@
 //! A scene's noise and its layers, resolved into the inputs of a source.
 
-use std::f64::consts::TAU;
+use std::{f64::consts::TAU, sync::Arc};
 
 use glam::DVec2;
 
 use crate::{
+    land::{Erosion, ErosionSettings},
     noise::{Cycle, Domain, Hash, Motion, NoiseSettings},
     scene::{Mode, Named, Scene},
     source::Sea,
     stack::{
-        Blend, Blending, Canvas, Content, Figure, FormPlan, Input, Kind, Layer, LayerPlan, Mask, NoisePlan, Push,
-        SourcePlan,
+        Blend, Blending, Canvas, Content, Derived, Figure, FormPlan, Input, Kind, LandPlan, Layer, LayerPlan, Mask,
+        NoisePlan, Push, SourcePlan,
     },
     view::STEPS_PER_SECOND,
 };
@@ -19,28 +20,62 @@ use crate::{
 pub fn of(scene: &Scene, output: Named, has_paint: bool) -> SourcePlan {
     let bottom = LayerPlan::bottom(Content::Noise(noise(scene, 0)));
     let layers = (1..).zip(&scene.layers).map(|(place, layer)| layer_plan(scene, place, layer, has_paint));
-    let plan = SourcePlan {
+    let mut plan = SourcePlan {
         layers: [bottom].into_iter().chain(layers).map(Some).collect(),
-        output: input(scene, output, scene.layers.len() + 1),
+        output: Input::Sum(sum_beneath(scene, scene.layers.len() + 1)),
         canvas: Some(canvas(scene)),
-        sea: Some(sea(scene)),
+        sea: Some(scene.sea().unwrap_or(Sea::AtHeight(0.0))),
     };
+    if scene.uses_land() || matches!(output, Named::Derived(_)) {
+        add_land(scene, &mut plan);
+    }
+    plan.output = input(scene, output, scene.layers.len() + 1);
     plan.pruned()
+}
+
+/// What an export's heights are.
+pub fn of_exported_heights(scene: &Scene) -> SourcePlan {
+    let plan = of(scene, Named::Height, false);
+    match scene.sea().filter(|_| scene.export.flat_sea) {
+        None => plan,
+        sea => SourcePlan { output: Input::Flooded(plan.output.place()), sea, ..plan },
+    }
+}
+
+fn place_of(scene: &Scene, derived: Derived) -> usize {
+    scene.layers.len() + 1 + derived as usize
+}
+
+/// All that is derived from the heights lies above the layers, as if it were more of them.
+fn add_land(scene: &Scene, plan: &mut SourcePlan) {
+    // A flow replays its steps, so its land must not depend on the playhead.
+    let moment = scene.timeline().at(if scene.mode == Mode::Flow { 0.0 } else { scene.view.step });
+    let steepness = scene.terrain.steepness();
+    let ErosionSettings { amount, sediment, talus, .. } = scene.erosion;
+    let erosion = (amount > 0.0).then(|| Erosion { amount, sediment, talus: talus.to_radians().tan() / steepness });
+    let land = Arc::new(LandPlan {
+        heights: plan.without_paint(),
+        canvas: canvas(scene),
+        z: if scene.mode == Mode::Planet { 0.0 } else { moment.z },
+        seconds: moment.seconds,
+        nodes: scene.land_nodes(),
+        erosion,
+        steepness,
+        sea: scene.sea(),
+    });
+    let onto_heights = Blending { blend: Blend::Add, amount: 1.0, onto: Some(plan.output.place()) };
+    for &derived in Derived::ALL {
+        let blending = (derived == Derived::Erosion && erosion.is_some()).then_some(onto_heights);
+        plan.layers.push(Some(LayerPlan { blending, ..LayerPlan::bottom(Content::Baked(land.clone(), derived)) }));
+    }
 }
 
 pub fn canvas(scene: &Scene) -> Canvas {
     match scene.mode {
         Mode::Planet => Canvas::Sphere { radius: scene.planet.stretch },
-        Mode::Texture | Mode::Flow => Canvas::Plane { viewport: scene.viewport(), tiles: scene.noise.tile },
-    }
-}
-
-fn sea(scene: &Scene) -> Sea {
-    let [low, high] = scene.color.range;
-    match scene.mode {
-        Mode::Planet => scene.planet.sea(),
-        _ if scene.color.water > 0.0 => Sea::AtHeight(low + scene.color.water * (high - low)),
-        _ => Sea::AtHeight(0.0),
+        Mode::Texture | Mode::Flow | Mode::Terrain => {
+            Canvas::Plane { viewport: scene.viewport(), tiles: scene.noise.tile }
+        }
     }
 }
 
@@ -52,8 +87,13 @@ fn sum_beneath(scene: &Scene, place: usize) -> usize {
 
 /// As the layer at `place` reads it.
 fn input(scene: &Scene, named: Named, place: usize) -> Input {
-    let top = sum_beneath(scene, scene.layers.len() + 1);
+    let top = if scene.erosion.amount > 0.0 {
+        place_of(scene, Derived::Erosion)
+    } else {
+        sum_beneath(scene, scene.layers.len() + 1)
+    };
     match named {
+        Named::Derived(derived) => Input::Layer(place_of(scene, derived)),
         Named::Layer(named) => Input::Layer(named),
         Named::Below => Input::Sum(sum_beneath(scene, place)),
         Named::Height => Input::Sum(top),

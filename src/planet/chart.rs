@@ -21,7 +21,7 @@ impl Chart {
         // The largest shape that is `wideness` times as wide as it is tall fits from -1 to 1.
         let fit = |wideness: f64| [(1.0 / (tallness * wideness)).max(1.0), (tallness * wideness).max(1.0)];
         let [width, height] = match settings.projection {
-            Projection::Equirectangular => [1.0; 2],
+            Projection::Equirectangular | Projection::CubeFace => [1.0; 2],
             Projection::Globe => fit(1.0).map(|side| side / settings.zoom),
             _ => fit(2.0),
         };

@@ -14,17 +14,22 @@ choice! {
         Sinusoidal = "sinusoidal", "Sinusoidal";
         Equirectangular = "equirectangular", "Equirectangular";
         Mollweide = "mollweide", "Mollweide";
+        CubeFace = "cube-face", "Cube face";
     }
 }
 
 impl Projection {
+    pub fn fills_picture(self) -> bool {
+        matches!(self, Self::Equirectangular | Self::CubeFace)
+    }
+
     /// The latitude of the row at `y`, and the x at which that row ends. On a map, longitude runs
     /// evenly along it.
     pub fn row(self, y: f64) -> (f64, f64) {
         let within = y.clamp(-1.0, 1.0);
         let oval = (1.0 - within * within).sqrt();
         match self {
-            Self::Equirectangular => (90.0 * y, 1.0),
+            Self::Equirectangular | Self::CubeFace => (90.0 * y, 1.0),
             Self::Sinusoidal => (90.0 * within, (FRAC_PI_2 * within).cos()),
             Self::Ellipse => (90.0 * within, oval),
             Self::Globe => (within.asin().to_degrees(), oval),
@@ -42,6 +47,10 @@ impl Projection {
             let seen = facing.sight(place);
             return (seen.z > -1e-12).then_some(seen.truncate());
         }
+        if self == Self::CubeFace {
+            let seen = facing.sight(place);
+            return (seen.z >= seen.x.abs().max(seen.y.abs())).then(|| seen.truncate() / seen.z);
+        }
         let y = if self == Self::Mollweide { self.search_row(place.lat) } else { place.lat / 90.0 };
         let (_, end) = self.row(y);
         Some(dvec2(place.turned(-facing.lon).lon / 180.0 * end, y))
@@ -53,9 +62,9 @@ impl Projection {
         if y.abs() > 1.0 || x.abs() > end {
             return None;
         }
-        Some(if self == Self::Globe {
+        Some(if matches!(self, Self::Globe | Self::CubeFace) {
             let [east, north, up] = facing.frame();
-            let depth = (end * end - x * x).sqrt();
+            let depth = if self == Self::Globe { (end * end - x * x).sqrt() } else { 1.0 };
             Place::of_point(x * east + y * north + depth * up)
         } else {
             Place::new(180.0 * x / end.max(f64::MIN_POSITIVE), lat).turned(facing.lon)
@@ -108,6 +117,7 @@ mod tests {
             let projection = Projection::ALL[case % Projection::ALL.len()];
             match projection.project(place, facing) {
                 Some(spot) => assert_close(projection.unproject(spot, facing).unwrap().arc(place, 1.0), 0.0, 1e-7),
+                None if projection == Projection::CubeFace => assert!(place.arc(facing, 1.0) > FRAC_PI_2 / 2.0),
                 None => assert!(projection == Projection::Globe && place.arc(facing, 1.0) > FRAC_PI_2),
             }
         }

@@ -18,11 +18,11 @@ use crate::{
 
 /// The values in view, or those of the layer that is mapped, on a coarse grid. A planet's are those of its whole sphere, by area.
 pub fn values_in_view(scene: &Scene, abort: Abort) -> Vec<f32> {
-    let mut scene = scene.clone();
+    let mut scene = scene.uncut().0;
     scene.planet.projection = Projection::Mollweide;
     let plan = Plan::of_values(&scene);
     // Odd sides keep the samples off the lattice, where gradient noise is always 0.
-    let mut values = Renderer::values(plan.source.build(), plan.values, Size::new(251, 149), abort);
+    let mut values = Renderer::values(&plan, Size::new(251, 149), abort);
     values.retain(|value| !value.is_nan());
     values
 }

@@ -10,6 +10,7 @@ mod paints;
 mod planet;
 mod renderer;
 mod supersample;
+mod terrain;
 #[cfg(test)]
 mod tests;
 mod texture;

@@ -7,6 +7,7 @@ use super::{
     ink::{InkInputs, InkStage},
     planet::{self, PlanetPainter},
     supersample::Supersampling,
+    terrain::{self, Relief, ReliefInputs},
     texture::{self, TexturePainter},
     tiles::{KeptValues, Tile, Tiling, ValuesStage},
 };
@@ -14,10 +15,10 @@ use crate::{
     flow::{Field, InkLayer, Shortfall},
     geometry::{Region, Size},
     memo::Memo,
-    plan::{ColorPlan, NormalsPlan, Plan, Surface, ValuesPlan},
+    plan::{ColorPlan, NormalsPlan, Plan, Surface, TerrainColors, ValuesPlan},
     progress::Abort,
     source::{Sea, Source},
-    stack::{LayerSet, SourcePlan, Stack},
+    stack::{Land, LayerSet, SourcePlan, Stack},
 };
 
 /// Renders one plan after another.
@@ -31,6 +32,9 @@ pub struct Renderer {
     unpainted: Memo<SourcePlan, Arc<dyn Source>>,
     sea_level: Memo<(SourcePlan, Sea), f64>,
     painter: Memo<ColorPlan, Arc<Painter>>,
+    /// Held, so that building a source finds it baked.
+    land: Option<Arc<Land>>,
+    relief: Option<Arc<Relief>>,
     ink: Option<InkStage>,
     kept_values: Option<KeptValues>,
     /// Whether any of the values is only a draft.
@@ -42,6 +46,7 @@ struct Prepared {
     source_plan: SourcePlan,
     values: ValuesStage,
     painter: Arc<Painter>,
+    relief: Option<Arc<Relief>>,
     sea_level: Option<f64>,
     samples: usize,
     dithers: bool,
@@ -51,6 +56,7 @@ enum Painter {
     Texture(TexturePainter),
     Planet(PlanetPainter),
     Normals(NormalsPlan),
+    Terrain(TerrainColors),
 }
 
 /// The stages that start again for a plan. Colors always do.
@@ -71,7 +77,9 @@ impl Renderer {
     }
 
     fn keeps_values_for(&self, plan: &Plan) -> bool {
-        self.kept_values.is_some() && (plan.tolerance.is_some() || !self.has_drafts)
+        self.kept_values.is_some()
+            && !matches!(plan.color, ColorPlan::Terrain(_))
+            && (plan.tolerance.is_some() || !self.has_drafts)
     }
 
     pub fn has_drafts(&self) -> bool {
@@ -104,8 +112,35 @@ impl Renderer {
         self.prepared = None;
     }
 
+    /// Does the slow parts of [`Self::prepare`] beforehand, in a way that can be aborted. Says whether they are done.
+    pub fn bake(&mut self, plan: &Plan, size: Size, abort: Abort) -> bool {
+        for source in plan.clone().sources_mut().filter(|source| source.baked().next().is_some()) {
+            let Some(land) = source.bake(abort) else { return false };
+            self.land = Some(land);
+        }
+        let ColorPlan::Terrain(colors) = &plan.color else {
+            self.relief = None;
+            return true;
+        };
+        let inputs = ReliefInputs::of(plan, colors);
+        let cells = inputs.cells_for(size);
+        // The window keeps a finer one while its picture is coarse.
+        let is_fine =
+            |relief: &Relief| relief.cells == cells || self.kept_values.is_some() && relief.cells[0] > cells[0];
+        if !self.relief.as_ref().is_some_and(|relief| relief.inputs == inputs && is_fine(relief)) {
+            self.prepared = None;
+            self.relief = None;
+            let source = self.source.get(&plan.source, |plan| plan.build_from(&mut self.last_stack)).clone();
+            self.relief = Some(Relief::new(inputs, source, cells, abort)).filter(|_| !abort()).map(Arc::new);
+        }
+        self.relief.is_some()
+    }
+
     /// Makes `region` of the plan, drawn at `size`, the picture to be painted.
     pub fn prepare(&mut self, plan: &Plan, size: Size, region: Region, edits: Edits) -> Redone {
+        if matches!(plan.color, ColorPlan::Terrain(_)) {
+            self.bake(plan, size, &|| false);
+        }
         let mut redone = Redone {
             source: !self.source.is_for(&plan.source),
             values: !self.has_values(plan, size),
@@ -153,6 +188,7 @@ impl Renderer {
             dithers: plan.color.dithers(),
             painter: self.painter.get(&plan.color, |color| Arc::new(Painter::new(color))).clone(),
             sea_level,
+            relief: self.relief.clone(),
         });
         redone
     }
@@ -198,7 +234,8 @@ impl Renderer {
             });
         }
         let has_border = !matches!(&*prepared.painter, Painter::Texture(texture) if !texture.needs_slopes);
-        let tiling = Tiling { region, has_border, kept: self.kept_values.as_mut() };
+        let tiling =
+            Tiling { region, has_border, kept: self.kept_values.as_mut().filter(|_| prepared.relief.is_none()) };
         tiling.for_each(out, abort, |tile| prepared.paint(values, ink, alpha, tile));
     }
 
@@ -209,17 +246,24 @@ impl Renderer {
 
     /// The finished picture, all at once.
     pub fn picture(&mut self, plan: &Plan, size: Size, region: Region, alpha: Alpha, abort: Abort) -> Vec<u32> {
-        self.prepare(plan, size, region, Edits::Replay);
-        self.advance(&mut |_| false, abort);
         let mut pixels = vec![0; region.size().area()];
-        self.paint(region, &mut pixels, alpha, abort);
+        if self.bake(plan, size, abort) {
+            self.prepare(plan, size, region, Edits::Replay);
+            self.advance(&mut |_| false, abort);
+            self.paint(region, &mut pixels, alpha, abort);
+        }
         pixels
     }
 
     /// The values behind a picture, all at once.
-    pub fn values(source: Arc<dyn Source>, plan: ValuesPlan, size: Size, abort: Abort) -> Vec<f32> {
-        let mut values = vec![0.0; size.area()];
-        ValuesStage::new(source, plan, size).measure(size.whole(), &mut values, abort);
+    pub fn values(plan: &Plan, size: Size, abort: Abort) -> Vec<f32> {
+        let values_of = |source| Self::values_in(source, plan.values, size, size.whole(), abort);
+        plan.source.build_unless(abort).map_or_else(|| vec![0.0; size.area()], values_of)
+    }
+
+    pub fn values_in(source: Arc<dyn Source>, plan: ValuesPlan, size: Size, region: Region, abort: Abort) -> Vec<f32> {
+        let mut values = vec![0.0; region.size().area()];
+        ValuesStage::new(source, plan, size).measure(region, &mut values, abort);
         values
     }
 }
@@ -229,6 +273,9 @@ impl Prepared {
         match (&*self.painter, values.plan.surface) {
             (Painter::Texture(texture), _) => texture.paint(values, ink, alpha, tile),
             (Painter::Planet(planet), _) => planet.paint(values, self.sea_level.unwrap_or_default(), alpha, tile),
+            (Painter::Terrain(colors), _) => {
+                terrain::paint(self.relief.as_ref().expect("it is baked first"), colors, values, tile)
+            }
             (Painter::Normals(normals), Surface::Plane { .. }) => texture::paint_normals(values, *normals, tile),
             (Painter::Normals(normals), Surface::Sphere { .. }) => planet::paint_normals(values, *normals, tile),
         }
@@ -250,6 +297,7 @@ impl Painter {
             ColorPlan::Texture(colors) => Self::Texture(TexturePainter::new(colors)),
             ColorPlan::Planet(colors) => Self::Planet(PlanetPainter::new(colors)),
             ColorPlan::Normals(normals) => Self::Normals(*normals),
+            ColorPlan::Terrain(colors) => Self::Terrain(colors.clone()),
         }
     }
 }

@@ -12,6 +12,12 @@ choice! {
         Color = "color", "Color";
         Height = "height", "Height";
         Normal = "normal", "Normal";
+        /// The colors with no light on them, from straight above.
+        Albedo = "albedo", "Albedo";
+        Splat = "splat", "Splat weights";
+        Orm = "orm", "Occlusion, roughness, metal";
+        Flow = "flow", "Flow";
+        Channels = "channels", "Packed channels";
     }
 }
 
@@ -30,11 +36,20 @@ choice! {
     }
 }
 
+choice! {
+    /// Of heights that are stored as floats.
+    Unit {
+        Values = "values", "Values";
+        Fraction = "fraction", "0 to 1";
+        Meters = "meters", "Meters";
+    }
+}
+
 table! {
     /// What goes into a file.
     ExportSettings {
         "map" => map_name: String = "color".into(), Rule::Name,
-            "Map", "The picture's color, its values as 16-bit height, the normal of their slopes, or a layer's values by its name.";
+            "Map", "One of color, height, normal, albedo, splat, orm and flow, or a layer's values by its name.";
         "range" => range: [f64; 2] = [-1.0, 1.0], Rule::Interval(NOISE_VALUE),
             "Height range", "The values at height 0 and 65535. Whatever lies beyond is clipped.";
         "sampling" => sampling: Sampling = Sampling::Pixels, Sampling::RULE,
@@ -55,6 +70,24 @@ table! {
             "Frames", "The length of an animation. 0 is one loop, one whole drawing, a full sheet or the whole of the tracks, or else four seconds.";
         "fps" => fps: u32 = 30, Rule::Whole(range(1.0, 120.0).slider(1.0, 60.0)),
             "Frame rate", "An animation's frames to the second.";
+        "unit" => unit: Unit = Unit::Values, Unit::RULE,
+            "Unit", "An EXR or NPY holds the values themselves, or 0 to 1 across the range, or the meters above its low end.";
+        "rgb" => rgb: bool = false, Rule::Flag,
+            "As RGB", "Puts an EXR's heights in red, green and blue, for programs that read no Y channel.";
+        "deep" => deep: bool = false, Rule::Flag,
+            "16 bits", "Gives normals, flow and packed channels 16 bits, in a PNG or a TIFF.";
+        "flat_sea" => flat_sea: bool = false, Rule::Flag,
+            "Flat sea", "Heights, normals and meshes have the sea's surface, and not its floor.";
+        "channels" => channels: Vec<String> = Vec::new(), Rule::Names,
+            "Channels", "Packs three or four layers, or numbers from 0 to 1, into red, green, blue and alpha.";
+        "maps" => maps: Vec<String> = Vec::new(), Rule::Names,
+            "Maps", "Writes one file for each of these maps, with its name after the file's own.";
+        "faces" => faces: bool = false, Rule::Flag,
+            "Cube faces", "Writes a planet as the six faces of a cube map.";
+        "tiles" => tiles: [f64; 2] = [0.0; 2], Rule::Grid,
+            "Tiles", "Cuts one picture into this many files. The canvas is one of them.";
+        "tile" => tile: Vec<f64> = Vec::new(), Rule::Picks,
+            "Only tile", "Writes only the tile in this column and row.";
         "vary" => vary: Vec<String> = Vec::new(), Rule::Variations,
             "Vary", "Makes a series, with one picture for each value of a key. Two keys give rows and columns.";
         "picks" => picks: Vec<f64> = Vec::new(), Rule::Picks,
@@ -77,16 +110,33 @@ impl ExportSettings {
 
     /// A layer's values are written as heights are.
     pub fn map(&self) -> Map {
-        self.plain_map().unwrap_or(Map::Height)
+        if self.channels.is_empty() { self.plain_map().unwrap_or(Map::Height) } else { Map::Channels }
     }
 
     pub fn mapped_layer(&self) -> Option<&str> {
-        self.plain_map().is_none().then_some(&self.map_name)
+        (self.plain_map().is_none() && self.channels.is_empty()).then_some(&self.map_name)
     }
 
     /// The columns and the rows of the sheet, if there is one.
     pub fn grid(&self) -> Option<[usize; 2]> {
         (self.sheet != [0.0; 2]).then(|| self.sheet.map(|count| count as usize))
+    }
+
+    pub fn tile_grid(&self) -> Option<[usize; 2]> {
+        (self.tiles != [0.0; 2]).then(|| self.tiles.map(|count| count as usize))
+    }
+
+    /// Whether its pixels have 16 bits in each of several channels.
+    pub fn is_deep(&self) -> bool {
+        self.deep && matches!(self.map(), Map::Normal | Map::Flow | Map::Orm | Map::Channels)
+    }
+
+    /// Leaves one whole picture.
+    pub fn clear_parts(&mut self) {
+        self.maps.clear();
+        self.faces = false;
+        self.tiles = [0.0; 2];
+        self.tile.clear();
     }
 
     /// Leaves one picture.
@@ -99,6 +149,7 @@ impl ExportSettings {
     }
 
     pub fn set_map(&mut self, map: Map) {
+        self.channels.retain(|_| map == Map::Channels);
         self.map_name = map.name().into();
     }
 }

@@ -5,8 +5,10 @@ mod color_settings;
 mod differences;
 mod export_settings;
 mod file;
+mod land;
 mod mode;
 mod names;
+mod parts;
 mod playback;
 mod presets;
 #[cfg(test)]
@@ -24,7 +26,7 @@ mod variation;
 
 pub use color_settings::ColorSettings;
 pub use differences::{Difference, brief};
-pub use export_settings::{ExportSettings, Map, Normals, Sampling};
+pub use export_settings::{ExportSettings, Map, Normals, Sampling, Unit};
 pub use file::PNG_KEYWORD;
 pub use mode::Mode;
 pub use names::Named;
@@ -39,6 +41,7 @@ use crate::{
     error::{Error, Result},
     flow::{FlowSettings, Force},
     geometry::Viewport,
+    land::{ErosionSettings, TerrainSettings},
     noise::NoiseSettings,
     param::{Param, Value, path, table},
     planet::PlanetSettings,
@@ -70,6 +73,8 @@ table! {
         color: ColorSettings,
         flow: FlowSettings,
         planet: PlanetSettings,
+        terrain: TerrainSettings,
+        erosion: ErosionSettings,
         export: ExportSettings,
         layers: Vec<Layer>,
         forces: Vec<Force>,
@@ -119,6 +124,8 @@ impl Scene {
     }
 
     pub(crate) fn viewport(&self) -> Viewport {
-        self.view.viewport(&self.canvas)
+        let viewport = self.view.viewport(&self.canvas);
+        let is_square = self.mode == Mode::Terrain && self.terrain.square;
+        if is_square { Viewport { extent: DVec2::splat(self.view.span), ..viewport } } else { viewport }
     }
 }

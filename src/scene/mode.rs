@@ -6,7 +6,7 @@ use crate::{
     flow::Style,
     noise::Basis,
     param::{Value, choice},
-    planet::{Projection, Sky},
+    planet::Sky,
 };
 
 /// A flow's grid grows with the canvas's height, in canvas units.
@@ -17,6 +17,7 @@ choice! {
         Texture = "texture", "Texture";
         Flow = "flow", "Flow";
         Planet = "planet", "Planet";
+        Terrain = "terrain", "Terrain";
     }
 }
 
@@ -29,6 +30,7 @@ impl Scene {
         self.check_layers()?;
         self.check_texts()?;
         self.check_tracks()?;
+        self.check_land()?;
         match self.mode {
             Mode::Planet if self.noise.basis == Basis::UnitGradient => Err(Error::invalid(
                 "noise.basis \"unit-gradient\" is flat and can't cover a planet; any other basis can, such as \"perlin\"",
@@ -43,7 +45,7 @@ impl Scene {
     /// The key of the palette that most of the picture is colored by.
     pub(crate) fn main_palette(&self) -> &'static str {
         match self.mode {
-            Mode::Texture => "color.palette",
+            Mode::Texture | Mode::Terrain => "color.palette",
             Mode::Flow => "flow.ink",
             Mode::Planet => "planet.land",
         }
@@ -70,7 +72,7 @@ impl Scene {
     pub(crate) fn moves_without_tracks(&self) -> bool {
         match self.mode {
             Mode::Flow if self.flow.style == Style::Trails => true,
-            Mode::Texture | Mode::Flow => self.view.rate != 0.0 || self.drifts(),
+            Mode::Texture | Mode::Flow | Mode::Terrain => self.view.rate != 0.0 || self.drifts(),
             Mode::Planet => self.view.period > 0 || self.drifts(),
         }
     }
@@ -83,8 +85,15 @@ impl Scene {
                 .iter()
                 .any(|it| matches!(it, Value::Palette(palette) if palette.has_alpha())),
             Mode::Flow => self.export.transparent,
-            Mode::Planet => self.planet.sky == Sky::Clear && self.planet.projection != Projection::Equirectangular,
+            Mode::Terrain => false,
+            Mode::Planet => self.planet.sky == Sky::Clear && !self.planet.projection.fills_picture(),
         };
-        self.export.map() == Map::Color && has_clear_parts
+        match self.export.map() {
+            Map::Color => has_clear_parts,
+            Map::Albedo => has_clear_parts && self.mode != Mode::Flow,
+            Map::Splat => true,
+            Map::Channels => self.export.channels.len() == 4,
+            Map::Height | Map::Normal | Map::Orm | Map::Flow => false,
+        }
     }
 }

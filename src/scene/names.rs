@@ -6,13 +6,29 @@ use super::Scene;
 use crate::{
     error::{Error, Result, excerpt},
     noise::{Basis, NoiseSettings},
-    stack::{Kind, Layer},
+    stack::{Derived, Kind, Layer},
     words::same_name,
 };
 
-/// Some are for names that derive from terrain, and for kinds of map.
-const RESERVED: [&str; 10] =
-    ["noise", "below", "height", "land", "slope", "occlusion", "drainage", "color", "normal", "flow"];
+/// Some are for what derives from the heights, and for kinds of map.
+const RESERVED: [&str; 15] = [
+    "noise",
+    "below",
+    "height",
+    "land",
+    "slope",
+    "occlusion",
+    "drainage",
+    "erosion",
+    "color",
+    "normal",
+    "flow",
+    "albedo",
+    "splat",
+    "orm",
+    "channels",
+];
+const DERIVED_NAMES: [&str; 5] = ["height", "land", "slope", "occlusion", "drainage"];
 /// Each reads all that is beneath it a second time.
 const MOST_PUSHED_BELOWS: usize = 3;
 /// In base64 and with all else, these still fit in a scene file.
@@ -24,6 +40,7 @@ pub enum Named {
     Below,
     Height,
     Land,
+    Derived(Derived),
 }
 
 fn is_reserved(name: &str) -> bool {
@@ -39,7 +56,11 @@ impl Scene {
     /// What a user calls the layer at a place. One without a name goes by its number in the list.
     pub(crate) fn name_of(&self, place: usize) -> String {
         match self.layer(place) {
-            None => "noise".into(),
+            None => place
+                .checked_sub(self.layers.len() + 1)
+                .and_then(|above| Derived::ALL.get(above))
+                .map_or("noise", |it| it.name())
+                .into(),
             Some(layer) if layer.name.is_empty() => (place - 1).to_string(),
             Some(layer) => layer.name.clone(),
         }
@@ -57,7 +78,8 @@ impl Scene {
         let words =
             [("noise", Named::Layer(0)), ("below", Named::Below), ("height", Named::Height), ("land", Named::Land)];
         let layers = (1..).zip(&self.layers).map(|(place, layer)| (layer.name.as_str(), Named::Layer(place)));
-        let mut known = words.into_iter().chain(layers).filter(|(known, _)| !known.is_empty());
+        let derived = Derived::ALL[1..].iter().map(|&derived| (derived.name(), Named::Derived(derived)));
+        let mut known = words.into_iter().chain(derived).chain(layers).filter(|(known, _)| !known.is_empty());
         known.find(|(known, _)| same_name(name, known)).map(|(_, named)| named)
     }
 
@@ -68,7 +90,7 @@ impl Scene {
         named.filter(|&named| named != Named::Below).ok_or_else(|| {
             let names: Vec<_> = (0..=self.layers.len()).map(|place| self.name_of(place)).collect();
             Error::invalid(format!(
-                "there is no layer \"{}\"; there are {}, height and land",
+                "there is no layer \"{}\"; there are {}, height, land, slope, occlusion and drainage",
                 excerpt(name),
                 names.join(", ")
             ))
@@ -104,14 +126,14 @@ impl Scene {
     pub(crate) fn names_for(&self, place: usize) -> Vec<String> {
         let lower =
             self.layers[..place - 1].iter().rev().map(|layer| layer.name.as_str()).filter(|name| !name.is_empty());
-        let derived = ["height", "land"].into_iter().filter(|_| !self.feeds_heights(place));
+        let derived = DERIVED_NAMES.into_iter().filter(|_| !self.feeds_heights(place));
         lower.chain(["noise", "below"]).chain(derived).map(Into::into).collect()
     }
 
     /// What a flow may be steered by, from the top.
     pub(crate) fn names_for_flow(&self) -> Vec<String> {
         let layers = self.layers.iter().rev().map(|layer| layer.name.as_str()).filter(|name| !name.is_empty());
-        layers.chain(["noise", "height", "land"]).map(Into::into).collect()
+        layers.chain(["noise"]).chain(DERIVED_NAMES).map(Into::into).collect()
     }
 
     /// The place of the image whose own colors the flow's ink has, if it has any.
@@ -128,7 +150,7 @@ impl Scene {
             None => Some("names no layer"),
             Some(Named::Layer(named)) if named == place => Some("names the layer itself"),
             Some(Named::Layer(named)) if named > place => Some("names a layer above it"),
-            Some(Named::Height | Named::Land) if self.feeds_heights(place) => {
+            Some(Named::Height | Named::Land | Named::Derived(_)) if self.feeds_heights(place) => {
                 Some("comes from the heights, which this layer feeds")
             }
             Some(_) => None,
@@ -166,7 +188,9 @@ impl Scene {
 
     pub(super) fn check_map(&self) -> Result<()> {
         let checked = self.export.mapped_layer().map(|name| self.output(name)).transpose();
-        checked.map(drop).map_err(|error| error.at("export.map must be color, height, normal or a layer's name"))
+        checked.map(drop).map_err(|error| {
+            error.at("export.map must be color, height, normal, albedo, splat, orm, flow or a layer's name")
+        })
     }
 
     fn check_layer(&self, place: usize, layer: &Layer) -> Result<()> {

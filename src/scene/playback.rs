@@ -25,7 +25,7 @@ impl Scene {
             Mode::Flow if self.is_drawing() => self.flow.steps.into(),
             // Particles move in whole steps.
             Mode::Flow => self.view.step.floor(),
-            Mode::Texture | Mode::Planet => self.view.step,
+            Mode::Texture | Mode::Planet | Mode::Terrain => self.view.step,
         }
     }
 

@@ -59,6 +59,10 @@ impl Preset {
         "engraving",
         "contour-plot",
         "ridgelines",
+        "alps",
+        "canyon",
+        "volcanic-island",
+        "flyover",
     ];
 
     /// The comment on its file's first line.

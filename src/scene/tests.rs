@@ -148,7 +148,7 @@ fn errors_name_the_line_the_key_and_what_is_allowed() {
         ("[view]\nseed = 3", "line 2: unknown key view.seed; the nearest known key is noise.seed"),
         (
             "[View]\n[noize]",
-            "line 2: unknown table noize; the tables are canvas, view, noise, color, flow, planet, export, layers, forces, tracks",
+            "line 2: unknown table noize; the tables are canvas, view, noise, color, flow, planet, terrain, erosion, export, layers, forces, tracks",
         ),
         ("noise.octaves = 17", "line 1: noise.octaves must be a number from 1 to 16, not 17"),
         ("color.bands = 2.5", "line 1: color.bands must be a whole number from 0 to 256, not 2.5"),
@@ -167,7 +167,7 @@ fn errors_name_the_line_the_key_and_what_is_allowed() {
         ("flow.particles = 2000001", "line 1: flow.particles must be a whole number from 1 to 2000000, not 2000001"),
         ("flow.fade = 100001", "line 1: flow.fade must be a whole number from 0 to 100000, not 100001"),
         ("canvas.width = 65537", "line 1: canvas.width must be a whole number from 1 to 65536, not 65537"),
-        ("mode = \"globe\"", "line 1: mode must be one of texture, flow, planet, not \"globe\""),
+        ("mode = \"globe\"", "line 1: mode must be one of texture, flow, planet, terrain, not \"globe\""),
         ("[noise]\nseed = 1\nSeed = 2", "line 3: noise.seed is set twice"),
         ("future = 1\nversion = 3", "this scene is version 3, from a newer noisefield; this one reads up to version 2"),
         (

@@ -33,6 +33,7 @@ pub fn read(toml: &Toml, rule: &Rule) -> Result<Value, String> {
         Rule::Name => toml.as_str().map(|name| Value::Text(name.trim().into())),
         Rule::Text => toml.as_str().map(|text| Value::Text(text.replace("\r\n", "\n"))),
         Rule::Variations => texts(toml).map(Value::Texts),
+        Rule::Names => names(toml).map(Value::Texts),
         Rule::Stops => stops(toml).map(Value::Stops),
         Rule::Weights | Rule::Picks => {
             toml.as_array().and_then(|list| list.iter().map(number).collect()).map(Value::Numbers)
@@ -74,6 +75,16 @@ fn point(toml: &Toml) -> Option<[f64; 2]> {
 pub fn texts(toml: &Toml) -> Option<Vec<String>> {
     let list = toml.as_array().map_or(std::slice::from_ref(toml), Vec::as_slice);
     list.iter().map(|text| text.as_str().map(str::to_owned)).collect()
+}
+
+/// A list, or one text with commas.
+fn names(toml: &Toml) -> Option<Vec<String>> {
+    match toml {
+        Toml::Array(list) => Some(
+            list.iter().map(|name| name.as_str().map_or_else(|| name.to_string(), |name| name.trim().into())).collect(),
+        ),
+        other => Some(other.as_str()?.split(',').map(|name| name.trim().into()).collect()),
+    }
 }
 
 /// In any order. A value is taken for what it looks like, because the track's key may come later.

@@ -48,6 +48,7 @@ impl Scene {
         Some(match spelled.split('.').collect::<Vec<_>>()[..] {
             ["canvas" | "export", _] => "it shapes the file, which all frames share",
             ["view", "time" | "rate" | "step" | "loop"] => "it is part of the clock that tracks run by",
+            ["erosion", "grid"] => "the land would jump from one grid to the next",
             ["layers", _, "drift"] => "it is a speed already; animate the layer's offset",
             ["layers", _, "leading" | "path_stamp"] => "a text is set only once",
             ["flow", "particles" | "steps" | "fade" | "lifetime"] => {

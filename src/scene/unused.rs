@@ -12,7 +12,7 @@ impl Scene {
     /// Perlin's own table is never shuffled, but much else is random.
     pub(crate) fn uses_seed(&self) -> bool {
         let is_used_by_mode = match self.mode {
-            Mode::Texture => false,
+            Mode::Texture | Mode::Terrain => false,
             Mode::Flow => {
                 let flow = &self.flow;
                 let has_random_shapes = flow.variety > 0.0 || flow.shortest < 1.0 || flow.blocks > 0;
@@ -51,9 +51,18 @@ impl Scene {
         let transparent = match self.mode {
             _ if self.export.map() != Map::Color => "export.transparent is ignored: heights and normals are opaque",
             Mode::Planet => "export.transparent is ignored on a planet; planet.sky = \"clear\" leaves out its sky",
+            Mode::Terrain => "export.transparent is ignored on a terrain",
             _ => "export.transparent is ignored on a texture; give the colors of color.palette an alpha, as #rrggbbaa",
         };
         let ignored = [
+            (
+                self.mode == Mode::Terrain
+                    && self.terrain.square
+                    && self.export.map() != Map::Color
+                    && self.uncut().0.canvas.size().tallness() != 1.0,
+                "terrain.square is stretched to fill this map; give the canvas equal sides",
+            ),
+            (self.export.flat_sea && self.sea().is_none(), "export.flat_sea is ignored: this scene has no sea"),
             (
                 self.noises().any(|noise| noise.hash == Hash::Integer && !noise.is_endless()),
                 "noise.hash is ignored by a basis with a table of its own; perlin, value, simplex and worley take it",

@@ -3,7 +3,7 @@
 use super::Patch;
 use crate::{
     geometry::{Axis, Grid, Region},
-    noise::{Noise, PointBlock, Sheet, Tolerance},
+    noise::{Fractal, Noise, PointBlock, Sheet, Tolerance},
     simd::vectorized,
 };
 
@@ -69,7 +69,7 @@ impl Sites<'_> {
         let whole = self.whole();
         let grid =
             if let Points::Grid { axes, z } = self.points { Some(Grid { axes, z, region: whole }) } else { None };
-        let gains = grid.is_none() || noise.settings().gains_by_drafts();
+        let gains = grid.is_none() && noise.settings().fractal != Fractal::Worn || noise.settings().gains_by_drafts();
         if let Some(Draft { tolerance, is_needed }) = self.draft.filter(|_| gains) {
             let is_needed =
                 |part: Region| is_needed(Region { left: whole.left + part.left, top: whole.top + part.top, ..part });

@@ -43,6 +43,12 @@ impl Canvas {
         }
     }
 
+    /// On the unit sphere.
+    pub fn point_on_map(uv: DVec2) -> DVec3 {
+        let (north, level) = (std::f64::consts::PI * (0.5 - uv.y)).sin_cos();
+        (DVec2::from_angle(std::f64::consts::TAU * (uv.x - 0.5)) * level).extend(north)
+    }
+
     /// [`Self::canvas_from_point`] for a block's first `count` points, whose x and y it replaces.
     pub(super) fn flatten(&self, block: &mut PointBlock, count: usize) {
         let [xs, ys, zs] = block.axes_mut();

@@ -53,6 +53,7 @@ impl<S: Simd> Readings<S> {
             Input::Layer(place) => (self.values[place], self.gates[place]),
             Input::Sum(place) => (self.sums[place], one),
             Input::Land(place) => (self.sums[place].simd_gt(self.sea_level).select(one, -one), one),
+            Input::Flooded(place) => (self.sums[place].max(self.sea_level), one),
         }
     }
 

@@ -1,6 +1,8 @@
 //! A stack, ready to sample.
 
-use super::{Canvas, Content, SourcePlan, form::Form, noise_layer::NoiseLayer};
+use std::sync::Arc;
+
+use super::{Canvas, Content, Derived, Land, SourcePlan, form::Form, noise_layer::NoiseLayer};
 
 /// No blend takes the stack's value beyond this, so that none overflows.
 pub(super) const HIGHEST: f64 = 1e6;
@@ -18,13 +20,14 @@ pub struct Stack {
 pub(super) enum Body {
     Noise(Box<NoiseLayer>),
     Form(Form),
+    Baked(Arc<Land>, Derived),
     /// Other layers do, or it is not in use.
     None,
 }
 
 impl Stack {
     /// With no sea yet. It takes over whatever still holds of an `earlier` stack.
-    pub(super) fn without_sea(plan: &SourcePlan, earlier: Option<&Self>) -> Self {
+    pub(super) fn without_sea(plan: &SourcePlan, earlier: Option<&Self>, land: Option<&Arc<Land>>) -> Self {
         let body = |place: usize| {
             let content = plan.layers[place].as_ref().map(|layer| &layer.content);
             let old =
@@ -35,6 +38,9 @@ impl Stack {
                 (Some(Content::Form(form)), old) => {
                     let old = if let Some((_, Body::Form(old))) = old { Some(old) } else { None };
                     Body::Form(Form::new(form, &plan.canvas.expect("a form lies on the canvas"), old))
+                }
+                (Some(Content::Baked(_, derived)), _) => {
+                    Body::Baked(land.expect("it is baked first").clone(), *derived)
                 }
                 (Some(Content::Sum(_)) | None, _) => Body::None,
             }

@@ -6,6 +6,7 @@ mod canvas;
 mod combine;
 mod distance;
 mod form;
+mod land;
 mod layers;
 mod noise_layer;
 mod plain;
@@ -18,7 +19,8 @@ mod tile;
 
 pub use canvas::Canvas;
 pub use form::{Figure, FormPlan};
+pub use land::Land;
 pub use layers::Stack;
 pub use noise_layer::NoisePlan;
-pub use plan::{Blending, Content, Input, LayerPlan, LayerSet, Mask, Push, SourcePlan};
+pub use plan::{Blending, Content, Derived, Input, LandPlan, LayerPlan, LayerSet, Mask, Push, SourcePlan};
 pub use settings::{Blend, Kind, Layer, MAX_LAYERS, PLACE, SIZE};

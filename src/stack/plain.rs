@@ -37,6 +37,7 @@ impl Readings {
             Input::Layer(_) => (value, gate),
             Input::Sum(_) => (sum, 1.0),
             Input::Land(_) => (if sum > self.sea_level { 1.0 } else { -1.0 }, 1.0),
+            Input::Flooded(_) => (sum.max(self.sea_level), 1.0),
         }
     }
 
@@ -69,6 +70,7 @@ impl Stack {
         let (own, coverage) = match (&self.bodies[place], &layer.content) {
             (Body::Noise(noise), _) => (noise.sample(self.pulled_back(point, push)), 1.0),
             (Body::Form(form), _) => form.sample(self.canvas().canvas_from_point(point) - push),
+            (Body::Baked(land, derived), _) => (land.at(*derived, self.canvas().canvas_from_point(point)).into(), 1.0),
             (_, &Content::Sum(below)) if layer.push.is_some() => {
                 (self.value(Input::Sum(below), self.pulled_back(point, push)), 1.0)
             }

@@ -2,13 +2,20 @@
 //!
 //! A layer is known by its place. The scene's own noise is 0, and the first of `[[layers]]` is 1.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use super::{Blend, Canvas, Figure, FormPlan, MAX_LAYERS, NoisePlan};
-use crate::{curve::Curve, source::Sea};
+use crate::{
+    curve::Curve,
+    land::{COARSEST, Erosion, Nodes},
+    param::choice,
+    source::Sea,
+};
 
-/// Room for the scene's own noise too.
-pub(super) const PLACES: usize = MAX_LAYERS + 1;
+/// Room for the scene's own noise too, and above the layers for all that is [`Derived`].
+pub(super) const PLACES: usize = 1 + MAX_LAYERS + Derived::ALL.len();
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct SourcePlan {
@@ -29,6 +36,8 @@ pub enum Input {
     Sum(usize),
     /// Whether that is above the sea.
     Land(usize),
+    /// That, or the sea's level where it is higher.
+    Flooded(usize),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -48,6 +57,32 @@ pub enum Content {
     Form(FormPlan),
     /// As [`Input::Sum`].
     Sum(usize),
+    Baked(Arc<LandPlan>, Derived),
+}
+
+choice! {
+    /// What is worked out on a grid, from the finished heights.
+    Derived {
+        /// By how much erosion changes them.
+        Erosion = "erosion", "Erosion";
+        Slope = "slope", "Slope";
+        Occlusion = "occlusion", "Occlusion";
+        Drainage = "drainage", "Drainage";
+    }
+}
+
+/// The heights over the canvas at one moment, and how they are worn.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LandPlan {
+    pub heights: SourcePlan,
+    pub canvas: Canvas,
+    pub z: f64,
+    pub seconds: f64,
+    pub nodes: Nodes,
+    pub erosion: Option<Erosion>,
+    /// The height of a value of 1, in widths of the land.
+    pub steepness: f64,
+    pub sea: Option<Sea>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -90,8 +125,12 @@ impl LayerSet {
 
 impl Input {
     pub fn place(self) -> usize {
-        let (Self::Layer(place) | Self::Sum(place) | Self::Land(place)) = self;
+        let (Self::Layer(place) | Self::Sum(place) | Self::Land(place) | Self::Flooded(place)) = self;
         place
+    }
+
+    pub fn needs_sea(self) -> bool {
+        matches!(self, Self::Land(_) | Self::Flooded(_))
     }
 }
 
@@ -125,7 +164,7 @@ impl LayerPlan {
     fn cost(&self, is_on_grid: bool) -> f64 {
         match &self.content {
             Content::Noise(noise) => noise.cost(is_on_grid && self.push.is_none()),
-            Content::Form(FormPlan { figure: Figure::Outline(_) | Figure::Image(_), .. }) => 15.0,
+            Content::Form(FormPlan { figure: Figure::Outline(_) | Figure::Image(_), .. }) | Content::Baked(..) => 15.0,
             Content::Form(_) | Content::Sum(_) => 1.5,
         }
     }
@@ -158,10 +197,11 @@ impl SourcePlan {
         }
         while self.layers.pop_if(|layer| layer.is_none()).is_some() {}
 
-        let is_on_canvas = |layer: &LayerPlan| layer.push.is_some() || matches!(layer.content, Content::Form(_));
+        let is_on_canvas =
+            |layer: &LayerPlan| layer.push.is_some() || matches!(layer.content, Content::Form(_) | Content::Baked(..));
         let uses_canvas = self.in_use().any(|(_, layer)| is_on_canvas(layer));
         let mut inputs = self.in_use().flat_map(|(_, layer)| layer.inputs()).chain([self.output]);
-        let uses_sea = inputs.any(|input| matches!(input, Input::Land(_)));
+        let uses_sea = inputs.any(Input::needs_sea);
         drop(inputs);
         Self { canvas: self.canvas.filter(|_| uses_canvas), sea: self.sea.filter(|_| uses_sea), ..self }
     }
@@ -189,6 +229,26 @@ impl SourcePlan {
             layer.blending.take_if(|blending| blending.blend == Blend::Paint);
         }
         plan.pruned()
+    }
+
+    /// All that it needs of a baked land.
+    pub fn baked(&self) -> impl Iterator<Item = (&Arc<LandPlan>, Derived)> {
+        self.in_use().filter_map(|(_, layer)| {
+            if let Content::Baked(land, derived) = &layer.content { Some((land, *derived)) } else { None }
+        })
+    }
+
+    /// Works its land out on the coarsest grid. Says whether that is any change.
+    pub fn coarsen_land(&mut self) -> bool {
+        let Some((land, _)) = self.baked().find(|(land, _)| land.nodes.cells[0] > COARSEST) else { return false };
+        let nodes = Nodes::new(COARSEST, land.nodes.tallness, land.nodes.wraps);
+        let coarse = Arc::new(LandPlan { nodes, ..LandPlan::clone(land) });
+        for layer in self.layers.iter_mut().flatten() {
+            if let Content::Baked(land, _) = &mut layer.content {
+                land.clone_from(&coarse);
+            }
+        }
+        true
     }
 
     /// With their places.
@@ -249,9 +309,8 @@ impl SourcePlan {
         for place in self.order(self.wanted()) {
             let layer = self.layer(place);
             let Some(Some(old)) = earlier.layers.get(place) else { continue };
-            let is_same = |input: Input| {
-                same_whole.contains(input.place()) && (self.sea == earlier.sea || !matches!(input, Input::Land(_)))
-            };
+            let is_same =
+                |input: Input| same_whole.contains(input.place()) && (self.sea == earlier.sea || !input.needs_sea());
             let has_same_canvas = self.canvas == earlier.canvas || layer.push.is_none() && layer.noise().is_some();
             let has_same_content = layer.content == old.content && !layer.noise().is_some_and(&has_moved);
             if has_same_content && has_same_canvas && layer.push == old.push && layer.own_inputs().all(is_same) {
@@ -269,7 +328,7 @@ impl SourcePlan {
         let is_exact = |layer: &LayerPlan| match &layer.content {
             Content::Noise(noise) => is_on_grid && layer.push.is_none() && !noise.settings.gains_by_drafts(),
             Content::Sum(_) => layer.push.is_none(),
-            Content::Form(_) => true,
+            Content::Form(_) | Content::Baked(..) => true,
         };
         !self.in_use().all(|(place, layer)| kept.contains(place) || is_exact(layer))
     }

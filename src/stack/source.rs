@@ -2,11 +2,12 @@
 
 use std::{cell::Cell, sync::Arc};
 
-use super::{Canvas, Input, SourcePlan, Stack};
+use super::{Canvas, Input, Land, SourcePlan, Stack};
 use crate::{
     geometry::{Grid, Region, Size},
     hash::even_point,
     noise::{CHUNK_WIDTH, Domain, PointBlock},
+    progress::Abort,
     source::{Patch, Points, Sites, Source, TileValues, Trace},
 };
 
@@ -19,15 +20,30 @@ impl SourcePlan {
         self.build_from(&mut None)
     }
 
+    /// Does the slow part of building, in a way that can be aborted. Building is quick for as long as the land is held.
+    pub fn bake(&self, abort: Abort) -> Option<Arc<Land>> {
+        let (plan, _) = self.baked().next()?;
+        let land = Land::of(plan, || plan.heights.build(), abort)?;
+        self.baked().try_for_each(|(_, derived)| land.derive(derived, abort).map(drop))?;
+        Some(land)
+    }
+
+    /// `None` after an `abort`.
+    pub fn build_unless(&self, abort: Abort) -> Option<Arc<dyn Source>> {
+        let _land = self.bake(abort);
+        (!abort()).then(|| self.build())
+    }
+
     /// Takes over whatever still holds of the last stack, and leaves the new one in its place.
     pub fn build_from(&self, last: &mut Option<Arc<Stack>>) -> Arc<dyn Source> {
         if let Some(noise) = self.lone_noise() {
             *last = None;
             return Arc::new(noise.build());
         }
-        let mut stack = Stack::without_sea(self, last.as_deref());
+        let land = self.bake(&|| false);
+        let mut stack = Stack::without_sea(self, last.as_deref(), land.as_ref());
         let mut inputs = self.in_use().flat_map(|(_, layer)| layer.inputs()).chain([self.output]);
-        if let Some((sea, land)) = self.sea.zip(inputs.find(|input| matches!(input, Input::Land(_)))) {
+        if let Some((sea, land)) = self.sea.zip(inputs.find(|input| input.needs_sea())) {
             stack.plan.output = Input::Sum(land.place());
             stack.sea_level = sea.level(&stack);
             stack.plan.output = self.output;

@@ -68,6 +68,17 @@ impl Stack {
         match (&self.bodies[place], &layer.content) {
             (Body::Noise(noise), _) => noise.fill(&moved, values.own.reset(sites.region, sites.border)),
             (Body::Form(form), _) => self.fill_form(form, sites, pushes, values),
+            (Body::Baked(land, derived), _) => {
+                let own = values.own.reset(sites.region, sites.border);
+                sites.for_each_row(|block, row| {
+                    self.canvas().flatten(block, row.len());
+                    let [xs, ys, _] = block.axes_mut();
+                    own[row]
+                        .iter_mut()
+                        .zip(xs.iter().zip(&*ys))
+                        .for_each(|(own, (&x, &y))| *own = land.at(*derived, dvec2(x, y)));
+                });
+            }
             (_, &Content::Sum(below)) if pushes.is_some() => {
                 self.fill(
                     &moved,

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Color32, ColorImage, Layout, Rect, ScrollArea, Sense, Ui, vec2};
+use egui::{Align, Color32, ColorImage, Label, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 
 use super::{
+    assets::{self, Asset},
     controls::{Overwrite, Surroundings, button_row},
     purposes::{Choices, Purpose},
     remark::Remark,
@@ -22,12 +23,13 @@ use crate::{
         },
     },
     error::Result,
-    export::{Export, Pairing, Series, height_level},
+    export::{Export, Pairing, Series, height_level, planes::Planes},
     geometry::Size,
     jobs::Jobs,
     memo::Memo,
     param::path,
     plan::Plan,
+    planet::Projection,
     progress::Abort,
     render::Renderer,
     scene::{Map, Scene},
@@ -58,12 +60,20 @@ pub struct ExportDialog {
 
 /// What the file will look like. Heights are shown as grays.
 fn preview(scene: &Scene, size: Size, abort: Abort) -> ColorImage {
+    let scene = &scene.uncut().0;
+    if Planes::are_needed(scene) {
+        let opaque = |[r, g, b, _]: [u8; 4]| Color32::from_rgb(r, g, b);
+        return ColorImage::new(
+            [size.width, size.height],
+            Planes::picture(scene, size, abort).into_iter().map(opaque).collect(),
+        );
+    }
     let plan = Plan::of(scene);
     if scene.export.map() != Map::Height {
         return rendered(&plan, size, abort);
     }
     let gray = |height| Color32::from_gray((height_level(height, scene.export.range) >> 8) as u8);
-    let heights = Renderer::values(plan.source.build(), plan.values, size, abort);
+    let heights = Renderer::values(&plan, size, abort);
     ColorImage::new([size.width, size.height], heights.into_iter().map(gray).collect())
 }
 
@@ -137,18 +147,25 @@ impl ExportDialog {
 
     /// The name follows the format and the map, so that a normal map does not replace its height map.
     fn rename(&mut self, old_map: &str) {
+        let is_one_map = self.draft.export.maps.is_empty() && !self.choices.format.abilities().is_mesh;
         let ending = |map: &str| if map == Map::Color.name() { String::new() } else { format!("-{map}") };
         let path = self.field.path();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let stem = stem.strip_suffix(&ending(old_map)).unwrap_or(&stem);
-        let name = format!("{stem}{}.{}", ending(&self.draft.export.map_name), self.choices.format.extension());
+        let name = format!(
+            "{stem}{}.{}",
+            if is_one_map { ending(&self.draft.export.map_name) } else { String::new() },
+            self.choices.format.extension()
+        );
         self.field.text = path.with_file_name(name).display().to_string();
     }
 
     fn export(&mut self) -> Result<Export> {
         let key = (self.draft.clone(), self.path(), self.choices.purpose);
+        let is_volume = self.choices.asset == Asset::Volume;
         let checked = self.checked.get(&key, |(draft, path, purpose)| match (&self.pairing, purpose) {
             (Some(pairing), _) => Export::comparison(draft, pairing, path),
+            (None, Purpose::Engine) if is_volume => Export::animation(draft, path),
             (None, Purpose::Animation) => Export::animation(draft, path),
             (None, _) => Export::new(draft, path),
         });
@@ -160,6 +177,7 @@ impl ExportDialog {
         let height = (ui.ctx().content_rect().height() - HEIGHT_BESIDE_BODY).min(TALLEST_BODY);
         let format = self.choices.format;
         let map = self.draft.export.map_name.clone();
+        let asset = self.choices.asset;
         if self.is_general() {
             self.show_purposes(ui);
         }
@@ -174,7 +192,9 @@ impl ExportDialog {
                 });
             });
         });
-        if (self.choices.format != format || self.draft.export.map_name != map) && !self.field.is_empty() {
+        if (self.choices.format != format || self.choices.asset != asset || self.draft.export.map_name != map)
+            && !self.field.is_empty()
+        {
             self.rename(&map);
         }
         ui.add_space(4.0);
@@ -244,23 +264,29 @@ impl ExportDialog {
 
     fn show_preview(&mut self, ui: &mut Ui, height: f32, jobs: &Jobs) {
         let size = vec2(ui.available_width() - CONTROLS_WIDTH - 16.0, height);
-        let (room, _) = ui.allocate_exact_size(size, Sense::hover());
+        let (mut room, _) = ui.allocate_exact_size(size, Sense::hover());
         ui.painter().rect_filled(room, theme::RADIUS, theme::surround_fill(ui.visuals()));
+        let numbers = assets::numbers(&self.draft, self.choices.asset);
+        if !numbers.is_empty() {
+            room.max.y -= 84.0;
+            let beneath = Rect::from_min_size(room.left_bottom(), vec2(room.width(), 84.0)).shrink2(vec2(10.0, 0.0));
+            ui.new_child(UiBuilder::new().max_rect(beneath).layout(Layout::top_down(Align::Min)))
+                .add(Label::new(RichText::new(numbers.join("\n")).size(12.0)).selectable(true));
+        }
         if self.draft.check().is_err() {
             return;
         }
-        if self.draft.export.grid().is_some() || self.pairing.is_some() {
+        if self.draft.export.grid().is_some() && self.draft.export.map() != Map::Height || self.pairing.is_some() {
             return self.show_sheet(ui, room.shrink(10.0), jobs);
         }
-        let rect = fitted(ui, self.draft.canvas.size(), room.shrink(10.0));
+        let rect = fitted(ui, self.draft.uncut().0.canvas.size(), room.shrink(10.0));
         if self.draft.is_translucent() {
             paint_checkers(ui, rect);
         }
         let size = pixels_in(ui, rect);
-        if let Some(series) = Series::of(&self.draft)
-            .ok()
-            .filter(|series| !series.is_frames() || self.choices.purpose == Purpose::Animation && self.draft.moves())
-        {
+        if let Some(series) = Series::of(&self.draft).ok().filter(|series| {
+            matches!(series, Series::Varied { .. }) || self.choices.purpose == Purpose::Animation && self.draft.moves()
+        }) {
             let fps = if series.is_frames() || self.choices.format.abilities().is_animated {
                 self.draft.export.fps.into()
             } else {
@@ -280,7 +306,11 @@ impl ExportDialog {
                 size.whole(),
             );
         }
-        let key = (self.draft.clone(), size);
+        let mut shown = self.draft.clone();
+        if shown.export.faces {
+            shown.planet.projection = Projection::CubeFace;
+        }
+        let key = (shown, size);
         self.preview.paint(ui, rect, jobs, &key, |(scene, size), abort| preview(scene, *size, abort));
     }
 }

@@ -53,6 +53,7 @@ impl Gallery {
             ("Textures", presets(Mode::Texture)),
             ("Flows", presets(Mode::Flow)),
             ("Planets", presets(Mode::Planet)),
+            ("Terrains", presets(Mode::Terrain)),
         ];
         Self { shelves }
     }

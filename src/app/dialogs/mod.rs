@@ -1,5 +1,6 @@
 //! The windows that open over the studio.
 
+mod assets;
 mod controls;
 mod explore;
 mod export;

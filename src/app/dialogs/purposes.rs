@@ -1,6 +1,9 @@
 //! What a file can be for, and the few controls that each purpose needs.
 
-use super::layouts::{self, Way};
+use super::{
+    assets::{self, Asset},
+    layouts::{self, Way},
+};
 use crate::{
     app::{
         action::Action,
@@ -19,8 +22,7 @@ use crate::{
     flow::Style,
     geometry::{CANVAS_WIDTH, Size},
     plan::Plan,
-    planet::Projection,
-    scene::{Map, Mode, Normals, Sampling, Scene},
+    scene::{Map, Mode, Sampling, Scene},
     view::{MAX_SIDE, MAX_STEPS},
 };
 
@@ -48,13 +50,6 @@ const SCREENS: [(&str, Size); 9] = [
     ("Phone, 1440 × 2560", Size::new(1440, 2560)),
 ];
 
-/// Terrain sizes count vertices. Textures count pixels.
-const ENGINE_SIZES: [(&str, &[usize], Sampling, Option<Normals>); 3] = [
-    ("Unity", &[513, 1025, 2049, 4097], Sampling::Vertices, Some(Normals::OpenGl)),
-    ("Unreal", &[505, 1009, 2017, 4033, 8129], Sampling::Vertices, Some(Normals::DirectX)),
-    ("Texture", &[512, 1024, 2048, 4096], Sampling::Pixels, None),
-];
-
 const PICTURE_FORMATS: [(Format, &str); 3] = [(Format::Png, "PNG"), (Format::Jpeg, "JPEG"), (Format::Webp, "WebP")];
 const FILM_FORMATS: [(Format, &str); 4] =
     [(Format::Apng, "APNG"), (Format::Gif, "GIF"), (Format::Mp4, "MP4"), (Format::Webm, "WebM")];
@@ -70,6 +65,7 @@ pub struct Choices {
     pub format: Format,
     paper: Option<usize>,
     keeps_shape: Option<Size>,
+    pub asset: Asset,
     /// The size to go back to from a sheet's cells.
     full_size: Size,
 }
@@ -96,6 +92,7 @@ impl Purpose {
     /// Starts from the studio's scene, and changes what this purpose calls for.
     pub fn begin(self, scene: &mut Scene) -> Choices {
         let full_size = scene.canvas.size();
+        scene.export.clear_parts();
         scene.export.set_map(if self == Self::Engine { Map::Height } else { Map::Color });
         settle_overrides(scene);
         match self {
@@ -120,9 +117,9 @@ impl Purpose {
             scene.export.dpi = PRINT_DPI;
             resize(scene, paper_size(scene, A4));
         }
-        if self == Self::Engine && scene.mode == Mode::Planet {
-            scene.planet.projection = Projection::Equirectangular;
-            resize(scene, Size::new(4096, 2048));
+        let asset = Asset::usual(scene);
+        if self == Self::Engine {
+            asset.begin(scene);
         }
         if self == Self::Plotter {
             // A plot has no backdrop, so its preview must have none.
@@ -142,6 +139,7 @@ impl Purpose {
             format,
             paper: paper.map(|paper| paper.unwrap_or(A4)),
             keeps_shape: Some(scene.canvas.size()),
+            asset,
             full_size,
         }
     }
@@ -158,28 +156,6 @@ fn usual_pen(scene: &Scene) -> f64 {
         0.0 if line <= 0.8 && !scene.flow.has_many_widths() => line.max(0.05),
         0.0 => 0.4,
         own => own,
-    }
-}
-
-/// Which map, and for heights, whose.
-fn maps(form: &mut Form) {
-    const WHOLE: &str = "All layers";
-    let scene = form.scene;
-    let (label, chosen) =
-        row(form.ui, "Map", |ui| segments(ui, &["Color", "Height", "Normal"], Some(scene.export.map() as usize)));
-    label.on_hover_text(scene.param("export.map").0.help);
-    if let Some(chosen) = chosen {
-        form.set("export.map", Map::ALL[chosen]);
-    }
-    if scene.export.map() == Map::Height && !scene.layers.is_empty() {
-        let names: Vec<String> =
-            (0..=scene.layers.len()).rev().map(|place| scene.name_of(place)).chain(["land".into()]).collect();
-        let labels: Vec<&str> = [WHOLE].into_iter().chain(names.iter().map(String::as_str)).collect();
-        if let Some(chosen) =
-            row(form.ui, "Of", |ui| drop_down(ui, "Of", scene.export.mapped_layer().unwrap_or(WHOLE), &labels)).1
-        {
-            form.set("export.map", if chosen == 0 { "height" } else { labels[chosen] }.to_owned());
-        }
     }
 }
 
@@ -297,46 +273,25 @@ impl Choices {
     }
 
     fn engine(&mut self, form: &mut Form) {
-        maps(form);
-        let map = form.scene.export.map();
-        let is_planet = form.scene.mode == Mode::Planet;
-        if map == Map::Height {
-            let formats = [
-                (Format::Png, "PNG"),
-                (Format::R16, "R16"),
-                (Format::Tiff, "TIFF"),
-                (Format::Exr, "EXR"),
-                (Format::Npy, "NPY"),
-            ];
-            self.formats(form, &formats);
-        } else {
-            self.formats(form, &[(Format::Png, "PNG"), (Format::Tga, "TGA"), (Format::Tiff, "TIFF")]);
+        if let Some(asset) = self.asset.choose(form) {
+            let mut begun = form.scene.clone();
+            asset.begin(&mut begun);
+            self.asset = asset;
+            self.format = asset.formats(&begun)[0].0;
+            self.keeps_shape = Some(begun.canvas.size());
+            return form.actions.push(Action::Replace(begun.into()));
         }
-        if is_planet {
-            self.size(
-                form,
-                &[1024, 2048, 4096, 8192]
-                    .map(|side| (format!("Sphere, {} × {side}", 2 * side), Size::new(2 * side, side))),
-            );
-        } else {
-            let sizes = || ENGINE_SIZES.iter().flat_map(|engine| engine.1.iter().map(move |&side| (engine, side)));
-            let named: Vec<_> = sizes()
-                .map(|((engine, ..), side)| (format!("{engine}, {side} × {side}"), Size::new(side, side)))
-                .collect();
-            if let Some((&(.., sampling, normals), _)) = self.size(form, &named).and_then(|index| sizes().nth(index)) {
-                form.set("export.sampling", sampling);
-                form.set("export.normals", normals.unwrap_or(form.scene.export.normals));
-            }
-            form.control("noise.tile");
+        self.asset.contents(form);
+        self.formats(form, self.asset.formats(form.scene));
+        if self.asset == Asset::Volume {
+            return assets::volume(form, self.format);
         }
-        form.control_if(form.scene.mode != Mode::Flow || map != Map::Color, "export.sampling");
-        // Normals don't use the range, but have to match the heights that do.
-        if map != Map::Color && !self.format.abilities().has_floats {
-            form.fitted_range("export.range");
+        let sizes = self.asset.sizes(form.scene);
+        let named: Vec<_> = sizes.iter().map(|size| (size.name.clone(), size.pixels)).collect();
+        if let Some(chosen) = self.size(form, &named) {
+            sizes[chosen].set_conventions(form);
         }
-        if map == Map::Normal {
-            form.controls(&["export.normals", "export.strength"]);
-        }
+        self.asset.options(form, self.format);
     }
 
     /// Any series is one film, numbered files or one sheet.

@@ -7,7 +7,9 @@ use egui::Ui;
 use super::purposes::Purpose;
 use crate::{
     error::{Error, Result},
-    export::{Drawing, Estimate, Export, Format, Layout, Series, paper::millimeters_of, warnings::likely_clipping},
+    export::{
+        Abilities, Drawing, Estimate, Export, Format, Layout, Series, paper::millimeters_of, warnings::likely_clipping,
+    },
     jobs::{Jobs, Latest, Priority},
     progress::Abort,
     scene::{Map, Scene},
@@ -54,7 +56,8 @@ impl Remark {
     }
 
     fn clipping(&mut self, export: &Export, jobs: &Jobs) -> Option<String> {
-        if export.scene().export.map() == Map::Color || export.format().abilities().has_floats {
+        let Abilities { has_floats, is_mesh, .. } = export.format().abilities();
+        if !matches!(export.scene().export.map(), Map::Height | Map::Normal) || has_floats || is_mesh {
             return None;
         }
         self.clipping.get(jobs, export.scene(), likely_clipping)?.clone()
@@ -110,6 +113,9 @@ fn summary(purpose: Purpose, export: &Export) -> String {
             let [columns, rows] = sheet.grid();
             format!("{count} pictures in {columns} columns and {rows} rows: {pixels}.")
         }
+        Purpose::Engine if export.format().abilities().is_mesh => format!("{} × {} vertices.", size.width, size.height),
+        Purpose::Engine if matches!(export.layout(), Layout::Film(_)) => format!("{count} slices of {pixels}."),
+        Purpose::Engine if count > 1 => format!("{count} files of {pixels}."),
         Purpose::Series => format!("{count} pictures of {pixels}."),
         Purpose::Print => {
             let made_of = if export.format() == Format::Pdf { "Vectors" } else { &pixels };

@@ -170,6 +170,9 @@ fn explain_octave(ui: &mut Ui, trace: &NoiseTrace, traced: &OctaveTrace) {
     let folded = trace.fractal.fold(*value);
     let fold = match trace.fractal {
         Fractal::Fbm => String::new(),
+        Fractal::Worn => {
+            format!("worn    n / (1 + slope²) = {:+.5}\n", contribution / octave.amplitude.max(f64::MIN_POSITIVE))
+        }
         Fractal::Billow => format!("billow  2|n| − 1 = {folded:+.5}\n"),
         Fractal::Ridged => format!("ridged  2(1 − |n|)² − 1 = {folded:+.5}\n"),
     };

@@ -19,7 +19,10 @@ use crate::{
         layers::edits::Selection,
         live_view::{Placement, ViewOptions},
         theme,
-        widgets::marks::{self, screen_from_uv, uv_from_screen},
+        widgets::{
+            marks::{self, screen_from_uv, uv_from_screen},
+            perspective::Perspective,
+        },
     },
     deck::Overlay,
     jobs::{Jobs, Latest, Priority},
@@ -31,7 +34,8 @@ use crate::{
     stack::{Kind, SourcePlan},
 };
 
-type LatestSource = Latest<SourcePlan, Arc<dyn Source>>;
+/// `None` if its land was given up.
+type LatestSource = Latest<SourcePlan, Option<Arc<dyn Source>>>;
 
 pub struct Inspector {
     /// The scene's source, and the one in view, which may be one octave of it.
@@ -126,7 +130,7 @@ impl Inspector {
             overlays::paint_arrows(&painter, rect, &frame.arrows);
         }
         self.mark_tile(ui, rect, scene);
-        if self.lattice.is_some() {
+        if self.lattice.is_some() && scene.mode != Mode::Terrain {
             let (noise, octave) = self.noise_and_octave(scene);
             self.pinned_lattice.paint(&painter, rect, scene, noise, octave);
         }
@@ -156,7 +160,9 @@ impl Inspector {
         ViewOptions {
             solo: self.solo(scene),
             wants_arrows: self.shows_arrows,
-            is_tiled: self.shows_tiling && (scene.noise.tile || self.slide.is_some()) && scene.mode != Mode::Planet,
+            is_tiled: self.shows_tiling
+                && (scene.noise.tile || self.slide.is_some())
+                && matches!(scene.mode, Mode::Texture | Mode::Flow),
         }
     }
 
@@ -173,7 +179,7 @@ impl Inspector {
         let mut toggle = |is_offered: bool, is_on: bool, name: &str, help: &str| {
             is_on ^ (is_offered && ui.add(Button::selectable(is_on, name)).on_hover_text(help).clicked())
         };
-        let is_flat = scene.mode != Mode::Planet;
+        let is_flat = matches!(scene.mode, Mode::Texture | Mode::Flow);
         self.shows_plots = toggle(true, self.shows_plots, "Plots", "A cross-section, the histogram and the spectrum");
         let has_loupe = toggle(true, self.loupe.is_some(), "Loupe", "The export's own pixels under the pointer");
         self.shows_octaves =
@@ -186,8 +192,12 @@ impl Inspector {
             "The field that steers the particles",
         );
         self.shows_tiling = toggle(is_flat && scene.noise.tile, self.shows_tiling, "3 × 3", "The picture, tiled");
-        let has_ruler =
-            toggle(!is_flat, self.ruler.is_some(), "Measure", "Click two places for the distance between them");
+        let has_ruler = toggle(
+            scene.mode == Mode::Planet,
+            self.ruler.is_some(),
+            "Measure",
+            "Click two places for the distance between them",
+        );
         open_or_close(&mut self.loupe, has_loupe);
         open_or_close(&mut self.lattice, has_lattice);
         open_or_close(&mut self.ruler, has_ruler);
@@ -199,17 +209,23 @@ impl Inspector {
         let reading = || {
             let uv = self.pointer?;
             let point @ [x, y, z] = surface.point_at(uv)?;
-            let value = self.source_in_view.last()?.clone().after(seconds).sample(point);
+            let value = self.source_in_view.last()?.clone()?.after(seconds).sample(point);
             Some(match surface.chart() {
                 Some(chart) => format!("{}  height {value:+.4}", planet::coordinates(chart.place_from_uv(uv)?)),
+                None if scene.mode == Mode::Terrain => format!(
+                    "{:.0} m above the sea  value {value:+.4}",
+                    (value - scene.terrain.sea_level) * scene.terrain.height / 2.0
+                ),
                 None => format!("x {x:+.3}  y {y:+.3}  z {z:.2}  value {value:+.4}"),
             })
         };
-        reading().map_or_else(|| RichText::new(self.hint(&surface)).weak(), |text| RichText::new(text).monospace())
+        reading()
+            .map_or_else(|| RichText::new(self.hint(scene, &surface)).weak(), |text| RichText::new(text).monospace())
     }
 
-    fn hint(&self, surface: &Surface) -> String {
+    fn hint(&self, scene: &Scene, surface: &Surface) -> String {
         let drag = match surface.chart() {
+            None if scene.mode == Mode::Terrain => "Drag to orbit, with Shift to move, scroll to come near",
             None => "Drag to pan, scroll to zoom",
             Some(chart) if chart.projection == Projection::Globe => "Drag to turn, scroll to zoom",
             Some(_) => "Drag to turn",
@@ -229,8 +245,11 @@ impl Inspector {
         if let Some((uv, _)) = self.pinned {
             let source = self
                 .source
-                .get(jobs, &plan.source, |plan, _| plan.build())
-                .map(|source| source.clone().after(plan.values.seconds));
+                .get(jobs, &plan.source, SourcePlan::build_unless)
+                .cloned()
+                .flatten()
+                .map(|source| source.after(plan.values.seconds));
+            let uv = if scene.mode == Mode::Terrain { uv.rem_euclid(DVec2::ONE) } else { uv };
             let explanation = Explanation { scene, surface: plan.values.surface, source: source.as_deref(), uv };
             let panel = Panel::right("explain").resizable(false).exact_size(explain::WIDTH).frame(frame);
             let is_closed = panel.show(ui, |ui| explanation.show(ui, &mut self.layer, &mut self.octave)).inner;
@@ -269,20 +288,31 @@ impl Inspector {
         let surface = plan.values.surface;
 
         // In the tiled preview, every copy stands for the one picture.
-        self.pointer = response.hover_pos().map(|pointer| uv_from_screen(rect, pointer).rem_euclid(DVec2::ONE));
-        if self.pointer.is_some() {
-            self.source_in_view.get(jobs, &plan.source, |plan, _| plan.build());
-        }
-
+        let pointer = response.hover_pos().map(|pointer| uv_from_screen(rect, pointer).rem_euclid(DVec2::ONE));
+        let is_in_perspective = scene.mode == Mode::Terrain && solo.is_none();
+        let source = (pointer.is_some() || is_in_perspective && self.pinned.is_some())
+            .then(|| self.source_in_view.get(jobs, &plan.source, SourcePlan::build_unless));
+        let source = source
+            .flatten()
+            .cloned()
+            .flatten()
+            .filter(|_| is_in_perspective)
+            .map(|source| source.after(plan.values.seconds));
+        let perspective = Perspective::of(scene, source.as_deref()).filter(|_| is_in_perspective);
+        self.pointer = match &perspective {
+            Some(_) if response.dragged() => None,
+            Some(view) => pointer.and_then(|uv| view.map_from_picture(uv)).filter(|&uv| view.is_on_land(uv)),
+            None => pointer,
+        };
         self.mark_tile(ui, rect, scene);
         let mut captions = Vec::new();
         if let Some(frame) = frame.filter(|_| self.shows_arrows && plan.flow.is_some() && scene.flow.follows_field()) {
             overlays::paint_arrows(&painter, rect, &frame.arrows);
         }
-        if let Some(lattice) = &mut self.lattice {
+        if let Some(lattice) = self.lattice.as_mut().filter(|_| !is_in_perspective) {
             captions.extend(lattice.paint(&painter, rect, scene, noise, octave).filter(|_| self.slide.is_none()));
         }
-        if self.shows_plots && surface.chart().is_none() {
+        if self.shows_plots && surface.chart().is_none() && !is_in_perspective {
             overlays::cut_line(ui, &painter, rect, &mut self.cut);
         }
         captions.extend(solo.map(|solo| match solo {
@@ -311,12 +341,14 @@ impl Inspector {
             Some((ruler, chart)) => ruler.show(ui, rect, chart, clicked),
             None => self.pinned = clicked.map(|uv| (uv, scene.mode)).or(self.pinned),
         }
-        if let Some((uv, _)) = self.pinned {
+        if let Some(uv) =
+            self.pinned.and_then(|(uv, _)| perspective.as_ref().map_or(Some(uv), |view| view.picture_from_map(uv)))
+        {
             marks::handle(&painter, screen_from_uv(rect, uv));
         }
         overlays::caption(ui, &painter, rect, &captions.join("\n"));
         if let Some(loupe) = &mut self.loupe {
-            loupe.show(ui, rect, scene, self.pointer, jobs);
+            loupe.show(ui, rect, scene, pointer, jobs);
         }
     }
 }

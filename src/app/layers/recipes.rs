@@ -13,13 +13,17 @@ use crate::{
     noise::{Fractal, Hash, NoiseSettings},
     param::{NOISE_VALUE, suits_a_name},
     scene::{Mode, Named, Scene},
+    source::Sea,
     stack::{Blend, Kind, Layer, SIZE},
 };
 
 /// With their names, and what they do.
-pub const BY_PURPOSE: [(Recipe, &str, &str); 4] = [
+pub const BY_PURPOSE: [(Recipe, &str, &str); 7] = [
     (Recipe::Island, "Island", "Raises the middle and sinks the rest"),
     (Recipe::Mountains, "Mountains", "Ridges, where the land is high already"),
+    (Recipe::Cliffs, "Rock on cliffs", "Paints wherever the slope is steep"),
+    (Recipe::Snow, "Snow", "Paints what is high, and flat enough to hold it"),
+    (Recipe::Rivers, "Rivers", "Paints wherever much water drains through"),
     (Recipe::Clouds, "Clouds", "They drift above all else"),
     (Recipe::Title, "Title", "Words, in our typeface or in a font of yours"),
 ];
@@ -33,13 +37,14 @@ pub const PLAIN: [(Recipe, &str, &str); 5] = [
 
 /// Gives the new layer's place.
 pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<usize> {
-    if recipe == Recipe::Island && scene.mode == Mode::Texture && scene.color.water == 0.0 {
+    if recipe == Recipe::Island && matches!(scene.mode, Mode::Texture | Mode::Terrain) && scene.color.water == 0.0 {
         color_as_land(scene)?;
     }
     let layer = match recipe {
         Recipe::Island => island(scene),
         Recipe::Mountains => mountains(scene),
         Recipe::Clouds => clouds(scene),
+        Recipe::Cliffs | Recipe::Snow | Recipe::Rivers => ground_cover(scene, recipe),
         Recipe::Title => Layer { text: "Title".into(), ..lettering(scene, "title", Kind::Text) },
         Recipe::Plain(Kind::Noise) => Layer { amount: 0.5, ..noise(scene, "detail", 8.0) },
         Recipe::Plain(Kind::Below) => mesas(scene),
@@ -102,6 +107,31 @@ fn push(scene: &mut Scene, layer: Layer) -> Result<usize> {
     Ok(place)
 }
 
+/// Paint that goes by the height, under a mask that is derived from it.
+fn ground_cover(scene: &Scene, recipe: Recipe) -> Layer {
+    let [low, high] = value_range(scene);
+    let sea = if let Some(Sea::AtHeight(level)) = scene.sea() { level } else { low };
+    let of_degrees = |degrees: [f64; 2]| degrees.map(|degrees| (100.0 * (degrees / 45.0 - 1.0)).round() / 100.0);
+    let (name, color, mask, mask_range, from) = match recipe {
+        Recipe::Cliffs => ("cliffs", [0x7d, 0x72, 0x69], "slope", of_degrees([26.0, 38.0]), 0.0),
+        Recipe::Snow => ("snow", [0xf7, 0xf9, 0xfc], "slope", of_degrees([46.0, 34.0]), 0.5),
+        _ => ("rivers", [0x3f, 0x7f, 0xae], "drainage", [-0.12, 0.1], 0.0),
+    };
+    let line = sea + from * (high - sea);
+    let band = (0.03 * (high - low).abs()).max(1e-3);
+    let stops = [0, u8::MAX].map(|alpha| Rgba(Rgb(color), alpha));
+    Layer {
+        name: name.into(),
+        kind: Kind::Below,
+        blend: Blend::Paint,
+        mask: mask.into(),
+        mask_range,
+        curve: curve(&[[NOISE_VALUE.clamp(line), -1.0], [NOISE_VALUE.clamp(line + band), 1.0]]),
+        palette: Palette::even(&stops),
+        ..Layer::default()
+    }
+}
+
 /// Gives the canvas a photo's shape, within reason, so that a print of it is all photo.
 fn fit_canvas_to(scene: &mut Scene, photo: Option<Size>) {
     let Some(photo) = photo.filter(|photo| (0.25..=4.0).contains(&photo.tallness())) else { return };
@@ -139,7 +169,7 @@ fn value_range(scene: &Scene) -> [f64; 2] {
         Mode::Planet => {
             [planet.sea_level - planet.depths, planet.sea_level + planet.peaks].map(|end| NOISE_VALUE.clamp(end))
         }
-        Mode::Texture | Mode::Flow => scene.color.range,
+        Mode::Texture | Mode::Flow | Mode::Terrain => scene.color.range,
     }
 }
 

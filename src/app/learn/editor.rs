@@ -191,7 +191,7 @@ fn kind(ui: &mut Ui, slide: &mut Slide) {
 fn overlays(ui: &mut Ui, slide: &mut Slide) {
     let scene = &slide.scene;
     let suits = |overlay: &&Overlay| match overlay {
-        Overlay::Lattice | Overlay::Tiling => scene.mode != Mode::Planet,
+        Overlay::Lattice | Overlay::Tiling => matches!(scene.mode, Mode::Texture | Mode::Flow),
         Overlay::Arrows => scene.mode == Mode::Flow && scene.flow.follows_field(),
         Overlay::Octaves => scene.mode == Mode::Texture,
         Overlay::Plots | Overlay::Explain => true,

@@ -37,6 +37,7 @@ pub fn show(form: &mut Form, place: usize, octaves_shown: usize) {
     }
     match scene.mode {
         Mode::Planet => spin(form),
+        Mode::Terrain => form.large_slider("erosion.amount", None, true, |_| {}),
         Mode::Flow if !scene.is_lines() => form.large_slider("flow.speed", None, true, |_| {}),
         Mode::Texture | Mode::Flow => form.large_slider("view.rate", None, true, |_| {}),
     }

@@ -3,6 +3,7 @@
 mod flow;
 mod main_sliders;
 mod sections;
+mod terrain;
 
 use egui::{Frame, Margin, ScrollArea, Ui};
 

@@ -1,6 +1,6 @@
 //! The folded sections. A control that would do nothing is left out.
 
-use super::flow;
+use super::{flow, terrain};
 use crate::{
     app::widgets::{
         fields::{drop_down, row},
@@ -30,6 +30,10 @@ const SHAPES: [(&str, f64); 6] = [
 pub fn show(form: &mut Form, place: usize, room: Size, sea_level: Option<f64>) {
     match form.scene.mode {
         Mode::Texture => form.section("Color", color),
+        Mode::Terrain => {
+            form.section("Color", color);
+            terrain::sections(form);
+        }
         Mode::Flow => {
             flow::sections(form);
             form.section("Backdrop", backdrop);
@@ -42,6 +46,7 @@ pub fn show(form: &mut Form, place: usize, room: Size, sea_level: Option<f64>) {
     }
     form.section("Noise", |form| noise(form, place));
     form.section("Shaping", |form| shaping(form, place));
+    form.section("Erosion", terrain::erosion);
     if form.scene.mode != Mode::Planet {
         form.section("View and time", view);
     }
@@ -141,8 +146,9 @@ fn color(form: &mut Form) {
     let palette = &form.scene.color.palette;
     let usual = if palette.name().is_none() { palette.stops().len().clamp(2, BANDS.max as usize) } else { 8 };
     bands(form, "color.bands", form.scene.color.bands, usual);
-    form.control("color.relief");
-    if form.scene.color.relief > 0.0 {
+    let has_own_light = form.scene.mode == Mode::Terrain;
+    form.control_if(!has_own_light, "color.relief");
+    if form.scene.color.relief > 0.0 && !has_own_light {
         form.controls(&["color.light", "color.water"]);
     }
     form.control("color.contours");
@@ -174,7 +180,7 @@ fn light_and_sky(form: &mut Form) {
         form.controls(&["planet.night", "planet.atmosphere"]);
         form.control_if(form.scene.planet.atmosphere > 0.0, "planet.air_color");
     }
-    if form.scene.planet.projection != Projection::Equirectangular {
+    if !form.scene.planet.projection.fills_picture() {
         form.control("planet.sky");
         form.control_if(form.scene.planet.sky != Sky::Clear, "planet.sky_color");
     }
@@ -183,7 +189,10 @@ fn light_and_sky(form: &mut Form) {
 fn view(form: &mut Form) {
     form.controls(&["view.center", "view.time"]);
     // Elsewhere it is a main slider.
-    form.control_if(form.scene.mode == Mode::Flow && !form.scene.is_lines(), "view.rate");
+    form.control_if(
+        form.scene.mode == Mode::Flow && !form.scene.is_lines() || form.scene.mode == Mode::Terrain,
+        "view.rate",
+    );
     if form.scene.moves() && !form.scene.is_drawing() {
         form.loop_in_seconds();
     }

@@ -114,6 +114,9 @@ impl MovingPreview {
         self.preview.paint(ui, rect, jobs, &(plan, size, region), move |(plan, ..), abort| {
             let mut renderer = renderer.lock().unwrap_or_else(PoisonError::into_inner);
             let mut pixels = vec![0; region.size().area()];
+            if !renderer.bake(plan, size, abort) {
+                return image_of(region.size(), pixels);
+            }
             renderer.prepare(plan, size, region, Edits::Replay);
             // Stopping between steps keeps them for the next picture.
             renderer.advance(&mut |_| abort(), &|| false);

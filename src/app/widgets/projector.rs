@@ -3,7 +3,10 @@
 use egui::{CursorIcon, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo};
 use glam::{DVec2, dvec2};
 
-use super::marks::{self, screen_from_uv, uv_from_screen};
+use super::{
+    marks::{self, screen_from_uv, uv_from_screen},
+    perspective::Perspective,
+};
 use crate::{
     plan::{Plan, Surface},
     planet::Place,
@@ -21,16 +24,22 @@ pub fn snapped_angle(vector: DVec2) -> f64 {
     0.0 + if (degrees - snapped).abs() < SNAP { snapped } else { degrees.round() }
 }
 
-/// Between the screen and the canvas, which on a planet is its map.
+/// Between the screen and the canvas, which on a planet is its map, and on a terrain lies level with the sea.
 pub struct Projector {
     rect: Rect,
     surface: Surface,
+    perspective: Option<Perspective<'static>>,
     pub extent: DVec2,
 }
 
 impl Projector {
     pub fn new(rect: Rect, scene: &Scene) -> Self {
-        Self { rect, surface: Plan::on_screen(scene).values.surface, extent: scene.canvas_extent() }
+        Self {
+            rect,
+            surface: Plan::on_screen(scene).values.surface,
+            extent: scene.canvas_extent(),
+            perspective: Perspective::of(scene, None),
+        }
     }
 
     /// Through the places that `along` gives from 0 to 1.
@@ -47,12 +56,16 @@ impl Projector {
 
     fn uv_from_canvas(&self, canvas_pos: DVec2) -> Option<DVec2> {
         let uv = canvas_pos / self.extent;
+        if let Some(perspective) = &self.perspective {
+            return perspective.picture_from_map(uv);
+        }
         let Some(chart) = self.surface.chart() else { return Some(uv) };
         chart.uv_from_place(Place::new(0.0, (90.0 - 180.0 * uv.y).clamp(-90.0, 90.0)).turned(360.0 * uv.x - 180.0))
     }
 
     fn canvas_from_screen(&self, screen_pos: Pos2) -> Option<DVec2> {
         let uv = uv_from_screen(self.rect, screen_pos);
+        let uv = self.perspective.as_ref().map_or(Some(uv), |perspective| perspective.map_from_picture(uv))?;
         let Some(chart) = self.surface.chart() else { return Some(uv * self.extent) };
         let Place { lon, lat } = chart.place_from_uv(uv)?;
         Some(dvec2(0.5 + lon / 360.0, 0.5 - lat / 180.0) * self.extent)

@@ -162,7 +162,7 @@ impl Noise {
 
     fn steepness_of_fold(&self) -> f64 {
         match self.settings.fractal {
-            Fractal::Fbm => 1.0,
+            Fractal::Fbm | Fractal::Worn => 1.0,
             Fractal::Billow => 2.0,
             Fractal::Ridged => 3.0,
         }

@@ -116,7 +116,10 @@ impl Noise {
     }
 
     pub(super) fn sum_octaves(&self, block: &PointBlock, out: &mut [f32]) {
-        self.sum_of(&self.octaves, self.settings.fractal, block, out);
+        match self.settings.fractal {
+            Fractal::Worn => self.sum_worn(block, out),
+            fractal => self.sum_of(&self.octaves, fractal, block, out),
+        }
     }
 
     pub(super) fn sum_of(&self, octaves: &[Octave], fractal: Fractal, block: &PointBlock, out: &mut [f32]) {

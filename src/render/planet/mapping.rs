@@ -86,7 +86,7 @@ impl<'a> Mapping<'a> {
         let [across, down] = self.axes.map(|axis| axis.step() as f32);
         let y = splat(x.simd, row.y);
         match self.chart.projection {
-            Projection::Equirectangular => splat(x.simd, 1.0),
+            Projection::Equirectangular | Projection::CubeFace => splat(x.simd, 1.0),
             Projection::Sinusoidal => {
                 let past_pole = (row.y.abs() - 1.0).max(0.0) * std::f32::consts::FRAC_PI_2;
                 (-x.abs() + (row.end - past_pole)) / (across * across + (row.end_slope * down).powi(2)).sqrt()
@@ -102,6 +102,15 @@ impl<'a> Mapping<'a> {
     /// the pixels along it have neighbors.
     #[inline(always)]
     fn points<S: Simd>(&self, row: &Row, x: Floats<S>) -> [Floats<S>; 3] {
+        if self.chart.projection == Projection::CubeFace {
+            let [right, up, out] = self.frame;
+            let shrink = splat(x.simd, 1.0) / x.mul_add(x, row.y * row.y + 1.0).sqrt();
+            let mut point = [x; 3];
+            for part in 0..3 {
+                point[part] = x.mul_add(right[part], row.y * up[part] + out[part]) * shrink;
+            }
+            return point;
+        }
         if self.chart.projection != Projection::Globe {
             let turns = (x * 0.5 / row.end.max(1e-9)).max(-1.0).min(1.0) + (self.chart.facing.lon / 360.0) as f32;
             let [cos, sin] = math::direction(turns);

@@ -1,0 +1,192 @@
+//! Maps whose channels are numbers, each from 0 to 1: packed layers, a flow's velocity, and normals in 16 bits.
+
+use std::{
+    f64::consts::{FRAC_PI_2, PI},
+    sync::Arc,
+};
+
+use glam::{DVec2, Vec3, dvec2, vec3};
+use rayon::prelude::*;
+
+use crate::{
+    flow::{Field, FieldPlan},
+    geometry::{Region, Size, Viewport},
+    plan::{self, ColorPlan, NormalsPlan, Plan, Surface, ValuesPlan},
+    progress::Abort,
+    render::Renderer,
+    scene::{Map, Named, Normals, Scene},
+    source::Source,
+    stack::Derived,
+};
+
+/// Of a material with no layer of that name.
+const USUAL_ROUGHNESS: f32 = 0.8;
+
+pub struct Planes {
+    content: Content,
+    values: ValuesPlan,
+    size: Size,
+}
+
+enum Content {
+    Channels(Vec<Channel>),
+    Normals(Arc<dyn Source>, NormalsPlan),
+    /// With what turns a velocity into red and green.
+    Flow(Box<Field>, DVec2),
+}
+
+enum Channel {
+    Constant(f32),
+    /// With the values at 0 and at 1.
+    Values(Arc<dyn Source>, [f64; 2]),
+}
+
+impl Planes {
+    pub fn are_needed(scene: &Scene) -> bool {
+        scene.export.is_deep() || matches!(scene.export.map(), Map::Channels | Map::Orm | Map::Flow)
+    }
+
+    /// `None` after an `abort`.
+    pub fn of(scene: &Scene, size: Size, abort: Abort) -> Option<Self> {
+        let plan = Plan::of(scene);
+        let scene = &*scene.posed(scene.shown_step());
+        // Only heights have a range to choose.
+        let channel = |named: Named| {
+            let is_height = named == Named::Height;
+            let source = if is_height {
+                plan::source::of_exported_heights(scene)
+            } else {
+                plan::source::of(scene, named, false)
+            };
+            Some(Channel::Values(source.build_unless(abort)?, if is_height { scene.export.range } else { [-1.0, 1.0] }))
+        };
+        let named_or = |name: &str, otherwise: Option<f32>| match (otherwise, scene.output(name)) {
+            (_, Ok(named)) if Scene::constant_channel(name).is_none() => channel(named),
+            (level, _) => level.map(Channel::Constant),
+        };
+        let content = match (scene.export.map(), &plan.color) {
+            (_, ColorPlan::Normals(normals)) => Content::Normals(plan.source.build_unless(abort)?, *normals),
+            (Map::Flow, _) => flow(scene, plan.source.build_unless(abort)?),
+            (Map::Orm, _) => Content::Channels(vec![
+                channel(Named::Derived(Derived::Occlusion))?,
+                named_or("roughness", Some(USUAL_ROUGHNESS))?,
+                named_or("metal", Some(0.0))?,
+            ]),
+            _ => Content::Channels(
+                scene
+                    .export
+                    .channels
+                    .iter()
+                    .map(|name| named_or(name, Scene::constant_channel(name)))
+                    .collect::<Option<_>>()?,
+            ),
+        };
+        Some(Self { content, values: plan.values, size })
+    }
+
+    /// `store` turns a level from 0 to 1 into what the file holds.
+    pub fn fill<T: Send>(&self, region: Region, out: &mut [T], store: impl Fn([f32; 4]) -> T + Sync, abort: Abort) {
+        let values = |source: &Arc<dyn Source>, region| {
+            Renderer::values_in(source.clone(), self.values, self.size, region, abort)
+        };
+        let each = |out: &mut [T], levels: &(dyn Fn(usize, usize) -> [f32; 4] + Sync)| {
+            out.par_chunks_mut(region.width).enumerate().for_each(|(row, out)| {
+                out.iter_mut().enumerate().for_each(|(column, out)| *out = store(levels(column, row)));
+            });
+        };
+        match &self.content {
+            Content::Channels(channels) => {
+                let plane = |channel: &Channel| match channel {
+                    Channel::Constant(level) => vec![*level; out.len()],
+                    Channel::Values(source, [low, high]) => values(source, region)
+                        .into_iter()
+                        .map(|value| ((f64::from(value) - low) / (high - low)) as f32)
+                        .collect(),
+                };
+                let planes: Vec<_> = channels.iter().map(plane).collect();
+                each(out, &|column, row| {
+                    [0, 1, 2, 3]
+                        .map(|channel| planes.get(channel).map_or(1.0, |plane| plane[row * region.width + column]))
+                });
+            }
+            Content::Normals(source, plan) => {
+                let heights = values(source, region.grown(1));
+                let stride = region.width + 2;
+                each(out, &|column, row| {
+                    let index = (row + 1) * stride + column + 1;
+                    let rise = dvec2(
+                        (heights[index + 1] - heights[index - 1]).into(),
+                        (heights[index + stride] - heights[index - stride]).into(),
+                    );
+                    let slope = (rise / (2.0 * self.pixel(region.top + row as isize))).as_vec2() * plan.strength;
+                    let normal =
+                        vec3(-slope.x, if plan.is_green_up { slope.y } else { -slope.y }, 1.0).normalize_or(Vec3::Z);
+                    (normal * 0.5 + 0.5).extend(1.0).into()
+                });
+            }
+            Content::Flow(field, scale) => {
+                let viewport = field.plan().viewport;
+                let [across, down] = viewport.plane_from_pixels(self.size, self.values.on_edges);
+                each(out, &|column, row| {
+                    let point = dvec2(
+                        across.at((region.left + column as isize) as f64),
+                        down.at((region.top + row as isize) as f64),
+                    );
+                    let velocity = field
+                        .snapped(field.velocity(viewport.uv_from_plane(point) * viewport.canvas_extent()), DVec2::ZERO);
+                    let [red, green] = (0.5 + 0.5 * (velocity * *scale).clamp_length_max(1.0)).as_vec2().into();
+                    [red, green, 0.0, 1.0]
+                });
+            }
+        }
+    }
+
+    /// The noise units across a pixel of a row, and down it. A planet's map is equirectangular.
+    fn pixel(&self, row: isize) -> DVec2 {
+        let step = |viewport: Viewport| viewport.plane_from_pixels(self.size, self.values.on_edges);
+        match self.values.surface {
+            Surface::Plane { viewport, .. } => step(viewport).map(|axis| axis.step()).into(),
+            Surface::Sphere { chart, radius } => {
+                let [across, down] = step(chart.window);
+                let level = (down.at(row as f64) * FRAC_PI_2).cos().max(1e-6);
+                dvec2(across.step() * level, -down.step() / 2.0) * PI * radius
+            }
+        }
+    }
+
+    /// The whole map, in 8 bits.
+    pub fn picture(scene: &Scene, size: Size, abort: Abort) -> Vec<[u8; 4]> {
+        let mut pixels = vec![[0; 4]; size.area()];
+        Self::of(scene, size, abort).inspect(|planes| planes.fill(size.whole(), &mut pixels, to_bytes, abort));
+        pixels
+    }
+}
+
+pub fn to_bytes(levels: [f32; 4]) -> [u8; 4] {
+    levels.map(|level| (level * 255.0 + 0.5) as u8)
+}
+
+pub fn to_words(levels: [f32; 4]) -> [u16; 4] {
+    levels.map(|level| (level * 65_535.0 + 0.5) as u16)
+}
+
+/// The fastest place that a coarse grid finds has a length of 1.
+fn flow(scene: &Scene, source: Arc<dyn Source>) -> Content {
+    const SIDE: usize = 256;
+    let plan = FieldPlan { speed: 1.0, ..plan::flow::field(scene) };
+    let extent = plan.viewport.canvas_extent();
+    let field = Field::new(source, plan, scene.shown_step() as i64);
+    let speed = |index: usize| {
+        field.velocity(dvec2((index % SIDE) as f64, (index / SIDE) as f64) / (SIDE - 1) as f64 * extent).length()
+    };
+    let fastest = (0..SIDE * SIDE).map(speed).fold(1e-9, f64::max);
+    let down = if scene.export.normals == Normals::OpenGl { -1.0 } else { 1.0 };
+    Content::Flow(field.into(), dvec2(1.0, down) / fastest)
+}
+
+/// From the first three paints' shares, in red, green and blue, to four weights that sum to 255. The first is the bare ground's.
+pub fn splat_weights([first, second, third, _]: [u8; 4]) -> [u8; 4] {
+    let second = second.min(u8::MAX - third);
+    let first = first.min(u8::MAX - third - second);
+    [u8::MAX - first - second - third, first, second, third]
+}

@@ -1,0 +1,16 @@
+//! Land as a grid of heights: how water wears it, and what can be read from its shape.
+
+mod camera;
+mod derived;
+mod erosion;
+mod grid;
+mod rivers;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+pub use camera::Camera;
+pub use derived::{drainage, occlusion, slope};
+pub use erosion::{COARSEST, Erosion};
+pub use grid::{Grid, Nodes};
+pub use settings::{DISTANCE, ELEVATION, ErosionSettings, MAX_NODES, TerrainSettings};
