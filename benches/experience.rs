@@ -131,7 +131,7 @@ fn drafts() {
     println!("preset           exact ms   draft ms  speed  error, levels   colors ms  speed");
     for name in Scene::preset_names() {
         let scene = scene(name, &format!("{FULL_HD} canvas.samples=1"));
-        if scene.get("mode").unwrap() == "\"flow\"" {
+        if matches!(&*scene.get("mode").unwrap(), "\"flow\"" | "\"terrain\"") {
             continue;
         }
         let [mut exact, mut draft] = [Frames::default(), Frames::default()];
@@ -231,6 +231,33 @@ fn steering() {
     }
 }
 
+fn terrain() {
+    for name in ["alps", "canyon", "volcanic-island", "flyover"] {
+        let mut scene = scene(name, &format!("{FULL_HD} canvas.samples=1 terrain.heading=0"));
+        let mut live = Live::default();
+        let first = 1000.0 * seconds(|| _ = live.show(&scene));
+        let sharp = seconds(|| while !matches!(live.show(&scene), Shown { width: 1920, is_complete: true }) {});
+        print!("{name}: first shown in {first:.0} ms, and sharp in {sharp:.1} s");
+        for (what, key) in [("orbiting", "terrain.heading"), ("playing", "view.step"), ("an edit", "noise.seed")] {
+            let run = Run::of(&mut live, &mut scene, key, 30);
+            print!("; {what} {:.0} ms at {}", run.median(), run.last.width);
+        }
+        println!();
+    }
+    let eroding = |grid: usize| -> Box<dyn FnMut()> {
+        let settings =
+            format!("canvas.width=64 canvas.height=64 noise.octaves=8 erosion.amount=0.6 erosion.grid={grid}");
+        let mut scene = scene("", &settings);
+        Box::new(move || {
+            // Or the last land would be found again.
+            bump(&mut scene, "noise.seed");
+            black_box(scene.render().unwrap());
+        })
+    };
+    let times = best_times(vec![eroding(649), eroding(2049)]);
+    println!("ten times the cells: {:.1}x the time, and {:.0} ms for 2049 by 2049", times[1] / times[0], times[1]);
+}
+
 fn scaling() {
     for (what, preset, small, large) in [
         ("pixels, texture", "terrain", "canvas.height=720", "canvas.width=4048 canvas.height=2277"),
@@ -318,11 +345,12 @@ fn soak() {
 fn main() {
     hold_to(level().1);
     eprintln!("On {}.", level().0);
-    let parts: [(&str, fn()); 7] = [
+    let parts: [(&str, fn()); 8] = [
         ("presets", presets),
         ("drafts", drafts),
         ("layers", layers),
         ("steering", steering),
+        ("terrain", terrain),
         ("scaling", scaling),
         ("load", under_load),
         ("png", png),

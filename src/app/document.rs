@@ -1,10 +1,11 @@
 //! The scene that is being worked on, and its history.
 
-use std::{cell::RefCell, collections::VecDeque, path::Path, rc::Rc};
+use std::{cell::RefCell, path::Path, rc::Rc};
 
 use super::{
     action::{ComparisonEdit, TrackEdit},
     editing::{edit, settle_overrides},
+    history::History,
     layer_edit::LayerEdit,
     layers::{
         edits::{self, Selection},
@@ -22,8 +23,6 @@ use crate::{
     scene::{Map, Mode, Scene},
     source::Sea,
 };
-
-const MOST_UNDOS: usize = 500;
 
 /// Undo leads back through other files, and must then save to those.
 #[derive(Clone)]
@@ -52,10 +51,7 @@ pub struct Document {
     selection: Selection,
     /// Those that the user has chosen, from the newest.
     fonts: Vec<Font>,
-    /// As the gesture in hand found it.
-    before: Version,
-    undos: VecDeque<Version>,
-    redos: Vec<Version>,
+    history: History<Version>,
 }
 
 impl Document {
@@ -69,53 +65,45 @@ impl Document {
             replays: 0,
             selection: Selection::default(),
             fonts: Vec::new(),
-            before,
-            undos: VecDeque::new(),
-            redos: Vec::new(),
+            history: History::new(before),
         }
     }
 
     pub fn origin(&self) -> Origin {
-        self.before.origin.borrow().clone()
+        self.history.before.origin.borrow().clone()
     }
 
     pub fn is_saved(&self) -> bool {
-        self.before.origin.borrow().holds(&self.scene)
+        self.history.before.origin.borrow().holds(&self.scene)
     }
 
     pub fn note_saved(&mut self, path: &Path) {
-        self.before.origin.replace(Origin::file(path, &self.scene));
+        self.history.before.origin.replace(Origin::file(path, &self.scene));
     }
 
     /// Makes one undo step of all that has changed since the last call.
     pub fn end_gesture(&mut self) {
-        self.begin_version(self.before.origin.clone());
+        self.begin_version(self.history.before.origin.clone());
     }
 
     fn begin_version(&mut self, origin: Rc<RefCell<Origin>>) {
-        let before = std::mem::replace(
-            &mut self.before,
-            Version { scene: self.scene.clone(), pinned: self.pinned.clone(), origin },
-        );
-        if before.scene.timeless() != self.scene.timeless()
-            || before.pinned.as_ref().map(|pin| &pin.scene) != self.pinned_scene()
-        {
-            self.undos.push_back(before);
-            self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
-            self.redos.clear();
-        }
+        let now = Version { scene: self.scene.clone(), pinned: self.pinned.clone(), origin };
+        self.history.record(now, |before, now| {
+            let [old_pin, new_pin] = [before, now].map(|version| version.pinned.as_ref().map(|pin| &pin.scene));
+            before.scene.timeless() != now.scene.timeless() || old_pin != new_pin
+        });
     }
 
     /// Adds all that has changed since to the last undo step.
     pub fn join_gesture(&mut self) {
-        self.before.scene = self.scene.clone();
-        self.before.pinned.clone_from(&self.pinned);
+        self.history.before.scene = self.scene.clone();
+        self.history.before.pinned.clone_from(&self.pinned);
     }
 
     /// Takes back the gesture in hand if it has led to values that don't go together.
     pub fn refuse_conflicts(&mut self) -> Option<Error> {
         let conflict = self.scene.check().err()?;
-        self.scene = self.before.scene.clone();
+        self.scene = self.history.before.scene.clone();
         Some(conflict)
     }
 
@@ -172,7 +160,7 @@ impl Document {
     }
 
     pub fn pin(&mut self, scene: Option<Scene>) {
-        self.pinned = scene.map(|scene| Pin { scene, origin: self.before.origin.clone() });
+        self.pinned = scene.map(|scene| Pin { scene, origin: self.history.before.origin.clone() });
     }
 
     pub fn pinned_scene(&self) -> Option<&Scene> {
@@ -260,35 +248,26 @@ impl Document {
         })
     }
 
-    pub fn can_undo(&self) -> bool {
-        !self.undos.is_empty()
-    }
-
-    pub fn can_redo(&self) -> bool {
-        !self.redos.is_empty()
+    /// Whether there is a step to undo, and one to redo.
+    pub fn steps(&self) -> [bool; 2] {
+        self.history.steps()
     }
 
     pub fn undo(&mut self) {
-        self.end_gesture();
-        if let Some(earlier) = self.undos.pop_back() {
-            let later = self.swap_for(earlier);
-            self.redos.push(later);
-        }
+        self.travel(History::undo);
     }
 
     pub fn redo(&mut self) {
-        self.end_gesture();
-        if let Some(later) = self.redos.pop() {
-            let earlier = self.swap_for(later);
-            self.undos.push_back(earlier);
-        }
+        self.travel(History::redo);
     }
 
-    fn swap_for(&mut self, version: Version) -> Version {
-        self.replays += 1;
-        self.scene = version.scene.clone();
-        self.pinned.clone_from(&version.pinned);
-        std::mem::replace(&mut self.before, version)
+    fn travel(&mut self, step: impl FnOnce(&mut History<Version>) -> Option<&Version>) {
+        self.end_gesture();
+        if let Some(version) = step(&mut self.history) {
+            self.replays += 1;
+            self.scene = version.scene.clone();
+            self.pinned.clone_from(&version.pinned);
+        }
     }
 
     /// Never fails. Says what else had to change, if anything did.

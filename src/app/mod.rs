@@ -12,6 +12,7 @@ mod focus;
 mod forces;
 mod fresh_name;
 mod gestures;
+mod history;
 mod input;
 mod inspect;
 mod layer_edit;

@@ -18,8 +18,8 @@ pub struct TopBar<'a> {
     pub recent_files: &'a [String],
     pub is_learning: bool,
     pub is_presenting: bool,
-    /// Whether the deck in view is the user's own, and whether an edit of it can be undone.
-    pub own_deck: Option<bool>,
+    /// If the deck in view is the user's own, whether it has a step to undo and one to redo.
+    pub own_deck: Option<[bool; 2]>,
 }
 
 impl TopBar<'_> {
@@ -48,7 +48,8 @@ impl TopBar<'_> {
     fn allows(&self, command: Command) -> bool {
         !self.is_learning
             || command.suits_lessons()
-            || self.own_deck.is_some() && matches!(command, Command::Save | Command::SaveAs | Command::Undo)
+            || self.own_deck.is_some()
+                && matches!(command, Command::Save | Command::SaveAs | Command::Undo | Command::Redo)
     }
 
     fn flat_button(&self, ui: &mut Ui, command: Command) -> Response {
@@ -96,10 +97,10 @@ impl TopBar<'_> {
     }
 
     fn history(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        for (icon, command, is_possible) in [
-            (Icon::Undo, Command::Undo, self.own_deck.unwrap_or(self.document.can_undo())),
-            (Icon::Redo, Command::Redo, self.document.can_redo()),
-        ] {
+        let [can_undo, can_redo] = self.own_deck.unwrap_or(self.document.steps());
+        for (icon, command, is_possible) in
+            [(Icon::Undo, Command::Undo, can_undo), (Icon::Redo, Command::Redo, can_redo)]
+        {
             let button = ui.add_enabled_ui(is_possible && self.allows(command), |ui| icon.button(ui, command.name()));
             actions.extend(on_click(button.inner, command));
         }

@@ -42,7 +42,7 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     source: Source,
-    /// Open a lesson from 1 to 10, a step such as 4.3, or the exercises
+    /// Open a lesson from 1 to 11, a step such as 4.3, or the exercises
     #[arg(long, value_name = "N", value_parser = |text: &str| Step::parse(text).map(|steps| steps[0]))]
     lesson: Option<Step>,
 }
@@ -50,7 +50,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Write a picture, a height map, an animation or a plot, with no display
-    Render(render::Render),
+    Render(Box<render::Render>),
     /// Read "x y [z]" from each line of input, and print the noise's value there
     Sample(sample::Sample),
     /// Print the whole scene as TOML

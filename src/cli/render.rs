@@ -67,7 +67,7 @@ pub struct Render {
     /// Pack layers, derived names or numbers from 0 to 1 into one picture
     #[arg(long, value_name = "R,G,B[,A]", conflicts_with = "map")]
     channels: Option<String>,
-    /// Cut one picture into name_x0_y0.png and so on; --size is then one tile's
+    /// Cut one picture into tiles, named by column and row; --size is then one tile's
     #[arg(long, value_name = "CxR")]
     tiles: Option<String>,
     /// Write a planet's six cube faces, as name-px.png and so on

@@ -45,6 +45,17 @@ impl Formula {
         has_probe
     }
 
+    /// The first name in braces that stands for nothing.
+    pub fn unknown_name(&self) -> Option<String> {
+        let mut unknown = None;
+        self.replaced(|scene, name| {
+            let is_known = path::get(scene, name).is_some() || scene.output(name).is_ok();
+            unknown = unknown.take().or((!is_known).then(|| name.to_owned()));
+            None
+        });
+        unknown
+    }
+
     /// It builds sources, which can be too slow for the window's own thread.
     pub fn filled_in(&self) -> String {
         self.replaced(|scene, name| {

@@ -34,7 +34,7 @@ impl Deck {
 
     /// It goes by the look of the text, so that a deck with a slip in its TOML is still known for one.
     pub fn is_in(text: &str) -> bool {
-        text.lines().any(|line| line.trim() == "slides = []" || is_slide_heading(line))
+        text.lines().any(|line| line.trim() == "slides = []" || is_slide_heading(line) || line.trim() == "[[slide]]")
             || text.contains("slides") && toml_table::parse(text).is_ok_and(|document| document.contains_key("slides"))
     }
 
@@ -113,7 +113,8 @@ impl<'a> Section<'a> {
         for name in self.table.keys() {
             let key = excerpt(&name.to_lowercase());
             if !known.contains(&key.as_str()) {
-                let nearest = nearest(&key, known.iter().copied()).unwrap_or_default();
+                let nearest =
+                    if key == "try" { "task" } else { nearest(&key, known.iter().copied()).unwrap_or_default() };
                 let is_a_scenes = Scene::default().get(&key).is_ok() || self.table[name].is_table();
                 let advice = if is_a_scenes {
                     "a scene's keys go under [slides.scene]".into()
@@ -159,7 +160,12 @@ impl<'a> Section<'a> {
             );
         };
         let names = [&self.names[..], std::slice::from_ref(name)].concat();
-        let scene = base.changed_by(table.clone(), Passage { text: self.text, names: &names })?;
+        let passage = Passage { text: self.text, names: &names };
+        if let Some(stray) = table.keys().find(|name| SLIDE_KEYS.contains(&name.as_str())) {
+            let error = Error::invalid(format!("{stray} is the slide's own key; move it above [slides.{key}]"));
+            return Err(passage.blame(error, std::slice::from_ref(stray)));
+        }
+        let scene = base.changed_by(table.clone(), passage)?;
         scene.check().map_err(|error| self.blame(error, Some(key)))?;
         Ok(scene)
     }

@@ -8,10 +8,10 @@ use crate::{
 };
 
 /// Of each lesson, and last of the exercises. Decks name these steps, so none may move or go.
-pub const STEP_COUNTS: [usize; 11] = [4, 4, 4, 4, 4, 4, 4, 6, 5, 5, 7];
+pub const STEP_COUNTS: [usize; 12] = [4, 4, 4, 4, 4, 4, 4, 6, 5, 5, 5, 7];
 /// The first so many draw figures of their own. The others are decks.
 pub const DRAWN_LESSONS: usize = 7;
-pub const EXERCISES: usize = 10;
+pub const EXERCISES: usize = 11;
 
 /// Both count from 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -71,6 +71,7 @@ fn a_bad_deck_names_its_slide_and_line() {
         ("overlays = ['grid']", "slide 2: line 4: an overlay must be one of lattice"),
         ("lesson = '4.9'", "slide 2: line 4: there is no step 4.9; that lesson has 4"),
         ("lesson = 4\ntitle = 'a'", "slide 2: line 4: a slide that is a lesson's step has no other key"),
+        ("[slides.scene]\ncontrols = []", "slide 2: line 5: controls is the slide's own key; move it above"),
         ("wipe = 0.5", "slide 2: line 4: wipe needs a second scene"),
         ("preset = 'none'", "slide 2: line 4: there is no preset"),
     ] {

@@ -158,7 +158,9 @@ impl<'a> Run<'a> {
             }
             renderer.paint(region, out, alpha, &abort);
             if scene.export.map() == Map::Splat {
-                out.iter_mut().for_each(|pixel| *pixel = u32::from_ne_bytes(splat_weights(pixel.to_ne_bytes())));
+                for pixel in out.iter_mut() {
+                    *pixel = u32::from_ne_bytes(splat_weights(pixel.to_ne_bytes()));
+                }
             }
         };
         let Some(sheet) = self.sheet else {
@@ -190,7 +192,7 @@ impl<'a> Run<'a> {
         let progress = self.progress;
         let planes = PlanesInUse::default();
         let fill = |scene: &Scene, _: &mut Renderer, region, out: &mut [[u16; 4]]| {
-            fill_planes(&planes, scene, region, out, to_words, &|| progress.is_cancelled())
+            fill_planes(&planes, scene, region, out, to_words, &|| progress.is_cancelled());
         };
         let channels = if self.page.has_alpha { 4 } else { 3 };
         self.unlabeled(scene, [0; 4], fill, |pixels| {

@@ -113,6 +113,10 @@ fn about_series(scene: &Scene, layout: &Layout) -> Vec<String> {
     let export = &scene.export;
     let is_sheet = matches!(layout, Layout::Sheet(_));
     let ignored = [
+        (
+            matches!(layout, Layout::Sheet(sheet) if export.vary.len() == 2 && export.picks.is_empty() && sheet.grid()[0] != sheet.series.grid()[0]),
+            "export.sheet has not one column for each value of the second key, so its rows wrap; --sheet auto has",
+        ),
         (export.gap > 0 && !is_sheet, "export.gap is ignored: only a sheet has gaps"),
         (export.labels && !is_sheet, "export.labels is ignored: only a sheet has labels"),
         (

@@ -41,7 +41,7 @@ table! {
             "Heading", "Where the camera looks, in degrees clockwise from the top of the map.";
         "elevation" => elevation: f64 = 28.0, Rule::Real(ELEVATION),
             "Elevation", "How steeply it looks down, in degrees.";
-        "distance" => distance: f64 = 1.1, Rule::Real(DISTANCE),
+        "distance" => distance: f64 = 1.3, Rule::Real(DISTANCE),
             "Distance", "How far it is from what it looks at, in widths of the land.";
         "look_at" => look_at: [f64; 2] = [0.5; 2], Rule::Point([range(-100.0, 100.0).slider(0.0, 1.0); 2]),
             "Look at", "What it looks at, as fractions of the map's width and height.";

@@ -274,7 +274,7 @@ impl Prepared {
             (Painter::Texture(texture), _) => texture.paint(values, ink, alpha, tile),
             (Painter::Planet(planet), _) => planet.paint(values, self.sea_level.unwrap_or_default(), alpha, tile),
             (Painter::Terrain(colors), _) => {
-                terrain::paint(self.relief.as_ref().expect("it is baked first"), colors, values, tile)
+                terrain::paint(self.relief.as_ref().expect("it is baked first"), colors, values, tile);
             }
             (Painter::Normals(normals), Surface::Plane { .. }) => texture::paint_normals(values, *normals, tile),
             (Painter::Normals(normals), Surface::Sphere { .. }) => planet::paint_normals(values, *normals, tile),

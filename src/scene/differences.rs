@@ -3,7 +3,7 @@
 use super::Scene;
 use crate::{
     error::excerpt,
-    param::{Param, Table, Value},
+    param::{Param, Table, Value, path},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -37,6 +37,12 @@ impl Scene {
     pub(crate) fn differences(&self, other: &Self) -> Vec<Difference> {
         let mut found = Vec::new();
         compare([self, other], "", &mut found);
+        for difference in found.iter_mut().filter(|difference| difference.key.split('.').count() == 2) {
+            let track = |scene: &Self| path::get(scene, &format!("{}.key", difference.key));
+            if let Some((_, Value::Text(key))) = track(self).or_else(|| track(other)) {
+                difference.key = format!("the track of {key}");
+            }
+        }
         found.retain(|Difference { key, .. }| {
             key != "view.step" && !key.starts_with("export.") && !key.ends_with(".path_stamp")
         });

@@ -18,7 +18,7 @@ use crate::{
     memo::Memo,
     noise::Basis,
     param::path,
-    scene::Scene,
+    scene::{Scene, Variation},
 };
 
 const SEED: &str = "noise.seed";
@@ -97,15 +97,34 @@ impl Explore {
     fn choose(&mut self, place: usize, key: String) {
         let axis = Axis { key, values: String::new(), menu: KeyMenu::default() };
         let is_new = place == self.axes.len();
+        if is_new && place == 1 {
+            self.axes[0].values = self.few_of_the_first().join(", ");
+        }
         self.axes.splice(place..place + usize::from(!is_new), [axis]);
-        self.suggest(if is_new { 0..self.axes.len() } else { place..place + 1 });
+        self.suggest(place);
     }
 
-    fn suggest(&mut self, places: std::ops::Range<usize>) {
-        let count = COUNTS[self.axes.len() - 1];
-        for axis in &mut self.axes[places] {
-            axis.values = suggestions::values(&self.scene.at_playhead(), &axis.key, count);
+    /// The starred values, or else a few from all along them.
+    fn few_of_the_first(&self) -> Vec<String> {
+        if !self.stars.is_empty() {
+            return self.stars.concat();
         }
+        let Axis { key, values, .. } = &self.axes[0];
+        let Ok(variation) = Variation::parse(&self.scene, &format!("{key}={values}")) else {
+            return vec![values.clone()];
+        };
+        let count = variation.values.len();
+        let stride = if key == SEED { 1 } else { (count / COUNTS[1]).max(1) };
+        (0..count)
+            .step_by(stride)
+            .take(COUNTS[1] + usize::from(key != SEED))
+            .map(|place| variation.text_of(place))
+            .collect()
+    }
+
+    fn suggest(&mut self, place: usize) {
+        let count = COUNTS[self.axes.len() - 1];
+        self.axes[place].values = suggestions::values(&self.scene.at_playhead(), &self.axes[place].key, count);
         self.stars.clear();
     }
 
@@ -218,7 +237,7 @@ impl Explore {
                     .or(chosen.take());
             } else if Icon::Close.button(ui, "Vary only the first key").clicked() {
                 self.axes.pop();
-                self.suggest(0..1);
+                self.suggest(0);
             }
         });
         if let Some((place, key)) = chosen {
@@ -231,15 +250,17 @@ impl Explore {
         let all = ui.add(primary_button(&format!("Export all {}…", series.count()))).clicked().then_some(varied);
         let starred = (!self.stars.is_empty() && ui.button(format!("Export {} starred…", self.stars.len())).clicked())
             .then(|| self.starred());
-        if let Some((axis, (seeds, last))) =
-            self.axes.iter_mut().zip(series.values(series.count() - 1)).find(|(axis, _)| axis.key == SEED)
-            && ui.button("More seeds").clicked()
-        {
-            let mut from_the_last = self.scene.clone();
-            seeds.apply(&mut from_the_last, last);
-            axis.values = suggestions::values(&from_the_last, SEED, seeds.values.len());
-        }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.weak("Click a picture to take it."));
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            if let Some((axis, (seeds, last))) =
+                self.axes.iter_mut().zip(series.values(series.count() - 1)).find(|(axis, _)| axis.key == SEED)
+                && ui.button("More seeds").clicked()
+            {
+                let mut from_the_last = self.scene.clone();
+                seeds.apply(&mut from_the_last, last);
+                axis.values = suggestions::values(&from_the_last, SEED, seeds.values.len());
+            }
+            ui.weak("Click a picture to take it.");
+        });
         all.or(starred).map(|scene| Action::AskToExportSeries(scene.into()))
     }
 

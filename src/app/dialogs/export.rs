@@ -95,6 +95,10 @@ impl ExportDialog {
         !matches!(self.choices.purpose, Purpose::Series | Purpose::Comparison)
     }
 
+    pub fn is_of_series(&self) -> bool {
+        self.choices.purpose == Purpose::Series
+    }
+
     fn for_purpose(purpose: Purpose, scene: &Scene, fresh_path: &Path) -> Self {
         let mut draft = scene.clone();
         Self {

@@ -1,6 +1,7 @@
 //! Edits the user's deck, beside the slide in view.
 
 use egui::{Align, Button, Layout, Popup, ScrollArea, TextEdit, Ui, vec2};
+use glam::DVec2;
 
 use super::{own_deck::OwnDeck, player};
 use crate::{
@@ -10,14 +11,16 @@ use crate::{
         focus, track_edits,
         widgets::{form::Form, icons::Icon, key_menu::KeyMenu, primary_button, segments},
     },
-    deck::{Beside, Deck, Entry, MAX_CONTROLS, Overlay, Slide, Step},
+    deck::{Beside, Deck, Entry, Formula, MAX_CONTROLS, Overlay, Slide, Step},
     param::LONGEST_TEXT,
-    scene::Mode,
+    scene::{Mode, Scene},
 };
 
 #[derive(Default)]
 pub struct Editor {
     key_menu: KeyMenu,
+    /// The last second scene that was taken away, with the first one of its slide.
+    set_aside: Option<(Scene, Beside)>,
 }
 
 fn words(ui: &mut Ui, name: &str, text: &mut String, hint: &str, rows: usize) {
@@ -61,7 +64,19 @@ impl Editor {
         words(ui, "Text of the slide", &mut slide.text, "Text", 3);
         words(ui, "Task", &mut slide.task, "Something to try", 1);
         words(ui, "Formula", &mut slide.formula, "A formula, with live numbers such as {noise.octaves} or {height}", 2);
-        kind(ui, slide);
+        let formula = Formula {
+            text: slide.formula.clone(),
+            scene: slide.scene.clone(),
+            beside: slide.beside.as_ref().map(|it| it.scene.clone()),
+            probe: DVec2::ZERO,
+        };
+        if let Some(name) = formula.unknown_name() {
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                format!("{{{name}}} is no key or layer, and will show as it is."),
+            );
+        }
+        kind(ui, slide, &mut self.set_aside);
         overlays(ui, slide);
         controls(ui, slide);
         let buttons = ui.horizontal(|ui| {
@@ -147,7 +162,7 @@ fn toolbar(ui: &mut Ui, deck: &mut Deck, place: &mut usize, steps: &[(Step, Stri
 }
 
 /// One picture, two, or an exercise. The picture that was alone stays as the second one, or as the target.
-fn kind(ui: &mut Ui, slide: &mut Slide) {
+fn kind(ui: &mut Ui, slide: &mut Slide, set_aside: &mut Option<(Scene, Beside)>) {
     let current = match &slide.beside {
         None => 0,
         Some(Beside { is_target: true, .. }) => 3,
@@ -155,15 +170,23 @@ fn kind(ui: &mut Ui, slide: &mut Slide) {
     };
     match segments(ui, &["One", "Two", "Wipe", "Exercise"], Some(current)).filter(|&chosen| chosen != current) {
         None => {}
-        Some(0) => slide.beside = None,
+        Some(0) => *set_aside = slide.beside.take().map(|beside| (slide.scene.clone(), beside)),
         Some(chosen) => {
-            let scene = slide.beside.take().map_or_else(|| slide.scene.clone(), |beside| beside.scene);
-            slide.beside = Some(Beside {
-                scene,
-                is_target: chosen == 3,
-                wipe: (chosen == 2).then_some(0.5),
+            let earlier =
+                slide.beside.take().or_else(|| Some(set_aside.take_if(|(scene, _)| *scene == slide.scene)?.1));
+            let mut beside = earlier.unwrap_or_else(|| Beside {
+                scene: slide.scene.clone(),
+                is_target: false,
+                wipe: None,
                 labels: Default::default(),
             });
+            beside.is_target = chosen == 3;
+            beside.wipe = (chosen == 2).then_some(0.5);
+            // A track would override the controls that students are to set.
+            for scene in [&mut slide.scene, &mut beside.scene].into_iter().filter(|_| chosen == 3) {
+                *scene = Scene { tracks: Vec::new(), ..scene.at_playhead().into_owned() };
+            }
+            slide.beside = Some(beside);
         }
     }
     let Some(beside) = &mut slide.beside else { return };

@@ -26,7 +26,7 @@ use crate::{
 const STEPS: &[Step] = &[
     Step {
         title: "A table in place of dice",
-        text: "No arrow is stored: the lattice has no end. Each is looked up in p, a shuffled table of the numbers 0 to 255. The corner's i picks an entry. Add j, and look again. Add k, the layer in depth, and look once more. That is the corner's hash, and it picks one of twelve arrows in 3D.",
+        text: "No arrow is stored: the lattice has no end. Each is looked up in p, a shuffled table of the numbers 0 to 255. The corner's i picks an entry. Add j, and look again. Add k, the layer in depth, and look once more. Past 255, start again from 0. The last entry is the hash. It picks from a list of 16 arrows in 3D: twelve, and four of them twice.",
         task: "click two neighboring corners. Do their paths stay close?",
     },
     Step {
@@ -42,7 +42,7 @@ const STEPS: &[Step] = &[
     Step {
         title: "A film is a block",
         text: "Stack all the frames, and you have a solid block of noise. The picture is only its front face, and playing shaves that face away. The top and the side show the future of one row and of one column. They look just like the front: the noise can't tell time from space.",
-        task: "pick a bright spot on the top, and move z until it reaches the front.",
+        task: "pick a bright spot on the top, and move Time, which is z, until it reaches the front.",
     },
 ];
 

@@ -37,12 +37,13 @@ pub struct HandedOver {
     pub scene: Scene,
     pub pinned: Option<Scene>,
     pub wipe: Option<f64>,
+    pub is_paused: bool,
     pub remark: Option<&'static str>,
 }
 
 impl From<Scene> for HandedOver {
     fn from(scene: Scene) -> Self {
-        Self { scene, pinned: None, wipe: None, remark: None }
+        Self { scene, pinned: None, wipe: None, is_paused: false, remark: None }
     }
 }
 

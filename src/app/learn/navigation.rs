@@ -1,6 +1,10 @@
 //! The ways through the lessons: the keys, the bar along the bottom, and the list of lessons and decks.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs::{self, File},
+    io::{BufRead, BufReader},
+    path::{Path, PathBuf},
+};
 
 use egui::{Align, Button, ComboBox, Key, Layout, Modifiers, RichText, Ui};
 
@@ -64,6 +68,12 @@ fn key_presses(ui: &Ui) -> Vec<Move> {
     moves
 }
 
+/// We wrote it, so the title is its second line.
+fn title_of(draft: &Path) -> Option<String> {
+    let line = BufReader::new(File::open(draft).ok()?).lines().nth(1)?.ok()?;
+    Some(line.parse::<toml::Table>().ok()?.get("title")?.as_str()?.to_owned())
+}
+
 impl Navigation {
     pub fn bar(&self, ui: &mut Ui) -> Asked {
         let mut asked = Asked { moves: key_presses(ui), ..Asked::default() };
@@ -116,6 +126,7 @@ impl Navigation {
                     .selected_text(shown)
                     .width(ui.available_width())
                     .truncate()
+                    .height(ui.ctx().content_rect().height() - 120.0)
                     .show_ui(ui, |ui| {
                         ui.spacing_mut().button_padding = egui::vec2(8.0, 3.0);
                         for &(book, title) in &books {
@@ -134,7 +145,10 @@ impl Navigation {
     fn other_decks(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let drafts = fs::read_dir(&self.drafts).into_iter().flatten().flatten().map(|entry| entry.path());
         for draft in drafts.filter(|draft| self.own.as_ref().is_none_or(|(_, source)| source != draft)) {
-            if ui.selectable_label(false, draft.file_stem().unwrap_or_default().to_string_lossy()).clicked() {
+            if ui
+                .selectable_label(false, format!("{}, not saved", title_of(&draft).unwrap_or("A deck".into())))
+                .clicked()
+            {
                 actions.push(Action::OpenFile(draft));
             }
         }

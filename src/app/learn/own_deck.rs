@@ -7,11 +7,11 @@ use std::{
 };
 
 use crate::{
+    app::history::History,
     deck::Deck,
     error::{Error, Result},
 };
 
-const MOST_UNDOS: usize = 100;
 /// A crash loses at most this much typing.
 const DRAFT_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -25,9 +25,7 @@ pub struct OwnDeck {
     kept: Deck,
     /// As the last try at a draft found it, and when.
     tried: (Deck, Duration),
-    /// As the gesture in hand found it.
-    before: Deck,
-    undos: Vec<Deck>,
+    history: History<Deck>,
 }
 
 impl OwnDeck {
@@ -43,14 +41,18 @@ impl OwnDeck {
             draft: draft.unwrap_or_else(|| drafts.join(format!("unsaved-{:08x}.toml", rand::random::<u32>()))),
             tried: (kept.clone(), Duration::ZERO),
             kept,
-            before: deck.clone(),
-            undos: Vec::new(),
+            history: History::new(deck.clone()),
             deck,
         }
     }
 
     pub fn is_saved(&self) -> bool {
         self.saved.as_ref() == Some(&self.deck)
+    }
+
+    /// Whether its file holds anything but what was last read from it or written to it.
+    pub fn is_changed_elsewhere(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file.exists() && Deck::find_in(file).ok().flatten() != self.saved)
     }
 
     /// The file that holds it as it stands.
@@ -96,21 +98,20 @@ impl OwnDeck {
 
     /// Makes one undo step of all that has changed since the last call.
     pub fn end_gesture(&mut self) {
-        if self.before != self.deck {
-            self.undos.push(std::mem::replace(&mut self.before, self.deck.clone()));
-            self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
-        }
+        self.history.record(self.deck.clone(), |before, now| before != now);
     }
 
-    pub fn can_undo(&self) -> bool {
-        !self.undos.is_empty()
+    pub fn steps(&self) -> [bool; 2] {
+        self.history.steps()
     }
 
     pub fn undo(&mut self) {
         self.end_gesture();
-        if let Some(earlier) = self.undos.pop() {
-            self.before = earlier.clone();
-            self.deck = earlier;
-        }
+        self.deck = self.history.undo().unwrap_or(&self.deck).clone();
+    }
+
+    pub fn redo(&mut self) {
+        self.end_gesture();
+        self.deck = self.history.redo().unwrap_or(&self.deck).clone();
     }
 }

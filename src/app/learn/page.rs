@@ -24,8 +24,8 @@ pub fn show<R>(
     let strong = ui.visuals().strong_text_color();
     let prose = |text: &str| RichText::new(text).size(14.5 * scale).line_height(Some((20.0 * scale).round()));
     let page = ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 8.0 * scale;
-        ui.add_space(2.0 * scale);
+        ui.spacing_mut().item_spacing.y = (8.0 * scale).round();
+        ui.add_space((2.0 * scale).round());
         ui.label(theme::title(words.title, 20.0 * scale));
         if !words.text.is_empty() {
             ui.label(prose(words.text).color(strong));
@@ -46,7 +46,7 @@ pub fn show<R>(
             );
         }
         let shown = ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 3.0 * scale;
+            ui.spacing_mut().item_spacing.y = (3.0 * scale).round();
             controls(ui)
         });
         if !words.task.is_empty() {

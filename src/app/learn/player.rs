@@ -30,6 +30,8 @@ pub struct Player {
     slide: Slide,
     document: Document,
     pub viewer: Viewer,
+    /// The exercises that have been left, each with the scene that the student had reached.
+    answers: Vec<(Slide, Scene)>,
     probe: DVec2,
     formula: Latest<Formula, String>,
     likeness: Latest<[Scene; 2], f64>,
@@ -53,7 +55,13 @@ impl Player {
         if (&earlier.scene, &earlier.beside, &earlier.overlays, &earlier.formula)
             != (&slide.scene, &slide.beside, &slide.overlays, &slide.formula)
         {
+            if earlier.target().is_some() && player.document.scene != earlier.scene {
+                player.answers.push((earlier, player.document.scene.clone()));
+            }
             player.reset();
+            if let Some(place) = player.answers.iter().position(|(known, _)| known == slide) {
+                player.document.scene = player.answers.swap_remove(place).1;
+            }
         }
         player
     }
@@ -64,6 +72,7 @@ impl Player {
             slide: slide.clone(),
             document,
             viewer,
+            answers: Vec::new(),
             probe: FIRST_PROBE,
             formula: Latest::default(),
             likeness: Latest::default(),
@@ -100,7 +109,12 @@ impl Player {
     /// An exercise keeps its target to itself.
     pub fn hand_over(&self) -> HandedOver {
         let pinned = self.document.pinned_scene().cloned().filter(|_| self.slide.target().is_none());
-        HandedOver { pinned, wipe: self.document.wipe, ..self.document.scene.clone().into() }
+        HandedOver {
+            pinned,
+            wipe: self.document.wipe,
+            is_paused: !self.document.is_playing,
+            ..self.document.scene.clone().into()
+        }
     }
 
     fn formula_as_it_stands(&self) -> Formula {

@@ -38,6 +38,7 @@ pub struct Learn {
     editor: Option<Editor>,
     drawn: [Box<dyn Lesson>; DRAWN_LESSONS],
     player: Option<Player>,
+    last_field: Option<egui::Id>,
 }
 
 enum Content<'a> {
@@ -88,6 +89,7 @@ impl Learn {
             editor: None,
             drawn: std::array::from_fn(drawn_lesson),
             player: None,
+            last_field: None,
         }
     }
 
@@ -212,6 +214,10 @@ impl Learn {
         self.player_in_view().is_some_and(|player| player.take_answer(scene))
     }
 
+    pub fn shows_exercise(&self) -> bool {
+        matches!(content(self.own.as_ref(), self.book, self.place), Content::Slide(slide) if slide.target().is_some())
+    }
+
     pub fn take_failure(&mut self) -> Option<Error> {
         self.player.as_mut()?.viewer.take_failure()
     }
@@ -280,7 +286,11 @@ impl Learn {
         self.figure(ui, scale, jobs);
         asked.actions.extend(asked.wants_figure.then_some(Action::SaveFigure(figure.shrink(2.0))));
 
-        if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() {
+        // All that is typed into one field is one gesture.
+        let field = ui.memory(egui::Memory::focused).filter(|_| ui.ctx().text_edit_focused());
+        if std::mem::replace(&mut self.last_field, field) != field
+            || field.is_none() && !ui.input(|input| input.pointer.any_down())
+        {
             self.own.iter_mut().for_each(OwnDeck::end_gesture);
         }
         asked.actions

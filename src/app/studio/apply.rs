@@ -191,12 +191,17 @@ impl Studio {
                     self.notices.say(format!("These are the settings of {}", path.display()));
                 }
                 Ok(Outcome::Opened(scene, path)) => {
+                    let remark = if self.is_learning && self.learn.shows_exercise() {
+                        ", which is no answer to that exercise"
+                    } else {
+                        ""
+                    };
                     let origin = Origin::file(&path, &scene);
                     self.open(*scene, origin, false);
                     self.store.state.note_recent(&path);
                     // A file brings its own export settings.
                     self.last_export = None;
-                    self.notices.say(format!("Opened {}", path.display()));
+                    self.notices.say(format!("Opened {}{remark}", path.display()));
                 }
                 Ok(Outcome::Imported { imported, name, place }) => {
                     if let Err(error) = self.take_artwork(imported, &name, place) {
@@ -244,6 +249,9 @@ impl Studio {
         match self.dialog.take() {
             Some(Dialog::Export(export)) if export.is_general() => self.last_export = Some(export),
             Some(Dialog::Explore(explore)) => self.last_explore = Some(explore),
+            Some(Dialog::Export(export)) if export.is_of_series() => {
+                self.dialog = self.last_explore.take().map(Dialog::Explore);
+            }
             _ => {}
         }
     }

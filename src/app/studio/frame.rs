@@ -33,7 +33,7 @@ impl eframe::App for Studio {
             recent_files: &self.store.state.recent_files,
             is_learning: self.is_learning,
             is_presenting: self.screen.is_presenting(),
-            own_deck: self.learn.own_in_view().map(OwnDeck::can_undo).filter(|_| self.is_learning),
+            own_deck: self.learn.own_in_view().map(OwnDeck::steps).filter(|_| self.is_learning),
         };
         // A lesson needs all of a projector's height.
         if !(self.is_learning && self.screen.is_presenting()) {

@@ -27,6 +27,11 @@ impl Studio {
         match (command, self.learn.own_in_view().map(|own| own.file.clone())) {
             (Command::TogglePlay, _) => self.learn.toggle_play(),
             (Command::Undo, Some(_)) => self.learn.own.iter_mut().for_each(OwnDeck::undo),
+            (Command::Redo, Some(_)) => self.learn.own.iter_mut().for_each(OwnDeck::redo),
+            (Command::Save, Some(Some(file))) if self.learn.own.as_ref().is_some_and(OwnDeck::is_changed_elsewhere) => {
+                self.notices.say("The file may have been changed since it was opened here.");
+                self.dialog = Some(Dialog::File(FileDialog::save_deck(&file)));
+            }
             (Command::Save, Some(Some(file))) => self.save_deck(&file)?,
             (Command::Save | Command::SaveAs, Some(file)) => {
                 let folder =
@@ -40,7 +45,7 @@ impl Studio {
 
     pub(super) fn take_lesson_scene(&mut self) {
         let Some(handed) = self.learn.hand_over() else { return };
-        self.open(handed.scene, Origin::untitled(), true);
+        self.open(handed.scene, Origin::untitled(), !handed.is_paused);
         self.document.pin(handed.pinned);
         self.document.wipe = handed.wipe;
         self.document.join_gesture();

@@ -59,7 +59,6 @@ fn explore_varies_two_keys_and_exports_the_stars() {
     }
 
     window.press(Modifiers::NONE, Key::Escape);
-    window.click("Explore");
     assert!(window.shows("Export 2 starred…"));
     window.click("seed 2, fractal ridged");
     assert_eq!(window.scene(), scene("", "noise.seed=2 noise.fractal=ridged"));

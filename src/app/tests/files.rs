@@ -169,7 +169,7 @@ fn the_export_dialog_keeps_its_choices_and_gives_a_new_picture_a_new_name() {
         scene
     };
     let height = opened(&mut window, "noisefield-001-height.png");
-    for label in ["Export…", "Normal", "Write the file"] {
+    for label in ["Export…", "Map", "Normal", "Write the file"] {
         window.click(label);
     }
     let normal = opened(&mut window, "noisefield-001-normal.png");

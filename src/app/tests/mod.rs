@@ -10,6 +10,7 @@ mod keyboard;
 mod layers;
 mod lessons;
 mod studio;
+mod terrain;
 mod tracks;
 mod walk;
 

@@ -78,7 +78,7 @@ pub fn write_glb(mesh: &Mesh, progress: &Progress, file: &mut impl Write) -> Res
     })
 }
 
-/// Each vertex has its color after its place, as Blender and MeshLab read it.
+/// Each vertex has its color after its place, as Blender reads it.
 pub fn write_obj(mesh: &Mesh, progress: &Progress, file: &mut impl Write) -> Result<()> {
     writeln!(file, "o land\ns 1")?;
     let mut colors = mesh.colors.iter();

@@ -20,7 +20,7 @@ use crate::{
 const HIGH_SUN: Vec3 = vec3(1.25, 1.18, 1.04);
 const LOW_SUN: Vec3 = vec3(1.9, 1.15, 0.6);
 /// The sky's light on level ground in the open.
-const AMBIENT: f32 = 0.5;
+const AMBIENT: f32 = 0.58;
 const CUT_SIDE: Vec3 = vec3(0.13, 0.095, 0.07);
 const WIRE: Vec3 = vec3(0.004, 0.005, 0.01);
 /// How steeply the sea's floor falls beyond the land's edge.
@@ -90,7 +90,7 @@ impl<'a> Shader<'a> {
             sea,
             sun: Camera::sun(settings),
             sunlight: LOW_SUN.lerp(HIGH_SUN, smoothstep(settings.sun_height / 45.0) as f32),
-            skylight: horizon.lerp(zenith, 0.4) * AMBIENT,
+            skylight: horizon.lerp(zenith, 0.5) * AMBIENT,
             horizon,
             zenith,
             spread: camera.right.length() / stage.size.width as f64,
@@ -127,7 +127,7 @@ impl<'a> Shader<'a> {
         let farthest = if self.relief.tiles { FARTHEST } else { 60.0 };
         let thickness = self.settings.haze * distance;
         let clear = (1.0 - smoothstep(1.5 * distance / farthest - 0.5))
-            / (1.0 + thickness * (0.5 + thickness * (1.0 + thickness)));
+            / (1.0 + 0.15 * thickness + thickness.powi(3) + thickness.powi(8));
         self.sky(way.with_z(way.z.max(0.0))).lerp(light, clear as f32)
     }
 

@@ -1,0 +1,15 @@
+use super::*;
+
+#[test]
+fn the_land_is_eroded_explained_and_exported_as_a_set() {
+    let mut window = Window::showing("", "terrain.square=true erosion.grid=129 noise.octaves=3");
+    window.click("Terrain");
+    window.drag_slider("Erosion", 0.5);
+    assert!(window.scene().erosion.amount > 0.0);
+    window.click("Export…");
+    window.click("Game engine");
+    assert!(window.shows("Unity: Terrain Width 4000, Length 4000, Height 1600"));
+    window.click("Write the file");
+    window.wait_to_show("Saved 4 files");
+    assert_eq!(image::image_dimensions(window.path("noisefield-001-splat.png")).unwrap(), (1025, 1025));
+}
