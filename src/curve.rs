@@ -59,7 +59,7 @@ impl Curve {
     }
 
     /// After Fritsch and Butland (1984): gentle enough that no piece overshoots its ends.
-    fn slope(&self, number: usize) -> f64 {
+    pub fn slope(&self, number: usize) -> f64 {
         let chord = |first: usize| {
             let [[x0, y0], [x1, y1]] = [self.points[first], self.points[first + 1]];
             (x1 - x0, (y1 - y0) / (x1 - x0))

@@ -37,6 +37,7 @@ mod app;
 #[doc(hidden)]
 pub mod bench_internals;
 
+mod code;
 mod deck;
 mod export;
 mod jobs;

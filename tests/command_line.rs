@@ -89,7 +89,12 @@ fn a_mistake_gets_one_line_that_names_it() {
         ("render -o a.png --size 100", "--size takes WxH"),
         ("render -o a.png --scale 100", "canvas.width must be a whole number from 1 to 65536"),
         ("render -o a.png --scale nan", "--scale must be"),
-        ("render -o a.png --map bump", "must be color, height, normal or a layer's name"),
+        ("render -o a.png --map bump", "orm, flow or a layer's name"),
+        (
+            "code --preset melting-title --to python",
+            "is a text or a drawing, and can't be written as code; export a height map",
+        ),
+        ("code --preset alps --to glsl", "erosion can't be written as code"),
         ("render -o a.r16 --map color", "holds only heights"),
         ("render -o a.exr --frames 3", "holds one picture"),
         ("render --preset plotter --size 1000x60 -o a.svg", "no line fits"),
@@ -334,7 +339,9 @@ fn an_image_becomes_a_layer_that_is_sampled_mapped_and_carried_by_a_png() {
     assert!((value - (30_070.0 / 32_767.5 - 1.0)).abs() < 1e-6);
     folder.succeeds("render a.png --set export.scene=false -o b.png");
     assert!(complaint(folder.run("scene b.png", "")).contains("no scene in it"));
-    assert!(complaint(folder.run("sample a.png --layer den", "")).contains("there are noise, dem, height and land"));
+    assert!(
+        complaint(folder.run("sample a.png --layer den", "")).contains("there are noise, dem, height, land, slope")
+    );
 }
 
 #[test]
@@ -371,4 +378,14 @@ fn a_bad_deck_is_refused_before_the_window_opens() {
     folder.write("deck.toml", "[[slides]]\ntitle = 'a'\n[[slides]]\ncontrols = ['seed']");
     assert!(complaint(folder.run("deck.toml", "")).contains("deck.toml: slide 2: line 4: unknown key seed"));
     assert!(complaint(folder.run("--lesson 4.3", "")).contains("there is no display"));
+}
+
+#[test]
+fn code_is_printed_in_the_language_that_is_named() {
+    let folder = Folder::new();
+    let python = folder.succeeds("code --set noise.octaves=3 --to Python");
+    assert!(python.contains("\nOCTAVES = 3  #") && python.contains("\ndef noisefield(x, y, z=0.0):"));
+    assert_eq!(folder.succeeds("code --set noise.octaves=3 --to py"), python);
+    assert!(folder.succeeds("code --preset marble --to glsl --draw").contains("void mainImage("));
+    assert_eq!(folder.run("code --to rust", "").status.code(), Some(2));
 }

@@ -42,6 +42,8 @@ pub enum Action {
     /// Opens the export dialog for a scene's series, or for the comparison.
     AskToExportSeries(Box<Scene>),
     AskToExportComparison,
+    CopyCode(String),
+    WriteCode(PathBuf, String),
     CancelFileJob,
     TakeLessonScene,
     /// Gives the slide in view the studio's picture.

@@ -10,9 +10,13 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{Args, Parser, Subcommand};
+use clap::{
+    Args, Parser, Subcommand,
+    builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
+};
 
 use crate::{
+    code::{Language, Style, listing},
     color::read_palette,
     deck::Step,
     error::{Error, ErrorKind, Result, excerpt},
@@ -32,6 +36,7 @@ Examples:
   noisefield render --preset island --map coast -o coast.png
   noisefield render --image me=me.jpg --set layers.me.blend=mix -o me.png
   echo \"3.14 42 7\" | noisefield sample --set noise.octaves=1
+  noisefield code --preset marble --to glsl --draw
   noisefield scene --preset marble > marble.toml";
 
 /// A Perlin noise studio: textures, flow fields and planets. With no command, opens the window.
@@ -53,10 +58,29 @@ enum Command {
     Render(Box<render::Render>),
     /// Read "x y [z]" from each line of input, and print the noise's value there
     Sample(sample::Sample),
+    /// Print a function noisefield(x, y, z) that gives the scene's values, in another language
+    Code {
+        #[command(flatten)]
+        source: Source,
+        /// The language
+        #[arg(long, value_name = "LANGUAGE", value_parser = languages(), ignore_case = true)]
+        to: Language,
+        /// Add the palette, and a few lines that draw the picture or step a flow's particles
+        #[arg(long)]
+        draw: bool,
+    },
     /// Print the whole scene as TOML
     Scene(Source),
     /// List the built-in scenes
     Presets,
+}
+
+/// By their names, or by their files' extensions.
+fn languages() -> impl TypedValueParser<Value = Language> {
+    let value = |language: &Language| PossibleValue::new(language.name()).alias(language.extension());
+    PossibleValuesParser::new(Language::ALL.iter().map(value)).try_map(move |name| {
+        Language::ALL.iter().copied().find(|language| value(language).matches(&name, true)).ok_or("no such language")
+    })
 }
 
 /// Where a scene comes from.
@@ -164,6 +188,9 @@ fn run(cli: Cli) -> Result<()> {
     match cli.command {
         Some(Command::Render(render)) => render.run(),
         Some(Command::Sample(sample)) => sample.run(),
+        Some(Command::Code { source, to, draw }) => {
+            print(&listing(&source.load()?, Style { language: to, draws: draw })?)
+        }
         Some(Command::Scene(source)) => print(&source.load_checked()?.to_toml()),
         Some(Command::Presets) => {
             let lines: Vec<_> =

@@ -139,7 +139,9 @@ fn a_volume_tiles_along_all_three_axes() {
     const SIDE: usize = 32;
     let mut volume = scene("", "noise.octaves=2 view.span=3 export.map=height");
     volume.make_volume(SIDE).unwrap();
-    let bytes = exported(&volume, "a.npy").0;
+    let folder = TempDir::new().unwrap();
+    let report = Export::animation(&volume, folder.path().join("a.npy")).unwrap().run(&Progress::default()).unwrap();
+    let bytes = std::fs::read(&report.files[0]).unwrap();
     assert!(String::from_utf8_lossy(&bytes[..128]).contains("(32, 32, 32"));
     let values = bytes[bytes.len() - 4 * SIDE.pow(3)..].as_chunks().0;
     for stride in [1, SIDE, SIDE * SIDE] {

@@ -72,6 +72,15 @@ impl Field {
         &self.guides
     }
 
+    /// Where the source is read, and what multiplies the velocities that it gives.
+    pub fn nodes_and_gain(&self) -> (Nodes, f64) {
+        (self.noise.nodes, self.noise.gain)
+    }
+
+    pub fn equalizer(&self) -> Option<&Distribution> {
+        self.equalizer.as_ref()
+    }
+
     /// As it is now, and the z to read it at.
     pub fn source(&self) -> (Arc<dyn Source>, f64) {
         (self.source.clone().after(self.moment.seconds), self.moment.z)

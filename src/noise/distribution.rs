@@ -7,10 +7,10 @@ const BINS: usize = 128;
 /// The fraction of a noise's values that lie below any given one.
 #[derive(Debug, Clone)]
 pub struct Distribution {
-    lowest: f32,
-    bins_per_unit: f32,
+    pub lowest: f32,
+    pub bins_per_unit: f32,
     /// At the edges of the bins, and the last once more so that a neighbor always exists.
-    edge_ranks: Vec<f32>,
+    pub edge_ranks: Vec<f32>,
 }
 
 impl Distribution {

@@ -102,6 +102,27 @@ impl Noise {
         &self.lattice.table
     }
 
+    /// The unit gradients', in turns. Other bases have none.
+    pub fn angles(&self) -> &[f64] {
+        &self.lattice.angles
+    }
+
+    pub fn gradients(&self) -> [[f64; 3]; 16] {
+        std::array::from_fn(|hash| self.lattice.gradient(hash as u8))
+    }
+
+    pub fn warp_noises(&self) -> &[Self] {
+        &self.warp_noises
+    }
+
+    pub fn veins(&self) -> Option<[Scale; 2]> {
+        self.shaping.veins
+    }
+
+    pub fn equalizer(&self) -> Option<&Distribution> {
+        self.shaping.equalizer.as_ref()
+    }
+
     pub fn domain(&self) -> Domain {
         self.domain
     }
@@ -163,7 +184,7 @@ impl Noise {
     }
 
     /// Whether the sum of the octaves is changed any further.
-    fn is_shaped(&self) -> bool {
+    pub fn is_shaped(&self) -> bool {
         !self.shaping.is_identity()
     }
 }

@@ -20,7 +20,7 @@ pub struct Shaping {
     shape: Shape,
     repeats: f64,
     /// Counts marble's straight veins along x and y, if it has any.
-    veins: Option<[Scale; 2]>,
+    pub veins: Option<[Scale; 2]>,
     pub equalizer: Option<Distribution>,
     pub power: f64,
 }

@@ -305,7 +305,7 @@ fn every_projection_shows_the_height_of_the_place_under_each_pixel() {
                 None => assert!(colors[index][3] <= 128),
             }
         }
-        assert_eq!(colors[0][3] == 255, *projection == Projection::Equirectangular);
+        assert_eq!(colors[0][3] == 255, matches!(projection, Projection::Equirectangular | Projection::CubeFace));
     }
 }
 

@@ -27,7 +27,7 @@ impl Canvas {
     }
 
     /// After how many canvas units it repeats, or 0 along an axis where it does not.
-    pub(super) fn periods(&self) -> DVec2 {
+    pub fn periods(&self) -> DVec2 {
         match self {
             Self::Plane { tiles: true, .. } => self.extent(),
             Self::Plane { .. } => DVec2::ZERO,

@@ -268,7 +268,7 @@ impl SourcePlan {
     }
 
     /// The places that some inputs need, each after all that it needs itself.
-    pub(super) fn order(&self, inputs: impl IntoIterator<Item = Input>) -> Vec<usize> {
+    pub fn order(&self, inputs: impl IntoIterator<Item = Input>) -> Vec<usize> {
         fn visit(plan: &SourcePlan, place: usize, seen: &mut LayerSet, order: &mut Vec<usize>) {
             if seen.insert(place) {
                 plan.layer(place).inputs().for_each(|input| visit(plan, input.place(), seen, order));

@@ -7,6 +7,7 @@ use egui::{Align, Button, Layout, Ui, vec2};
 use crate::{
     app::{file_jobs::JobStatus, widgets::primary_button},
     jobs::Jobs,
+    scene::Scene,
 };
 
 const WRITE_BUTTON_WIDTH: f32 = 110.0;
@@ -15,6 +16,7 @@ const WRITE_BUTTON_WIDTH: f32 = 110.0;
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub jobs: &'a Jobs,
+    pub scene: &'a Scene,
     pub file_job: Option<JobStatus>,
     /// Whether Enter was pressed for the dialog as a whole.
     pub is_confirmed: bool,

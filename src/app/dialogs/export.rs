@@ -6,6 +6,7 @@ use egui::{Align, Color32, ColorImage, Label, Layout, Rect, RichText, ScrollArea
 
 use super::{
     assets::{self, Asset},
+    code::CodePage,
     controls::{Overwrite, Surroundings, button_row},
     purposes::{Choices, Purpose},
     remark::Remark,
@@ -39,6 +40,8 @@ const CONTROLS_WIDTH: f32 = 370.0;
 const TALLEST_BODY: f32 = 360.0;
 /// What the dialog needs above and below its body.
 const HEIGHT_BESIDE_BODY: f32 = 290.0;
+const TALLEST_CODE: f32 = 640.0;
+const HEIGHT_BESIDE_CODE: f32 = 250.0;
 
 pub struct ExportDialog {
     /// The studio's scene, and the copy that the dialog changes.
@@ -54,6 +57,7 @@ pub struct ExportDialog {
     sheet_preview: Preview<(Scene, Size)>,
     fit: Fit,
     remark: Remark,
+    code: CodePage,
     /// Checking a long series takes too long for every frame.
     checked: Memo<(Scene, PathBuf, Purpose), Result<Export>>,
 }
@@ -95,6 +99,10 @@ impl ExportDialog {
         !matches!(self.choices.purpose, Purpose::Series | Purpose::Comparison)
     }
 
+    pub fn is_of_code(&self) -> bool {
+        self.choices.purpose == Purpose::Code
+    }
+
     pub fn is_of_series(&self) -> bool {
         self.choices.purpose == Purpose::Series
     }
@@ -113,6 +121,7 @@ impl ExportDialog {
             fit: Fit::default(),
             moving_preview: MovingPreview::default(),
             remark: Remark::default(),
+            code: CodePage::new(fresh_path),
             checked: Memo::default(),
         }
     }
@@ -177,15 +186,19 @@ impl ExportDialog {
     }
 
     pub fn show(&mut self, ui: &mut Ui, surroundings: Surroundings) -> Option<Action> {
-        let Surroundings { jobs, file_job, is_confirmed } = surroundings;
+        let Surroundings { jobs, scene, file_job, is_confirmed } = surroundings;
         let height = (ui.ctx().content_rect().height() - HEIGHT_BESIDE_BODY).min(TALLEST_BODY);
         let format = self.choices.format;
         let map = self.draft.export.map_name.clone();
         let asset = self.choices.asset;
         if self.is_general() {
-            self.show_purposes(ui);
+            self.show_purposes(ui, scene);
         }
         ui.add_space(6.0);
+        if self.is_of_code() {
+            let height = (ui.ctx().content_rect().height() - HEIGHT_BESIDE_CODE).min(TALLEST_CODE);
+            return self.code.show(ui, height, &mut self.overwrite, surroundings);
+        }
         ui.horizontal_top(|ui| {
             self.show_preview(ui, height, jobs);
             ui.add_space(10.0);
@@ -222,13 +235,14 @@ impl ExportDialog {
         })
     }
 
-    fn show_purposes(&mut self, ui: &mut Ui) {
+    fn show_purposes(&mut self, ui: &mut Ui, scene: &Scene) {
         ui.weak("What is the file for?");
         ui.scope(|ui| {
             ui.spacing_mut().interact_size.y = 32.0;
             let names = Purpose::ALL.map(|(_, name)| name);
             if let Some(index) = segments(ui, &names, Some(self.choices.purpose as usize)) {
-                self.draft = self.original.clone();
+                self.original = scene.clone();
+                self.draft = scene.clone();
                 self.choices = Purpose::ALL[index].0.begin(&mut self.draft);
             }
         });

@@ -1,6 +1,7 @@
 //! The windows that open over the studio.
 
 mod assets;
+mod code;
 mod controls;
 mod explore;
 mod export;
@@ -69,6 +70,7 @@ impl Dialog {
         match self {
             Self::Gallery(_) => ("Gallery", 1240.0),
             Self::Explore(_) => ("Explore", 4000.0),
+            Self::Export(export) if export.is_of_code() => ("Export", 1200.0),
             Self::Export(_) => ("Export", 860.0),
             Self::File(file) => (file.title(), 560.0),
             Self::Help => ("Shortcuts", 560.0),

@@ -33,6 +33,7 @@ pub enum Purpose {
     Engine,
     Animation,
     Plotter,
+    Code,
     /// These two are reached from Explore and from a comparison.
     Series,
     Comparison,
@@ -81,12 +82,13 @@ fn ask_for_size(form: &mut Form, size: Size) {
 }
 
 impl Purpose {
-    pub const ALL: [(Self, &str); 5] = [
+    pub const ALL: [(Self, &str); 6] = [
         (Self::Screen, "Picture"),
         (Self::Print, "Print"),
         (Self::Engine, "Game engine"),
         (Self::Animation, "Animation"),
         (Self::Plotter, "Pen plotter"),
+        (Self::Code, "Code"),
     ];
 
     /// Starts from the studio's scene, and changes what this purpose calls for.
@@ -202,6 +204,7 @@ impl Choices {
             }
             Purpose::Animation => self.animation(form),
             Purpose::Plotter => self.plotter(form),
+            Purpose::Code => {}
         }
         let may_be_clear = matches!(self.purpose, Purpose::Screen | Purpose::Print | Purpose::Animation);
         form.control_if(is_flow && may_be_clear, "export.transparent");

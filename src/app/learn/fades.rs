@@ -219,6 +219,10 @@ impl Lesson for Fades {
         }
     }
 
+    fn is_a_scene(&self, step: usize) -> bool {
+        step >= 2
+    }
+
     fn hand_over(&self, step: usize) -> HandedOver {
         let Some(fade) = FADES[..2].get(step) else { return self.scene.clone().into() };
         let noise = noise_of(&self.scene);

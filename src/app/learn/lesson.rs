@@ -30,6 +30,10 @@ pub trait Lesson {
     fn figure(&mut self, figure: &mut Figure, step: usize);
     /// The scene that draws the step's picture.
     fn hand_over(&self, step: usize) -> HandedOver;
+    /// Whether keys alone give that picture, with no image.
+    fn is_a_scene(&self, _step: usize) -> bool {
+        true
+    }
 }
 
 /// What a step gives to the studio.

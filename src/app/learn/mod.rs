@@ -1,5 +1,6 @@
 //! The Learn view: the lessons, and the user's own deck. Each step has a scene of its own, so the user's work is never touched.
 
+mod code_panel;
 mod editor;
 mod fades;
 mod figure;

@@ -22,6 +22,7 @@ pub enum Move {
     To(Book),
     Reset,
     ToggleEditor,
+    ToggleCode,
 }
 
 #[derive(Default)]
@@ -42,6 +43,7 @@ pub struct Navigation {
     pub count: usize,
     pub has_neighbors: [bool; 2],
     pub is_editing: bool,
+    pub shows_code: bool,
     pub is_presenting: bool,
 }
 
@@ -103,6 +105,10 @@ impl Navigation {
                 asked.moves.extend(
                     is_clicked("Reset", "Put the controls and the figure back as they began").then_some(Move::Reset),
                 );
+                let code = Button::selectable(self.shows_code, "Show the code").frame_when_inactive(true);
+                asked
+                    .moves
+                    .extend(ui.add(code).on_hover_text("It follows the sliders").clicked().then_some(Move::ToggleCode));
             });
         });
         asked

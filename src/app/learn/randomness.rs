@@ -188,6 +188,10 @@ impl Lesson for Randomness {
         }
     }
 
+    fn is_a_scene(&self, step: usize) -> bool {
+        step > 0
+    }
+
     fn hand_over(&self, step: usize) -> HandedOver {
         let tallness = 9.0 / 16.0;
         if step > 0 {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{CentralPanel, Frame, Panel, Ui};
 
 use super::{
+    code_panel,
     editor::Editor,
     fades::Fades,
     figure::Figure,
@@ -21,7 +22,8 @@ use super::{
     sphere::Sphere,
 };
 use crate::{
-    app::{action::Action, saved_state::State, theme},
+    app::{action::Action, saved_state::State, theme, widgets::code_view::CodeView},
+    code::Language,
     deck::{DRAWN_LESSONS, Deck, EXERCISES, Entry, STEP_COUNTS, Slide, Step, lesson_deck},
     error::{Error, Result},
     jobs::Jobs,
@@ -38,6 +40,8 @@ pub struct Learn {
     editor: Option<Editor>,
     drawn: [Box<dyn Lesson>; DRAWN_LESSONS],
     player: Option<Player>,
+    code: CodeView,
+    shows_code: bool,
     last_field: Option<egui::Id>,
 }
 
@@ -89,6 +93,8 @@ impl Learn {
             editor: None,
             drawn: std::array::from_fn(drawn_lesson),
             player: None,
+            code: CodeView::new(Language::JavaScript),
+            shows_code: false,
             last_field: None,
         }
     }
@@ -230,6 +236,13 @@ impl Learn {
         }
     }
 
+    fn scene_in_view(&self) -> Option<Scene> {
+        match content(self.own.as_ref(), self.book, self.place) {
+            Content::Drawn(step) if !self.drawn[step.lesson].is_a_scene(step.number) => None,
+            _ => self.hand_over().map(|handed| handed.scene),
+        }
+    }
+
     fn lesson_title(&self, lesson: usize) -> &str {
         lesson_deck(lesson).map_or_else(|| self.drawn[lesson].title(), |deck| &deck.title)
     }
@@ -250,6 +263,7 @@ impl Learn {
                 Content::Drawn(step) => self.drawn[step.lesson] = drawn_lesson(step.lesson),
                 _ => self.player.iter_mut().for_each(Player::reset),
             },
+            Move::ToggleCode => self.shows_code ^= true,
             Move::ToggleEditor => self.editor = self.editor.is_none().then(Editor::default),
         }
     }
@@ -270,6 +284,7 @@ impl Learn {
             count: self.count(),
             has_neighbors: [-1, 1].map(|by| self.neighbor(by).is_some()),
             is_editing: self.editor.is_some(),
+            shows_code: self.shows_code,
             is_presenting,
         };
         let mut asked =
@@ -282,6 +297,10 @@ impl Learn {
             asked.moves.drain(..).for_each(|wanted| self.perform(wanted));
             asked.actions.extend(self.text(ui, scale, jobs));
         });
+        if self.shows_code {
+            let scene = self.scene_in_view();
+            asked.actions.extend(code_panel::show(ui, &mut self.code, scene.as_ref(), scale, jobs));
+        }
         let figure = ui.available_rect_before_wrap();
         self.figure(ui, scale, jobs);
         asked.actions.extend(asked.wants_figure.then_some(Action::SaveFigure(figure.shrink(2.0))));

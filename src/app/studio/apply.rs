@@ -26,7 +26,7 @@ use crate::{
     export::{Export, Pairing},
     jobs::Priority,
     media::{Font, Imported},
-    safe_write::folder_of,
+    safe_write::{self, folder_of},
     scene::Scene,
     text_file::is_media,
 };
@@ -90,6 +90,15 @@ impl Studio {
             Action::Save(path) => self.save(&path)?,
             Action::ImportPalette(key) => self.dialog = Some(Dialog::import(key)),
             Action::TakePalette(key, palette) => self.take_palette(&key, &palette)?,
+            Action::CopyCode(code) => {
+                ctx.copy_text(code);
+                self.notices.say("Copied the code");
+            }
+            Action::WriteCode(path, code) => {
+                safe_write::replace(&path, code.as_bytes())?;
+                self.notices.say(format!("Saved {}", path.display()));
+                self.close_dialog();
+            }
             Action::Export(export) => {
                 self.store.state.export_folder = Some(export.folder().display().to_string());
                 self.file_jobs.export(*export, Priority::Export);

@@ -48,8 +48,15 @@ impl eframe::App for Studio {
             self.workspace(ui);
         }
         if let Some(dialog) = &mut self.dialog {
-            let actions =
-                dialog.show(ctx, Surroundings { jobs: &self.jobs, file_job: self.file_jobs.status(), is_confirmed });
+            let actions = dialog.show(
+                ctx,
+                Surroundings {
+                    jobs: &self.jobs,
+                    scene: &self.document.scene,
+                    file_job: self.file_jobs.status(),
+                    is_confirmed,
+                },
+            );
             self.apply(ctx, actions);
         }
         self.notices.show(ctx, ctx.content_rect().shrink(36.0));

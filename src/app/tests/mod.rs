@@ -1,5 +1,6 @@
 //! The window, driven as a user drives it but with no display.
 
+mod code;
 mod comparing;
 mod decks;
 mod document;

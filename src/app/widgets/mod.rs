@@ -1,6 +1,7 @@
 //! Parts that several views use.
 
 mod buttons;
+pub mod code_view;
 pub mod curve_editor;
 pub mod fields;
 pub mod form;

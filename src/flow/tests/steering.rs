@@ -213,7 +213,10 @@ fn a_steered_stream_replays_loops_and_is_the_same_at_any_size_and_on_any_threads
 #[test]
 fn a_name_that_points_nowhere_is_refused_and_a_force_is_added_by_its_kind() {
     let refusal = flow(&format!("{DISC} flow.density=photo")).check().unwrap_err().to_string();
-    assert_eq!(refusal, "flow.density \"photo\" names no layer; it can be a, noise, height, land");
+    assert_eq!(
+        refusal,
+        "flow.density \"photo\" names no layer; it can be a, noise, height, land, slope, occlusion, drainage"
+    );
     let mut scene = flow("forces.0.kind=vortex forces.0.strength=-3");
     assert!(scene.set("forces.1.radius", "50").unwrap_err().to_string().contains("forces.1.kind adds"));
     assert!(scene.to_toml().ends_with("[[forces]]\nkind = \"vortex\"\nstrength = -3.0\n"));

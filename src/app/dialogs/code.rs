@@ -1,0 +1,106 @@
+//! The export dialog's page for code. Its sliders are the studio's own.
+
+use std::path::Path;
+
+use egui::{Align, Button, Layout, Sense, Ui, vec2};
+
+use super::controls::{Overwrite, Surroundings, button_row};
+use crate::{
+    app::{
+        action::Action,
+        widgets::{
+            code_view::CodeView,
+            fields::{checkbox, row},
+            form::Form,
+            path_field::PathField,
+            preview::{Preview, fitted, pixels_in, rendered},
+        },
+    },
+    code::Language,
+    geometry::Size,
+    jobs::Jobs,
+    plan::Plan,
+    scene::Scene,
+};
+
+const SIDE_WIDTH: f32 = 300.0;
+/// For the sliders, and for what lies above and below the code.
+const SLIDERS_HEIGHT: f32 = 170.0;
+const LANGUAGES_HEIGHT: f32 = 30.0;
+
+pub struct CodePage {
+    view: CodeView,
+    field: PathField,
+    preview: Preview<(Scene, Size)>,
+}
+
+impl CodePage {
+    pub fn new(fresh_path: &Path) -> Self {
+        let language = Language::Glsl;
+        Self {
+            view: CodeView::new(language),
+            field: PathField::for_saving(&fresh_path.with_extension(language.extension())),
+            preview: Preview::default(),
+        }
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        height: f32,
+        overwrite: &mut Overwrite,
+        surroundings: Surroundings,
+    ) -> Option<Action> {
+        let Surroundings { jobs, scene, is_confirmed, .. } = surroundings;
+        let language = self.view.style.language;
+        let edit = ui.horizontal_top(|ui| {
+            let size = vec2(ui.available_width() - SIDE_WIDTH - 16.0, height);
+            ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
+                self.view.choose_language(ui);
+                self.view.show(ui, scene, jobs, 11.5);
+            });
+            ui.add_space(6.0);
+            let side = |ui: &mut Ui| self.show_side(ui, height - SLIDERS_HEIGHT - LANGUAGES_HEIGHT, scene, jobs);
+            ui.allocate_ui_with_layout(vec2(SIDE_WIDTH, height), Layout::top_down(Align::Min), side).inner
+        });
+        if self.view.style.language != language && !self.field.is_empty() {
+            self.field.text =
+                self.field.path().with_extension(self.view.style.language.extension()).display().to_string();
+        }
+        ui.add_space(4.0);
+        let is_entered = self.field.show(ui) || is_confirmed;
+        ui.add_space(4.0);
+        let path = self.field.path();
+        let text = self.view.fresh_text(scene, jobs);
+        let asked = button_row(ui, |ui| {
+            if text.is_none() {
+                ui.disable();
+            }
+            let writes =
+                overwrite.confirm(ui, "Write the file", is_entered, &path, || path.is_file().then(|| path.clone()));
+            let copies = ui.add(Button::new("Copy").min_size(vec2(80.0, 0.0))).clicked();
+            let text = text?;
+            writes
+                .then(|| Action::WriteCode(path, text.into()))
+                .or_else(|| copies.then(|| Action::CopyCode(text.into())))
+        });
+        asked.or(edit.inner)
+    }
+
+    fn show_side(&mut self, ui: &mut Ui, picture_height: f32, scene: &Scene, jobs: &Jobs) -> Option<Action> {
+        let (room, _) = ui.allocate_exact_size(vec2(SIDE_WIDTH, picture_height), Sense::hover());
+        let rect = fitted(ui, scene.canvas.size(), room);
+        let key = (scene.clone(), pixels_in(ui, rect));
+        self.preview
+            .paint(ui, rect, jobs, &key, |(scene, size), abort| rendered(&Plan::on_screen(scene), *size, abort));
+        ui.add_space(4.0);
+        let sliders = ["noise.seed", "noise.octaves", "noise.persistence", "noise.lacunarity"];
+        let edits = Form::show(ui, &scene.at_playhead(), |form| form.controls(&sliders));
+        let draws = &mut self.view.style.draws;
+        row(ui, "Draw it too", |ui| {
+            checkbox(ui, "Draw it too", draws).on_hover_text("Adds the palette, and a few lines that draw")
+        });
+        ui.weak(format!("For {}.", self.view.style.language.used_in()));
+        edits.into_iter().next()
+    }
+}

@@ -1,0 +1,31 @@
+use super::*;
+use crate::{
+    code::{Language, Style, listing},
+    deck::Step,
+};
+
+#[test]
+fn the_code_follows_its_options_and_is_written_to_a_file() {
+    let mut window = Window::showing("", "noise.octaves=3");
+    window.click("Export…");
+    window.click("Code");
+    window.wait_to_show("const int OCTAVES = 3;");
+    window.click("Python");
+    window.click("Draw it too");
+    window.wait_to_show("OCTAVES = 3  #");
+    window.click("Write the file");
+    let python = listing(&window.scene(), Style { language: Language::Python, draws: true }).unwrap();
+    assert_eq!(std::fs::read_to_string(window.path("noisefield-001.py")).unwrap(), python);
+}
+
+#[test]
+fn a_lessons_code_follows_its_sliders() {
+    let start = Start { lesson: Some(Step::parse("11.1").unwrap()[0]), ..Start::default() };
+    let mut window = Window::open_in(Arc::new(TempDir::new().unwrap()), start);
+    window.click("Show the code");
+    window.wait_to_show("const OCTAVES = 2;");
+    window.drag_slider("Octaves", 1.0);
+    window.wait_to_show("const OCTAVES = 12;");
+    window.click("Next →");
+    window.wait_to_show("erosion can't be written as code");
+}

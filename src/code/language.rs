@@ -1,0 +1,85 @@
+//! The languages that a scene can be written in, and the words in which they differ.
+
+use crate::param::choice;
+
+choice! {
+    Language {
+        Glsl = "glsl", "GLSL";
+        Hlsl = "hlsl", "HLSL";
+        Wgsl = "wgsl", "WGSL";
+        Python = "python", "Python";
+        JavaScript = "javascript", "JavaScript";
+    }
+}
+
+/// Means the name, as it is written in the library.
+const SAME: &str = "=";
+/// Means that the language lacks it, and takes the library's.
+const LACKS: &str = "";
+
+/// What the library calls and does not write itself, in each language. `#0` is the first argument, and `@0` the same as
+/// an operand. `cell` is the floor as an int, and `plus` and `times` wrap at 32 bits.
+#[rustfmt::skip]
+const BUILTINS: [(&str, [&str; 5]); 20] = [
+    ("abs",    [SAME, SAME, SAME, SAME, "Math.abs(#0)"]),
+    ("atan2",  ["atan(#0, #1)", SAME, SAME, "np.arctan2(#0, #1)", "Math.atan2(#0, #1)"]),
+    ("ceiling", ["int(ceil(#0))", "int(ceil(#0))", "i32(ceil(#0))", "int(np.ceil(#0))", "Math.ceil(#0)"]),
+    ("cell",   ["int(floor(#0))", "int(floor(#0))", "i32(floor(#0))", "np.int64(np.floor(#0))", "Math.floor(#0)"]),
+    ("choose", ["#0 ? #1 : #2", "#0 ? #1 : #2", "select(#2, #1, #0)", "np.where(#0, #1, #2)", "#0 ? #1 : #2"]),
+    ("clamp",  [SAME, SAME, SAME, "np.clip(#0, #1, #2)", LACKS]),
+    ("cos",    [SAME, SAME, SAME, "np.cos(#0)", "Math.cos(#0)"]),
+    ("float",  [SAME, SAME, "f32(#0)", "#0", "#0"]),
+    ("floor",  [SAME, SAME, SAME, "np.floor(#0)", "Math.floor(#0)"]),
+    ("fract",  [SAME, "frac(#0)", SAME, LACKS, LACKS]),
+    ("int",    [SAME, SAME, "i32(#0)", "#0", "#0"]),
+    ("max",    [SAME, SAME, SAME, "np.maximum(#0, #1)", "Math.max(#0, #1)"]),
+    ("min",    [SAME, SAME, SAME, "np.minimum(#0, #1)", "Math.min(#0, #1)"]),
+    ("mix",    [SAME, "lerp(#0, #1, #2)", SAME, LACKS, LACKS]),
+    ("plus",   ["@0 + @1", "@0 + @1", "@0 + @1", "(@0 + @1) & 0xffffffff", "@0 + @1"]),
+    ("pow",    [SAME, SAME, SAME, "@0 ** @1", "@0 ** @1"]),
+    ("sin",    [SAME, SAME, SAME, "np.sin(#0)", "Math.sin(#0)"]),
+    ("sqrt",   [SAME, SAME, SAME, "np.sqrt(#0)", "Math.sqrt(#0)"]),
+    ("times",  ["@0 * @1", "@0 * @1", "@0 * @1", "np.multiply(#0, #1, dtype=np.int64) & 0xffffffff", "Math.imul(#0, #1)"]),
+    ("uint",   [SAME, SAME, "u32(#0)", "#0", "#0"]),
+];
+
+impl Language {
+    pub fn extension(self) -> &'static str {
+        ["glsl", "hlsl", "wgsl", "py", "js"][self as usize]
+    }
+
+    pub fn used_in(self) -> &'static str {
+        ["Shadertoy, three.js, OpenGL", "Unity, Unreal", "Bevy, WebGPU", "notebooks, with NumPy", "p5.js, Node"]
+            [self as usize]
+    }
+
+    /// The others have doubles, and no types in their text.
+    pub fn is_shader(self) -> bool {
+        matches!(self, Self::Glsl | Self::Hlsl | Self::Wgsl)
+    }
+
+    pub fn comment_mark(self) -> &'static str {
+        if self == Self::Python { "#" } else { "//" }
+    }
+
+    pub(super) fn preamble(self) -> Option<&'static str> {
+        match self {
+            Self::Glsl => Some("precision highp float; precision highp int;"),
+            Self::Python => Some("import numpy as np"),
+            _ => None,
+        }
+    }
+
+    fn form_of(self, name: &str) -> Option<&'static str> {
+        BUILTINS.iter().find(|(builtin, _)| *builtin == name).map(|(_, forms)| forms[self as usize])
+    }
+
+    pub(super) fn has_builtin(self, name: &str) -> bool {
+        self.form_of(name).is_some_and(|form| form != LACKS)
+    }
+
+    /// How a call is written, if not as the library has it.
+    pub(super) fn pattern_of(self, name: &str) -> Option<&'static str> {
+        self.form_of(name).filter(|&form| form != SAME && form != LACKS)
+    }
+}

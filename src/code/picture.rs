@@ -1,0 +1,149 @@
+//! The palette, and the few lines that draw with it: a texture, a planet's map, or a plain flow's particles.
+
+use std::sync::Arc;
+
+use super::{
+    library,
+    noises::describe_ranks,
+    program::Program,
+    scope::{Scope, literal, rounded},
+};
+use crate::{
+    color::{Palette, Stop},
+    flow::{Field, FieldKind, FieldPlan, GuidesPlan},
+    plan,
+    scene::{Mode, Scene},
+    source::Source,
+    stack::Blend,
+    view::STEPS_PER_SECOND,
+};
+
+/// A longer palette is sampled evenly.
+const MOST_COLORS: usize = 64;
+/// A sketch that draws each stroke by itself has no time for more.
+const MOST_PARTICLES: usize = 5000;
+const MOST_STEPS: u32 = 300;
+
+/// The lines that draw. `source` is the scene's own.
+pub fn write(program: &mut Program, scene: &Scene, source: &Arc<dyn Source>, scope: &Scope) -> Vec<String> {
+    let mut scope = scope.clone();
+    let takes_seconds = program.context_of("noisefield").contains(&"seconds");
+    let is_planet = scene.mode == Mode::Planet;
+    scope
+        .number("time", scene.view.time)
+        .text("now", rounded(scene.timeline().within_loop(scene.shown_step()) / STEPS_PER_SECOND, 9))
+        .flag("timed", takes_seconds || !is_planet)
+        .flag("moves", takes_seconds || !is_planet && scene.view.rate != 0.0);
+    let has_particles = !program.language.is_shader() && is_plain_flow(scene);
+    if has_particles {
+        describe_palette(&scene.flow.ink, [0.0, 1.0], &mut scope);
+        describe_flow(program, scene, source, &mut scope);
+    } else if is_planet {
+        describe_planet(scene, source, &mut scope);
+    } else {
+        describe_palette(&scene.color.palette, scene.color.range, &mut scope);
+        scope.text_if("bands", scene.color.bands > 1, literal(scene.color.bands as f64));
+    }
+    let lines = scope.expand(library::drawing(program.language));
+    let note = left_out(scene, has_particles).map(|note| format!("{} {note}", program.language.comment_mark()));
+    note.into_iter().chain(lines.iter().map(|line| program.resolved(line, &scope).trim_end().into())).collect()
+}
+
+fn is_plain_flow(scene: &Scene) -> bool {
+    let field = plan::flow::field(scene);
+    let is_free = field.forces.is_empty() && field.guides == GuidesPlan::default() && field.directions == 0;
+    scene.mode == Mode::Flow && scene.flow.follows_field() && is_free
+}
+
+fn left_out(scene: &Scene, has_particles: bool) -> Option<&'static str> {
+    let color = &scene.color;
+    let has_paint = scene.layers.iter().any(|layer| layer.is_blended() && layer.blend == Blend::Paint);
+    Some(match scene.mode {
+        Mode::Flow if has_particles => {
+            "The field is the scene's. The particles start at other places, and have plain strokes."
+        }
+        Mode::Flow => "This draws the noise that steers the flow, and not its ink.",
+        Mode::Planet => "This draws the planet's map, with no light, ice or paint.",
+        Mode::Terrain => "This draws the land from above, with no light, water or paint.",
+        Mode::Texture if has_paint || color.relief > 0.0 || color.contours > 0 => {
+            "This draws the palette's colors, with no relief, contours or paint."
+        }
+        Mode::Texture => return None,
+    })
+}
+
+fn describe_palette(palette: &Palette, [low, high]: [f64; 2], scope: &mut Scope) {
+    let stops = palette.stops();
+    let colors: Vec<_> = if (2..=MOST_COLORS).contains(&stops.len()) {
+        stops.iter().map(|stop| (stop.position, stop.color.0.levels().map(f64::from))).collect()
+    } else {
+        let count = stops.len().clamp(2, MOST_COLORS);
+        (0..count)
+            .map(|number| number as f64 / (count - 1) as f64)
+            .map(|place| (place, palette.levels_at(place)))
+            .collect()
+    };
+    let numbers = colors
+        .iter()
+        .flat_map(|(place, levels)| [rounded(*place, 5)].into_iter().chain(levels.map(|level| rounded(level, 0))));
+    scope
+        .list("colors", numbers)
+        .text("gaps", colors.len() - 1)
+        .text("low", rounded(low, 6))
+        .text("high", rounded(high, 6));
+}
+
+/// The sea's colors and the land's meet at the coast.
+fn describe_planet(scene: &Scene, source: &Arc<dyn Source>, scope: &mut Scope) {
+    let planet = &scene.planet;
+    let level = scene.sea().map_or(0.0, |sea| sea.level(&**source));
+    let coast = planet.depths / (planet.depths + planet.peaks);
+    let sea = planet.sea.stops().iter().rev().map(|stop| Stop { position: coast * (1.0 - stop.position), ..*stop });
+    let land = planet.land.stops().iter().map(|stop| Stop { position: coast + (1.0 - coast) * stop.position, ..*stop });
+    describe_palette(
+        &Palette::from_stops(sea.chain(land).collect()),
+        [level - planet.depths, level + planet.peaks],
+        scope,
+    );
+}
+
+fn describe_flow(program: &mut Program, scene: &Scene, source: &Arc<dyn Source>, scope: &mut Scope) {
+    let flow = &scene.flow;
+    let plan = FieldPlan { margin: 0.0, ..plan::flow::field(scene) };
+    let speed = plan.speed;
+    let field = Field::new(source.clone(), FieldPlan { speed: 1.0, ..plan }, scene.shown_step() as i64);
+    let (nodes, gain) = field.nodes_and_gain();
+    let steps = match scene.trail_lifetime() {
+        _ if scene.is_lines() => flow.length as u32,
+        lifetime if flow.is_stream() => lifetime.min(flow.fade),
+        0 => flow.steps,
+        lifetime => lifetime.min(flow.steps),
+    };
+    let lines = scene.canvas_extent().element_product() / (flow.used_spacing() * f64::from(steps.clamp(1, MOST_STEPS)));
+    scope
+        .flag("flow", true)
+        .flag("curl", flow.field == FieldKind::Curl)
+        .flag("stream", flow.is_stream())
+        .number("speed", speed)
+        .number("turns", flow.turns)
+        .number("rotation", flow.rotation)
+        .number("usual_slope", if gain > 0.0 { 1.0 / gain } else { 1.0 })
+        .text("particles", if scene.is_lines() { lines as usize } else { flow.particles }.clamp(1, MOST_PARTICLES))
+        .text("steps", steps.clamp(1, MOST_STEPS))
+        .text("frames", if scene.is_lines() { steps.clamp(1, MOST_STEPS) } else { flow.steps })
+        .number("node_width", nodes.cell.x)
+        .number("node_height", nodes.cell.y)
+        .text("node_columns", nodes.size.width)
+        .text("node_rows", nodes.size.height)
+        .text("paper", flow.paper)
+        .text("wash", format!("{}0a", flow.paper))
+        .number("stroke", flow.width)
+        .number("alpha", if scene.is_lines() { 1.0 } else { flow.alpha });
+    scope.text("reading", if scope.has("moves") { "=" } else { "??=" });
+    if let Some(equalizer) = field.equalizer() {
+        let mut own = scope.clone();
+        own.prefix = "heading_".into();
+        describe_ranks(equalizer, &mut own);
+        scope.flag("even", true).text("rank_name", program.take("$rank", &own));
+    }
+}
