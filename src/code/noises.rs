@@ -79,8 +79,8 @@ pub fn write(program: &mut Program, plan: &NoisePlan, noise: &Noise, tables: &mu
         .text("cycle_row", "octave");
     describe_placing(plan, noise, scope);
     describe_shaping(noise, scope);
-    let steps = ["pushed", "spins", "drifts", "scaled", "offset", "warped"];
-    let is_bare = !noise.is_shaped() && !steps.into_iter().any(|step| scope.has(step));
+    let steps = ["shaped", "pushed", "spins", "drifts", "scaled", "offset", "warped"];
+    let is_bare = !steps.into_iter().any(|step| scope.has(step));
     program.take(if is_bare { "$octaves" } else { "$shaped_noise" }, scope)
 }
 
@@ -230,6 +230,7 @@ fn describe_placing(plan: &NoisePlan, noise: &Noise, scope: &mut Scope) {
 fn describe_shaping(noise: &Noise, scope: &mut Scope) {
     let settings = noise.settings();
     scope
+        .flag("shaped", noise.is_shaped())
         .flag("marble", settings.shape == Shape::Marble)
         .flag("wood", settings.shape == Shape::Wood)
         .flag("terraces", settings.shape == Shape::Terraces)

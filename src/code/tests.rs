@@ -94,8 +94,7 @@ struct Trial {
     answers: Vec<f64>,
 }
 
-/// A value may jump, and then a point just there may fall on either side: `misses` allows for that.
-fn assert_answers(language: Language, trials: &[Trial], tolerance: f64, misses: usize) {
+fn assert_answers(language: Language, trials: &[Trial], tolerance: f64) {
     let folder = TempDir::new().unwrap();
     let mut runner = Command::new("python3");
     runner.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/run_code.py"));
@@ -117,7 +116,7 @@ fn assert_answers(language: Language, trials: &[Trial], tolerance: f64, misses: 
         let errors: Vec<_> =
             line.split(' ').zip(&trial.answers).map(|(ours, right)| (number(ours) - right).abs()).collect();
         let hits = errors.iter().filter(|&&error| error <= tolerance).count();
-        assert!(hits + misses >= trial.answers.len(), "{errors:?}\n{}\n{}", trial.scene.to_toml(), trial.code);
+        assert!(hits == trial.answers.len(), "{errors:?}\n{}\n{}", trial.scene.to_toml(), trial.code);
         all_errors.extend(errors);
     }
     all_errors.sort_by(|a, b| b.total_cmp(a));
@@ -201,8 +200,7 @@ fn assert_runs(language: Language, count: usize) {
     let presets = presets.filter(|scene| listing(scene, Style { language, draws: false }).is_ok());
     let scenes = random_scenes(count).chain([oddly_named()]).chain(presets);
     let trials: Vec<_> = scenes.map(|scene| values_trial(scene, language, &mut rng)).collect();
-    let (tolerance, misses) = if language.is_shader() { (1e-3, 1) } else { (1e-6, 0) };
-    assert_answers(language, &trials, tolerance, misses);
+    assert_answers(language, &trials, if language.is_shader() { 1e-3 } else { 1e-6 });
 
     let pictures = [
         scene("", "color.palette=magma color.range=[-0.4,0.5] view.center=[3,1] view.rate=0.3 view.step=70"),
@@ -212,7 +210,6 @@ fn assert_runs(language: Language, count: usize) {
         language,
         &pictures.map(|scene| color_trial(with(scene, "canvas.samples", 1), language)),
         2.0 / 255.0,
-        0,
     );
 }
 
@@ -268,6 +265,6 @@ fn a_step_takes_a_particle_where_ours_does() {
             let code = listing(&scene, Style { language, draws: true }).unwrap();
             Trial { scene, code, expression: expression.into(), points, seconds: 0.0, answers }
         };
-        assert_answers(language, &flows.map(trial), 1e-3, 0);
+        assert_answers(language, &flows.map(trial), 1e-3);
     }
 }

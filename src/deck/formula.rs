@@ -4,8 +4,8 @@ use glam::DVec2;
 
 use crate::{
     param::{Value, path},
-    plan::{self, Plan},
-    scene::{Scene, brief},
+    plan::{self, Plan, perspective::Perspective},
+    scene::{Mode, Named, Scene, brief},
 };
 
 const BESIDE: &str = "beside:";
@@ -66,13 +66,14 @@ impl Formula {
                 None => {
                     let named = scene.output(name).ok()?;
                     let values = Plan::on_screen(scene).values;
-                    let source = plan::source::of(scene, named, false).build().after(values.seconds);
-                    Some(
-                        values
-                            .surface
-                            .point_at(self.probe)
-                            .map_or("–".into(), |point| format!("{:+.2}", source.sample(point))),
-                    )
+                    let source = |named| plan::source::of(scene, named, false).build().after(values.seconds);
+                    let heights = (scene.mode == Mode::Terrain).then(|| source(Named::Height));
+                    let on_map = match Perspective::of(scene, heights.as_deref()) {
+                        Some(view) => view.map_from_picture(self.probe).filter(|&uv| view.is_on_land(uv)),
+                        None => Some(self.probe),
+                    };
+                    let point = on_map.and_then(|uv| values.surface.point_at(uv));
+                    Some(point.map_or("–".into(), |point| format!("{:+.2}", source(named).sample(point))))
                 }
             }
         })

@@ -4,6 +4,7 @@
 
 mod color;
 pub mod flow;
+pub mod perspective;
 pub mod source;
 mod surface;
 mod tracked;

@@ -19,8 +19,8 @@ use crate::{
     code::Language,
     geometry::Size,
     jobs::Jobs,
-    plan::Plan,
-    scene::Scene,
+    plan::{self, Plan},
+    scene::{Named, Scene},
 };
 
 const SIDE_WIDTH: f32 = 300.0;
@@ -94,8 +94,19 @@ impl CodePage {
         self.preview
             .paint(ui, rect, jobs, &key, |(scene, size), abort| rendered(&Plan::on_screen(scene), *size, abort));
         ui.add_space(4.0);
-        let sliders = ["noise.seed", "noise.octaves", "noise.persistence", "noise.lacunarity"];
-        let edits = Form::show(ui, &scene.at_playhead(), |form| form.controls(&sliders));
+        // A layer may hide the scene's own noise.
+        let heights = plan::source::of(scene, Named::Height, false);
+        let place = heights.in_use().find(|(_, layer)| layer.noise().is_some()).map(|(place, _)| place);
+        let edits = Form::show(ui, &scene.at_playhead(), |form| {
+            let Some(place) = place else { return };
+            form.control("noise.seed");
+            if place > 0 {
+                form.ui.weak(format!("Of the layer {}", scene.name_of(place)));
+            }
+            for name in ["octaves", "persistence", "lacunarity"] {
+                form.control(&format!("{}.{name}", scene.noise_at(place).1));
+            }
+        });
         let draws = &mut self.view.style.draws;
         row(ui, "Draw it too", |ui| {
             checkbox(ui, "Draw it too", draws).on_hover_text("Adds the palette, and a few lines that draw")

@@ -19,15 +19,12 @@ use crate::{
         layers::edits::Selection,
         live_view::{Placement, ViewOptions},
         theme,
-        widgets::{
-            marks::{self, screen_from_uv, uv_from_screen},
-            perspective::Perspective,
-        },
+        widgets::marks::{self, screen_from_uv, uv_from_screen},
     },
     deck::Overlay,
     jobs::{Jobs, Latest, Priority},
     live::{FrameInfo, Solo},
-    plan::{Plan, Surface, ValuesPlan},
+    plan::{Plan, Surface, ValuesPlan, perspective::Perspective},
     planet::Projection,
     scene::{Mode, Scene},
     source::Source,
@@ -212,10 +209,14 @@ impl Inspector {
             let value = self.source_in_view.last()?.clone()?.after(seconds).sample(point);
             Some(match surface.chart() {
                 Some(chart) => format!("{}  height {value:+.4}", planet::coordinates(chart.place_from_uv(uv)?)),
-                None if scene.mode == Mode::Terrain => format!(
-                    "{:.0} m above the sea  value {value:+.4}",
-                    (value - scene.terrain.sea_level) * scene.terrain.height / 2.0
-                ),
+                None if scene.mode == Mode::Terrain => {
+                    let meters = (value - scene.terrain.sea_level) * scene.terrain.height / 2.0;
+                    format!(
+                        "{:.0} m {} sea level  value {value:+.4}",
+                        meters.abs(),
+                        if meters < 0.0 { "below" } else { "above" }
+                    )
+                }
                 None => format!("x {x:+.3}  y {y:+.3}  z {z:.2}  value {value:+.4}"),
             })
         };

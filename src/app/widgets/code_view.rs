@@ -36,6 +36,11 @@ impl CodeView {
         self.code.get_fresh(jobs, &key, |(scene, style), _| listing(scene, *style))?.as_deref().ok()
     }
 
+    /// What is in view. While a scene plays, that is a frame behind.
+    pub fn shown_text(&self) -> Option<&str> {
+        self.code.last()?.as_deref().ok()
+    }
+
     /// Fills the room that it is given.
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, jobs: &Jobs, font_size: f32) {
         self.fresh_text(scene, jobs);
@@ -51,9 +56,24 @@ impl CodeView {
     }
 }
 
-/// Only the lines in view are laid out, because tables can make it long.
-fn show_lines(ui: &mut Ui, code: &str, language: Language, font: &FontId) {
+/// A table would push the functions out of sight, so only its first line shows.
+fn folded(code: &str, language: Language) -> Vec<String> {
+    let is_numbers = |line: &str| line.trim_start().trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
     let lines: Vec<_> = code.lines().collect();
+    let runs = lines.chunk_by(|line, next| is_numbers(line) && is_numbers(next)).flat_map(|run| match run {
+        [first, rest @ ..] if rest.len() > 2 => {
+            vec![
+                first.to_string(),
+                format!("    {} … and {} more lines, which a copy has", language.comment_mark(), rest.len()),
+            ]
+        }
+        _ => run.iter().map(ToString::to_string).collect(),
+    });
+    runs.collect()
+}
+
+fn show_lines(ui: &mut Ui, code: &str, language: Language, font: &FontId) {
+    let lines = folded(code, language);
     let height = ui.fonts_mut(|fonts| fonts.row_height(font));
     ui.spacing_mut().item_spacing.y = 2.0;
     ScrollArea::both().id_salt("code").auto_shrink(false).show_rows(ui, height, lines.len(), |ui, rows| {

@@ -10,7 +10,7 @@ pub mod icons;
 pub mod key_menu;
 pub mod marks;
 pub mod path_field;
-pub mod perspective;
+
 pub mod preview;
 pub mod projector;
 mod swatch;

@@ -3,12 +3,9 @@
 use egui::{CursorIcon, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo};
 use glam::{DVec2, dvec2};
 
-use super::{
-    marks::{self, screen_from_uv, uv_from_screen},
-    perspective::Perspective,
-};
+use super::marks::{self, screen_from_uv, uv_from_screen};
 use crate::{
-    plan::{Plan, Surface},
+    plan::{Plan, Surface, perspective::Perspective},
     planet::Place,
     scene::Scene,
     stack::PLACE,

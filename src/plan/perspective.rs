@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
+use super::Surface;
 use crate::{
     land::Camera,
-    plan::{Plan, Surface},
     scene::{Mode, Scene},
     source::Source,
 };
@@ -47,7 +47,7 @@ impl<'a> Perspective<'a> {
         let extent = scene.canvas_extent() / scene.canvas_extent().x;
         let ground = Ground {
             source,
-            surface: Plan::on_screen(scene).values.surface,
+            surface: Surface::Plane { viewport: scene.viewport(), z: scene.timeline().at(scene.playhead()).z },
             extent,
             steepness: terrain.steepness(),
             sea_level: terrain.sea_level,
