@@ -30,6 +30,7 @@ mod tests;
 mod vector;
 mod video;
 pub mod warnings;
+mod zlib;
 
 pub use forecast::{Estimate, Forecast};
 pub use format::{Abilities, Format};

@@ -1,13 +1,18 @@
 //! PNG, with the scene and the DPI inside.
 
-use std::{
-    io::{self, BufWriter, Write},
-    sync::mpsc::{self, Receiver, Sender},
-};
+use std::io::{self, Write};
 
 use png::{BitDepth, ColorType, Compression, Encoder, Filter, PixelDimensions, SrgbRenderingIntent, Unit, Writer};
 
-use super::{layout::Page, paper::MM_PER_INCH, pictures::byte_bands, run::Run};
+use rayon::prelude::*;
+
+use super::{
+    layout::Page,
+    paper::MM_PER_INCH,
+    pictures::byte_bands,
+    run::Run,
+    zlib::{Piece, Stream},
+};
 use crate::{
     error::{Error, Result},
     scene::{Map, PNG_KEYWORD, Scene},
@@ -47,7 +52,7 @@ pub fn encoder<W: Write>(scene: &Scene, page: Page, file: W) -> Result<Encoder<'
 pub fn write_still(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
     let mut writer = encoder(scene, run.page, file)?.write_header().map_err(Error::system)?;
     let (color, depth) = depth_of(scene, run.page);
-    let mut rows = Rows::new(&mut writer, run.page.size.width * color.samples() * depth as usize / 8)?;
+    let mut rows = Rows::new(&mut writer, run.page.size.width * color.samples() * depth as usize / 8);
     if scene.export.map() == Map::Height {
         run.level_byte_bands(scene, u16::to_be_bytes, |bytes| rows.write(bytes))?;
     } else if run.page.is_deep {
@@ -61,57 +66,43 @@ pub fn write_still(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Resul
     writer.finish().map_err(Error::system)
 }
 
-/// Filters and compresses rows as the `png` crate's stream writer does, but through a buffer. That
-/// one hands over eight bytes at a time, which takes longer than the compression.
+/// Filters and compresses rows on all threads, in pieces that don't depend on their number.
 struct Rows<'a, W: Write> {
     writer: &'a mut Writer<W>,
-    compressor: fdeflate::Compressor<BufWriter<Outbox>>,
-    compressed: Receiver<Vec<u8>>,
-    above: Vec<u8>,
-    /// The filter's number, and then each byte less the one above it.
-    filtered: Vec<u8>,
+    stream: Stream,
+    last_row: Vec<u8>,
 }
 
 impl<'a, W: Write> Rows<'a, W> {
-    fn new(writer: &'a mut Writer<W>, row_bytes: usize) -> io::Result<Self> {
-        const UP_FILTER: u8 = 2;
-        let (sender, compressed) = mpsc::channel();
-        let compressor = fdeflate::Compressor::new(BufWriter::with_capacity(1 << 16, Outbox(sender)))?;
-        Ok(Self { writer, compressor, compressed, above: vec![0; row_bytes], filtered: vec![UP_FILTER; 1 + row_bytes] })
+    fn new(writer: &'a mut Writer<W>, row_bytes: usize) -> Self {
+        Self { writer, stream: Stream::default(), last_row: vec![0; row_bytes] }
     }
 
     /// Takes whole rows.
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        for row in bytes.chunks(self.above.len()) {
-            for ((filtered, above), &byte) in self.filtered[1..].iter_mut().zip(&mut self.above).zip(row) {
-                *filtered = byte.wrapping_sub(std::mem::replace(above, byte));
+        const UP_FILTER: u8 = 2;
+        const PIECE_BYTES: usize = 1 << 17;
+        let width = self.last_row.len();
+        let length = PIECE_BYTES.next_multiple_of(width);
+        let compress = |(number, rows): (usize, &[u8])| {
+            let mut above = bytes[..number * length].rchunks(width).next().unwrap_or(&self.last_row);
+            let mut filtered = Vec::with_capacity(rows.len() + rows.len() / width);
+            for row in rows.chunks(width) {
+                filtered.push(UP_FILTER);
+                filtered.extend(row.iter().zip(above).map(|(byte, above)| byte.wrapping_sub(*above)));
+                above = row;
             }
-            self.compressor.write_data(&self.filtered)?;
-            write_chunks(self.writer, &self.compressed)?;
+            Piece::of(&filtered)
+        };
+        let pieces: Vec<_> = bytes.par_chunks(length).enumerate().map(compress).collect();
+        for piece in pieces {
+            self.writer.write_chunk(png::chunk::IDAT, self.stream.join(&piece))?;
         }
+        bytes.rchunks(width).next().inspect(|row| self.last_row.copy_from_slice(row));
         Ok(())
     }
 
     fn finish(self) -> io::Result<()> {
-        self.compressor.finish()?.flush()?;
-        write_chunks(self.writer, &self.compressed)
-    }
-}
-
-fn write_chunks(writer: &mut Writer<impl Write>, compressed: &Receiver<Vec<u8>>) -> io::Result<()> {
-    Ok(compressed.try_iter().try_for_each(|bytes| writer.write_chunk(png::chunk::IDAT, &bytes))?)
-}
-
-/// Stands between the compressor and the file, because the compressor panics if its last write fails.
-struct Outbox(Sender<Vec<u8>>);
-
-impl Write for Outbox {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        _ = self.0.send(bytes.to_vec());
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        Ok(self.writer.write_chunk(png::chunk::IDAT, &self.stream.end())?)
     }
 }

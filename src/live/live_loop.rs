@@ -118,6 +118,7 @@ impl<B: FrameBuffer> LiveLoop<B> {
             return None;
         }
 
+        let work = self.share_of_work(&plan, size);
         let may_sketch = self.next == Next::Draft && self.has_unshown_edit && plan.flow.is_some();
         let mut redone = Redone::default();
         let mut inked = Inked::Nothing;
@@ -133,7 +134,7 @@ impl<B: FrameBuffer> LiveLoop<B> {
             redone = self.lay_sketch(&plan, size, deadline);
         }
 
-        let buffer = self.paint(size, redone, deadline)?;
+        let buffer = self.paint(size, redone, work, deadline)?;
         let is_complete = inked == Inked::All;
         let is_sharp = size == request.size && !self.is_sketching && !self.renderer.has_drafts() && !has_coarse_land;
         let is_exact = is_sharp && !lacks_samples;
@@ -179,14 +180,16 @@ impl<B: FrameBuffer> LiveLoop<B> {
         };
         let budget = deadline.allowed.mul_f64(budget);
         // Going coarse would throw away the layers that an edit has left as they were.
-        let kept = self.renderer.kept_layers(plan, full);
-        if kept != LayerSet::default()
-            && self.pace.time_for(full).mul_f64(plan.cost(kept) / plan.cost(LayerSet::default()))
-                <= budget.mul_f64(RECOLOR_BUDGET)
-        {
+        let work = self.share_of_work(plan, full);
+        if work < 1.0 && self.pace.time_for(full).mul_f64(work) <= budget.mul_f64(RECOLOR_BUDGET) {
             return full;
         }
         self.pace.size_within(full, budget)
+    }
+
+    /// About how much of a whole frame's work is left, with the layers that are kept.
+    fn share_of_work(&self, plan: &Plan, size: Size) -> f64 {
+        plan.cost(self.renderer.kept_layers(plan, size)) / plan.cost(LayerSet::default())
     }
 
     fn prepare(&mut self, request: &Request, plan: &Plan, size: Size) -> Redone {
@@ -218,7 +221,7 @@ impl<B: FrameBuffer> LiveLoop<B> {
     }
 
     /// `None` if it was given up: a draft for taking too long, or an exact frame for a newer edit.
-    fn paint(&mut self, size: Size, redone: Redone, deadline: &Deadline) -> Option<B> {
+    fn paint(&mut self, size: Size, redone: Redone, work: f64, deadline: &Deadline) -> Option<B> {
         let mut buffer = self.take_buffer(size);
         let is_draft = self.next == Next::Draft;
         let may_go_coarser = !self.pace.is_coarsest();
@@ -240,13 +243,14 @@ impl<B: FrameBuffer> LiveLoop<B> {
             self.recycle(buffer);
             return None;
         }
-        // A frame of kept values says nothing of what new ones cost.
+
         if self.next == Next::Smooth {
             return Some(buffer);
         }
+        // A frame of kept values says nothing of what new ones cost.
         if redone.values {
-            if is_draft && !redone.has_kept_layers {
-                self.pace.note(size, took());
+            if is_draft {
+                self.pace.note(size, took().div_f64(work));
             }
             self.is_slow_to_recolor &= !redone.source;
         } else {
