@@ -4,6 +4,7 @@ Beside `0.glsl` lies `0.txt`, with the expression on its first line and then `x 
 """
 
 import functools
+import os
 import pathlib
 import re
 import runpy
@@ -14,7 +15,7 @@ import numpy as np
 
 
 def run_python(path, expression, points):
-    names = runpy.run_path(path)
+    names = runpy.run_path(path, run_name="__main__")
     x, y, z, seconds = points.T
     return eval(expression, names | {"x": x, "y": y, "z": z, "seconds": seconds[0]})
 
@@ -99,6 +100,7 @@ def run_hlsl(path, expression, points):
 
 RUNNERS = {".py": run_python, ".js": run_javascript, ".glsl": run_glsl, ".wgsl": run_wgsl, ".hlsl": run_hlsl}
 
+os.environ["MPLBACKEND"] = "Agg"
 np.seterr(all="raise", under="ignore")
 for path in map(pathlib.Path, sys.argv[1:]):
     expression, *points = path.with_suffix(".txt").read_text().splitlines()

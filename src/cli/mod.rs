@@ -16,7 +16,7 @@ use clap::{
 };
 
 use crate::{
-    code::{Language, Style, listing},
+    code::{CodeOptions, Language, listing},
     color::read_palette,
     deck::Step,
     error::{Error, ErrorKind, Result, excerpt},
@@ -189,7 +189,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Render(render)) => render.run(),
         Some(Command::Sample(sample)) => sample.run(),
         Some(Command::Code { source, to, draw }) => {
-            print(&listing(&source.load()?, Style { language: to, draws: draw })?)
+            print(&listing(&source.load()?, CodeOptions { language: to, draws: draw })?)
         }
         Some(Command::Scene(source)) => print(&source.load_checked()?.to_toml()),
         Some(Command::Presets) => {

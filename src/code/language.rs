@@ -70,6 +70,11 @@ impl Language {
         }
     }
 
+    /// The line with which a function of x, y and z comes to take arrays too.
+    pub(super) fn broadcasting(self) -> Option<&'static str> {
+        (self == Self::Python).then_some("x, y, z = np.broadcast_arrays(*map(np.float64, (x, y, z)));")
+    }
+
     fn form_of(self, name: &str) -> Option<&'static str> {
         BUILTINS.iter().find(|(builtin, _)| *builtin == name).map(|(_, forms)| forms[self as usize])
     }

@@ -1,7 +1,7 @@
 //! The function of a whole stack, and those of its shapes and curves.
 
 use super::{
-    noises::{self, Tables},
+    noises::{self, TableCursor},
     program::Program,
     scope::{Scope, literal, rounded},
 };
@@ -49,7 +49,7 @@ impl<'a> StackWriter<'a> {
         }
         let noises: Vec<_> = plan.layers.iter().map(|layer| Some(layer.as_ref()?.noise()?.build())).collect();
         let mut shared = scope.clone();
-        let mut tables = Tables::of(noises.iter().flatten(), &mut shared);
+        let mut tables = TableCursor::after_listing(noises.iter().flatten(), &mut shared);
         let mut writer = Self { program, plan, written: plan.layers.iter().map(|_| None).collect() };
         for (place, layer) in plan.in_use() {
             let name = scene.name_of(place);
@@ -79,13 +79,11 @@ impl<'a> StackWriter<'a> {
             };
             writer.written[place] = Some(Written { scope, stem, function });
         }
-        let (comment, first_line) = if writer.program.language == super::Language::Python {
-            (
-                "The value at a point, or at arrays of points.",
-                Some("x, y, z = np.broadcast_arrays(*map(np.float64, (x, y, z)));"),
-            )
+        let first_line = writer.program.language.broadcasting();
+        let comment = if first_line.is_some() {
+            "The value at a point, or at arrays of points."
         } else {
-            ("The value at a point.", None)
+            "The value at a point."
         };
         writer.function("noisefield", comment, plan.output.place(), first_line);
         Ok(())

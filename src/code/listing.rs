@@ -20,14 +20,14 @@ use crate::{
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Style {
+pub struct CodeOptions {
     pub language: Language,
     /// Adds the palette, and a few lines that draw the picture.
     pub draws: bool,
 }
 
 /// A function `noisefield(x, y, z)` that gives the scene's values, at its playhead.
-pub fn listing(scene: &Scene, Style { language, draws }: Style) -> Result<String> {
+pub fn listing(scene: &Scene, CodeOptions { language, draws }: CodeOptions) -> Result<String> {
     scene.check()?;
     let scene = &*scene.posed(scene.shown_step());
     let moment = scene.timeline().at(scene.shown_step());

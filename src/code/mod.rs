@@ -17,5 +17,5 @@ mod text;
 mod translate;
 
 pub use language::Language;
-pub use listing::{Style, listing};
+pub use listing::{CodeOptions, listing};
 pub use text::tokens;

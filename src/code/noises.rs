@@ -20,16 +20,16 @@ fn reads_table(noise: &Noise) -> bool {
     !noise.settings().is_endless() && !matches!(noise.settings().basis, Basis::Worley | Basis::UnitGradient)
 }
 
-/// The tables of all the noises, one after the other, and likewise their angles.
+/// Where the next noise finds its table, or its angles. Those of all the noises lie one after the other.
 #[derive(Default)]
-pub struct Tables {
+pub struct TableCursor {
     shuffles: usize,
     angles: usize,
 }
 
-impl Tables {
-    /// Puts those of all the `noises` in the scene's scope. They must then be written in the same order.
-    pub fn of<'a>(noises: impl Iterator<Item = &'a Noise>, scope: &mut Scope) -> Self {
+impl TableCursor {
+    /// Puts the tables of all the `noises` in the scene's scope. They must then be written in the same order.
+    pub fn after_listing<'a>(noises: impl Iterator<Item = &'a Noise>, scope: &mut Scope) -> Self {
         let noises: Vec<_> = noises.flat_map(family).collect();
         let shuffled: Vec<_> = noises.iter().filter(|noise| reads_table(noise)).collect();
         scope.list("table_list", shuffled.iter().flat_map(|noise| noise.table().map(|entry| entry.to_string())));
@@ -53,7 +53,13 @@ impl Tables {
 }
 
 /// Gives the name of the function that samples it.
-pub fn write(program: &mut Program, plan: &NoisePlan, noise: &Noise, tables: &mut Tables, scope: &mut Scope) -> String {
+pub fn write(
+    program: &mut Program,
+    plan: &NoisePlan,
+    noise: &Noise,
+    tables: &mut TableCursor,
+    scope: &mut Scope,
+) -> String {
     let numbers: Vec<_> = family(noise).map(|noise| tables.next(noise)).collect();
     describe_sliders(plan, noise, scope);
     describe_periods(plan, noise, scope);

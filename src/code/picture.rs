@@ -29,12 +29,13 @@ pub fn write(program: &mut Program, scene: &Scene, source: &Arc<dyn Source>, sco
     let mut scope = scope.clone();
     let takes_seconds = program.context_of("noisefield").contains(&"seconds");
     let is_planet = scene.mode == Mode::Planet;
+    let has_particles = !program.language.is_shader() && is_plain_flow(scene);
+    let first_step = if has_particles && scene.is_drawing() { 0.0 } else { scene.shown_step() };
     scope
         .number("time", scene.view.time)
-        .text("now", rounded(scene.timeline().within_loop(scene.shown_step()) / STEPS_PER_SECOND, 9))
+        .text("now", rounded(scene.timeline().within_loop(first_step) / STEPS_PER_SECOND, 9))
         .flag("timed", takes_seconds || !is_planet)
         .flag("moves", takes_seconds || !is_planet && scene.view.rate != 0.0);
-    let has_particles = !program.language.is_shader() && is_plain_flow(scene);
     if has_particles {
         describe_palette(&scene.flow.ink, [0.0, 1.0], &mut scope);
         describe_flow(program, scene, source, &mut scope);
@@ -63,7 +64,7 @@ fn left_out(scene: &Scene, has_particles: bool) -> Option<&'static str> {
             "The field is the scene's. The particles start at other places, and have plain strokes."
         }
         Mode::Flow => "This draws the noise that steers the flow, and not its ink.",
-        Mode::Planet => "This draws the planet's map, with no light, ice or paint.",
+        Mode::Planet => "This draws the planet's map, with no light, bands, ice or paint.",
         Mode::Terrain => "This draws the land from above, with no light, water or paint.",
         Mode::Texture if has_paint || color.relief > 0.0 || color.contours > 0 => {
             "This draws the palette's colors, with no relief, contours or paint."

@@ -14,7 +14,7 @@ use crate::{
 };
 
 fn code(scene: &Scene, language: Language) -> String {
-    listing(scene, Style { language, draws: false }).unwrap()
+    listing(scene, CodeOptions { language, draws: false }).unwrap()
 }
 
 #[test]
@@ -63,9 +63,11 @@ fn a_layers_name_gives_only_letters_and_digits() {
 #[test]
 fn what_cannot_be_code_is_refused_by_its_name_unless_it_only_paints() {
     let titled = scene("", "layers.0.kind=text layers.0.name=title layers.0.text=Hi");
-    let style = Style { language: Language::Wgsl, draws: true };
-    assert!(listing(&titled, style).unwrap_err().to_string().starts_with("the layer \"title\" is a text"));
-    assert!(listing(&with(titled, "layers.0.blend", "paint"), style).unwrap().contains("no relief, contours or paint"));
+    let options = CodeOptions { language: Language::Wgsl, draws: true };
+    assert!(listing(&titled, options).unwrap_err().to_string().starts_with("the layer \"title\" is a text"));
+    assert!(
+        listing(&with(titled, "layers.0.blend", "paint"), options).unwrap().contains("no relief, contours or paint")
+    );
 }
 
 #[test]
@@ -77,11 +79,18 @@ fn tracks_are_taken_at_the_playhead() {
 #[test]
 fn any_scene_gives_code_or_a_refusal() {
     let mut rng = seeded(18);
+    let mut written = 0;
     for _ in 0..300 {
-        let style = Style { language: *Language::ALL.choose(&mut rng).unwrap(), draws: rng.random() };
-        let code = listing(&crate::testing::random_scene(&mut rng), style).unwrap_or_default();
-        assert!(!code.contains(['$', '\0']) && !code.contains("NaN") && !code.contains("inf"), "{code}");
+        let options = CodeOptions { language: *Language::ALL.choose(&mut rng).unwrap(), draws: rng.random() };
+        match listing(&crate::testing::random_scene(&mut rng), options) {
+            Ok(code) => {
+                assert!(!code.contains(['$', '\0']) && !code.contains("NaN") && !code.contains("inf"), "{code}");
+                written += 1;
+            }
+            Err(refusal) => assert!(refusal.to_string().contains("map"), "{refusal}"),
+        }
     }
+    assert!(written > 150, "{written}");
 }
 
 /// An expression, and what it must give at some points.
@@ -189,7 +198,7 @@ fn color_trial(scene: Scene, language: Language) -> Trial {
     let answers = pixels(&scene).iter().map(|pixel| f64::from(pixel[1]) / 255.0).collect();
     let points =
         (0..32).map(|pixel| (dvec2(f64::from(pixel % 8), f64::from(pixel / 8)) + 0.5).extend(0.0) * 125.0).collect();
-    let code = listing(&scene, Style { language, draws: true }).unwrap();
+    let code = listing(&scene, CodeOptions { language, draws: true }).unwrap();
     let expression = format!("palette(picture(x, y{}), 1)", if scene.mode == Mode::Planet { "" } else { ", seconds" });
     Trial { seconds: scene.view.step / 60.0, scene, code, expression, points, answers }
 }
@@ -197,7 +206,7 @@ fn color_trial(scene: Scene, language: Language) -> Trial {
 fn assert_runs(language: Language, count: usize) {
     let mut rng = seeded(1);
     let presets = Scene::preset_names().map(|name| scene(name, "")).filter(|scene| scene.mode != Mode::Flow);
-    let presets = presets.filter(|scene| listing(scene, Style { language, draws: false }).is_ok());
+    let presets = presets.filter(|scene| listing(scene, CodeOptions { language, draws: false }).is_ok());
     let scenes = random_scenes(count).chain([oddly_named()]).chain(presets);
     let trials: Vec<_> = scenes.map(|scene| values_trial(scene, language, &mut rng)).collect();
     assert_answers(language, &trials, if language.is_shader() { 1e-3 } else { 1e-6 });
@@ -205,6 +214,8 @@ fn assert_runs(language: Language, count: usize) {
     let pictures = [
         scene("", "color.palette=magma color.range=[-0.4,0.5] view.center=[3,1] view.rate=0.3 view.step=70"),
         scene("flame", "view.step=33 color.palette=viridis"),
+        scene("", "color.palette=magma color.bands=7"),
+        scene("", "mode=planet planet.projection=equirectangular planet.night=0"),
     ];
     assert_answers(
         language,
@@ -214,7 +225,7 @@ fn assert_runs(language: Language, count: usize) {
 }
 
 #[test]
-#[ignore = "needs NumPy"]
+#[ignore = "needs Matplotlib"]
 fn python_gives_our_values() {
     assert_runs(Language::Python, 160);
 }
@@ -244,7 +255,7 @@ fn hlsl_gives_our_values() {
 }
 
 #[test]
-#[ignore = "needs NumPy and Node"]
+#[ignore = "needs Matplotlib and Node"]
 fn a_step_takes_a_particle_where_ours_does() {
     let flows =
         ["flow.field=angle flow.rotation=30", "flow.field=angle flow.even=true", "flow.field=curl noise.tile=true"];
@@ -262,7 +273,7 @@ fn a_step_takes_a_particle_where_ours_does() {
             let points: Vec<_> = flow.places().take(40).map(|place| DVec2::from(place).extend(0.0)).collect();
             let answers =
                 points.iter().map(|point| DVec2::from(flow.moved([point.x, point.y])).dot(dvec2(1.0, 2.0))).collect();
-            let code = listing(&scene, Style { language, draws: true }).unwrap();
+            let code = listing(&scene, CodeOptions { language, draws: true }).unwrap();
             Trial { scene, code, expression: expression.into(), points, seconds: 0.0, answers }
         };
         assert_answers(language, &flows.map(trial), 1e-3);

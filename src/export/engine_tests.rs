@@ -155,8 +155,20 @@ fn a_volume_tiles_along_all_three_axes() {
 }
 
 #[test]
+fn the_numbers_for_an_engine_follow_the_files_unit_and_its_sampling() {
+    let land = format!("{LAND} export.map=height terrain.width=6400 terrain.height=2000");
+    for (unit, factor) in [("values", 1000), ("fraction", 2000), ("meters", 1)] {
+        let notes = written(&scene("alps", &format!("{land} export.unit={unit}")), "a.exr").1.notes;
+        assert_eq!(notes[1..], [format!("Godot: vertices 100 m apart, and heights times {factor}")]);
+    }
+    let pixels = scene("alps", &format!("{land} terrain.width=6500 export.sampling=pixels"));
+    assert_eq!(written(&pixels, "a.png").1.notes[1], "Unity: Terrain Width 6400, Length 6400, Height 2000");
+}
+
+#[test]
 fn cube_faces_meet_as_opengl_has_them_and_a_sea_can_be_flat() {
     let planet = scene("earth", &format!("{LAND} export.map=height export.faces=true export.flat_sea=true"));
+    let planet = crate::testing::with_track(planet, "planet.facing", "[[0,[10,20]],[100,[50,0]]]");
     let (folder, report) = written(&planet, "a.png");
     let face = |name: &str| opened(&folder, &format!("a-{name}.png")).into_luma16();
     let [px, nx, py, ny, pz, nz] = ["px", "nx", "py", "ny", "pz", "nz"].map(face);

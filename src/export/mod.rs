@@ -2,6 +2,7 @@
 
 mod animation;
 mod bleed;
+pub mod data_maps;
 mod effort;
 #[cfg(test)]
 mod engine_tests;
@@ -15,7 +16,6 @@ mod mesh;
 mod notes;
 pub mod paper;
 mod pictures;
-pub mod planes;
 mod png_file;
 mod raw;
 mod request;

@@ -29,7 +29,6 @@ use crate::{
     safe_write::{self, Staging},
     scene::{Map, Mode, Scene},
     text_file::extension,
-    words::same_name,
 };
 
 /// A scene and a file to make of it, checked and ready to run.
@@ -201,13 +200,10 @@ impl Export {
         if matches!(self.layout, Layout::Numbered(Series::Frames(_) | Series::Varied { .. })) && next.exists() {
             warnings.push(format!("frames of a longer sequence are still there, from {} on", next.display()));
         }
-        let maps = &self.scene.export.maps;
-        let has_heights = maps.iter().any(|map| same_name(map, "height"))
-            || maps.is_empty() && same_name(&self.scene.export.map_name, "height");
         let is_one_land =
             !self.format.abilities().is_mesh && self.scene.export.vary.is_empty() && !self.layout.has_frames();
-        let notes = if has_heights && is_one_land {
-            notes::of_heights(&self.scene, &|| progress.is_cancelled())
+        let notes = if self.scene.export.has_heights() && is_one_land {
+            notes::of_heights(&self.scene, self.format, &|| progress.is_cancelled())
         } else {
             Vec::new()
         };

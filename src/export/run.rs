@@ -11,10 +11,10 @@ use std::{
 
 use super::{
     bleed::Bleed,
+    data_maps::{DataMap, splat_weights, to_bytes, to_words},
     effort, label,
     layout::Page,
     paper::bleed_in_pixels,
-    planes::{Planes, splat_weights, to_bytes, to_words},
     sheet::{Sheet, Slot, Strip},
 };
 use crate::{
@@ -78,19 +78,19 @@ fn inking_effort(plan: &Plan, size: Size, part: Region, last_step: &mut Option<i
 }
 
 /// They last from one band of a picture to the next.
-type PlanesInUse = Mutex<Memo<Scene, Option<Planes>>>;
+type DataMapInUse = Mutex<Memo<Scene, Option<DataMap>>>;
 
-fn fill_planes<T: Send>(
-    planes: &PlanesInUse,
+fn fill_data_map<T: Send>(
+    data_map: &DataMapInUse,
     scene: &Scene,
     region: Region,
     out: &mut [T],
     store: impl Fn([f32; 4]) -> T + Sync,
     abort: Abort,
 ) {
-    let mut planes = planes.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(planes) = planes.get(scene, |scene| Planes::of(scene, scene.canvas.size(), abort)) {
-        planes.fill(region, out, store, abort);
+    let mut data_map = data_map.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(data_map) = data_map.get(scene, |scene| DataMap::of(scene, scene.canvas.size(), abort)) {
+        data_map.fill(region, out, store, abort);
     }
 }
 
@@ -150,11 +150,18 @@ impl<'a> Run<'a> {
         mut sink: impl FnMut(&[[u8; 4]]) -> Result<()>,
     ) -> Result<()> {
         let progress = self.progress;
-        let planes = PlanesInUse::default();
+        let data_map = DataMapInUse::default();
         let paint = |scene: &Scene, renderer: &mut Renderer, region, out: &mut [u32]| {
             let abort = || progress.is_cancelled();
-            if Planes::are_needed(scene) {
-                return fill_planes(&planes, scene, region, out, |levels| u32::from_ne_bytes(to_bytes(levels)), &abort);
+            if DataMap::is_needed(scene) {
+                return fill_data_map(
+                    &data_map,
+                    scene,
+                    region,
+                    out,
+                    |levels| u32::from_ne_bytes(to_bytes(levels)),
+                    &abort,
+                );
             }
             renderer.paint(region, out, alpha, &abort);
             if scene.export.map() == Map::Splat {
@@ -190,9 +197,9 @@ impl<'a> Run<'a> {
     /// For a map that [is deep](crate::scene::ExportSettings::is_deep): red, green, blue and perhaps alpha.
     pub fn deep_bands(&mut self, scene: &Scene, mut sink: impl FnMut(&[u16]) -> Result<()>) -> Result<()> {
         let progress = self.progress;
-        let planes = PlanesInUse::default();
+        let data_map = DataMapInUse::default();
         let fill = |scene: &Scene, _: &mut Renderer, region, out: &mut [[u16; 4]]| {
-            fill_planes(&planes, scene, region, out, to_words, &|| progress.is_cancelled());
+            fill_data_map(&data_map, scene, region, out, to_words, &|| progress.is_cancelled());
         };
         let channels = if self.page.has_alpha { 4 } else { 3 };
         self.unlabeled(scene, [0; 4], fill, |pixels| {

@@ -14,6 +14,8 @@ pub struct Camera {
     /// Across the whole picture, at a distance of 1.
     pub right: DVec3,
     pub down: DVec3,
+    /// How far it sees. Land that repeats has faded away by then.
+    pub farthest: f64,
 }
 
 /// The unit vector for degrees clockwise from the top of the map, and degrees above the horizon.
@@ -42,6 +44,7 @@ impl Camera {
             forward: direction(settings.heading, rise),
             right: direction(settings.heading + 90.0, 0.0) * across,
             down: direction(settings.heading, rise - 90.0) * across * picture_tallness,
+            farthest: 3.0 * settings.distance.max(2.0),
         }
     }
 
@@ -63,14 +66,13 @@ impl Camera {
 
     /// Where a ray first meets the ground, by small plain steps. The picture finds it faster, and is tested against this.
     pub fn hit(&self, uv: DVec2, ground: impl Fn(DVec2) -> f64) -> Option<DVec3> {
-        const FARTHEST: f64 = 12.0;
         let ray = self.ray(uv);
         let is_under = |distance: &f64| {
             let place = self.eye + distance * ray;
             place.z <= ground(place.truncate())
         };
-        let mut steps =
-            std::iter::successors(Some(0.0), |distance| Some(distance * 1.004 + 0.001)).take_while(|&it| it < FARTHEST);
+        let mut steps = std::iter::successors(Some(0.0), |distance| Some(distance * 1.004 + 0.001))
+            .take_while(|&it| it < self.farthest);
         let mut far = steps.find(is_under)?;
         let mut near = (far - 0.001) / 1.004;
         for _ in 0..16 {

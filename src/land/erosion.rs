@@ -20,6 +20,8 @@ const SETTLING: f32 = 0.9;
 const SLIDING: f32 = 0.1;
 /// How much of any slope it sheds, which rounds the ridges a little.
 const CREEP: f32 = 0.02;
+/// Below this amount hollows are only partly filled, so that the land does not jump as erosion sets in.
+const FULL_FILLING: f64 = 0.15;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Erosion {
@@ -57,7 +59,7 @@ impl Erosion {
             }
         }
         let [original, mut worn] = last.expect("there is one level or more");
-        fill_hollows(&mut worn, sea, abort);
+        fill_hollows(&mut worn, sea, (self.amount / FULL_FILLING).min(1.0) as f32, abort);
         [original, worn]
     }
 
@@ -114,15 +116,15 @@ impl Erosion {
     }
 }
 
-/// With sediment, to just above the way out.
-fn fill_hollows(land: &mut Grid, sea: f32, abort: Abort) {
+/// With sediment. At a `fullness` of 1 that reaches just above the way out.
+fn fill_hollows(land: &mut Grid, sea: f32, fullness: f32, abort: Abort) {
     const LEAST_FALL: f32 = 0.01;
     let mut reaches = Rivers::of(land, sea, 0, abort).reaches;
     for place in 0..reaches.len() {
         let reach = reaches[place];
         if reach.next as usize != place {
             reaches[place].height = reach.height.max(reaches[reach.next as usize].height + LEAST_FALL * reach.length);
-            land.values[reach.node as usize] = reaches[place].height;
+            land.values[reach.node as usize] = fullness * reaches[place].height + (1.0 - fullness) * reach.height;
         }
     }
 }

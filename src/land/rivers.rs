@@ -49,7 +49,7 @@ struct Flood {
 impl Flood {
     /// What lies beneath the water's level is reached at once.
     #[inline]
-    fn reach(&mut self, node: usize, level: usize) {
+    fn enqueue(&mut self, node: usize, level: usize) {
         let own = ((self.nodes[node].height - self.lowest) * self.levels_per_height) as usize;
         self.nodes[node].place = WAITING;
         self.levels[own.clamp(level, LEVELS - 1)].push(node as u32);
@@ -106,7 +106,7 @@ impl Rivers {
                     let neighbor =
                         land.nodes.within(1, row as isize + y) * columns + land.nodes.within(0, column as isize + x);
                     match flood.nodes[neighbor] {
-                        Node { place: DRY, .. } => flood.reach(neighbor, level),
+                        Node { place: DRY, .. } => flood.enqueue(neighbor, level),
                         Node { place: WAITING, .. } => {}
                         Node { height: other, place: next } => {
                             let wander = 1.0 + WANDER / 15.0 * (random >> (4 * way) & 15) as f32;

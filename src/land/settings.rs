@@ -22,7 +22,7 @@ table! {
         "water" => water: bool = true, Rule::Flag,
             "Water", "Fills a terrain with a sea, which its rivers drain to.";
         "sea_level" => sea_level: f64 = 0.0, Rule::Real(NOISE_VALUE.slider(-0.6, 0.6)),
-            "Sea level", "The value that the water stands at.";
+            "Sea level", "The value that the water stands at, and that the camera aims at.";
         "water_color" => water_color: Rgb = Rgb([0x12, 0x48, 0x78]), Rule::Color,
             "Deep water", "The color of water that is too deep to see through.";
         "clarity" => clarity: f64 = 60.0, Rule::Real(range(0.01, 100_000.0).slider(2.0, 300.0).logarithmic()),

@@ -39,6 +39,13 @@ fn erosion_drains_the_hollows() {
 }
 
 #[test]
+fn erosion_sets_in_without_a_jump() {
+    let [before, after] = ["", "erosion.amount=0.001"]
+        .map(|worn| heights(&scene("", &format!("{HILLS} {WORN} erosion.amount=0 {worn}"))));
+    assert!(before.iter().zip(after).all(|(before, after)| (before - after).abs() < 0.02));
+}
+
+#[test]
 fn erosion_is_the_same_on_any_number_of_threads() {
     let worn = |threads| {
         let erosion = Erosion { amount: 0.8, sediment: 0.5, talus: 4.0 };
@@ -77,11 +84,11 @@ fn eroded_land_tiles_when_its_noise_does() {
 
 #[test]
 fn a_lower_talus_angle_leaves_gentler_slopes() {
-    let steepest = |talus: u32| {
+    let total_slope = |talus: u32| {
         let slopes = heights(&scene("", &format!("{HILLS} {WORN} erosion.talus={talus} export.map=slope")));
         slopes.iter().sum::<f32>()
     };
-    assert!(steepest(15) < steepest(80));
+    assert!(total_slope(15) < total_slope(80));
 }
 
 #[test]

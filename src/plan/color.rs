@@ -177,6 +177,6 @@ pub(super) fn planet(scene: &Scene) -> ColorPlan {
 pub(super) fn normals(scene: &Scene) -> ColorPlan {
     let export = &scene.export;
     let strength =
-        export.strength * if scene.mode == Mode::Terrain { scene.terrain.steepness() * scene.view.span } else { 1.0 };
+        if scene.mode == Mode::Terrain { scene.terrain.steepness() * scene.view.span } else { export.strength };
     ColorPlan::Normals(NormalsPlan { strength: strength as f32, is_green_up: export.normals == Normals::OpenGl })
 }

@@ -7,7 +7,7 @@ use super::{
     ink::{InkInputs, InkStage},
     planet::{self, PlanetPainter},
     supersample::Supersampling,
-    terrain::{self, Relief, ReliefInputs},
+    terrain::{self, HeightField, HeightFieldInputs},
     texture::{self, TexturePainter},
     tiles::{KeptValues, Tile, Tiling, ValuesStage},
 };
@@ -34,7 +34,7 @@ pub struct Renderer {
     painter: Memo<ColorPlan, Arc<Painter>>,
     /// Held, so that building a source finds it baked.
     land: Option<Arc<Land>>,
-    relief: Option<Arc<Relief>>,
+    height_field: Option<Arc<HeightField>>,
     ink: Option<InkStage>,
     kept_values: Option<KeptValues>,
     /// Whether any of the values is only a draft.
@@ -46,7 +46,7 @@ struct Prepared {
     source_plan: SourcePlan,
     values: ValuesStage,
     painter: Arc<Painter>,
-    relief: Option<Arc<Relief>>,
+    height_field: Option<Arc<HeightField>>,
     sea_level: Option<f64>,
     samples: usize,
     dithers: bool,
@@ -119,21 +119,26 @@ impl Renderer {
             self.land = Some(land);
         }
         let ColorPlan::Terrain(colors) = &plan.color else {
-            self.relief = None;
+            self.height_field = None;
             return true;
         };
-        let inputs = ReliefInputs::of(plan, colors);
+        let inputs = HeightFieldInputs::of(plan, colors);
         let cells = inputs.cells_for(size);
         // The window keeps a finer one while its picture is coarse.
-        let is_fine =
-            |relief: &Relief| relief.cells == cells || self.kept_values.is_some() && relief.cells[0] > cells[0];
-        if !self.relief.as_ref().is_some_and(|relief| relief.inputs == inputs && is_fine(relief)) {
+        let is_fine = |height_field: &HeightField| {
+            height_field.cells == cells || self.kept_values.is_some() && height_field.cells[0] > cells[0]
+        };
+        if !self
+            .height_field
+            .as_ref()
+            .is_some_and(|height_field| height_field.inputs == inputs && is_fine(height_field))
+        {
             self.prepared = None;
-            self.relief = None;
+            self.height_field = None;
             let source = self.source.get(&plan.source, |plan| plan.build_from(&mut self.last_stack)).clone();
-            self.relief = Some(Relief::new(inputs, source, cells, abort)).filter(|_| !abort()).map(Arc::new);
+            self.height_field = Some(HeightField::new(inputs, source, cells, abort)).filter(|_| !abort()).map(Arc::new);
         }
-        self.relief.is_some()
+        self.height_field.is_some()
     }
 
     /// Makes `region` of the plan, drawn at `size`, the picture to be painted.
@@ -188,7 +193,7 @@ impl Renderer {
             dithers: plan.color.dithers(),
             painter: self.painter.get(&plan.color, |color| Arc::new(Painter::new(color))).clone(),
             sea_level,
-            relief: self.relief.clone(),
+            height_field: self.height_field.clone(),
         });
         redone
     }
@@ -235,7 +240,7 @@ impl Renderer {
         }
         let has_border = !matches!(&*prepared.painter, Painter::Texture(texture) if !texture.needs_slopes);
         let tiling =
-            Tiling { region, has_border, kept: self.kept_values.as_mut().filter(|_| prepared.relief.is_none()) };
+            Tiling { region, has_border, kept: self.kept_values.as_mut().filter(|_| prepared.height_field.is_none()) };
         tiling.for_each(out, abort, |tile| prepared.paint(values, ink, alpha, tile));
     }
 
@@ -274,7 +279,7 @@ impl Prepared {
             (Painter::Texture(texture), _) => texture.paint(values, ink, alpha, tile),
             (Painter::Planet(planet), _) => planet.paint(values, self.sea_level.unwrap_or_default(), alpha, tile),
             (Painter::Terrain(colors), _) => {
-                terrain::paint(self.relief.as_ref().expect("it is baked first"), colors, values, tile);
+                terrain::paint(self.height_field.as_ref().expect("it is baked first"), colors, values, tile);
             }
             (Painter::Normals(normals), Surface::Plane { .. }) => texture::paint_normals(values, *normals, tile),
             (Painter::Normals(normals), Surface::Sphere { .. }) => planet::paint_normals(values, *normals, tile),

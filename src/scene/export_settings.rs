@@ -117,6 +117,12 @@ impl ExportSettings {
         (self.plain_map().is_none() && self.channels.is_empty()).then_some(&self.map_name)
     }
 
+    /// Whether the stack's own heights are among its maps.
+    pub fn has_heights(&self) -> bool {
+        let maps = if self.maps.is_empty() { std::slice::from_ref(&self.map_name) } else { &self.maps };
+        maps.iter().any(|map| same_name(map, Map::Height.name()))
+    }
+
     /// The columns and the rows of the sheet, if there is one.
     pub fn grid(&self) -> Option<[usize; 2]> {
         (self.sheet != [0.0; 2]).then(|| self.sheet.map(|count| count as usize))

@@ -61,6 +61,7 @@ impl Scene {
         });
         split(if export.faces { FACES.len() } else { 0 }, &|scene, number| {
             scene.planet.projection = Projection::CubeFace;
+            scene.remove_track("planet.facing");
             // The faces are those of the sphere itself, however far it has spun.
             let spin = 360.0 * scene.timeline().phase_at(scene.shown_step());
             scene.planet.facing = [Place::new(FACES[number].1[0], 0.0).turned(spin).lon, FACES[number].1[1]];

@@ -22,6 +22,13 @@ impl Scene {
         posed
     }
 
+    /// Lets a key keep the value that it is given.
+    pub(crate) fn remove_track(&mut self, key: &str) {
+        if let Some(track) = self.track_of(key) {
+            self.tracks.remove(track);
+        }
+    }
+
     /// The place of a key's track.
     pub(crate) fn track_of(&self, key: &str) -> Option<usize> {
         let numbered = |key: &str| path::numbered(self, key.trim());

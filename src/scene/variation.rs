@@ -44,9 +44,7 @@ impl Variation {
 
     /// It takes the place of the key's track, if that has one.
     pub fn apply(&self, scene: &mut Scene, place: usize) {
-        if let Some(track) = scene.track_of(&self.key) {
-            scene.tracks.remove(track);
-        }
+        scene.remove_track(&self.key);
         _ = path::set(scene, &self.key, &self.values[place]);
         scene.set_changed_texts();
     }

@@ -172,6 +172,8 @@ impl Asset {
                 form.set("export.map", if chosen == 0 { "height" } else { labels[chosen] }.to_owned());
             }
         } else if scene.export.map() == Map::Channels {
+            // A channel reads the numbers of the first unnamed layers as levels.
+            let names = names.filter(|name| Scene::constant_channel(name).is_none());
             channels(form, &["height"].into_iter().chain(names).chain(["0", "1"]).collect::<Vec<_>>());
         }
     }
@@ -180,8 +182,8 @@ impl Asset {
         let scene = form.scene;
         let map = scene.export.map();
         let is_set = !scene.export.maps.is_empty();
-        let has_heights = is_set || map == Map::Height && scene.export.mapped_layer().is_none();
-        form.control_if(scene.sea().is_some() && (has_heights || map == Map::Normal), "export.flat_sea");
+
+        form.control_if(scene.sea().is_some() && (scene.export.has_heights() || map == Map::Normal), "export.flat_sea");
         if self == Self::Mesh {
             return form.controls(if scene.mode == Mode::Planet {
                 &["export.strength"]
@@ -210,10 +212,9 @@ impl Asset {
 }
 
 /// What to type into an engine, beneath the dialog's preview.
-pub fn numbers(scene: &Scene, asset: Asset) -> Vec<String> {
-    let has_heights =
-        asset != Asset::Mesh && scene.export.map() == Map::Height && scene.export.mapped_layer().is_none();
-    if scene.mode == Mode::Terrain && has_heights { terrain_numbers(scene).into() } else { Vec::new() }
+pub fn numbers(scene: &Scene, asset: Asset, format: Format) -> Vec<String> {
+    let is_land = scene.mode == Mode::Terrain && asset != Asset::Mesh && scene.export.has_heights();
+    if is_land { terrain_numbers(scene, format) } else { Vec::new() }
 }
 
 fn channels(form: &mut Form, names: &[&str]) {

@@ -52,7 +52,7 @@ impl CodePage {
         surroundings: Surroundings,
     ) -> Option<Action> {
         let Surroundings { jobs, scene, is_confirmed, .. } = surroundings;
-        let language = self.view.style.language;
+        let language = self.view.options.language;
         let edit = ui.horizontal_top(|ui| {
             let size = vec2(ui.available_width() - SIDE_WIDTH - 16.0, height);
             ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
@@ -63,9 +63,9 @@ impl CodePage {
             let side = |ui: &mut Ui| self.show_side(ui, height - SLIDERS_HEIGHT - LANGUAGES_HEIGHT, scene, jobs);
             ui.allocate_ui_with_layout(vec2(SIDE_WIDTH, height), Layout::top_down(Align::Min), side).inner
         });
-        if self.view.style.language != language && !self.field.is_empty() {
+        if self.view.options.language != language && !self.field.is_empty() {
             self.field.text =
-                self.field.path().with_extension(self.view.style.language.extension()).display().to_string();
+                self.field.path().with_extension(self.view.options.language.extension()).display().to_string();
         }
         ui.add_space(4.0);
         let is_entered = self.field.show(ui) || is_confirmed;
@@ -107,11 +107,11 @@ impl CodePage {
                 form.control(&format!("{}.{name}", scene.noise_at(place).1));
             }
         });
-        let draws = &mut self.view.style.draws;
+        let draws = &mut self.view.options.draws;
         row(ui, "Draw it too", |ui| {
             checkbox(ui, "Draw it too", draws).on_hover_text("Adds the palette, and a few lines that draw")
         });
-        ui.weak(format!("For {}.", self.view.style.language.used_in()));
+        ui.weak(format!("For {}.", self.view.options.language.used_in()));
         edits.into_iter().next()
     }
 }

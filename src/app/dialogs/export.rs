@@ -24,7 +24,7 @@ use crate::{
         },
     },
     error::Result,
-    export::{Export, Pairing, Series, height_level, planes::Planes},
+    export::{Export, Pairing, Series, data_maps::DataMap, height_level},
     geometry::Size,
     jobs::Jobs,
     memo::Memo,
@@ -65,11 +65,11 @@ pub struct ExportDialog {
 /// What the file will look like. Heights are shown as grays.
 fn preview(scene: &Scene, size: Size, abort: Abort) -> ColorImage {
     let scene = &scene.uncut().0;
-    if Planes::are_needed(scene) {
+    if DataMap::is_needed(scene) {
         let opaque = |[r, g, b, _]: [u8; 4]| Color32::from_rgb(r, g, b);
         return ColorImage::new(
             [size.width, size.height],
-            Planes::picture(scene, size, abort).into_iter().map(opaque).collect(),
+            DataMap::picture(scene, size, abort).into_iter().map(opaque).collect(),
         );
     }
     let plan = Plan::of(scene);
@@ -284,7 +284,7 @@ impl ExportDialog {
         let size = vec2(ui.available_width() - CONTROLS_WIDTH - 16.0, height);
         let (mut room, _) = ui.allocate_exact_size(size, Sense::hover());
         ui.painter().rect_filled(room, theme::RADIUS, theme::surround_fill(ui.visuals()));
-        let numbers = assets::numbers(&self.draft, self.choices.asset);
+        let numbers = assets::numbers(&self.draft, self.choices.asset, self.choices.format);
         if !numbers.is_empty() {
             room.max.y -= 84.0;
             let beneath = Rect::from_min_size(room.left_bottom(), vec2(room.width(), 84.0)).shrink2(vec2(10.0, 0.0));

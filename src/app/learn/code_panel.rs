@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, view: &mut CodeView, scene: Option<&Scene>, scale: f32,
             |ui| {
                 let is_copied = ui.button("Copy").clicked();
                 let copy = view.shown_text().filter(|_| is_copied).map(|text| Action::CopyCode(text.into()));
-                ui.checkbox(&mut view.style.draws, "Draw it too");
+                ui.checkbox(&mut view.options.draws, "Draw it too");
                 ui.with_layout(Layout::top_down(Align::Min), |ui| view.choose_language(ui));
                 copy
             },

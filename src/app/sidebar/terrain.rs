@@ -4,9 +4,9 @@ use crate::{app::widgets::form::Form, scene::Mode};
 
 pub fn sections(form: &mut Form) {
     form.section("Land and sea", |form| {
-        form.controls(&["terrain.width", "terrain.height", "terrain.square", "terrain.water"]);
+        form.controls(&["terrain.width", "terrain.height", "terrain.square", "terrain.water", "terrain.sea_level"]);
         if form.scene.terrain.water {
-            form.controls(&["terrain.sea_level", "terrain.water_color", "terrain.clarity"]);
+            form.controls(&["terrain.water_color", "terrain.clarity"]);
         }
     });
     form.section("Light and sky", |form| {

@@ -5,7 +5,7 @@ use egui::{Color32, FontId, Label, ScrollArea, TextFormat, Ui, Visuals, text::La
 use super::segments;
 use crate::{
     app::theme,
-    code::{Language, Style, listing, tokens},
+    code::{CodeOptions, Language, listing, tokens},
     error::Result,
     jobs::{Jobs, Latest, Priority},
     scene::Scene,
@@ -14,26 +14,26 @@ use crate::{
 const KEYWORDS: &str = "as const def f32 float fn for from function highp i32 if import in int let precision return static u32 uint var void";
 
 pub struct CodeView {
-    pub style: Style,
-    code: Latest<(Scene, Style), Result<String>>,
+    pub options: CodeOptions,
+    code: Latest<(Scene, CodeOptions), Result<String>>,
 }
 
 impl CodeView {
     pub fn new(language: Language) -> Self {
-        Self { style: Style { language, draws: false }, code: Latest::new(Priority::Answer) }
+        Self { options: CodeOptions { language, draws: false }, code: Latest::new(Priority::Answer) }
     }
 
     pub fn choose_language(&mut self, ui: &mut Ui) {
         let labels: Vec<_> = Language::ALL.iter().map(|language| language.label()).collect();
-        if let Some(chosen) = segments(ui, &labels, Some(self.style.language as usize)) {
-            self.style.language = Language::ALL[chosen];
+        if let Some(chosen) = segments(ui, &labels, Some(self.options.language as usize)) {
+            self.options.language = Language::ALL[chosen];
         }
     }
 
     /// `None` until it is that of this very scene, and if there can be none.
     pub fn fresh_text(&mut self, scene: &Scene, jobs: &Jobs) -> Option<&str> {
-        let key = (scene.clone(), self.style);
-        self.code.get_fresh(jobs, &key, |(scene, style), _| listing(scene, *style))?.as_deref().ok()
+        let key = (scene.clone(), self.options);
+        self.code.get_fresh(jobs, &key, |(scene, options), _| listing(scene, *options))?.as_deref().ok()
     }
 
     /// What is in view. While a scene plays, that is a frame behind.
@@ -48,7 +48,7 @@ impl CodeView {
         frame.show(ui, |ui| {
             ui.set_min_size(ui.available_size());
             match self.code.last() {
-                Some(Ok(code)) => show_lines(ui, code, self.style.language, &FontId::monospace(font_size)),
+                Some(Ok(code)) => show_lines(ui, code, self.options.language, &FontId::monospace(font_size)),
                 Some(Err(error)) => _ = ui.add(Label::new(format!("There is no code: {error}.")).wrap()),
                 None => {}
             }

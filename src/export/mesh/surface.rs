@@ -33,6 +33,7 @@ impl Mesh {
         let mut scene = scene.posed(scene.shown_step()).into_owned();
         scene.export.sampling = Sampling::Vertices;
         scene.planet.projection = Projection::Equirectangular;
+        scene.remove_track("planet.facing");
         scene.planet.facing = [360.0 * scene.timeline().phase_at(scene.shown_step()), 0.0];
         let size = scene.canvas.size();
         let mut renderer = Renderer::default();

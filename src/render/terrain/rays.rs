@@ -2,15 +2,13 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Relief;
+use super::HeightField;
 
-/// In widths of the land. Land that repeats has faded away by then.
-pub const FARTHEST: f64 = 6.0;
 /// How far the sides of a land that does not repeat reach below its lowest point.
 pub const BASE: f64 = 0.015;
 
 pub struct Rays<'a> {
-    relief: &'a Relief,
+    field: &'a HeightField,
     cells_per_width: DVec2,
     highest: f64,
 }
@@ -23,17 +21,17 @@ pub struct Hit {
 }
 
 impl<'a> Rays<'a> {
-    pub fn new(relief: &'a Relief) -> Self {
-        Self { relief, cells_per_width: relief.cells_per_width(), highest: relief.highest() }
+    pub fn new(field: &'a HeightField) -> Self {
+        Self { field, cells_per_width: field.cells_per_width(), highest: field.highest() }
     }
 
     /// The distances between which the ray can meet anything, and the side that it comes in by.
     fn span(&self, from: DVec3, way: DVec3, farthest: f64) -> (Hit, f64) {
         let mut entry = Hit { distance: 0.0, side: None };
         let mut exit = farthest;
-        let low = DVec2::ZERO.extend(f64::from(self.relief.lowest) - BASE);
-        let high = self.relief.extent.extend(self.highest + 1e-9);
-        for axis in if self.relief.tiles { 2..3 } else { 0..3 } {
+        let low = DVec2::ZERO.extend(f64::from(self.field.lowest) - BASE);
+        let high = self.field.extent.extend(self.highest + 1e-9);
+        for axis in if self.field.tiles { 2..3 } else { 0..3 } {
             let [first, second] = [low, high].map(|bound| (bound[axis] - from[axis]) / way[axis]);
             if first.min(second) > entry.distance {
                 entry = Hit { distance: first.min(second), side: (axis < 2).then_some(axis) };
@@ -55,23 +53,23 @@ impl<'a> Rays<'a> {
         let per_cell = pace.recip();
         let ahead = [0, 1].map(|axis| i64::from(pace[axis] > 0.0));
         let nudge = 1e-3 / self.cells_per_width.max_element();
-        let clearance = |distance: f64| from.z + way.z * distance - self.relief.height(start + pace * distance);
+        let clearance = |distance: f64| from.z + way.z * distance - self.field.height(start + pace * distance);
         if entry.distance < exit && entry.side.is_some() && clearance(entry.distance) <= 0.0 {
             return Some(entry);
         }
 
         let mut distance = entry.distance;
-        let mut level = if entry.distance > 0.0 { self.relief.levels() } else { 2 }.min(self.relief.levels());
+        let mut level = if entry.distance > 0.0 { self.field.levels() } else { 2 }.min(self.field.levels());
         while distance < exit {
             let place = start + pace * (distance + nudge) + offset;
             let square = [place.x as i64 >> level, place.y as i64 >> level];
             let [across, down] = [0, 1]
                 .map(|axis| ((((square[axis] + ahead[axis]) << level) as f64 - offset) - start[axis]) * per_cell[axis]);
             let leaves = across.min(down).min(exit).max(distance + nudge);
-            let peak = f64::from(self.relief.peak(level, square));
+            let peak = f64::from(self.field.peak(level, square));
             if from.z + way.z * if way.z < 0.0 { leaves } else { distance } > peak {
                 distance = leaves;
-                level = (level + 1).min(self.relief.levels());
+                level = (level + 1).min(self.field.levels());
                 continue;
             }
             if way.z < 0.0 {

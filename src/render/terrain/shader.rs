@@ -5,8 +5,8 @@
 use glam::{DVec2, DVec3, Vec3, dvec2, vec3};
 
 use super::{
-    Relief,
-    rays::{FARTHEST, Hit, Rays},
+    HeightField,
+    rays::{Hit, Rays},
 };
 use crate::{
     color::Rgb,
@@ -17,6 +17,8 @@ use crate::{
     render::tiles::{Tile, ValuesStage},
 };
 
+/// How far a shadow or a reflection is followed, in widths of the land.
+const SECOND_RAY: f64 = 1.5;
 const HIGH_SUN: Vec3 = vec3(1.25, 1.18, 1.04);
 const LOW_SUN: Vec3 = vec3(1.9, 1.15, 0.6);
 /// The sky's light on level ground in the open.
@@ -35,7 +37,7 @@ fn squared(color: Vec3) -> Vec3 {
 }
 
 struct Shader<'a> {
-    relief: &'a Relief,
+    field: &'a HeightField,
     rays: Rays<'a>,
     settings: &'a TerrainSettings,
     camera: Camera,
@@ -51,12 +53,12 @@ struct Shader<'a> {
 }
 
 pub fn paint(
-    relief: &Relief,
+    field: &HeightField,
     colors: &TerrainColors,
     stage: &ValuesStage,
     Tile { region, out, stride, .. }: Tile<u32>,
 ) {
-    let shader = Shader::new(relief, &colors.settings, stage);
+    let shader = Shader::new(field, &colors.settings, stage);
     for row in 0..region.height {
         for (column, pixel) in out[row * stride..][..region.width].iter_mut().enumerate() {
             let [x, y] = [region.left + column as isize, region.top + row as isize];
@@ -71,19 +73,19 @@ pub fn paint(
 }
 
 impl<'a> Shader<'a> {
-    fn new(relief: &'a Relief, settings: &'a TerrainSettings, stage: &ValuesStage) -> Self {
+    fn new(field: &'a HeightField, settings: &'a TerrainSettings, stage: &ValuesStage) -> Self {
         let sea = settings.water.then(|| settings.sea_level * settings.steepness());
-        let cells_per_width = relief.cells_per_width();
+        let cells_per_width = field.cells_per_width();
         let ground = |place: DVec2| {
-            let is_on_land = relief.tiles || place.cmpge(DVec2::ZERO).all() && place.cmple(relief.extent).all();
-            let land = if is_on_land { relief.height(place * cells_per_width) } else { f64::MIN };
+            let is_on_land = field.tiles || place.cmpge(DVec2::ZERO).all() && place.cmple(field.extent).all();
+            let land = if is_on_land { field.height(place * cells_per_width) } else { f64::MIN };
             land.max(sea.unwrap_or(f64::MIN))
         };
-        let camera = Camera::new(settings, relief.extent.y, stage.size.tallness(), ground);
+        let camera = Camera::new(settings, field.extent.y, stage.size.tallness(), ground);
         let [horizon, zenith] = [settings.haze_color, settings.sky_color].map(light_of);
         Self {
-            relief,
-            rays: Rays::new(relief),
+            field,
+            rays: Rays::new(field),
             settings,
             camera,
             cells_per_width,
@@ -100,7 +102,7 @@ impl<'a> Shader<'a> {
     fn seen(&self, way: DVec3) -> Vec3 {
         let eye = self.camera.eye;
         let to_water = self.sea.filter(|_| way.z < 0.0).map(|sea| (sea - eye.z) / way.z);
-        let farthest = if self.relief.tiles { FARTHEST } else { f64::MAX };
+        let farthest = if self.field.tiles { self.camera.farthest } else { f64::MAX };
         match (self.rays.cast(eye, way, to_water.unwrap_or(f64::MAX).min(farthest), self.spread), to_water) {
             (Some(hit), _) => self.hazed(self.land(eye, way, hit, hit.distance, true), way, hit.distance),
             (None, Some(distance)) if distance < farthest.min(1e4) => {
@@ -113,7 +115,7 @@ impl<'a> Shader<'a> {
     fn sky(&self, way: DVec3) -> Vec3 {
         // Beneath a land with no sea there is a darker haze.
         let overhead = if way.z > 0.0 { self.zenith } else { self.horizon.lerp(self.zenith, 0.3) * 0.35 };
-        let height = if way.z > 0.0 || !self.relief.tiles && self.sea.is_none() {
+        let height = if way.z > 0.0 || !self.field.tiles && self.sea.is_none() {
             1.0 - (1.0 - way.z.abs()).powi(6)
         } else {
             0.0
@@ -124,7 +126,7 @@ impl<'a> Shader<'a> {
     }
 
     fn hazed(&self, light: Vec3, way: DVec3, distance: f64) -> Vec3 {
-        let farthest = if self.relief.tiles { FARTHEST } else { 60.0 };
+        let farthest = if self.field.tiles { self.camera.farthest } else { 60.0 };
         let thickness = self.settings.haze * distance;
         let clear = (1.0 - smoothstep(1.5 * distance / farthest - 0.5))
             / (1.0 + 0.15 * thickness + thickness.powi(3) + thickness.powi(8));
@@ -132,7 +134,7 @@ impl<'a> Shader<'a> {
     }
 
     fn is_shaded(&self, place: DVec3, lift: DVec3) -> bool {
-        self.rays.cast(place + lift, self.sun, FARTHEST / 4.0, 0.01).is_some()
+        self.rays.cast(place + lift, self.sun, SECOND_RAY, 0.01).is_some()
     }
 
     /// `distance` is the whole way from the eye.
@@ -141,20 +143,20 @@ impl<'a> Shader<'a> {
         let in_cells = place.truncate() * self.cells_per_width;
         if let Some(axis) = hit.side {
             let facing = -way[axis].signum() * self.sun[axis];
-            let depth = (self.relief.height(in_cells) - place.z) as f32;
+            let depth = (self.field.height(in_cells) - place.z) as f32;
             return CUT_SIDE
                 * (1.4 - (12.0 * depth).min(0.7))
                 * (self.sunlight * facing.max(0.0) as f32 + 1.5 * self.skylight);
         }
         // Slopes are taken across a pixel, if that is wider than a cell.
         let run = (0.7 * self.spread * distance * self.cells_per_width).max(DVec2::splat(0.75));
-        let rise = |axis: DVec2| self.relief.height(in_cells + axis * run) - self.relief.height(in_cells - axis * run);
+        let rise = |axis: DVec2| self.field.height(in_cells + axis * run) - self.field.height(in_cells - axis * run);
         let normal =
             (-dvec2(rise(DVec2::X), rise(DVec2::Y)) * self.cells_per_width / (2.0 * run)).extend(1.0).normalize();
         let facing = normal.dot(self.sun);
         let is_lit =
             facing > 0.0 && !(has_shadows && self.is_shaded(place, normal * 1.2 * run.x / self.cells_per_width.x));
-        let color = self.relief.color(in_cells);
+        let color = self.field.color(in_cells);
         let sky = self.skylight * color.w * color.w * (0.55 + 0.45 * normal.z as f32);
         // The sunlit slopes around throw some of their light back.
         let bounce = self.sunlight * 0.07 * (1.0 - normal.z as f32 + 0.3);
@@ -169,7 +171,7 @@ impl<'a> Shader<'a> {
             return 0.0;
         }
         let across = f64::from(self.settings.wireframe);
-        let per_width = dvec2(across, (across * self.relief.extent.y).round().max(1.0) / self.relief.extent.y);
+        let per_width = dvec2(across, (across * self.field.extent.y).round().max(1.0) / self.field.extent.y);
         // How far the ray's end moves over the ground, for a thousandth of the picture's width either way.
         let moves = [self.camera.right, self.camera.down.normalize() * self.camera.right.length()].map(|axis| {
             (axis - way * normal.dot(axis) / normal.dot(way).min(-0.02)).truncate() * distance / 1000.0 * per_width
@@ -184,19 +186,19 @@ impl<'a> Shader<'a> {
     fn water(&self, way: DVec3, distance: f64) -> Vec3 {
         let place = self.camera.eye + way * distance;
         let in_cells = place.truncate() * self.cells_per_width;
-        let beyond = if self.relief.tiles {
+        let beyond = if self.field.tiles {
             0.0
         } else {
-            (-place.truncate()).max(place.truncate() - self.relief.extent).max(DVec2::ZERO).length()
+            (-place.truncate()).max(place.truncate() - self.field.extent).max(DVec2::ZERO).length()
         };
-        let meters = ((place.z - self.relief.height(in_cells)).max(0.0) + SHELF * beyond) * self.settings.width;
+        let meters = ((place.z - self.field.height(in_cells)).max(0.0) + SHELF * beyond) * self.settings.width;
         let clear = (-meters / self.settings.clarity).exp() as f32;
-        let body = light_of(self.settings.water_color).lerp(squared(self.relief.color(in_cells).truncate()), clear);
+        let body = light_of(self.settings.water_color).lerp(squared(self.field.color(in_cells).truncate()), clear);
         let lift = DVec3::Z * 0.5 / self.cells_per_width.x;
         let sun = if self.is_shaded(place, lift) { 0.25 } else { 1.0 } * (0.3 + 0.7 * self.sun.z) as f32;
 
         let mirrored = way.with_z(-way.z);
-        let reflection = match self.rays.cast(place + lift, mirrored, FARTHEST / 4.0, 0.01) {
+        let reflection = match self.rays.cast(place + lift, mirrored, SECOND_RAY, 0.01) {
             Some(hit) => self.land(place + lift, mirrored, hit, distance + hit.distance, false),
             None => self.sky(mirrored),
         };

@@ -19,14 +19,14 @@ fn the_quick_rays_end_where_small_steps_do() {
     let scene = scene("", &format!("{LAND} noise.tile=true terrain.distance=0.6"));
     let plan = Plan::of(&scene);
     let ColorPlan::Terrain(colors) = &plan.color else { panic!("it is a terrain") };
-    let relief = Relief::new(ReliefInputs::of(&plan, colors), plan.source.build(), [256; 2], &|| false);
-    let ground = |place: DVec2| relief.height(place * relief.cells_per_width());
+    let height_field = HeightField::new(HeightFieldInputs::of(&plan, colors), plan.source.build(), [256; 2], &|| false);
+    let ground = |place: DVec2| height_field.height(place * height_field.cells_per_width());
     let camera = Camera::new(&scene.terrain, 1.0, 0.5, ground);
     let mut rng = seeded(3);
     let mut agreeing = 0;
     for _ in 0..500 {
         let uv = dvec2(rng.random(), rng.random());
-        let quick = Rays::new(&relief).cast(camera.eye, camera.ray(uv), 6.0, 1e-4).unwrap().distance;
+        let quick = Rays::new(&height_field).cast(camera.eye, camera.ray(uv), 6.0, 1e-4).unwrap().distance;
         let end = camera.eye + quick * camera.ray(uv);
         assert_close(end.z, ground(end.truncate()), 1e-3);
         // Either may miss a crest that the other grazes.

@@ -22,7 +22,7 @@ use crate::{
 /// Of a material with no layer of that name.
 const USUAL_ROUGHNESS: f32 = 0.8;
 
-pub struct Planes {
+pub struct DataMap {
     content: Content,
     values: ValuesPlan,
     size: Size,
@@ -41,8 +41,8 @@ enum Channel {
     Values(Arc<dyn Source>, [f64; 2]),
 }
 
-impl Planes {
-    pub fn are_needed(scene: &Scene) -> bool {
+impl DataMap {
+    pub fn is_needed(scene: &Scene) -> bool {
         scene.export.is_deep() || matches!(scene.export.map(), Map::Channels | Map::Orm | Map::Flow)
     }
 

@@ -24,7 +24,7 @@ const MOST_CELLS_FOR_OCCLUSION: usize = 512;
 
 /// All but its fineness. The camera and the sun are no part of it.
 #[derive(Clone, PartialEq)]
-pub struct ReliefInputs {
+pub struct HeightFieldInputs {
     source: SourcePlan,
     values: ValuesPlan,
     ground: TextureColors,
@@ -39,8 +39,8 @@ struct Node {
     color: [u8; 4],
 }
 
-pub struct Relief {
-    pub inputs: ReliefInputs,
+pub struct HeightField {
+    pub inputs: HeightFieldInputs,
     /// Powers of two, so that squares of cells repeat with the land.
     pub cells: [usize; 2],
     pub tiles: bool,
@@ -52,7 +52,7 @@ pub struct Relief {
     peaks: Vec<Vec<f32>>,
 }
 
-impl ReliefInputs {
+impl HeightFieldInputs {
     pub fn of(plan: &Plan, colors: &TerrainColors) -> Self {
         let values = ValuesPlan { on_edges: true, ..plan.values };
         Self {
@@ -75,9 +75,9 @@ impl ReliefInputs {
     }
 }
 
-impl Relief {
+impl HeightField {
     /// `source` is that of the inputs. After an `abort` it is of no use.
-    pub fn new(inputs: ReliefInputs, source: Arc<dyn Source>, cells: [usize; 2], abort: Abort) -> Self {
+    pub fn new(inputs: HeightFieldInputs, source: Arc<dyn Source>, cells: [usize; 2], abort: Abort) -> Self {
         let size = Size::new(cells[0] + 1, cells[1] + 1);
         let stage = ValuesStage::new(source, inputs.values, size);
         let painter = TexturePainter::new(&inputs.ground);
@@ -100,10 +100,10 @@ impl Relief {
         });
         let lowest = nodes.par_iter().map(|node| node.height).reduce(|| f32::MAX, f32::min);
         let extent = dvec2(1.0, inputs.tallness());
-        let mut relief = Self { tiles: inputs.tiles, inputs, cells, extent, lowest, nodes, peaks: Vec::new() };
-        relief.find_occlusion(abort);
-        relief.find_peaks();
-        relief
+        let mut height_field = Self { tiles: inputs.tiles, inputs, cells, extent, lowest, nodes, peaks: Vec::new() };
+        height_field.find_occlusion(abort);
+        height_field.find_peaks();
+        height_field
     }
 
     fn find_occlusion(&mut self, abort: Abort) {
