@@ -18,7 +18,8 @@ const SAME: &str = "=";
 const LACKS: &str = "";
 
 /// What the library calls and does not write itself, in each language. `#0` is the first argument, and `@0` the same as
-/// an operand. `cell` is the floor as an int, and `plus` and `times` wrap at 32 bits.
+/// an operand. `cell` is the floor as an int, and `plus` and `times` wrap at 32 bits. p5.js 2 won't start a sketch that
+/// defines a `clamp` or a `mix`, hence the other names.
 #[rustfmt::skip]
 const BUILTINS: [(&str, [&str; 5]); 20] = [
     ("abs",    [SAME, SAME, SAME, SAME, "Math.abs(#0)"]),
@@ -26,7 +27,7 @@ const BUILTINS: [(&str, [&str; 5]); 20] = [
     ("ceiling", ["int(ceil(#0))", "int(ceil(#0))", "i32(ceil(#0))", "int(np.ceil(#0))", "Math.ceil(#0)"]),
     ("cell",   ["int(floor(#0))", "int(floor(#0))", "i32(floor(#0))", "np.int64(np.floor(#0))", "Math.floor(#0)"]),
     ("choose", ["#0 ? #1 : #2", "#0 ? #1 : #2", "select(#2, #1, #0)", "np.where(#0, #1, #2)", "#0 ? #1 : #2"]),
-    ("clamp",  [SAME, SAME, SAME, "np.clip(#0, #1, #2)", LACKS]),
+    ("clamped", ["clamp(#0, #1, #2)", "clamp(#0, #1, #2)", "clamp(#0, #1, #2)", "np.clip(#0, #1, #2)", LACKS]),
     ("cos",    [SAME, SAME, SAME, "np.cos(#0)", "Math.cos(#0)"]),
     ("float",  [SAME, SAME, "f32(#0)", "#0", "#0"]),
     ("floor",  [SAME, SAME, SAME, "np.floor(#0)", "Math.floor(#0)"]),
@@ -34,7 +35,7 @@ const BUILTINS: [(&str, [&str; 5]); 20] = [
     ("int",    [SAME, SAME, "i32(#0)", "#0", "#0"]),
     ("max",    [SAME, SAME, SAME, "np.maximum(#0, #1)", "Math.max(#0, #1)"]),
     ("min",    [SAME, SAME, SAME, "np.minimum(#0, #1)", "Math.min(#0, #1)"]),
-    ("mix",    [SAME, "lerp(#0, #1, #2)", SAME, LACKS, LACKS]),
+    ("mixed",  ["mix(#0, #1, #2)", "lerp(#0, #1, #2)", "mix(#0, #1, #2)", LACKS, LACKS]),
     ("plus",   ["@0 + @1", "@0 + @1", "@0 + @1", "(@0 + @1) & 0xffffffff", "@0 + @1"]),
     ("pow",    [SAME, SAME, SAME, "@0 ** @1", "@0 ** @1"]),
     ("sin",    [SAME, SAME, SAME, "np.sin(#0)", "Math.sin(#0)"]),

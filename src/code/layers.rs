@@ -147,7 +147,7 @@ impl<'a> StackWriter<'a> {
         lines.push(format!("float {value} = {}{curved};", if layer.invert { "-" } else { "" }));
         if let Some((mask, gate)) = layer.mask.zip(gate.as_ref()) {
             let (masker, its_gate) = self.variables(mask.input);
-            let named = its_gate.map_or(masker.clone(), |its_gate| format!("mix(-1.0, {masker}, {its_gate})"));
+            let named = its_gate.map_or(masker.clone(), |its_gate| format!("mixed(-1.0, {masker}, {its_gate})"));
             lines.push(format!("float {gate} = ease(({named} - $MASK_OFF) / ($MASK_ON - $MASK_OFF));"));
         }
         if let Some(blending) = layer.blending {
@@ -167,7 +167,7 @@ fn blended(Blending { blend, onto, .. }: Blending, value: &str, gate: Option<Str
         Blend::Max => format!("max(height, {value})"),
         Blend::Mix | Blend::Paint | Blend::None => value.into(),
     };
-    format!("mix(height, {target}, {weight})")
+    format!("mixed(height, {target}, {weight})")
 }
 
 fn describe_layer(layer: &LayerPlan, scope: &mut Scope) {

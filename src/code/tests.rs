@@ -71,6 +71,14 @@ fn what_cannot_be_code_is_refused_by_its_name_unless_it_only_paints() {
 }
 
 #[test]
+fn a_sketch_defines_no_function_that_p5_has() {
+    let code = listing(&scene("island", ""), CodeOptions { language: Language::JavaScript, draws: true }).unwrap();
+    for name in ["clamp", "mix", "lerp", "fract", "smoothstep", "noise", "color"] {
+        assert!(!code.contains(&format!("function {name}(")), "{name}");
+    }
+}
+
+#[test]
 fn tracks_are_taken_at_the_playhead() {
     let swept = crate::testing::with_track(scene("", "view.step=50"), "noise.persistence", "[[0,0.25],[100,0.75]]");
     assert_eq!(code(&swept, Language::Python), code(&scene("", "noise.persistence=0.5"), Language::Python));
@@ -82,12 +90,16 @@ fn any_scene_gives_code_or_a_refusal() {
     let mut written = 0;
     for _ in 0..300 {
         let options = CodeOptions { language: *Language::ALL.choose(&mut rng).unwrap(), draws: rng.random() };
-        match listing(&crate::testing::random_scene(&mut rng), options) {
+        let mut scene = crate::testing::random_scene(&mut rng);
+        if rng.random_bool(0.9) {
+            scene.erosion.amount = 0.0;
+        }
+        match listing(&scene, options) {
             Ok(code) => {
                 assert!(!code.contains(['$', '\0']) && !code.contains("NaN") && !code.contains("inf"), "{code}");
                 written += 1;
             }
-            Err(refusal) => assert!(refusal.to_string().contains("map"), "{refusal}"),
+            Err(refusal) => assert!(scene.check().is_err() || refusal.to_string().contains("map"), "{refusal}"),
         }
     }
     assert!(written > 150, "{written}");

@@ -42,16 +42,16 @@ fn escape_closes_the_innermost_thing_first() {
 fn the_gallery_scrolls_to_the_focus() {
     let mut window = Window::showing("", "");
     window.press(Modifiers::NONE, Key::G);
-    let bottom = |window: &Window| window.harness.get_by_label("canyon").rect().bottom();
+    let bottom = |window: &Window| window.harness.get_by_label("flyover").rect().bottom();
     assert!(bottom(&window) > 640.0);
     for _ in 0..=Scene::preset_names().count() {
         window.harness.key_press(Key::Tab);
         window.harness.run_steps(2);
     }
     window.settle();
-    assert!(window.harness.get_by_label("canyon").is_focused() && bottom(&window) < 640.0);
+    assert!(window.harness.get_by_label("flyover").is_focused() && bottom(&window) < 640.0);
     window.press(Modifiers::NONE, Key::Enter);
-    assert_eq!(window.scene().terrain, scene("canyon", "").terrain);
+    assert_eq!(window.scene().terrain, scene("flyover", "").terrain);
 }
 
 #[test]
