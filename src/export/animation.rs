@@ -33,5 +33,7 @@ pub fn write_apng(run: &mut Run, scene: &Scene, series: &Series, file: &mut impl
         // One stream writer for all frames would report success and write a corrupt file.
         writer.write_image_data(&whole_picture(run, frame, run.page.has_alpha)?).map_err(Error::system)
     })?;
+    // ffmpeg takes the file for a still if its first frame starts past 2 KB.
+    png_file::write_scene(scene, &mut writer)?;
     writer.finish().map_err(Error::system)
 }

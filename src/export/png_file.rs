@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
-use png::{BitDepth, ColorType, Compression, Encoder, Filter, PixelDimensions, SrgbRenderingIntent, Unit, Writer};
-
+use png::{
+    BitDepth, ColorType, Compression, Encoder, Filter, PixelDimensions, SrgbRenderingIntent, Unit, Writer,
+    text_metadata::ITXtChunk,
+};
 use rayon::prelude::*;
 
 use super::{
@@ -43,14 +45,19 @@ pub fn encoder<W: Write>(scene: &Scene, page: Page, file: W) -> Result<Encoder<'
     }
     let per_meter = (scene.export.dpi * 1000.0 / MM_PER_INCH).round() as u32;
     encoder.set_pixel_dims(Some(PixelDimensions { xppu: per_meter, yppu: per_meter, unit: Unit::Meter }));
-    if scene.export.carries_scene {
-        encoder.add_itxt_chunk(PNG_KEYWORD.into(), scene.to_toml()).map_err(Error::system)?;
-    }
     Ok(encoder)
+}
+
+pub fn write_scene(scene: &Scene, writer: &mut Writer<impl Write>) -> Result<()> {
+    if scene.export.carries_scene {
+        writer.write_text_chunk(&ITXtChunk::new(PNG_KEYWORD, scene.to_toml())).map_err(Error::system)?;
+    }
+    Ok(())
 }
 
 pub fn write_still(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
     let mut writer = encoder(scene, run.page, file)?.write_header().map_err(Error::system)?;
+    write_scene(scene, &mut writer)?;
     let (color, depth) = depth_of(scene, run.page);
     let mut rows = Rows::new(&mut writer, run.page.size.width * color.samples() * depth as usize / 8);
     if scene.export.map() == Map::Height {

@@ -129,6 +129,16 @@ fn a_loops_last_frame_leads_to_its_first_like_any_other() {
 }
 
 #[test]
+fn an_apng_has_its_frames_first_and_its_scene_behind_them() {
+    let film = scene("clouds", &format!("{SMALL} view.rate=1 export.frames=3"));
+    let bytes = exported(&film, "a.apng").0;
+    assert!(bytes[..200].windows(4).any(|name| name == b"IDAT"));
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("a.apng"), bytes).unwrap();
+    assert_eq!(Scene::open(folder.path().join("a.apng")).unwrap(), film);
+}
+
+#[test]
 fn a_gif_shows_the_frames_and_keeps_time() {
     let scene = scene("clouds", &format!("{SMALL} view.rate=1 export.frames=6"));
     let frames = gif_frames(&exported(&scene, "a.gif").0);
