@@ -215,7 +215,7 @@ fn trimesh_sees_one_shape_in_every_mesh_and_a_solid_in_an_stl() {
 import trimesh
 glb, obj, stl = (trimesh.load('a.' + ending, force='mesh') for ending in ['glb', 'obj', 'stl'])
 same = len(glb.faces) == len(obj.faces) and abs(glb.bounds - obj.bounds).max() < 1e-4 * glb.scale
-print(same, len(set(map(bytes, glb.visual.vertex_colors))) > 100, stl.is_volume, round(glb.extents[0]))";
+print(same, len(set(map(bytes, glb.visual.vertex_attributes['color']))) > 100, stl.is_volume, round(glb.extents[0]))";
     for (scene, width) in MESHES.into_iter().zip([9000, 2]) {
         let folder = Folder::new();
         for ending in ["glb", "obj", "stl"] {

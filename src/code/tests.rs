@@ -204,12 +204,18 @@ fn values_trial(scene: Scene, language: Language, rng: &mut impl RngExt) -> Tria
     Trial { scene, code, expression, points, seconds: later.view.step / 60.0, answers }
 }
 
-/// The green of some pixels.
+/// The green of some pixels, but for those on the edge of a band, which we smooth.
 fn color_trial(scene: Scene, language: Language) -> Trial {
-    let scene = with(with(scene, "canvas.width", 8), "canvas.height", 4);
-    let answers = pixels(&scene).iter().map(|pixel| f64::from(pixel[1]) / 255.0).collect();
-    let points =
-        (0..32).map(|pixel| (dvec2(f64::from(pixel % 8), f64::from(pixel / 8)) + 0.5).extend(0.0) * 125.0).collect();
+    let scene = with(with(scene, "canvas.width", 1000), "canvas.height", 500);
+    let picture = pixels(&scene);
+    let is_flat = |&pixel: &usize| [1, 1000].iter().all(|apart| picture[pixel - apart] == picture[pixel + apart]);
+    let chosen = (1500..499_000).step_by(7919).filter(|pixel| scene.color.bands == 0 || is_flat(pixel));
+    let trial = |pixel: usize| {
+        let center = dvec2((pixel % 1000) as f64, (pixel / 1000) as f64) + 0.5;
+        (center.extend(0.0), f64::from(picture[pixel][1]) / 255.0)
+    };
+    let (points, answers): (Vec<_>, Vec<_>) = chosen.map(trial).unzip();
+    assert!(points.len() > 30);
     let code = listing(&scene, CodeOptions { language, draws: true }).unwrap();
     let expression = format!("palette(picture(x, y{}), 1)", if scene.mode == Mode::Planet { "" } else { ", seconds" });
     Trial { seconds: scene.view.step / 60.0, scene, code, expression, points, answers }
@@ -226,7 +232,7 @@ fn assert_runs(language: Language, count: usize) {
     let pictures = [
         scene("", "color.palette=magma color.range=[-0.4,0.5] view.center=[3,1] view.rate=0.3 view.step=70"),
         scene("flame", "view.step=33 color.palette=viridis"),
-        scene("", "color.palette=magma color.bands=7"),
+        scene("", "color.palette=magma color.bands=7 color.dither=false"),
         scene("", "mode=planet planet.projection=equirectangular planet.night=0"),
     ];
     assert_answers(
