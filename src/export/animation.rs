@@ -25,7 +25,7 @@ pub fn each_frame(
 }
 
 pub fn write_apng(run: &mut Run, scene: &Scene, series: &Series, file: &mut impl Write) -> Result<()> {
-    let mut encoder = png_file::encoder(scene, run.page, file)?;
+    let mut encoder = png_file::encoder(scene, run.page, file);
     encoder.set_animated(series.count(), 0).map_err(Error::system)?;
     encoder.set_frame_delay(1, scene.export.fps as u16).map_err(Error::system)?;
     let mut writer = encoder.write_header().map_err(Error::system)?;

@@ -30,7 +30,7 @@ fn depth_of(scene: &Scene, page: Page) -> (ColorType, BitDepth) {
     }
 }
 
-pub fn encoder<W: Write>(scene: &Scene, page: Page, file: W) -> Result<Encoder<'static, W>> {
+pub fn encoder<W: Write>(scene: &Scene, page: Page, file: W) -> Encoder<'static, W> {
     let size = page.size;
     let mut encoder = Encoder::new(file, size.width as u32, size.height as u32);
     let (color, depth) = depth_of(scene, page);
@@ -45,7 +45,7 @@ pub fn encoder<W: Write>(scene: &Scene, page: Page, file: W) -> Result<Encoder<'
     }
     let per_meter = (scene.export.dpi * 1000.0 / MM_PER_INCH).round() as u32;
     encoder.set_pixel_dims(Some(PixelDimensions { xppu: per_meter, yppu: per_meter, unit: Unit::Meter }));
-    Ok(encoder)
+    encoder
 }
 
 pub fn write_scene(scene: &Scene, writer: &mut Writer<impl Write>) -> Result<()> {
@@ -56,7 +56,7 @@ pub fn write_scene(scene: &Scene, writer: &mut Writer<impl Write>) -> Result<()>
 }
 
 pub fn write_still(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<()> {
-    let mut writer = encoder(scene, run.page, file)?.write_header().map_err(Error::system)?;
+    let mut writer = encoder(scene, run.page, file).write_header().map_err(Error::system)?;
     write_scene(scene, &mut writer)?;
     let (color, depth) = depth_of(scene, run.page);
     let mut rows = Rows::new(&mut writer, run.page.size.width * color.samples() * depth as usize / 8);
