@@ -24,8 +24,8 @@ static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 const FULL_HD: &str = "canvas.width=1920 canvas.height=1080";
 
 fn bump(scene: &mut Scene, key: &str) {
-    let value: u64 = scene.get(key).unwrap().parse().unwrap();
-    scene.set(key, &(value + 1).to_string()).unwrap();
+    let value: f64 = scene.get(key).unwrap().parse().unwrap();
+    scene.set(key, &(value + 1.0).to_string()).unwrap();
 }
 
 /// The frames of a scene in which one key rises by 1 each time.
