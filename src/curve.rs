@@ -1,6 +1,8 @@
 //! A monotone cubic through some points, level beyond them.
 
-use crate::simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, Words, pick, saturate};
+use serde::{Deserialize, Serialize};
+
+use crate::simd::{Floats, Fused, LANES, Select, Simd, SimdBase, Words, pick, saturate};
 
 /// As many as one register holds.
 pub const MAX_POINTS: usize = LANES;
@@ -8,7 +10,7 @@ pub const MAX_POINTS: usize = LANES;
 const LEAST_GAP: f64 = 1e-6;
 
 /// With no points it changes nothing.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Curve {
     /// Pairs of an input and an output, in order of input.
     points: Vec<[f64; 2]>,
@@ -122,7 +124,7 @@ impl CurveTable {
         let t = saturate((input - start) * pick(Floats::load_array_ref(simd, &self.per_width), piece));
         let mut output = pick(Floats::load_array_ref(simd, &self.coefficients[3]), piece);
         for power in (0..3).rev() {
-            output = output.mul_add(t, pick(Floats::load_array_ref(simd, &self.coefficients[power]), piece));
+            output = output.fused(t, pick(Floats::load_array_ref(simd, &self.coefficients[power]), piece));
         }
         output
     }

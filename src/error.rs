@@ -2,6 +2,8 @@
 
 use std::{any::Any, fmt, io, path::Path};
 
+use crate::wire::crosses_as;
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong. Its `Display` is one line, fit to show to a user.
@@ -68,6 +70,12 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+const KINDS: [ErrorKind; 3] = [ErrorKind::Invalid, ErrorKind::System, ErrorKind::Cancelled];
+crosses_as!(Error, (usize, String), |error| (error.kind as usize, error.message.clone()), |(kind, message)| Error {
+    kind: KINDS[kind],
+    message
+});
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {

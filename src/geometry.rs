@@ -2,12 +2,13 @@
 
 use glam::{DVec2, dvec2};
 use kurbo::{Line, ParamCurveNearest};
+use serde::{Deserialize, Serialize};
 
 /// The canvas is this many units wide, whatever its pixels.
 pub const CANVAS_WIDTH: f64 = 1000.0;
 
 /// The size of a picture, in pixels.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
     pub width: usize,
     pub height: usize,
@@ -48,7 +49,7 @@ impl Size {
 }
 
 /// A rectangle of pixels. It may reach past its picture's edges.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Region {
     pub left: isize,
     pub top: isize,

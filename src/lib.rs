@@ -37,6 +37,8 @@ mod app;
 #[doc(hidden)]
 pub mod bench_internals;
 
+mod link;
+
 mod code;
 mod deck;
 mod export;
@@ -70,16 +72,20 @@ mod error;
 mod geometry;
 mod hash;
 mod memo;
+mod platform;
 mod progress;
-mod safe_write;
 mod simd;
 mod text_file;
+mod wire;
 mod words;
 
 #[cfg(test)]
 mod testing;
 
 pub use api::{Flow, Picture, Sampler};
+#[cfg(feature = "site")]
+#[doc(hidden)]
+pub use app::run_in_browser;
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
 pub use error::{Error, ErrorKind};

@@ -1,22 +1,39 @@
 //! The link between long work and whoever waits for it.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+use std::{
+    fmt,
+    panic::AssertUnwindSafe,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
 };
+
+use web_time::Instant;
 
 use crate::error::{Error, Result};
 
 /// Says whether to drop the work in hand.
 pub type Abort<'a> = &'a (dyn Fn() -> bool + Sync);
 
+/// Is asked whenever the work looks whether to stop, and says whether it should.
+type Watcher = Arc<dyn Fn(&Progress) -> bool + Send + Sync>;
+
 /// Lets another thread watch an [`Export`](crate::Export), and cancel it.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Progress {
     fraction_bits: AtomicU64,
     /// 0 until it is known.
     expected_bytes: AtomicU64,
     is_cancelled: Arc<AtomicBool>,
+    watcher: AssertUnwindSafe<Option<Watcher>>,
+}
+
+impl fmt::Debug for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Progress").field("fraction", &self.fraction()).finish_non_exhaustive()
+    }
 }
 
 impl Progress {
@@ -35,8 +52,32 @@ impl Progress {
         self.is_cancelled.clone()
     }
 
+    pub(crate) fn watched(watcher: impl Fn(&Self) -> bool + Send + Sync + 'static) -> Self {
+        Self { watcher: AssertUnwindSafe(Some(Arc::new(watcher))), ..Self::default() }
+    }
+
+    /// For a part of this work, which also stops when its time is up.
+    pub(crate) fn part_for(&self, longest: Duration) -> Self {
+        let watcher = AssertUnwindSafe(self.watcher.clone());
+        let whole = Self { is_cancelled: self.cancel_flag(), watcher, ..Self::default() };
+        let started = Instant::now();
+        Self::watched(move |_| whole.is_cancelled() || started.elapsed() > longest)
+    }
+
     pub(crate) fn is_cancelled(&self) -> bool {
+        if self.watcher.as_ref().is_some_and(|gives_up| gives_up(self)) {
+            self.cancel();
+        }
+        self.was_cancelled()
+    }
+
+    /// Without asking its watcher again.
+    pub(crate) fn was_cancelled(&self) -> bool {
         self.is_cancelled.load(Relaxed)
+    }
+
+    pub(crate) fn abort(&self) -> impl Fn() -> bool + Sync {
+        || self.is_cancelled()
     }
 
     pub(crate) fn check(&self) -> Result<()> {

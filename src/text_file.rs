@@ -1,15 +1,18 @@
 //! Small files, such as scenes and palettes, read whole.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{io::Read, path::Path};
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    platform::files,
+};
 
 const MOST_MEGABYTES: usize = 32;
 pub const MAX_TEXT_BYTES: usize = MOST_MEGABYTES * 1_000_000;
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    files::open(path)?.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     check_length(bytes.len())?;
     Ok(bytes)
 }

@@ -33,6 +33,7 @@ pub enum Action {
     ImportFont(PathBuf, usize),
     Open(Box<Scene>, Box<Origin>),
     OpenFile(PathBuf),
+    OpenLink(String),
     Paste(String),
     Save(PathBuf),
     /// Asks for colors for the palette with this key.
@@ -43,6 +44,10 @@ pub enum Action {
     AskToExportSeries(Box<Scene>),
     AskToExportComparison,
     CopyCode(String),
+    CopyLink {
+        text: String,
+        site: String,
+    },
     WriteCode(PathBuf, String),
     CancelFileJob,
     TakeLessonScene,

@@ -19,6 +19,7 @@ pub enum Command {
     Undo,
     Redo,
     Snapshot,
+    Share,
     Export,
     Open,
     Save,
@@ -54,6 +55,7 @@ pub const SHORTCUTS: &[(Command, &str, KeyboardShortcut)] = &[
     (Command::AddSlide, "Add as slide", key(PLAIN, Key::A)),
     (Command::Gallery, "Gallery", key(PLAIN, Key::G)),
     (Command::Snapshot, "Snapshot", key(PLAIN, Key::S)),
+    (Command::Share, "Share…", key(PLAIN, Key::L)),
     (Command::Export, "Export…", key(COMMAND, Key::E)),
     (Command::Open, "Open…", key(COMMAND, Key::O)),
     (Command::SaveAs, "Save as…", key(COMMAND_SHIFT, Key::S)),
@@ -93,7 +95,15 @@ impl Command {
     pub fn suits_lessons(self) -> bool {
         matches!(
             self,
-            Self::Show(_) | Self::Learn | Self::Gallery | Self::Open | Self::ToggleTheme | Self::Present | Self::Help
+            Self::Show(_)
+                | Self::Learn
+                | Self::Gallery
+                | Self::Open
+                | Self::Share
+                | Self::Paste
+                | Self::ToggleTheme
+                | Self::Present
+                | Self::Help
         )
     }
 

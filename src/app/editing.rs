@@ -2,7 +2,6 @@
 
 use super::action::Action;
 use crate::{
-    error::Result,
     jobs::{Jobs, Priority, Ticket},
     noise::Scale,
     param::Value,
@@ -60,19 +59,18 @@ pub fn settle_overrides(scene: &mut Scene) {
 
 /// A range that is being fitted to the values in view.
 #[derive(Default)]
-pub struct Fit(Option<Ticket<Action>>);
+pub struct Fit(Option<(String, Ticket<[f64; 2]>)>);
 
 impl Fit {
     pub fn start(jobs: &Jobs, scene: &Scene, key: String) -> Self {
-        let scene = scene.clone();
-        Self(Some(jobs.submit(Priority::Answer, move |progress| {
-            Ok(Action::Set(key, range_in_view(&scene, &|| progress.is_cancelled()).into()))
-        })))
+        let range =
+            jobs.submit(Priority::Answer, scene.clone(), |scene, progress| range_in_view(scene, &progress.abort()));
+        Self(Some((key, range)))
     }
 
     /// The edit, once it is known.
     pub fn take(&self) -> Option<Action> {
-        let outcome: Result<Action> = self.0.as_ref()?.take()?;
-        Some(outcome.unwrap_or_else(Action::Complain))
+        let (key, range) = self.0.as_ref()?;
+        Some(range.take()?.map_or_else(Action::Complain, |range| Action::set(key, range)))
     }
 }

@@ -2,9 +2,10 @@
 
 use std::{
     collections::HashSet,
-    fs,
     path::{Path, PathBuf},
 };
+
+use crate::platform::files;
 
 /// `stem-001.extension`, with the first number that no file has, nor any of those that are `promised`
 /// to a job. That goes for other endings too, so that the files of one number belong together.
@@ -13,8 +14,8 @@ pub fn fresh_path(folder: &Path, stem: &str, extension: &str, promised: &[PathBu
         let name = path.file_name()?.to_str()?.to_lowercase();
         name.strip_prefix(&stem.to_lowercase())?.strip_prefix('-')?.split(['-', '.']).next()?.parse().ok()
     };
-    let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
-    let taken: HashSet<u32> = files.chain(promised.iter().cloned()).filter_map(number_of).collect();
+    let taken: HashSet<u32> =
+        files::list(folder).into_iter().chain(promised.iter().cloned()).filter_map(number_of).collect();
     let number = (1..u32::MAX).find(|number| !taken.contains(number)).unwrap_or_default();
     folder.join(format!("{stem}-{number:03}.{extension}"))
 }

@@ -7,7 +7,10 @@ use super::{
     command::{Command, OTHER_SHORTCUTS, SHORTCUTS},
     widgets::path_field::PathField,
 };
-use crate::error::Error;
+use crate::{
+    error::{Error, Result},
+    platform::{self, Arrival, window},
+};
 
 /// What has to be remembered from one frame's input to the next.
 #[derive(Default)]
@@ -37,9 +40,14 @@ pub fn is_confirmed(ctx: &Context) -> bool {
 
 impl Input {
     pub fn take(&mut self, ctx: &Context, has_dialog: bool) -> Vec<Action> {
-        let dropped = ctx.input(|input| input.raw.dropped_files.clone());
-        let mut actions: Vec<_> =
-            dropped.iter().flat_map(|file| [Action::CloseDialog, Action::OpenFile(file.path().to_owned())]).collect();
+        let opening = |arrival| match arrival {
+            Arrival::File(path) => Action::OpenFile(path),
+            Arrival::Link(link) => Action::OpenLink(link),
+        };
+        let mut actions: Vec<_> = window::take_arrivals(ctx)
+            .into_iter()
+            .flat_map(|arrival| [Action::CloseDialog, opening(arrival)])
+            .collect();
         // A menu or a field closes itself.
         if !self.was_typing && !Popup::is_any_open(ctx) && is_newly_pressed(ctx, Key::Escape) {
             ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
@@ -56,10 +64,17 @@ impl Input {
         self.was_typing = ctx.text_edit_focused() && !PathField::has_focus(ctx);
     }
 
-    pub fn ask_for_paste(&mut self, ctx: &Context) {
+    pub fn ask_for_paste(&mut self, ctx: &Context) -> Result<()> {
+        if platform::IS_PAGE {
+            return Err(Error::invalid(format!(
+                "A page can paste only by the keys: press {}.",
+                Command::Paste.shortcut(ctx)
+            )));
+        }
         ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
         self.has_pasted = false;
         self.paste_wait = Some(3);
+        Ok(())
     }
 
     fn clipboard(&mut self, ctx: &Context) -> Vec<Action> {

@@ -1,21 +1,19 @@
 //! The live picture: keeps the playhead moving, trades scenes for frames with the worker, and shows them.
 
-use std::sync::Arc;
-
-use egui::{
-    Color32, ColorImage, Context, Rect, Response, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2,
-};
+use egui::{Color32, Context, Rect, Response, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2};
 
 use super::{
     action::Action,
     clock::Clock,
     gestures,
+    pixels::Pixels,
     widgets::preview::{WHOLE_TEXTURE, fitted, paint_checkers, pixels_in},
 };
 use crate::{
     error::Error,
     geometry::Size,
-    live::{Frame, FrameBuffer, FrameInfo, Request, Solo, Worker},
+    live::{Frame, FrameInfo, Request, Worker},
+    plan::Solo,
     scene::{Mode, Scene},
     view::LAST_STEP,
 };
@@ -25,20 +23,6 @@ use crate::{
 const MOST_STEPS_AHEAD: f64 = 4.0;
 /// A frame's time is shown for this many seconds, so that it can be read.
 const READING_TIME: f64 = 0.5;
-
-/// egui uploads straight from it, and lets go of it afterward.
-pub type Pixels = Arc<ColorImage>;
-
-impl FrameBuffer for Pixels {
-    fn new(size: Size) -> Self {
-        Arc::new(ColorImage::filled([size.width, size.height], Color32::TRANSPARENT))
-    }
-
-    fn pixels(&mut self, size: Size) -> Option<&mut [u32]> {
-        let image = Arc::get_mut(self).filter(|image| image.resolution() == [size.width, size.height])?;
-        Some(bytemuck::cast_slice_mut(image.pixels_mut()))
-    }
-}
 
 /// What the tools ask of the picture.
 #[derive(Clone, Copy)]
@@ -164,8 +148,8 @@ impl LiveView {
             None => return,
         };
         match &mut self.texture {
-            Some(texture) => texture.set(frame.buffer.clone(), TextureOptions::LINEAR),
-            None => self.texture = Some(ui.ctx().load_texture("live", frame.buffer.clone(), TextureOptions::LINEAR)),
+            Some(texture) => texture.set(frame.buffer.0.clone(), TextureOptions::LINEAR),
+            None => self.texture = Some(ui.ctx().load_texture("live", frame.buffer.0.clone(), TextureOptions::LINEAR)),
         }
         let now = ui.ctx().time();
         if self.timed_frame.as_ref().is_none_or(|(_, since)| now - since > READING_TIME) {

@@ -8,6 +8,7 @@ mod dialogs;
 mod document;
 mod editing;
 mod file_jobs;
+mod file_work;
 mod focus;
 mod forces;
 mod fresh_name;
@@ -21,6 +22,7 @@ mod learn;
 mod live_view;
 mod notices;
 mod origin;
+mod pixels;
 mod saved_state;
 mod screen;
 mod sidebar;
@@ -37,57 +39,28 @@ mod track_edits;
 mod viewer;
 mod widgets;
 
-use std::{panic, sync::Once};
-
 use egui::ViewportBuilder;
 
-use crate::error::{Error, Result, catch_panic};
-use saved_state::Folders;
+use crate::{error::Result, platform::window};
 use store::Store;
 use studio::Studio;
 pub use studio::{Opening, Start};
 
 pub fn open_window(start: Start) -> Result<()> {
-    static HAS_OPENED: Once = Once::new();
-
-    let store = Store::open(Folders::of_user());
-    let window = &store.state.window;
-    let mut viewport = ViewportBuilder::default()
-        .with_app_id("noisefield")
-        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default())
-        .with_inner_size(window.size)
-        .with_maximized(window.is_maximized);
-    viewport.position = window.position.map(Into::into);
-
-    // A missing system library panics while the window opens. That gets a plain message instead.
-    let report = panic::take_hook();
-    panic::set_hook(Box::new(move |info| {
-        if HAS_OPENED.is_completed() {
-            report(info);
-        }
-    }));
-    let create = Box::new(|context: &eframe::CreationContext| {
-        HAS_OPENED.call_once(|| {});
-        Ok(Box::new(Studio::new(&context.egui_ctx, store, start)) as Box<dyn eframe::App>)
-    });
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
-    let outcome = catch_panic(|| eframe::run_native("noisefield", options, create).map_err(Error::system));
-    outcome.flatten().map_err(|error| if HAS_OPENED.is_completed() { error } else { advice(&error) })
+    let store = Store::open(window::folders());
+    let last = &store.state.window;
+    let mut viewport = ViewportBuilder::default().with_inner_size(last.size).with_maximized(last.is_maximized);
+    viewport.position = last.position.map(Into::into);
+    window::open(viewport, |ctx| Box::new(Studio::new(ctx, store, start)))
 }
 
-fn advice(error: &Error) -> Error {
-    const WITHOUT: &str = "`noisefield render -o picture.png` needs no display";
-    // What comes before the cause is a place in a library's source.
-    let text = error.to_string();
-    let cause = text.lines().next().and_then(|line| line.rsplit(": ").next()).unwrap_or_default().trim_end_matches('.');
-    let has_display =
-        ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
-    Error::system(match (cfg!(target_os = "linux"), has_display) {
-        (true, false) => format!("there is no display to open a window on; run noisefield on a desktop. {WITHOUT}"),
-        (true, true) => format!(
-            "the window can't open ({cause}). Check that the display is running, and install libx11-xcb1, libxcursor1, libxi6, \
-             libxkbcommon-x11-0 and libgl1. {WITHOUT}"
-        ),
-        (false, _) => format!("the window can't open ({cause}). It needs a driver for OpenGL 2. {WITHOUT}"),
-    })
+/// Opens the studio on the page, or the embed that its address holds. In a worker it does nothing.
+#[cfg(feature = "site")]
+pub fn run_in_browser() {
+    use crate::link::Link;
+    let Some(address) = window::address() else { return };
+    _ = match Link::embed_in(&address) {
+        Some(slide) => window::open(ViewportBuilder::default(), |ctx| Box::new(learn::Embed::new(ctx, slide))),
+        None => open_window(Start::default()),
+    };
 }

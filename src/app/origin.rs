@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{scene::Scene, text_file::extension};
+use crate::{platform::files, scene::Scene, text_file::extension};
 
 #[derive(Debug, Clone)]
 pub struct Origin {
@@ -29,7 +29,7 @@ impl Origin {
     /// A picture lends its name, and is never saved over.
     pub fn file(path: &Path, scene: &Scene) -> Self {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let file = std::path::absolute(path).ok().filter(|path| extension(path) == "toml");
+        let file = files::absolute(path).ok().filter(|path| extension(path) == "toml");
         Self::new(&name, file, Some(scene))
     }
 

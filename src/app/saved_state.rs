@@ -1,36 +1,20 @@
 //! What the window remembers between runs, and where it keeps files.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
     error::{Error, Result},
     media::Image,
-    safe_write,
+    platform::{Folders, files, safe_write},
     scene::Scene,
     text_file::{read_bytes, read_text},
 };
 
 const MOST_RECENT_FILES: usize = 8;
 
-#[derive(Clone)]
-pub struct Folders {
-    pub data: PathBuf,
-    /// Where pictures go until the user chooses another folder.
-    pub pictures: PathBuf,
-}
-
 impl Folders {
-    pub fn of_user() -> Self {
-        let here = std::env::current_dir().unwrap_or_default();
-        let data = dirs::data_dir().unwrap_or_else(|| here.clone()).join("noisefield");
-        Self { data, pictures: dirs::picture_dir().filter(|folder| folder.is_dir()).unwrap_or(here) }
-    }
-
     pub fn state_file(&self) -> PathBuf {
         self.data.join("state.toml")
     }
@@ -73,6 +57,8 @@ pub struct State {
     pub deck_file: Option<String>,
     pub slide: Option<usize>,
     pub export_folder: Option<String>,
+    /// Where the browser build is served, for links.
+    pub site: Option<String>,
     /// Scenes that were saved outside the gallery's own folder.
     pub saved_scenes: Vec<String>,
     /// From the newest.
@@ -143,8 +129,8 @@ impl State {
         self.images.clear();
         for image in scene.layers.iter_mut().map(|layer| std::mem::take(&mut layer.image)) {
             let name = image.fingerprint().map(|fingerprint| format!("{fingerprint:016x}")).unwrap_or_default();
-            if !name.is_empty() && !folders.images().join(&name).exists() {
-                fs::create_dir_all(folders.images())?;
+            if !name.is_empty() && !files::exists(&folders.images().join(&name)) {
+                files::make_folder(folders.images())?;
                 safe_write::replace(&folders.images().join(&name), image.file())?;
             }
             self.images.push(name);
@@ -165,7 +151,7 @@ impl State {
     }
 
     pub fn note_recent(&mut self, path: &Path) {
-        let name = std::path::absolute(path).unwrap_or_default().display().to_string();
+        let name = files::absolute(path).unwrap_or_default().display().to_string();
         self.recent_files.retain(|recent| *recent != name);
         self.recent_files.insert(0, name);
         self.recent_files.truncate(MOST_RECENT_FILES);
@@ -183,10 +169,8 @@ pub fn write(
     scene: Scene,
     last_scene: Option<&Scene>,
 ) -> Result<()> {
-    fs::create_dir_all(&folders.data)?;
-    let lock = fs::File::create(folders.data.join("state.lock"))?;
-    // Some file systems have no locks, and the state is then still worth writing.
-    _ = lock.lock();
+    files::make_folder(&folders.data)?;
+    let _lock = files::lock(&folders.data.join("state.lock"))?;
 
     state.take_scene(scene, folders)?;
     let theirs = peek(folders);
@@ -200,22 +184,22 @@ pub fn write(
         && !theirs.is_saved
         && let Ok(Some(scene)) = theirs.whole_scene(folders)
     {
-        fs::create_dir_all(folders.scenes())?;
+        files::make_folder(folders.scenes())?;
         scene.save(set_aside(theirs.stamp.window))?;
         state.has_set_scene_aside = true;
     }
     safe_write::replace(&folders.state_file(), toml::to_string(&state).map_err(Error::system)?.as_bytes())?;
 
-    for file in fs::read_dir(folders.images()).into_iter().flatten().flatten() {
-        if !state.images.iter().any(|name| file.file_name() == name.as_str()) {
-            fs::remove_file(file.path())?;
+    for file in files::list(&folders.images()) {
+        if !state.images.iter().any(|name| !name.is_empty() && file.ends_with(name)) {
+            files::remove(file)?;
         }
     }
 
     // This window's scene is in the state again.
     let own = set_aside(state.stamp.window);
     if last_scene.is_some() && Scene::open(&own).ok().as_ref() == last_scene {
-        fs::remove_file(own)?;
+        files::remove(own)?;
     }
     Ok(())
 }

@@ -1,8 +1,9 @@
 //! The window on its screen: its title, its size and its zoom.
 
-use egui::{Context, Pos2, Vec2, ViewportCommand, vec2};
+use egui::{Context, Panel, Pos2, ScrollArea, Ui, Vec2, ViewportCommand, vec2};
 
 use super::document::Document;
+use crate::platform;
 
 /// The fewest points that everything fits in.
 const SMALLEST: Vec2 = vec2(900.0, 560.0);
@@ -10,6 +11,37 @@ const SMALLEST: Vec2 = vec2(900.0, 560.0);
 const PRESENTED_SIZE: Vec2 = vec2(800.0, 600.0);
 /// The part of a screen that is left beside the title bar and the desktop's own bars.
 const USABLE: Vec2 = vec2(1.0, 0.9);
+
+/// Below this many points, as on a phone, controls lie beneath the picture and not beside it.
+const NARROW: f32 = 640.0;
+
+pub fn is_narrow(ctx: &Context) -> bool {
+    ctx.content_rect().width() < NARROW
+}
+
+/// To the left of a picture, or else beneath it.
+pub fn side_panel(ui: &Ui, name: &str, width: f32) -> Panel {
+    let panel = if is_narrow(ui.ctx()) {
+        Panel::bottom(egui::Id::unique((name, "below"))).exact_size((0.55 * ui.available_height()).round())
+    } else {
+        Panel::left(egui::Id::unique(name)).exact_size(width)
+    };
+    panel.resizable(false)
+}
+
+/// For what can't be laid out narrower. On a phone it scrolls sideways.
+pub fn at_least_wide<R>(ui: &mut Ui, name: &str, width: f32, add: impl FnOnce(&mut Ui) -> R) -> R {
+    if !is_narrow(ui.ctx()) {
+        return add(ui);
+    }
+    ScrollArea::horizontal()
+        .id_salt(name)
+        .show(ui, |ui| {
+            ui.set_width(width);
+            add(ui)
+        })
+        .inner
+}
 
 #[derive(Default)]
 pub struct Screen {
@@ -46,6 +78,8 @@ impl Screen {
             if (zoom - ctx.zoom_factor()).abs() > 0.02 {
                 ctx.set_zoom_factor(zoom);
             }
+        } else if platform::IS_PAGE {
+            fit_to_page(ctx);
         } else if !self.has_fitted {
             self.fit_to_monitor(ctx);
         }
@@ -69,5 +103,14 @@ impl Screen {
             ctx.send_viewport_cmd(ViewportCommand::InnerSize(if is_zoomed_out { usable } else { size.min(usable) }));
             ctx.send_viewport_cmd(ViewportCommand::OuterPosition(Pos2::ZERO));
         }
+    }
+}
+
+/// A page can't choose its size. On a tablet everything shrinks a little, and a phone has a layout of its own.
+fn fit_to_page(ctx: &Context) {
+    let page = ctx.content_rect().size() * ctx.zoom_factor();
+    let zoom = if page.x < NARROW { 1.0 } else { (page / SMALLEST).min_elem().clamp(0.6, 1.0) };
+    if (zoom - ctx.zoom_factor()).abs() > 0.01 {
+        ctx.set_zoom_factor(zoom);
     }
 }

@@ -1,19 +1,16 @@
 //! One window's hold on the saved state.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    thread::{self, JoinHandle},
-};
+use std::path::{Path, PathBuf};
 
 use super::{
     document::Document,
     fresh_name::fresh_path,
     origin::Origin,
-    saved_state::{self, Folders, Stamp, State},
+    saved_state::{self, Stamp, State},
 };
 use crate::{
     error::{Error, Result},
+    platform::{self, Folders, Spawned, files},
     scene::Scene,
     text_file::extension,
 };
@@ -27,7 +24,7 @@ pub struct Store {
     /// What has gone wrong with the file, until the window takes it.
     pub complaint: Option<Error>,
     first_stamp: Stamp,
-    writer: Option<JoinHandle<Result<()>>>,
+    writer: Option<Spawned<Result<()>>>,
     has_failed: bool,
 }
 
@@ -35,14 +32,16 @@ impl Store {
     /// Never fails. A file that can't be read is set aside, and not overwritten.
     pub fn open(folders: Folders) -> Self {
         let path = folders.state_file();
-        let found = if path.exists() { saved_state::read(&folders) } else { Ok(Default::default()) };
+        let found = if files::exists(&path) { saved_state::read(&folders) } else { Ok(Default::default()) };
         let complaint = found.as_ref().err().map(|error| {
             let aside = fresh_path(&folders.data, "state-unreadable", "toml", &[]);
-            _ = fs::rename(folders.images(), aside.with_extension("images"));
-            let kept = if fs::rename(&path, &aside).is_ok() { &aside } else { &path };
+            _ = files::rename(folders.images(), aside.with_extension("images"));
+            let kept = if files::rename(&path, &aside).is_ok() { &aside } else { &path };
             Error::invalid(format!("The saved state could not be read ({error}). It is kept as {}", kept.display()))
         });
         let (mut state, scene) = found.unwrap_or_default();
+        // A page keeps scenes and decks, and no other files.
+        state.recent_files.retain(|file| !platform::IS_PAGE || files::exists(file.as_ref()));
         let first_stamp = std::mem::replace(&mut state.stamp, Stamp { window: rand::random(), writes: 0 });
         Self { folders, state, scene, written_scene: None, complaint, first_stamp, writer: None, has_failed: false }
     }
@@ -73,7 +72,7 @@ impl Store {
         let folders = self.folders.clone();
         let first_stamp = self.first_stamp;
         self.writer =
-            Some(thread::spawn(move || saved_state::write(&folders, state, first_stamp, scene, last_scene.as_ref())));
+            Some(platform::spawn(move || saved_state::write(&folders, state, first_stamp, scene, last_scene.as_ref())));
     }
 
     pub fn note_origin(&mut self, document: &Document) {
@@ -85,7 +84,7 @@ impl Store {
 
     /// Complains of the first failure only.
     pub fn finish_writing(&mut self) {
-        if let Some(Ok(Err(error))) = self.writer.take().map(JoinHandle::join)
+        if let Some(Ok(Err(error))) = self.writer.take().map(Spawned::join)
             && !std::mem::replace(&mut self.has_failed, true)
         {
             self.complaint = Some(error.at("Your work can't be remembered"));
@@ -102,7 +101,7 @@ impl Store {
         let gallery = self.folders.scenes();
         let is_in_gallery = path.parent() == Some(&gallery);
         if is_in_gallery {
-            fs::create_dir_all(&gallery).map_err(|error| Error::from(error).in_file(&gallery))?;
+            files::make_folder(&gallery).map_err(|error| Error::from(error).in_file(&gallery))?;
         }
         scene.save(path)?;
         self.state.note_recent(path);
@@ -116,9 +115,9 @@ impl Store {
     /// The user's own scene files, by name.
     pub fn saved_scenes(&mut self) -> Vec<PathBuf> {
         self.state.learn_from(&saved_state::peek(&self.folders));
-        let in_gallery = fs::read_dir(self.folders.scenes()).into_iter().flatten().flatten().map(|entry| entry.path());
+        let in_gallery = files::list(&self.folders.scenes()).into_iter();
         let mut paths: Vec<_> = in_gallery.chain(self.state.saved_scenes.iter().map(PathBuf::from)).collect();
-        paths.retain(|path| extension(path) == "toml" && path.is_file());
+        paths.retain(|path| extension(path) == "toml" && files::exists(path));
         paths.sort_by(|a, b| (a.file_name(), a).cmp(&(b.file_name(), b)));
         paths.dedup();
         paths

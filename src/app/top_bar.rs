@@ -114,8 +114,9 @@ impl TopBar<'_> {
         if !self.is_learning {
             actions.extend(on_click(ui.add(primary_button(Command::Export.name())), Command::Export));
             actions.extend(on_click(ui.button(Command::Snapshot.name()), Command::Snapshot));
-            ui.separator();
         }
+        actions.extend(on_click(ui.button(Command::Share.name()), Command::Share));
+        ui.separator();
         for (icon, command) in [(Icon::Help, Command::Help), (Icon::Theme, Command::ToggleTheme)] {
             actions.extend(on_click(icon.button(ui, command.name()), command));
         }

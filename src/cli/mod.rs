@@ -1,27 +1,28 @@
 //! The command line.
 
+mod link;
 mod points;
 mod render;
 mod sample;
+mod source;
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
     process::ExitCode,
 };
 
 use clap::{
-    Args, Parser, Subcommand,
+    Parser, Subcommand,
     builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
 };
 
 use crate::{
     code::{CodeOptions, Language, listing},
-    color::read_palette,
     deck::Step,
-    error::{Error, ErrorKind, Result, excerpt},
-    scene::{Preset, Scene},
+    error::{Error, ErrorKind, Result},
+    scene::Preset,
 };
+use source::{Source, warn};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,6 +38,7 @@ Examples:
   noisefield render --image me=me.jpg --set layers.me.blend=mix -o me.png
   echo \"3.14 42 7\" | noisefield sample --set noise.octaves=1
   noisefield code --preset marble --to glsl --draw
+  noisefield link --preset silk --base https://example.org/noisefield/
   noisefield scene --preset marble > marble.toml";
 
 /// A Perlin noise studio: textures, flow fields and planets. With no command, opens the window.
@@ -48,7 +50,7 @@ struct Cli {
     #[command(flatten)]
     source: Source,
     /// Open a lesson from 1 to 11, a step such as 4.3, or the exercises
-    #[arg(long, value_name = "N", value_parser = |text: &str| Step::parse(text).map(|steps| steps[0]))]
+    #[arg(long, value_name = "N", value_parser = Step::first_of)]
     lesson: Option<Step>,
 }
 
@@ -69,6 +71,8 @@ enum Command {
         #[arg(long)]
         draw: bool,
     },
+    /// Print a link that opens a scene, a deck or a lesson in the browser build
+    Link(link::Share),
     /// Print the whole scene as TOML
     Scene(Source),
     /// List the built-in scenes
@@ -81,94 +85,6 @@ fn languages() -> impl TypedValueParser<Value = Language> {
     PossibleValuesParser::new(Language::ALL.iter().map(value)).try_map(move |name| {
         Language::ALL.iter().copied().find(|language| value(language).matches(&name, true)).ok_or("no such language")
     })
-}
-
-/// Where a scene comes from.
-#[derive(Args)]
-struct Source {
-    /// A scene's .toml, or a .png that was exported from one; for the window, also a deck's .toml
-    scene: Option<PathBuf>,
-    /// Start from a built-in scene
-    #[arg(long, value_name = "NAME", conflicts_with = "scene")]
-    preset: Option<String>,
-    /// Change one key, such as noise.seed=7; may be repeated
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
-    /// Take the colors of a .gpl, .ggr, .pal, .hex or .txt file for the texture, the ink or the land
-    #[arg(long, value_name = "FILE")]
-    palette: Option<PathBuf>,
-    /// Copy a picture or an SVG drawing into a layer, which is added with the blend "none" if it is not there
-    #[arg(long, value_name = "NAME=FILE")]
-    image: Vec<String>,
-    /// Set a text layer in a .ttf or .otf font
-    #[arg(long, value_name = "NAME=FILE")]
-    font: Vec<String>,
-}
-
-/// `usage` is the flag's, with an example.
-fn split_at_equals<'a>(argument: &'a str, usage: &str) -> Result<(&'a str, &'a str)> {
-    argument.split_once('=').ok_or_else(|| Error::invalid(format!("{usage}, not \"{}\"", excerpt(argument))))
-}
-
-impl Source {
-    fn changes_it(&self) -> bool {
-        self.palette.is_some() || [&self.set, &self.image, &self.font].iter().any(|flags| !flags.is_empty())
-    }
-
-    /// Before any key is changed.
-    fn original(&self) -> Result<Scene> {
-        match (&self.scene, &self.preset) {
-            (Some(path), _) => Scene::open(path),
-            (None, Some(name)) => Scene::preset(name),
-            (None, None) => Ok(Scene::default()),
-        }
-    }
-
-    fn load(&self) -> Result<Scene> {
-        self.changed(self.original()?, |_| Ok(()))
-    }
-
-    /// A new image fills the canvas, so the canvas gets its shape first: from the keys, and then by `resize`.
-    fn changed(&self, mut scene: Scene, resize: impl FnOnce(&mut Scene) -> Result<()>) -> Result<Scene> {
-        let settings =
-            self.set.iter().map(|setting| split_at_equals(setting, "--set takes KEY=VALUE, such as noise.seed=7"));
-        let may_name_a_layer = |(key, _): &(&str, &str)| {
-            ["layers.", "export.map"].iter().any(|start| key.trim().to_lowercase().starts_with(start))
-        };
-        let (later, first): (Vec<_>, Vec<_>) =
-            settings.collect::<Result<Vec<_>>>()?.into_iter().partition(may_name_a_layer);
-        first.into_iter().try_for_each(|(key, value)| scene.set(key, value))?;
-        resize(&mut scene)?;
-        for image in &self.image {
-            let (layer, path) = split_at_equals(image, "--image takes NAME=FILE, such as photo=me.jpg")?;
-            if let Some(note) = scene.set_image(layer, path)? {
-                warn(&format!("{path}: {note}"));
-            }
-        }
-        let earlier = scene.clone();
-        later.into_iter().try_for_each(|(key, value)| scene.set(key, value))?;
-        for font in &self.font {
-            let (layer, path) = split_at_equals(font, "--font takes NAME=FILE, such as title=serif.ttf")?;
-            scene.set_font(layer, path)?;
-        }
-        for name in scene.lost_fonts(&earlier) {
-            warn(&format!(
-                "{name} is now in our own typeface, because a scene holds no font; --font sets it in another"
-            ));
-        }
-        if let Some(path) = &self.palette {
-            scene
-                .import_palette(scene.main_palette(), &read_palette(path)?)?
-                .into_iter()
-                .for_each(|change| warn(&change));
-        }
-        Ok(scene)
-    }
-
-    fn load_checked(&self) -> Result<Scene> {
-        let scene = self.load()?;
-        scene.check().map(|()| scene)
-    }
 }
 
 /// Runs the `noisefield` program on this process's arguments.
@@ -191,6 +107,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Code { source, to, draw }) => {
             print(&listing(&source.load()?, CodeOptions { language: to, draws: draw })?)
         }
+        Some(Command::Link(share)) => print(&format!("{}\n", share.address()?)),
         Some(Command::Scene(source)) => print(&source.load_checked()?.to_toml()),
         Some(Command::Presets) => {
             let lines: Vec<_> =
@@ -203,40 +120,27 @@ fn run(cli: Cli) -> Result<()> {
 
 #[cfg(feature = "app")]
 fn open_window(Cli { source, lesson, .. }: &Cli) -> Result<()> {
-    use crate::{
-        app::{Opening, Start},
-        deck::Deck,
-    };
+    use crate::app::{Opening, Start};
+    if let Some(link) = source.link().filter(|_| !source.changes_it()) {
+        return crate::app::open_window(Start { link: Some(link?), ..Start::default() });
+    }
+    let file = source.scene.clone().filter(|_| source.link().is_none());
     let opening = || {
         let original = source.original()?;
         let scene = source.changed(original.clone(), |_| Ok(()))?;
         scene.check()?;
-        Ok::<_, Error>(Opening { scene, original, file: source.scene.clone(), preset: source.preset.clone() })
+        Ok::<_, Error>(Opening { scene, original, file: file.clone(), preset: source.preset.clone() })
     };
-    let deck = source
-        .scene
-        .as_ref()
-        .and_then(|path| Some(Deck::find_in(path).transpose()?.map(|deck| (deck, path.clone()))))
-        .transpose()?;
-    if deck.is_some() && source.changes_it() {
-        return Err(Error::invalid(
-            "a deck is presented as it is; --set, --palette, --image and --font are for a scene",
-        ));
-    }
+    let deck = source.deck()?.zip(file.clone());
     let opening = (deck.is_none() && (source.scene.is_some() || source.preset.is_some() || source.changes_it()))
         .then(opening)
         .transpose()?;
-    crate::app::open_window(Start { opening, lesson: *lesson, deck })
+    crate::app::open_window(Start { opening, lesson: *lesson, deck, link: None })
 }
 
 #[cfg(not(feature = "app"))]
 fn open_window(_: &Cli) -> Result<()> {
     Err(Error::invalid("this noisefield was built without its window; --help lists the commands"))
-}
-
-fn warn(warning: &str) {
-    // After a hangup there is nobody to tell.
-    _ = writeln!(io::stderr(), "warning: {warning}");
 }
 
 fn print(text: &str) -> Result<()> {

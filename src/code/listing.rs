@@ -1,6 +1,7 @@
 //! The whole text: what it is, three values to check it by, and its definitions.
 
 use glam::{DVec3, dvec2};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Language,
@@ -19,7 +20,7 @@ use crate::{
     view::Moment,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CodeOptions {
     pub language: Language,
     /// Adds the palette, and a few lines that draw the picture.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Rgb, Rgba};
 use crate::words::same_name;
 
@@ -10,14 +12,14 @@ const BUILTINS: &str = include_str!("../../assets/palettes.txt");
 const REVERSED: &str = "-reversed";
 const OWN: &str = "own";
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Stop {
     /// From 0 to 1.
     pub position: f64,
     pub color: Rgba,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Palette {
     /// Kept for as long as the stops are a built-in's, so that scene files stay short.
     name: Option<String>,

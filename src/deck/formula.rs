@@ -1,6 +1,7 @@
 //! A slide's formula, with live numbers in place of what stands in braces.
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     param::{Value, path},
@@ -12,7 +13,7 @@ const BESIDE: &str = "beside:";
 
 /// `{noise.warp}` is a key's value. `{height}` or `{coast}` is that layer's value at the probe, and
 /// `{beside:height}` is the second scene's. Anything else stays as it is.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Formula {
     pub text: String,
     pub scene: Scene,

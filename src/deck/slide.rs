@@ -1,5 +1,7 @@
 //! What a deck holds.
 
+use serde::{Deserialize, Serialize};
+
 use super::Step;
 use crate::{
     error::{Error, Result},
@@ -29,19 +31,19 @@ choice! {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Deck {
     pub title: String,
     pub entries: Vec<Entry>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Entry {
     Step(Step),
     Slide(Box<Slide>),
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Slide {
     pub title: String,
     pub text: String,
@@ -55,7 +57,7 @@ pub struct Slide {
 }
 
 /// A second scene, which shows on the left.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Beside {
     pub scene: Scene,
     /// Makes the slide an exercise: only this scene's picture shows, and the student is to match it.
@@ -83,6 +85,19 @@ impl Slide {
             )));
         }
         Ok(key)
+    }
+
+    pub fn controls_for(scene: &Scene, keys: &[String]) -> Result<Vec<String>> {
+        if keys.len() > MAX_CONTROLS {
+            return Err(Error::invalid(format!("there can be {MAX_CONTROLS} controls")));
+        }
+        keys.iter().map(|key| Self::control_for(scene, key)).collect()
+    }
+
+    /// Without its words.
+    pub fn bare(&self) -> Self {
+        let Self { scene, beside, controls, overlays, .. } = self.clone();
+        Self { scene, beside, controls, overlays, ..Self::default() }
     }
 
     /// Whether a control moves both scenes, as it does where they agree.

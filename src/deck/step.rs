@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     error::{Error, Result, excerpt},
     words::same_name,
@@ -14,7 +16,7 @@ pub const DRAWN_LESSONS: usize = 7;
 pub const EXERCISES: usize = 11;
 
 /// Both count from 0.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Step {
     pub lesson: usize,
     pub number: usize,
@@ -41,6 +43,10 @@ impl Step {
         let Some(number) = number else { return Ok((0..count).map(|number| Self { lesson, number }).collect()) };
         let missing = || Error::invalid(format!("there is no step {}; that lesson has {count}", excerpt(text)));
         Ok(vec![Self { lesson, number: counted(number, count).ok_or_else(missing)? - 1 }])
+    }
+
+    pub fn first_of(text: &str) -> Result<Self> {
+        Self::parse(text).map(|steps| steps[0])
     }
 
     /// The nearest that there is.

@@ -7,7 +7,7 @@ use toml::Value as Toml;
 use super::{Deck, Entry, Slide, slide::VERSION};
 use crate::{
     error::Result,
-    safe_write,
+    platform::safe_write,
     scene::{Scene, toml_table::write_changes},
     text_file::check_length,
 };

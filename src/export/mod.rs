@@ -27,6 +27,7 @@ mod sheet;
 
 #[cfg(test)]
 mod tests;
+mod trial;
 mod vector;
 mod video;
 pub mod warnings;
@@ -38,7 +39,7 @@ pub use frames::Frames;
 pub use layout::Layout;
 pub use notes::terrain_numbers;
 pub use raw::{height_level, is_clipped};
-pub use request::{Export, Report};
+pub use request::{Export, Order, Report};
 pub use series::{Series, volume_sheet};
 pub use sheet::Pairing;
 pub use vector::Drawing;

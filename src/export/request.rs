@@ -1,16 +1,15 @@
 //! A scene and the file to make of it.
 
 use std::{
-    fs::File,
-    io::{BufWriter, Seek, Write},
+    io::{Seek, Write},
     path::{Path, PathBuf},
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-    thread,
-    time::{Duration, Instant},
+    sync::atomic::AtomicU64,
 };
 
+use serde::{Deserialize, Serialize};
+
 use super::{
-    Estimate, Format, Layout, Pairing, Series, animation,
+    Format, Layout, Pairing, Series, animation,
     format::Transparency,
     gif_file,
     layout::Page,
@@ -24,9 +23,11 @@ use super::{
 use crate::{
     error::{Error, Result},
     geometry::Size,
-    progress::{Abort, Progress},
-    render::Alpha,
-    safe_write::{self, Staging},
+    platform::{
+        self, files,
+        safe_write::{self, Staging},
+    },
+    progress::Progress,
     scene::{Map, Mode, Scene},
     text_file::extension,
 };
@@ -45,12 +46,28 @@ use crate::{
 /// ```
 #[derive(Debug, Clone)]
 pub struct Export {
+    order: Order,
     scene: Scene,
-    path: PathBuf,
     format: Format,
     layout: Layout,
     page: Page,
     warnings: Vec<String>,
+}
+
+/// What was asked for. A helper is handed this, and makes the same export of it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Order {
+    scene: Scene,
+    path: PathBuf,
+    wants_frames: bool,
+    pairing: Option<Pairing>,
+}
+
+impl Order {
+    /// The same for any file of its format.
+    pub fn in_folder(&self, folder: &Path) -> Self {
+        Self { path: folder.join("trial").with_extension(extension(&self.path)), ..self.clone() }
+    }
 }
 
 /// What an export did.
@@ -93,7 +110,19 @@ impl Export {
     }
 
     fn checked(scene: &Scene, path: &Path, wants_frames: bool, pairing: Option<&Pairing>) -> Result<Self> {
+        let export =
+            Self::of(&Order { scene: scene.clone(), path: path.into(), wants_frames, pairing: pairing.cloned() })?;
+        safe_write::destination(&export.file(0))?;
+        Ok(export)
+    }
+
+    pub(crate) fn of(order @ Order { scene, path, wants_frames, pairing }: &Order) -> Result<Self> {
         let format = Format::of(path)?;
+        if platform::IS_PAGE && matches!(format, Format::Mp4 | Format::Webm) {
+            return Err(Error::invalid(
+                "a video needs ffmpeg, which a page can't run; use APNG or GIF, or the desktop app",
+            ));
+        }
         let abilities = format.abilities();
         let mut scene = scene.clone();
         if abilities.maps == [Map::Height] && scene.export.map() == Map::Color {
@@ -105,7 +134,7 @@ impl Export {
                 Err(Error::invalid("a comparison is one picture of pixels; use .png"))
             }
             Some(pairing) => Sheet::of_pair(scene, pairing).map(Layout::Sheet),
-            None => Layout::of(scene, format, wants_frames),
+            None => Layout::of(scene, format, *wants_frames),
         };
 
         let asked = lay_out(&scene)?;
@@ -117,9 +146,11 @@ impl Export {
         scene.export.transparent &= abilities.transparency != Transparency::None;
 
         let layout = lay_out(&scene)?;
-        let export = Self { page: layout.page(&scene), scene, path: path.to_owned(), format, layout, warnings };
-        safe_write::destination(&export.file(0))?;
-        Ok(export)
+        Ok(Self { order: order.clone(), page: layout.page(&scene), scene, format, layout, warnings })
+    }
+
+    pub(crate) fn order(&self) -> &Order {
+        &self.order
     }
 
     pub(crate) fn layout(&self) -> &Layout {
@@ -146,7 +177,7 @@ impl Export {
     }
 
     pub(crate) fn folder(&self) -> &Path {
-        safe_write::folder_of(&self.path)
+        safe_write::folder_of(&self.order.path)
     }
 
     /// The files that it will write.
@@ -156,8 +187,8 @@ impl Export {
     }
 
     fn file(&self, number: u32) -> PathBuf {
-        let Layout::Numbered(series) = &self.layout else { return self.path.clone() };
-        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
+        let Layout::Numbered(series) = &self.layout else { return self.order.path.clone() };
+        let mut name = self.order.path.file_stem().unwrap_or_default().to_owned();
         let digits = (series.count() - 1).to_string().len().max(4);
         name.push(match series {
             Series::Listed(parts) if number < series.count() => {
@@ -165,12 +196,12 @@ impl Export {
                 let format = self.format.for_part(scene);
                 format!(
                     "{ending}.{}",
-                    if format == self.format { extension(&self.path) } else { format.extension().into() }
+                    if format == self.format { extension(&self.order.path) } else { format.extension().into() }
                 )
             }
-            _ => format!("-{number:0digits$}.{}", extension(&self.path)),
+            _ => format!("-{number:0digits$}.{}", extension(&self.order.path)),
         });
-        self.path.with_file_name(name)
+        self.order.path.with_file_name(name)
     }
 
     /// Renders and writes. An old file is replaced only once the new one is complete.
@@ -197,7 +228,7 @@ impl Export {
             warnings.extend(warnings::likely_clipping(&self.scene, &|| false));
         }
         let next = self.file(files.len() as u32);
-        if matches!(self.layout, Layout::Numbered(Series::Frames(_) | Series::Varied { .. })) && next.exists() {
+        if matches!(self.layout, Layout::Numbered(Series::Frames(_) | Series::Varied { .. })) && files::exists(&next) {
             warnings.push(format!("frames of a longer sequence are still there, from {} on", next.display()));
         }
         let is_one_land =
@@ -221,19 +252,19 @@ impl Export {
         }
     }
 
-    fn write<'a>(&'a self, run: &mut Run<'a>) -> Result<()> {
+    pub(super) fn write<'a>(&'a self, run: &mut Run<'a>) -> Result<()> {
         self.begin(run);
-        let stage = |make: &mut dyn FnMut(&Path) -> Result<Vec<String>>| {
-            let staging = Staging::beside(&self.file(0))?;
-            let made = make(staging.path()).map_err(|error| error.in_file(&self.path))?;
-            made.iter().zip(self.files()).try_for_each(|(name, place)| staging.install(name, &place))
+        let stage = |make: &mut dyn FnMut(&mut Staging) -> Result<Vec<String>>| {
+            let mut staging = Staging::beside(&self.file(0))?;
+            let made = make(&mut staging).map_err(|error| error.in_file(&self.order.path))?;
+            staging.install(made.into_iter().zip(self.files()))
         };
         match (&self.layout, self.format) {
             (Layout::Film(series), Format::Mp4 | Format::Webm) => {
-                stage(&mut |folder| video::write(run, &self.scene, series, self.format, folder))
+                stage(&mut |staging| video::write(run, &self.scene, series, self.format, staging.path()))
             }
-            (Layout::Numbered(series), _) => stage(&mut |folder| self.write_numbered(run, series, folder)),
-            (layout, format) => safe_write::replace_with(&self.path, |file| {
+            (Layout::Numbered(series), _) => stage(&mut |staging| self.write_numbered(run, series, staging)),
+            (layout, format) => safe_write::replace_with(&self.order.path, |file| {
                 let file = &mut Counted(file, run.bytes_written);
                 match layout {
                     Layout::Film(series) if format == Format::Gif => gif_file::write(run, &self.scene, series, file),
@@ -245,11 +276,11 @@ impl Export {
         }
     }
 
-    /// Gives the names of the files that it made in `folder`.
-    fn write_numbered(&self, run: &mut Run, series: &Series, folder: &Path) -> Result<Vec<String>> {
+    /// Gives the names of the files that it made.
+    fn write_numbered(&self, run: &mut Run, series: &Series, staging: &mut Staging) -> Result<Vec<String>> {
         let mut names = Vec::new();
         animation::each_frame(run, series, |run, number, scene| {
-            let mut file = Counted(BufWriter::new(File::create(folder.join(number.to_string()))?), run.bytes_written);
+            let mut file = Counted(staging.create(&number.to_string())?, run.bytes_written);
             names.push(number.to_string());
             run.page = Page::of(scene);
             self.write_still(run, scene, &mut file)?;
@@ -289,52 +320,8 @@ impl Export {
         Ok(drawing)
     }
 
-    /// A sheet's premultiplied pixels, at about the size that fits in `room`.
-    pub(crate) fn miniature(&self, room: Size, abort: Abort) -> Option<(Size, Vec<[u8; 4]>)> {
-        let Layout::Sheet(sheet) = &self.layout else { return None };
-        let sheet = sheet.shrunk(room);
-        let progress = Progress::default();
-        let bytes_written = AtomicU64::new(0);
-        let mut run = Run::new(Page { size: sheet.size(), ..self.page }, &progress, &bytes_written, abort);
-        run.sheet = Some(&sheet);
-        let mut pixels = Vec::new();
-        let rendered = run.color_bands(&self.scene, Alpha::Premultiplied, |band| {
-            pixels.extend_from_slice(band);
-            if abort() { Err(Error::cancelled()) } else { Ok(()) }
-        });
-        rendered.ok().map(|()| (sheet.size(), pixels))
-    }
-
-    /// Runs it for a moment, into a folder that is thrown away, and extrapolates.
-    pub(crate) fn estimate(&self, abort: Abort) -> Estimate {
-        const ENOUGH: Duration = Duration::from_millis(1200);
-        const LONGEST: Duration = Duration::from_millis(2500);
-        let Ok(folder) = tempfile::tempdir() else { return Estimate::default() };
-        let trial = Self { path: folder.path().join("trial"), ..self.clone() };
-        let progress = Progress::default();
-        let bytes_written = AtomicU64::new(0);
-        let started = Instant::now();
-        let has_seen_enough = || started.elapsed() > ENOUGH;
-
-        let outcome = thread::scope(|scope| {
-            scope.spawn(|| {
-                while !progress.is_cancelled() && !abort() && started.elapsed() < LONGEST {
-                    thread::sleep(Duration::from_millis(10));
-                }
-                progress.cancel();
-            });
-            let outcome = trial.write(&mut Run::new(self.page, &progress, &bytes_written, &has_seen_enough));
-            progress.cancel();
-            outcome
-        });
-        let seconds = started.elapsed().as_secs_f64();
-        let was_cut_short =
-            matches!(self.layout, Layout::Film(_) | Layout::Numbered(_)) && progress.fraction() < 0.999_999;
-        match outcome {
-            Ok(()) if !was_cut_short => Estimate { seconds: Some(seconds), bytes: Some(bytes_written.load(Relaxed)) },
-            _ if progress.fraction() == 0.0 => Estimate::default(),
-            _ => Estimate { seconds: Some(seconds / progress.fraction()), bytes: progress.expected_bytes() },
-        }
+    pub(super) fn page(&self) -> Page {
+        self.page
     }
 }
 

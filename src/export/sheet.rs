@@ -1,5 +1,7 @@
 //! A series as one picture. Only one row of its cells is in memory at a time.
 
+use serde::{Deserialize, Serialize};
+
 use super::Series;
 use crate::{
     error::{Error, Result},
@@ -26,7 +28,7 @@ pub struct Sheet {
 }
 
 /// Another scene to go on the left of one, and the labels of both.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Pairing {
     pub left: Scene,
     pub labels: [String; 2],

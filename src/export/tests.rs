@@ -372,7 +372,7 @@ fn a_setting_that_is_ignored_or_overridden_gets_a_warning() {
 #[test]
 fn a_trial_of_a_small_export_gives_its_very_size() {
     let scene = scene("", "canvas.width=100 canvas.height=50");
-    assert_eq!(Export::new(&scene, "a.r16").unwrap().estimate(&|| false).bytes, Some(2 * 100 * 50));
+    assert_eq!(Export::new(&scene, "a.r16").unwrap().order().estimate(&Progress::default()).bytes, Some(2 * 100 * 50));
 }
 
 #[test]

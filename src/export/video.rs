@@ -4,7 +4,7 @@ use std::{
     fs::{self, File},
     io::{self, Write},
     path::Path,
-    process::{Child, Command, Stdio},
+    process::{Child, Stdio},
     sync::atomic::Ordering::Relaxed,
     thread,
 };
@@ -13,6 +13,7 @@ use super::{Format, Series, animation::each_frame, run::Run};
 use crate::{
     error::{Error, Result},
     geometry::Size,
+    platform,
     render::Alpha,
     scene::Scene,
 };
@@ -41,7 +42,7 @@ fn arguments(scene: &Scene, has_alpha: bool, format: Format, name: &str) -> Stri
 }
 
 fn start(arguments: &str, folder: &Path) -> Result<Child> {
-    let mut command = Command::new("ffmpeg");
+    let mut command = platform::program("ffmpeg");
     command.args(arguments.split(' ')).current_dir(folder);
     // A log on the same disk would stay empty just when that disk is full.
     command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());

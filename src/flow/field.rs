@@ -13,7 +13,7 @@ use super::{
 use crate::{
     hash::even_point,
     noise::Distribution,
-    simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, length, load, math, splat, store, vectorized},
+    simd::{Floats, Fused, LANES, Select, Simd, SimdBase, SimdFloat, length, load, math, splat, store, vectorized},
     source::Source,
     view::Moment,
 };
@@ -122,7 +122,7 @@ impl Field {
             if let Some(equalizer) = &self.equalizer {
                 values = equalizer.ranks(values);
             }
-            store(values.mul_add(turns, rotation).to_array(), headings);
+            store(values.fused(turns, rotation).to_array(), headings);
         }
     }
 
@@ -134,7 +134,7 @@ impl Field {
         let mut squares = splat(simd, 0.0);
         for [x, y] in &self.probes {
             let [u, v] = self.noise.at_wide([load(simd, x), load(simd, y)]);
-            squares = u.mul_add(u, v.mul_add(v, squares));
+            squares = u.fused(u, v.fused(v, squares));
         }
         let mean_square = squares.reduce_sum() / PROBES as f32;
         self.noise.gain = if mean_square > 1e-20 { (self.plan.speed as f32 / mean_square.sqrt()).into() } else { 0.0 };
@@ -197,7 +197,7 @@ impl Field {
     pub fn moves<S: Simd>(&self, place: [Floats<S>; 2], before: [Floats<S>; 2]) -> [Floats<S>; 2] {
         let mut moves = self.velocities().at_wide(place);
         if self.plan.kind == FieldKind::Curl {
-            let middle = [moves[0].mul_add(0.5, place[0]), moves[1].mul_add(0.5, place[1])];
+            let middle = [moves[0].fused(0.5, place[0]), moves[1].fused(0.5, place[1])];
             moves = self.velocities().at_wide(if self.plan.wraps { self.wrapped(middle) } else { middle });
         }
         if self.plan.directions == 0 {
@@ -206,13 +206,13 @@ impl Field {
         let count = self.plan.directions as f32;
         let distance = length(moves);
         let nearest = math::direction((math::angle(moves) * count).round_ties_even() / count);
-        let keeps = moves[0].mul_add(before[0], moves[1] * before[1]).simd_gt(distance * self.loyalty() as f32);
+        let keeps = moves[0].fused(before[0], moves[1] * before[1]).simd_gt(distance * self.loyalty() as f32);
         [keeps.select(before[0], nearest[0]) * distance, keeps.select(before[1], nearest[1]) * distance]
     }
 
     #[inline(always)]
     pub fn wrapped<S: Simd>(&self, [x, y]: [Floats<S>; 2]) -> [Floats<S>; 2] {
         let [width, height] = self.plan.viewport.canvas_extent().as_vec2().to_array();
-        [(x / width).floor().mul_add(-width, x), (y / height).floor().mul_add(-height, y)]
+        [(x / width).floor().fused(-width, x), (y / height).floor().fused(-height, y)]
     }
 }

@@ -6,7 +6,7 @@ use glam::{DVec2, dvec2};
 
 use crate::{
     geometry::{Axis, Grid, Size, Viewport},
-    simd::{Floats, LANES, Simd, SimdBase, SimdFloat, Words, gather, lerp, one_minus, split_fours, words_from},
+    simd::{Floats, Fused, LANES, Simd, SimdBase, SimdFloat, Words, gather, lerp, one_minus, split_fours, words_from},
 };
 
 /// A canvas with more square units than this gets no more nodes for its layers.
@@ -129,7 +129,7 @@ impl Nodes {
         let mut cells = place;
         let mut fraction = place;
         for (axis, count) in [self.size.width, self.size.height].into_iter().enumerate() {
-            let on_grid = place[axis].mul_add((1.0 / self.cell[axis]) as f32, (self.lead[axis] - back) as f32);
+            let on_grid = place[axis].fused((1.0 / self.cell[axis]) as f32, (self.lead[axis] - back) as f32);
             let on_grid = on_grid.max(0.0).min((count - 3) as f32);
             cells[axis] = on_grid.floor();
             fraction[axis] = on_grid - cells[axis];
@@ -198,5 +198,5 @@ impl Nodes {
 fn spline<S: Simd>([a, b, c]: [Floats<S>; 3], t: Floats<S>) -> [Floats<S>; 2] {
     let before = one_minus(t) * (b - a);
     let after = t * (c - b);
-    [(after * t - before * one_minus(t)).mul_add(0.5, b), before + after]
+    [(after * t - before * one_minus(t)).fused(0.5, b), before + after]
 }

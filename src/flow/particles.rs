@@ -12,8 +12,8 @@ use crate::{
     hash::{self, MULTIPLIERS},
     progress::Abort,
     simd::{
-        Floats, LANES, Lanes, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, floats_from, length, math, mix,
-        splat, vectorized,
+        Floats, Fused, LANES, Lanes, Select, Simd, SimdBase, SimdMask, Words, floats_from, length, math, mix, splat,
+        vectorized,
     },
 };
 
@@ -249,7 +249,7 @@ impl Stepper<'_> {
         distance: Floats<S>,
     ) -> u64 {
         let is_halted = distance.simd_lt(SLOWEST * self.field.plan().speed as f32);
-        let turns_back = before[0].mul_add(heading[0], before[1] * heading[1]).simd_lt(-0.1);
+        let turns_back = before[0].fused(heading[0], before[1] * heading[1]).simd_lt(-0.1);
         let Some(room) = self.spawn_area.room else { return (is_halted | turns_back).to_bitmask() };
         let middle = [(from[0] + to[0]) * 0.5, (from[1] + to[1]) * 0.5];
         // No corner of a stroke is farther from its middle than half its diagonal.

@@ -8,7 +8,7 @@ use super::{
     force::Effect,
     velocities::{Quantity, Velocities},
 };
-use crate::simd::{Floats, LANES, Lanes, Simd, SimdBase, SimdFloat, length, store, vectorized};
+use crate::simd::{Floats, Fused, LANES, Lanes, Simd, SimdBase, length, store, vectorized};
 
 /// Enough batches to be worth handing to another thread.
 const TASK_BATCHES: usize = 256;
@@ -95,17 +95,17 @@ impl Batch {
     #[inline(always)]
     fn stream<S: Simd>(&self, simd: S, noise: &Velocities) -> Floats<S> {
         let read_at = [self.read_at[0].load(simd), self.read_at[1].load(simd)];
-        noise.nodes.spline_wide(&noise.numbers, read_at)[0].mul_add(noise.gain as f32, self.added_stream.load(simd))
+        noise.nodes.spline_wide(&noise.numbers, read_at)[0].fused(noise.gain as f32, self.added_stream.load(simd))
     }
 
     /// The detour changes only its heading.
     #[inline(always)]
     fn velocity<S: Simd>(&self, simd: S, noise: &Velocities) -> [Floats<S>; 2] {
         let [u, v] = noise.at_wide([self.read_at[0].load(simd), self.read_at[1].load(simd)]);
-        let u = u.mul_add(self.kept.load(simd), self.added[0].load(simd));
-        let v = v.mul_add(self.kept.load(simd), self.added[1].load(simd));
+        let u = u.fused(self.kept.load(simd), self.added[0].load(simd));
+        let v = v.fused(self.kept.load(simd), self.added[1].load(simd));
         let [a, b, c, d] = &self.pull_back;
-        let bent = [u.mul_add(a.load(simd), v * c.load(simd)), u.mul_add(b.load(simd), v * d.load(simd))];
+        let bent = [u.fused(a.load(simd), v * c.load(simd)), u.fused(b.load(simd), v * d.load(simd))];
         let scale = length([u, v]) / length(bent).max(1e-6);
         [bent[0] * scale, bent[1] * scale]
     }

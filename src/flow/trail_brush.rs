@@ -1,7 +1,7 @@
 //! Gives sixteen particles' strokes their widths, their ends and their outlines.
 
 use super::{Bins, Field, Stroke, TrailsPlan, brush};
-use crate::simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, SimdMask, splat};
+use crate::simd::{Floats, Fused, LANES, Select, Simd, SimdBase, SimdMask, splat};
 
 /// How far sixteen particles have come.
 #[derive(Clone, Copy, Default)]
@@ -89,7 +89,7 @@ fn border<S: Simd>(mut strokes: Stroke<Floats<S>>, side: f32, plan: &TrailsPlan)
     for (end, (place, [x, y])) in [(&mut strokes.from, entry), (&mut strokes.to, heading)].into_iter().enumerate() {
         let width = outline.min(strokes.widths[end] * 0.5);
         let aside = (strokes.widths[end] - width) * (side * widest / 2.0);
-        *place = [y.mul_add(-aside, place[0]), x.mul_add(aside, place[1])];
+        *place = [y.fused(-aside, place[0]), x.fused(aside, place[1])];
         strokes.widths[end] = width;
     }
     strokes

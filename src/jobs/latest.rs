@@ -2,17 +2,14 @@
 
 use std::{
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     time::Duration,
 };
 
 use super::{Jobs, Priority, Ticket};
-use crate::{
-    error::{Error, ErrorKind},
-    progress::{Abort, Progress},
-};
+use crate::{platform::Work, progress::Progress, wire::Wire};
 
 /// A job that is out of date still finishes if it is this quick, so that a drag shows results.
 const LEAST_GRACE: Duration = Duration::from_millis(250);
@@ -55,10 +52,9 @@ impl<K, V> Latest<K, V> {
     }
 }
 
-impl<K: Clone + PartialEq + Send + 'static, V: Send + 'static> Latest<K, V> {
-    /// Never waits. It has to be asked in every frame, or its job is given up. `compute` may ask its
-    /// second argument whether to stop.
-    pub fn get(&mut self, jobs: &Jobs, key: &K, compute: impl FnOnce(&K, Abort) -> V + Send + 'static) -> Option<&V> {
+impl<K: Clone + PartialEq + Wire, V: Wire> Latest<K, V> {
+    /// Never waits. It has to be asked in every frame, or its job is given up.
+    pub fn get(&mut self, jobs: &Jobs, key: &K, compute: Work<K, V>) -> Option<&V> {
         self.collect(jobs);
         if let Some(Pending { key: pending, interest, .. }) = &self.pending {
             interest.is_outdated.store(pending != key, Relaxed);
@@ -70,53 +66,37 @@ impl<K: Clone + PartialEq + Send + 'static, V: Send + 'static> Latest<K, V> {
     }
 
     /// As [`Self::get`], but never an older key's value.
-    pub fn get_fresh(
-        &mut self,
-        jobs: &Jobs,
-        key: &K,
-        compute: impl FnOnce(&K, Abort) -> V + Send + 'static,
-    ) -> Option<&V> {
+    pub fn get_fresh(&mut self, jobs: &Jobs, key: &K, compute: Work<K, V>) -> Option<&V> {
         self.get(jobs, key, compute);
         self.done.as_ref().filter(|(done, _)| done == key)?.1.as_ref()
     }
 
     fn collect(&mut self, jobs: &Jobs) {
         let Some(outcome) = self.pending.as_ref().and_then(|pending| pending.ticket.take()) else { return };
-        let Some(Pending { key, .. }) = self.pending.take() else { return };
-        match outcome {
-            Err(error) if error.kind() == ErrorKind::Cancelled => self.grace = self.grace.saturating_mul(2),
+        let Some(Pending { key, ticket, .. }) = self.pending.take() else { return };
+        if ticket.progress().was_cancelled() {
+            self.grace = self.grace.saturating_mul(2);
+        } else {
             // A panic counts as done, or it would be tried again for ever.
-            outcome => {
-                self.done = Some((key, outcome.map_err(|error| jobs.report_failure(error)).ok()));
-                self.grace = LEAST_GRACE;
-            }
+            self.done = Some((key, outcome.map_err(|error| jobs.report_failure(error)).ok()));
+            self.grace = LEAST_GRACE;
         }
     }
 
-    fn submit(&self, jobs: &Jobs, key: &K, compute: impl FnOnce(&K, Abort) -> V + Send + 'static) -> Pending<K, V> {
+    fn submit(&self, jobs: &Jobs, key: &K, compute: Work<K, V>) -> Pending<K, V> {
         let interest = Arc::new(Interest { is_outdated: false.into(), last_drawn_in: jobs.frame().into() });
-        let work = {
+        let gives_up = {
             let interest = interest.clone();
             let jobs = jobs.clone();
-            let key = key.clone();
             let grace = self.grace;
-            move |progress: &Progress| {
-                let started = jobs.now();
-                let abort = || {
-                    let is_hidden = jobs.frame() > interest.last_drawn_in.load(Relaxed) + 1;
-                    let is_late = interest.is_outdated.load(Relaxed) && jobs.now().saturating_sub(started) > grace;
-                    if is_hidden || is_late {
-                        progress.cancel();
-                    }
-                    progress.is_cancelled()
-                };
-                if abort() {
-                    return Err(Error::cancelled());
-                }
-                let value = compute(&key, &abort);
-                progress.check().map(|()| value)
+            let started = OnceLock::new();
+            move |_: &Progress| {
+                let started = *started.get_or_init(|| jobs.now());
+                let is_hidden = jobs.frame() > interest.last_drawn_in.load(Relaxed) + 1;
+                is_hidden || interest.is_outdated.load(Relaxed) && jobs.now().saturating_sub(started) > grace
             }
         };
-        Pending { key: key.clone(), ticket: jobs.submit(self.priority, work), interest }
+        let ticket = jobs.submit_with(self.priority, key.clone(), compute, Progress::watched(gives_up));
+        Pending { key: key.clone(), ticket, interest }
     }
 }

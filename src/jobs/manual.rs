@@ -1,30 +1,49 @@
 //! A host for tests: jobs run when the test says, and time passes when it says.
 
 use std::{
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, mpsc::Receiver},
     time::Duration,
 };
 
-use super::{
-    queue::Priority,
-    scheduler::{Host, Task},
-};
+use super::{queue::Priority, scheduler::Host};
+use crate::platform::Helper;
 
-#[derive(Clone, Default)]
+type Inbox = Receiver<(Duration, Box<dyn FnOnce() + Send>)>;
+
+#[derive(Clone)]
 pub struct Manual {
-    started: Arc<Mutex<Vec<(Priority, Task)>>>,
+    helper: Arc<Helper>,
+    inbox: Arc<Mutex<Inbox>>,
+    /// In the order of the inbox, and then with what has been taken from it.
+    running: Arc<Mutex<Vec<Priority>>>,
+    tasks: Arc<Mutex<Vec<Box<dyn FnOnce() + Send>>>>,
     time: Arc<Mutex<Duration>>,
+}
+
+impl Default for Manual {
+    fn default() -> Self {
+        let (helper, inbox) = Helper::held();
+        Self {
+            helper: helper.into(),
+            inbox: Arc::new(inbox.into()),
+            running: Arc::default(),
+            tasks: Arc::default(),
+            time: Arc::default(),
+        }
+    }
 }
 
 impl Manual {
     /// The jobs that the queue has started, and that have not finished.
     pub fn running(&self) -> Vec<Priority> {
-        self.started.lock().unwrap().iter().map(|(priority, _)| *priority).collect()
+        self.running.lock().unwrap().clone()
     }
 
     pub fn finish(&self, priority: Priority) {
+        self.tasks.lock().unwrap().extend(self.inbox.lock().unwrap().try_iter().map(|(_, task)| task));
         let place = self.running().iter().position(|&running| running == priority).unwrap();
-        let (_, task) = self.started.lock().unwrap().remove(place);
+        self.running.lock().unwrap().remove(place);
+        let task = self.tasks.lock().unwrap().remove(place);
         task();
     }
 
@@ -40,9 +59,12 @@ impl Manual {
 }
 
 impl Host for Manual {
-    fn start(&self, priority: Priority, task: Task) {
-        self.started.lock().unwrap().push((priority, task));
+    fn helper(&self, priority: Priority) -> &Helper {
+        self.running.lock().unwrap().push(priority);
+        &self.helper
     }
+
+    fn wake(&self) {}
 
     fn now(&self) -> Duration {
         *self.time.lock().unwrap()

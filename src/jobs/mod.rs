@@ -1,5 +1,6 @@
 //! All work but the live picture: exports, thumbnails, plots and Fit. It waits in one queue, and can be cancelled.
 
+mod crew;
 mod latest;
 #[cfg(test)]
 pub mod manual;
@@ -7,9 +8,8 @@ mod queue;
 mod scheduler;
 #[cfg(test)]
 mod tests;
-mod threads;
 
+pub use crew::Crew;
 pub use latest::Latest;
 pub use queue::Priority;
 pub use scheduler::{Jobs, Ticket};
-pub use threads::Threads;

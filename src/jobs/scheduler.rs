@@ -1,4 +1,4 @@
-//! Takes jobs, and hands them to a host in the queue's order. The host has the threads and the clock.
+//! Takes jobs, and hands them to a host's helpers in the queue's order.
 
 use std::{
     sync::{
@@ -11,15 +11,18 @@ use std::{
 
 use super::queue::{Priority, Queue};
 use crate::{
-    error::{Error, Result, catch_panic},
+    error::{Error, Result},
+    platform::{Helper, Work},
     progress::Progress,
+    wire::Wire,
 };
 
-pub type Task = Box<dyn FnOnce() + Send>;
+type Task = Box<dyn FnOnce(&Helper) + Send>;
 
 pub trait Host: Send + Sync + 'static {
-    /// Must not wait for the task.
-    fn start(&self, priority: Priority, task: Task);
+    fn helper(&self, priority: Priority) -> &Helper;
+    /// A job has ended.
+    fn wake(&self);
     /// The time since any fixed moment.
     fn now(&self) -> Duration;
 }
@@ -44,33 +47,36 @@ impl Jobs {
     }
 
     /// A panic in `work` becomes its error.
-    pub fn submit<V: Send + 'static>(
+    pub fn submit<K: Wire, V: Wire>(&self, priority: Priority, input: K, work: Work<K, V>) -> Ticket<V> {
+        self.submit_with(priority, input, work, Progress::default())
+    }
+
+    pub(super) fn submit_with<K: Wire, V: Wire>(
         &self,
         priority: Priority,
-        work: impl FnOnce(&Progress) -> Result<V> + Send + 'static,
+        input: K,
+        work: Work<K, V>,
+        progress: Progress,
     ) -> Ticket<V> {
         let (sender, outcome) = mpsc::channel();
-        let progress = Arc::new(Progress::default());
+        let progress = Arc::new(progress);
         let ticket = Ticket { progress: progress.clone(), outcome };
-        let task = move || {
-            let run = || progress.check().and_then(|()| work(&progress));
+        let jobs = self.clone();
+        let done = move |outcome| {
             // Nobody may be left to tell.
-            _ = sender.send(catch_panic(run).flatten());
+            _ = sender.send(outcome);
+            lock(&jobs.0.queue).finish(priority);
+            jobs.start_waiting();
+            jobs.0.host.wake();
         };
-        lock(&self.0.queue).push(priority, Box::new(task));
+        lock(&self.0.queue).push(priority, Box::new(move |helper| helper.run(work, input, progress, done)));
         self.start_waiting();
         ticket
     }
 
     fn start_waiting(&self) {
         for (priority, task) in std::iter::from_fn(|| lock(&self.0.queue).start_next()) {
-            let jobs = self.clone();
-            let run = move || {
-                task();
-                lock(&jobs.0.queue).finish(priority);
-                jobs.start_waiting();
-            };
-            self.0.host.start(priority, Box::new(run));
+            task(self.0.host.helper(priority));
         }
     }
 

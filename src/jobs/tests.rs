@@ -1,27 +1,30 @@
 use std::time::Duration;
 
 use super::{Priority::*, manual::Manual, *};
-use crate::{ErrorKind, progress::Abort};
+use crate::{ErrorKind, Progress};
+
+thread_local! {
+    /// A job captures nothing, and runs on its test's thread.
+    static HOST: Manual = Manual::default();
+    static JOBS: Jobs = Jobs::new(HOST.with(Clone::clone));
+}
 
 fn jobs() -> (Jobs, Manual) {
-    let host = Manual::default();
-    (Jobs::new(host.clone()), host)
+    (JOBS.with(Clone::clone), HOST.with(Clone::clone))
 }
 
 /// Work that takes this many tenths of a second, unless it is stopped.
-fn taking(tenths: u32, host: &Manual) -> impl FnOnce(&u32, Abort) -> u32 + Send + 'static {
-    let host = host.clone();
-    move |key, abort| {
-        (0..tenths).take_while(|_| !abort()).for_each(|_| host.pass(Duration::from_millis(100)));
-        *key
-    }
+#[allow(clippy::trivially_copy_pass_by_ref)]
+fn taking<const TENTHS: u32>(key: &u32, progress: &Progress) -> u32 {
+    (0..TENTHS).take_while(|_| !progress.is_cancelled()).for_each(|_| jobs().1.pass(Duration::from_millis(100)));
+    *key
 }
 
 #[test]
 fn jobs_start_by_priority_and_one_of_each_at_a_time() {
     let (jobs, host) = jobs();
     let order = [Export, Export, Preview, Preview, Snapshot, Snapshot, Answer];
-    let tickets: Vec<_> = order.into_iter().map(|priority| jobs.submit(priority, |_| Ok(()))).collect();
+    let tickets: Vec<_> = order.into_iter().map(|priority| jobs.submit(priority, (), |(), _| ())).collect();
     assert_eq!(host.running(), [Export, Preview, Snapshot]);
     host.finish(Export);
     assert_eq!(host.running(), [Preview, Snapshot, Answer]);
@@ -34,7 +37,7 @@ fn jobs_start_by_priority_and_one_of_each_at_a_time() {
 #[test]
 fn a_cancelled_job_never_runs_and_a_panic_is_an_error() {
     let (jobs, host) = jobs();
-    let [cancelled, panicking] = [(); 2].map(|()| jobs.submit::<()>(Export, |_| panic!("it ran")));
+    let [cancelled, panicking] = [(); 2].map(|()| jobs.submit::<(), ()>(Export, (), |(), _| panic!("it ran")));
     cancelled.progress().cancel();
     host.finish_all();
     assert_eq!(cancelled.take().unwrap().unwrap_err().kind(), ErrorKind::Cancelled);
@@ -63,8 +66,8 @@ fn slow_work_for_a_key_that_never_rests_still_shows() {
     let (jobs, host) = jobs();
     let mut latest = Latest::default();
     for step in (0..12).step_by(2) {
-        latest.get(&jobs, &step, taking(30, &host));
-        latest.get(&jobs, &(step + 1), taking(30, &host));
+        latest.get(&jobs, &step, taking::<30>);
+        latest.get(&jobs, &(step + 1), taking::<30>);
         host.finish_all();
     }
     assert_eq!(latest.last(), Some(&8));
@@ -74,12 +77,12 @@ fn slow_work_for_a_key_that_never_rests_still_shows() {
 fn slow_work_gives_way_to_a_newer_key() {
     let (jobs, host) = jobs();
     let mut latest = Latest::default();
-    latest.get(&jobs, &1, taking(200, &host));
+    latest.get(&jobs, &1, taking::<200>);
     for _ in 0..2 {
-        latest.get(&jobs, &2, taking(1, &host));
+        latest.get(&jobs, &2, taking::<1>);
         host.finish_all();
     }
-    assert_eq!(latest.get(&jobs, &2, taking(1, &host)), Some(&2));
+    assert_eq!(latest.get(&jobs, &2, taking::<1>), Some(&2));
     assert_eq!(jobs.now(), Duration::from_millis(400));
 }
 
@@ -89,16 +92,14 @@ fn work_for_a_view_that_is_no_longer_drawn_holds_up_nothing() {
     let (jobs, host) = jobs();
     let mut preview = Latest::default();
     let mut thumbnail = Latest::default();
-    let in_a_frame = jobs.clone();
-    let work = taking(200, &host);
-    preview.get(&jobs, &1, move |key, abort| {
-        (0..2).for_each(|_| in_a_frame.end_frame());
-        work(key, abort)
+    preview.get(&jobs, &1, |key, progress| {
+        (0..2).for_each(|_| JOBS.with(Jobs::end_frame));
+        taking::<200>(key, progress)
     });
     host.finish_all();
-    thumbnail.get(&jobs, &2, taking(1, &host));
+    thumbnail.get(&jobs, &2, taking::<1>);
     host.finish_all();
-    assert_eq!(thumbnail.get(&jobs, &2, taking(1, &host)), Some(&2));
+    assert_eq!(thumbnail.get(&jobs, &2, taking::<1>), Some(&2));
     assert_eq!(jobs.now(), Duration::from_millis(100));
-    assert_eq!(preview.get(&jobs, &1, taking(1, &host)), None);
+    assert_eq!(preview.get(&jobs, &1, taking::<1>), None);
 }

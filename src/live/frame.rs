@@ -3,17 +3,19 @@
 use std::{sync::Arc, time::Duration};
 
 use glam::{DVec2, dvec2};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     flow::{Field, Shortfall},
     geometry::Size,
-    plan::Plan,
+    plan::Solo,
     render::Redone,
     scene::Scene,
+    wire::Wire,
 };
 
 /// Memory that a frame is painted into, in the form that the window uploads.
-pub trait FrameBuffer: Send + 'static {
+pub trait FrameBuffer: Wire {
     fn new(size: Size) -> Self;
     /// Premultiplied RGBA. `None` if it has another size, or is still being read.
     fn pixels(&mut self, size: Size) -> Option<&mut [u32]>;
@@ -29,24 +31,7 @@ impl FrameBuffer for Vec<u32> {
     }
 }
 
-/// What is shown in place of the whole stack. A layer goes by its place.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Solo {
-    Layer(usize),
-    Octave { layer: usize, octave: usize },
-}
-
-impl Solo {
-    pub fn plan(solo: Option<Self>, scene: &Scene) -> Plan {
-        match solo {
-            None => Plan::on_screen(scene),
-            Some(Self::Layer(place)) => Plan::of_layer(scene, place),
-            Some(Self::Octave { layer, octave }) => Plan::of_octave(scene, layer, octave),
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub scene: Scene,
     pub size: Size,
@@ -70,12 +55,13 @@ impl Request {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Frame<B> {
     pub buffer: B,
     pub info: FrameInfo,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FrameInfo {
     pub request: Arc<Request>,
     /// Whether it has all the ink of its step.
@@ -90,7 +76,7 @@ pub struct FrameInfo {
 }
 
 /// A field's velocity at one place, in canvas units.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Arrow {
     pub place: DVec2,
     pub velocity: DVec2,

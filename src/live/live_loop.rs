@@ -8,11 +8,13 @@ use std::sync::{
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use super::{Arrow, Frame, FrameBuffer, FrameInfo, Request, Solo, deadline::Deadline, pace::Pace};
+use serde::{Deserialize, Serialize};
+
+use super::{Arrow, Frame, FrameBuffer, FrameInfo, Request, deadline::Deadline, pace::Pace};
 use crate::{
     flow::FlowPlan,
     geometry::Size,
-    plan::Plan,
+    plan::{Plan, Solo},
     render::{Alpha, Edits, Inked, Redone, Renderer},
     stack::{Land, LandPlan, LayerSet},
 };
@@ -33,7 +35,7 @@ const REPLAY_SLICE: f64 = 3.75;
 const PATIENCE: f64 = 6.0;
 
 /// What the next tick does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Next {
     Nothing,
     Draft,

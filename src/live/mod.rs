@@ -8,5 +8,5 @@ mod pace;
 mod tests;
 mod worker;
 
-pub use frame::{Arrow, Frame, FrameBuffer, FrameInfo, Request, Solo};
+pub use frame::{Arrow, Frame, FrameBuffer, FrameInfo, Request};
 pub use worker::Worker;

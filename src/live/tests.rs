@@ -15,6 +15,7 @@ use super::{
 use crate::{
     Scene,
     geometry::Size,
+    plan::Solo,
     render::Redone,
     testing::{pixels, scene, wait_for, with},
 };

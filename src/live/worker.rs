@@ -1,77 +1,112 @@
-//! Drives the live loop on a thread of its own, by the real clock.
+//! Drives the live loop on a helper of its own, by the real clock.
 
 use std::{
     sync::{
-        Arc, Condvar, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
+
+use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use super::{
     Frame, FrameBuffer, Request,
     deadline::Deadline,
     live_loop::{LiveLoop, Next},
 };
-use crate::error::{Result, catch_panic};
+use crate::{
+    error::{ErrorKind, Result},
+    platform::{Cores, Helper},
+    progress::Progress,
+    wire::Kept,
+};
 
 const FRAME_TIME: Duration = Duration::from_millis(16);
 /// How long the hand must rest before a draft is made exact.
 const REST: Duration = Duration::from_millis(120);
 
+/// All that the helper needs for one tick.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "B: FrameBuffer")]
+struct Tick<B> {
+    live: Kept<LiveLoop<B>>,
+    new_request: Option<Request>,
+    #[serde(skip)]
+    spare_buffers: Kept<Vec<B>>,
+}
+
+impl<B: FrameBuffer> Tick<B> {
+    fn run(&self, progress: &Progress) -> (Option<Frame<B>>, Next) {
+        let mut live = self.live.lock();
+        self.new_request.iter().for_each(|request| live.post(Arc::new(request.clone())));
+        self.spare_buffers.lock().drain(..).for_each(|buffer| live.recycle(buffer));
+        let started = Instant::now();
+        let deadline =
+            Deadline { allowed: FRAME_TIME, elapsed: &|| started.elapsed(), is_superseded: &progress.abort() };
+        (live.tick(&deadline), live.next())
+    }
+}
+
 /// One slot each way: whatever is newer replaces what has not been taken.
 struct Slots<B> {
-    request: Option<Arc<Request>>,
+    request: Option<Request>,
     frame: Option<Result<Frame<B>>>,
     spare_buffers: Vec<B>,
+    live: Kept<LiveLoop<B>>,
+    /// Raised when the tick in hand is no longer wanted.
+    is_superseded: Option<Arc<AtomicBool>>,
     is_closed: bool,
 }
 
 struct Mailbox<B> {
     slots: Mutex<Slots<B>>,
-    has_mail: Condvar,
-    /// Whether the work in hand is no longer wanted.
-    is_superseded: AtomicBool,
+    helper: Helper,
     is_busy: Arc<AtomicBool>,
+    wake: Box<dyn Fn() + Send + Sync>,
 }
 
 pub struct Worker<B> {
     mailbox: Arc<Mailbox<B>>,
-    posted: Option<Arc<Request>>,
+    posted: Option<Request>,
 }
 
 impl<B: FrameBuffer> Worker<B> {
     /// It calls `wake` whenever there is a new frame.
-    pub fn start(wake: impl Fn() + Send + 'static) -> Self {
-        let mailbox = Arc::new(Mailbox {
-            slots: Mutex::new(Slots { request: None, frame: None, spare_buffers: Vec::new(), is_closed: false }),
-            has_mail: Condvar::new(),
-            is_superseded: false.into(),
-            is_busy: Arc::default(),
-        });
-        let shared = mailbox.clone();
-        thread::Builder::new().name("live".into()).spawn(move || shared.serve(wake)).expect("a thread can be started");
-        Self { mailbox, posted: None }
+    pub fn start(wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let slots = Slots {
+            request: None,
+            frame: None,
+            spare_buffers: Vec::new(),
+            live: Kept::default(),
+            is_superseded: None,
+            is_closed: false,
+        };
+        let helper = Helper::new("live", Cores::Shared, None);
+        let mailbox = Mailbox { slots: slots.into(), helper, is_busy: Arc::default(), wake: Box::new(wake) };
+        Self { mailbox: mailbox.into(), posted: None }
     }
 
     /// Set while a frame is being made.
-    pub fn is_busy(&self) -> Arc<AtomicBool> {
-        self.mailbox.is_busy.clone()
+    pub fn is_busy(&self) -> &Arc<AtomicBool> {
+        &self.mailbox.is_busy
     }
 
     /// Does nothing if it is the same as the last.
     pub fn post(&mut self, request: Request) {
-        if self.posted.as_deref() == Some(&request) {
+        if self.posted.as_ref() == Some(&request) {
             return;
         }
         // The last frame at rest may be a slow one, which no step or play should wait for.
         let is_edit = self.posted.as_ref().is_none_or(|posted| request.is_edit_of(posted) || !posted.is_playing);
-        self.posted = Some(Arc::new(request));
+        self.posted = Some(request.clone());
         let mut slots = self.mailbox.slots();
-        slots.request.clone_from(&self.posted);
-        self.mailbox.is_superseded.fetch_or(is_edit, Relaxed);
-        self.mailbox.has_mail.notify_one();
+        slots.request = Some(request);
+        match &slots.is_superseded {
+            Some(is_superseded) => _ = is_superseded.fetch_or(is_edit, Relaxed),
+            None => self.mailbox.begin_tick(&mut slots),
+        }
     }
 
     pub fn take_frame(&self) -> Option<Result<Frame<B>>> {
@@ -86,9 +121,9 @@ impl<B: FrameBuffer> Worker<B> {
 
 impl<B> Drop for Worker<B> {
     fn drop(&mut self) {
-        self.mailbox.slots().is_closed = true;
-        self.mailbox.is_superseded.store(true, Relaxed);
-        self.mailbox.has_mail.notify_one();
+        let mut slots = self.mailbox.slots();
+        slots.is_closed = true;
+        slots.is_superseded.iter().for_each(|is_superseded| is_superseded.store(true, Relaxed));
     }
 }
 
@@ -96,54 +131,56 @@ impl<B> Mailbox<B> {
     fn slots(&self) -> MutexGuard<'_, Slots<B>> {
         self.slots.lock().unwrap_or_else(PoisonError::into_inner)
     }
-
-    /// Until there is mail, or the loop's next tick is due.
-    fn wait(&self, next: Next) -> MutexGuard<'_, Slots<B>> {
-        let longest = match next {
-            Next::Nothing => Duration::MAX,
-            Next::ExactAfterRest | Next::SmoothAfterRest => REST,
-            Next::Draft | Next::Exact | Next::Smooth => Duration::ZERO,
-        };
-        let is_empty = |slots: &mut Slots<B>| slots.request.is_none() && !slots.is_closed;
-        self.has_mail.wait_timeout_while(self.slots(), longest, is_empty).unwrap_or_else(PoisonError::into_inner).0
-    }
 }
 
 impl<B: FrameBuffer> Mailbox<B> {
-    fn serve(&self, wake: impl Fn()) {
-        let mut live = LiveLoop::default();
-        loop {
-            let mut slots = self.wait(live.next());
-            if slots.is_closed {
-                return;
-            }
-            slots.request.take().into_iter().for_each(|request| live.post(request));
-            slots.spare_buffers.drain(..).for_each(|buffer| live.recycle(buffer));
-            self.is_superseded.store(false, Relaxed);
-            drop(slots);
+    fn begin_tick(self: &Arc<Self>, slots: &mut Slots<B>) {
+        let progress = Arc::new(Progress::default());
+        slots.is_superseded = Some(progress.cancel_flag());
+        let tick = Tick { live: slots.live.clone(), new_request: slots.request.take(), spare_buffers: Kept::default() };
+        tick.spare_buffers.lock().append(&mut slots.spare_buffers);
+        self.is_busy.store(true, Relaxed);
+        let mailbox = self.clone();
+        self.helper.run(Tick::run, tick, progress, move |outcome| mailbox.end_tick(outcome));
+    }
 
-            let Some(frame) = self.tick(&mut live).transpose() else { continue };
-            if frame.is_err() {
-                live = LiveLoop::default();
+    fn end_tick(self: &Arc<Self>, outcome: Result<(Option<Frame<B>>, Next)>) {
+        self.is_busy.store(false, Relaxed);
+        let mut slots = self.slots();
+        slots.is_superseded = None;
+        let (frame, next) = match outcome {
+            Ok((frame, next)) => (frame.map(Ok), next),
+            // It never began, because a newer request was there.
+            Err(error) if error.kind() == ErrorKind::Cancelled => (None, Next::Draft),
+            Err(error) => {
+                slots.live = Kept::default();
+                (Some(Err(error)), Next::Nothing)
             }
-            if let Some(Ok(unseen)) = self.slots().frame.replace(frame) {
-                live.recycle(unseen.buffer);
-            }
-            wake();
+        };
+        let has_frame = frame.is_some();
+        if let Some(Ok(unseen)) = frame.and_then(|frame| slots.frame.replace(frame)) {
+            slots.spare_buffers.push(unseen.buffer);
+        }
+        match if slots.request.is_some() { Next::Draft } else { next } {
+            _ if slots.is_closed => {}
+            Next::Nothing => {}
+            Next::ExactAfterRest | Next::SmoothAfterRest => self.go_on_after_rest(),
+            Next::Draft | Next::Exact | Next::Smooth => self.begin_tick(&mut slots),
+        }
+        drop(slots);
+        if has_frame {
+            (self.wake)();
         }
     }
 
-    fn tick(&self, live: &mut LiveLoop<B>) -> Result<Option<Frame<B>>> {
-        let started = Instant::now();
-        let deadline = Deadline {
-            allowed: FRAME_TIME,
-            elapsed: &|| started.elapsed(),
-            is_superseded: &|| self.is_superseded.load(Relaxed),
-        };
-        self.is_busy.store(true, Relaxed);
-        // Stepping forks many times a frame, which is cheap only from inside the pool.
-        let outcome = catch_panic(|| rayon::scope(|_| live.tick(&deadline)));
-        self.is_busy.store(false, Relaxed);
-        outcome
+    fn go_on_after_rest(self: &Arc<Self>) {
+        let mailbox = Arc::downgrade(self);
+        self.helper.after(REST, move || {
+            let Some(mailbox) = mailbox.upgrade() else { return };
+            let mut slots = mailbox.slots();
+            if slots.is_superseded.is_none() {
+                mailbox.begin_tick(&mut slots);
+            }
+        });
     }
 }

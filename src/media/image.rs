@@ -2,7 +2,6 @@
 
 use std::{
     fmt,
-    fs::File,
     hash::{DefaultHasher, Hash, Hasher},
     io::{BufReader, Cursor},
     path::Path,
@@ -12,11 +11,14 @@ use std::{
 use base64::{Engine, prelude::BASE64_STANDARD};
 use glam::{DVec2, Vec4};
 use image::{DynamicImage, ImageFormat, imageops::FilterType};
+use serde::{Deserialize, Serialize};
 
 use super::decode::decode;
 use crate::{
     error::{Error, Result},
     geometry::Size,
+    platform::files,
+    wire,
 };
 
 pub const MAX_IMAGE_SIDE: usize = 2048;
@@ -27,13 +29,19 @@ const MOST_MEGAPIXELS: u64 = 200;
 const LUMA: glam::Vec3 = glam::vec3(0.2126, 0.7152, 0.0722);
 
 /// It may be empty.
-#[derive(Clone, Default)]
-pub struct Image(Option<Arc<Stored>>);
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Image(Option<Shared>);
 
+#[derive(Clone, Serialize, Deserialize)]
+struct Shared(#[serde(with = "wire::shared")] Arc<Stored>);
+
+#[derive(Serialize, Deserialize)]
 struct Stored {
+    #[serde(with = "serde_bytes")]
     file: Vec<u8>,
     fingerprint: u64,
     size: Size,
+    #[serde(with = "wire::block")]
     pixels: Vec<[u16; 4]>,
 }
 
@@ -67,7 +75,7 @@ impl fmt::Debug for Image {
 impl Image {
     /// Any picture, made fit to store. Says so if it had to be shrunk.
     pub fn open(path: &Path) -> Result<(Self, Option<String>)> {
-        let (picture, changed) = decode(BufReader::new(File::open(path)?), |size| {
+        let (picture, changed) = decode(BufReader::new(files::open(path)?), |size| {
             let is_too_large = size.area() as u64 > MOST_MEGAPIXELS * 1_000_000;
             is_too_large.then(|| format!("over the limit of {MOST_MEGAPIXELS} megapixels"))
         })?;
@@ -120,7 +128,12 @@ impl Image {
         file.hash(&mut hasher);
         let size = Size::new(picture.width() as usize, picture.height() as usize);
         let pixels = picture.into_rgba16().as_chunks().0.to_vec();
-        Self(Some(Arc::new(Stored { file, fingerprint: hasher.finish(), size, pixels })))
+        Self(Some(Shared(Arc::new(Stored { file, fingerprint: hasher.finish(), size, pixels }))))
+    }
+
+    #[inline]
+    fn held(&self) -> Option<&Stored> {
+        self.0.as_ref().map(|shared| &*shared.0)
     }
 
     pub fn to_base64(&self) -> String {
@@ -128,22 +141,22 @@ impl Image {
     }
 
     pub fn file(&self) -> &[u8] {
-        self.0.as_ref().map_or(&[], |stored| &stored.file)
+        self.held().map_or(&[], |stored| &stored.file)
     }
 
     /// Tells it from any other, within one build of the program.
     pub fn fingerprint(&self) -> Option<u64> {
-        self.0.as_ref().map(|stored| stored.fingerprint)
+        self.held().map(|stored| stored.fingerprint)
     }
 
     pub fn size(&self) -> Option<Size> {
-        self.0.as_ref().map(|stored| stored.size)
+        self.held().map(|stored| stored.size)
     }
 
     /// Blends the four pixels around a place, which is in pixels from the top left corner.
     #[inline]
     pub fn at(&self, place: DVec2) -> Texel {
-        let Some(Stored { size, pixels, .. }) = self.0.as_deref() else { return Texel::default() };
+        let Some(Stored { size, pixels, .. }) = self.held() else { return Texel::default() };
         let last = size.as_vector() - 1.0;
         let between = (place - 0.5).max(DVec2::ZERO).min(last);
         let first = between.as_uvec2();

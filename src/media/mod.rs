@@ -15,19 +15,21 @@ pub use image::{Image, MAX_IMAGE_SIDE, Texel};
 pub use outline::{MAX_PATH_BYTES, Outline};
 pub use typeset::{Font, Setting as TextSetting};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     error::Result,
     text_file::{extension, read_bytes},
 };
 
 /// The content of a layer, from a file or the clipboard.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Artwork {
     Picture(Image),
     Drawing(Outline),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Imported {
     pub artwork: Artwork,
     /// What had to be changed or left out.

@@ -3,9 +3,13 @@
 use std::{fmt, sync::Arc};
 
 use kurbo::{BezPath, CubicBez, Line, ParamCurve, PathEl, Point, Rect, Shape};
+use serde::{Deserialize, Serialize};
 use svgtypes::{PathParser, PathSegment, SimplePathSegment, SimplifyingPathParser};
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    wire::{self, crosses_as},
+};
 
 pub const MAX_PATH_BYTES: usize = 2_000_000;
 const MAX_EDGES: usize = 400_000;
@@ -14,8 +18,8 @@ const FARTHEST: f64 = 1e9;
 const TOLERANCE: f64 = 2e-5;
 
 /// It may be empty. Every subpath counts as closed.
-#[derive(Clone, Default)]
-pub struct Outline(Arc<Parsed>);
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Outline(#[serde(with = "wire::shared")] Arc<Parsed>);
 
 #[derive(Default)]
 struct Parsed {
@@ -23,6 +27,16 @@ struct Parsed {
     bounds: Rect,
     edges: Vec<Line>,
 }
+
+impl Parsed {
+    fn new(data: String) -> Result<Self> {
+        let path = parse(&data)?;
+        let bounds = path.bounding_box();
+        Ok(Self { edges: flatten(&path, TOLERANCE * bounds.size().max_side())?, data, bounds })
+    }
+}
+
+crosses_as!(Parsed, String, |parsed| parsed.data.clone(), |data| Parsed::new(data).unwrap_or_default());
 
 impl PartialEq for Outline {
     fn eq(&self, other: &Self) -> bool {
@@ -41,10 +55,7 @@ impl Outline {
         if data.len() > MAX_PATH_BYTES {
             return Err(too_intricate());
         }
-        let path = parse(data)?;
-        let bounds = path.bounding_box();
-        let edges = flatten(&path, TOLERANCE * bounds.size().max_side())?;
-        Ok(Self(Arc::new(Parsed { data: data.into(), bounds, edges })))
+        Ok(Self(Arc::new(Parsed::new(data.into())?)))
     }
 
     /// In whole numbers, which are short to write, and fine enough.

@@ -1,5 +1,7 @@
 //! Where each octave's lattice lies, and how strong it is.
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Domain, NoiseSettings,
     domain::{ENDLESS_PERIOD, TABLE_PERIOD},
@@ -7,7 +9,7 @@ use super::{
 use crate::hash::{hash, unit};
 
 /// Maps one axis of noise space onto an octave's lattice.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Scale {
     pub frequency: f64,
     pub offset: f64,
@@ -20,7 +22,7 @@ pub struct Scale {
 }
 
 /// A coordinate, split into its cell and its place in that cell.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Located {
     pub cell: f64,
     pub fraction: f64,
@@ -50,7 +52,7 @@ impl Scale {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Octave {
     pub scales: [Scale; 3],
     /// Its weight in the sum, after any normalizing.

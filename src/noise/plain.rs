@@ -3,6 +3,8 @@
 
 use std::f64::consts::TAU;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Basis, Octave, WorleyOutput,
     lattice::{JITTER, Lattice},
@@ -15,7 +17,7 @@ pub fn fade(t: f64) -> f64 {
 }
 
 /// What one lattice corner gives to a sample. An octave's value is the sum of its corners' contributions.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Corner {
     /// Which corner of the cell: 0 or 1 along each axis.
     pub side: [i8; 3],
@@ -109,7 +111,7 @@ pub fn simplex_corners(lattice: &Lattice, octave: &Octave, point: [f64; 3]) -> [
 }
 
 /// The random point of one cell, as a sample sees it.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct WorleyPoint {
     /// From the point to the sample.
     pub offset: [f64; 3],

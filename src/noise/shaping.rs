@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use super::{Distribution, Domain, Motion, NoiseSettings, Scale, Shape, wide};
 use crate::{
     geometry::smoothstep,
-    simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, math, one_minus, saturate},
+    simd::{Floats, Fused, LANES, Select, Simd, SimdBase, SimdFloat, math, one_minus, saturate},
 };
 
 /// The fraction of a ring in which the wood darkens slowly. In the rest it pales quickly.
@@ -81,24 +81,24 @@ impl Shaping {
                 if let Some([u, v]) = &self.veins {
                     phase += wide::locate(sum.simd, x, u).fraction + wide::locate(sum.simd, y, v).fraction;
                 }
-                math::direction(phase * 0.5)[1].abs().mul_add(2.0, -1.0)
+                math::direction(phase * 0.5)[1].abs().fused(2.0, -1.0)
             }
             Shape::Wood => {
                 let rise = (1.0 / RING_RISE) as f32;
                 let fall = (1.0 / (1.0 - RING_RISE)) as f32;
                 let darkness = math::smoothstep((within * rise).min(one_minus(within) * fall));
-                (darkness * darkness).mul_add(-2.0, 1.0)
+                (darkness * darkness).fused(-2.0, 1.0)
             }
             Shape::Terraces => {
-                let climbed = math::smoothstep((within - 0.5).mul_add((1.0 / TERRACE_SLOPE) as f32, 0.5));
+                let climbed = math::smoothstep((within - 0.5).fused((1.0 / TERRACE_SLOPE) as f32, 0.5));
                 (phase.floor() + climbed) / self.repeats as f32
             }
         };
         if let Some(equalizer) = &self.equalizer {
-            value = equalizer.ranks(value).mul_add(2.0, -1.0);
+            value = equalizer.ranks(value).fused(2.0, -1.0);
         }
         if self.power != 1.0 {
-            let curved = math::power(saturate(value.mul_add(0.5, 0.5)), self.power as f32).mul_add(2.0, -1.0);
+            let curved = math::power(saturate(value.fused(0.5, 0.5)), self.power as f32).fused(2.0, -1.0);
             value = value.abs().simd_lt(1.0).select(curved, value);
         }
         value

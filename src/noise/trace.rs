@@ -1,11 +1,13 @@
 //! How a value came about, step by step.
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Basis, Fractal, Located, Noise, Octave, Shape, WorleyOutput,
     plain::{Corner, WorleyPoint, fade},
 };
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct NoiseTrace {
     pub basis: Basis,
     pub fractal: Fractal,
@@ -14,11 +16,11 @@ pub struct NoiseTrace {
     pub warped: Option<[f64; 3]>,
     pub octaves: Vec<OctaveTrace>,
     /// The names of the steps that turn the octaves' sum into the value.
-    pub shaping: Vec<&'static str>,
+    pub shaping: Vec<String>,
     pub value: f64,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct OctaveTrace {
     pub octave: Octave,
     pub place: [Located; 3],
@@ -30,7 +32,7 @@ pub struct OctaveTrace {
 }
 
 /// What one octave's value is made of.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Parts {
     /// Their contributions add up to the value.
     Corners(Vec<Corner>),
@@ -57,7 +59,7 @@ impl Noise {
                 .zip(self.contributions(point))
                 .map(|(octave, contribution)| self.trace_octave(octave, warped, contribution))
                 .collect(),
-            shaping: steps.into_iter().filter_map(|(is_used, name)| is_used.then_some(name)).collect(),
+            shaping: steps.into_iter().filter_map(|(is_used, name)| is_used.then(|| name.into())).collect(),
             value: self.sample(point),
         }
     }

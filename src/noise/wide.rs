@@ -8,8 +8,8 @@ use super::{
     lattice::{ANGLES_SIDE, Lattice},
 };
 use crate::simd::{
-    ByteTable, Bytes, Floats, LANES, Select, Simd, SimdBase, SimdFloat, SimdNarrow, Words, add_bytes, floats_from,
-    gather, math, one_minus, spread_bytes,
+    ByteTable, Bytes, Floats, Fused, LANES, Select, Simd, SimdBase, SimdFloat, SimdNarrow, Words, add_bytes,
+    floats_from, gather, math, one_minus, spread_bytes,
 };
 
 /// A fraction is kept to this many steps of a cell: all that an f32 below 1 can hold.
@@ -80,17 +80,17 @@ pub fn locate_near<S: Simd>(simd: S, coordinates: &[f64; LANES], scale: &Scale) 
 
 #[inline(always)]
 pub fn fade<S: Simd>(t: Floats<S>) -> Floats<S> {
-    t * t * t * t.mul_add(6.0, -15.0).mul_add(t, 10.0)
+    t * t * t * t.fused(6.0, -15.0).fused(t, 10.0)
 }
 
 #[inline(always)]
 pub fn fold<S: Simd>(fractal: Fractal, value: Floats<S>) -> Floats<S> {
     match fractal {
         Fractal::Fbm | Fractal::Worn => value,
-        Fractal::Billow => value.abs().mul_add(2.0, -1.0),
+        Fractal::Billow => value.abs().fused(2.0, -1.0),
         Fractal::Ridged => {
             let crest = one_minus(value.abs());
-            (crest * crest).mul_add(2.0, -1.0)
+            (crest * crest).fused(2.0, -1.0)
         }
     }
 }
@@ -141,5 +141,5 @@ impl<'a, S: Simd> WideLattice<'a, S> {
 /// Value noise's heights for the hashes in the low bytes.
 #[inline(always)]
 pub fn corner_values<S: Simd>(hashes: Words<S>) -> Floats<S> {
-    floats_from(hashes & 255).mul_add(1.0 / 127.5, -1.0)
+    floats_from(hashes & 255).fused(1.0 / 127.5, -1.0)
 }

@@ -12,6 +12,6 @@ pub use rule::{
     WEIGHT, range, suits_a_name,
 };
 pub(crate) use table::table;
-pub use table::{Item, Param, Table};
+pub use table::{Contents, Item, Param, Table};
 pub(crate) use value::choice;
 pub use value::{Setting, Value};

@@ -1,5 +1,7 @@
 //! Tables of parameters, which may hold further tables and lists of them.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Rule, Value};
 
 #[derive(Debug)]
@@ -33,6 +35,29 @@ pub trait Table {
     /// Gives a list this many tables. New ones have their defaults. The error is the most that it takes.
     fn set_length(&mut self, _length: usize) -> Result<(), usize> {
         Err(0)
+    }
+}
+
+/// All the values of a table, by their places.
+#[derive(Serialize, Deserialize)]
+pub struct Contents {
+    values: Vec<Value>,
+    tables: Vec<Self>,
+}
+
+impl Contents {
+    pub fn of(table: &dyn Table) -> Self {
+        Self {
+            values: (0..table.params().len()).map(|param| table.get(param)).collect(),
+            tables: table.tables().into_iter().map(|(_, inner)| Self::of(inner)).collect(),
+        }
+    }
+
+    /// Into a table of the same type.
+    pub fn fill(&self, table: &mut dyn Table) {
+        self.values.iter().enumerate().for_each(|(param, value)| table.set(param, value));
+        _ = table.set_length(self.tables.len());
+        self.tables.iter().zip(table.tables_mut()).for_each(|(contents, inner)| contents.fill(inner));
     }
 }
 

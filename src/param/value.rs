@@ -1,12 +1,14 @@
 //! The value of a parameter, and the types that can hold one.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     color::{Palette, Rgb},
     curve::Curve,
     media::{Image, Outline},
 };
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Value {
     Number(f64),
     Pair([f64; 2]),
@@ -73,7 +75,7 @@ whole_settings!(u32, u64, usize);
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal, $label:literal;)* }) => {
         $(#[$doc])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
         pub enum $name {
             $($(#[$variant_doc])* $variant,)*
         }

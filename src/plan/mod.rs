@@ -6,10 +6,12 @@ mod color;
 pub mod flow;
 pub mod perspective;
 pub mod source;
+mod subject;
 mod surface;
 mod tracked;
 
 pub use color::{ColorPlan, NormalsPlan, PaintPlan, Paper, PlanetColors, TerrainColors, TextureColors};
+pub use subject::{Solo, Subject};
 pub use surface::Surface;
 pub use tracked::{StepPlanner, TrackedFlow};
 

@@ -2,6 +2,8 @@
 
 use glam::{DVec3, dvec3};
 
+use crate::wire::crosses_as;
+
 /// A place on a sphere.
 ///
 /// ```
@@ -19,6 +21,8 @@ pub struct Place {
     /// The latitude, in degrees north.
     pub lat: f64,
 }
+
+crosses_as!(Place, [f64; 2], |place| [place.lon, place.lat], |[lon, lat]| Place { lon, lat });
 
 impl Place {
     /// The place at a longitude and a latitude, in degrees.

@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 use rustfft::{FftPlanner, num_complex::Complex};
+use serde::{Deserialize, Serialize};
 
 use super::Renderer;
 use crate::{
@@ -44,7 +45,7 @@ fn extremes(values: &[f32]) -> [f64; 2] {
     [extreme(f32::min), extreme(f32::max)]
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Histogram {
     pub low: f64,
     pub bin_width: f64,

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Alpha, Edits, Inked,
     ink::{InkInputs, InkStage},
@@ -60,7 +62,7 @@ enum Painter {
 }
 
 /// The stages that start again for a plan. Colors always do.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Redone {
     pub source: bool,
     pub values: bool,

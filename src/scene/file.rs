@@ -1,7 +1,6 @@
 //! Scenes on disk: as TOML files, and inside the PNGs that they made.
 
 use std::{
-    fs::File,
     io::{self, BufReader},
     path::Path,
 };
@@ -11,7 +10,8 @@ use png::DecodingError;
 use super::Scene;
 use crate::{
     error::{Error, Result},
-    safe_write,
+    platform::files,
+    platform::safe_write,
     text_file::{MAX_TEXT_BYTES, extension, is_media, read_text},
 };
 
@@ -66,7 +66,7 @@ fn text_in_png(path: &Path) -> Result<Option<String>> {
         DecodingError::IoError(error) => error.into(),
         other => Error::invalid(format!("this is not a readable PNG ({other})")),
     };
-    let mut reader = png::Decoder::new(BufReader::new(File::open(path)?)).read_info().map_err(explain)?;
+    let mut reader = png::Decoder::new(BufReader::new(files::open(path)?)).read_info().map_err(explain)?;
     // Editors may move text behind the pixels, and only the end shows whether the file is whole.
     reader.finish().map_err(explain)?;
     scene_chunk(reader.info()).transpose().map_err(|_| {

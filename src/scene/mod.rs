@@ -43,10 +43,11 @@ use crate::{
     geometry::Viewport,
     land::{ErosionSettings, TerrainSettings},
     noise::NoiseSettings,
-    param::{Param, Value, path, table},
+    param::{Contents, Param, Value, path, table},
     planet::PlanetSettings,
     stack::{Canvas, Kind, Layer},
     view::{CanvasSettings, ViewSettings},
+    wire::crosses_as,
 };
 
 table! {
@@ -81,6 +82,12 @@ table! {
         tracks: Vec<Track>,
     }
 }
+
+crosses_as!(Scene, Contents, |scene| Contents::of(scene), |contents| {
+    let mut scene = Scene::default();
+    contents.fill(&mut scene);
+    scene
+});
 
 impl Scene {
     /// The declaration and the value of a key that is written in our own code.

@@ -53,6 +53,11 @@ impl Scene {
         format!("version = {VERSION}\n{}", toml_table::write(self))
     }
 
+    /// With only the keys that differ from their defaults.
+    pub(crate) fn to_short_toml(&self) -> String {
+        format!("version = {VERSION}\n{}", toml_table::write_changes(self, &Self::default(), ""))
+    }
+
     /// Sets one key to a TOML value. A bare word is taken as a string. A layer goes by its name or by its
     /// number from 0, as in `layers.coast.amount`, and setting the `kind` of one that is not there adds it on top.
     /// A force goes by its number, and is added in the same way. So is a track, by its `key`.

@@ -187,17 +187,18 @@ impl Changes {
     }
 
     fn note_list(&mut self, list: &dyn Table, base: Option<&dyn Table>, heading: &str, key: &str) {
+        let heading = [heading, key].join(if heading.is_empty() { "" } else { "." });
         let bases = base.map(Table::tables).unwrap_or_default();
         let item = |(place, (_, item)): (usize, (String, &dyn Table))| {
             let mut changes = Self::default();
-            changes.note(item, bases.get(place).map(|(_, base)| *base), &format!("{heading}.{key}"), "");
+            changes.note(item, bases.get(place).map(|(_, base)| *base), &heading, "");
             changes.keys + &changes.lists
         };
         let items: Vec<String> = list.tables().into_iter().enumerate().map(item).collect();
         if items.is_empty() && !bases.is_empty() {
             _ = writeln!(self.keys, "{key} = []");
         } else if items.len() != bases.len() || items.iter().any(|item| !item.is_empty()) {
-            self.lists.extend(items.iter().flat_map(|item| ["\n[[", heading, ".", key, "]]\n", item]));
+            self.lists.extend(items.iter().flat_map(|item| ["\n[[", &heading, "]]\n", item]));
         }
     }
 }

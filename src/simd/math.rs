@@ -5,7 +5,7 @@
 
 use std::f32::consts::{LN_2, LOG2_E, SQRT_2, TAU};
 
-use super::{Floats, Simd, floats_from, splat, words_from};
+use super::{Floats, Fused, Simd, floats_from, splat, words_from};
 use fearless_simd::prelude::*;
 
 /// The coefficients run from the constant up.
@@ -13,7 +13,7 @@ use fearless_simd::prelude::*;
 fn polynomial<S: Simd, const N: usize>(x: Floats<S>, coefficients: [f32; N]) -> Floats<S> {
     let mut sum = splat(x.simd, coefficients[N - 1]);
     for index in (0..N - 1).rev() {
-        sum = sum.mul_add(x, coefficients[index]);
+        sum = sum.fused(x, coefficients[index]);
     }
     sum
 }
@@ -58,7 +58,7 @@ pub fn power<S: Simd>(base: Floats<S>, exponent: f32) -> Floats<S> {
     let mantissa = Floats::from_bits(bits + 1f32.to_bits() - (biased_scale << 23));
     let ratio = (mantissa - 1.0) / (mantissa + 1.0);
     let ln = ratio * polynomial(ratio * ratio, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0]);
-    let log2 = (ln.mul_add(LOG2_E, floats_from(biased_scale) - 127.0) * exponent).max(-120.0);
+    let log2 = (ln.fused(LOG2_E, floats_from(biased_scale) - 127.0) * exponent).max(-120.0);
 
     let whole = log2.round_ties_even();
     let series = [1.0, 1.0, 0.5, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0];
@@ -68,7 +68,7 @@ pub fn power<S: Simd>(base: Floats<S>, exponent: f32) -> Floats<S> {
 #[inline(always)]
 pub fn smoothstep<S: Simd>(fraction: Floats<S>) -> Floats<S> {
     let t = super::saturate(fraction);
-    t * t * t.mul_add(-2.0, 3.0)
+    t * t * t.fused(-2.0, 3.0)
 }
 
 #[cfg(test)]

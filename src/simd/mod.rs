@@ -147,7 +147,7 @@ pub fn words_from<S: Simd>(floats: Floats<S>) -> Words<S> {
 
 #[inline(always)]
 pub fn lerp<S: Simd>(from: Floats<S>, to: Floats<S>, fraction: Floats<S>) -> Floats<S> {
-    (to - from).mul_add(fraction, from)
+    (to - from).fused(fraction, from)
 }
 
 /// Clamps to [0, 1].
@@ -163,12 +163,12 @@ pub fn one_minus<S: Simd>(value: Floats<S>) -> Floats<S> {
 
 #[inline(always)]
 pub fn length<S: Simd>([x, y]: [Floats<S>; 2]) -> Floats<S> {
-    x.mul_add(x, y * y).sqrt()
+    x.fused(x, y * y).sqrt()
 }
 
 #[inline(always)]
 pub fn dot<S: Simd>(a: [Floats<S>; 3], b: [Floats<S>; 3]) -> Floats<S> {
-    a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
+    a[0].fused(b[0], a[1].fused(b[1], a[2] * b[2]))
 }
 
 /// [`crate::hash::mix`] in every lane.
@@ -189,4 +189,31 @@ pub fn has_wide_registers<S: Simd>(_: S) -> bool {
 #[inline(always)]
 pub fn running_count<S: Simd>(simd: S, bits: u64) -> Words<S> {
     fearless_simd::SimdInt::count_ones(Words::from_fn(simd, |lane| (2 << lane) - 1) & bits as u32)
+}
+
+pub trait Fused<S: Simd> {
+    /// `self * factor + term`, rounded once at every level. A path amplifies the least difference, so whatever it
+    /// depends on is computed with this, and not with `mul_add`.
+    fn fused(self, factor: impl SimdInto<Floats<S>, S>, term: impl SimdInto<Floats<S>, S>) -> Self;
+}
+
+impl<S: Simd> Fused<S> for Floats<S> {
+    #[inline(always)]
+    fn fused(self, factor: impl SimdInto<Self, S>, term: impl SimdInto<Self, S>) -> Self {
+        if has_fused_instruction(self.simd) {
+            return self.mul_add(factor, term);
+        }
+        // The product is exact in f64. Rounding the sum twice changes about one result in 2^29.
+        let (own, factor, term) =
+            (self.widen(), factor.simd_into(self.simd).widen(), term.simd_into(self.simd).widen());
+        (own.0 * factor.0 + term.0).narrow(own.1 * factor.1 + term.1)
+    }
+}
+
+#[inline(always)]
+fn has_fused_instruction<S: Simd>(simd: S) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return simd.level().as_avx2().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    return (simd, cfg!(target_arch = "aarch64")).1;
 }

@@ -10,6 +10,8 @@ pub use patch::{LayerValues, PaintValues, Patch, TileValues};
 pub use sea::Sea;
 pub use sites::{Draft, Points, Sites};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     geometry::Grid,
     noise::{Noise, NoiseTrace, PointBlock},
@@ -50,14 +52,14 @@ pub trait Source: Debug + Send + Sync + RefUnwindSafe {
 }
 
 /// How a value came about.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Trace {
     /// Those that are in use, from the bottom up.
     pub layers: Vec<LayerTrace>,
     pub value: f64,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct LayerTrace {
     /// In the stack, where the scene's own noise is 0.
     pub place: usize,

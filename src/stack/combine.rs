@@ -3,7 +3,7 @@
 use super::{Blend, Content, Figure, FormPlan, Input, LayerPlan, Stack, layers::HIGHEST, plan::PLACES};
 use crate::{
     curve::CurveTable,
-    simd::{Floats, LANES, Select, Simd, SimdBase, SimdFloat, lerp, math::smoothstep, saturate, splat, vectorized},
+    simd::{Floats, Fused, LANES, Select, Simd, SimdBase, lerp, math::smoothstep, saturate, splat, vectorized},
     source::{LayerValues, PaintValues, Patch, Sites},
 };
 
@@ -60,7 +60,7 @@ impl<S: Simd> Readings<S> {
     #[inline(always)]
     fn named(&self, input: Input) -> Floats<S> {
         let (value, gate) = self.value_and_gate(input);
-        gate.mul_add(value, gate - 1.0)
+        gate.fused(value, gate - 1.0)
     }
 }
 
@@ -150,8 +150,8 @@ impl Step<'_> {
         let below = if let Some(onto) = blending.onto { readings.sums[onto] } else { splat(simd, 0.0) };
         let weight = gate * blending.amount as f32;
         let sum = match blending.blend {
-            Blend::Add => value.mul_add(weight, below),
-            Blend::Multiply => lerp(below, ((below + 1.0) * (value + 1.0)).mul_add(0.5, -1.0), weight),
+            Blend::Add => value.fused(weight, below),
+            Blend::Multiply => lerp(below, ((below + 1.0) * (value + 1.0)).fused(0.5, -1.0), weight),
             Blend::Mix => lerp(below, value, weight),
             Blend::Min => lerp(below, below.min(value), weight),
             Blend::Max => lerp(below, below.max(value), weight),
@@ -164,6 +164,6 @@ impl Step<'_> {
     fn opacity<S: Simd>(&self, readings: &Readings<S>) -> Floats<S> {
         let amount = self.layer.blending.map_or(0.0, |blending| blending.amount as f32);
         let opacity = saturate(readings.gates[self.place] * amount);
-        if self.is_shape { opacity * saturate(readings.values[self.place].mul_add(0.5, 0.5)) } else { opacity }
+        if self.is_shape { opacity * saturate(readings.values[self.place].fused(0.5, 0.5)) } else { opacity }
     }
 }

@@ -13,13 +13,12 @@ use crate::{
             fields::{checkbox, row},
             form::Form,
             path_field::PathField,
-            preview::{Preview, fitted, pixels_in, rendered},
+            preview::{ScenePreview, fitted},
         },
     },
     code::Language,
-    geometry::Size,
     jobs::Jobs,
-    plan::{self, Plan},
+    plan::{self, Subject},
     scene::{Named, Scene},
 };
 
@@ -31,7 +30,7 @@ const LANGUAGES_HEIGHT: f32 = 30.0;
 pub struct CodePage {
     view: CodeView,
     field: PathField,
-    preview: Preview<(Scene, Size)>,
+    preview: ScenePreview,
 }
 
 impl CodePage {
@@ -40,7 +39,7 @@ impl CodePage {
         Self {
             view: CodeView::new(language),
             field: PathField::for_saving(&fresh_path.with_extension(language.extension())),
-            preview: Preview::default(),
+            preview: ScenePreview::default(),
         }
     }
 
@@ -64,8 +63,7 @@ impl CodePage {
             ui.allocate_ui_with_layout(vec2(SIDE_WIDTH, height), Layout::top_down(Align::Min), side).inner
         });
         if self.view.options.language != language && !self.field.is_empty() {
-            self.field.text =
-                self.field.path().with_extension(self.view.options.language.extension()).display().to_string();
+            self.field.set(&self.field.path().with_extension(self.view.options.language.extension()));
         }
         ui.add_space(4.0);
         let is_entered = self.field.show(ui) || is_confirmed;
@@ -90,9 +88,7 @@ impl CodePage {
     fn show_side(&mut self, ui: &mut Ui, picture_height: f32, scene: &Scene, jobs: &Jobs) -> Option<Action> {
         let (room, _) = ui.allocate_exact_size(vec2(SIDE_WIDTH, picture_height), Sense::hover());
         let rect = fitted(ui, scene.canvas.size(), room);
-        let key = (scene.clone(), pixels_in(ui, rect));
-        self.preview
-            .paint(ui, rect, jobs, &key, |(scene, size), abort| rendered(&Plan::on_screen(scene), *size, abort));
+        self.preview.paint_subject(ui, rect, jobs, Subject::on_screen(scene, None));
         ui.add_space(4.0);
         // A layer may hide the scene's own noise.
         let heights = plan::source::of(scene, Named::Height, false);

@@ -10,7 +10,7 @@ use crate::{
     app::{
         action::Action,
         suggestions,
-        widgets::{icons::Icon, key_menu::KeyMenu, preview::PlanPreview, primary_button},
+        widgets::{icons::Icon, key_menu::KeyMenu, preview::ScenePreview, primary_button},
     },
     error::Result,
     export::Series,
@@ -44,7 +44,7 @@ pub struct Explore {
     stars: Vec<Star>,
     grid: SeriesGrid,
     enlarged: Option<u32>,
-    enlarged_picture: PlanPreview,
+    enlarged_picture: ScenePreview,
 }
 
 fn star_of(series: &Series, number: u32) -> Star {
@@ -62,7 +62,7 @@ impl Explore {
             stars: Vec::new(),
             grid: SeriesGrid::default(),
             enlarged: None,
-            enlarged_picture: PlanPreview::default(),
+            enlarged_picture: ScenePreview::default(),
         };
         explore.scene.export.clear_series();
         let held = scene.export.vary.iter().filter_map(|text| text.split_once('='));

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Color32, ColorImage, Label, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use egui::{Align, Color32, Label, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 
 use super::{
     assets::{self, Asset},
@@ -12,6 +12,7 @@ use super::{
     remark::Remark,
 };
 use crate::{
+    app::pixels::Pixels,
     app::{
         action::Action,
         editing::{Fit, edit},
@@ -24,13 +25,15 @@ use crate::{
         },
     },
     error::Result,
-    export::{Export, Pairing, Series, data_maps::DataMap, height_level},
+    export::{Export, Order, Pairing, Series, data_maps::DataMap, height_level},
     geometry::Size,
     jobs::Jobs,
     memo::Memo,
     param::path,
     plan::Plan,
+    plan::Subject,
     planet::Projection,
+    platform::files,
     progress::Abort,
     render::Renderer,
     scene::{Map, Scene},
@@ -54,7 +57,7 @@ pub struct ExportDialog {
     pub(super) overwrite: Overwrite,
     moving_preview: MovingPreview,
     preview: Preview<(Scene, Size)>,
-    sheet_preview: Preview<(Scene, Size)>,
+    sheet_preview: Preview<(Order, Size)>,
     fit: Fit,
     remark: Remark,
     code: CodePage,
@@ -63,14 +66,11 @@ pub struct ExportDialog {
 }
 
 /// What the file will look like. Heights are shown as grays.
-fn preview(scene: &Scene, size: Size, abort: Abort) -> ColorImage {
+fn preview(scene: &Scene, size: Size, abort: Abort) -> Pixels {
     let scene = &scene.uncut().0;
     if DataMap::is_needed(scene) {
         let opaque = |[r, g, b, _]: [u8; 4]| Color32::from_rgb(r, g, b);
-        return ColorImage::new(
-            [size.width, size.height],
-            DataMap::picture(scene, size, abort).into_iter().map(opaque).collect(),
-        );
+        return Pixels::of(size, DataMap::picture(scene, size, abort).into_iter().map(opaque).collect());
     }
     let plan = Plan::of(scene);
     if scene.export.map() != Map::Height {
@@ -78,7 +78,7 @@ fn preview(scene: &Scene, size: Size, abort: Abort) -> ColorImage {
     }
     let gray = |height| Color32::from_gray((height_level(height, scene.export.range) >> 8) as u8);
     let heights = Renderer::values(&plan, size, abort);
-    ColorImage::new([size.width, size.height], heights.into_iter().map(gray).collect())
+    Pixels::of(size, heights.into_iter().map(gray).collect())
 }
 
 impl ExportDialog {
@@ -170,7 +170,7 @@ impl ExportDialog {
             if is_one_map { ending(&self.draft.export.map_name) } else { String::new() },
             self.choices.format.extension()
         );
-        self.field.text = path.with_file_name(name).display().to_string();
+        self.field.set(&path.with_file_name(name));
     }
 
     fn export(&mut self) -> Result<Export> {
@@ -229,7 +229,7 @@ impl ExportDialog {
             if export.is_err() {
                 ui.disable();
             }
-            let existing = || export.as_ref().ok()?.files().find(|file| file.exists());
+            let existing = || export.as_ref().ok()?.files().find(|file| files::exists(file));
             let writes = self.overwrite.confirm(ui, "Write the file", is_entered, &self.field.path(), existing);
             export.ok().filter(|_| writes).map(|export| Action::Export(Box::new(export)))
         })
@@ -273,10 +273,10 @@ impl ExportDialog {
             paint_checkers(ui, rect);
         }
         // Twice the size keeps small labels readable.
-        let key = (self.draft.clone(), pixels_in(ui, rect).scaled(2.0));
-        self.sheet_preview.paint(ui, rect, jobs, &key, move |(_, size), abort| {
-            let (size, pixels) = export.miniature(*size, abort).unwrap_or((Size::new(1, 1), vec![[0; 4]]));
-            ColorImage::from_rgba_premultiplied([size.width, size.height], pixels.as_flattened())
+        let key = (export.order().in_folder(Path::new("")), pixels_in(ui, rect).scaled(2.0));
+        self.sheet_preview.paint(ui, rect, jobs, &key, |(order, size), progress| {
+            let (size, pixels) = order.miniature(*size, progress).unwrap_or((Size::new(1, 1), vec![[0; 4]]));
+            Pixels::of(size, bytemuck::pod_collect_to_vec(&pixels))
         });
     }
 
@@ -310,25 +310,19 @@ impl ExportDialog {
             } else {
                 1.0
             };
-            let frame = series.scene((ui.ctx().time() * fps % f64::from(series.count())) as u32);
+            let mut frame = series.scene((ui.ctx().time() * fps % f64::from(series.count())) as u32);
             ui.ctx().request_repaint_after_secs((1.0 / fps) as f32);
             if frame.check().is_err() {
                 return;
             }
-            return self.moving_preview.paint(
-                ui,
-                rect,
-                jobs,
-                Plan { samples: 1, ..Plan::of(&frame) },
-                size,
-                size.whole(),
-            );
+            frame.canvas.samples = 1;
+            return self.moving_preview.paint(ui, rect, jobs, Subject::exported(&frame), size, size.whole());
         }
         let mut shown = self.draft.clone();
         if shown.export.faces {
             shown.planet.projection = Projection::CubeFace;
         }
         let key = (shown, size);
-        self.preview.paint(ui, rect, jobs, &key, |(scene, size), abort| preview(scene, *size, abort));
+        self.preview.paint(ui, rect, jobs, &key, |(scene, size), progress| preview(scene, *size, &progress.abort()));
     }
 }

@@ -12,6 +12,7 @@ use crate::{
     },
     color::{parse_colors, read_palette},
     error::Error,
+    platform::{self, files},
     text_file::extension,
 };
 
@@ -87,6 +88,7 @@ impl FileDialog {
             }
             Intent::Artwork(_) => "A PNG, JPEG, WebP, TIFF or SVG. It is copied into the scene.",
 Intent::Font(_) => "A .ttf, .otf or .ttc file. The scene keeps the outlines of your text, and not the font.",
+Intent::Save(_) if platform::IS_PAGE => "It is downloaded, and this browser also keeps it in the gallery.",
 Intent::Save(_) => "Saved scenes appear in the gallery, wherever you put them.",
 Intent::SaveDeck(_) => "One text file holds all the slides, with their scenes and images.",
             Intent::Import { .. } => {
@@ -119,7 +121,7 @@ Intent::SaveDeck(_) => "One text file holds all the slides, with their scenes an
                 if extension(&path) != "toml" {
                     path.add_extension("toml");
                 }
-                let existing = || path.exists().then(|| path.clone());
+                let existing = || files::exists(&path).then(|| path.clone());
                 (has_path && overwrite.confirm(ui, "Save", is_entered, &path, existing)).then_some(save(path))
             }
             Intent::Import { key, pasted } => (ui.add(primary_button("Import")).clicked() || is_entered).then(|| {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::{Align2, FontId, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use crate::{
-    app::{action::Action, focus, origin::Origin, theme, widgets::preview::PlanPreview},
+    app::{action::Action, focus, origin::Origin, theme, widgets::preview::ScenePreview},
     error::Result,
     jobs::Jobs,
     scene::{Mode, Preset, Scene},
@@ -18,7 +18,7 @@ struct Card {
     name: String,
     help: String,
     scene: Result<(Scene, Origin)>,
-    picture: PlanPreview,
+    picture: ScenePreview,
 }
 
 pub struct Gallery {
@@ -26,7 +26,7 @@ pub struct Gallery {
 }
 
 fn card(name: impl Into<String>, help: impl Into<String>, scene: Result<(Scene, Origin)>) -> Card {
-    Card { name: name.into(), help: help.into(), scene, picture: PlanPreview::default() }
+    Card { name: name.into(), help: help.into(), scene, picture: ScenePreview::default() }
 }
 
 impl Gallery {

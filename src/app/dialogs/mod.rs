@@ -12,24 +12,27 @@ mod layouts;
 mod purposes;
 mod remark;
 mod series_grid;
+mod share;
 
 use std::path::{Path, PathBuf};
 
 use egui::{Context, Frame, Id, Modal, RichText};
 
-use super::{action::Action, widgets::closable_title};
+use super::{action::Action, screen::at_least_wide, widgets::closable_title};
 use crate::scene::Scene;
 pub use controls::Surroundings;
 pub use explore::Explore;
 pub use export::ExportDialog;
 pub use files::FileDialog;
 use gallery::Gallery;
+pub use share::Share;
 
 pub enum Dialog {
     Gallery(Gallery),
     Explore(Box<Explore>),
     Export(Box<ExportDialog>),
     File(FileDialog),
+    Share(Box<Share>),
     Help,
 }
 
@@ -61,7 +64,7 @@ impl Dialog {
             Self::Export(export) => export.overwrite.dismiss(),
             Self::File(file) => file.dismiss_question(),
             Self::Explore(explore) => explore.shrink(),
-            Self::Gallery(_) | Self::Help => false,
+            Self::Gallery(_) | Self::Share(_) | Self::Help => false,
         }
     }
 
@@ -73,6 +76,7 @@ impl Dialog {
             Self::Export(export) if export.is_of_code() => ("Export", 1200.0),
             Self::Export(_) => ("Export", 860.0),
             Self::File(file) => (file.title(), 560.0),
+            Self::Share(_) => ("Share", 560.0),
             Self::Help => ("Shortcuts", 560.0),
         }
     }
@@ -88,11 +92,12 @@ impl Dialog {
             ui.add_space(4.0);
             match self {
                 Self::Gallery(gallery) => gallery.show(ui, surroundings.jobs),
-                Self::Explore(explore) => explore.show(ui, surroundings.jobs),
-                Self::Export(export) => export.show(ui, surroundings),
+                Self::Explore(explore) => at_least_wide(ui, "explore", 760.0, |ui| explore.show(ui, surroundings.jobs)),
+                Self::Export(export) => at_least_wide(ui, "export", 760.0, |ui| export.show(ui, surroundings)),
                 Self::File(file) => file.show(ui, surroundings.is_confirmed),
+                Self::Share(share) => share.show(ui, surroundings.is_confirmed),
                 Self::Help => {
-                    help::shortcuts(ui);
+                    at_least_wide(ui, "help", 560.0, help::shortcuts);
                     surroundings.is_confirmed.then_some(Action::CloseDialog)
                 }
             }

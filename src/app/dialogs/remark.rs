@@ -1,6 +1,6 @@
 //! The lines under the export dialog's controls: why a file can't be written, or what it will be.
 
-use std::{thread, time::Duration};
+use std::{path::Path, time::Duration};
 
 use egui::Ui;
 
@@ -8,16 +8,18 @@ use super::purposes::Purpose;
 use crate::{
     error::{Error, Result},
     export::{
-        Abilities, Drawing, Estimate, Export, Format, Layout, Series, paper::millimeters_of, warnings::likely_clipping,
+        Abilities, Drawing, Estimate, Export, Format, Layout, Order, Series, paper::millimeters_of,
+        warnings::likely_clipping,
     },
     jobs::{Jobs, Latest, Priority},
-    progress::Abort,
+    platform,
+    progress::Progress,
     scene::{Map, Scene},
 };
 
 pub struct Remark {
     clipping: Latest<Scene, Option<String>>,
-    estimate: Latest<(Scene, Format), Estimate>,
+    estimate: Latest<Order, Estimate>,
     plot: Latest<Scene, String>,
 }
 
@@ -60,25 +62,24 @@ impl Remark {
         if !matches!(export.scene().export.map(), Map::Height | Map::Normal) || has_floats || is_mesh {
             return None;
         }
-        self.clipping.get(jobs, export.scene(), likely_clipping)?.clone()
+        self.clipping.get(jobs, export.scene(), |scene, progress| likely_clipping(scene, &progress.abort()))?.clone()
     }
 
     fn estimate(&mut self, export: &Export, jobs: &Jobs) -> Option<String> {
         /// Long enough to see whether the hand is still moving.
         const PAUSE: Duration = Duration::from_millis(300);
-        let trial = export.clone();
         let estimate =
-            *self.estimate.get_fresh(jobs, &(export.scene().clone(), export.format()), move |_, abort| {
-                thread::sleep(PAUSE);
-                if abort() { Estimate::default() } else { trial.estimate(abort) }
+            *self.estimate.get_fresh(jobs, &export.order().in_folder(Path::new("")), |order, progress| {
+                platform::sleep(PAUSE);
+                if progress.is_cancelled() { Estimate::default() } else { order.estimate(progress) }
             })?;
         let size = estimate.size().map(|size| format!(" and {size}")).unwrap_or_default();
         Some(format!(" It takes about {}{size}.", estimate.time()?))
     }
 }
 
-fn plot_lengths(scene: &Scene, abort: Abort) -> String {
-    match Drawing::of(scene, abort) {
+fn plot_lengths(scene: &Scene, progress: &Progress) -> String {
+    match Drawing::of(scene, &progress.abort()) {
         Err(error) => format!(" Note: {error}."),
         Ok(_) if scene.export.pen == 0.0 => " With no pen, its shapes are filled and not hatched.".into(),
         Ok(drawing) => {

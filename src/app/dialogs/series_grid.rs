@@ -7,7 +7,7 @@ use egui::{Align2, Color32, FontId, Rect, Role, ScrollArea, Sense, Stroke, Strok
 use crate::{
     app::{
         theme,
-        widgets::{icons::Icon, preview::PlanPreview},
+        widgets::{icons::Icon, preview::ScenePreview},
     },
     export::Series,
     jobs::Jobs,
@@ -29,7 +29,7 @@ pub enum Click {
 
 #[derive(Default)]
 pub struct SeriesGrid {
-    pictures: HashMap<u32, PlanPreview>,
+    pictures: HashMap<u32, ScenePreview>,
 }
 
 /// The columns, and the size of a picture. Two keys fix the columns.
@@ -91,7 +91,7 @@ struct Cell<'a> {
 }
 
 impl Cell<'_> {
-    fn show(&self, ui: &Ui, picture: &mut PlanPreview, jobs: &Jobs) -> Option<Click> {
+    fn show(&self, ui: &Ui, picture: &mut ScenePreview, jobs: &Jobs) -> Option<Click> {
         let Self { series, number, rect, is_starred } = *self;
         let scene = series.scene(number);
         let label = series.label(number);

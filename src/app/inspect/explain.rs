@@ -12,7 +12,7 @@ use crate::{
     },
     plan::Surface,
     scene::{Sampling, Scene},
-    source::{LayerTrace, Source, Trace},
+    source::{LayerTrace, Trace},
     stack::Blend,
 };
 
@@ -21,8 +21,8 @@ pub const WIDTH: f32 = 344.0;
 pub struct Explanation<'a> {
     pub scene: &'a Scene,
     pub surface: Surface,
-    /// `None` until it is built.
-    pub source: Option<&'a dyn Source>,
+    /// `None` until it is known.
+    pub trace: Option<&'a Trace>,
     pub uv: DVec2,
 }
 
@@ -32,14 +32,13 @@ impl Explanation<'_> {
         let (pixel, uv) = pixel_at(self.scene, self.uv);
         let title = theme::title(format!("Pixel {}, {}", pixel.x, pixel.y), 15.0);
         let is_closed = closable_title(ui, title, "Close the explanation");
-        match (self.surface.point_at(uv), self.source) {
+        match (self.surface.point_at(uv), self.trace) {
             (None, _) => note(ui, "This pixel lies beside the planet."),
-            (Some(point), Some(source)) => {
+            (Some(point), Some(trace)) => {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    let trace = source.trace(point);
                     note(ui, format!("It samples the noise at {}.", triple(point, 3)));
                     if trace.layers.iter().any(|layer| layer.place > 0) {
-                        explain_layers(ui, self.scene, &trace, layer);
+                        explain_layers(ui, self.scene, trace, layer);
                     } else {
                         *layer = 0;
                     }
@@ -55,7 +54,7 @@ impl Explanation<'_> {
 }
 
 /// The export's pixel at a place in the picture, and the place at which that pixel is sampled.
-fn pixel_at(scene: &Scene, uv: DVec2) -> (UVec2, DVec2) {
+pub fn pixel_at(scene: &Scene, uv: DVec2) -> (UVec2, DVec2) {
     let size = scene.canvas.size();
     let pixel = (uv * size.as_vector()).floor().min(size.as_vector() - 1.0);
     let unit_square = Viewport { center: DVec2::splat(0.5), extent: DVec2::ONE };

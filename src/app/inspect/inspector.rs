@@ -1,7 +1,5 @@
 //! Which tools are open, and where each is shown.
 
-use std::sync::Arc;
-
 use egui::{Button, Panel, Rect, RichText, Ui};
 use glam::{DVec2, dvec2};
 
@@ -13,6 +11,7 @@ use super::{
     overlays,
     planet::{self, Ruler},
     plots::{Cut, Plots},
+    probe::{Probe, Reading},
 };
 use crate::{
     app::{
@@ -22,24 +21,19 @@ use crate::{
         widgets::marks::{self, screen_from_uv, uv_from_screen},
     },
     deck::Overlay,
-    jobs::{Jobs, Latest, Priority},
-    live::{FrameInfo, Solo},
-    plan::{Plan, Surface, ValuesPlan, perspective::Perspective},
+    jobs::Jobs,
+    live::FrameInfo,
+    plan::{Plan, Solo, Subject, Surface},
     planet::Projection,
     scene::{Mode, Scene},
-    source::Source,
-    stack::{Kind, SourcePlan},
+    stack::Kind,
 };
 
-/// `None` if its land was given up.
-type LatestSource = Latest<SourcePlan, Option<Arc<dyn Source>>>;
-
 pub struct Inspector {
-    /// The scene's source, and the one in view, which may be one octave of it.
-    source: LatestSource,
-    source_in_view: LatestSource,
-    /// Places in the picture: the pointer's, and that of the pixel that is being explained in a mode.
-    pointer: Option<DVec2>,
+    probe: Probe,
+    /// The pointer's place on the map, and the value there.
+    pointer: Option<(DVec2, f64)>,
+    /// The place of the pixel that is being explained in a mode.
     pinned: Option<(DVec2, Mode)>,
     /// The ends of the cross-section.
     cut: [DVec2; 2],
@@ -65,8 +59,7 @@ pub struct Inspector {
 impl Inspector {
     pub fn new(shows_plots: bool) -> Self {
         Self {
-            source: Latest::new(Priority::Answer),
-            source_in_view: Latest::new(Priority::Answer),
+            probe: Probe::default(),
             pointer: None,
             pinned: None,
             cut: [dvec2(0.06, 0.5), dvec2(0.94, 0.5)],
@@ -202,11 +195,10 @@ impl Inspector {
 
     /// The value under the pointer, or else what the hand can do.
     pub fn readout(&self, scene: &Scene) -> RichText {
-        let ValuesPlan { surface, seconds, .. } = Plan::on_screen(scene).values;
+        let surface = Plan::on_screen(scene).values.surface;
         let reading = || {
-            let uv = self.pointer?;
-            let point @ [x, y, z] = surface.point_at(uv)?;
-            let value = self.source_in_view.last()?.clone()?.after(seconds).sample(point);
+            let (uv, value) = self.pointer?;
+            let [x, y, z] = surface.point_at(uv)?;
             Some(match surface.chart() {
                 Some(chart) => format!("{}  height {value:+.4}", planet::coordinates(chart.place_from_uv(uv)?)),
                 None if scene.mode == Mode::Terrain => {
@@ -244,14 +236,9 @@ impl Inspector {
         self.pinned.take_if(|(_, mode)| *mode != scene.mode);
 
         if let Some((uv, _)) = self.pinned {
-            let source = self
-                .source
-                .get(jobs, &plan.source, SourcePlan::build_unless)
-                .cloned()
-                .flatten()
-                .map(|source| source.after(plan.values.seconds));
             let uv = if scene.mode == Mode::Terrain { uv.rem_euclid(DVec2::ONE) } else { uv };
-            let explanation = Explanation { scene, surface: plan.values.surface, source: source.as_deref(), uv };
+            let trace = self.probe.trace(jobs, Subject::on_screen(scene, None), explain::pixel_at(scene, uv).1);
+            let explanation = Explanation { scene, surface: plan.values.surface, trace, uv };
             let panel = Panel::right("explain").resizable(false).exact_size(explain::WIDTH).frame(frame);
             let is_closed = panel.show(ui, |ui| explanation.show(ui, &mut self.layer, &mut self.octave)).inner;
             self.pinned.take_if(|_| is_closed);
@@ -284,27 +271,19 @@ impl Inspector {
         let rect = *rect;
         let painter = ui.painter_at(rect);
         let solo = self.solo(scene);
-        let plan = Solo::plan(solo, scene);
+        let subject = Subject::on_screen(scene, solo);
+        let plan = subject.plan.clone();
         let (noise, octave) = self.noise_and_octave(scene);
         let surface = plan.values.surface;
 
         // In the tiled preview, every copy stands for the one picture.
         let pointer = response.hover_pos().map(|pointer| uv_from_screen(rect, pointer).rem_euclid(DVec2::ONE));
         let is_in_perspective = scene.mode == Mode::Terrain && solo.is_none();
-        let source = (pointer.is_some() || is_in_perspective && self.pinned.is_some())
-            .then(|| self.source_in_view.get(jobs, &plan.source, SourcePlan::build_unless));
-        let source = source
-            .flatten()
-            .cloned()
-            .flatten()
-            .filter(|_| is_in_perspective)
-            .map(|source| source.after(plan.values.seconds));
-        let perspective = Perspective::of(scene, source.as_deref()).filter(|_| is_in_perspective);
-        self.pointer = match &perspective {
-            Some(_) if response.dragged() => None,
-            Some(view) => pointer.and_then(|uv| view.map_from_picture(uv)).filter(|&uv| view.is_on_land(uv)),
-            None => pointer,
-        };
+        let probed = pointer.filter(|_| !(is_in_perspective && response.dragged()));
+        let Reading { pointer: reading, pin } =
+            self.probe.read(jobs, subject, [probed, self.pinned.map(|(uv, _)| uv)], is_in_perspective);
+        self.pointer = reading;
+        let on_map = if is_in_perspective { reading.map(|(uv, _)| uv) } else { pointer };
         self.mark_tile(ui, rect, scene);
         let mut captions = Vec::new();
         if let Some(frame) = frame.filter(|_| self.shows_arrows && plan.flow.is_some() && scene.flow.follows_field()) {
@@ -337,14 +316,12 @@ impl Inspector {
         }
 
         let explains = self.slide.as_ref().is_none_or(|overlays| overlays.contains(&Overlay::Explain));
-        let clicked = self.pointer.filter(|&uv| explains && response.clicked() && surface.point_at(uv).is_some());
+        let clicked = on_map.filter(|&uv| explains && response.clicked() && surface.point_at(uv).is_some());
         match self.ruler.as_mut().zip(surface.chart()) {
             Some((ruler, chart)) => ruler.show(ui, rect, chart, clicked),
             None => self.pinned = clicked.map(|uv| (uv, scene.mode)).or(self.pinned),
         }
-        if let Some(uv) =
-            self.pinned.and_then(|(uv, _)| perspective.as_ref().map_or(Some(uv), |view| view.picture_from_map(uv)))
-        {
+        if let Some(uv) = pin {
             marks::handle(&painter, screen_from_uv(rect, uv));
         }
         overlays::caption(ui, &painter, rect, &captions.join("\n"));

@@ -10,7 +10,7 @@ use crate::{
     },
     geometry::Region,
     jobs::Jobs,
-    plan::Plan,
+    plan::Subject,
     scene::Scene,
 };
 
@@ -53,7 +53,7 @@ impl Loupe {
         let room = side.align_size_within_rect(on_screen(sides) / ui.pixels_per_point(), ui.max_rect().shrink(8.0));
         let glass = fitted(ui, region.size(), room);
         ui.painter().rect(glass, 0, ui.visuals().panel_fill, frame, StrokeKind::Outside);
-        self.preview.paint(ui, glass, jobs, Plan::on_screen(scene), size, region);
+        self.preview.paint(ui, glass, jobs, Subject::on_screen(scene, None), size, region);
         let caption = format!("100% of {} × {}", size.width, size.height);
         marks::label(ui.painter(), glass.left_bottom() + vec2(4.0, -4.0), Align2::LEFT_BOTTOM, caption, 11.5);
     }

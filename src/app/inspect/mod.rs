@@ -8,6 +8,7 @@ mod octaves;
 mod overlays;
 mod planet;
 mod plots;
+mod probe;
 pub mod spectrum;
 
 pub use inspector::Inspector;

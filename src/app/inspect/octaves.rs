@@ -3,9 +3,11 @@
 use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use crate::{
-    app::{theme, widgets::preview::PlanPreview},
+    app::{theme, widgets::preview::ScenePreview},
     jobs::Jobs,
     noise::Octave,
+    plan::Solo,
+    plan::Subject,
     plan::{self, Plan},
     scene::Scene,
 };
@@ -25,7 +27,7 @@ pub fn octaves_wider_than_a_pixel(scene: &Scene, place: usize) -> usize {
 #[derive(Default)]
 pub struct OctaveStrip {
     pub is_solo: bool,
-    thumbnails: Vec<PlanPreview>,
+    thumbnails: Vec<ScenePreview>,
 }
 
 impl OctaveStrip {
@@ -44,14 +46,19 @@ impl OctaveStrip {
         let visible = octaves_wider_than_a_pixel(scene, place);
         let width = (THUMBNAIL_HEIGHT / scene.canvas.size().tallness() as f32).clamp(64.0, 160.0).round();
 
-        self.thumbnails.resize_with(octaves.len(), PlanPreview::default);
+        self.thumbnails.resize_with(octaves.len(), ScenePreview::default);
         ScrollArea::horizontal().show(ui, |ui| {
             ui.horizontal(|ui| {
                 for (number, (thumbnail, octave)) in self.thumbnails.iter_mut().zip(octaves).enumerate() {
                     let strength =
                         if number < visible { format!("× {:.3}", octave.amplitude) } else { "under 1 px".into() };
                     let rect = card(ui, width, number, &strength, chosen);
-                    thumbnail.paint_plan(ui, rect, jobs, Plan::of_octave(&plain, place, number));
+                    thumbnail.paint_subject(
+                        ui,
+                        rect,
+                        jobs,
+                        Subject::on_screen(&plain, Some(Solo::Octave { layer: place, octave: number })),
+                    );
                 }
             });
         });

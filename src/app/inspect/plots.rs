@@ -3,17 +3,17 @@
 use egui::{Color32, RichText, Ui};
 use egui_plot::{Bar, BarChart, GridInput, GridMark, Line, LineStyle, Plot};
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::spectrum::{LogSpectrum, power_of_ten};
 use crate::{
     app::theme,
     jobs::{Jobs, Latest},
-    plan::{Plan, Surface, ValuesPlan},
+    plan::{Plan, Subject, Surface},
     planet::Place,
     render::analysis::{Histogram, values_in_view},
     scene::{Map, Scene},
     source::Trace,
-    stack::SourcePlan,
 };
 
 const CUT_SAMPLES: usize = 400;
@@ -21,7 +21,7 @@ const CUT_SAMPLES: usize = 400;
 const STEPS_BETWEEN: f64 = 10.0;
 
 /// Where the cross-section runs.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Cut {
     /// Between two places in the picture.
     Segment([DVec2; 2]),
@@ -41,6 +41,7 @@ impl Cut {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 struct CrossSection {
     values: Vec<[f64; 2]>,
     /// What the value is the sum of.
@@ -57,9 +58,11 @@ fn parts(trace: &Trace, has_layers: bool) -> Vec<f64> {
 }
 
 impl CrossSection {
-    fn of(plan: &SourcePlan, ValuesPlan { surface, seconds, .. }: &ValuesPlan, cut: Cut) -> Self {
-        let source = plan.build().after(*seconds);
-        let mut section = Self { values: Vec::new(), parts: Vec::new(), has_layers: plan.lone_noise().is_none() };
+    fn of(plan: &Plan, cut: Cut) -> Self {
+        let source = plan.build_source();
+        let surface = &plan.values.surface;
+        let mut section =
+            Self { values: Vec::new(), parts: Vec::new(), has_layers: plan.source.lone_noise().is_none() };
         for t in (0..=CUT_SAMPLES).map(|index| index as f64 / CUT_SAMPLES as f64) {
             let Some(trace) = cut.point_at(surface, t).map(|point| source.trace(point)) else { continue };
             section.values.push([t, trace.value]);
@@ -76,7 +79,7 @@ impl CrossSection {
 #[derive(Default)]
 pub struct Plots {
     last_step: f64,
-    cross_section: Latest<(SourcePlan, ValuesPlan, Cut), CrossSection>,
+    cross_section: Latest<(Subject, Cut), CrossSection>,
     statistics: Latest<Scene, (Histogram, LogSpectrum)>,
 }
 
@@ -89,12 +92,10 @@ impl Plots {
             // One more frame finds the playhead at rest, if it has stopped.
             ui.ctx().request_repaint_after_secs(0.2);
         }
-        let Plan { source, values, .. } = Plan::on_screen(&scene);
-        let key = (source, values, cut);
-        let section =
-            self.cross_section.get(jobs, &key, |(source, values, cut), _| CrossSection::of(source, values, *cut));
-        let statistics = self.statistics.get(jobs, &scene.so_far(), |scene, abort| {
-            (Histogram::of(&values_in_view(scene, abort), 40), LogSpectrum::of(&Plan::of(scene)))
+        let key = (Subject::on_screen(&scene, None), cut);
+        let section = self.cross_section.get(jobs, &key, |(subject, cut), _| CrossSection::of(&subject.plan, *cut));
+        let statistics = self.statistics.get(jobs, &scene.so_far(), |scene, progress| {
+            (Histogram::of(&values_in_view(scene, &progress.abort()), 40), LogSpectrum::of(&Plan::of(scene)))
         });
 
         ui.spacing_mut().item_spacing = egui::vec2(14.0, 0.0);

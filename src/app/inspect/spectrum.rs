@@ -1,10 +1,13 @@
 //! A spectrum on log axes, and the straight line that persistence and lacunarity predict.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{noise::NoiseSettings, plan::Plan, render::analysis::Spectrum};
 
 /// The least power that is plotted, as a power of ten. Below it lies rounding error.
 const FLOOR: f64 = -12.0;
 
+#[derive(Serialize, Deserialize)]
 pub struct LogSpectrum {
     pub measured: Vec<[f64; 2]>,
     /// Its slope, and its ends.

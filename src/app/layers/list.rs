@@ -9,11 +9,12 @@ use crate::{
         theme,
         widgets::{
             icons::Icon,
-            preview::{PlanPreview, fitted},
+            preview::{ScenePreview, fitted},
         },
     },
     jobs::Jobs,
-    plan::Plan,
+    plan::Solo,
+    plan::Subject,
     scene::Scene,
     stack::{Blend, Layer},
 };
@@ -24,7 +25,7 @@ const THUMBNAIL_WIDTH: f32 = 54.0;
 #[derive(Default)]
 pub struct LayerList {
     /// By place.
-    thumbnails: Vec<PlanPreview>,
+    thumbnails: Vec<ScenePreview>,
 }
 
 impl LayerList {
@@ -35,17 +36,17 @@ impl LayerList {
         }
         // Thumbnails stand still while the picture plays.
         let still = scene.timeless();
-        self.thumbnails.resize_with(scene.layers.len() + 1, PlanPreview::default);
+        self.thumbnails.resize_with(scene.layers.len() + 1, ScenePreview::default);
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for (place, thumbnail) in self.thumbnails.iter_mut().enumerate().rev() {
                 let room = row(ui, scene, place, place == selected, &mut actions);
                 if ui.is_rect_visible(room) {
-                    thumbnail.paint_plan(
+                    thumbnail.paint_subject(
                         ui,
                         fitted(ui, scene.canvas.size(), room),
                         jobs,
-                        Plan::of_layer(&still, place),
+                        Subject::on_screen(&still, Some(Solo::Layer(place))),
                     );
                 }
             }

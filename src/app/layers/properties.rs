@@ -76,8 +76,9 @@ impl Properties {
         label.on_hover_text(form.scene.param(&key).0.help);
         if has_curve {
             let uncurved = uncurved(form.scene, selected.place);
-            let histogram =
-                self.histogram.get(jobs, &uncurved, |scene, abort| Histogram::of(&values_in_view(scene, abort), 48));
+            let histogram = self
+                .histogram
+                .get(jobs, &uncurved, |scene, progress| Histogram::of(&values_in_view(scene, &progress.abort()), 48));
             curve_editor::show(form.ui, &mut curve, histogram);
         }
         match chosen {

@@ -1,6 +1,6 @@
 //! Lesson 3: why the fade curve is a quintic.
 
-use egui::{Align2, Color32, ColorImage, Rect, Ui, vec2};
+use egui::{Align2, Color32, Rect, Ui, vec2};
 use glam::{DVec2, dvec2};
 
 use super::{
@@ -8,6 +8,7 @@ use super::{
     lesson::{HandedOver, Lesson, Step, noise_of, scene_of},
 };
 use crate::{
+    app::pixels::Pixels,
     app::widgets::{
         fields::row,
         form::Form,
@@ -74,7 +75,7 @@ pub struct Fades {
     scene: Scene,
     t: f64,
     shows_curvature: bool,
-    pictures: [Preview<(Scene, Size, bool)>; 3],
+    pictures: [Preview<(Scene, Size, bool, usize)>; 3],
 }
 
 impl Default for Fades {
@@ -91,7 +92,7 @@ fn height(noise: &Noise, place: DVec2, curve: fn(f64) -> f64) -> f64 {
     noise.cell_corners(&noise.octaves()[0], place.extend(0.0).into(), curve).iter().map(Corner::contribution).sum()
 }
 
-fn surface(scene: &Scene, size: Size, shows_curvature: bool, curve: fn(f64) -> f64) -> ColorImage {
+fn surface(scene: &Scene, size: Size, shows_curvature: bool, curve: fn(f64) -> f64) -> Pixels {
     let noise = noise_of(scene);
     let stride = size.width + 2;
     let step = CELLS / size.width as f64;
@@ -112,16 +113,17 @@ fn surface(scene: &Scene, size: Size, shows_curvature: bool, curve: fn(f64) -> f
         };
         Color32::from_gray((255.0 * brightness) as u8)
     };
-    ColorImage::new([size.width, size.height], (0..size.area()).map(gray).collect())
+    Pixels::of(size, (0..size.area()).map(gray).collect())
 }
 
 impl Fades {
     fn draw_surface(&mut self, figure: &Figure, room: Rect, kind: usize, title: &str) {
         let rect = figure.plate(room, Size::new(1, 1), title);
         let size = pixels_in(figure.ui, rect);
-        let key = (self.scene.clone(), if size.width > LARGEST.width { LARGEST } else { size }, self.shows_curvature);
-        self.pictures[kind].paint(figure.ui, rect, figure.jobs, &key, move |(scene, size, shows_curvature), _| {
-            surface(scene, *size, *shows_curvature, FADES[kind].functions[0])
+        let key =
+            (self.scene.clone(), if size.width > LARGEST.width { LARGEST } else { size }, self.shows_curvature, kind);
+        self.pictures[kind].paint(figure.ui, rect, figure.jobs, &key, |(scene, size, shows_curvature, kind), _| {
+            surface(scene, *size, *shows_curvature, FADES[*kind].functions[0])
         });
     }
 

@@ -4,13 +4,14 @@
 use std::ops::RangeInclusive;
 
 use egui::{
-    Align2, Color32, ColorImage, CursorIcon, FontId, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui,
-    WidgetInfo, remap, vec2,
+    Align2, Color32, CursorIcon, FontId, Painter, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, WidgetInfo,
+    remap, vec2,
 };
 
 use glam::{DVec2, dvec2};
 
 use crate::{
+    app::pixels::Pixels,
     app::{
         theme,
         widgets::{marks, preview::fitted},
@@ -58,9 +59,9 @@ pub fn pixel_uv(size: Size, index: usize) -> DVec2 {
 }
 
 /// A picture of the `color` for each pixel's index and uv.
-pub fn image_from(size: Size, color: impl Fn(usize, DVec2) -> Color32) -> ColorImage {
+pub fn image_from(size: Size, color: impl Fn(usize, DVec2) -> Color32) -> Pixels {
     let pixels = (0..size.area()).map(|index| color(index, pixel_uv(size, index)));
-    ColorImage::new([size.width, size.height], pixels.collect())
+    Pixels::of(size, pixels.collect())
 }
 
 impl Figure<'_> {

@@ -15,13 +15,14 @@ use crate::{
         widgets::{
             form::Form,
             marks::{self, Tone, screen_from_uv},
-            preview::PlanPreview,
+            preview::ScenePreview,
         },
     },
     color::{Palette, Rgb},
     flow::{Field, FieldKind, Particles},
     geometry::{CANVAS_WIDTH, Size},
     memo::Memo,
+    plan::Subject,
     plan::{self, Plan},
     scene::{ColorSettings, Mode, Scene},
 };
@@ -58,10 +59,10 @@ pub struct NoiseToFlow {
     /// A place in the picture.
     probe: DVec2,
     field: Memo<Scene, Field>,
-    picture: PlanPreview,
+    picture: ScenePreview,
     /// For the scenes on the left and on the right.
     swarms: Memo<[Scene; 2], [Swarm; 2]>,
-    contours: [PlanPreview; 2],
+    contours: [ScenePreview; 2],
     clock: Clock,
 }
 
@@ -75,7 +76,7 @@ impl Default for NoiseToFlow {
             scene,
             probe: dvec2(0.2, 0.45),
             field: Memo::default(),
-            picture: PlanPreview::default(),
+            picture: ScenePreview::default(),
             swarms: Memo::default(),
             contours: Default::default(),
             clock: Clock::default(),
@@ -207,11 +208,11 @@ impl NoiseToFlow {
         let rooms = columns::<2>(figure.rect.with_max_y(figure.rect.bottom() - 52.0 * figure.scale));
         let plates = [0, 1].map(|side| figure.plate(rooms[side], Size::new(1, 1), names(step)[side]));
         if step == 2 {
-            let contours = Plan::of(&self.contour_map(figure.ui.visuals()));
+            let contours = Subject::finished(&self.contour_map(figure.ui.visuals()));
             self.contours
                 .iter_mut()
                 .zip(plates)
-                .for_each(|(picture, rect)| picture.paint_plan(figure.ui, rect, figure.jobs, contours.clone()));
+                .for_each(|(picture, rect)| picture.paint_subject(figure.ui, rect, figure.jobs, contours.clone()));
         }
         for (swarm, rect) in self.swarms(step).iter_mut().zip(plates) {
             let painter = figure.ui.painter_at(rect);

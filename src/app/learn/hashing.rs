@@ -14,12 +14,12 @@ use crate::{
         widgets::{
             form::Form,
             marks::{self, Tone, on_screen, screen_from_uv},
-            preview::PlanPreview,
+            preview::ScenePreview,
         },
     },
     geometry::Size,
     noise::{Noise, plain::fade},
-    plan::Plan,
+    plan::Subject,
     scene::Scene,
 };
 
@@ -55,7 +55,7 @@ const TABLE_SIDE: usize = 16;
 pub struct Hashing {
     scene: Scene,
     corner: [u8; 2],
-    picture: PlanPreview,
+    picture: ScenePreview,
     time: Time,
 }
 
@@ -65,7 +65,7 @@ impl Default for Hashing {
             "canvas = { width = 1160, height = 760 }\nview = { span = 5.8, center = [2.5, 1.5] }\n\
              noise = { octaves = 1, seed = 1 }\ncolor = { palette = 'cividis', range = [-0.7, 0.7] }",
         );
-        Self { scene, corner: [3, 1], picture: PlanPreview::default(), time: Time::default() }
+        Self { scene, corner: [3, 1], picture: ScenePreview::default(), time: Time::default() }
     }
 }
 
@@ -86,7 +86,7 @@ fn gradient(noise: &Noise, [i, j]: [u8; 2]) -> DVec3 {
 impl Hashing {
     fn draw_lattice(&mut self, figure: &Figure, room: Rect, noise: &Noise) {
         let rect = figure.plate(room, self.scene.canvas.size(), "The lattice");
-        self.picture.paint_plan(figure.ui, rect, figure.jobs, Plan::of(&self.scene));
+        self.picture.paint_subject(figure.ui, rect, figure.jobs, Subject::finished(&self.scene));
         let extent = CELLS + 2.0 * BORDER;
         if let Some(uv) = figure.pressed(rect, "The lattice") {
             self.corner = (uv * extent - BORDER).round().clamp(DVec2::ZERO, CELLS).to_array().map(|index| index as u8);

@@ -2,6 +2,8 @@
 
 mod code_panel;
 mod editor;
+#[cfg(any(test, feature = "site"))]
+mod embed;
 mod fades;
 mod figure;
 mod flow;
@@ -19,5 +21,7 @@ mod state;
 mod surface;
 mod time;
 
+#[cfg(any(test, feature = "site"))]
+pub use embed::Embed;
 pub use own_deck::OwnDeck;
 pub use state::Learn;

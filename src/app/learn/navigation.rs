@@ -1,14 +1,16 @@
 //! The ways through the lessons: the keys, the bar along the bottom, and the list of lessons and decks.
 
 use std::{
-    fs::{self, File},
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
 };
 
 use egui::{Align, Button, ComboBox, Key, Layout, Modifiers, RichText, Ui};
 
-use crate::app::{action::Action, command::Command, theme, widgets::primary_button};
+use crate::{
+    app::{action::Action, command::Command, theme, widgets::primary_button},
+    platform::files,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Book {
@@ -72,7 +74,7 @@ fn key_presses(ui: &Ui) -> Vec<Move> {
 
 /// We wrote it, so the title is its second line.
 fn title_of(draft: &Path) -> Option<String> {
-    let line = BufReader::new(File::open(draft).ok()?).lines().nth(1)?.ok()?;
+    let line = BufReader::new(files::open(draft).ok()?).lines().nth(1)?.ok()?;
     Some(line.parse::<toml::Table>().ok()?.get("title")?.as_str()?.to_owned())
 }
 
@@ -149,7 +151,7 @@ impl Navigation {
     }
 
     fn other_decks(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let drafts = fs::read_dir(&self.drafts).into_iter().flatten().flatten().map(|entry| entry.path());
+        let drafts = files::list(&self.drafts).into_iter();
         for draft in drafts.filter(|draft| self.own.as_ref().is_none_or(|(_, source)| source != draft)) {
             if ui
                 .selectable_label(false, format!("{}, not saved", title_of(&draft).unwrap_or("A deck".into())))

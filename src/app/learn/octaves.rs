@@ -1,6 +1,7 @@
 //! Lesson 4: what persistence and lacunarity do.
 
 use egui::{Align2, Rect, Ui, vec2};
+use serde::{Deserialize, Serialize};
 
 use glam::dvec2;
 
@@ -15,7 +16,7 @@ use crate::{
             fields::{number, row},
             form::Form,
             marks::{self, screen_from_uv},
-            preview::PlanPreview,
+            preview::ScenePreview,
         },
     },
     jobs::Latest,
@@ -56,10 +57,11 @@ pub struct Octaves {
     scene: Scene,
     /// As a fraction of the width.
     probe: f64,
-    picture: PlanPreview,
+    picture: ScenePreview,
     spectra: Latest<Scene, Spectra>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Spectra {
     sum: LogSpectrum,
     /// Those that the measurement resolves.
@@ -92,7 +94,7 @@ impl Default for Octaves {
         let scene = scene_of(
             "noise = { basis = 'unit-gradient', octaves = 4, seed = 9, normalize = false, stagger = true }\ncanvas.height = 320\nview.span = 5",
         );
-        Self { scene, probe: 0.4, picture: PlanPreview::default(), spectra: Latest::default() }
+        Self { scene, probe: 0.4, picture: ScenePreview::default(), spectra: Latest::default() }
     }
 }
 

@@ -1,7 +1,6 @@
 //! The deck that the user is working on. Until it is saved, a draft on disk follows every edit.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -10,6 +9,7 @@ use crate::{
     app::history::History,
     deck::Deck,
     error::{Error, Result},
+    platform::files,
 };
 
 /// A crash loses at most this much typing.
@@ -31,7 +31,7 @@ pub struct OwnDeck {
 impl OwnDeck {
     /// `source` is the file that it was read from, which may be one in the folder of `drafts`.
     pub fn new(deck: Deck, source: Option<&Path>, drafts: &Path) -> Self {
-        let source = source.and_then(|source| std::path::absolute(source).ok());
+        let source = source.and_then(|source| files::absolute(source).ok());
         let draft = source.clone().filter(|source| source.parent() == Some(drafts));
         let kept = if source.is_some() { deck.clone() } else { Deck::blank() };
         let file = source.clone().filter(|_| draft.is_none());
@@ -52,7 +52,7 @@ impl OwnDeck {
 
     /// Whether its file holds anything but what was last read from it or written to it.
     pub fn is_changed_elsewhere(&self) -> bool {
-        self.file.as_ref().is_some_and(|file| file.exists() && Deck::find_in(file).ok().flatten() != self.saved)
+        self.file.as_ref().is_some_and(|file| files::exists(file) && Deck::find_in(file).ok().flatten() != self.saved)
     }
 
     /// The file that holds it as it stands.
@@ -62,20 +62,20 @@ impl OwnDeck {
 
     pub fn save(&mut self, path: &Path) -> Result<()> {
         self.deck.save(path)?;
-        self.file = std::path::absolute(path).ok();
+        self.file = files::absolute(path).ok();
         self.saved = Some(self.deck.clone());
         self.kept = self.deck.clone();
         if self.file.as_ref() != Some(&self.draft) {
-            _ = fs::remove_file(&self.draft);
+            _ = files::remove(&self.draft);
         }
         Ok(())
     }
 
     pub fn keep_draft(&mut self) -> Result<()> {
         if self.is_saved() {
-            _ = fs::remove_file(&self.draft);
+            _ = files::remove(&self.draft);
         } else if self.kept != self.deck {
-            let folder = self.draft.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::from);
+            let folder = self.draft.parent().map_or(Ok(()), files::make_folder).map_err(Error::from);
             folder
                 .and_then(|()| self.deck.save(&self.draft))
                 .map_err(|error| error.at("Your slides can't be remembered"))?;

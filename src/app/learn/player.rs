@@ -27,8 +27,8 @@ use crate::{
 const FIRST_PROBE: DVec2 = dvec2(0.55, 0.45);
 
 pub struct Player {
-    slide: Slide,
-    document: Document,
+    pub(super) slide: Slide,
+    pub document: Document,
     pub viewer: Viewer,
     /// The exercises that have been left, each with the scene that the student had reached.
     answers: Vec<(Slide, Scene)>,
@@ -66,7 +66,7 @@ impl Player {
         player
     }
 
-    fn new(slide: &Slide, viewer: Viewer) -> Self {
+    pub(super) fn new(slide: &Slide, viewer: Viewer) -> Self {
         let document = Document::new(Scene::default(), Origin::untitled(), false);
         let mut player = Self {
             slide: slide.clone(),
@@ -143,7 +143,7 @@ impl Player {
         refusal.map(Action::Complain)
     }
 
-    pub fn controls(&mut self, ui: &mut Ui, jobs: &Jobs) -> Vec<Action> {
+    pub(super) fn form(&mut self, ui: &mut Ui, control: impl Fn(&mut Form, &[String], usize)) -> Vec<Action> {
         let keys = &self.slide.controls;
         let edits = Form::show(ui, &self.document.scene.at_playhead(), |form| {
             (0..keys.len()).for_each(|place| control(form, keys, place));
@@ -155,16 +155,22 @@ impl Player {
                 actions.extend(self.set(&key, value));
             }
         }
+        actions
+    }
+
+    pub(super) fn play_button(&mut self, ui: &mut Ui) {
+        let is_playing = self.document.is_playing && self.document.can_advance();
+        let (icon, name) = if is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+        if icon.button(ui, name).clicked() {
+            self.document.toggle_play();
+        }
+    }
+
+    pub fn controls(&mut self, ui: &mut Ui, jobs: &Jobs) -> Vec<Action> {
+        let mut actions = self.form(ui, control);
         if self.document.moves() {
-            let (icon, name) = if self.document.is_playing && self.document.can_advance() {
-                (Icon::Pause, "Pause")
-            } else {
-                (Icon::Play, "Play")
-            };
             ui.horizontal(|ui| {
-                if icon.button(ui, name).clicked() {
-                    self.document.toggle_play();
-                }
+                self.play_button(ui);
                 ui.weak("Space plays and pauses.");
             });
         }
@@ -180,7 +186,12 @@ impl Player {
             scene.view.step = self.slide.scene.view.step;
             scene
         };
-        let likeness = self.likeness.get(jobs, &[&self.document.scene, target].map(at_start), likeness).copied();
+        let likeness = self
+            .likeness
+            .get(jobs, &[&self.document.scene, target].map(at_start), |pair, progress| {
+                likeness(pair, &progress.abort())
+            })
+            .copied();
         let is_matched = likeness.is_some_and(|likeness| likeness >= MATCHED);
         let color = if is_matched { theme::SUCCESS } else { theme::ACCENT };
         ui.add_space(6.0);

@@ -11,11 +11,11 @@ use crate::{
         fields::{number, row},
         form::Form,
         marks::{self, screen_from_uv},
-        preview::{PlanPreview, pixels_in},
+        preview::{ScenePreview, pixels_in},
     },
     noise::{Basis, Noise, plain::fade},
     param::range,
-    plan::Plan,
+    plan::Subject,
     scene::Scene,
 };
 
@@ -51,7 +51,7 @@ pub struct Randomness {
     cells: f64,
     /// As a fraction of the width.
     probe: f64,
-    pictures: [PlanPreview; 3],
+    pictures: [ScenePreview; 3],
 }
 
 impl Default for Randomness {
@@ -61,7 +61,7 @@ impl Default for Randomness {
             base,
             cells: 8.0,
             probe: 0.42,
-            pictures: [PlanPreview::blocky(), PlanPreview::default(), PlanPreview::default()],
+            pictures: [ScenePreview::blocky(), ScenePreview::default(), ScenePreview::default()],
         }
     }
 }
@@ -124,7 +124,7 @@ impl Randomness {
         graph.handle([x, value(x)]);
 
         let size = if kind == 0 { scene.canvas.size() } else { pixels_in(figure.ui, bottom) };
-        self.pictures[kind].paint_at_size(figure.ui, bottom, figure.jobs, Plan::of(&scene), size);
+        self.pictures[kind].paint_at_size(figure.ui, bottom, figure.jobs, Subject::finished(&scene), size);
         marks::line(figure.painter(), vec![bottom.left_center(), bottom.right_center()], 1.5);
         marks::handle(figure.painter(), screen_from_uv(bottom, glam::dvec2((x - start) / span, 0.5)));
     }

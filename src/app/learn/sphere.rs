@@ -1,6 +1,6 @@
 //! Lesson 6: a flat texture on a sphere, sampling in 3D, and what maps distort.
 
-use egui::{Color32, ColorImage, Ui};
+use egui::{Color32, Ui};
 
 use glam::dvec2;
 
@@ -9,13 +9,14 @@ use super::{
     lesson::{HandedOver, Lesson, Step, noise_of, scene_of},
 };
 use crate::{
+    app::pixels::Pixels,
     app::{
         gestures::turned,
         widgets::{
             color32,
             form::Form,
             marks::{self, Tone, screen_from_uv},
-            preview::{PlanPreview, Preview, pixels_in},
+            preview::{Preview, ScenePreview, pixels_in},
         },
     },
     color::Palette,
@@ -58,8 +59,8 @@ pub struct Sphere {
     map: Scene,
     faced_for: usize,
     probe: Place,
-    globes: [Preview<(Scene, Size)>; 2],
-    map_picture: PlanPreview,
+    globes: [Preview<(Scene, Size, bool)>; 2],
+    map_picture: ScenePreview,
 }
 
 impl Default for Sphere {
@@ -74,7 +75,7 @@ impl Default for Sphere {
             faced_for: 0,
             probe: Place::new(45.0, 45.0),
             globes: Default::default(),
-            map_picture: PlanPreview::default(),
+            map_picture: ScenePreview::default(),
         }
     }
 }
@@ -92,7 +93,7 @@ fn chart_of(scene: &Scene) -> Chart {
     *Plan::of(scene).values.surface.chart().expect("this lesson's scenes are planets")
 }
 
-fn globe(scene: &Scene, size: Size, is_flat: bool) -> ColorImage {
+fn globe(scene: &Scene, size: Size, is_flat: bool) -> Pixels {
     let chart = chart_of(scene);
     let colors = Palette::builtin("cividis").swatches(256);
     let point = |index| {
@@ -150,8 +151,8 @@ impl Sphere {
                 figure.ui,
                 rect,
                 figure.jobs,
-                &(self.scene.clone(), Size::new(side, side)),
-                move |(scene, size), _| globe(scene, *size, index == 0),
+                &(self.scene.clone(), Size::new(side, side), index == 0),
+                |(scene, size, is_flat), _| globe(scene, *size, *is_flat),
             );
             let (place, name) =
                 if step == 0 { (Place::new(180.0, -25.0), "180°") } else { (Place::new(0.0, 90.0), "pole") };

@@ -22,11 +22,19 @@ use super::{
     sphere::Sphere,
 };
 use crate::{
-    app::{action::Action, saved_state::State, theme, widgets::code_view::CodeView},
+    app::{
+        action::Action,
+        saved_state::State,
+        screen::{self, at_least_wide},
+        theme,
+        widgets::code_view::CodeView,
+    },
     code::Language,
     deck::{DRAWN_LESSONS, Deck, EXERCISES, Entry, STEP_COUNTS, Slide, Step, lesson_deck},
     error::{Error, Result},
     jobs::Jobs,
+    link::Link,
+    platform::files,
     scene::Scene,
 };
 
@@ -104,7 +112,7 @@ impl Learn {
         if let Some([lesson, number]) = state.lesson {
             self.go_to(Step::near(lesson, number));
         }
-        let source = state.deck.as_ref().map(Path::new).filter(|source| source.exists());
+        let source = state.deck.as_ref().map(Path::new).filter(|source| files::exists(source));
         if let Some(deck) = source.map(Deck::find_in).transpose()?.flatten() {
             let mut own = OwnDeck::new(deck, source, &self.drafts);
             own.file = state.deck_file.as_ref().map(PathBuf::from);
@@ -127,6 +135,24 @@ impl Learn {
 
     pub fn go_to(&mut self, step: Step) {
         self.turn_to(Book::Lesson(step.lesson), step.number);
+    }
+
+    pub fn go_to_slide(&mut self, place: usize) {
+        self.turn_to(Book::Own, place);
+    }
+
+    /// A link to what is in view, and the slide that an embed would show.
+    pub fn shared(&self) -> (Link, Option<Slide>) {
+        let link = match (self.book, &self.own) {
+            (Book::Lesson(lesson), _) => Link::Lesson(Step::near(lesson, self.place)),
+            (Book::Own, own) => {
+                Link::Deck { deck: own.as_ref().map_or_else(Deck::blank, |own| own.deck.clone()), slide: self.place }
+            }
+        };
+        match content(self.own.as_ref(), self.book, self.place) {
+            Content::Slide(slide) if slide.target().is_none() => (link, Some(slide.clone())),
+            _ => (link, None),
+        }
     }
 
     fn turn_to(&mut self, book: Book, place: usize) {
@@ -170,6 +196,11 @@ impl Learn {
 
     /// Says what became of a deck that was not saved. One whose draft can't be written stays open instead.
     pub fn open(&mut self, deck: Deck, path: Option<&Path>) -> Result<Option<&'static str>> {
+        // A link is often opened twice.
+        if path.is_none() && self.own.as_ref().is_some_and(|own| own.deck == deck) {
+            self.turn_to(Book::Own, 0);
+            return Ok(None);
+        }
         let opened = OwnDeck::new(deck, path, &self.drafts);
         let mut unsaved = self.own.as_mut().filter(|own| !own.is_saved() && own.deck != Deck::blank());
         unsaved.iter_mut().try_for_each(|own| own.keep_draft())?;
@@ -287,12 +318,14 @@ impl Learn {
             shows_code: self.shows_code,
             is_presenting,
         };
-        let mut asked =
-            Panel::bottom("steps").frame(theme::panel(&visuals, 16, 8)).show(ui, |ui| navigation.bar(ui)).inner;
+        let mut asked = Panel::bottom("steps")
+            .frame(theme::panel(&visuals, 16, 8))
+            .show(ui, |ui| at_least_wide(ui, "steps", 700.0, |ui| navigation.bar(ui)))
+            .inner;
         asked.moves.drain(..).for_each(|wanted| self.perform(wanted));
 
         let width = (380.0 * scale).min(0.44 * ui.available_width()).max(352.0).round();
-        Panel::left("lesson").resizable(false).exact_size(width).frame(theme::panel(&visuals, 16, 12)).show(ui, |ui| {
+        screen::side_panel(ui, "lesson", width).frame(theme::panel(&visuals, 16, 12)).show(ui, |ui| {
             navigation.books(ui, scale, &mut asked);
             asked.moves.drain(..).for_each(|wanted| self.perform(wanted));
             asked.actions.extend(self.text(ui, scale, jobs));

@@ -8,17 +8,18 @@ use super::{
     lesson::{noise_of, scene_of},
 };
 use crate::{
+    app::pixels::Pixels,
     app::{
         clock::Clock,
         widgets::{
             color32,
             form::Form,
             marks::{self, Tone, screen_from_uv},
-            preview::{PlanPreview, Preview, fitted, pixels_in},
+            preview::{Preview, ScenePreview, fitted, pixels_in},
         },
     },
     geometry::Size,
-    plan::Plan,
+    plan::Subject,
     scene::Scene,
     source::Source,
     view::STEPS_PER_SECOND,
@@ -37,7 +38,7 @@ pub struct Time {
     seconds: f64,
     probe: DVec2,
     clock: Clock,
-    films: [PlanPreview; 2],
+    films: [ScenePreview; 2],
     block: Preview<(Scene, Size)>,
 }
 
@@ -131,7 +132,7 @@ impl Time {
             let [top, bottom] = above_and_below(column, 0.66);
             let rect = figure.plate(top, Size::new(1, 1), names[kind]);
             self.probe = figure.pressed(rect, names[kind]).unwrap_or(self.probe);
-            self.films[kind].paint_plan(figure.ui, rect, figure.jobs, Plan::of(&frame));
+            self.films[kind].paint_subject(figure.ui, rect, figure.jobs, Subject::finished(&frame));
             marks::handle(figure.painter(), screen_from_uv(rect, self.probe));
 
             let history =
@@ -208,7 +209,7 @@ impl Time {
     }
 }
 
-fn block(scene: &Scene, size: Size) -> egui::ColorImage {
+fn block(scene: &Scene, size: Size) -> Pixels {
     let viewport = scene.viewport();
     let point = |index| {
         let (uv, depth, _) = on_block(pixel_uv(size, index)).unwrap_or_default();

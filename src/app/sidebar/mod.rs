@@ -12,6 +12,7 @@ use super::{
     focus,
     forces::ForcesPanel,
     layers::{LayersPanel, edits::Selection},
+    screen,
     widgets::form::Form,
 };
 use crate::{geometry::Size, jobs::Jobs, scene::Scene};
@@ -35,20 +36,28 @@ impl Sidebar<'_> {
         let margin = Margin { left: 14, right: 14, top: 10, bottom: 4 };
         let main_sliders =
             |ui: &mut Ui| Form::with_sweeps(ui, self.scene, |form| main_sliders::show(form, noise, self.octaves_shown));
-        let mut actions = Frame::new().inner_margin(margin).show(ui, main_sliders).inner;
-        if !self.is_brief {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                let sections = |ui: &mut Ui| {
-                    Form::with_sweeps(ui, self.scene, |form| {
-                        layers.show(form, self.selection, self.jobs);
-                        forces.show(form);
-                        sections::show(form, noise, self.room, self.sea_level);
-                    })
-                };
-                actions.extend(Frame::new().inner_margin(Margin { top: 0, ..margin }).show(ui, sections).inner);
-                focus::follow(ui);
-            });
+        let mut sections = |ui: &mut Ui| {
+            Form::with_sweeps(ui, self.scene, |form| {
+                layers.show(form, self.selection, self.jobs);
+                forces.show(form);
+                sections::show(form, noise, self.room, self.sea_level);
+            })
+        };
+        // The main sliders stay in sight, where there is room for more beneath them.
+        let scrolls_whole = screen::is_narrow(ui.ctx());
+        let mut actions = Vec::new();
+        if !scrolls_whole {
+            actions = Frame::new().inner_margin(margin).show(ui, main_sliders).inner;
         }
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if scrolls_whole {
+                actions = Frame::new().inner_margin(margin).show(ui, main_sliders).inner;
+            }
+            if !self.is_brief {
+                actions.extend(Frame::new().inner_margin(Margin { top: 0, ..margin }).show(ui, &mut sections).inner);
+            }
+            focus::follow(ui);
+        });
         actions
     }
 }

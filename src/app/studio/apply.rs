@@ -1,9 +1,6 @@
 //! The one place where actions change the studio.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use egui::{Context, Theme};
 
@@ -15,7 +12,7 @@ use crate::{
         comparison,
         dialogs::{Dialog, Explore, ExportDialog, FileDialog},
         editing::Fit,
-        file_jobs::Outcome,
+        file_work::Outcome,
         fresh_name::fresh_path,
         notices::Notices,
         origin::Origin,
@@ -25,8 +22,12 @@ use crate::{
     error::{Error, ErrorKind, Result},
     export::{Export, Pairing},
     jobs::Priority,
+    link::Link,
     media::{Font, Imported},
-    safe_write::{self, folder_of},
+    platform::{
+        self, files,
+        safe_write::{self, folder_of},
+    },
     scene::Scene,
     text_file::is_media,
 };
@@ -71,7 +72,7 @@ impl Studio {
             Action::DeleteForce(number) => self.document.delete_force(number),
             Action::AskForArtwork(place) => self.dialog = Some(Dialog::File(FileDialog::artwork(place))),
             Action::ImportArtwork(path, place) => {
-                fs::metadata(&path).map_err(|error| Error::from(error).in_file(&path))?;
+                files::find(&path).map_err(|error| Error::from(error).in_file(&path))?;
                 self.file_jobs.import(&path, place);
                 self.close_dialog();
             }
@@ -86,6 +87,9 @@ impl Studio {
                 self.open(*scene, *origin, true);
             }
             Action::OpenFile(path) => self.open_file(&path)?,
+            Action::OpenLink(text) => {
+                Link::find_in(&text).transpose()?.into_iter().for_each(|link| self.open_link(link))
+            }
             Action::Paste(text) => self.paste(&text).map_err(|error| error.at("The clipboard"))?,
             Action::Save(path) => self.save(&path)?,
             Action::ImportPalette(key) => self.dialog = Some(Dialog::import(key)),
@@ -94,14 +98,20 @@ impl Studio {
                 ctx.copy_text(code);
                 self.notices.say("Copied the code");
             }
+            Action::CopyLink { text, site } => {
+                ctx.copy_text(text);
+                self.store.state.site = Some(site).filter(|_| !platform::IS_PAGE);
+                self.notices.say("Copied the link");
+                self.close_dialog();
+            }
             Action::WriteCode(path, code) => {
                 safe_write::replace(&path, code.as_bytes())?;
-                self.notices.say(format!("Saved {}", path.display()));
+                self.notices.say(format!("Saved {}", files::shown(&path)));
                 self.close_dialog();
             }
             Action::Export(export) => {
                 self.store.state.export_folder = Some(export.folder().display().to_string());
-                self.file_jobs.export(*export, Priority::Export);
+                self.file_jobs.export(&export, Priority::Export);
             }
             Action::AskToExportSeries(scene) => {
                 self.close_dialog();
@@ -157,6 +167,7 @@ impl Studio {
                 let path = self.fresh_picture_path("noisefield");
                 self.dialog = Some(Dialog::export(&self.document.scene, &path, self.last_export.take()));
             }
+            Command::Share => self.ask_to_share(),
             Command::Open => self.dialog = Some(Dialog::open()),
             Command::Save => match document.origin().file {
                 Some(file) => self.save(&file)?,
@@ -172,14 +183,14 @@ impl Studio {
                     || Export::new(&scene, &path),
                     |pairing| Export::comparison(&scene, &pairing, &path),
                 )?;
-                self.file_jobs.export(export, Priority::Snapshot);
+                self.file_jobs.export(&export, Priority::Snapshot);
             }
             Command::CopyPicture => self.file_jobs.copy_picture(document.as_shown()),
             Command::CopyScene => {
                 ctx.copy_text(document.scene.to_toml());
                 self.notices.say("Copied the scene");
             }
-            Command::Paste => self.input.ask_for_paste(ctx),
+            Command::Paste => self.input.ask_for_paste(ctx)?,
             Command::ToggleTheme => ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark }),
             Command::Present => self.screen.toggle_presenting(ctx),
         }
@@ -197,7 +208,7 @@ impl Studio {
                 Ok(Outcome::Opened(scene, path))
                     if self.is_learning && is_media(&path) && self.learn.take_answer(&scene) =>
                 {
-                    self.notices.say(format!("These are the settings of {}", path.display()));
+                    self.notices.say(format!("These are the settings of {}", files::shown(&path)));
                 }
                 Ok(Outcome::Opened(scene, path)) => {
                     let remark = if self.is_learning && self.learn.shows_exercise() {
@@ -210,7 +221,7 @@ impl Studio {
                     self.store.state.note_recent(&path);
                     // A file brings its own export settings.
                     self.last_export = None;
-                    self.notices.say(format!("Opened {}{remark}", path.display()));
+                    self.notices.say(format!("Opened {}{remark}", files::shown(&path)));
                 }
                 Ok(Outcome::Imported { imported, name, place }) => {
                     if let Err(error) = self.take_artwork(imported, &name, place) {
@@ -234,7 +245,7 @@ impl Studio {
         {
             self.notices.complain(error);
         }
-        self.file_jobs.forecast();
+        self.file_jobs.update();
         self.apply(ctx, self.fit.take());
     }
 
@@ -289,7 +300,7 @@ impl Studio {
         if is_palette_file(path) && Scene::open(path).ok().is_none_or(|scene| scene == Scene::default()) {
             return self.take_palette(self.document.scene.main_palette(), &read_palette(path)?);
         }
-        fs::metadata(path).map_err(|error| Error::from(error).in_file(path))?;
+        files::find(path).map_err(|error| Error::from(error).in_file(path))?;
         self.file_jobs.open(path);
         self.close_dialog();
         Ok(())
@@ -322,6 +333,10 @@ impl Studio {
     }
 
     fn paste(&mut self, text: &str) -> Result<()> {
+        if let Some(link) = Link::find_in(text) {
+            self.open_link(link?);
+            return Ok(());
+        }
         if Deck::is_in(text) {
             self.open_deck(Deck::from_toml(text)?, None);
             return Ok(());
@@ -343,7 +358,7 @@ impl Studio {
     fn save(&mut self, path: &Path) -> Result<()> {
         self.store.save_scene(&self.document.scene, path)?;
         self.document.note_saved(path);
-        self.notices.say(format!("Saved {}", path.display()));
+        self.notices.say(format!("Saved {}", files::shown(&path)));
         self.close_dialog();
         Ok(())
     }

@@ -4,8 +4,18 @@ use egui::{CentralPanel, Context, Panel, Theme, Ui, ViewportCommand};
 
 use super::Studio;
 use crate::app::{
-    comparison, dialogs::Surroundings, focus, input, inspect::octaves_wider_than_a_pixel, layers::handles,
-    learn::OwnDeck, saved_state::Window, sidebar::Sidebar, status_bar::StatusBar, theme, top_bar::TopBar,
+    comparison,
+    dialogs::Surroundings,
+    focus, input,
+    inspect::octaves_wider_than_a_pixel,
+    layers::handles,
+    learn::OwnDeck,
+    saved_state::Window,
+    screen::{self, at_least_wide},
+    sidebar::Sidebar,
+    status_bar::StatusBar,
+    theme,
+    top_bar::TopBar,
 };
 
 /// A wheel that rests for this long has ended its gesture.
@@ -37,8 +47,10 @@ impl eframe::App for Studio {
         };
         // A lesson needs all of a projector's height.
         if !(self.is_learning && self.screen.is_presenting()) {
-            let actions =
-                Panel::top("top").frame(theme::panel(ui.visuals(), 12, 8)).show(ui, |ui| top_bar.show(ui)).inner;
+            let actions = Panel::top("top")
+                .frame(theme::panel(ui.visuals(), 12, 8))
+                .show(ui, |ui| at_least_wide(ui, "top", 880.0, |ui| top_bar.show(ui)))
+                .inner;
             self.apply(ctx, actions);
         }
         if self.is_learning {
@@ -100,7 +112,9 @@ impl Studio {
             file_job: self.file_jobs.status().filter(|_| self.dialog.is_none()),
         };
         let panel = Panel::bottom("status").frame(theme::panel(&visuals, 12, 6));
-        let actions = panel.show(ui, |ui| status_bar.show(ui, &mut self.viewer.inspector)).inner;
+        let actions = panel
+            .show(ui, |ui| at_least_wide(ui, "status", 880.0, |ui| status_bar.show(ui, &mut self.viewer.inspector)))
+            .inner;
         self.apply(ctx, actions);
 
         let selection = self.document.selection();
@@ -114,7 +128,7 @@ impl Studio {
             octaves_shown: octaves_wider_than_a_pixel(&scene, selection.noise(&scene)),
             sea_level: self.viewer.live.info().and_then(|info| info.sea_level),
         };
-        let panel = Panel::left("sidebar").resizable(false).exact_size(if is_presenting { 230.0 } else { 312.0 });
+        let panel = screen::side_panel(ui, "sidebar", if is_presenting { 230.0 } else { 312.0 });
         let actions = panel
             .frame(theme::panel(&visuals, 0, 0))
             .show(ui, |ui| sidebar.show(ui, &mut self.layers_panel, &mut self.forces_panel))

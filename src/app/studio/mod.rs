@@ -3,6 +3,7 @@
 mod apply;
 mod autosave;
 mod frame;
+mod sharing;
 mod state;
 mod teaching;
 

@@ -15,9 +15,10 @@ use crate::{
         input::Input,
         layers::LayersPanel,
         learn::{Learn, OwnDeck},
-        live_view::{LiveView, Pixels},
+        live_view::LiveView,
         notices::Notices,
         origin::Origin,
+        pixels::Pixels,
         screen::Screen,
         store::Store,
         theme,
@@ -25,7 +26,8 @@ use crate::{
         viewer::Viewer,
     },
     deck::{Deck, Step},
-    jobs::{Jobs, Threads},
+    jobs::{Crew, Jobs},
+    link::Link,
     live::Worker,
     scene::{Preset, Scene},
 };
@@ -36,6 +38,7 @@ pub struct Start {
     pub opening: Option<Opening>,
     pub lesson: Option<Step>,
     pub deck: Option<(Deck, PathBuf)>,
+    pub link: Option<Link>,
 }
 
 /// A scene, and the one that it was changed from: a file's, a preset's or the default.
@@ -77,7 +80,7 @@ impl Studio {
             move || ctx.request_repaint()
         };
         let worker = Worker::start(waker());
-        let jobs = Jobs::new(Threads::new(worker.is_busy(), waker()));
+        let jobs = Jobs::new(Crew::new(worker.is_busy(), waker()));
         Self::with_workers(ctx, store, start, worker, jobs)
     }
 
@@ -111,7 +114,7 @@ impl Studio {
         if store.state.has_set_scene_aside {
             notices.say("Another window had a scene that was not saved. It is in the gallery.");
         }
-        Self {
+        let mut studio = Self {
             autosave: Autosave::new(&store, &document),
             viewer: Viewer::new(LiveView::new(worker), store.state.shows_plots),
             timeline: Timeline::default(),
@@ -132,7 +135,9 @@ impl Studio {
             fit: Fit::default(),
             store,
             is_closing: false,
-        }
+        };
+        start.link.into_iter().for_each(|link| studio.open_link(link));
+        studio
     }
 }
 

@@ -15,7 +15,8 @@ use crate::{
     error::Result,
     export::Export,
     jobs::Priority,
-    safe_write::folder_of,
+    platform::files,
+    platform::safe_write::folder_of,
     scene::{ExportSettings, Scene},
 };
 
@@ -98,7 +99,7 @@ impl Studio {
     pub(super) fn save_deck(&mut self, path: &Path) -> Result<()> {
         self.learn.own.iter_mut().try_for_each(|own| own.save(path))?;
         self.store.state.note_recent(path);
-        self.notices.say(format!("Saved {}", path.display()));
+        self.notices.say(format!("Saved {}", files::shown(path)));
         self.close_dialog();
         Ok(())
     }
@@ -108,7 +109,7 @@ impl Studio {
         handed.scene.export = ExportSettings::default();
         let export =
             Export::new(&handed.scene, self.fresh_picture_path(&format!("answer-{}", self.learn.file_stem())))?;
-        self.file_jobs.export(export, Priority::Snapshot);
+        self.file_jobs.export(&export, Priority::Snapshot);
         Ok(())
     }
 }

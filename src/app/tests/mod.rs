@@ -10,6 +10,7 @@ mod jobs;
 mod keyboard;
 mod layers;
 mod lessons;
+mod links;
 mod studio;
 mod terrain;
 mod tracks;
@@ -29,6 +30,7 @@ use crate::{
     Scene,
     jobs::{Jobs, manual::Manual},
     live::Worker,
+    platform::Folders,
     testing::{scene, wait_for},
 };
 

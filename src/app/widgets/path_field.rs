@@ -3,20 +3,23 @@
 use std::{
     path::{Path, PathBuf},
     sync::mpsc::{self, Receiver},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use egui::{
     Align, Button, Key, Layout, RichText, TextEdit, Ui,
     text::{CCursor, CCursorRange},
 };
+use web_time::Instant;
+
+use crate::platform::{self, files, window};
 
 /// Nobody cancels a dialog this quickly, so none can have opened.
 const NO_DIALOG: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub struct PathField {
-    pub text: String,
+    text: String,
     /// For saving: the folder that a bare name goes to.
     folder: Option<PathBuf>,
     wants_focus: bool,
@@ -30,7 +33,7 @@ impl PathField {
     }
 
     pub fn for_saving(path: &Path) -> Self {
-        Self { text: path.display().to_string(), folder: path.parent().map(Path::to_owned), ..Self::default() }
+        Self { text: files::shown(path), folder: path.parent().map(Path::to_owned), ..Self::default() }
     }
 
     /// With the keyboard in it, and its text ready to be typed over.
@@ -47,6 +50,10 @@ impl PathField {
         ctx.memory(|memory| memory.has_focus(Self::id()))
     }
 
+    pub fn set(&mut self, path: &Path) {
+        self.text = files::shown(path);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.text.trim().is_empty()
     }
@@ -57,24 +64,29 @@ impl PathField {
         let path = typed
             .strip_prefix("~")
             .ok()
-            .zip(dirs::home_dir())
+            .zip(files::home())
             .map_or_else(|| typed.to_owned(), |(rest, home)| home.join(rest));
         let path = self.folder.clone().unwrap_or_default().join(path);
-        std::path::absolute(&path).unwrap_or(path)
+        files::absolute(&path).unwrap_or(path)
     }
 
-    /// Says whether Enter was pressed in it.
+    /// Says whether Enter was pressed in it or, on a page, a file was chosen.
     pub fn show(&mut self, ui: &mut Ui) -> bool {
+        let mut is_chosen = false;
         if let Some((chosen, took)) = self.browsing.as_ref().and_then(|answer| answer.try_recv().ok()) {
             self.browsing = None;
             self.cannot_browse = chosen.is_none() && took < NO_DIALOG;
-            if let Some(path) = chosen {
-                self.text = path.display().to_string();
+            is_chosen = chosen.map(|path| self.text = path.display().to_string()).is_some();
+        }
+        if platform::IS_PAGE && self.folder.is_none() {
+            if ui.add_sized([ui.available_width(), 44.0], Button::new("Choose a file…")).clicked() {
+                self.browse(ui.ctx().clone());
             }
+            return is_chosen;
         }
         let size = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
         let row = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-            if ui.add_enabled(self.browsing.is_none(), Button::new("Browse…")).clicked() {
+            if !platform::IS_PAGE && ui.add_enabled(self.browsing.is_none(), Button::new("Browse…")).clicked() {
                 self.browse(ui.ctx().clone());
             }
             let field = TextEdit::singleline(&mut self.text)
@@ -101,16 +113,9 @@ impl PathField {
 
     fn browse(&mut self, ctx: egui::Context) {
         let (sender, answer) = mpsc::channel();
-        let path = self.path();
-        let is_for_saving = self.folder.is_some();
         self.browsing = Some(answer);
-        std::thread::spawn(move || {
-            let started = Instant::now();
-            let dialog = rfd::FileDialog::new();
-            let chosen = match path.parent().zip(path.file_name()).filter(|_| is_for_saving) {
-                Some((folder, name)) => dialog.set_directory(folder).set_file_name(name.to_string_lossy()).save_file(),
-                None => dialog.pick_file(),
-            };
+        let started = Instant::now();
+        window::ask_for_file(self.folder.is_some().then(|| self.path()), move |chosen| {
             _ = sender.send((chosen, started.elapsed()));
             ctx.request_repaint();
         });

@@ -1,26 +1,26 @@
 //! Pictures that a job computes: thumbnails, previews and figures.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui, emath::GuiRounding, pos2, vec2};
+use egui::{Color32, Rect, TextureHandle, TextureOptions, Ui, emath::GuiRounding, pos2, vec2};
 
 use crate::{
+    app::pixels::Pixels,
     geometry::{Region, Size},
     jobs::{Jobs, Latest},
-    plan::Plan,
-    progress::Abort,
+    plan::{Plan, Subject},
+    platform::Work,
+    progress::{Abort, Progress},
     render::{Alpha, Edits, Renderer},
-    scene::{Map, Scene},
+    scene::Scene,
+    wire::{Kept, Wire},
 };
 
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
-fn image_of(size: Size, pixels: Vec<u32>) -> ColorImage {
-    ColorImage::new([size.width, size.height], bytemuck::cast_vec(pixels))
-}
-
-pub fn rendered(plan: &Plan, size: Size, abort: Abort) -> ColorImage {
-    image_of(size, Renderer::default().picture(plan, size, size.whole(), Alpha::Premultiplied, abort))
+pub fn rendered(plan: &Plan, size: Size, abort: Abort) -> Pixels {
+    let pixels = Renderer::default().picture(plan, size, size.whole(), Alpha::Premultiplied, abort);
+    Pixels::of(size, bytemuck::cast_vec(pixels))
 }
 
 pub fn pixels_in(ui: &Ui, rect: Rect) -> Size {
@@ -38,8 +38,8 @@ pub fn fitted(ui: &Ui, shape: Size, room: Rect) -> Rect {
 }
 
 pub struct Preview<K> {
-    latest: Latest<K, Arc<ColorImage>>,
-    uploaded: Option<(Arc<ColorImage>, TextureHandle)>,
+    latest: Latest<K, Pixels>,
+    uploaded: Option<(Pixels, TextureHandle)>,
     options: TextureOptions,
 }
 
@@ -49,25 +49,18 @@ impl<K> Default for Preview<K> {
     }
 }
 
-impl<K: Clone + PartialEq + Send + 'static> Preview<K> {
+impl<K: Clone + PartialEq + Wire> Preview<K> {
     /// Shows its pixels as squares when it is enlarged.
     pub fn blocky() -> Self {
         Self { options: TextureOptions::NEAREST, ..Self::default() }
     }
 
     /// Paints the newest picture that is ready.
-    pub fn paint(
-        &mut self,
-        ui: &Ui,
-        rect: Rect,
-        jobs: &Jobs,
-        key: &K,
-        compute: impl FnOnce(&K, Abort) -> ColorImage + Send + 'static,
-    ) {
-        if let Some(image) = self.latest.get(jobs, key, |key, abort| Arc::new(compute(key, abort)))
-            && !self.uploaded.as_ref().is_some_and(|(uploaded, _)| Arc::ptr_eq(uploaded, image))
+    pub fn paint(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, key: &K, compute: Work<K, Pixels>) {
+        if let Some(image) = self.latest.get(jobs, key, compute)
+            && !self.uploaded.as_ref().is_some_and(|(uploaded, _)| Arc::ptr_eq(&uploaded.0, &image.0))
         {
-            self.uploaded = Some((image.clone(), ui.ctx().load_texture("picture", image.clone(), self.options)));
+            self.uploaded = Some((image.clone(), ui.ctx().load_texture("picture", image.0.clone(), self.options)));
         }
         match &self.uploaded {
             Some((_, texture)) => ui.painter().image(texture.id(), rect, WHOLE_TEXTURE, Color32::WHITE),
@@ -76,31 +69,35 @@ impl<K: Clone + PartialEq + Send + 'static> Preview<K> {
     }
 }
 
-pub type PlanPreview = Preview<(Plan, Size)>;
+pub type ScenePreview = Preview<(Subject, Size)>;
 
-impl PlanPreview {
+impl ScenePreview {
     /// At the screen's resolution.
-    pub fn paint_plan(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, plan: Plan) {
-        self.paint_at_size(ui, rect, jobs, plan, pixels_in(ui, rect));
+    pub fn paint_subject(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, subject: Subject) {
+        self.paint_at_size(ui, rect, jobs, subject, pixels_in(ui, rect));
     }
 
-    pub fn paint_at_size(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, plan: Plan, size: Size) {
-        self.paint(ui, rect, jobs, &(plan, size), |(plan, size), abort| rendered(plan, *size, abort));
+    pub fn paint_at_size(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, subject: Subject, size: Size) {
+        self.paint(ui, rect, jobs, &(subject, size), |(subject, size), progress| {
+            rendered(&subject.plan, *size, &progress.abort())
+        });
     }
 
-    /// In color. Gives the part of `room` that it took.
+    /// Gives the part of `room` that it took.
     pub fn paint_scene(&mut self, ui: &Ui, room: Rect, jobs: &Jobs, scene: &Scene) -> Rect {
         let rect = fitted(ui, scene.canvas.size(), room);
-        self.paint_plan(ui, rect, jobs, Plan::at(scene, Map::Color, scene.shown_step()));
+        self.paint_subject(ui, rect, jobs, Subject::finished(scene));
         rect
     }
 }
 
-/// For a plan that plays. Its renderer lives on, so that a flow only takes the steps between two pictures.
+type Still = (Kept<Renderer>, Subject, Size, Region);
+
+/// For a scene that plays. Its renderer lives on, so that a flow only takes the steps between two pictures.
 #[derive(Default)]
 pub struct MovingPreview {
-    preview: Preview<(Plan, Size, Region)>,
-    renderer: Arc<Mutex<Renderer>>,
+    preview: Preview<Still>,
+    renderer: Kept<Renderer>,
 }
 
 impl MovingPreview {
@@ -108,21 +105,22 @@ impl MovingPreview {
         Self { preview: Preview::blocky(), ..Self::default() }
     }
 
-    /// Shows `region` of the plan as it is drawn at `size`.
-    pub fn paint(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, plan: Plan, size: Size, region: Region) {
-        let renderer = self.renderer.clone();
-        self.preview.paint(ui, rect, jobs, &(plan, size, region), move |(plan, ..), abort| {
-            let mut renderer = renderer.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut pixels = vec![0; region.size().area()];
-            if !renderer.bake(plan, size, abort) {
-                return image_of(region.size(), pixels);
-            }
-            renderer.prepare(plan, size, region, Edits::Replay);
+    /// Shows `region` of the subject as it is drawn at `size`.
+    pub fn paint(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, subject: Subject, size: Size, region: Region) {
+        self.preview.paint(ui, rect, jobs, &(self.renderer.clone(), subject, size, region), Self::render);
+    }
+
+    fn render((renderer, Subject { plan, .. }, size, region): &Still, progress: &Progress) -> Pixels {
+        let abort = &progress.abort();
+        let mut renderer = renderer.lock();
+        let mut pixels = vec![0; region.size().area()];
+        if renderer.bake(plan, *size, abort) {
+            renderer.prepare(plan, *size, *region, Edits::Replay);
             // Stopping between steps keeps them for the next picture.
             renderer.advance(&mut |_| abort(), &|| false);
-            renderer.paint(region, &mut pixels, Alpha::Premultiplied, abort);
-            image_of(region.size(), pixels)
-        });
+            renderer.paint(*region, &mut pixels, Alpha::Premultiplied, abort);
+        }
+        Pixels::of(region.size(), bytemuck::cast_vec(pixels))
     }
 }
 

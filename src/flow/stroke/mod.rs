@@ -13,7 +13,7 @@ pub mod plain;
 
 pub use batch::{Placed, Strip, WIDTH_STEPS};
 
-use crate::simd::{Floats, Select, Simd, SimdBase, SimdFloat};
+use crate::simd::{Floats, Fused, Select, Simd, SimdBase};
 
 /// With `T` a vector, sixteen strokes.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -55,7 +55,7 @@ impl<S: Simd> Outlines<S> {
     /// Also gives a bit for each stroke whose path runs on behind it.
     #[inline(always)]
     pub fn new(&Stroke { from, to, before, heading, widths, .. }: &Stroke<Floats<S>>, pen: Pen) -> (Self, u64) {
-        let is_joined = before[0].mul_add(heading[0], before[1] * heading[1]).simd_gt(SHARPEST_JOINT);
+        let is_joined = before[0].fused(heading[0], before[1] * heading[1]).simd_gt(SHARPEST_JOINT);
         let entry = [is_joined.select(before[0], heading[0]), is_joined.select(before[1], heading[1])];
         (
             Self {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     noise::{Fractal, Noise, wide},
-    simd::{Floats, LANES, Simd, SimdBase, SimdFloat, has_wide_registers, splat, store, vectorized},
+    simd::{Floats, Fused, LANES, Simd, SimdBase, has_wide_registers, splat, store, vectorized},
 };
 
 pub struct Product<'a> {
@@ -76,7 +76,7 @@ impl Product<'_> {
                         let sum = &mut sums[row][vector];
                         *sum = if FOLDED {
                             let value = add_products(level, factors, weights[row]);
-                            wide::fold(self.noise.settings.fractal, value).mul_add(octave.amplitude as f32, *sum)
+                            wide::fold(self.noise.settings.fractal, value).fused(octave.amplitude as f32, *sum)
                         } else {
                             add_products(*sum, factors, weights[row])
                         };
@@ -105,5 +105,5 @@ impl Product<'_> {
 
 #[inline(always)]
 fn add_products<S: Simd>(sum: Floats<S>, factors: [Floats<S>; 3], weights: [f32; 3]) -> Floats<S> {
-    factors[2].mul_add(weights[2], factors[1].mul_add(weights[1], factors[0].mul_add(weights[0], sum)))
+    factors[2].fused(weights[2], factors[1].fused(weights[1], factors[0].fused(weights[0], sum)))
 }

@@ -9,7 +9,7 @@ use crate::{
         wide::{self, Places, WideLattice},
     },
     simd::{
-        Floats, LANES, Lanes, Simd, SimdBase, SimdFloat, SimdMask, Words, lerp, one_minus, pick, running_count, splat,
+        Floats, Fused, LANES, Lanes, Simd, SimdBase, SimdMask, Words, lerp, one_minus, pick, running_count, splat,
         spread_bytes, vectorized,
     },
 };
@@ -103,8 +103,8 @@ struct Column<S: Simd> {
 impl<S: Simd> Column<S> {
     #[inline(always)]
     fn blend(&self, [left, right]: &Corners<S>) -> [Floats<S>; 2] {
-        let left_level = pick(left[0], self.cell).mul_add(self.fraction, pick(left[2], self.cell));
-        let right_level = pick(right[0], self.cell).mul_add(self.fraction - 1.0, pick(right[2], self.cell));
+        let left_level = pick(left[0], self.cell).fused(self.fraction, pick(left[2], self.cell));
+        let right_level = pick(right[0], self.cell).fused(self.fraction - 1.0, pick(right[2], self.cell));
         [
             lerp(left_level, right_level, self.faded),
             lerp(pick(left[1], self.cell), pick(right[1], self.cell), self.faded),
@@ -230,7 +230,7 @@ impl<'a, S: Simd> Slice<'a, S> {
             let near = hashes >> (8 * side as u32);
             let far = hashes >> (8 * side as u32 + 16);
             corners[side][2] =
-                wide::corner_values(near).mul_add(self.weights[0], wide::corner_values(far) * self.weights[1]);
+                wide::corner_values(near).fused(self.weights[0], wide::corner_values(far) * self.weights[1]);
         }
         corners
     }

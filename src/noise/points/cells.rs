@@ -11,7 +11,7 @@ use crate::{
         wide::{self, Places, WideLattice},
     },
     simd::{
-        ByteTable, CoarseTable, Floats, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, add_bytes, dot,
+        ByteTable, CoarseTable, Floats, Fused, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, add_bytes, dot,
         has_wide_registers, lerp, splat, spread_bytes,
     },
 };
@@ -141,7 +141,7 @@ pub fn unit_gradient<S: Simd>(lattice: &WideLattice<S>, [x, y, z]: &[Places<S>; 
         let i = corner as u32 % 2;
         let j = corner as u32 / 2;
         let [gx, gy] = lattice.unit_gradients(x.cells >> (8 * i), y.cells >> (8 * j), z.fraction);
-        heights[corner] = gx.mul_add(x.fraction - i as f32, gy * (y.fraction - j as f32));
+        heights[corner] = gx.fused(x.fraction - i as f32, gy * (y.fraction - j as f32));
     }
     blend_face(heights, [wide::fade(x.fraction), wide::fade(y.fraction)])
 }
@@ -179,7 +179,7 @@ pub fn simplex_layer<S: Simd>(
     let mut sum = splat(simd, 0.0);
     for (offset, bit) in [(offset, bit), (other_offset, other_bit)] {
         let closeness = (-dot(offset, offset) + SIMPLEX_REACH as f32).max(0.0);
-        sum = (closeness * closeness * closeness).mul_add(double_ramp(doubled, gradients >> bit, offset), sum);
+        sum = (closeness * closeness * closeness).fused(double_ramp(doubled, gradients >> bit, offset), sum);
     }
     sum * (SIMPLEX_GAIN / 2.0) as f32
 }

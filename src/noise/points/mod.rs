@@ -13,7 +13,7 @@ use super::{
     plain::{SIMPLEX_FLIPS, SIMPLEX_SHIFTS},
     wide::{self, Places, WideLattice},
 };
-use crate::simd::{CoarseTable, LANES, Lanes, Simd, SimdBase, SimdFloat, Words, load, splat, store, vectorized};
+use crate::simd::{CoarseTable, Fused, LANES, Lanes, Simd, SimdBase, Words, load, splat, store, vectorized};
 use cells::{corner_hashes, find_gradients, gradient_cell, simplex_layer, unit_gradient, value_cell};
 use worley::{table_neighbors, worley};
 
@@ -212,7 +212,7 @@ fn sum_octaves<S: Simd, const WHOLE: bool>(
             }
         }
         for (sum, value) in sums[..vectors].iter_mut().zip(&values) {
-            sum.store(wide::fold(fractal, value.load(simd)).mul_add(octave.amplitude as f32, sum.load(simd)));
+            sum.store(wide::fold(fractal, value.load(simd)).fused(octave.amplitude as f32, sum.load(simd)));
         }
     }
     for (out, sum) in out.chunks_mut(LANES).zip(&sums) {

@@ -9,7 +9,8 @@ use crate::{
         wide::Places,
     },
     simd::{
-        Floats, LANES, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, dot, floats_from, lane_numbers, mix, splat,
+        Floats, Fused, LANES, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, dot, floats_from, lane_numbers, mix,
+        splat,
     },
 };
 
@@ -74,7 +75,7 @@ fn squared_distance<S: Simd>(bits: Words<S>, mut offsets: [Floats<S>; 3]) -> Flo
     for axis in 0..3 {
         // A power of two scales exactly, which spares a shift.
         let jitter = -(JITTER / 1023.0) as f32 / (1 << (10 * axis)) as f32;
-        offsets[axis] = floats_from(bits & (1023 << (10 * axis))).mul_add(jitter, offsets[axis]);
+        offsets[axis] = floats_from(bits & (1023 << (10 * axis))).fused(jitter, offsets[axis]);
     }
     dot(offsets, offsets)
 }
@@ -99,7 +100,7 @@ pub fn worley<S: Simd>(salt: u32, output: WorleyOutput, keys: &Neighbors<S>, pla
             distance(output, Nearest { bits: place[0].cells, ..nearest })
         }
     };
-    distance.min(1.0).mul_add(2.0, -1.0)
+    distance.min(1.0).fused(2.0, -1.0)
 }
 
 #[inline(always)]

@@ -9,7 +9,8 @@ use crate::{
     planet::{Chart, Projection},
     render::tiles::{Scratch, ValuesStage},
     simd::{
-        Floats, LANES, Simd, SimdBase, SimdFloat, lane_numbers, length, math, one_minus, saturate, splat, vectorized,
+        Floats, Fused, LANES, Simd, SimdBase, SimdFloat, lane_numbers, length, math, one_minus, saturate, splat,
+        vectorized,
     },
     source::{Draft, Patch, Points, Sites, TileValues},
 };
@@ -104,10 +105,10 @@ impl<'a> Mapping<'a> {
     fn points<S: Simd>(&self, row: &Row, x: Floats<S>) -> [Floats<S>; 3] {
         if self.chart.projection == Projection::CubeFace {
             let [right, up, out] = self.frame;
-            let shrink = splat(x.simd, 1.0) / x.mul_add(x, row.y * row.y + 1.0).sqrt();
+            let shrink = splat(x.simd, 1.0) / x.fused(x, row.y * row.y + 1.0).sqrt();
             let mut point = [x; 3];
             for part in 0..3 {
-                point[part] = x.mul_add(right[part], row.y * up[part] + out[part]) * shrink;
+                point[part] = x.fused(right[part], row.y * up[part] + out[part]) * shrink;
             }
             return point;
         }
@@ -116,7 +117,7 @@ impl<'a> Mapping<'a> {
             let [cos, sin] = math::direction(turns);
             return [cos * row.cos_lat, sin * row.cos_lat, splat(x.simd, row.sin_lat)];
         }
-        let squared = x.mul_add(x, row.y * row.y);
+        let squared = x.fused(x, row.y * row.y);
         let shrink = splat(x.simd, 1.0) / squared.max(1.0).sqrt();
         let x = x * shrink;
         let y = shrink * row.y;
@@ -124,7 +125,7 @@ impl<'a> Mapping<'a> {
         let [right, up, out] = self.frame;
         let mut point = [x; 3];
         for part in 0..3 {
-            point[part] = x.mul_add(right[part], y.mul_add(up[part], depth * out[part]));
+            point[part] = x.fused(right[part], y.fused(up[part], depth * out[part]));
         }
         point
     }

@@ -79,8 +79,16 @@ impl Staging {
         self.folder.path()
     }
 
-    /// Moves a file that was made in it to `path`.
-    pub fn install(&self, name: &str, path: &Path) -> Result<()> {
+    pub fn create(&mut self, name: &str) -> Result<BufWriter<File>> {
+        Ok(BufWriter::new(File::create(self.path().join(name))?))
+    }
+
+    /// Moves the files that were made in it, each by its name to its place.
+    pub fn install(self, mut places: impl Iterator<Item = (String, PathBuf)>) -> Result<()> {
+        places.try_for_each(|(name, path)| self.install_one(&name, &path))
+    }
+
+    fn install_one(&self, name: &str, path: &Path) -> Result<()> {
         let made = self.path().join(name);
         let place = destination(path)?;
         let moved = match fs::metadata(&place) {

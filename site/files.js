@@ -1,0 +1,100 @@
+// The program's files. They lie in memory, and their paths say what else becomes of them.
+
+const isKept = (path) => path.startsWith("/state/") || path.endsWith(".toml");
+const isDownload = (path) => !path.startsWith("/state/") || path.startsWith("/state/scenes/") && !path.includes("/unsaved-");
+const MOST_OPENED = 8;
+
+/** A blob goes to a worker without being copied. The page can't wait to read one, so it also has the bytes. */
+const files = new Map();
+const downloaded = new Set();
+let database;
+let otherTabs;
+
+/** Within a worker, what it has written. The page does the rest. */
+let written;
+
+export const has = (path) => files.has(path);
+export const paths = () => [...new Set([...files.keys(), ...downloaded])];
+
+export function read(path) {
+  const file = files.get(path);
+  return file && (file.bytes ?? new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.blob)));
+}
+
+export function write(path, view) {
+  if (path.startsWith("/scratch/")) return;
+  const bytes = view.slice();
+  if (written) return void written.push([path, bytes]);
+  if (isKept(path)) keep(path, bytes);
+  if (isDownload(path)) download(path, bytes);
+}
+
+export function forget(path) {
+  if (files.has(path)) keep(path, undefined);
+}
+
+function hold(path, bytes) {
+  files.delete(path);
+  if (bytes) files.set(path, { bytes, blob: new Blob([bytes]) });
+}
+
+function keep(path, bytes) {
+  hold(path, bytes);
+  otherTabs?.postMessage([path, bytes]);
+  const change = database?.transaction("files", "readwrite");
+  if (!change) return;
+  const store = change.objectStore("files");
+  if (bytes) store.put([path, bytes], path);
+  else store.delete(path);
+  // The page may be closing.
+  change.commit();
+}
+
+function download(path, bytes) {
+  downloaded.add(path);
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: path.split("/").pop() }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Takes in a file that was dropped or picked, and gives its path. */
+export async function take(file) {
+  const path = `/opened/${file.name}`;
+  hold(path, new Uint8Array(await file.arrayBuffer()));
+  if (isKept(path)) keep(path, read(path));
+  paths().filter((old) => old.startsWith("/opened/")).slice(0, -MOST_OPENED).forEach(forget);
+  return path;
+}
+
+const outcome = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+/** Reads what earlier visits have kept. Where the browser allows no storage, the studio works without. */
+export async function restore() {
+  // One server may hold several copies of the site.
+  const name = `noisefield ${new URL(".", import.meta.url).pathname}`;
+  try {
+    const opening = indexedDB.open(name);
+    opening.onupgradeneeded = () => opening.result.createObjectStore("files");
+    database = await outcome(opening);
+    for (const file of await outcome(database.transaction("files").objectStore("files").getAll())) hold(...file);
+  } catch (error) {
+    console.warn("Nothing will be remembered:", error);
+  }
+  otherTabs = new BroadcastChannel(name);
+  otherTabs.onmessage = ({ data }) => hold(...data);
+}
+
+export const blobs = () => [...files].map(([path, { blob }]) => [path, { blob }]);
+
+/** Within a worker: runs `work` on the page's blobs, and gives the files that it wrote. */
+export function withBlobs(blobs, work) {
+  files.clear();
+  blobs.forEach(([path, file]) => files.set(path, file));
+  written = [];
+  work();
+  return written;
+}

@@ -1,0 +1,78 @@
+// What the program asks of the page, and what the page brings it: files and links.
+
+import { take } from "./files.js";
+
+const arrivals = [];
+let wake = () => {};
+
+export const address = () => (globalThis.document ? location.href : undefined);
+export const canvas = () => document.querySelector("canvas");
+export const isEmbed = () => /^#v\d+\/embed\//.test(location.hash);
+export const takeArrivals = () => arrivals.splice(0);
+export const setTitle = (title) => (document.title = title);
+
+export function say(text) {
+  document.querySelector("#message p").textContent = text;
+  document.querySelector("#message").hidden = false;
+}
+
+export const fail = (cause) => say(`noisefield has stopped (${cause}). Reload the page to go on.`);
+
+export function opened(wakeProgram, close) {
+  wake = wakeProgram;
+  document.querySelector("#message").hidden = true;
+  if (isEmbed()) return;
+  canvas().focus();
+  // Closing writes the state. A page that comes back from the history has then lost its program.
+  addEventListener("pagehide", () => close(), { once: true });
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+}
+
+export function setFullscreen(isOn) {
+  const change = isOn ? document.documentElement.requestFullscreen?.() : document.exitFullscreen?.();
+  // It presents within its tab, if it may not fill the screen.
+  change?.catch(() => {});
+}
+
+export function pick(answer) {
+  const input = Object.assign(document.createElement("input"), { type: "file" });
+  input.onchange = () => take(input.files[0]).then(answer, () => answer());
+  input.oncancel = () => answer();
+  input.click();
+}
+
+function arrive(pathOrLink) {
+  arrivals.push(pathOrLink);
+  wake();
+}
+
+/** The address then loses it, so that a reload brings back the user's work and not the link's. */
+function takeLink() {
+  if (isEmbed()) return location.reload();
+  if (!location.hash) return;
+  arrive(location.hash);
+  history.replaceState(null, "", location.pathname + location.search);
+}
+
+/** Before the canvas hears of it. */
+const first = (type, listener) => addEventListener(type, listener, { capture: true, passive: false });
+
+export function listen() {
+  if (isEmbed()) {
+    // The wheel scrolls the page that holds it.
+    first("wheel", (event) => event.ctrlKey || event.stopPropagation());
+    return addEventListener("hashchange", () => location.reload());
+  }
+  takeLink();
+  addEventListener("hashchange", takeLink);
+  first("dragover", (event) => event.preventDefault());
+  first("drop", async (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    for (const file of [...event.dataTransfer.files]) arrive(await take(file).catch(() => `/opened/${file.name}`));
+  });
+  first("keydown", (event) => {
+    const isOurs = event.ctrlKey || event.metaKey ? event.key === "e" : ["F1", "F5"].includes(event.key);
+    if (isOurs) event.preventDefault();
+  });
+}

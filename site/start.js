@@ -1,0 +1,31 @@
+// Loads the program, or says why it can't run.
+
+import { restore } from "./files.js";
+import { useModule } from "./helper.js";
+import start from "./noisefield.js";
+import { isEmbed, listen, say } from "./page.js";
+
+async function load() {
+  const gl = document.createElement("canvas").getContext("webgl2") ?? document.createElement("canvas").getContext("webgl");
+  if (!gl) {
+    return say("noisefield needs WebGL, which this browser does not offer. Turn on its graphics acceleration, or try another browser.");
+  }
+  gl.getExtension("WEBGL_lose_context")?.loseContext();
+
+  // Streaming would need the server to name the file's type.
+  const response = await fetch(new URL("noisefield_bg.wasm", import.meta.url));
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const module = await WebAssembly.compile(await response.arrayBuffer());
+  useModule(module);
+  if (!isEmbed()) await restore();
+  listen();
+  await start({ module_or_path: module });
+}
+
+load().catch((error) =>
+  say(
+    error instanceof WebAssembly.CompileError
+      ? "noisefield needs WebAssembly with SIMD, which this browser lacks. Update it, or try another."
+      : `noisefield could not be loaded (${error.message}). Reload the page to try again.`,
+  ),
+);

@@ -1,0 +1,42 @@
+//! `noisefield link`.
+
+use clap::Args;
+
+use super::source::Source;
+use crate::{
+    deck::Step,
+    error::{Error, Result},
+    link::{Link, Site},
+};
+
+#[derive(Args)]
+pub struct Share {
+    #[command(flatten)]
+    source: Source,
+    /// The address at which the browser build is served
+    #[arg(long, value_name = "URL", value_parser = Site::parse)]
+    base: Site,
+    /// Link to a lesson from 1 to 11, a step such as 4.3, or the exercises
+    #[arg(long, value_name = "N", value_parser = Step::first_of, conflicts_with_all = ["Source", "embed"])]
+    lesson: Option<Step>,
+    /// Show only the picture and sliders for these keys, such as noise.seed,noise.octaves
+    #[arg(long, value_name = "KEYS", value_delimiter = ',', num_args = 0..=1)]
+    embed: Option<Vec<String>>,
+}
+
+impl Share {
+    pub fn address(&self) -> Result<String> {
+        let link = match (self.lesson, self.source.deck()?, &self.embed) {
+            (Some(step), ..) => Link::Lesson(step),
+            (_, Some(_), Some(_)) => return Err(Error::invalid("--embed is for a scene, and this is a deck")),
+            (_, Some(deck), None) => Link::Deck { deck, slide: 0 },
+            (_, None, Some(keys)) => Link::embed(&self.source.load_checked()?, keys)?,
+            (_, None, None) => {
+                // As in the window, a file opens at rest on its picture, and a preset or a drawing plays.
+                let scene = self.source.load_checked()?;
+                Link::Scene { plays: self.source.scene.is_none() || scene.is_drawing(), scene: scene.into() }
+            }
+        };
+        self.base.address_of(&link)
+    }
+}

@@ -1,0 +1,134 @@
+//! The arguments that name a scene, and change it.
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use clap::Args;
+
+use crate::{
+    color::read_palette,
+    deck::Deck,
+    error::{Error, Result, excerpt},
+    link::Link,
+    scene::Scene,
+};
+
+/// Where a scene comes from.
+#[derive(Args)]
+pub struct Source {
+    /// A scene's .toml, a .png that was exported from one, or a link; for the window and for link, also a deck
+    pub scene: Option<PathBuf>,
+    /// Start from a built-in scene
+    #[arg(long, value_name = "NAME", conflicts_with = "scene")]
+    pub preset: Option<String>,
+    /// Change one key, such as noise.seed=7; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Take the colors of a .gpl, .ggr, .pal, .hex or .txt file for the texture, the ink or the land
+    #[arg(long, value_name = "FILE")]
+    palette: Option<PathBuf>,
+    /// Copy a picture or an SVG drawing into a layer, which is added with the blend "none" if it is not there
+    #[arg(long, value_name = "NAME=FILE")]
+    image: Vec<String>,
+    /// Set a text layer in a .ttf or .otf font
+    #[arg(long, value_name = "NAME=FILE")]
+    font: Vec<String>,
+}
+
+/// `usage` is the flag's, with an example.
+fn split_at_equals<'a>(argument: &'a str, usage: &str) -> Result<(&'a str, &'a str)> {
+    argument.split_once('=').ok_or_else(|| Error::invalid(format!("{usage}, not \"{}\"", excerpt(argument))))
+}
+
+impl Source {
+    pub fn changes_it(&self) -> bool {
+        self.palette.is_some() || [&self.set, &self.image, &self.font].iter().any(|flags| !flags.is_empty())
+    }
+
+    pub fn link(&self) -> Option<Result<Link>> {
+        Link::find_in(self.scene.as_ref()?.to_str()?)
+    }
+
+    pub fn deck(&self) -> Result<Option<Deck>> {
+        let deck = match (self.link().transpose()?, &self.scene) {
+            (Some(Link::Deck { deck, .. }), _) => Some(deck),
+            (None, Some(path)) => Deck::find_in(path)?,
+            _ => None,
+        };
+        if deck.is_some() && self.changes_it() {
+            return Err(Error::invalid(
+                "a deck is presented as it is; --set, --palette, --image and --font are for a scene",
+            ));
+        }
+        Ok(deck)
+    }
+
+    /// Before any key is changed.
+    pub fn original(&self) -> Result<Scene> {
+        match (&self.scene, &self.preset) {
+            _ if let Some(link) = self.link() => match link? {
+                Link::Scene { scene, .. } => Ok(*scene),
+                Link::Embed(slide) => Ok(slide.scene),
+                Link::Lesson(_) | Link::Deck { .. } => {
+                    Err(Error::invalid("this is a link to slides, and not to a scene"))
+                }
+            },
+            (Some(path), _) => Scene::open(path),
+            (None, Some(name)) => Scene::preset(name),
+            (None, None) => Ok(Scene::default()),
+        }
+    }
+
+    pub fn load(&self) -> Result<Scene> {
+        self.changed(self.original()?, |_| Ok(()))
+    }
+
+    /// A new image fills the canvas, so the canvas gets its shape first: from the keys, and then by `resize`.
+    pub fn changed(&self, mut scene: Scene, resize: impl FnOnce(&mut Scene) -> Result<()>) -> Result<Scene> {
+        let settings =
+            self.set.iter().map(|setting| split_at_equals(setting, "--set takes KEY=VALUE, such as noise.seed=7"));
+        let may_name_a_layer = |(key, _): &(&str, &str)| {
+            ["layers.", "export.map"].iter().any(|start| key.trim().to_lowercase().starts_with(start))
+        };
+        let (later, first): (Vec<_>, Vec<_>) =
+            settings.collect::<Result<Vec<_>>>()?.into_iter().partition(may_name_a_layer);
+        first.into_iter().try_for_each(|(key, value)| scene.set(key, value))?;
+        resize(&mut scene)?;
+        for image in &self.image {
+            let (layer, path) = split_at_equals(image, "--image takes NAME=FILE, such as photo=me.jpg")?;
+            if let Some(note) = scene.set_image(layer, path)? {
+                warn(&format!("{path}: {note}"));
+            }
+        }
+        let earlier = scene.clone();
+        later.into_iter().try_for_each(|(key, value)| scene.set(key, value))?;
+        for font in &self.font {
+            let (layer, path) = split_at_equals(font, "--font takes NAME=FILE, such as title=serif.ttf")?;
+            scene.set_font(layer, path)?;
+        }
+        for name in scene.lost_fonts(&earlier) {
+            warn(&format!(
+                "{name} is now in our own typeface, because a scene holds no font; --font sets it in another"
+            ));
+        }
+        if let Some(path) = &self.palette {
+            scene
+                .import_palette(scene.main_palette(), &read_palette(path)?)?
+                .into_iter()
+                .for_each(|change| warn(&change));
+        }
+        Ok(scene)
+    }
+
+    pub fn load_checked(&self) -> Result<Scene> {
+        let scene = self.load()?;
+        scene.check().map(|()| scene)
+    }
+}
+
+pub fn warn(warning: &str) {
+    // After a hangup there is nobody to tell.
+    _ = writeln!(io::stderr(), "warning: {warning}");
+}

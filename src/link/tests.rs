@@ -1,0 +1,88 @@
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::*;
+use crate::{deck::lesson_deck, media::Image, scene::Preset, testing::scene};
+
+fn still(scene: Scene) -> Link {
+    Link::Scene { scene: scene.into(), plays: false }
+}
+
+fn refusal(text: &str) -> String {
+    Link::find_in(text).unwrap().unwrap_err().to_string()
+}
+
+#[test]
+fn every_preset_step_and_deck_comes_back_whole() {
+    let scenes = Preset::ALL.iter().map(|preset| Link::Scene { scene: preset.scene().into(), plays: true });
+    let decks = (0..12).filter_map(lesson_deck).map(|deck| Link::Deck { deck: deck.clone(), slide: 2 });
+    let embed =
+        Link::embed(&scene("island", "view.step=7.5"), &["Noise.Seed".into(), "layers.0.amount".into()]).unwrap();
+    for link in scenes.chain(decks).chain(Step::all().map(Link::Lesson)).chain([embed, still(Scene::default())]) {
+        assert!(Link::find_in(&link.fragment().unwrap()) == Some(Ok(link)));
+    }
+}
+
+/// Packed by Python's zlib and base64.
+#[test]
+fn a_link_that_another_program_packed_opens() {
+    let link = Link::find_in("https://example.org/#v1/scene/eJwrSy0qzszPU7BVMOLKy88sTtUrTk1NAXLNuQCCCwhr/");
+    assert_eq!(link, Some(Ok(still(scene("", "noise.seed=7")))));
+}
+
+#[test]
+fn a_link_opens_as_people_really_paste_it() {
+    let link = still(scene("marble", "noise.seed=3"));
+    let clean = Site::parse("https://example.org/class/").unwrap().address_of(&link).unwrap();
+    let (head, tail) = clean.split_at(72);
+    for text in [
+        format!("  {clean}\r\n"),
+        format!("<{clean}>"),
+        format!("\"{clean}\"."),
+        format!("{head}\r\n  {tail}"),
+        format!("{head}%20{tail}"),
+        clean.trim_end_matches('/').into(),
+    ] {
+        assert!(Link::find_in(&text) == Some(Ok(link.clone())), "{text}");
+    }
+    for other in ["#264653, #2a9d8f", "https://coolors.co/264653-2a9d8f", "mode = 'flow'\n#v1/scene/x", "#very/odd"] {
+        assert!(Link::find_in(other).is_none(), "{other}");
+    }
+}
+
+#[test]
+fn a_damaged_link_never_shows_another_picture() {
+    let link = still(scene("flame", ""));
+    let whole = link.fragment().unwrap();
+    let mut random = Pcg32::seed_from_u64(1);
+    for _ in 0..500 {
+        let place = random.random_range(4..whole.len() - 2);
+        assert!(refusal(&whole[..place]).contains("damaged"));
+        let mut changed = whole.clone();
+        changed.replace_range(place..=place, &random.random_range('!'..='~').to_string());
+        assert!(Link::find_in(&changed).unwrap().ok().is_none_or(|opened| opened == link));
+    }
+}
+
+#[test]
+fn what_is_too_large_or_too_new_is_refused() {
+    let mut random = Pcg32::seed_from_u64(2);
+    let grain = image::GrayImage::from_fn(300, 300, |_, _| [random.random()].into());
+    let mut photo = scene("", "layers.photo.kind=image");
+    photo.layers[0].image = Image::take(grain.into()).unwrap().0;
+    assert!(still(photo).fragment().unwrap_err().to_string().contains("send the file"));
+
+    let bomb = BASE64.encode(compress_to_vec_zlib(&vec![b' '; 40_000_000], 6));
+    for packed in [bomb, "A".repeat(70_000), "A".repeat(700_000)] {
+        assert!(refusal(&format!("#v1/scene/{packed}/")).contains("ask for the file"));
+    }
+    assert!(refusal("#v2/scene/AAAA/").contains("newer"));
+}
+
+#[test]
+fn a_sites_address_stays_text_in_a_page() {
+    let site = Site::parse("https://example.org/a b/\"><script>?x&y#old").unwrap();
+    let frame = site.frame_of(&Link::Lesson(Step::default())).unwrap();
+    assert!(frame.ends_with(r#"src="https://example.org/a%20b/%22%3E%3Cscript%3E?x&amp;y#v1/lesson/1.1/"></iframe>"#));
+    assert!(Site::parse("javascript:alert(1)//://x").is_err() && Site::parse("example.org").is_err());
+}

@@ -1,0 +1,65 @@
+//! A file is made in memory, and handed over once it is complete.
+
+#![allow(clippy::unnecessary_wraps, reason = "they stand in for a disk's")]
+
+use std::{
+    io::{Cursor, Write},
+    path::{Path, PathBuf},
+};
+
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use super::files;
+use crate::error::{Error, Result};
+
+pub type Writer = Cursor<Vec<u8>>;
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+pub fn destination(path: &Path) -> Result<PathBuf> {
+    Ok(path.to_owned())
+}
+
+pub fn replace_with(path: &Path, write: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+    let mut file = Writer::default();
+    write(&mut file)?;
+    replace(path, file.get_ref())
+}
+
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    files::put(path, bytes);
+    Ok(())
+}
+
+/// Files that belong together. A browser lets a page download only a few, so they go as one archive.
+pub struct Staging {
+    archive: PathBuf,
+    made: Vec<Writer>,
+}
+
+impl Staging {
+    pub fn beside(path: &Path) -> Result<Self> {
+        Ok(Self { archive: path.with_extension("zip"), made: Vec::new() })
+    }
+
+    pub fn path(&self) -> &Path {
+        folder_of(&self.archive)
+    }
+
+    pub fn create(&mut self, _: &str) -> Result<&mut Writer> {
+        Ok(self.made.push_mut(Writer::default()))
+    }
+
+    pub fn install(self, places: impl Iterator<Item = (String, PathBuf)>) -> Result<()> {
+        let mut archive = ZipWriter::new(Writer::default());
+        for (file, (_, place)) in self.made.into_iter().zip(places) {
+            archive.start_file(files::shown(&place), SimpleFileOptions::default()).map_err(Error::system)?;
+            archive.write_all(file.get_ref())?;
+        }
+        replace(&self.archive, archive.finish().map_err(Error::system)?.get_ref())
+    }
+}
+
+pub fn clear_abandoned(_: &Path) {}

@@ -1,0 +1,167 @@
+// The site in Chromium. `.ci/run` runs this after `scripts/site`.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { after, test } from "node:test";
+
+import { base, difference, download, end, folder, frames, link, newVisitor, open, origin, pages, run, shows, snapshot } from "./visit.mjs";
+
+after(end);
+
+const SMALL = "--set canvas.width=480 --set canvas.height=270";
+const key = (file, name) => run("scene", file).match(new RegExp(`^${name} = (.*)$`, "m"))[1];
+
+/** A link to a scene at rest. */
+function linkTo(words) {
+  run("render", ...words.split(" "), "-o", "linked.png");
+  return link("linked.png");
+}
+
+function visit(name, body, options) {
+  test(name, async () => {
+    const visitor = await newVisitor(options);
+    try {
+      await body(visitor);
+      assert.deepEqual(visitor.faults, []);
+    } finally {
+      await visitor.close();
+    }
+  });
+}
+
+/** The studio sees one input in each frame. */
+async function click(page, x, y, toX = x) {
+  for (const step of [() => page.mouse.move(x, y), () => page.mouse.down(), () => page.mouse.move(toX, y), () => page.mouse.up()]) {
+    await step();
+    await frames(page);
+  }
+}
+
+async function press(page, keys) {
+  await page.keyboard.press(keys);
+  await frames(page, 6);
+}
+
+const titled = (page, start) => page.waitForFunction((start) => document.title.startsWith(start), start);
+
+async function drop(page, name) {
+  await page.evaluate(
+    ([name, bytes]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    [name, [...readFileSync(join(folder, name))]],
+  );
+}
+
+test("the download is under 5 MB", () => {
+  assert.ok(Number(execFileSync("sh", ["-c", "tar -C target/site -c . | gzip | wc -c"])) < 5e6);
+});
+
+visit("a link opens, a drag changes it, its PNG renders alike natively, and a reload loses nothing", async (visitor) => {
+  const page = await open(visitor, linkTo(`--preset marble ${SMALL}`));
+  await click(page, 60, 89, 200);
+  const picture = await snapshot(page);
+  const seed = Number(key(picture, "seed"));
+  assert.ok(seed > 600 && seed < 720, `${seed}`);
+  assert.equal(run("scene", picture), run("scene", "linked.png", "--set", `noise.seed=${seed}`));
+  assert.ok(difference(picture).levels <= 1);
+
+  await press(page, "r");
+  const rolled = await snapshot(page);
+  assert.equal(basename(rolled), "noisefield-002.png");
+  await page.reload();
+  await shows(page);
+  assert.equal(run("scene", await snapshot(page)), run("scene", rolled));
+});
+
+visit("a flow, a planet and an eroded land are the pictures that their author saw", async (visitor) => {
+  const page = await open(visitor, base + "#v1/lesson/1.1/");
+  for (const preset of ["ink", "poster", "living-earth", "volcanic-island --set erosion.grid=129"]) {
+    await page.goto(linkTo(`--preset ${preset} ${SMALL} --set view.step=2000`));
+    await frames(page, 6);
+    const picture = await snapshot(page);
+    assert.equal(key(picture, "mode"), key("linked.png", "mode"));
+    assert.ok(difference(picture).levels <= 1, preset);
+  }
+});
+
+visit("Share gives the link that the command prints", async (visitor) => {
+  const address = linkTo("--preset agate");
+  const page = await open(visitor, address);
+  await press(page, "l");
+  await press(page, "Enter");
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), address);
+}, { permissions: ["clipboard-read", "clipboard-write"] });
+
+visit("files open by drop and by picker, and a photo outlasts a reload", async (visitor) => {
+  run("render", "--preset", "wood", "--size", "64x36", "-o", "Holz für später.png");
+  run("render", "--preset", "agate", "--size", "64x36", "-o", "photo.jpg");
+  const page = await open(visitor, linkTo("--preset clouds"));
+  await drop(page, "Holz für später.png");
+  await titled(page, "Holz für später –");
+
+  await press(page, "Control+o");
+  const [picker] = await Promise.all([page.waitForEvent("filechooser"), click(page, 550, 325)]);
+  await picker.setFiles(join(folder, "photo.jpg"));
+  await titled(page, "Holz für später*");
+  await page.reload();
+  await shows(page);
+  const picture = await snapshot(page);
+  assert.equal(key(picture, "kind"), '"image"');
+  assert.ok(difference(picture).levels <= 1);
+});
+
+visit("a saved scene downloads, and a series comes as one archive", async (visitor) => {
+  const page = await open(visitor, link(`--preset wood --set view.rate=0 ${SMALL} --set export.vary=["noise.seed=1..3"]`));
+  await press(page, "Control+s");
+  assert.equal(key(await download(page, () => press(page, "Enter")), "vary"), '["noise.seed=1..3"]');
+  const names = execFileSync("python3", ["-m", "zipfile", "-l", await snapshot(page)], { encoding: "utf8" });
+  assert.deepEqual(names.match(/-000\d\.png/g), ["-0000.png", "-0001.png", "-0002.png"]);
+});
+
+visit("work of hours leaves the page free, and gives way to an edit", async (visitor) => {
+  const page = await open(visitor, link("--preset ink --set flow.particles=500000 --set flow.steps=100000 --set view.step=100000"));
+  await page.waitForTimeout(1500);
+  await page.goto(linkTo("--preset marble --set color.palette=#ff00ff"));
+  const middle = async () => {
+    const png = await page.screenshot({ clip: { x: 700, y: 320, width: 1, height: 1 } });
+    return execFileSync("convert", ["-", "rgb:-"], { input: png });
+  };
+  for (let tries = 0; !(await middle().then(([red, green]) => red > 150 && green < 30)); tries++) assert.ok(tries < 600);
+});
+
+visit("an embed follows a finger at a phone's width, and stores nothing", async (visitor) => {
+  const address = link("--preset marble --set view.rate=0 --embed noise.seed");
+  pages["/course"] = `<meta name="viewport" content="width=device-width"><body style="margin: 0">
+    <iframe src="${address}" style="width: 100%; height: 480px; border: 0"></iframe>`;
+  const page = await visitor.newPage();
+  await page.goto(`${origin}/course`);
+  await shows(page.frames()[1]);
+  const atRest = async () => {
+    const take = () => page.screenshot({ clip: { x: 0, y: 150, width: 360, height: 100 } });
+    for (let last = await take(); ; ) {
+      await page.waitForTimeout(1000);
+      if (last.equals((last = await take()))) return last;
+    }
+  };
+  const before = await atRest();
+  const touch = await visitor.newCDPSession(page);
+  for (const [type, x] of [["touchStart", 100], ["touchMove", 180], ["touchMove", 260], ["touchEnd"]]) {
+    await touch.send("Input.dispatchTouchEvent", { type, touchPoints: x ? [{ x, y: 448 }] : [] });
+    await frames(page);
+  }
+  assert.ok(!before.equals(await atRest()));
+  assert.deepEqual(await page.evaluate(() => indexedDB.databases()), []);
+}, { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
+
+visit("without WebGL it says so", async (visitor) => {
+  await visitor.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
+  const page = await visitor.newPage();
+  await page.goto(base);
+  await page.getByText("needs WebGL").waitFor();
+  assert.ok(await page.locator("#message").isVisible());
+});

@@ -1,0 +1,103 @@
+// Serves target/site from a subfolder, as plainly as a server can, and visits it in Chromium.
+
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+
+const { chromium } = createRequire(import.meta.url)("playwright-core");
+const PROGRAM = resolve(process.env.NOISEFIELD ?? "target/debug/noisefield");
+const SITE = resolve("target/site");
+const TYPES = { html: "text/html", js: "text/javascript" };
+
+export const folder = mkdtempSync(join(tmpdir(), "noisefield-"));
+export const run = (...words) => execFileSync(PROGRAM, words, { cwd: folder, encoding: "utf8", maxBuffer: 1e8 }).trim();
+
+/** Further pages of the server, by their paths. */
+export const pages = {};
+
+const server = createServer(({ url }, response) => {
+  const name = url.match(/^\/class\/noise\/([\w.]*)$/)?.[1];
+  try {
+    const body = pages[url] ?? readFileSync(join(SITE, name === "" ? "index.html" : name));
+    response.setHeader("Content-Type", TYPES[name?.split(".")[1] ?? "html"] ?? "application/octet-stream").end(body);
+  } catch {
+    response.writeHead(404).end();
+  }
+});
+await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+export const origin = `http://127.0.0.1:${server.address().port}`;
+export const base = `${origin}/class/noise/`;
+export const link = (words) => run("link", "--base", base, ...words.split(" "));
+
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+  args: ["--enable-unsafe-swiftshader"],
+});
+
+export async function end() {
+  await browser.close();
+  server.close();
+  rmSync(folder, { recursive: true });
+}
+
+/** A new user. `faults` gathers errors of scripts, and requests to other hosts. */
+export async function newVisitor(options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1100, height: 640 }, ...options });
+  context.setDefaultTimeout(120_000);
+  context.faults = [];
+  context.on("weberror", (fault) => context.faults.push(fault.error().message));
+  context.on("request", (request) => request.url().includes(origin) || context.faults.push(request.url()));
+  // Notes how long each piece of work takes, by the name of its helper.
+  await context.addInitScript(() => {
+    window.work = [];
+    window.Worker = class extends Worker {
+      constructor(script, options) {
+        super(script, options);
+        const note = ({ data }) => data.output && work.push([options.name, performance.now() - this.asked]);
+        this.addEventListener("message", note);
+      }
+      postMessage(...message) {
+        this.asked = performance.now();
+        super.postMessage(...message);
+      }
+    };
+  });
+  return context;
+}
+
+/** Returns once the studio shows. */
+export async function open(visitor, address) {
+  const page = await visitor.newPage();
+  await page.goto(address);
+  await shows(page);
+  return page;
+}
+
+export async function shows(page) {
+  await page.waitForSelector("#message", { state: "hidden" });
+  await frames(page, 4);
+}
+
+export async function frames(page, count = 3) {
+  for (let frame = 0; frame < count; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
+/** Gives the path of what `action` downloads. */
+export async function download(page, action) {
+  const [file] = await Promise.all([page.waitForEvent("download"), action()]);
+  const path = join(mkdtempSync(join(folder, "download-")), file.suggestedFilename());
+  await file.saveAs(path);
+  return path;
+}
+
+export const snapshot = (page) => download(page, () => page.keyboard.press("s"));
+
+/** Between a PNG and the program's own render of its scene, by ImageMagick: the most levels, and how many pixels differ. */
+export function difference(png) {
+  run("render", png, "-o", "native.png");
+  const measure = (metric) => spawnSync("compare", ["-metric", metric, png, "native.png", "null:"], { cwd: folder, encoding: "utf8" }).stderr;
+  return { levels: Math.round(255 * measure("PAE").match(/\((.*)\)/)[1]), pixels: parseFloat(measure("AE")) };
+}
