@@ -9,7 +9,7 @@ const RUNS = Number(process.env.RUNS ?? 3);
 
 console.log("preset            levels  pixels   browser ms  native ms  speed over native");
 for (const preset of presets) {
-  run("render", "--preset", preset, "--size", "1280x720", "-o", "scene.png");
+  run("render", "--preset", preset, "--size", process.env.SIZE ?? "1280x720", "-o", "scene.png");
   const visitor = await newVisitor();
   const page = await open(visitor, link("scene.png"));
   // The live picture must have come to rest.

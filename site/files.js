@@ -1,14 +1,16 @@
 // The program's files. They lie in memory, and their paths say what else becomes of them.
 
 const isKept = (path) => path.startsWith("/state/") || path.endsWith(".toml");
-const isDownload = (path) => !path.startsWith("/state/") || path.startsWith("/state/scenes/") && !path.includes("/unsaved-");
+const isDownload = (path) => !path.startsWith("/state/") || path.startsWith("/state/scenes/") && !/\/unsaved-\w{8}\.toml$/.test(path);
 const MOST_OPENED = 8;
+const MOST_MEGABYTES = 200;
 
 /** A blob goes to a worker without being copied. The page can't wait to read one, so it also has the bytes. */
 const files = new Map();
 const downloaded = new Set();
 let database;
 let otherTabs;
+let complain;
 
 /** Within a worker, what it has written. The page does the rest. */
 let written;
@@ -41,13 +43,23 @@ function hold(path, bytes) {
 function keep(path, bytes) {
   hold(path, bytes);
   otherTabs?.postMessage([path, bytes]);
-  const change = database?.transaction("files", "readwrite");
-  if (!change) return;
-  const store = change.objectStore("files");
-  if (bytes) store.put([path, bytes], path);
-  else store.delete(path);
-  // The page may be closing.
-  change.commit();
+  if (!database) return;
+  try {
+    const change = database.transaction("files", "readwrite");
+    change.onabort = () => stopKeeping(change.error);
+    const store = change.objectStore("files");
+    if (bytes) store.put([path, bytes], path);
+    else store.delete(path);
+    // The page may be closing.
+    change.commit();
+  } catch (error) {
+    stopKeeping(error);
+  }
+}
+
+function stopKeeping(error) {
+  database = undefined;
+  complain(`This browser won't remember your work (${error?.name}). Save it before you leave.`);
 }
 
 function download(path, bytes) {
@@ -59,10 +71,11 @@ function download(path, bytes) {
 
 /** Takes in a file that was dropped or picked, and gives its path. */
 export async function take(file) {
+  if (file.size > MOST_MEGABYTES * 1e6) throw new Error(`it is over a page's limit of ${MOST_MEGABYTES} MB`);
   const path = `/opened/${file.name}`;
   hold(path, new Uint8Array(await file.arrayBuffer()));
   if (isKept(path)) keep(path, read(path));
-  paths().filter((old) => old.startsWith("/opened/")).slice(0, -MOST_OPENED).forEach(forget);
+  [...files.keys()].filter((old) => old.startsWith("/opened/")).slice(0, -MOST_OPENED).forEach(forget);
   return path;
 }
 
@@ -73,7 +86,8 @@ const outcome = (request) =>
   });
 
 /** Reads what earlier visits have kept. Where the browser allows no storage, the studio works without. */
-export async function restore() {
+export async function restore(tellUser) {
+  complain = tellUser;
   // One server may hold several copies of the site.
   const name = `noisefield ${new URL(".", import.meta.url).pathname}`;
   try {
@@ -82,7 +96,7 @@ export async function restore() {
     database = await outcome(opening);
     for (const file of await outcome(database.transaction("files").objectStore("files").getAll())) hold(...file);
   } catch (error) {
-    console.warn("Nothing will be remembered:", error);
+    stopKeeping(error);
   }
   otherTabs = new BroadcastChannel(name);
   otherTabs.onmessage = ({ data }) => hold(...data);

@@ -39,10 +39,16 @@ export class Helper {
       done(output, failure);
     };
     worker.onerror = () => end(undefined, "a worker could not be started; reload the page");
-    worker.onmessage = ({ data }) => {
+    let copying;
+    worker.onmessage = async ({ data }) => {
       if (data.progress) return void (progress = data.progress);
-      if (data.picture) return void copy(data.picture);
-      data.written?.forEach((file) => write(...file));
+      if (data.picture) return void (copying = copy(data.picture));
+      try {
+        await copying;
+        data.written?.forEach((file) => write(...file));
+      } catch (error) {
+        return end(undefined, error.message);
+      }
       end(data.output, data.failure);
     };
     const input = view.slice();

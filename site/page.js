@@ -8,7 +8,7 @@ let wake = () => {};
 export const address = () => (globalThis.document ? location.href : undefined);
 export const canvas = () => document.querySelector("canvas");
 export const isEmbed = () => /^#v\d+\/embed\//.test(location.hash);
-export const takeArrivals = () => arrivals.splice(0);
+export const takeArrivals = () => arrivals.splice(0).flat();
 export const setTitle = (title) => (document.title = title);
 
 export function say(text) {
@@ -23,6 +23,8 @@ export function opened(wakeProgram, close) {
   document.querySelector("#message").hidden = true;
   if (isEmbed()) return;
   canvas().focus();
+  takeLink();
+  addEventListener("hashchange", takeLink);
   // Closing writes the state. A page that comes back from the history has then lost its program.
   addEventListener("pagehide", () => close(), { once: true });
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
@@ -36,21 +38,24 @@ export function setFullscreen(isOn) {
 
 export function pick(answer) {
   const input = Object.assign(document.createElement("input"), { type: "file" });
-  input.onchange = () => take(input.files[0]).then(answer, () => answer());
+  input.onchange = () => taken(input.files[0]).then(answer);
   input.oncancel = () => answer();
   input.click();
 }
 
-function arrive(pathOrLink) {
-  arrivals.push(pathOrLink);
+function arrive(kind, text) {
+  arrivals.push([kind, text]);
   wake();
 }
+
+export const complain = (text) => arrive("complaint", text);
+const taken = (file) => take(file).catch((error) => complain(`${file.name}: ${error.message}`));
 
 /** The address then loses it, so that a reload brings back the user's work and not the link's. */
 function takeLink() {
   if (isEmbed()) return location.reload();
   if (!location.hash) return;
-  arrive(location.hash);
+  arrive("link", location.hash);
   history.replaceState(null, "", location.pathname + location.search);
 }
 
@@ -63,13 +68,14 @@ export function listen() {
     first("wheel", (event) => event.ctrlKey || event.stopPropagation());
     return addEventListener("hashchange", () => location.reload());
   }
-  takeLink();
-  addEventListener("hashchange", takeLink);
   first("dragover", (event) => event.preventDefault());
   first("drop", async (event) => {
     event.preventDefault();
     event.stopPropagation();
-    for (const file of [...event.dataTransfer.files]) arrive(await take(file).catch(() => `/opened/${file.name}`));
+    for (const file of [...event.dataTransfer.files]) {
+      const path = await taken(file);
+      if (path) arrive("file", path);
+    }
   });
   first("keydown", (event) => {
     const isOurs = event.ctrlKey || event.metaKey ? event.key === "e" : ["F1", "F5"].includes(event.key);

@@ -3,7 +3,7 @@
 import { restore } from "./files.js";
 import { useModule } from "./helper.js";
 import start from "./noisefield.js";
-import { isEmbed, listen, say } from "./page.js";
+import { complain, isEmbed, listen, say } from "./page.js";
 
 async function load() {
   const gl = document.createElement("canvas").getContext("webgl2") ?? document.createElement("canvas").getContext("webgl");
@@ -17,7 +17,7 @@ async function load() {
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const module = await WebAssembly.compile(await response.arrayBuffer());
   useModule(module);
-  if (!isEmbed()) await restore();
+  if (!isEmbed()) await restore(complain);
   listen();
   await start({ module_or_path: module });
 }

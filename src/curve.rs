@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::simd::{Floats, Fused, LANES, Select, Simd, SimdBase, Words, pick, saturate};
+use crate::simd::{Floats, LANES, Portable, Select, Simd, SimdBase, Words, pick, saturate};
 
 /// As many as one register holds.
 pub const MAX_POINTS: usize = LANES;

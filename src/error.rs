@@ -36,6 +36,12 @@ impl Error {
         Self { kind: ErrorKind::Invalid, message: message.into() }
     }
 
+    pub(crate) fn too_new(noun: &str, found: impl fmt::Display, known: impl fmt::Display) -> Self {
+        Self::invalid(format!(
+            "this {noun} is version {found}, from a newer noisefield; this one reads up to version {known}"
+        ))
+    }
+
     pub(crate) fn system(cause: impl fmt::Display) -> Self {
         Self { kind: ErrorKind::System, message: cause.to_string() }
     }

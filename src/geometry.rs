@@ -20,7 +20,8 @@ impl Size {
     }
 
     pub const fn area(self) -> usize {
-        self.width * self.height
+        // The largest picture has one pixel more than a page can count.
+        self.width.saturating_mul(self.height)
     }
 
     pub fn as_vector(self) -> DVec2 {

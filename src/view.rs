@@ -34,7 +34,7 @@ table! {
         "center" => center: [f64; 2] = [0.0; 2], Rule::Point([COORDINATE; 2]),
             "Center", "The middle of the picture, in noise units. y runs down.";
         "span" => span: f64 = 4.0, Rule::Real(SPAN),
-            "Span", "How many noise units lie across the width. More shows smaller features.";
+            "Scale", "How many noise units lie across the width. More shows smaller features.";
         "time" => time: f64 = 0.0, Rule::Real(COORDINATE.slider(0.0, 8.0)),
             "Time", "Which slice of the 3D noise shows at step 0: its z.";
         "rate" => rate: f64 = 0.0, Rule::Real(range(-16.0, 16.0).slider(0.0, 1.0)),

@@ -373,6 +373,17 @@ fn a_sheet_makes_itself_again_and_a_series_has_a_limit() {
 
 #[cfg(feature = "app")]
 #[test]
+fn a_link_holds_its_scene_and_stands_for_its_file() {
+    let folder = Folder::new();
+    let link = folder.succeeds("link --preset flame --set noise.seed=9 --base https://example.org/noise/");
+    assert!(link.starts_with("https://example.org/noise/#v1/play/"));
+    assert_eq!(folder.succeeds(&format!("scene {link}")), folder.succeeds("scene --preset flame --set noise.seed=9"));
+    assert_eq!(folder.succeeds("link --lesson 4.3 --base http://a/"), "http://a/#v1/lesson/4.3/\n");
+    assert!(complaint(folder.run(&format!("scene {}", &link[..200]), "")).contains("this link is damaged"));
+    assert!(complaint(folder.run("link --embed noise.sead --base http://a/", "")).contains("noise.seed"));
+}
+
+#[test]
 fn a_bad_deck_is_refused_before_the_window_opens() {
     let folder = Folder::new();
     folder.write("deck.toml", "[[slides]]\ntitle = 'a'\n[[slides]]\ncontrols = ['seed']");

@@ -13,7 +13,7 @@ use crate::{
     geometry::Size,
     media::{self, Image, Imported},
     plan::Plan,
-    platform::{files, safe_write, window},
+    platform::{self, files, safe_write, window},
     progress::Progress,
     render::{Alpha, Renderer},
     scene::Scene,
@@ -40,6 +40,7 @@ pub fn export(order: &Order, progress: &Progress) -> Result<Outcome> {
     let first = files::shown(&report.files[0]);
     let saved = match report.files.len() {
         1 => format!("Saved {first}"),
+        count if platform::IS_PAGE => format!("Saved {count} files, in one .zip"),
         count => format!("Saved {count} files, from {first} on"),
     };
     let note = report.notes.into_iter().take(1).collect();

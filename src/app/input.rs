@@ -43,6 +43,7 @@ impl Input {
         let opening = |arrival| match arrival {
             Arrival::File(path) => Action::OpenFile(path),
             Arrival::Link(link) => Action::OpenLink(link),
+            Arrival::Complaint(text) => Action::Complain(Error::system(text)),
         };
         let mut actions: Vec<_> = window::take_arrivals(ctx)
             .into_iter()

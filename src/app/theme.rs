@@ -76,12 +76,15 @@ fn set_sizes(style: &mut Style) {
     style.interaction.selectable_labels = false;
 }
 
+/// The dark theme's or the light one's, each as 0xRRGGBB.
+pub fn either(is_dark: bool, dark: u32, light: u32) -> Color32 {
+    let [_, r, g, b] = if is_dark { dark } else { light }.to_be_bytes();
+    Color32::from_rgb(r, g, b)
+}
+
 fn set_colors(visuals: &mut Visuals) {
     let is_dark = visuals.dark_mode;
-    let pick = |dark: u32, light: u32| {
-        let [_, r, g, b] = if is_dark { dark } else { light }.to_be_bytes();
-        Color32::from_rgb(r, g, b)
-    };
+    let pick = |dark, light| either(is_dark, dark, light);
     let text = pick(0xd3_d5_de, 0x2a_2c_36);
     let strong = pick(0xff_ff_ff, 0x0c_0d_12);
     let rule = pick(0x2b_2d_38, 0xd6_d8_e0);

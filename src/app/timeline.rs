@@ -17,6 +17,7 @@ use super::{
     },
 };
 use crate::{
+    app::widgets::marks::round_step,
     param::{Rule, STOP_STEP, Value, path, range},
     scene::{Ease, Scene, Track},
     view::STEPS_PER_SECOND,
@@ -108,9 +109,7 @@ impl Timeline {
         ruler.scrub(ui, rows, "Time", actions);
         let seconds = ruler.steps / STEPS_PER_SECOND;
         let fewest = seconds / f64::from(ruler.across.span() / 48.0).max(1.0);
-        let power = 10f64.powf(fewest.log10().floor());
-        let gap =
-            [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&gap| gap >= fewest).unwrap_or(10.0 * power);
+        let gap = round_step(fewest);
         let weak = ui.visuals().weak_text_color();
         for time in (0..=(seconds / gap) as u32).map(|tick| f64::from(tick) * gap) {
             let x = ruler.x(time * STEPS_PER_SECOND);

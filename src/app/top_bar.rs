@@ -11,7 +11,7 @@ use super::{
     theme,
     widgets::{icons::Icon, on_click, primary_button},
 };
-use crate::scene::Mode;
+use crate::{platform::files, scene::Mode};
 
 pub struct TopBar<'a> {
     pub document: &'a Document,
@@ -89,7 +89,7 @@ impl TopBar<'_> {
             }
             for path in self.recent_files.iter().map(Path::new) {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
-                if ui.add(Button::new(name).truncate()).on_hover_text(path.display().to_string()).clicked() {
+                if ui.add(Button::new(name).truncate()).on_hover_text(files::shown(path)).clicked() {
                     actions.push(Action::OpenFile(path.to_owned()));
                 }
             }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::source::Source;
+use super::scene_args::SceneArgs;
 use crate::{
     deck::Step,
     error::{Error, Result},
@@ -12,12 +12,12 @@ use crate::{
 #[derive(Args)]
 pub struct Share {
     #[command(flatten)]
-    source: Source,
+    source: SceneArgs,
     /// The address at which the browser build is served
     #[arg(long, value_name = "URL", value_parser = Site::parse)]
     base: Site,
     /// Link to a lesson from 1 to 11, a step such as 4.3, or the exercises
-    #[arg(long, value_name = "N", value_parser = Step::first_of, conflicts_with_all = ["Source", "embed"])]
+    #[arg(long, value_name = "N", value_parser = Step::first_of, conflicts_with_all = ["SceneArgs", "embed"])]
     lesson: Option<Step>,
     /// Show only the picture and sliders for these keys, such as noise.seed,noise.octaves
     #[arg(long, value_name = "KEYS", value_delimiter = ',', num_args = 0..=1)]
@@ -37,6 +37,6 @@ impl Share {
                 Link::Scene { plays: self.source.scene.is_none() || scene.is_drawing(), scene: scene.into() }
             }
         };
-        self.base.address_of(&link)
+        Ok(self.base.address_of(&link.fragment()?))
     }
 }

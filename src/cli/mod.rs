@@ -1,10 +1,10 @@
 //! The command line.
 
 mod link;
-mod points;
+pub mod points;
 mod render;
 mod sample;
-mod source;
+mod scene_args;
 
 use std::{
     io::{self, Write},
@@ -22,7 +22,7 @@ use crate::{
     error::{Error, ErrorKind, Result},
     scene::Preset,
 };
-use source::{Source, warn};
+use scene_args::{SceneArgs, warn};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +48,7 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    source: Source,
+    source: SceneArgs,
     /// Open a lesson from 1 to 11, a step such as 4.3, or the exercises
     #[arg(long, value_name = "N", value_parser = Step::first_of)]
     lesson: Option<Step>,
@@ -63,7 +63,7 @@ enum Command {
     /// Print a function noisefield(x, y, z) that gives the scene's values, in another language
     Code {
         #[command(flatten)]
-        source: Source,
+        source: SceneArgs,
         /// The language
         #[arg(long, value_name = "LANGUAGE", value_parser = languages(), ignore_case = true)]
         to: Language,
@@ -74,7 +74,7 @@ enum Command {
     /// Print a link that opens a scene, a deck or a lesson in the browser build
     Link(link::Share),
     /// Print the whole scene as TOML
-    Scene(Source),
+    Scene(SceneArgs),
     /// List the built-in scenes
     Presets,
 }
@@ -122,7 +122,7 @@ fn run(cli: Cli) -> Result<()> {
 fn open_window(Cli { source, lesson, .. }: &Cli) -> Result<()> {
     use crate::app::{Opening, Start};
     if let Some(link) = source.link().filter(|_| !source.changes_it()) {
-        return crate::app::open_window(Start { link: Some(link?), ..Start::default() });
+        return crate::app::open_window(Start { link: Some(link?), lesson: *lesson, ..Start::default() });
     }
     let file = source.scene.clone().filter(|_| source.link().is_none());
     let opening = || {

@@ -11,7 +11,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts;
 
-use super::{Source, print, warn};
+use super::{SceneArgs, print, warn};
 use crate::{
     error::{Error, Result, excerpt},
     export::{Export, Forecast, Series, volume_sheet},
@@ -27,7 +27,7 @@ use crate::{
 #[command(allow_negative_numbers = true)]
 pub struct Render {
     #[command(flatten)]
-    source: Source,
+    source: SceneArgs,
     /// The file to write: .png, .jpg, .webp, .tif, .tga, .r16, .raw, .exr, .npy, .apng, .gif, .mp4, .webm, .svg, .pdf, .glb, .obj or .stl
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,

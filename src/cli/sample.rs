@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use clap::Args;
 
 use super::{
-    Source,
+    SceneArgs,
     points::{LON_LAT, PointReader, XYZ},
     unless_pipe_closed,
 };
@@ -22,7 +22,7 @@ const LONGEST_LINE: usize = 4096;
 #[derive(Args)]
 pub struct Sample {
     #[command(flatten)]
-    source: Source,
+    source: SceneArgs,
     /// Read "longitude latitude" in degrees, and print the planet's height there
     #[arg(long)]
     lonlat: bool,

@@ -3,7 +3,9 @@
 use super::{Palette, Rgb};
 use crate::{
     hash::MULTIPLIERS,
-    simd::{Floats, Simd, SimdBase, SimdFloat, Words, floats_from, gather, lerp, saturate, splat, words_from},
+    simd::{
+        Floats, Portable, Simd, SimdBase, SimdFloat, Words, floats_from, gather, lerp, saturate, splat, words_from,
+    },
 };
 
 pub type Colors<S> = [Floats<S>; 3];
@@ -44,21 +46,21 @@ impl Ramp {
         let simd = position.simd;
         let Some(opacities) = &self.opacities else { return (self.colors(position, change), splat(simd, 1.0)) };
         if !self.is_banded {
-            let step = saturate(position).mul_add(STEPS as f32, 0.5);
+            let step = saturate(position).fused(STEPS as f32, 0.5);
             return (self.entries(step), Floats::load_array(simd, gather(opacities, words_from(step))));
         }
         let ([lower, upper], above) = self.bands_around(position, change);
         let lower_opacity = Floats::load_array(simd, gather(opacities, words_from(lower)));
         let upper_opacity = Floats::load_array(simd, gather(opacities, words_from(upper)));
         let opacity = lerp(lower_opacity, upper_opacity, above);
-        (mix(self.entries(lower), self.entries(upper), above * upper_opacity / opacity.max(1e-6)), opacity)
+        (mix(self.entries(lower), self.entries(upper), above * upper_opacity / opacity.at_least(1e-6)), opacity)
     }
 
     /// `change` is how much the position changes across a pixel. It smooths the edges of bands.
     #[inline(always)]
     pub fn colors<S: Simd>(&self, position: Floats<S>, change: Floats<S>) -> Colors<S> {
         if !self.is_banded {
-            return self.entries(saturate(position).mul_add(STEPS as f32, 0.5));
+            return self.entries(saturate(position).fused(STEPS as f32, 0.5));
         }
         let ([lower, upper], above) = self.bands_around(position, change);
         mix(self.entries(lower), self.entries(upper), above)
@@ -70,7 +72,7 @@ impl Ramp {
         let bands = self.entries.len() as f32;
         let place = saturate(position) * bands;
         let edge = place.round_ties_even();
-        ([(edge - 1.0).max(0.0), edge], coverage_above(place - edge, change * bands))
+        ([(edge - 1.0).at_least(0.0), edge], coverage_above(place - edge, change * bands))
     }
 
     #[inline(always)]
@@ -88,7 +90,11 @@ pub fn solid<S: Simd>(simd: S, color: Rgb) -> Colors<S> {
 
 #[inline(always)]
 pub fn mix<S: Simd>(from: Colors<S>, to: Colors<S>, fraction: Floats<S>) -> Colors<S> {
-    [lerp(from[0], to[0], fraction), lerp(from[1], to[1], fraction), lerp(from[2], to[2], fraction)]
+    [
+        (to[0] - from[0]).mul_add(fraction, from[0]),
+        (to[1] - from[1]).mul_add(fraction, from[1]),
+        (to[2] - from[2]).mul_add(fraction, from[2]),
+    ]
 }
 
 #[inline(always)]
@@ -100,14 +106,14 @@ pub fn scale<S: Simd>([r, g, b]: Colors<S>, factor: Floats<S>) -> Colors<S> {
 /// change across the pixel.
 #[inline(always)]
 pub fn coverage_above<S: Simd>(value: Floats<S>, change: Floats<S>) -> Floats<S> {
-    saturate(value / change.max(1e-12) + 0.5)
+    saturate(value / change.at_least(1e-12) + 0.5)
 }
 
 /// The fraction of a pixel that is covered by a line, `width` pixels wide, along a quantity's zeros.
 #[inline(always)]
 pub fn line_coverage<S: Simd>(value: Floats<S>, change: Floats<S>, width: Floats<S>) -> Floats<S> {
-    let distance = value.abs() / change.max(1e-12);
-    saturate(width.mul_add(0.5, 0.5) - distance).min(width)
+    let distance = value.abs() / change.at_least(1e-12);
+    saturate(width.mul_add(0.5, 0.5) - distance).at_most(width)
 }
 
 /// How bright a slope is beside level ground. `toward_light` is its fall in the light's direction,
@@ -116,7 +122,7 @@ pub fn line_coverage<S: Simd>(value: Floats<S>, change: Floats<S>, width: Floats
 pub fn hillshade<S: Simd>(toward_light: Floats<S>, steepness: Floats<S>) -> Floats<S> {
     const AMBIENT: f32 = 0.3;
     // With the light 45 degrees up, the cosine of its angle to the normal, over that of level ground.
-    let lit = (toward_light + 1.0).max(0.0) / (steepness + 1.0).sqrt();
+    let lit = (toward_light + 1.0).at_least(0.0) / (steepness + 1.0).sqrt();
     lit.mul_add(1.0 - AMBIENT, AMBIENT)
 }
 
@@ -132,8 +138,8 @@ pub fn dither<S: Simd>(values: Floats<S>) -> Floats<S> {
 /// `1 - threshold`.
 #[inline(always)]
 pub fn pack<S: Simd>([r, g, b]: Colors<S>, alpha: Floats<S>, threshold: Floats<S>) -> Words<S> {
-    let r = (r + threshold).min(255.0);
-    let g = (g + threshold).min(255.0);
-    let b = (b + threshold).min(255.0);
+    let r = (r + threshold).at_most(255.0);
+    let g = (g + threshold).at_most(255.0);
+    let b = (b + threshold).at_most(255.0);
     words_from(r) | words_from(g) << 8 | words_from(b) << 16 | words_from(alpha.mul_add(255.0, 0.5)) << 24
 }

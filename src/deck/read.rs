@@ -32,10 +32,15 @@ impl Deck {
         read_text(path).and_then(read).map_err(|error| error.in_file(path))
     }
 
-    /// It goes by the look of the text, so that a deck with a slip in its TOML is still known for one.
+    /// Text that is no TOML goes by its look, so that a deck with a slip is still known for one.
     pub fn is_in(text: &str) -> bool {
-        text.lines().any(|line| line.trim() == "slides = []" || is_slide_heading(line) || line.trim() == "[[slide]]")
-            || text.contains("slides") && toml_table::parse(text).is_ok_and(|document| document.contains_key("slides"))
+        let has_look = || {
+            text.lines()
+                .any(|line| line.trim() == "slides = []" || is_slide_heading(line) || line.trim() == "[[slide]]")
+        };
+        let has_slides =
+            |document: Table| document.keys().any(|key| key == "slide" || key.eq_ignore_ascii_case("slides"));
+        text.to_ascii_lowercase().contains("slide") && toml_table::parse(text).map_or_else(|_| has_look(), has_slides)
     }
 
     pub fn from_toml(text: &str) -> Result<Self> {
@@ -80,9 +85,7 @@ fn check_version(version: &Toml) -> Result<()> {
     let shown = excerpt(&version.to_string());
     match toml_value::number(version) {
         Some(VERSION) => Ok(()),
-        Some(number) if number > VERSION => Err(Error::invalid(format!(
-            "this deck is version {shown}, from a newer noisefield; this one reads up to version {VERSION}"
-        ))),
+        Some(number) if number > VERSION => Err(Error::too_new("deck", shown, VERSION)),
         _ => Err(Error::invalid(format!("a deck's version must be {VERSION}, not {shown}"))),
     }
 }

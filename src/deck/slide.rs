@@ -18,6 +18,8 @@ pub const MAX_CONTROLS: usize = 8;
 const MOST_MEGAPIXELS: usize = 128;
 /// With all else, these still fit in its file.
 const MOST_MEGABYTES: usize = 28;
+/// An outline is held as straight edges, however short its path is.
+const MOST_EDGES: usize = 4_000_000;
 
 choice! {
     /// A tool of the window.
@@ -127,6 +129,7 @@ impl Deck {
         }
         let mut pixels = 0;
         let mut bytes = 0;
+        let mut edges = 0;
         for slide in self.slides() {
             // A second scene shares what it does not change.
             let second = slide.beside.iter().flat_map(|beside| &beside.scene.layers).enumerate();
@@ -135,12 +138,13 @@ impl Deck {
             };
             for layer in second.filter(is_new).map(|(_, layer)| layer).chain(&slide.scene.layers) {
                 pixels += layer.image.size().map_or(0, Size::area);
-                bytes += layer.image.file().len() / 3 * 4 + layer.path.data().len();
+                bytes += layer.stored_bytes();
+                edges += layer.path.edges().len();
             }
         }
-        if pixels > MOST_MEGAPIXELS * 1_000_000 || bytes > MOST_MEGABYTES * 1_000_000 {
+        if pixels > MOST_MEGAPIXELS * 1_000_000 || bytes > MOST_MEGABYTES * 1_000_000 || edges > MOST_EDGES {
             return Err(Error::invalid(format!(
-                "the images and outlines of all slides may take {MOST_MEGABYTES} MB and {MOST_MEGAPIXELS} megapixels; use fewer or smaller ones"
+                "the images and outlines of all slides may take {MOST_MEGABYTES} MB, {MOST_MEGAPIXELS} megapixels and {MOST_EDGES} edges; use fewer or smaller ones"
             )));
         }
         Ok(())

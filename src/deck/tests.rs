@@ -153,3 +153,8 @@ fn every_exercise_starts_far_off_and_can_be_matched_with_its_controls_by_hand() 
     }
     assert!(Scene::from_toml(&Deck::blank().to_toml()).unwrap_err().to_string().contains("this is a deck"));
 }
+
+#[test]
+fn a_scene_whose_title_looks_like_a_deck_is_a_scene() {
+    assert!(!Deck::is_in("[[layers]]\nkind = 'text'\ntext = '''\n[[slides]]\n'''"));
+}

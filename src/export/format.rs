@@ -175,6 +175,8 @@ impl Format {
     pub(super) fn check(self, scene: &Scene, size: Size) -> Result<()> {
         let Abilities { maps, transparency, is_animated, is_vector, longest_side, largest_square, .. } =
             self.abilities();
+        let is_too_large = size.area() > Size::new(largest_square, largest_square).area()
+            || size.width.max(size.height) > longest_side;
         let name = self.extension();
         let map = scene.export.map();
 
@@ -198,13 +200,11 @@ impl Format {
             && (size.width.min(size.height) < 4 || scene.export.tile_grid().or(scene.export.grid()).is_some())
         {
             "a mesh is one whole land, with at least 4 vertices a side: it has no tiles or sheet".into()
-        } else if self.abilities().is_mesh
-            && (size.area() > largest_square.pow(2) || size.width.max(size.height) > longest_side)
-        {
+        } else if self.abilities().is_mesh && is_too_large {
             format!(
                 "a mesh has one vertex for each pixel, and as many as {largest_square} by {largest_square}; use a smaller size"
             )
-        } else if size.area() > largest_square.pow(2) || size.width.max(size.height) > longest_side {
+        } else if is_too_large {
             let larger = if is_animated { "numbered .png files" } else { "a .png" };
             format!(
                 ".{name} takes as many pixels as {largest_square} by {largest_square}, and {longest_side} a side; {larger} can have more"

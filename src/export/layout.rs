@@ -36,7 +36,7 @@ impl Layout {
     pub(super) fn of(scene: &Scene, format: Format, wants_frames: bool) -> Result<Self> {
         let abilities = format.abilities();
         let name = format.extension();
-        let has_parts = scene.parts()?.is_some();
+        let has_parts = scene.has_parts();
         let is_varied = !scene.export.vary.is_empty() || has_parts;
         if has_parts
             && (wants_frames

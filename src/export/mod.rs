@@ -31,6 +31,7 @@ mod trial;
 mod vector;
 mod video;
 pub mod warnings;
+mod write;
 mod zlib;
 
 pub use forecast::{Estimate, Forecast};

@@ -1,7 +1,6 @@
 //! A scene and the file to make of it.
 
 use std::{
-    io::{Seek, Write},
     path::{Path, PathBuf},
     sync::atomic::AtomicU64,
 };
@@ -9,23 +8,14 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Format, Layout, Pairing, Series, animation,
-    format::Transparency,
-    gif_file,
-    layout::Page,
-    mesh::{self, Mesh},
-    notes, pictures, png_file, raw,
-    run::{Counted, Run},
-    sheet::Sheet,
-    vector::{Drawing, pdf, svg},
-    video, warnings,
+    Format, Layout, Pairing, Series, format::Transparency, layout::Page, notes, run::Run, sheet::Sheet, warnings,
 };
 use crate::{
     error::{Error, Result},
     geometry::Size,
     platform::{
         self, files,
-        safe_write::{self, Staging},
+        safe_write::{self},
     },
     progress::Progress,
     scene::{Map, Mode, Scene},
@@ -46,19 +36,19 @@ use crate::{
 /// ```
 #[derive(Debug, Clone)]
 pub struct Export {
-    order: Order,
-    scene: Scene,
-    format: Format,
-    layout: Layout,
-    page: Page,
-    warnings: Vec<String>,
+    pub(super) order: Order,
+    pub(super) scene: Scene,
+    pub(super) format: Format,
+    pub(super) layout: Layout,
+    pub(super) page: Page,
+    pub(super) warnings: Vec<String>,
 }
 
 /// What was asked for. A helper is handed this, and makes the same export of it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Order {
     scene: Scene,
-    path: PathBuf,
+    pub(super) path: PathBuf,
     wants_frames: bool,
     pairing: Option<Pairing>,
 }
@@ -186,7 +176,7 @@ impl Export {
         (0..count).map(|number| self.file(number))
     }
 
-    fn file(&self, number: u32) -> PathBuf {
+    pub(super) fn file(&self, number: u32) -> PathBuf {
         let Layout::Numbered(series) = &self.layout else { return self.order.path.clone() };
         let mut name = self.order.path.file_stem().unwrap_or_default().to_owned();
         let digits = (series.count() - 1).to_string().len().max(4);
@@ -239,89 +229,6 @@ impl Export {
             Vec::new()
         };
         Ok(Report { files, warnings, notes })
-    }
-
-    fn begin<'a>(&'a self, run: &mut Run<'a>) {
-        match self.layout.series() {
-            Some(series) => run.expect(series.scenes()),
-            None => run.expect([self.scene.clone()].into_iter()),
-        }
-        run.begin_writing(self.layout.series().map_or(1, Series::count));
-        if let Layout::Sheet(sheet) = &self.layout {
-            run.sheet = Some(sheet);
-        }
-    }
-
-    pub(super) fn write<'a>(&'a self, run: &mut Run<'a>) -> Result<()> {
-        self.begin(run);
-        let stage = |make: &mut dyn FnMut(&mut Staging) -> Result<Vec<String>>| {
-            let mut staging = Staging::beside(&self.file(0))?;
-            let made = make(&mut staging).map_err(|error| error.in_file(&self.order.path))?;
-            staging.install(made.into_iter().zip(self.files()))
-        };
-        match (&self.layout, self.format) {
-            (Layout::Film(series), Format::Mp4 | Format::Webm) => {
-                stage(&mut |staging| video::write(run, &self.scene, series, self.format, staging.path()))
-            }
-            (Layout::Numbered(series), _) => stage(&mut |staging| self.write_numbered(run, series, staging)),
-            (layout, format) => safe_write::replace_with(&self.order.path, |file| {
-                let file = &mut Counted(file, run.bytes_written);
-                match layout {
-                    Layout::Film(series) if format == Format::Gif => gif_file::write(run, &self.scene, series, file),
-                    Layout::Film(series) if format == Format::Npy => raw::write_volume(run, series, file),
-                    Layout::Film(series) => animation::write_apng(run, &self.scene, series, file),
-                    _ => self.write_still(run, &self.scene, file),
-                }
-            }),
-        }
-    }
-
-    /// Gives the names of the files that it made.
-    fn write_numbered(&self, run: &mut Run, series: &Series, staging: &mut Staging) -> Result<Vec<String>> {
-        let mut names = Vec::new();
-        animation::each_frame(run, series, |run, number, scene| {
-            let mut file = Counted(staging.create(&number.to_string())?, run.bytes_written);
-            names.push(number.to_string());
-            run.page = Page::of(scene);
-            self.write_still(run, scene, &mut file)?;
-            Ok(file.flush()?)
-        })?;
-        Ok(names)
-    }
-
-    fn write_still(&self, run: &mut Run, scene: &Scene, file: &mut (impl Write + Seek)) -> Result<()> {
-        let mesh = |has_colors| Mesh::of(scene, has_colors, &|| run.progress.is_cancelled());
-        match self.format.for_part(scene) {
-            Format::Glb => mesh::write_glb(&mesh(true), run.progress, file),
-            Format::Obj => mesh::write_obj(&mesh(true), run.progress, file),
-            Format::Stl => mesh::write_stl(mesh(false), run.progress, file),
-            Format::Png => png_file::write_still(run, scene, file),
-            Format::Jpeg => pictures::write_jpeg(run, scene, file),
-            Format::Webp => pictures::write_webp(run, scene, file),
-            Format::Tiff => pictures::write_tiff(run, scene, file),
-            Format::Tga => pictures::write_tga(run, scene, file),
-            Format::R16 => raw::write_r16(run, scene, file),
-            Format::Exr => raw::write_exr(run, scene, file),
-            Format::Npy => raw::write_npy(run, scene, file),
-
-            Format::Svg => svg::write(&self.drawing(run, scene)?, run.progress, file),
-            Format::Pdf => pdf::write(&self.drawing(run, scene)?, scene.export.bleed, run.progress, file),
-            Format::Apng | Format::Gif | Format::Mp4 | Format::Webm => unreachable!("these hold a series"),
-        }
-    }
-
-    fn drawing(&self, run: &mut Run, scene: &Scene) -> Result<Drawing> {
-        let drawing = Drawing::of(scene, &|| run.progress.is_cancelled())?;
-        run.progress.check()?;
-        run.progress.report(
-            (run.progress.fraction() + 0.7 / f64::from(self.layout.series().map_or(1, Series::count))).min(1.0),
-        );
-        run.shortfall = run.shortfall.or(drawing.shortfall);
-        Ok(drawing)
-    }
-
-    pub(super) fn page(&self) -> Page {
-        self.page
     }
 }
 

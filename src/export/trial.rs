@@ -17,7 +17,7 @@ impl Order {
         let Layout::Sheet(sheet) = export.layout() else { return None };
         let sheet = sheet.shrunk(room);
         let bytes_written = AtomicU64::new(0);
-        let mut run = Run::new(Page { size: sheet.size(), ..export.page() }, progress, &bytes_written, &|| false);
+        let mut run = Run::new(Page { size: sheet.size(), ..export.page }, progress, &bytes_written, &|| false);
         run.sheet = Some(&sheet);
         let mut pixels = Vec::new();
         let rendered = run.color_bands(export.scene(), Alpha::Premultiplied, |band| {
@@ -38,7 +38,7 @@ impl Order {
         let started = Instant::now();
         let has_seen_enough = || started.elapsed() > ENOUGH;
 
-        let outcome = trial.write(&mut Run::new(trial.page(), &progress, &bytes_written, &has_seen_enough));
+        let outcome = trial.write(&mut Run::new(trial.page, &progress, &bytes_written, &has_seen_enough));
         let seconds = started.elapsed().as_secs_f64();
         let was_cut_short =
             matches!(trial.layout(), Layout::Film(_) | Layout::Numbered(_)) && progress.fraction() < 0.999_999;

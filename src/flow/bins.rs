@@ -6,7 +6,9 @@ use super::{
 };
 use crate::{
     geometry::Region,
-    simd::{Floats, LANES, Simd, SimdBase, SimdFloat, SimdMask, prefetch, saturate, splat, vectorized, words_from},
+    simd::{
+        Floats, LANES, Portable, Simd, SimdBase, SimdFloat, SimdMask, prefetch, saturate, splat, vectorized, words_from,
+    },
 };
 
 /// A strip this tall fits in a core's own cache at screen sizes.
@@ -78,7 +80,9 @@ impl Bins {
         let mut bounds = [[[0; LANES]; 2]; 2];
         for axis in 0..2 {
             let [a, b, c, d] = corners[axis];
-            for (end, extreme) in [a.min(b).min(c.min(d)), a.max(b).max(c.max(d))].into_iter().enumerate() {
+            for (end, extreme) in
+                [a.at_most(b).at_most(c.at_most(d)), a.at_least(b).at_least(c.at_least(d))].into_iter().enumerate()
+            {
                 bounds[axis][end] =
                     (extreme + strokes.from[axis]).floor().to_int::<fearless_simd::i32x16<S>>().to_array();
             }

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     hash::even_point,
     noise::Distribution,
-    simd::{Floats, Fused, LANES, Select, Simd, SimdBase, SimdFloat, length, load, math, splat, store, vectorized},
+    simd::{Floats, LANES, Portable, Select, Simd, SimdBase, SimdFloat, length, load, math, splat, store, vectorized},
     source::Source,
     view::Moment,
 };

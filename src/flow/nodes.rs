@@ -6,7 +6,9 @@ use glam::{DVec2, dvec2};
 
 use crate::{
     geometry::{Axis, Grid, Size, Viewport},
-    simd::{Floats, Fused, LANES, Simd, SimdBase, SimdFloat, Words, gather, lerp, one_minus, split_fours, words_from},
+    simd::{
+        Floats, LANES, Portable, Simd, SimdBase, SimdFloat, Words, gather, lerp, one_minus, split_fours, words_from,
+    },
 };
 
 /// A canvas with more square units than this gets no more nodes for its layers.
@@ -130,7 +132,7 @@ impl Nodes {
         let mut fraction = place;
         for (axis, count) in [self.size.width, self.size.height].into_iter().enumerate() {
             let on_grid = place[axis].fused((1.0 / self.cell[axis]) as f32, (self.lead[axis] - back) as f32);
-            let on_grid = on_grid.max(0.0).min((count - 3) as f32);
+            let on_grid = on_grid.at_least(0.0).at_most((count - 3) as f32);
             cells[axis] = on_grid.floor();
             fraction[axis] = on_grid - cells[axis];
         }

@@ -12,7 +12,7 @@ use crate::{
     hash::{self, MULTIPLIERS},
     progress::Abort,
     simd::{
-        Floats, Fused, LANES, Lanes, Select, Simd, SimdBase, SimdMask, Words, floats_from, length, math, mix, splat,
+        Floats, LANES, Lanes, Portable, Select, Simd, SimdBase, SimdMask, Words, floats_from, length, math, mix, splat,
         vectorized,
     },
 };

@@ -8,7 +8,7 @@ use super::{
     force::Effect,
     velocities::{Quantity, Velocities},
 };
-use crate::simd::{Floats, Fused, LANES, Lanes, Simd, SimdBase, length, store, vectorized};
+use crate::simd::{Floats, LANES, Lanes, Portable, Simd, SimdBase, length, store, vectorized};
 
 /// Enough batches to be worth handing to another thread.
 const TASK_BATCHES: usize = 256;

@@ -1,7 +1,7 @@
 //! Gives sixteen particles' strokes their widths, their ends and their outlines.
 
 use super::{Bins, Field, Stroke, TrailsPlan, brush};
-use crate::simd::{Floats, Fused, LANES, Select, Simd, SimdBase, SimdMask, splat};
+use crate::simd::{Floats, LANES, Portable, Select, Simd, SimdBase, SimdMask, splat};
 
 /// How far sixteen particles have come.
 #[derive(Clone, Copy, Default)]

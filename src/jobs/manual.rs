@@ -8,15 +8,15 @@ use std::{
 use super::{queue::Priority, scheduler::Host};
 use crate::platform::Helper;
 
-type Inbox = Receiver<(Duration, Box<dyn FnOnce() + Send>)>;
+type Task = Box<dyn FnOnce() + Send>;
 
 #[derive(Clone)]
 pub struct Manual {
     helper: Arc<Helper>,
-    inbox: Arc<Mutex<Inbox>>,
-    /// In the order of the inbox, and then with what has been taken from it.
+    inbox: Arc<Mutex<Receiver<(Duration, Task)>>>,
+    /// Both in the order in which the jobs were started.
     running: Arc<Mutex<Vec<Priority>>>,
-    tasks: Arc<Mutex<Vec<Box<dyn FnOnce() + Send>>>>,
+    tasks: Arc<Mutex<Vec<Task>>>,
     time: Arc<Mutex<Duration>>,
 }
 

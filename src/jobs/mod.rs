@@ -1,6 +1,6 @@
 //! All work but the live picture: exports, thumbnails, plots and Fit. It waits in one queue, and can be cancelled.
 
-mod crew;
+mod helpers;
 mod latest;
 #[cfg(test)]
 pub mod manual;
@@ -9,7 +9,7 @@ mod scheduler;
 #[cfg(test)]
 mod tests;
 
-pub use crew::Crew;
+pub use helpers::Helpers;
 pub use latest::Latest;
 pub use queue::Priority;
 pub use scheduler::{Jobs, Ticket};

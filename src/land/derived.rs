@@ -5,18 +5,18 @@ use std::{
     sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use super::{Grid, rivers::Rivers};
+use super::{Heightmap, rivers::Rivers};
 use crate::progress::Abort;
 
 /// From level to upright.
-pub fn slope(land: &Grid, steepness: f64) -> Grid {
-    Grid::from_fn(land.nodes, |column, row| {
+pub fn slope(land: &Heightmap, steepness: f64) -> Heightmap {
+    Heightmap::from_fn(land.nodes, |column, row| {
         ((land.gradient(column as isize, row as isize).length() * steepness).atan() / FRAC_PI_4 - 1.0) as f32
     })
 }
 
 /// From a sky that is all hidden to one that is all open: the mean of the squared cosines of the horizon's angles.
-pub fn occlusion(land: &Grid, steepness: f64, abort: Abort) -> Grid {
+pub fn occlusion(land: &Heightmap, steepness: f64, abort: Abort) -> Heightmap {
     const WAYS: [[isize; 2]; 8] = [[2, 1], [1, 2], [-1, 2], [-2, 1], [-2, -1], [-1, -2], [1, -2], [2, -1]];
     /// As a fraction of the land's width.
     const REACH: f64 = 0.06;
@@ -26,7 +26,7 @@ pub fn occlusion(land: &Grid, steepness: f64, abort: Abort) -> Grid {
     let slopes_per_rise =
         WAYS.map(|[x, y]| (steepness / (land.nodes.cell() * glam::dvec2(x as f64, y as f64)).length()) as f32);
     let is_aborted = AtomicBool::new(false);
-    Grid::from_fn(land.nodes, |column, row| {
+    Heightmap::from_fn(land.nodes, |column, row| {
         if column == 0 && abort() {
             is_aborted.store(true, Relaxed);
         }
@@ -45,11 +45,11 @@ pub fn occlusion(land: &Grid, steepness: f64, abort: Abort) -> Grid {
 }
 
 /// The share of the land that drains through each node: a millionth at -1, a thousandth at 0, and all of it at 1.
-pub fn drainage(land: &Grid, sea: f32, abort: Abort) -> Grid {
+pub fn drainage(land: &Heightmap, sea: f32, abort: Abort) -> Heightmap {
     let rivers = Rivers::of(land, sea, 0, abort);
     let mut values = vec![-1.0; land.values.len()];
     for (reach, catchment) in rivers.reaches.iter().zip(rivers.catchments()) {
         values[reach.node as usize] = (1.0 + (catchment / land.values.len() as f32).log10() / 3.0).max(-1.0);
     }
-    Grid { nodes: land.nodes, values }
+    Heightmap { nodes: land.nodes, values }
 }

@@ -2,7 +2,7 @@
 //!
 //! The valleys are found on a coarse grid, and each finer one adds their branches. So a coarse preview has the same valleys.
 
-use super::{Grid, Nodes, rivers::Rivers};
+use super::{Heightmap, Nodes, rivers::Rivers};
 use crate::{hash::hash, progress::Abort};
 
 pub const COARSEST: usize = 128;
@@ -33,16 +33,16 @@ pub struct Erosion {
 
 impl Erosion {
     /// `heights` gives the land before any erosion, on any nodes. Gives that on `nodes`, and then the eroded land.
-    pub fn wear(&self, nodes: Nodes, heights: impl Fn(Nodes) -> Grid, sea: f32, abort: Abort) -> [Grid; 2] {
+    pub fn wear(&self, nodes: Nodes, heights: impl Fn(Nodes) -> Heightmap, sea: f32, abort: Abort) -> [Heightmap; 2] {
         let coarser = std::iter::successors(Some(COARSEST), |cells| Some(2 * cells))
             .take_while(|&cells| 3 * cells < 2 * nodes.cells[0]);
-        let mut last: Option<[Grid; 2]> = None;
+        let mut last: Option<[Heightmap; 2]> = None;
         for (level, nodes) in
             coarser.map(|cells| Nodes::new(cells, nodes.tallness, nodes.wraps)).chain([nodes]).enumerate()
         {
             let original = heights(nodes);
             let change = last.take().map(|[original, worn]| worn.less(&original));
-            let start = Grid::from_fn(nodes, |column, row| {
+            let start = Heightmap::from_fn(nodes, |column, row| {
                 original.get(column as isize, row as isize)
                     + change.as_ref().map_or(0.0, |change| change.at(nodes.uv(column, row)))
             });
@@ -63,7 +63,7 @@ impl Erosion {
         [original, worn]
     }
 
-    fn run_rivers(&self, land: &mut Grid, start: &Grid, sea: f32, cutting: f32, step: u32, abort: Abort) {
+    fn run_rivers(&self, land: &mut Heightmap, start: &Heightmap, sea: f32, cutting: f32, step: u32, abort: Abort) {
         let rivers = Rivers::of(land, sea, hash([step / 4]), abort);
         let catchments = rivers.catchments();
         let cell = land.nodes.cell().element_product().sqrt() as f32;
@@ -97,10 +97,10 @@ impl Erosion {
     }
 
     /// What is too steep slides down, and lies at its foot as talus. No rock is lost.
-    fn slid(&self, land: &Grid) -> Grid {
+    fn slid(&self, land: &Heightmap) -> Heightmap {
         let steepest = (land.nodes.cell() * self.talus).as_vec2();
         let amount = self.amount.min(1.0) as f32;
-        Grid::from_fn(land.nodes, |column, row| {
+        Heightmap::from_fn(land.nodes, |column, row| {
             let [column, row] = [column as isize, row as isize];
             let own = land.get(column, row);
             let from = |(x, y, steepest): (isize, isize, f32)| {
@@ -117,7 +117,7 @@ impl Erosion {
 }
 
 /// With sediment. At a `fullness` of 1 that reaches just above the way out.
-fn fill_hollows(land: &mut Grid, sea: f32, fullness: f32, abort: Abort) {
+fn fill_hollows(land: &mut Heightmap, sea: f32, fullness: f32, abort: Abort) {
     const LEAST_FALL: f32 = 0.01;
     let mut reaches = Rivers::of(land, sea, 0, abort).reaches;
     for place in 0..reaches.len() {

@@ -3,7 +3,7 @@
 mod camera;
 mod derived;
 mod erosion;
-mod grid;
+mod heightmap;
 mod rivers;
 mod settings;
 #[cfg(test)]
@@ -12,5 +12,5 @@ mod tests;
 pub use camera::Camera;
 pub use derived::{drainage, occlusion, slope};
 pub use erosion::{COARSEST, Erosion};
-pub use grid::{Grid, Nodes};
+pub use heightmap::{Heightmap, Nodes};
 pub use settings::{DISTANCE, ELEVATION, ErosionSettings, MAX_NODES, TerrainSettings};

@@ -3,7 +3,7 @@
 //! The land is flooded from its outlets upward (Barnes, Lehman and Mulla, 2014), so water finds its way out of every hollow.
 //! The queue is a list of levels, which keeps the time linear in the nodes.
 
-use super::Grid;
+use super::Heightmap;
 use crate::{hash::mix, progress::Abort};
 
 const LEVELS: usize = 1 << 14;
@@ -59,7 +59,7 @@ impl Flood {
 impl Rivers {
     /// Water leaves by the edges that don't wrap, and below the `sea`; with neither, at the lowest node. `salt` varies
     /// the wander. After an `abort` some nodes are missing.
-    pub fn of(land: &Grid, sea: f32, salt: u32, abort: Abort) -> Self {
+    pub fn of(land: &Heightmap, sea: f32, salt: u32, abort: Abort) -> Self {
         let [columns, rows] = land.nodes.counts();
         let [lowest, highest] =
             land.values.iter().fold([f32::MAX, f32::MIN], |[low, high], &it| [low.min(it), high.max(it)]);

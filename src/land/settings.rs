@@ -60,7 +60,7 @@ table! {
         "amount" => amount: f64 = 0.0, Rule::Real(range(0.0, 4.0).slider(0.0, 1.5)),
             "Erosion", "How deeply rivers cut the land. 0 is off.";
         "grid" => grid: usize = 513, Rule::Whole(range(17.0, MAX_NODES as f64).slider(129.0, 2049.0).logarithmic()),
-            "Grid", "The nodes across the width, on which erosion, slope, occlusion and drainage are worked out. More give finer gullies.";
+            "Heightmap", "The nodes across the width, on which erosion, slope, occlusion and drainage are worked out. More give finer gullies.";
         "talus" => talus: f64 = 40.0, Rule::Real(range(5.0, 85.0)),
             "Talus angle", "Slopes that are steeper than this many degrees slide, and pile up below.";
         "sediment" => sediment: f64 = 0.5, Rule::Real(range(0.0, 1.0)),

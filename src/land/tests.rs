@@ -16,9 +16,9 @@ fn heights(scene: &Scene) -> Vec<f32> {
     scene.render_values().unwrap()
 }
 
-fn grid(cells: usize, height: impl Fn(DVec2) -> f64 + Sync) -> Grid {
+fn grid(cells: usize, height: impl Fn(DVec2) -> f64 + Sync) -> Heightmap {
     let nodes = Nodes::new(cells, 1.0, [false; 2]);
-    Grid::from_fn(nodes, |column, row| height(nodes.uv(column, row)) as f32)
+    Heightmap::from_fn(nodes, |column, row| height(nodes.uv(column, row)) as f32)
 }
 
 /// The inner places that have no lower neighbor.

@@ -82,9 +82,7 @@ impl Link {
 
     fn read(version: u32, rest: &str) -> Result<Self> {
         if version > VERSION {
-            return Err(Error::invalid(format!(
-                "this link is version {version}, from a newer noisefield; this one reads up to version {VERSION}"
-            )));
+            return Err(Error::too_new("link", version, VERSION));
         }
         // Line breaks may have added to it.
         if rest.len() > 2 * MOST_CHARACTERS {

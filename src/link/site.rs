@@ -2,7 +2,6 @@
 
 use std::fmt::Write as _;
 
-use super::Link;
 use crate::error::{Error, Result, excerpt};
 
 /// Its address, which is safe within the quotes of an HTML attribute.
@@ -33,15 +32,13 @@ impl Site {
         Ok(Self(escaped))
     }
 
-    pub fn address_of(&self, link: &Link) -> Result<String> {
-        Ok(format!("{}{}", self.0, link.fragment()?))
+    pub fn address_of(&self, fragment: &str) -> String {
+        format!("{}{fragment}", self.0)
     }
 
-    /// HTML that shows the link within another page.
-    pub fn frame_of(&self, link: &Link) -> Result<String> {
-        let source = self.address_of(link)?.replace('&', "&amp;");
-        Ok(format!(
-            r#"<iframe title="noisefield" style="width: 100%; height: 480px; border: 0" src="{source}"></iframe>"#
-        ))
+    /// HTML that shows a link within another page.
+    pub fn frame_of(&self, fragment: &str) -> String {
+        let source = self.address_of(fragment).replace('&', "&amp;");
+        format!(r#"<iframe title="noisefield" style="width: 100%; height: 480px; border: 0" src="{source}"></iframe>"#)
     }
 }

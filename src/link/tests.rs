@@ -1,8 +1,12 @@
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg32;
+use rand::RngExt;
 
 use super::*;
-use crate::{deck::lesson_deck, media::Image, scene::Preset, testing::scene};
+use crate::{
+    deck::{Beside, lesson_deck},
+    media::Image,
+    scene::Preset,
+    testing::{random_scene, scene, seeded},
+};
 
 fn still(scene: Scene) -> Link {
     Link::Scene { scene: scene.into(), plays: false }
@@ -23,6 +27,38 @@ fn every_preset_step_and_deck_comes_back_whole() {
     }
 }
 
+#[test]
+fn any_scene_and_any_deck_of_them_comes_back_whole() {
+    let mut rng = seeded(3);
+    let scenes: Vec<_> = (0..600).map(|_| random_scene(&mut rng)).filter(|scene| scene.check().is_ok()).collect();
+    assert!(scenes.len() > 40);
+    for [scene, other] in scenes.array_windows() {
+        let beside = Beside { scene: other.clone(), is_target: false, wipe: None, labels: Default::default() };
+        let slide =
+            Slide { scene: scene.clone(), beside: Some(beside), text: "\"\"\"\n[[slides]]".into(), ..Slide::default() };
+        let deck = Deck { entries: vec![Entry::Slide(slide.into()), Entry::Step(Step::default())], ..Deck::blank() };
+        for link in [still(scene.clone()), Link::Deck { deck, slide: 1 }] {
+            assert_eq!(Link::find_in(&link.fragment().unwrap()), Some(Ok(link)));
+        }
+    }
+}
+
+#[test]
+fn the_links_of_version_1_open_whole() {
+    let deck = Deck::from_toml(include_str!("../../tests/data/v2/window/deck.toml")).unwrap();
+    let scene = Scene::from_toml(include_str!("../../tests/data/v2/layers.toml")).unwrap();
+    let meant = [
+        still(scene.clone()),
+        Link::Scene { scene: self::scene("marble", "").into(), plays: true },
+        Link::Lesson(Step { lesson: 3, number: 2 }),
+        Link::Deck { deck, slide: 0 },
+        Link::embed(&scene, &["noise.seed".into(), "layers.blob.soft".into()]).unwrap(),
+    ];
+    let stored =
+        include_str!("../../tests/data/v2/window/links.txt").lines().map(|link| Link::find_in(link).unwrap().unwrap());
+    assert_eq!(stored.collect::<Vec<_>>(), meant);
+}
+
 /// Packed by Python's zlib and base64.
 #[test]
 fn a_link_that_another_program_packed_opens() {
@@ -33,7 +69,7 @@ fn a_link_that_another_program_packed_opens() {
 #[test]
 fn a_link_opens_as_people_really_paste_it() {
     let link = still(scene("marble", "noise.seed=3"));
-    let clean = Site::parse("https://example.org/class/").unwrap().address_of(&link).unwrap();
+    let clean = Site::parse("https://example.org/class/").unwrap().address_of(&link.fragment().unwrap());
     let (head, tail) = clean.split_at(72);
     for text in [
         format!("  {clean}\r\n"),
@@ -54,7 +90,7 @@ fn a_link_opens_as_people_really_paste_it() {
 fn a_damaged_link_never_shows_another_picture() {
     let link = still(scene("flame", ""));
     let whole = link.fragment().unwrap();
-    let mut random = Pcg32::seed_from_u64(1);
+    let mut random = seeded(1);
     for _ in 0..500 {
         let place = random.random_range(4..whole.len() - 2);
         assert!(refusal(&whole[..place]).contains("damaged"));
@@ -66,7 +102,7 @@ fn a_damaged_link_never_shows_another_picture() {
 
 #[test]
 fn what_is_too_large_or_too_new_is_refused() {
-    let mut random = Pcg32::seed_from_u64(2);
+    let mut random = seeded(2);
     let grain = image::GrayImage::from_fn(300, 300, |_, _| [random.random()].into());
     let mut photo = scene("", "layers.photo.kind=image");
     photo.layers[0].image = Image::take(grain.into()).unwrap().0;
@@ -82,7 +118,7 @@ fn what_is_too_large_or_too_new_is_refused() {
 #[test]
 fn a_sites_address_stays_text_in_a_page() {
     let site = Site::parse("https://example.org/a b/\"><script>?x&y#old").unwrap();
-    let frame = site.frame_of(&Link::Lesson(Step::default())).unwrap();
+    let frame = site.frame_of(&Link::Lesson(Step::default()).fragment().unwrap());
     assert!(frame.ends_with(r#"src="https://example.org/a%20b/%22%3E%3Cscript%3E?x&amp;y#v1/lesson/1.1/"></iframe>"#));
     assert!(Site::parse("javascript:alert(1)//://x").is_err() && Site::parse("example.org").is_err());
 }

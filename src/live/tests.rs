@@ -212,7 +212,7 @@ mod on_a_thread {
     fn an_endless_drawing_gives_way_to_an_edit() {
         let mut worker = Worker::start(|| {});
         worker.post(request(&scene("ink", "flow.particles=2000000 flow.width=100 flow.steps=100000 view.step=100000")));
-        wait_for(|| worker.is_busy().load(Relaxed).then_some(()));
+        wait_for(|| worker.busy_flag().load(Relaxed).then_some(()));
         let light = scene("ink", "canvas.width=64 canvas.height=36 flow.steps=20 view.step=20");
         worker.post(request(&light));
         assert!(finished(&worker, &light) == pixels(&light));

@@ -89,7 +89,7 @@ impl<B: FrameBuffer> Worker<B> {
     }
 
     /// Set while a frame is being made.
-    pub fn is_busy(&self) -> &Arc<AtomicBool> {
+    pub fn busy_flag(&self) -> &Arc<AtomicBool> {
         &self.mailbox.is_busy
     }
 

@@ -4,7 +4,7 @@
 mod decode;
 mod image;
 mod outline;
-mod svg;
+pub mod svg;
 #[cfg(test)]
 mod tests;
 mod typeset;

@@ -16,6 +16,8 @@ use crate::error::{Error, Result};
 const MOST_POINTS: usize = 120_000;
 /// Each change between ink and paper goes over the whole silhouette.
 const MOST_CHANGES: usize = 400;
+/// All edges together, in sides of the drawing. A tangle has about the square of that in crossings.
+const MOST_LENGTH: f64 = 2000.0;
 /// Curves become edges to within this fraction of the drawing.
 const TOLERANCE: f64 = 5e-5;
 
@@ -32,6 +34,7 @@ struct Mark {
 struct Drawing {
     marks: Vec<Mark>,
     points: usize,
+    length: f64,
     tolerance: f64,
     has_clips: bool,
 }
@@ -45,7 +48,7 @@ pub fn read(bytes: &[u8]) -> Result<(Outline, Option<String>)> {
         .map_err(|error| Error::invalid(format!("this is not a readable SVG ({error})")))?;
     let side = tree.root().abs_stroke_bounding_box().map_or(0.0, |bounds| bounds.width().max(bounds.height()));
     let tolerance = TOLERANCE * f64::from(side).max(1e-6);
-    let mut drawing = Drawing { marks: Vec::new(), points: 0, tolerance, has_clips: false };
+    let mut drawing = Drawing { marks: Vec::new(), points: 0, length: 0.0, tolerance, has_clips: false };
     drawing.collect(tree.root())?;
 
     let has = |tag: &[u8]| bytes.windows(tag.len()).any(|window| window == tag);
@@ -65,7 +68,7 @@ pub fn read(bytes: &[u8]) -> Result<(Outline, Option<String>)> {
 
 fn too_intricate() -> Error {
     Error::invalid(format!(
-        "this SVG has over {MOST_POINTS} points, or over {MOST_CHANGES} changes between ink and paper; simplify it"
+        "this SVG has over {MOST_POINTS} points, edges over {MOST_LENGTH} times as long as it is wide, or over {MOST_CHANGES} changes between ink and paper; simplify it"
     ))
 }
 
@@ -91,7 +94,9 @@ impl Drawing {
             let Some(shape) = shape.transform(path.abs_transform()) else { continue };
             let contours = flattened(&shape, self.tolerance);
             self.points += contours.iter().map(Vec::len).sum::<usize>();
-            if self.points > MOST_POINTS {
+            let edges = contours.iter().flat_map(|contour| contour.array_windows());
+            self.length += edges.map(|&[from, to]| glam::DVec2::from(from).distance(to.into())).sum::<f64>();
+            if self.points > MOST_POINTS || self.length * TOLERANCE > MOST_LENGTH * self.tolerance {
                 return Err(too_intricate());
             }
             let color = if let Paint::Color(color) = paint { Some(*color) } else { None };

@@ -173,3 +173,12 @@ fn lines_are_aligned() {
     let missing = Font::builtin().set(&TextSetting { text: "a山", alignment: 0.0, leading: 1.0 });
     assert!(missing.unwrap_err().to_string().contains("no outline for '山'"));
 }
+
+#[test]
+fn a_tangle_is_refused_before_its_crossings_are_sought() {
+    use rand::RngExt;
+    let mut rng = crate::testing::seeded(1);
+    let points: Vec<_> = (0..200_000).map(|_| rng.random_range(0..1000).to_string()).collect();
+    let text = format!(r#"<svg xmlns="http://www.w3.org/2000/svg"><polygon points="{}"/></svg>"#, points.join(" "));
+    assert!(svg::read(text.as_bytes()).unwrap_err().to_string().contains("simplify it"));
+}

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use super::{Distribution, Domain, Motion, NoiseSettings, Scale, Shape, wide};
 use crate::{
     geometry::smoothstep,
-    simd::{Floats, Fused, LANES, Select, Simd, SimdBase, SimdFloat, math, one_minus, saturate},
+    simd::{Floats, LANES, Portable, Select, Simd, SimdBase, SimdFloat, math, one_minus, saturate},
 };
 
 /// The fraction of a ring in which the wood darkens slowly. In the rest it pales quickly.

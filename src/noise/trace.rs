@@ -59,7 +59,7 @@ impl Noise {
                 .zip(self.contributions(point))
                 .map(|(octave, contribution)| self.trace_octave(octave, warped, contribution))
                 .collect(),
-            shaping: steps.into_iter().filter_map(|(is_used, name)| is_used.then(|| name.into())).collect(),
+            shaping: steps.into_iter().filter(|(is_used, _)| *is_used).map(|(_, name)| name.into()).collect(),
             value: self.sample(point),
         }
     }

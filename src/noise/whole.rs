@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     hash::MULTIPLIERS,
-    simd::{Bytes, LANES, Select, Simd, SimdBase, SimdFloat, SimdNarrow, Words, floats_from, mix},
+    simd::{Bytes, LANES, Select, Simd, SimdBase, SimdFloat, SimdNarrow, Words, floats_from, mix, scale_and_bias},
 };
 
 /// Sixteen doubles.
@@ -44,8 +44,8 @@ pub fn is_near(scale: &Scale, reach: f64) -> bool {
 pub fn locate_near<S: Simd>(simd: S, coordinates: &[f64; LANES], scale: &Scale) -> Places<S> {
     const BIAS: f64 = 1.5 * (1 << 28) as f64;
     let [first, second] = halves(simd, coordinates);
-    let first = first.mul_add(scale.frequency, scale.offset + BIAS).bitcast::<Words<S>>();
-    let second = second.mul_add(scale.frequency, scale.offset + BIAS).bitcast::<Words<S>>();
+    let first = scale_and_bias(first, scale.frequency, scale.offset + BIAS).bitcast::<Words<S>>();
+    let second = scale_and_bias(second, scale.frequency, scale.offset + BIAS).bitcast::<Words<S>>();
     let low = first.unzip_low(second);
     Places {
         cells: (first.unzip_high(second) << 8 | low >> 24) - (BIAS.to_bits() >> 24) as u32,

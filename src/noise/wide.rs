@@ -8,8 +8,8 @@ use super::{
     lattice::{ANGLES_SIDE, Lattice},
 };
 use crate::simd::{
-    ByteTable, Bytes, Floats, Fused, LANES, Select, Simd, SimdBase, SimdFloat, SimdNarrow, Words, add_bytes,
-    floats_from, gather, math, one_minus, spread_bytes,
+    ByteTable, Bytes, Floats, LANES, Portable, Select, Simd, SimdBase, SimdFloat, SimdNarrow, Words, add_bytes,
+    floats_from, gather, math, one_minus, scale_and_bias, spread_bytes,
 };
 
 /// A fraction is kept to this many steps of a cell: all that an f32 below 1 can hold.
@@ -71,7 +71,8 @@ pub fn is_near(scale: &Scale, reach: f64) -> bool {
 pub fn locate_near<S: Simd>(simd: S, coordinates: &[f64; LANES], scale: &Scale) -> Places<S> {
     let offset = scale.offset + 1.5 * f64::from(1 << 28);
     let [first, second] = halves(simd, coordinates);
-    let fixed = low_words([first.mul_add(scale.frequency, offset), second.mul_add(scale.frequency, offset)]);
+    let fixed =
+        low_words([scale_and_bias(first, scale.frequency, offset), scale_and_bias(second, scale.frequency, offset)]);
     Places {
         cells: add_bytes(spread_bytes(fixed, [3; 4]), u32::from_le_bytes([0, 1, 255, 0])),
         fraction: floats_from(fixed & 0x00ff_ffff) * (1.0 / FRACTION_STEPS as f32),

@@ -93,7 +93,8 @@ impl Rule {
             }
             (Self::Names, Value::Texts(names)) => {
                 let suits = |name: &String| {
-                    !name.is_empty() && (Self::Name.admits(&name.clone().into()) || name.parse::<f64>().is_ok())
+                    (1..=4 * LONGEST_NAME).contains(&name.len())
+                        && (Self::Name.admits(&name.clone().into()) || name.parse::<f64>().is_ok())
                 };
                 names.len() <= MAX_NAMES && names.iter().all(suits)
             }

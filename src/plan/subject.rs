@@ -1,5 +1,7 @@
 //! What a picture in the window is of.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::Plan;
@@ -36,8 +38,8 @@ enum Showing {
 /// A plan that can be sent to a helper, which makes it again from its scene. Two are equal if their plans are.
 #[derive(Debug, Clone)]
 pub struct Subject {
-    pub plan: Plan,
-    pub scene: Scene,
+    pub plan: Arc<Plan>,
+    pub scene: Arc<Scene>,
     showing: Showing,
 }
 
@@ -60,7 +62,7 @@ impl Subject {
             Showing::Finished => Plan::at(&scene, Map::Color, scene.shown_step()),
             Showing::OnScreen(solo) => Solo::plan(solo, &scene),
         };
-        Self { plan, scene, showing }
+        Self { plan: plan.into(), scene: scene.into(), showing }
     }
 }
 
@@ -70,4 +72,4 @@ impl PartialEq for Subject {
     }
 }
 
-crosses_as!(Subject, (Scene, Showing), |subject| (subject.scene.clone(), subject.showing), Subject::new);
+crosses_as!(Subject, (Scene, Showing), |subject| (Scene::clone(&subject.scene), subject.showing), Subject::new);

@@ -33,7 +33,7 @@ table! {
         "projection" => projection: Projection = Projection::Globe, Projection::RULE,
             "Projection", "How the sphere is laid on the picture.";
         "stretch" => stretch: f64 = 1.0, Rule::Real(range(0.01, 256.0).slider(0.25, 8.0).logarithmic()),
-            "Stretch", "The sphere's radius in noise units. More gives more and smaller continents.";
+            "Scale", "The sphere's radius in noise units. More gives more and smaller continents.";
         "facing" => facing: [f64; 2] = [0.0; 2], Rule::Point([range(-180.0, 180.0), range(-90.0, 90.0)]),
             "Facing", "The longitude and latitude in the middle. Maps use only the longitude.";
         "zoom" => zoom: f64 = 1.0, Rule::Real(ZOOM),

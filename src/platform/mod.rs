@@ -32,6 +32,7 @@ pub enum Cores {
 pub enum Arrival {
     File(std::path::PathBuf),
     Link(String),
+    Complaint(String),
 }
 
 /// Where the window keeps files.

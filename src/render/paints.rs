@@ -3,7 +3,7 @@
 use crate::{
     color::shading::{self, Colors, Ramp},
     plan::PaintPlan,
-    simd::{Floats, Simd, SimdBase, SimdFloat, SimdMask, one_minus, splat},
+    simd::{Floats, Portable, Simd, SimdBase, SimdFloat, SimdMask, one_minus, splat},
     source::TileValues,
 };
 
@@ -47,7 +47,7 @@ impl Paints {
                 continue;
             }
             let paint = if let Some(ramp) = ramp {
-                let position = values.paints[*place].shade.at(simd, pixel).mul_add(0.5, 0.5);
+                let position = values.paints[*place].shade.at(simd, pixel).fused(0.5, 0.5);
                 let (paint, alpha) = ramp.translucent_colors(position, splat(simd, 0.0));
                 cover *= alpha;
                 paint

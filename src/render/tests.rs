@@ -39,14 +39,19 @@ fn gray_pixels_are_the_noise_at_their_centers() {
 }
 
 #[test]
-fn every_preset_has_the_same_bytes_on_any_threads_and_any_level_that_fuses() {
-    let fusing: Vec<_> = simd::levels().into_iter().filter(|(name, _)| !name.starts_with("SSE")).collect();
+fn every_preset_has_the_same_bytes_on_any_threads_and_is_within_a_level_with_no_fused_instruction() {
     for preset in Preset::ALL {
         let scene = scene(preset.name, &format!("{SMALL} flow.steps=60"));
         let alone = simd::pool_at(simd::level(), 1).install(|| pixels(&scene));
         assert!(alone == simd::pool_at(simd::level(), 2).install(|| pixels(&scene)), "{}", preset.name);
-        for (name, level) in &fusing {
-            assert!(alone == simd::pool_at(*level, 3).install(|| pixels(&scene)), "{} at {name}", preset.name);
+        for (name, level) in simd::levels() {
+            let other = simd::pool_at(level, 3).install(|| pixels(&scene));
+            let is_alike = if name.starts_with("SSE") {
+                crate::testing::difference(&alone, &other).1 <= 1
+            } else {
+                alone == other
+            };
+            assert!(is_alike, "{} at {name}", preset.name);
         }
         assert!(alone.iter().collect::<HashSet<_>>().len() > 30, "{} is flat", preset.name);
     }

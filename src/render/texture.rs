@@ -157,7 +157,7 @@ impl Shader<'_> {
         let changes =
             if self.painter.needs_slopes { self.values.heights.changes(simd, pixel) } else { [splat(simd, 0.0); 2] };
         let position = self.positions(values);
-        let change = length(changes) * self.per_value.abs();
+        let change = if self.painter.needs_slopes { length(changes) * self.per_value.abs() } else { changes[0] };
         let (mut colors, mut opacity) = self.painter.ramp.translucent_colors(position, change);
         if !self.has_ink {
             (colors, opacity) = self.painter.beneath.lay_over_straight((colors, opacity), self.values, pixel);

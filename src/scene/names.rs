@@ -175,8 +175,7 @@ impl Scene {
                 "at most {MOST_PUSHED_BELOWS} layers of the kind \"below\" can be pushed"
             )));
         }
-        let bytes: usize =
-            self.layers.iter().map(|layer| layer.image.file().len() / 3 * 4 + layer.path.data().len()).sum();
+        let bytes: usize = self.layers.iter().map(Layer::stored_bytes).sum();
         if bytes > MOST_MEGABYTES * 1_000_000 {
             return Err(Error::invalid(format!(
                 "the scene's images and paths would take {} MB, and may take {MOST_MEGABYTES}; use fewer or smaller ones",

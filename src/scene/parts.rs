@@ -23,19 +23,23 @@ const FACES: [(&str, [f64; 2]); 6] = [
 type Part = (Scene, String);
 
 impl Scene {
+    pub(crate) fn has_parts(&self) -> bool {
+        let export = &self.export;
+        !export.maps.is_empty() || export.faces || export.tile.is_empty() && export.tile_grid().is_some()
+    }
+
     /// `None` if it is one file.
     pub(crate) fn parts(&self) -> Result<Option<Vec<Part>>> {
         let export = &self.export;
         let tiles = export.tile_grid().filter(|_| export.tile.is_empty());
-        if export.maps.is_empty() && !export.faces && tiles.is_none() {
+        if !self.has_parts() {
             return Ok(None);
         }
         if export.faces && (self.mode != Mode::Planet || self.canvas.width != self.canvas.height) {
             return Err(Error::invalid("export.faces is for a planet on a square canvas, such as --size 1024x1024"));
         }
-        let count = export.maps.len().max(1)
-            * if export.faces { FACES.len() } else { 1 }
-            * tiles.map_or(1, |[columns, rows]| columns * rows);
+        let faces = if export.faces { FACES.len() } else { 1 };
+        let count = tiles.into_iter().flatten().fold(export.maps.len().max(1) * faces, usize::saturating_mul);
         if count > MAX_SERIES {
             return Err(Error::invalid(format!("that would be {count} files, and an export can have {MAX_SERIES}")));
         }

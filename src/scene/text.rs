@@ -160,9 +160,7 @@ fn check_version(version: &Toml) -> Result<()> {
     match toml_value::number(version) {
         // Each version only adds to the one before.
         Some(1.0 | VERSION) => Ok(()),
-        Some(number) if number > VERSION => Err(Error::invalid(format!(
-            "this scene is version {shown}, from a newer noisefield; this one reads up to version {VERSION}"
-        ))),
+        Some(number) if number > VERSION => Err(Error::too_new("scene", shown, VERSION)),
         _ => Err(Error::invalid(format!("version must be 1 or {VERSION}, not {shown}"))),
     }
 }

@@ -5,7 +5,7 @@
 
 use std::f32::consts::{LN_2, LOG2_E, SQRT_2, TAU};
 
-use super::{Floats, Fused, Simd, floats_from, splat, words_from};
+use super::{Floats, Portable, Simd, floats_from, splat, words_from};
 use fearless_simd::prelude::*;
 
 /// The coefficients run from the constant up.
@@ -30,15 +30,15 @@ fn sin_of_small<S: Simd>(turns: Floats<S>) -> Floats<S> {
 pub fn direction<S: Simd>(turns: Floats<S>) -> [Floats<S>; 2] {
     let reduced = turns - turns.round_ties_even();
     let size = reduced.abs();
-    let folded = size.min(-size + 0.5).copysign(reduced);
+    let folded = size.at_most(-size + 0.5).copysign(reduced);
     [sin_of_small(-size + 0.25), sin_of_small(folded)]
 }
 
 /// The angle of (x, y), from -0.5 to 0.5 turns; 0 for the origin.
 #[inline(always)]
 pub fn angle<S: Simd>([x, y]: [Floats<S>; 2]) -> Floats<S> {
-    let short = x.abs().min(y.abs());
-    let long = x.abs().max(y.abs()).max(f32::MIN_POSITIVE);
+    let short = x.abs().at_most(y.abs());
+    let long = x.abs().at_least(y.abs()).at_least(f32::MIN_POSITIVE);
     // Past tan(1/16 turn) the series is slow, so measure from the diagonal.
     let near_diagonal = short.simd_gt(long * (SQRT_2 - 1.0));
     let slope = near_diagonal.select(short - long, short) / near_diagonal.select(short + long, long);
@@ -53,12 +53,12 @@ pub fn angle<S: Simd>([x, y]: [Floats<S>; 2]) -> Floats<S> {
 #[inline(always)]
 pub fn power<S: Simd>(base: Floats<S>, exponent: f32) -> Floats<S> {
     // Split the base into 2^scale * mantissa, with the mantissa within a factor sqrt(2) of 1.
-    let bits = base.max(f32::MIN_POSITIVE).to_bits();
+    let bits = base.at_least(f32::MIN_POSITIVE).to_bits();
     let biased_scale = (bits + (1f32.to_bits() - (SQRT_2 / 2.0).to_bits())) >> 23;
     let mantissa = Floats::from_bits(bits + 1f32.to_bits() - (biased_scale << 23));
     let ratio = (mantissa - 1.0) / (mantissa + 1.0);
     let ln = ratio * polynomial(ratio * ratio, [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0]);
-    let log2 = (ln.fused(LOG2_E, floats_from(biased_scale) - 127.0) * exponent).max(-120.0);
+    let log2 = (ln.fused(LOG2_E, floats_from(biased_scale) - 127.0) * exponent).at_least(-120.0);
 
     let whole = log2.round_ties_even();
     let series = [1.0, 1.0, 0.5, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0];

@@ -2,16 +2,18 @@
 //!
 //! A kernel is a function that is generic over [`Simd`] and marked `#[inline(always)]`, entered
 //! through [`vectorized!`]. Every level uses sixteen lanes and the same order of operations, so all
-//! that fuse their multiply-adds (AVX2, AVX-512, NEON) give the same bits.
+//! give the same values. Those that fuse their multiply-adds (AVX2, AVX-512, NEON) also give the same colors.
 
 mod lookup;
 pub mod math;
+mod portable;
 
 use std::cell::Cell;
 
 pub use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x16, i32x16, u32x16};
 pub use lookup::{ByteTable, CoarseTable, add_bytes, gather, look_up_nibbles, pick, prefetch, spread_bytes};
+pub use portable::{Portable, scale_and_bias};
 
 pub const LANES: usize = 16;
 pub type Floats<S> = f32x16<S>;
@@ -153,7 +155,7 @@ pub fn lerp<S: Simd>(from: Floats<S>, to: Floats<S>, fraction: Floats<S>) -> Flo
 /// Clamps to [0, 1].
 #[inline(always)]
 pub fn saturate<S: Simd>(value: Floats<S>) -> Floats<S> {
-    value.max(0.0).min(1.0)
+    value.at_least(0.0).at_most(1.0)
 }
 
 #[inline(always)]
@@ -189,31 +191,4 @@ pub fn has_wide_registers<S: Simd>(_: S) -> bool {
 #[inline(always)]
 pub fn running_count<S: Simd>(simd: S, bits: u64) -> Words<S> {
     fearless_simd::SimdInt::count_ones(Words::from_fn(simd, |lane| (2 << lane) - 1) & bits as u32)
-}
-
-pub trait Fused<S: Simd> {
-    /// `self * factor + term`, rounded once at every level. A path amplifies the least difference, so whatever it
-    /// depends on is computed with this, and not with `mul_add`.
-    fn fused(self, factor: impl SimdInto<Floats<S>, S>, term: impl SimdInto<Floats<S>, S>) -> Self;
-}
-
-impl<S: Simd> Fused<S> for Floats<S> {
-    #[inline(always)]
-    fn fused(self, factor: impl SimdInto<Self, S>, term: impl SimdInto<Self, S>) -> Self {
-        if has_fused_instruction(self.simd) {
-            return self.mul_add(factor, term);
-        }
-        // The product is exact in f64. Rounding the sum twice changes about one result in 2^29.
-        let (own, factor, term) =
-            (self.widen(), factor.simd_into(self.simd).widen(), term.simd_into(self.simd).widen());
-        (own.0 * factor.0 + term.0).narrow(own.1 * factor.1 + term.1)
-    }
-}
-
-#[inline(always)]
-fn has_fused_instruction<S: Simd>(simd: S) -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return simd.level().as_avx2().is_some();
-    #[cfg(not(target_arch = "x86_64"))]
-    return (simd, cfg!(target_arch = "aarch64")).1;
 }

@@ -3,7 +3,7 @@
 use super::{Blend, Content, Figure, FormPlan, Input, LayerPlan, Stack, layers::HIGHEST, plan::PLACES};
 use crate::{
     curve::CurveTable,
-    simd::{Floats, Fused, LANES, Select, Simd, SimdBase, lerp, math::smoothstep, saturate, splat, vectorized},
+    simd::{Floats, LANES, Portable, Select, Simd, SimdBase, lerp, math::smoothstep, saturate, splat, vectorized},
     source::{LayerValues, PaintValues, Patch, Sites},
 };
 
@@ -53,7 +53,7 @@ impl<S: Simd> Readings<S> {
             Input::Layer(place) => (self.values[place], self.gates[place]),
             Input::Sum(place) => (self.sums[place], one),
             Input::Land(place) => (self.sums[place].simd_gt(self.sea_level).select(one, -one), one),
-            Input::Flooded(place) => (self.sums[place].max(self.sea_level), one),
+            Input::Flooded(place) => (self.sums[place].at_least(self.sea_level), one),
         }
     }
 
@@ -153,11 +153,11 @@ impl Step<'_> {
             Blend::Add => value.fused(weight, below),
             Blend::Multiply => lerp(below, ((below + 1.0) * (value + 1.0)).fused(0.5, -1.0), weight),
             Blend::Mix => lerp(below, value, weight),
-            Blend::Min => lerp(below, below.min(value), weight),
-            Blend::Max => lerp(below, below.max(value), weight),
+            Blend::Min => lerp(below, below.at_most(value), weight),
+            Blend::Max => lerp(below, below.at_least(value), weight),
             Blend::Paint | Blend::None => return,
         };
-        readings.sums[self.place] = sum.max(-HIGHEST as f32).min(HIGHEST as f32);
+        readings.sums[self.place] = sum.at_least(-HIGHEST as f32).at_most(HIGHEST as f32);
     }
 
     #[inline(always)]

@@ -180,8 +180,11 @@ impl DistanceField {
 }
 
 fn straightened(edges: &[Edge], tolerance: f64) -> Vec<Edge> {
+    // Simplifying a zigzag takes the square of its length.
+    const LONGEST_CHAIN: usize = 4096;
     let mut fewer = Vec::new();
-    for chain in edges.chunk_by(|edge, next| edge.to.distance(next.from) < tolerance / 100.0) {
+    let chains = edges.chunk_by(|edge, next| edge.to.distance(next.from) < tolerance / 100.0);
+    for chain in chains.flat_map(|chain| chain.chunks(LONGEST_CHAIN)) {
         let points: Vec<_> = [chain[0].from].into_iter().chain(chain.iter().map(|edge| edge.to)).collect();
         fewer.extend(simplified(&points, tolerance).array_windows().map(|&[from, to]| Edge { from, to }));
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{Canvas, Derived, LandPlan};
 use crate::{
     geometry::{self, Size},
-    land::{self, Grid, Nodes},
+    land::{self, Heightmap, Nodes},
     progress::Abort,
     source::Source,
 };
@@ -20,10 +20,10 @@ const KEPT: usize = 3;
 #[derive(Debug)]
 pub struct Land {
     plan: LandPlan,
-    heights: Grid,
+    heights: Heightmap,
     sea: f32,
     /// By [`Derived`]. Two threads may both work one out: waiting for the other could block the pool that it needs.
-    derived: [OnceLock<Grid>; Derived::ALL.len()],
+    derived: [OnceLock<Heightmap>; Derived::ALL.len()],
 }
 
 struct Known {
@@ -53,7 +53,7 @@ impl Land {
         let sea = plan.sea.map_or(f32::MIN, |sea| sea.level(&*source) as f32);
         let source = source.after(plan.seconds);
         let sampled = |nodes| sample(&*source, plan, nodes, abort);
-        let derived: [OnceLock<Grid>; _] = Default::default();
+        let derived: [OnceLock<Heightmap>; _] = Default::default();
         let heights = match plan.erosion {
             None => sampled(plan.nodes),
             Some(erosion) => {
@@ -75,7 +75,7 @@ impl Land {
     }
 
     /// `None` after an `abort`.
-    pub(super) fn derive(&self, derived: Derived, abort: Abort) -> Option<&Grid> {
+    pub(super) fn derive(&self, derived: Derived, abort: Abort) -> Option<&Heightmap> {
         let slot = &self.derived[derived as usize];
         if slot.get().is_none() {
             let grid = match derived {
@@ -98,7 +98,7 @@ impl Land {
     }
 }
 
-fn sample(source: &dyn Source, plan: &LandPlan, nodes: Nodes, abort: Abort) -> Grid {
+fn sample(source: &dyn Source, plan: &LandPlan, nodes: Nodes, abort: Abort) -> Heightmap {
     const ROWS: usize = 32;
     let [columns, rows] = nodes.counts();
     let mut values = vec![0.0; nodes.count()];
@@ -115,5 +115,5 @@ fn sample(source: &dyn Source, plan: &LandPlan, nodes: Nodes, abort: Abort) -> G
             source.fill_points(&(0..out.len()).map(point).collect::<Vec<_>>(), out);
         }
     });
-    Grid { nodes, values }
+    Heightmap { nodes, values }
 }

@@ -139,6 +139,11 @@ impl Blend {
 }
 
 impl Layer {
+    /// What its image and its path take in a file.
+    pub fn stored_bytes(&self) -> usize {
+        self.image.file().len() / 3 * 4 + self.path.data().len()
+    }
+
     pub fn drifts(&self) -> bool {
         self.kind == Kind::Noise && self.drift != [0.0; 2]
     }

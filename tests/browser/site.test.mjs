@@ -116,10 +116,15 @@ visit("files open by drop and by picker, and a photo outlasts a reload", async (
 });
 
 visit("a saved scene downloads, and a series comes as one archive", async (visitor) => {
-  const page = await open(visitor, link(`--preset wood --set view.rate=0 ${SMALL} --set export.vary=["noise.seed=1..3"]`));
+  const page = await open(visitor, linkTo(`--preset clouds ${SMALL} --set export.frames=3`));
   await press(page, "Control+s");
-  assert.equal(key(await download(page, () => press(page, "Enter")), "vary"), '["noise.seed=1..3"]');
-  const names = execFileSync("python3", ["-m", "zipfile", "-l", await snapshot(page)], { encoding: "utf8" });
+  assert.equal(run("scene", await download(page, () => press(page, "Enter"))), run("scene", "linked.png"));
+  await press(page, "Control+e");
+  // Animation, and Numbered.
+  await click(page, 620, 110);
+  await click(page, 843, 150);
+  const archive = await download(page, () => press(page, "Enter"));
+  const names = execFileSync("python3", ["-m", "zipfile", "-l", archive], { encoding: "utf8" });
   assert.deepEqual(names.match(/-000\d\.png/g), ["-0000.png", "-0001.png", "-0002.png"]);
 });
 

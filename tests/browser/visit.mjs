@@ -46,7 +46,7 @@ export async function end() {
 /** A new user. `faults` gathers errors of scripts, and requests to other hosts. */
 export async function newVisitor(options = {}) {
   const context = await browser.newContext({ viewport: { width: 1100, height: 640 }, ...options });
-  context.setDefaultTimeout(120_000);
+  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
   context.faults = [];
   context.on("weberror", (fault) => context.faults.push(fault.error().message));
   context.on("request", (request) => request.url().includes(origin) || context.faults.push(request.url()));

@@ -19,6 +19,7 @@ use crate::{
     code::Language,
     jobs::Jobs,
     plan::{self, Subject},
+    platform::files,
     scene::{Named, Scene},
 };
 
@@ -74,8 +75,8 @@ impl CodePage {
             if text.is_none() {
                 ui.disable();
             }
-            let writes =
-                overwrite.confirm(ui, "Write the file", is_entered, &path, || path.is_file().then(|| path.clone()));
+            let writes = overwrite
+                .confirm(ui, "Write the file", is_entered, &path, || files::exists(&path).then(|| path.clone()));
             let copies = ui.add(Button::new("Copy").min_size(vec2(80.0, 0.0))).clicked();
             let text = text?;
             writes

@@ -83,7 +83,7 @@ fn preview(scene: &Scene, size: Size, abort: Abort) -> Pixels {
 
 impl ExportDialog {
     pub fn new(scene: &Scene, fresh_path: &Path) -> Self {
-        Self::for_purpose(Purpose::Screen, scene, fresh_path)
+        Self::for_purpose(Purpose::Picture, scene, fresh_path)
     }
 
     pub fn for_series(scene: &Scene, fresh_path: &Path) -> Self {

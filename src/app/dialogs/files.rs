@@ -12,7 +12,7 @@ use crate::{
     },
     color::{parse_colors, read_palette},
     error::Error,
-    platform::{self, files},
+    platform::{self, files, window},
     text_file::extension,
 };
 
@@ -83,18 +83,21 @@ impl FileDialog {
 
     pub fn show(&mut self, ui: &mut Ui, is_confirmed: bool) -> Option<Action> {
         ui.weak(match self.intent {
-            Intent::Open => {
-                "A scene's or a deck's .toml, a PNG that noisefield exported, a palette or a photo. You can also drop it on the window."
-            }
+            Intent::Open => "A scene's or a deck's .toml, a PNG that noisefield exported, a palette or a photo.",
             Intent::Artwork(_) => "A PNG, JPEG, WebP, TIFF or SVG. It is copied into the scene.",
-Intent::Font(_) => "A .ttf, .otf or .ttc file. The scene keeps the outlines of your text, and not the font.",
-Intent::Save(_) if platform::IS_PAGE => "It is downloaded, and this browser also keeps it in the gallery.",
-Intent::Save(_) => "Saved scenes appear in the gallery, wherever you put them.",
-Intent::SaveDeck(_) => "One text file holds all the slides, with their scenes and images.",
+            Intent::Font(_) => {
+                "A .ttf, .otf or .ttc file. The scene keeps the outlines of your text, and not the font."
+            }
+            Intent::Save(_) if platform::IS_PAGE => "It is downloaded, and this browser also keeps it in the gallery.",
+            Intent::Save(_) => "Saved scenes appear in the gallery, wherever you put them.",
+            Intent::SaveDeck(_) => "One text file holds all the slides, with their scenes and images.",
             Intent::Import { .. } => {
                 "A .gpl, .ggr, .pal, .hex or Paint.NET .txt file. Its colors are copied into the scene."
             }
         });
+        if matches!(self.intent, Intent::Open) && window::takes_drops() {
+            ui.weak("You can also drop it on the window.");
+        }
         let is_entered = self.field.show(ui) || is_confirmed;
         let mut path = self.field.path();
         let has_path = !self.field.is_empty();
@@ -110,8 +113,10 @@ Intent::SaveDeck(_) => "One text file holds all the slides, with their scenes an
             ui.colored_label(ui.visuals().error_fg_color, error.to_string());
         }
 
-        let is_asked =
-            |ui: &mut Ui| (ui.add_enabled(has_path, primary_button("Open")).clicked() || is_entered) && has_path;
+        // On a page, choosing a file opens it.
+        let is_asked = |ui: &mut Ui| {
+            (!platform::IS_PAGE && ui.add_enabled(has_path, primary_button("Open")).clicked() || is_entered) && has_path
+        };
         let save = if matches!(self.intent, Intent::SaveDeck(_)) { Action::SaveDeck } else { Action::Save };
         button_row(ui, |ui| match &mut self.intent {
             Intent::Open => is_asked(ui).then_some(Action::OpenFile(path)),
@@ -125,7 +130,7 @@ Intent::SaveDeck(_) => "One text file holds all the slides, with their scenes an
                 (has_path && overwrite.confirm(ui, "Save", is_entered, &path, existing)).then_some(save(path))
             }
             Intent::Import { key, pasted } => (ui.add(primary_button("Import")).clicked() || is_entered).then(|| {
-                let palette = if has_path {
+                let palette = if has_path && pasted.trim().is_empty() {
                     read_palette(&path)
                 } else {
                     parse_colors(pasted).map_err(|error| error.at("The list"))

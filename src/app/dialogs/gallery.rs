@@ -8,6 +8,7 @@ use crate::{
     app::{action::Action, focus, origin::Origin, theme, widgets::preview::ScenePreview},
     error::Result,
     jobs::Jobs,
+    platform::files,
     scene::{Mode, Preset, Scene},
 };
 
@@ -46,7 +47,7 @@ impl Gallery {
         let saved = saved_scenes.into_iter().map(|path| {
             let scene = Scene::open(&path)
                 .and_then(|scene| scene.check().map(|()| (scene.clone(), Origin::file(&path, &scene))));
-            card(path.file_stem().unwrap_or_default().to_string_lossy(), path.display().to_string(), scene)
+            card(path.file_stem().unwrap_or_default().to_string_lossy(), files::shown(&path), scene)
         });
         let shelves = vec![
             ("Your scenes", saved.collect()),

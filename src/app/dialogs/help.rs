@@ -2,7 +2,10 @@
 
 use egui::{Grid, RichText, Ui};
 
-use crate::app::{command::SHORTCUTS, theme};
+use crate::{
+    app::{command::SHORTCUTS, theme},
+    platform::window,
+};
 
 pub fn shortcuts(ui: &mut Ui) {
     let mut entries: Vec<_> = SHORTCUTS.iter().map(|(command, name, _)| (*name, command.shortcut(ui.ctx()))).collect();
@@ -18,5 +21,8 @@ pub fn shortcuts(ui: &mut Ui) {
         }
     });
     ui.separator();
-    ui.weak("Drop a scene, an exported PNG or a palette on the window to open it. Click a number to type it, and double-click its name to reset it. Tab moves between the controls, Enter confirms a dialog, and Escape closes the innermost thing.");
+    if window::takes_drops() {
+        ui.weak("Drop a scene, a deck, a picture or a palette on the window to open it.");
+    }
+    ui.weak("Paste a link to open it. Click a number to type it, and double-click its name to reset it. Tab moves between the controls, Enter confirms a dialog, and Escape closes the innermost thing.");
 }

@@ -9,6 +9,7 @@ mod files;
 mod gallery;
 mod help;
 mod layouts;
+mod purpose_controls;
 mod purposes;
 mod remark;
 mod series_grid;
@@ -44,18 +45,6 @@ impl Dialog {
     pub fn export(scene: &Scene, fresh_path: &Path, last: Option<Box<ExportDialog>>) -> Self {
         let resumed = last.and_then(|last| last.resumed(scene, fresh_path));
         Self::Export(Box::new(resumed.unwrap_or_else(|| ExportDialog::new(scene, fresh_path))))
-    }
-
-    pub fn open() -> Self {
-        Self::File(FileDialog::open())
-    }
-
-    pub fn save(path: &Path) -> Self {
-        Self::File(FileDialog::save(path))
-    }
-
-    pub fn import(key: String) -> Self {
-        Self::File(FileDialog::import(key))
     }
 
     /// Says whether it was asking anything, or had a picture enlarged.

@@ -27,7 +27,7 @@ pub struct Share {
     offered: Vec<String>,
     is_embed: bool,
     site: String,
-    text: Memo<(String, Option<Vec<String>>), Result<String>>,
+    fragment: Memo<Option<Vec<String>>, Result<String>>,
 }
 
 fn main_keys(scene: &Scene) -> Vec<String> {
@@ -51,17 +51,20 @@ impl Share {
             offered.extend((!offered.contains(&key)).then_some(key));
         }
         offered.truncate(crate::deck::MAX_CONTROLS);
-        Self { link, slide, offered, is_embed: false, site, text: Memo::default() }
+        Self { link, slide, offered, is_embed: false, site, fragment: Memo::default() }
     }
 
-    fn text(&mut self) -> &Result<String> {
+    fn text(&mut self) -> Result<String> {
         let embed = self.slide.as_ref().filter(|_| self.is_embed);
-        let key = (self.site.clone(), embed.map(|slide| slide.controls.clone()));
-        self.text.get(&key, |(site, _)| match embed {
-            Some(slide) => Site::parse(site)?.frame_of(&Link::Embed(slide.bare().into())),
-            None if site.trim().is_empty() => self.link.fragment(),
-            None => Site::parse(site)?.address_of(&self.link),
-        })
+        let controls = embed.map(|slide| slide.controls.clone());
+        let pack =
+            |_: &_| embed.map_or_else(|| self.link.fragment(), |slide| Link::Embed(slide.bare().into()).fragment());
+        let fragment = self.fragment.get(&controls, pack).clone()?;
+        match embed {
+            None if self.site.trim().is_empty() => Ok(fragment),
+            None => Ok(Site::parse(&self.site)?.address_of(&fragment)),
+            Some(_) => Ok(Site::parse(&self.site)?.frame_of(&fragment)),
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, is_confirmed: bool) -> Option<Action> {
@@ -75,7 +78,7 @@ impl Share {
             Link::Deck { .. } => {
                 "The link itself holds the whole deck, and opens it at this slide. Nothing is uploaded."
             }
-            _ => "The link itself holds the scene, and shows what you see now. Nothing is uploaded.",
+            _ => "The link itself holds this scene, at this moment. Nothing is uploaded.",
         });
         self.choose_sliders(ui);
         if !platform::IS_PAGE {
@@ -83,12 +86,12 @@ impl Share {
             row(ui, "Site", |ui| ui.add(field.char_limit(500).desired_width(f32::INFINITY)).accessible_name("Site"));
         }
         let has_site = !self.site.trim().is_empty();
-        let text = match self.text().clone() {
+        let text = match self.text() {
             Ok(text) => text,
             Err(_) if self.is_embed && !has_site => return note(ui, "A page needs the address of a site."),
             Err(error) => return note(ui, RichText::new(error.to_string()).color(ui.visuals().error_fg_color)),
         };
-        ScrollArea::vertical().max_height(96.0).show(ui, |ui| {
+        ScrollArea::vertical().max_height(120.0).show(ui, |ui| {
             let mut shown = text.as_str();
             let field = TextEdit::multiline(&mut shown).code_editor().desired_rows(2).desired_width(f32::INFINITY);
             ui.add(field).accessible_name("The link");

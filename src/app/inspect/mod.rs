@@ -4,11 +4,13 @@ mod explain;
 mod inspector;
 mod lattice;
 mod loupe;
+mod marking;
 mod octaves;
 mod overlays;
 mod planet;
 mod plots;
 mod probe;
+mod readout;
 pub mod spectrum;
 
 pub use inspector::Inspector;

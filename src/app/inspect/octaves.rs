@@ -35,7 +35,7 @@ impl OctaveStrip {
         ui.horizontal(|ui| {
             let owner = if place > 0 { format!(" of {}", scene.name_of(place)) } else { String::new() };
             ui.label(theme::title(format!("Octaves{owner}"), 13.0));
-            ui.checkbox(&mut self.is_solo, "Solo").on_hover_text("Show only the chosen octave on the canvas");
+            ui.checkbox(&mut self.is_solo, "Alone").on_hover_text("Show only the chosen octave on the canvas");
         });
         // At full strength a fine octave is so steep that shadows and lines would hide it.
         let mut plain = scene.clone();

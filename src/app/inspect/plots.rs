@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::spectrum::{LogSpectrum, power_of_ten};
 use crate::{
-    app::theme,
+    app::{theme, widgets::marks::round_step},
     jobs::{Jobs, Latest},
     plan::{Plan, Subject, Surface},
     planet::Place,
     render::analysis::{Histogram, values_in_view},
     scene::{Map, Scene},
-    source::Trace,
+    source::{Source, Trace},
 };
 
 const CUT_SAMPLES: usize = 400;
@@ -58,8 +58,7 @@ fn parts(trace: &Trace, has_layers: bool) -> Vec<f64> {
 }
 
 impl CrossSection {
-    fn of(plan: &Plan, cut: Cut) -> Self {
-        let source = plan.build_source();
+    fn of(plan: &Plan, source: &dyn Source, cut: Cut) -> Self {
         let surface = &plan.values.surface;
         let mut section =
             Self { values: Vec::new(), parts: Vec::new(), has_layers: plan.source.lone_noise().is_none() };
@@ -79,8 +78,8 @@ impl CrossSection {
 #[derive(Default)]
 pub struct Plots {
     last_step: f64,
-    cross_section: Latest<(Subject, Cut), CrossSection>,
-    statistics: Latest<Scene, (Histogram, LogSpectrum)>,
+    cross_section: Latest<(Subject, Cut), Option<CrossSection>>,
+    statistics: Latest<Scene, Option<(Histogram, LogSpectrum)>>,
 }
 
 impl Plots {
@@ -93,11 +92,20 @@ impl Plots {
             ui.ctx().request_repaint_after_secs(0.2);
         }
         let key = (Subject::on_screen(&scene, None), cut);
-        let section = self.cross_section.get(jobs, &key, |(subject, cut), _| CrossSection::of(&subject.plan, *cut));
+        let section = self
+            .cross_section
+            .get(jobs, &key, |(Subject { plan, .. }, cut), progress| {
+                plan.source
+                    .build_unless(&progress.abort())
+                    .map(|source| CrossSection::of(plan, &*source.after(plan.values.seconds), *cut))
+            })
+            .and_then(Option::as_ref);
         let statistics = self.statistics.get(jobs, &scene.so_far(), |scene, progress| {
-            (Histogram::of(&values_in_view(scene, &progress.abort()), 40), LogSpectrum::of(&Plan::of(scene)))
+            let histogram = Histogram::of(&values_in_view(scene, &progress.abort()), 40);
+            (!progress.is_cancelled()).then(|| (histogram, LogSpectrum::of(&Plan::of(scene))))
         });
 
+        let statistics = statistics.and_then(Option::as_ref);
         ui.spacing_mut().item_spacing = egui::vec2(14.0, 0.0);
         ui.columns_const(|[left, middle, right]| {
             show_cross_section(left, section, cut);
@@ -158,9 +166,7 @@ fn show_spectrum(ui: &mut Ui, spectrum: Option<&LogSpectrum>) {
 /// leaves a small plot with one label or none.
 fn round_marks(least: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
     move |GridInput { bounds: (low, high), .. }| {
-        let rough = ((high - low) / 5.0).max(least);
-        let unit = 10f64.powf(rough.log10().floor());
-        let step = unit * [1.0, 2.0, 5.0].into_iter().find(|factor| factor * unit >= rough).unwrap_or(10.0);
+        let step = round_step(((high - low) / 5.0).max(least));
         let mark = |number: i64| GridMark { value: number as f64 * step, step_size: high - low };
         ((low / step).ceil() as i64..=(high / step).floor() as i64).map(mark).collect()
     }

@@ -39,6 +39,8 @@ struct Question {
 /// In perspective, a place in the picture is another on the map.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Reading {
+    /// The place in the picture that it is for.
+    pub asked: Option<DVec2>,
     /// The pointer's place on the map, and the value there.
     pub pointer: Option<(DVec2, f64)>,
     /// The pin's place in the picture.
@@ -57,12 +59,12 @@ impl Question {
                 None => (self.pointer, self.pin),
             };
         let with_value = |uv| Some((uv, source.sample(self.subject.plan.values.surface.point_at(uv)?)));
-        Reading { pointer: on_map.and_then(with_value), pin }
+        Reading { asked: self.pointer, pointer: on_map.and_then(with_value), pin }
     }
 
-    fn trace(&self, progress: &Progress) -> Option<Trace> {
+    fn trace(&self, progress: &Progress) -> Option<(DVec2, Trace)> {
         let point = self.subject.plan.values.surface.point_at(self.pin?)?;
-        Some(self.built.lock().source(&self.subject, progress)?.trace(point))
+        Some((self.pin?, self.built.lock().source(&self.subject, progress)?.trace(point)))
     }
 }
 
@@ -70,7 +72,7 @@ pub struct Probe {
     /// The source in view, which may be one octave or layer, and the scene's own.
     built: [Kept<Built>; 2],
     reading: Latest<Question, Reading>,
-    trace: Latest<Question, Option<Trace>>,
+    trace: Latest<Question, Option<(DVec2, Trace)>>,
 }
 
 impl Default for Probe {
@@ -89,16 +91,24 @@ impl Probe {
         is_in_perspective: bool,
     ) -> Reading {
         if pointer.is_none() && (pin.is_none() || !is_in_perspective) {
-            return Reading { pointer: None, pin };
+            return Reading { pin, ..Reading::default() };
         }
         let question = Question { built: self.built[0].clone(), subject, pointer, pin, is_in_perspective };
         let last = self.reading.get(jobs, &question, Question::reading).copied().unwrap_or_default();
-        Reading { pointer: pointer.and(last.pointer), pin: if is_in_perspective { pin.and(last.pin) } else { pin } }
+        Reading {
+            asked: last.asked,
+            pointer: pointer.and(last.pointer),
+            pin: if is_in_perspective { pin.and(last.pin) } else { pin },
+        }
     }
 
     pub fn trace(&mut self, jobs: &Jobs, subject: Subject, uv: DVec2) -> Option<&Trace> {
         let built = self.built[1].clone();
         let question = Question { built, subject, pointer: None, pin: Some(uv), is_in_perspective: false };
-        self.trace.get(jobs, &question, Question::trace)?.as_ref()
+        self.trace
+            .get(jobs, &question, Question::trace)?
+            .as_ref()
+            .filter(|(place, _)| *place == uv)
+            .map(|(_, trace)| trace)
     }
 }

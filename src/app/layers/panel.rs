@@ -57,9 +57,9 @@ fn toolbar(ui: &mut Ui, scene: &Scene, Selection { place, is_alone }: Selection)
             ui.spacing_mut().item_spacing.x = 2.0;
             for (icon, name, edit, is_possible) in [
                 (Icon::Bin, "Delete the layer", LayerEdit::Delete, place > 0),
-                (Icon::Copy, "Copy the layer", LayerEdit::Copy, place > 0 && count < MAX_LAYERS),
-                (Icon::Down, "Lower the layer", LayerEdit::Lower, place > 1),
-                (Icon::Up, "Raise the layer", LayerEdit::Raise, (1..count).contains(&place)),
+                (Icon::Copy, "Duplicate the layer", LayerEdit::Copy, place > 0 && count < MAX_LAYERS),
+                (Icon::Down, "Move the layer down", LayerEdit::Lower, place > 1),
+                (Icon::Up, "Move the layer up", LayerEdit::Raise, (1..count).contains(&place)),
             ] {
                 let button = ui.add_enabled_ui(is_possible, |ui| icon.button(ui, name)).inner;
                 actions.extend(button.on_hover_text(name).clicked().then_some(Action::EditLayers(edit)));

@@ -144,7 +144,7 @@ fn toolbar(ui: &mut Ui, deck: &mut Deck, place: &mut usize, steps: &[(Step, Stri
                 ui.add_enabled_ui(is_possible, |ui| icon.button(ui, name)).inner.on_hover_text(name).clicked()
             };
             let deletes = is_clicked(Icon::Bin, "Delete the slide", count > 0);
-            let copies = is_clicked(Icon::Copy, "Copy the slide", count > 0);
+            let copies = is_clicked(Icon::Copy, "Duplicate the slide", count > 0);
             let lowers = is_clicked(Icon::Down, "Move the slide down", *place + 1 < count);
             let raises = is_clicked(Icon::Up, "Move the slide up", *place > 0);
             if deletes {

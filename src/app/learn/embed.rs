@@ -7,7 +7,7 @@ use crate::{
     app::{action::Action, live_view::LiveView, notices::Notices, screen, theme, viewer::Viewer, widgets::form::Form},
     deck::Slide,
     error::Result,
-    jobs::{Crew, Jobs},
+    jobs::{Helpers, Jobs},
     param::Value,
 };
 
@@ -22,7 +22,7 @@ pub struct Embed {
 /// Wide enough for a finger.
 fn large_control(form: &mut Form, keys: &[String], place: usize) {
     match form.scene.param(&keys[place]).1 {
-        Value::Number(_) => form.large_slider(&keys[place], None, true, |_| {}),
+        Value::Number(_) => form.large_slider(&keys[place], true, |_| {}),
         _ => _ = form.control(&keys[place]),
     }
 }
@@ -33,7 +33,7 @@ impl Embed {
         let woken = ctx.clone();
         Self {
             player: slide.map(|slide| Player::new(&slide, Viewer::new(LiveView::start(ctx), false))),
-            jobs: Jobs::new(Crew::new(&std::sync::Arc::default(), move || woken.request_repaint())),
+            jobs: Jobs::new(Helpers::new(&std::sync::Arc::default(), move || woken.request_repaint())),
             notices: Notices::default(),
         }
     }
@@ -71,7 +71,7 @@ impl eframe::App for Embed {
                 theme::panel(&visuals, 2, 3).corner_radius(theme::RADIUS).show(ui, |ui| player.play_button(ui));
             });
         }
-        player.viewer.take_failure().inspect(|error| self.notices.complain(error));
+        player.viewer.take_failure().or_else(|| self.jobs.take_failure()).inspect(|error| self.notices.complain(error));
         self.notices.show(ui.ctx(), ui.ctx().content_rect());
         self.jobs.end_frame();
     }

@@ -20,6 +20,7 @@ mod sphere;
 mod state;
 mod surface;
 mod time;
+mod view;
 
 #[cfg(any(test, feature = "site"))]
 pub use embed::Embed;

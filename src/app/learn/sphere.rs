@@ -36,7 +36,7 @@ const STEPS: &[Step] = &[
     Step {
         title: "And it pinches the poles",
         text: "Near a pole, a whole row of the texture is squeezed into a tiny circle. At the pole itself one place has all of that row's values. Making the texture tile would mend the seam, but not this.",
-        task: "raise Stretch. The spokes get finer, and never go away.",
+        task: "raise Scale. The spokes get finer, and never go away.",
     },
     Step {
         title: "Sample the space it sits in",

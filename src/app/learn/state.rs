@@ -1,38 +1,26 @@
-//! Where the Learn view is, and what it shows there.
+//! Where the Learn view is, and what lies there.
 
 use std::path::{Path, PathBuf};
 
-use egui::{CentralPanel, Frame, Panel, Ui};
-
 use super::{
-    code_panel,
     editor::Editor,
     fades::Fades,
-    figure::Figure,
     flow::NoiseToFlow,
     hashing::Hashing,
     lesson::{HandedOver, Lesson},
-    navigation::{Book, Move, Navigation},
+    navigation::{Book, Move},
     octaves::Octaves,
     one_sample::OneSample,
     own_deck::OwnDeck,
-    page::{self, Words},
     player::Player,
     randomness::Randomness,
     sphere::Sphere,
 };
 use crate::{
-    app::{
-        action::Action,
-        saved_state::State,
-        screen::{self, at_least_wide},
-        theme,
-        widgets::code_view::CodeView,
-    },
+    app::{saved_state::State, widgets::code_view::CodeView},
     code::Language,
     deck::{DRAWN_LESSONS, Deck, EXERCISES, Entry, STEP_COUNTS, Slide, Step, lesson_deck},
     error::{Error, Result},
-    jobs::Jobs,
     link::Link,
     platform::files,
     scene::Scene,
@@ -41,19 +29,19 @@ use crate::{
 pub struct Learn {
     pub own: Option<OwnDeck>,
     /// The folder for decks that are not saved.
-    drafts: PathBuf,
-    book: Book,
+    pub(super) drafts: PathBuf,
+    pub(super) book: Book,
     /// In that book, from 0.
-    place: usize,
-    editor: Option<Editor>,
-    drawn: [Box<dyn Lesson>; DRAWN_LESSONS],
-    player: Option<Player>,
-    code: CodeView,
-    shows_code: bool,
-    last_field: Option<egui::Id>,
+    pub(super) place: usize,
+    pub(super) editor: Option<Editor>,
+    pub(super) drawn: [Box<dyn Lesson>; DRAWN_LESSONS],
+    pub(super) player: Option<Player>,
+    pub(super) code: CodeView,
+    pub(super) shows_code: bool,
+    pub(super) last_field: Option<egui::Id>,
 }
 
-enum Content<'a> {
+pub(super) enum Content<'a> {
     Drawn(Step),
     Slide(&'a Slide),
     /// Of a deck with no slides.
@@ -84,7 +72,7 @@ fn content_of_step(step: Step) -> Content<'static> {
     lesson_deck(step.lesson).map_or(Content::Drawn(step), |deck| content_of(deck.entries.get(step.number)))
 }
 
-fn content(own: Option<&OwnDeck>, book: Book, place: usize) -> Content<'_> {
+pub(super) fn content(own: Option<&OwnDeck>, book: Book, place: usize) -> Content<'_> {
     match book {
         Book::Lesson(lesson) => content_of_step(Step::near(lesson, place)),
         Book::Own => content_of(own.and_then(|own| own.deck.entries.get(place))),
@@ -155,13 +143,13 @@ impl Learn {
         }
     }
 
-    fn turn_to(&mut self, book: Book, place: usize) {
+    pub(super) fn turn_to(&mut self, book: Book, place: usize) {
         self.book = book;
         self.place = place.min(self.count().saturating_sub(1));
         self.editor.take_if(|_| book != Book::Own);
     }
 
-    fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         match self.book {
             Book::Lesson(lesson) => STEP_COUNTS[lesson],
             Book::Own => self.own.as_ref().map_or(0, |own| own.deck.entries.len()),
@@ -169,7 +157,7 @@ impl Learn {
     }
 
     /// The step before or after this one. The lessons run on into one another.
-    fn neighbor(&self, by: isize) -> Option<(Book, usize)> {
+    pub(super) fn neighbor(&self, by: isize) -> Option<(Book, usize)> {
         let Book::Lesson(lesson) = self.book else {
             return self
                 .place
@@ -267,18 +255,18 @@ impl Learn {
         }
     }
 
-    fn scene_in_view(&self) -> Option<Scene> {
+    pub(super) fn scene_in_view(&self) -> Option<Scene> {
         match content(self.own.as_ref(), self.book, self.place) {
             Content::Drawn(step) if !self.drawn[step.lesson].is_a_scene(step.number) => None,
             _ => self.hand_over().map(|handed| handed.scene),
         }
     }
 
-    fn lesson_title(&self, lesson: usize) -> &str {
+    pub(super) fn lesson_title(&self, lesson: usize) -> &str {
         lesson_deck(lesson).map_or_else(|| self.drawn[lesson].title(), |deck| &deck.title)
     }
 
-    fn step_title(&self, step: Step) -> String {
+    pub(super) fn step_title(&self, step: Step) -> String {
         let title = match content_of_step(step) {
             Content::Slide(slide) => &slide.title,
             _ => self.drawn[step.lesson].steps()[step.number].title,
@@ -286,7 +274,7 @@ impl Learn {
         format!("{step}  {title}")
     }
 
-    fn perform(&mut self, wanted: Move) {
+    pub(super) fn perform(&mut self, wanted: Move) {
         match wanted {
             Move::By(by) => self.neighbor(by).into_iter().for_each(|(book, place)| self.turn_to(book, place)),
             Move::To(book) => self.turn_to(book, 0),
@@ -296,98 +284,6 @@ impl Learn {
             },
             Move::ToggleCode => self.shows_code ^= true,
             Move::ToggleEditor => self.editor = self.editor.is_none().then(Editor::default),
-        }
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, jobs: &Jobs, is_presenting: bool) -> Vec<Action> {
-        // Undo may have taken the slide away.
-        self.turn_to(self.book, self.place);
-        self.editor.take_if(|_| is_presenting);
-        // A large window gets larger type, and not only a larger figure.
-        let scale = (ui.available_width() / 1100.0).min(ui.available_height() / 620.0).clamp(1.0, 1.6);
-        let visuals = ui.visuals().clone();
-        let navigation = Navigation {
-            book: self.book,
-            lessons: (0..STEP_COUNTS.len()).map(|lesson| self.lesson_title(lesson).to_owned()).collect(),
-            own: self.own.as_ref().map(|own| (own.deck.title.clone(), own.source().to_owned())),
-            drafts: self.drafts.clone(),
-            place: self.place,
-            count: self.count(),
-            has_neighbors: [-1, 1].map(|by| self.neighbor(by).is_some()),
-            is_editing: self.editor.is_some(),
-            shows_code: self.shows_code,
-            is_presenting,
-        };
-        let mut asked = Panel::bottom("steps")
-            .frame(theme::panel(&visuals, 16, 8))
-            .show(ui, |ui| at_least_wide(ui, "steps", 700.0, |ui| navigation.bar(ui)))
-            .inner;
-        asked.moves.drain(..).for_each(|wanted| self.perform(wanted));
-
-        let width = (380.0 * scale).min(0.44 * ui.available_width()).max(352.0).round();
-        screen::side_panel(ui, "lesson", width).frame(theme::panel(&visuals, 16, 12)).show(ui, |ui| {
-            navigation.books(ui, scale, &mut asked);
-            asked.moves.drain(..).for_each(|wanted| self.perform(wanted));
-            asked.actions.extend(self.text(ui, scale, jobs));
-        });
-        if self.shows_code {
-            let scene = self.scene_in_view();
-            asked.actions.extend(code_panel::show(ui, &mut self.code, scene.as_ref(), scale, jobs));
-        }
-        let figure = ui.available_rect_before_wrap();
-        self.figure(ui, scale, jobs);
-        asked.actions.extend(asked.wants_figure.then_some(Action::SaveFigure(figure.shrink(2.0))));
-
-        // All that is typed into one field is one gesture.
-        let field = ui.memory(egui::Memory::focused).filter(|_| ui.ctx().text_edit_focused());
-        if std::mem::replace(&mut self.last_field, field) != field
-            || field.is_none() && !ui.input(|input| input.pointer.any_down())
-        {
-            self.own.iter_mut().for_each(OwnDeck::end_gesture);
-        }
-        asked.actions
-    }
-
-    fn text(&mut self, ui: &mut Ui, scale: f32, jobs: &Jobs) -> Vec<Action> {
-        if self.editor.is_some() {
-            let steps: Vec<_> = Step::all().map(|step| (step, self.step_title(step))).collect();
-            let editing = self.editor.as_mut().zip(self.own.as_mut());
-            return editing.map(|(editor, own)| editor.show(ui, own, &mut self.place, &steps)).unwrap_or_default();
-        }
-        let id = (self.file_stem(), scale.to_bits());
-        match content(self.own.as_ref(), self.book, self.place) {
-            Content::Drawn(Step { lesson, number }) => {
-                let lesson = &mut self.drawn[lesson];
-                let step = &lesson.steps()[number];
-                let words =
-                    Words { title: step.title, text: step.text, formula: &lesson.formula(number), task: step.task };
-                page::show(ui, id, scale, &words, |ui| lesson.controls(ui, number));
-                Vec::new()
-            }
-            Content::Slide(slide) => {
-                let player = Player::loaded(&mut self.player, ui.ctx(), slide);
-                let words =
-                    Words { title: &slide.title, text: &slide.text, formula: &player.formula(jobs), task: &slide.task };
-                page::show(ui, id, scale, &words, |ui| player.controls(ui, jobs))
-            }
-            Content::Nothing => {
-                ui.weak("This deck has no slides. In the studio, choose File › Add as slide.");
-                Vec::new()
-            }
-        }
-    }
-
-    fn figure(&mut self, ui: &mut Ui, scale: f32, jobs: &Jobs) {
-        let page = Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(16);
-        match content(self.own.as_ref(), self.book, self.place) {
-            Content::Slide(slide) => Player::loaded(&mut self.player, ui.ctx(), slide).figure(ui, page, jobs),
-            Content::Drawn(step) => {
-                CentralPanel::default().frame(page).show(ui, |ui| {
-                    let mut figure = Figure { rect: ui.available_rect_before_wrap(), ui, jobs, scale };
-                    self.drawn[step.lesson].figure(&mut figure, step.number);
-                });
-            }
-            Content::Nothing => _ = CentralPanel::default().frame(page).show(ui, |_| {}),
         }
     }
 }

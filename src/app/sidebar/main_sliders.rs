@@ -22,27 +22,27 @@ pub fn show(form: &mut Form, place: usize, octaves_shown: usize) {
     let scene = form.scene;
     let (noise, keys) = scene.noise_at(place);
     let mut clicked = Vec::new();
-    form.large_slider("noise.seed", None, scene.uses_seed(), |ui| {
+    form.large_slider("noise.seed", scene.uses_seed(), |ui| {
         for (icon, command) in [(Icon::Die, Command::RollSeed), (Icon::Grid, Command::Explore)] {
             clicked.extend(on_click(icon.button(ui, command.name()), command));
         }
     });
     form.actions.extend(clicked);
-    form.large_slider(&format!("{keys}.octaves"), None, true, |ui| {
+    form.large_slider(&format!("{keys}.octaves"), true, |ui| {
         note_finer_octaves(ui, noise.octave_count().saturating_sub(octaves_shown));
         note_layer(ui, scene, place);
     });
     for name in ["persistence", "lacunarity"] {
-        form.large_slider(&format!("{keys}.{name}"), None, noise.octaves > 1.0, |ui| note_layer(ui, scene, place));
+        form.large_slider(&format!("{keys}.{name}"), noise.octaves > 1.0, |ui| note_layer(ui, scene, place));
     }
     match scene.mode {
         Mode::Planet => spin(form),
-        Mode::Terrain => form.large_slider("erosion.amount", None, true, |_| {}),
-        Mode::Flow if !scene.is_lines() => form.large_slider("flow.speed", None, true, |_| {}),
-        Mode::Texture | Mode::Flow => form.large_slider("view.rate", None, true, |_| {}),
+        Mode::Terrain => form.large_slider("erosion.amount", true, |_| {}),
+        Mode::Flow if !scene.is_lines() => form.large_slider("flow.speed", true, |_| {}),
+        Mode::Texture | Mode::Flow => form.large_slider("view.rate", true, |_| {}),
     }
     let scale = if scene.mode == Mode::Planet { "planet.stretch" } else { "view.span" };
-    form.large_slider(scale, Some("Scale"), true, |_| {});
+    form.large_slider(scale, true, |_| {});
 }
 
 fn note_layer(ui: &mut Ui, scene: &Scene, place: usize) {

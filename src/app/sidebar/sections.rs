@@ -134,7 +134,7 @@ fn shaping(form: &mut Form, place: usize) {
 }
 
 fn bands(form: &mut Form, key: &str, count: usize, usual: usize) {
-    if let Some(chosen) = row(form.ui, "Blend", |ui| segments(ui, &["Smooth", "Banded"], Some(count.min(1)))).1 {
+    if let Some(chosen) = row(form.ui, "Colors", |ui| segments(ui, &["Smooth", "Banded"], Some(count.min(1)))).1 {
         form.set(key, chosen * usual);
     }
     form.control_if(count > 0, key);

@@ -1,7 +1,5 @@
 //! The one place where actions change the studio.
 
-use std::path::{Path, PathBuf};
-
 use egui::{Context, Theme};
 
 use super::Studio;
@@ -12,24 +10,18 @@ use crate::{
         comparison,
         dialogs::{Dialog, Explore, ExportDialog, FileDialog},
         editing::Fit,
-        file_work::Outcome,
-        fresh_name::fresh_path,
         notices::Notices,
-        origin::Origin,
     },
-    color::{Palette, is_palette_file, parse_colors, read_palette},
     deck::Deck,
-    error::{Error, ErrorKind, Result},
+    error::{Error, Result},
     export::{Export, Pairing},
     jobs::Priority,
     link::Link,
-    media::{Font, Imported},
+    media::Font,
     platform::{
         self, files,
-        safe_write::{self, folder_of},
+        safe_write::{self},
     },
-    scene::Scene,
-    text_file::is_media,
 };
 
 impl Studio {
@@ -88,11 +80,11 @@ impl Studio {
             }
             Action::OpenFile(path) => self.open_file(&path)?,
             Action::OpenLink(text) => {
-                Link::find_in(&text).transpose()?.into_iter().for_each(|link| self.open_link(link))
+                Link::find_in(&text).transpose()?.into_iter().for_each(|link| self.open_link(link));
             }
             Action::Paste(text) => self.paste(&text).map_err(|error| error.at("The clipboard"))?,
             Action::Save(path) => self.save(&path)?,
-            Action::ImportPalette(key) => self.dialog = Some(Dialog::import(key)),
+            Action::ImportPalette(key) => self.dialog = Some(Dialog::File(FileDialog::import(key))),
             Action::TakePalette(key, palette) => self.take_palette(&key, &palette)?,
             Action::CopyCode(code) => {
                 ctx.copy_text(code);
@@ -101,7 +93,7 @@ impl Studio {
             Action::CopyLink { text, site } => {
                 ctx.copy_text(text);
                 self.store.state.site = Some(site).filter(|_| !platform::IS_PAGE);
-                self.notices.say("Copied the link");
+                self.notices.say("Copied");
                 self.close_dialog();
             }
             Action::WriteCode(path, code) => {
@@ -168,7 +160,7 @@ impl Studio {
                 self.dialog = Some(Dialog::export(&self.document.scene, &path, self.last_export.take()));
             }
             Command::Share => self.ask_to_share(),
-            Command::Open => self.dialog = Some(Dialog::open()),
+            Command::Open => self.dialog = Some(Dialog::File(FileDialog::open())),
             Command::Save => match document.origin().file {
                 Some(file) => self.save(&file)?,
                 None => self.ask_where_to_save(),
@@ -197,58 +189,6 @@ impl Studio {
         Ok(())
     }
 
-    /// Takes in what has finished in the background.
-    pub(super) fn take_news(&mut self, ctx: &Context) {
-        while let Some(outcome) = self.file_jobs.take_finished() {
-            // A failure has to be seen.
-            self.is_closing &= outcome.is_ok();
-            match outcome {
-                Ok(Outcome::Said(text)) => self.notices.say(text),
-                Ok(Outcome::OpenedDeck(deck, path)) => self.open_deck(deck, Some(&path)),
-                Ok(Outcome::Opened(scene, path))
-                    if self.is_learning && is_media(&path) && self.learn.take_answer(&scene) =>
-                {
-                    self.notices.say(format!("These are the settings of {}", files::shown(&path)));
-                }
-                Ok(Outcome::Opened(scene, path)) => {
-                    let remark = if self.is_learning && self.learn.shows_exercise() {
-                        ", which is no answer to that exercise"
-                    } else {
-                        ""
-                    };
-                    let origin = Origin::file(&path, &scene);
-                    self.open(*scene, origin, false);
-                    self.store.state.note_recent(&path);
-                    // A file brings its own export settings.
-                    self.last_export = None;
-                    self.notices.say(format!("Opened {}{remark}", files::shown(&path)));
-                }
-                Ok(Outcome::Imported { imported, name, place }) => {
-                    if let Err(error) = self.take_artwork(imported, &name, place) {
-                        self.notices.complain(&error);
-                    }
-                }
-                Err(error) if error.kind() == ErrorKind::Cancelled => {
-                    self.notices.say("Cancelled. Nothing was written.");
-                }
-                Err(error) => self.notices.complain(&error),
-            }
-        }
-        for error in [
-            self.viewer.take_failure(),
-            self.learn.take_failure(),
-            self.jobs.take_failure(),
-            self.store.complaint.take(),
-        ]
-        .iter()
-        .flatten()
-        {
-            self.notices.complain(error);
-        }
-        self.file_jobs.update();
-        self.apply(ctx, self.fit.take());
-    }
-
     fn escape(&mut self, ctx: &Context) {
         if let Some(dialog) = &mut self.dialog {
             if !dialog.dismiss_question() {
@@ -257,12 +197,6 @@ impl Studio {
         } else if (self.is_learning || !self.viewer.inspector.close_explanation()) && self.screen.is_presenting() {
             self.screen.toggle_presenting(ctx);
         }
-    }
-
-    fn ask_where_to_save(&mut self) {
-        let Origin { name, file, .. } = self.document.origin();
-        let folder = file.as_deref().map_or_else(|| self.store.folders.scenes(), |file| folder_of(file).to_owned());
-        self.dialog = Some(Dialog::save(&fresh_path(&folder, &name, "toml", &[])));
     }
 
     pub(super) fn close_dialog(&mut self) {
@@ -283,83 +217,5 @@ impl Studio {
             left: pinned,
             wipe: self.document.wipe,
         })
-    }
-
-    pub(super) fn fresh_picture_path(&self, stem: &str) -> PathBuf {
-        fresh_path(&self.store.export_folder(), stem, "png", &self.file_jobs.promised())
-    }
-
-    pub(super) fn open(&mut self, scene: Scene, origin: Origin, plays: bool) {
-        self.document.open(scene, origin, plays);
-        self.fit = Fit::default();
-        self.is_learning = false;
-    }
-
-    fn open_file(&mut self, path: &Path) -> Result<()> {
-        // A scene can be a .txt too.
-        if is_palette_file(path) && Scene::open(path).ok().is_none_or(|scene| scene == Scene::default()) {
-            return self.take_palette(self.document.scene.main_palette(), &read_palette(path)?);
-        }
-        files::find(path).map_err(|error| Error::from(error).in_file(path))?;
-        self.file_jobs.open(path);
-        self.close_dialog();
-        Ok(())
-    }
-
-    fn take_artwork(&mut self, Imported { artwork, note }: Imported, name: &str, place: Option<usize>) -> Result<()> {
-        self.document.end_gesture();
-        let flow = self.document.scene.flow.clone();
-        self.document.take_artwork(artwork, name, place)?;
-        self.document.refuse_conflicts().map_or(Ok(()), Err)?;
-        self.is_learning = false;
-        let note = note.map(|note| format!(". Note: {note}")).unwrap_or_default();
-        let is_restyled = self.document.scene.flow.thickness != flow.thickness;
-        let restyled = if is_restyled { ", and drawn as an engraving. Undo brings your own flow back" } else { "" };
-        self.notices.say(format!("{name} is now stored in the scene{restyled}{note}"));
-        Ok(())
-    }
-
-    fn take_palette(&mut self, key: &str, palette: &Palette) -> Result<()> {
-        let scene = &mut self.document.scene;
-        let change = scene.import_palette(key, palette)?;
-        let imported = scene.param(key).1;
-        let taken = format!("{} has {} new colors", scene.param(key).0.label, palette.stops().len());
-        // An animated palette takes them as a stop.
-        self.document.set(key, imported)?;
-        self.notices.say(change.map_or_else(|| taken.clone(), |change| format!("{taken}. Note: {change}")));
-        self.is_learning = false;
-        self.close_dialog();
-        Ok(())
-    }
-
-    fn paste(&mut self, text: &str) -> Result<()> {
-        if let Some(link) = Link::find_in(text) {
-            self.open_link(link?);
-            return Ok(());
-        }
-        if Deck::is_in(text) {
-            self.open_deck(Deck::from_toml(text)?, None);
-            return Ok(());
-        }
-        // Colors or comments would pass for a scene with no keys.
-        let has_keys = text.lines().any(|line| line.split('#').next().is_some_and(|code| code.contains('=')));
-        match parse_colors(text) {
-            Ok(palette) => return self.take_palette(self.document.scene.main_palette(), &palette),
-            Err(error) if !has_keys => return Err(error),
-            Err(_) => {}
-        }
-        let scene = Scene::from_toml(text)?;
-        scene.check()?;
-        self.open(scene, Origin::untitled(), false);
-        self.notices.say("Pasted the scene");
-        Ok(())
-    }
-
-    fn save(&mut self, path: &Path) -> Result<()> {
-        self.store.save_scene(&self.document.scene, path)?;
-        self.document.note_saved(path);
-        self.notices.say(format!("Saved {}", files::shown(&path)));
-        self.close_dialog();
-        Ok(())
     }
 }

@@ -2,7 +2,9 @@
 
 mod apply;
 mod autosave;
+mod files;
 mod frame;
+mod news;
 mod sharing;
 mod state;
 mod teaching;

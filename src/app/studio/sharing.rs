@@ -27,6 +27,13 @@ impl Studio {
 
     pub(super) fn open_link(&mut self, link: Link) {
         match link {
+            // The scene then keeps its name and its file.
+            Link::Scene { scene, plays } if scene.timeless() == self.document.scene.timeless() => {
+                self.document.scene = *scene;
+                self.document.is_playing = plays;
+                self.document.replays += 1;
+                self.is_learning = false;
+            }
             Link::Scene { scene, plays } => {
                 let had_own = !self.document.is_saved();
                 let origin = Origin::preset("shared", &scene);

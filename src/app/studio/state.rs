@@ -26,7 +26,7 @@ use crate::{
         viewer::Viewer,
     },
     deck::{Deck, Step},
-    jobs::{Crew, Jobs},
+    jobs::{Helpers, Jobs},
     link::Link,
     live::Worker,
     scene::{Preset, Scene},
@@ -80,7 +80,7 @@ impl Studio {
             move || ctx.request_repaint()
         };
         let worker = Worker::start(waker());
-        let jobs = Jobs::new(Crew::new(worker.is_busy(), waker()));
+        let jobs = Jobs::new(Helpers::new(worker.busy_flag(), waker()));
         Self::with_workers(ctx, store, start, worker, jobs)
     }
 
@@ -94,12 +94,11 @@ impl Studio {
         let mut learn = Learn::new(store.folders.decks());
         let mut notices = Notices::default();
         let was_learning = learn.resume(&store.state).inspect_err(|error| notices.complain(error)).unwrap_or_default();
-        let is_learning = start.lesson.is_some() || start.deck.is_some() || was_learning && start.opening.is_none();
+        let is_learning = start.deck.is_some() || was_learning && start.opening.is_none();
         if let Some((deck, path)) = start.deck {
             store.state.note_recent(&path);
             notices.say_any(learn.open(deck, Some(&path)).unwrap_or_default());
         }
-        start.lesson.into_iter().for_each(|step| learn.go_to(step));
         // Undo leads back to the last run's work.
         if let Some(Opening { scene, original, file, preset }) = start.opening {
             let name = preset.map_or_else(|| Origin::untitled().name, |preset| preset.to_lowercase());
@@ -136,7 +135,7 @@ impl Studio {
             store,
             is_closing: false,
         };
-        start.link.into_iter().for_each(|link| studio.open_link(link));
+        start.link.into_iter().chain(start.lesson.map(Link::Lesson)).for_each(|link| studio.open_link(link));
         studio
     }
 }

@@ -15,8 +15,8 @@ use crate::{
     error::Result,
     export::Export,
     jobs::Priority,
-    platform::files,
     platform::safe_write::folder_of,
+    platform::{self, files},
     scene::{ExportSettings, Scene},
 };
 
@@ -35,8 +35,10 @@ impl Studio {
             }
             (Command::Save, Some(Some(file))) => self.save_deck(&file)?,
             (Command::Save | Command::SaveAs, Some(file)) => {
-                let folder =
-                    file.as_deref().map_or_else(|| self.store.export_folder(), |file| folder_of(file).to_owned());
+                let folder = file
+                    .as_deref()
+                    .filter(|_| !platform::IS_PAGE)
+                    .map_or_else(|| self.store.export_folder(), |file| folder_of(file).to_owned());
                 self.dialog = Some(Dialog::File(FileDialog::save_deck(&fresh_path(&folder, "deck", "toml", &[]))));
             }
             _ => {}

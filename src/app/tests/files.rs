@@ -157,6 +157,31 @@ fn the_state_of_version_1_opens_whole() {
 }
 
 #[test]
+fn the_state_of_version_2_opens_whole_with_its_image_and_its_deck() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v2");
+    let home = Arc::new(TempDir::new().unwrap());
+    fs::create_dir_all(home.path().join("data/images")).unwrap();
+    fs::copy(stored.join("window/image"), home.path().join("data/images/0123456789abcdef")).unwrap();
+    fs::copy(stored.join("window/state.toml"), home.path().join("data/state.toml")).unwrap();
+    let mut window = Window::open_in(home, Start::default());
+    window.settle();
+    assert_eq!(window.scene(), Scene::open(stored.join("photo.toml")).unwrap());
+    assert!(window.shows("Slide 2 of 3") && window.shows("Rough and smooth"));
+    let Studio { document, store, learn, .. } = window.harness.state();
+    assert_eq!(
+        (document.origin().name.as_str(), store.state.site.as_deref()),
+        ("portrait", Some("https://example.org/noise/"))
+    );
+    let slides: Vec<_> = learn.own.as_ref().unwrap().deck.slides().collect();
+    assert_eq!(slides[0].scene, scene("marble", "noise.persistence=0.7"));
+    assert_eq!(
+        slides[0].beside.as_ref().map(|beside| (beside.scene.noise.persistence, beside.wipe)),
+        Some((0.3, Some(0.4)))
+    );
+    assert_eq!(slides[1].target(), Some(&scene("", "noise.octaves=2")));
+}
+
+#[test]
 fn the_export_dialog_keeps_its_choices_and_gives_a_new_picture_a_new_name() {
     let mut window = Window::showing("", "");
     for label in ["Export…", "Game engine", "Size", "Unreal, 505 × 505", "Tile", "Write the file"] {

@@ -65,10 +65,10 @@ fn names_follow_a_layer_that_is_renamed_copied_or_deleted() {
     window.press(Modifiers::NONE, Key::Enter);
     assert_eq!(names(&window), ["coast", "grain"]);
 
-    window.click("Raise the layer");
+    window.click("Move the layer up");
     assert!(window.shows("names a layer above it"));
-    window.click("Copy the layer");
-    window.click("Raise the layer");
+    window.click("Duplicate the layer");
+    window.click("Move the layer up");
     assert_eq!(names(&window), ["coast", "grain", "coast-2"]);
     window.click("Layer coast");
     window.click("Delete the layer");

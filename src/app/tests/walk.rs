@@ -2,19 +2,39 @@ use egui::pos2;
 use rand::{RngExt, seq::IndexedRandom};
 
 use super::*;
-use crate::testing::seeded;
+use crate::{link::Link, testing::seeded};
 
 /// These reach beyond the window, or would keep the machine busy long after the test.
 const SKIPPED: [&str; 6] = ["Hand in", "Browse…", "Write the file", "Save figure", "Snapshot", "Copy picture"];
 
 #[test]
 fn a_random_walk_never_panics_or_spoils_the_scene() {
-    let keys =
-        [Key::Num1, Key::Num2, Key::Num3, Key::Escape, Key::Escape, Key::Space, Key::PageDown, Key::Home, Key::A];
-    for (seed, preset) in [(1, "terrain"), (2, "ink"), (3, "atlas"), (4, "melting-title"), (5, "living-earth")] {
-        let mut window = Window::showing(preset, "flow.particles=200");
-        if seed > 3 {
-            window.click("Layers");
+    let keys = [
+        Key::Num1,
+        Key::Num2,
+        Key::Num3,
+        Key::Escape,
+        Key::Escape,
+        Key::Space,
+        Key::PageDown,
+        Key::Home,
+        Key::A,
+        Key::L,
+        Key::P,
+    ];
+    let starts = [
+        ("terrain", None),
+        ("ink", None),
+        ("atlas", None),
+        ("melting-title", Some("Layers")),
+        ("living-earth", Some("Layers")),
+        ("whirlpools", Some("Forces")),
+        ("flyover", Some("Learn")),
+    ];
+    for (seed, (preset, opened)) in (1..).zip(starts) {
+        let mut window = Window::showing(preset, "flow.particles=200 erosion.grid=33");
+        if let Some(label) = opened {
+            window.click(label);
         }
         let mut rng = seeded(seed);
         let mut scenes = std::collections::HashSet::new();
@@ -40,6 +60,8 @@ fn a_random_walk_never_panics_or_spoils_the_scene() {
             assert!(!window.shows("internal error"), "{}", scene.to_toml());
             assert_eq!(scene.check().and_then(|()| Scene::from_toml(&scene.to_toml())), Ok(scene.clone()));
             scenes.insert(scene.timeless().to_toml());
+            let (link, _) = window.harness.state().learn.shared();
+            assert!(Link::find_in(&link.fragment().unwrap()) == Some(Ok(link)));
         }
         assert!(scenes.len() > 10, "the walk got stuck");
     }

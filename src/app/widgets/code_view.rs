@@ -1,6 +1,6 @@
 //! A scene's code, in colors. It follows the scene.
 
-use egui::{Color32, FontId, Label, ScrollArea, TextFormat, Ui, Visuals, text::LayoutJob};
+use egui::{FontId, Label, ScrollArea, TextFormat, Ui, Visuals, text::LayoutJob};
 
 use super::segments;
 use crate::{
@@ -86,10 +86,7 @@ fn show_lines(ui: &mut Ui, code: &str, language: Language, font: &FontId) {
 fn highlighted(line: &str, language: Language, font: &FontId, visuals: &Visuals) -> LayoutJob {
     let mark = format!("{} ", language.comment_mark());
     let (code, comment) = line.split_at(line.find(&mark).unwrap_or(line.len()));
-    let themed = |dark: u32, light: u32| {
-        let [_, r, g, b] = if visuals.dark_mode { dark } else { light }.to_be_bytes();
-        Color32::from_rgb(r, g, b)
-    };
+    let themed = |dark, light| crate::app::theme::either(visuals.dark_mode, dark, light);
     let color_of = |token: &str| match token {
         _ if KEYWORDS.split(' ').any(|keyword| keyword == token) => theme::accent_ink(visuals),
         _ if token.starts_with(|c: char| c.is_ascii_digit()) => themed(0xe8_b0_6e, 0xa3_52_00),

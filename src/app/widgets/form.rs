@@ -160,14 +160,14 @@ impl Form<'_> {
         is_changed
     }
 
-    /// `name` stands in for the key's own label, and `extra` may add buttons beside the value.
-    pub fn large_slider(&mut self, key: &str, name: Option<&str>, is_in_use: bool, extra: impl FnOnce(&mut Ui)) {
+    /// `extra` may add buttons beside the value.
+    pub fn large_slider(&mut self, key: &str, is_in_use: bool, extra: impl FnOnce(&mut Ui)) {
         let (param, Value::Number(before)) = self.scene.param(key) else { return };
         let (Rule::Real(range) | Rule::Whole(range) | Rule::Count(range)) = param.rule else { return };
         let is_whole = matches!(param.rule, Rule::Whole(_));
         let mut number = before;
         let [label, track] = LargeSlider {
-            name: name.unwrap_or(param.label),
+            name: param.label,
             range,
             is_whole,
             has_steps: !matches!(param.rule, Rule::Real(_)),

@@ -105,3 +105,9 @@ pub fn broken_line(painter: &Painter, rect: Rect, uvs: impl Iterator<Item = Opti
         line(painter, piece.iter().flatten().map(|&uv| screen_from_uv(rect, uv)).collect(), width);
     }
 }
+
+/// The least of 1, 2, 5, 10 and so on that is no less than `rough`.
+pub fn round_step(rough: f64) -> f64 {
+    let unit = 10f64.powf(rough.log10().floor());
+    [1.0, 2.0, 5.0].map(|digit| digit * unit).into_iter().find(|&step| step >= rough).unwrap_or(10.0 * unit)
+}

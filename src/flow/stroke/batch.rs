@@ -8,7 +8,8 @@ use fearless_simd::f32x4;
 
 use super::{Outlines, Pen};
 use crate::simd::{
-    Floats, LANES, Lanes, Select, Simd, SimdBase, SimdFloat, Words, floats_from, lerp, pick, prefetch, saturate, splat,
+    Floats, LANES, Lanes, Portable, Select, Simd, SimdBase, SimdFloat, Words, floats_from, lerp, pick, prefetch,
+    saturate, splat,
 };
 
 const BLOCK: usize = 4;
@@ -147,8 +148,8 @@ impl Batch {
             for column in 0..BLOCK {
                 let coverage = (areas[column] - areas[column + 1]).abs();
                 let behind = joint.covered_behind([lines[0][column] + 0.5, lines[1][row] + 0.5], outlines.widths[0]);
-                let bare = (-behind).mul_add(self.alpha_behind.load(simd), 1.0).max(1e-4);
-                let opacity = (coverage / bare).min(1.0) * pen.alpha;
+                let bare = (-behind).mul_add(self.alpha_behind.load(simd), 1.0).at_least(1e-4);
+                let opacity = (coverage / bare).at_most(1.0) * pen.alpha;
                 opacities[row * BLOCK + column] = coverage.simd_gt(least).select(opacity, splat(simd, 0.0));
             }
         }
@@ -168,7 +169,7 @@ impl<S: Simd> Edges<S> {
         let mut slopes = xs;
         for edge in 0..4 {
             let rise = ys[(edge + 1) % 4] - ys[edge];
-            slopes[edge] = (xs[(edge + 1) % 4] - xs[edge]) / rise.abs().max(1e-12).copysign(rise);
+            slopes[edge] = (xs[(edge + 1) % 4] - xs[edge]) / rise.abs().at_least(1e-12).copysign(rise);
         }
         Self { corners, slopes }
     }
@@ -186,16 +187,16 @@ impl<S: Simd> Edges<S> {
         let mut areas = [splat(top.simd, 0.0); BLOCK + 1];
         for edge in 0..4 {
             // The part of the edge that lies in this row.
-            let start_y = ys[edge].max(top).min(bottom);
-            let end_y = ys[(edge + 1) % 4].max(top).min(bottom);
+            let start_y = ys[edge].at_least(top).at_most(bottom);
+            let end_y = ys[(edge + 1) % 4].at_least(top).at_most(bottom);
             let start_x = (start_y - ys[edge]).mul_add(self.slopes[edge], xs[edge]);
             let run = (end_y - start_y) * self.slopes[edge];
-            let rightmost = start_x + run.max(0.0);
-            let span = run.abs().max(1e-6);
+            let rightmost = start_x + run.at_least(0.0);
+            let span = run.abs().at_least(1e-6);
             let rise_per_run = (end_y - start_y) / span;
             for line in 0..=BLOCK {
                 let reach = rightmost - lines[line];
-                let past = reach.max(0.0).min(span);
+                let past = reach.at_least(0.0).at_most(span);
                 areas[line] = (past * past.mul_add(-0.5, reach)).mul_add(rise_per_run, areas[line]);
             }
         }
@@ -217,8 +218,8 @@ struct Joint<S: Simd> {
 impl<S: Simd> Joint<S> {
     #[inline(always)]
     fn new(entry @ [x, y]: [Floats<S>; 2]) -> Self {
-        let long = x.abs().max(y.abs()).max(1e-6);
-        let slant = x.abs().min(y.abs()) + 1e-6;
+        let long = x.abs().at_least(y.abs()).at_least(1e-6);
+        let slant = x.abs().at_most(y.abs()) + 1e-6;
         let one = splat(x.simd, 1.0);
         Self { entry, reach: (long + slant) * 0.5, slant, per_slant: one / slant, per_length: one / long }
     }
@@ -228,10 +229,10 @@ impl<S: Simd> Joint<S> {
     fn covered_behind(&self, [x, y]: [Floats<S>; 2], width: Floats<S>) -> Floats<S> {
         let ahead = x.mul_add(self.entry[0], y * self.entry[1]);
         let aside = x.mul_add(-self.entry[1], y * self.entry[0]);
-        let on_path = saturate(-aside.abs() + (width * 0.5 + 0.5)).min(width);
+        let on_path = saturate(-aside.abs() + (width * 0.5 + 0.5)).at_most(width);
         // The part across the edge from the center is a triangle at first, and then grows by a strip.
-        let depth = (self.reach - ahead.abs()).max(0.0);
-        let tip = depth.min(self.slant);
+        let depth = (self.reach - ahead.abs()).at_least(0.0);
+        let tip = depth.at_most(self.slant);
         let far_part = (tip * self.per_slant).mul_add(0.5, -1.0).mul_add(tip, depth) * self.per_length;
         on_path * (-(-far_part + 0.5).copysign(ahead) + 0.5)
     }

@@ -13,7 +13,7 @@ pub mod plain;
 
 pub use batch::{Placed, Strip, WIDTH_STEPS};
 
-use crate::simd::{Floats, Fused, Select, Simd, SimdBase};
+use crate::simd::{Floats, Portable, Select, Simd, SimdBase};
 
 /// With `T` a vector, sixteen strokes.
 #[derive(Debug, Clone, Copy, PartialEq)]

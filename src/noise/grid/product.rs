@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     noise::{Fractal, Noise, wide},
-    simd::{Floats, Fused, LANES, Simd, SimdBase, has_wide_registers, splat, store, vectorized},
+    simd::{Floats, LANES, Portable, Simd, SimdBase, has_wide_registers, splat, store, vectorized},
 };
 
 pub struct Product<'a> {

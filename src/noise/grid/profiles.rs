@@ -9,7 +9,7 @@ use crate::{
         wide::{self, Places, WideLattice},
     },
     simd::{
-        Floats, Fused, LANES, Lanes, Simd, SimdBase, SimdMask, Words, lerp, one_minus, pick, running_count, splat,
+        Floats, LANES, Lanes, Portable, Simd, SimdBase, SimdMask, Words, lerp, one_minus, pick, running_count, splat,
         spread_bytes, vectorized,
     },
 };

@@ -11,7 +11,7 @@ use crate::{
         wide::{self, Places, WideLattice},
     },
     simd::{
-        ByteTable, CoarseTable, Floats, Fused, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, add_bytes, dot,
+        ByteTable, CoarseTable, Floats, Portable, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, add_bytes, dot,
         has_wide_registers, lerp, splat, spread_bytes,
     },
 };
@@ -166,7 +166,7 @@ pub fn simplex_layer<S: Simd>(
         bit |= past_middle.select(none + bit_steps[axis], none);
     }
     let sizes = [offset[0].abs(), offset[1].abs(), offset[2].abs()];
-    let along_x = sizes[0].simd_ge(sizes[1].max(sizes[2]));
+    let along_x = sizes[0].simd_ge(sizes[1].at_least(sizes[2]));
     let along_y = !along_x & sizes[1].simd_ge(sizes[2]);
     let along = [along_x, along_y, !(along_x | along_y)];
     let mut other_offset = offset;
@@ -178,7 +178,7 @@ pub fn simplex_layer<S: Simd>(
 
     let mut sum = splat(simd, 0.0);
     for (offset, bit) in [(offset, bit), (other_offset, other_bit)] {
-        let closeness = (-dot(offset, offset) + SIMPLEX_REACH as f32).max(0.0);
+        let closeness = (-dot(offset, offset) + SIMPLEX_REACH as f32).at_least(0.0);
         sum = (closeness * closeness * closeness).fused(double_ramp(doubled, gradients >> bit, offset), sum);
     }
     sum * (SIMPLEX_GAIN / 2.0) as f32

@@ -13,7 +13,7 @@ use super::{
     plain::{SIMPLEX_FLIPS, SIMPLEX_SHIFTS},
     wide::{self, Places, WideLattice},
 };
-use crate::simd::{CoarseTable, Fused, LANES, Lanes, Simd, SimdBase, Words, load, splat, store, vectorized};
+use crate::simd::{CoarseTable, LANES, Lanes, Portable, Simd, SimdBase, Words, load, splat, store, vectorized};
 use cells::{corner_hashes, find_gradients, gradient_cell, simplex_layer, unit_gradient, value_cell};
 use worley::{table_neighbors, worley};
 

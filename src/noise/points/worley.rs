@@ -9,8 +9,8 @@ use crate::{
         wide::Places,
     },
     simd::{
-        Floats, Fused, LANES, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, dot, floats_from, lane_numbers, mix,
-        splat,
+        Floats, LANES, Portable, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, dot, floats_from, lane_numbers,
+        mix, splat,
     },
 };
 
@@ -64,8 +64,8 @@ impl<S: Simd> Nearest<S> {
     fn consider(&mut self, bits: Words<S>, offsets: [Floats<S>; 3]) {
         let squared = squared_distance(bits, offsets);
         self.bits = squared.simd_lt(self.first).select(bits, self.bits);
-        self.second = self.second.min(squared.max(self.first));
-        self.first = self.first.min(squared);
+        self.second = self.second.at_most(squared.at_least(self.first));
+        self.first = self.first.at_most(squared);
     }
 }
 
@@ -100,7 +100,7 @@ pub fn worley<S: Simd>(salt: u32, output: WorleyOutput, keys: &Neighbors<S>, pla
             distance(output, Nearest { bits: place[0].cells, ..nearest })
         }
     };
-    distance.min(1.0).fused(2.0, -1.0)
+    distance.at_most(1.0).fused(2.0, -1.0)
 }
 
 #[inline(always)]

@@ -18,8 +18,9 @@ extern "C" {
     fn canvas() -> web_sys::HtmlCanvasElement;
     fn opened(wake: JsValue, close: JsValue);
     fn fail(cause: &str);
+    /// Each as its kind and its text.
     #[wasm_bindgen(js_name = takeArrivals)]
-    fn take_paths_and_links() -> Vec<String>;
+    fn take_pairs() -> Vec<String>;
     fn pick(answer: JsValue);
     #[wasm_bindgen(js_name = setTitle)]
     fn set_title(title: &str);
@@ -82,9 +83,17 @@ pub fn folders() -> Folders {
     Folders { data: "/state".into(), pictures: "/downloads".into() }
 }
 
+pub fn takes_drops() -> bool {
+    true
+}
+
 pub fn take_arrivals(_: &Context) -> Vec<Arrival> {
-    let sorted = |text: String| if text.starts_with('#') { Arrival::Link(text) } else { Arrival::File(text.into()) };
-    take_paths_and_links().into_iter().map(sorted).collect()
+    let arrival = |[kind, text]: &[String; 2]| match kind.as_str() {
+        "file" => Arrival::File(text.into()),
+        "link" => Arrival::Link(text.clone()),
+        _ => Arrival::Complaint(text.clone()),
+    };
+    take_pairs().as_chunks().0.iter().map(arrival).collect()
 }
 
 pub fn ask_for_file(_: Option<PathBuf>, answer: impl FnOnce(Option<PathBuf>) + Send + 'static) {

@@ -71,6 +71,11 @@ pub fn address() -> Option<String> {
     None
 }
 
+/// winit delivers no dropped files on Wayland.
+pub fn takes_drops() -> bool {
+    std::env::var_os("WAYLAND_DISPLAY").is_none_or(|name| name.is_empty())
+}
+
 pub fn take_arrivals(ctx: &Context) -> Vec<Arrival> {
     ctx.input(|input| input.raw.dropped_files.iter().map(|file| Arrival::File(file.path().to_owned())).collect())
 }

@@ -1,7 +1,7 @@
 //! The sphere under sixteen pixels, and its slopes.
 
 use crate::{
-    simd::{Floats, Simd, SimdBase, SimdFloat, dot, length},
+    simd::{Floats, Portable, Simd, SimdBase, dot, length},
     source::{Patch, TileValues},
 };
 
@@ -50,11 +50,11 @@ impl<'a, S: Simd> Ground<'a, S> {
         let first = cross(self.moves[1], self.point);
         let second = cross(self.point, self.moves[0]);
         let area = dot(self.moves[0], first);
-        let inverse = area / area.mul_add(area, 1e-28);
+        let inverse = area / area.fused(area, 1e-28);
         let weights = [self.changes[0] * inverse, self.changes[1] * inverse];
         let mut gradient = first;
         for part in 0..3 {
-            gradient[part] = first[part].mul_add(weights[0], second[part] * weights[1]);
+            gradient[part] = first[part].fused(weights[0], second[part] * weights[1]);
         }
         gradient
     }

@@ -9,7 +9,7 @@ use crate::{
     planet::{Chart, Projection},
     render::tiles::{Scratch, ValuesStage},
     simd::{
-        Floats, Fused, LANES, Simd, SimdBase, SimdFloat, lane_numbers, length, math, one_minus, saturate, splat,
+        Floats, LANES, Portable, Simd, SimdBase, SimdFloat, lane_numbers, length, math, one_minus, saturate, splat,
         vectorized,
     },
     source::{Draft, Patch, Points, Sites, TileValues},
@@ -118,10 +118,10 @@ impl<'a> Mapping<'a> {
             return [cos * row.cos_lat, sin * row.cos_lat, splat(x.simd, row.sin_lat)];
         }
         let squared = x.fused(x, row.y * row.y);
-        let shrink = splat(x.simd, 1.0) / squared.max(1.0).sqrt();
+        let shrink = splat(x.simd, 1.0) / squared.at_least(1.0).sqrt();
         let x = x * shrink;
         let y = shrink * row.y;
-        let depth = one_minus(squared).max(0.0).sqrt();
+        let depth = one_minus(squared).at_least(0.0).sqrt();
         let [right, up, out] = self.frame;
         let mut point = [x; 3];
         for part in 0..3 {

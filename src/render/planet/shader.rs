@@ -17,8 +17,8 @@ use crate::{
     planet::{PlanetSettings, Projection, Sky},
     render::{Alpha, pack::pack_translucent, paints::Paints},
     simd::{
-        Floats, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, dot, floats_from, lane_numbers, length, math, mix,
-        one_minus, saturate, splat, words_from,
+        Floats, Portable, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, dot, floats_from, lane_numbers, length,
+        math, mix, one_minus, saturate, splat, words_from,
     },
 };
 
@@ -56,7 +56,7 @@ pub struct Shader<'a> {
 
 #[inline(always)]
 fn along<S: Simd>(vectors: Vectors<S>, direction: [f32; 3]) -> Floats<S> {
-    vectors[0].mul_add(direction[0], vectors[1].mul_add(direction[1], vectors[2] * direction[2]))
+    vectors[0].fused(direction[0], vectors[1].fused(direction[1], vectors[2] * direction[2]))
 }
 
 impl<'a> Shader<'a> {
@@ -88,13 +88,13 @@ impl<'a> Shader<'a> {
         let x = self.mapping.xs(simd, column);
         let mut colors = [zero; 3];
         let mut opacity = zero;
-        let mut varying = x.mul_add(x, row.y * row.y);
+        let mut varying = x.fused(x, row.y * row.y);
         if covered.simd_lt(1.0).any_true() {
             (colors, opacity) = self.surroundings(row, column, x);
         }
         if let Some(ground) = ground {
             colors = shading::mix(colors, self.surface(ground), covered);
-            opacity = one_minus(opacity).mul_add(covered, opacity);
+            opacity = one_minus(opacity).fused(covered, opacity);
             varying = covered.simd_gt(0.0).select(ground.height, varying);
         }
         let thresholds = if self.plan.dither { shading::dither(varying) } else { splat(simd, 0.5) };
@@ -128,10 +128,10 @@ impl<'a> Shader<'a> {
         let mut rough = dry;
         if planet.ice > 0.0 {
             // Ice reaches farther over high ground, which gives the caps a coast of their own.
-            let coldness = above.mul_add(0.12 * per_peak, ground.point[2].abs()) - (1.0 - planet.ice) as f32;
-            let frozen = shading::coverage_above(coldness, change.mul_add(0.12 * per_peak, 0.004));
+            let coldness = above.fused(0.12 * per_peak, ground.point[2].abs()) - (1.0 - planet.ice) as f32;
+            let frozen = shading::coverage_above(coldness, change.fused(0.12 * per_peak, 0.004));
             colors = shading::mix(colors, shading::solid(simd, ICE), frozen);
-            rough = frozen.mul_add(-rough + 0.4, rough);
+            rough = frozen.fused(-rough + 0.4, rough);
         }
         if planet.relief > 0.0 {
             colors = shading::scale(colors, self.hillshade(ground, rough * (planet.relief / planet.stretch) as f32));
@@ -180,15 +180,15 @@ impl<'a> Shader<'a> {
 
     #[inline(always)]
     fn daylight<S: Simd>(&self, toward_sun: Floats<S>) -> Floats<S> {
-        let day = math::smoothstep(toward_sun.mul_add(0.8, 0.28));
-        one_minus(day).mul_add(-self.planet.night as f32, 1.0)
+        let day = math::smoothstep(toward_sun.fused(0.8, 0.28));
+        one_minus(day).fused(-self.planet.night as f32, 1.0)
     }
 
     /// Adds the haze that thickens toward the rim, and the fall of night.
     #[inline(always)]
     fn lit<S: Simd>(&self, colors: Colors<S>, ground: &Ground<S>) -> Colors<S> {
         let slant = one_minus(saturate(along(ground.point, self.mapping.frame[2])));
-        let haze = (slant * slant).mul_add(slant * 0.9, 0.05) * self.planet.atmosphere as f32;
+        let haze = (slant * slant).fused(slant * 0.9, 0.05) * self.planet.atmosphere as f32;
         let hazy = shading::mix(colors, shading::solid(slant.simd, self.planet.air_color), haze);
         shading::scale(hazy, self.daylight(along(ground.point, self.sun)))
     }
@@ -208,10 +208,10 @@ impl<'a> Shader<'a> {
         if self.is_globe && planet.atmosphere > 0.0 {
             let radius = length([x, splat(simd, row.y)]).max(1.0);
             let thin = saturate(one_minus((radius - 1.0) * (1.0 / AIR_HEIGHT)));
-            let daylight = self.daylight(x.mul_add(SUN[0], row.y * SUN[1]) / radius);
+            let daylight = self.daylight(x.fused(SUN[0], row.y * SUN[1]) / radius);
             let glow = thin * thin * thin * thin * daylight * (0.8 * planet.atmosphere as f32);
             colors = shading::mix(colors, shading::solid(simd, planet.air_color), glow);
-            opacity = one_minus(opacity).mul_add(glow, opacity);
+            opacity = one_minus(opacity).fused(glow, opacity);
         }
         (colors, opacity)
     }
@@ -225,13 +225,13 @@ impl<'a> Shader<'a> {
         let bits = mix(words_from(place[0]) * MULTIPLIERS[0] + mix(words_from(place[1]) + self.plan.star_seed));
         let mut offset = place;
         for axis in 0..2 {
-            let star = floats_from((bits >> (8 * axis as u32)) & 255).mul_add(0.7 / 255.0, 0.15);
+            let star = floats_from((bits >> (8 * axis as u32)) & 255).fused(0.7 / 255.0, 0.15);
             offset[axis] = (place[axis] - place[axis].floor() - star) * cell_pixels;
         }
         // Most are faint, and a few bright.
         let rank = floats_from(bits >> 16) * (1.0 / 65_536.0);
         let brightness = math::power(rank, 10.0);
-        let radius = brightness.mul_add(0.7, 0.7) * self.pixels_per_unit;
+        let radius = brightness.fused(0.7, 0.7) * self.pixels_per_unit;
         let drawn = radius.max(1.0);
         math::smoothstep(one_minus(length(offset) / drawn)) * brightness * (radius * radius / (drawn * drawn))
     }

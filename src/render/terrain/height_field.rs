@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::{
     geometry::Size,
-    land::{self, Grid, Nodes},
+    land::{self, Heightmap, Nodes},
     plan::{Plan, Surface, TerrainColors, TextureColors, ValuesPlan},
     progress::Abort,
     render::{
@@ -112,7 +112,7 @@ impl HeightField {
             Nodes { cells: self.cells.map(|cells| cells / step), wraps: [self.tiles; 2], tallness: self.extent.y };
         let stride = self.cells[0] + 1;
         let open = land::occlusion(
-            &Grid::from_fn(nodes, |column, row| self.nodes[(row * stride + column) * step].height),
+            &Heightmap::from_fn(nodes, |column, row| self.nodes[(row * stride + column) * step].height),
             1.0,
             abort,
         );

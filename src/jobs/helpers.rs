@@ -10,26 +10,26 @@ use web_time::Instant;
 use super::{queue::Priority, scheduler::Host};
 use crate::platform::{Cores, Helper};
 
-pub struct Crew {
-    helpers: [Helper; Priority::ALL.len()],
+pub struct Helpers {
+    by_priority: [Helper; Priority::ALL.len()],
     wake: Box<dyn Fn() + Send + Sync>,
     started: Instant,
 }
 
-impl Crew {
+impl Helpers {
     /// It calls `wake` after each job. A preview lets a live frame finish first.
     pub fn new(live_is_busy: &Arc<AtomicBool>, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let helper = |priority| {
             let cores = if matches!(priority, Priority::Snapshot | Priority::Export) { Cores::All } else { Cores::One };
             Helper::new(&format!("{priority:?}"), cores, (priority == Priority::Preview).then(|| live_is_busy.clone()))
         };
-        Self { helpers: Priority::ALL.map(helper), wake: Box::new(wake), started: Instant::now() }
+        Self { by_priority: Priority::ALL.map(helper), wake: Box::new(wake), started: Instant::now() }
     }
 }
 
-impl Host for Crew {
+impl Host for Helpers {
     fn helper(&self, priority: Priority) -> &Helper {
-        &self.helpers[priority as usize]
+        &self.by_priority[priority as usize]
     }
 
     fn wake(&self) {

@@ -1,9 +1,15 @@
-//! What the benchmarks need from inside. No part of the API.
+//! What the benchmarks and the fuzzer need from inside. No part of the API.
 #![allow(missing_docs, clippy::must_use_candidate, clippy::missing_panics_doc)]
+
+#[cfg(feature = "cli")]
+mod parsers;
 
 use std::sync::mpsc;
 
 use glam::{DVec2, Vec2};
+
+#[cfg(feature = "cli")]
+pub use parsers::parse;
 
 pub use crate::simd::{hold_to, levels, pool_at};
 use crate::{

@@ -48,13 +48,13 @@ impl Nodes {
 }
 
 #[derive(Debug, Clone)]
-pub struct Grid {
+pub struct Heightmap {
     pub nodes: Nodes,
     /// Row by row.
     pub values: Vec<f32>,
 }
 
-impl Grid {
+impl Heightmap {
     /// `value` takes a column and a row.
     pub fn from_fn(nodes: Nodes, value: impl Fn(usize, usize) -> f32 + Sync) -> Self {
         let mut values = vec![0.0; nodes.count()];

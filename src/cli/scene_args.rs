@@ -17,7 +17,7 @@ use crate::{
 
 /// Where a scene comes from.
 #[derive(Args)]
-pub struct Source {
+pub struct SceneArgs {
     /// A scene's .toml, a .png that was exported from one, or a link; for the window and for link, also a deck
     pub scene: Option<PathBuf>,
     /// Start from a built-in scene
@@ -42,7 +42,7 @@ fn split_at_equals<'a>(argument: &'a str, usage: &str) -> Result<(&'a str, &'a s
     argument.split_once('=').ok_or_else(|| Error::invalid(format!("{usage}, not \"{}\"", excerpt(argument))))
 }
 
-impl Source {
+impl SceneArgs {
     pub fn changes_it(&self) -> bool {
         self.palette.is_some() || [&self.set, &self.image, &self.font].iter().any(|flags| !flags.is_empty())
     }

@@ -1,0 +1,47 @@
+//! The status bar's line about the pointer.
+
+use egui::RichText;
+
+use super::Inspector;
+use super::planet::{self};
+use crate::{
+    plan::{Plan, Surface},
+    planet::Projection,
+    scene::{Mode, Scene},
+};
+
+impl Inspector {
+    /// The value under the pointer, or else what the hand can do.
+    pub fn readout(&self, scene: &Scene) -> RichText {
+        let surface = Plan::on_screen(scene).values.surface;
+        let reading = || {
+            let (uv, value) = self.pointer?;
+            let [x, y, z] = surface.point_at(uv)?;
+            Some(match surface.chart() {
+                Some(chart) => format!("{}  height {value:+.4}", planet::coordinates(chart.place_from_uv(uv)?)),
+                None if scene.mode == Mode::Terrain => {
+                    let meters = (value - scene.terrain.sea_level) * scene.terrain.height / 2.0;
+                    format!(
+                        "{:.0} m {} sea level  value {value:+.4}",
+                        meters.abs(),
+                        if meters < 0.0 { "below" } else { "above" }
+                    )
+                }
+                None => format!("x {x:+.3}  y {y:+.3}  z {z:.2}  value {value:+.4}"),
+            })
+        };
+        reading()
+            .map_or_else(|| RichText::new(self.hint(scene, &surface)).weak(), |text| RichText::new(text).monospace())
+    }
+
+    fn hint(&self, scene: &Scene, surface: &Surface) -> String {
+        let drag = match surface.chart() {
+            None if scene.mode == Mode::Terrain => "Drag to orbit, with Shift to move, scroll to come near",
+            None => "Drag to pan, scroll to zoom",
+            Some(chart) if chart.projection == Projection::Globe => "Drag to turn, scroll to zoom",
+            Some(_) => "Drag to turn",
+        };
+        let measures = surface.chart().is_some() && self.ruler.is_some();
+        format!("{drag}, click {}", if measures { "two places to measure" } else { "to explain a pixel" })
+    }
+}

@@ -1,0 +1,81 @@
+//! Files that users stored with each version of the format open whole, and draw the same pictures.
+//!
+//! The files in `data/v1` and `data/v2` never change. A new key raises the version, which gets a folder of its own.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use noisefield::{Export, Progress, Scene};
+
+fn stored(version: u32, extension: &str) -> Vec<PathBuf> {
+    let folder = format!("{}/tests/data/v{version}", env!("CARGO_MANIFEST_DIR"));
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    // That one was asked to hold no scene.
+    paths.retain(|path| path.extension().is_some_and(|own| own == extension) && !path.ends_with("bare.png"));
+    assert!(!paths.is_empty());
+    paths
+}
+
+#[track_caller]
+fn assert_alike(stored: &Path, fresh: &Path) {
+    let [then, now] = [stored, fresh].map(|path| image::open(path).unwrap());
+    let one_level = if then.color() == image::ColorType::L16 { 1 } else { u16::MAX / 255 };
+    let [then, now] = [then, now].map(image::DynamicImage::into_rgba16);
+    assert_eq!(then.dimensions(), now.dimensions(), "{}", stored.display());
+    let worst = then.iter().zip(now.iter()).map(|(then, now)| then.abs_diff(*now)).max().unwrap();
+    assert!(worst <= one_level, "{} is off by {worst} in 65535", stored.display());
+}
+
+fn export(scene: &Path, to: &Path) -> Vec<PathBuf> {
+    Export::new(&Scene::open(scene).unwrap(), to).unwrap().run(&Progress::default()).unwrap().files
+}
+
+/// Each holds its scene with every key.
+#[test]
+fn stored_pictures_make_themselves_again() {
+    let folder = tempfile::tempdir().unwrap();
+    for picture in [1, 2].into_iter().flat_map(|version| stored(version, "png")) {
+        assert_alike(&picture, &export(&picture, &folder.path().join("fresh.png"))[0]);
+    }
+}
+
+/// They lean on the defaults.
+#[test]
+fn stored_scene_files_draw_the_pictures_beside_them() {
+    for picture in stored(1, "png") {
+        assert_eq!(Scene::open(picture.with_extension("toml")).unwrap(), Scene::open(&picture).unwrap());
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for scene in stored(2, "toml") {
+        for fresh in export(&scene, &folder.path().join(scene.file_name().unwrap()).with_extension("png")) {
+            assert_alike(&scene.with_file_name(fresh.file_name().unwrap()), &fresh);
+        }
+    }
+}
+
+#[test]
+fn every_key_leaves_its_default_in_some_stored_scene() {
+    let files = [stored(1, "png"), stored(2, "png"), stored(2, "toml")].concat();
+    let scenes: Vec<_> = files.iter().map(|path| Scene::open(path).unwrap()).collect();
+    let mut defaults = Scene::from_toml("[[layers]]\n[[forces]]").unwrap();
+    defaults.set("tracks.0.key", "color.light").unwrap();
+    let rows = include_str!("../docs/scenes.md").split_once("## Keys").unwrap().1.lines();
+    let keys: Vec<_> = rows.filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect();
+    assert!(keys.len() > 150);
+    for key in keys {
+        let at = |place: usize| key.replace(".NAME.", ".N.").replace(".N.", &format!(".{place}."));
+        let default = defaults.get(&at(0)).unwrap();
+        let leaves_it = |scene: &Scene| (0..8).any(|place| scene.get(&at(place)).is_ok_and(|value| value != default));
+        assert!(scenes.iter().any(leaves_it), "{key}");
+    }
+}
+
+#[test]
+fn built_in_palettes_keep_their_colors() {
+    let stored = include_str!("data/v1/palettes.txt");
+    for palette in stored.lines() {
+        assert!(include_str!("../assets/palettes.txt").lines().any(|line| line == palette), "{palette}");
+    }
+}
