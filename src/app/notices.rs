@@ -1,6 +1,6 @@
 //! Short messages that float over the picture.
 
-use egui::{Align2, Area, Context, Frame, Id, Label, Order, Rect, RichText, Sense, vec2};
+use egui::{Align2, Area, Color32, Context, Frame, Id, Label, Order, Rect, RichText, Sense, TextStyle, vec2};
 
 use crate::error::Error;
 
@@ -38,15 +38,25 @@ impl Notices {
         self.0.drain(..self.0.len().saturating_sub(MOST));
     }
 
+    /// Above a dialog they lie at the top, where they hide none of its buttons.
     pub fn show(&mut self, ctx: &Context, over: Rect) {
         let now = ctx.time();
         self.0.retain(|notice| notice.expires.is_none_or(|expires| now < expires));
         if self.0.is_empty() {
             return;
         }
-        let area = Area::new(Id::unique("notices")).order(Order::Tooltip).pivot(Align2::CENTER_BOTTOM);
-        area.fixed_pos(over.center_bottom() - vec2(0.0, 24.0)).show(ctx, |ui| {
-            ui.set_width((over.width() - 48.0).clamp(200.0, 620.0));
+        let (pivot, place) = if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
+            (Align2::CENTER_TOP, over.center_top() - vec2(0.0, 24.0))
+        } else {
+            (Align2::CENTER_BOTTOM, over.center_bottom() - vec2(0.0, 24.0))
+        };
+        Area::new(Id::unique("notices")).order(Order::Tooltip).pivot(pivot).fixed_pos(place).show(ctx, |ui| {
+            let font = TextStyle::Body.resolve(ui.style());
+            let width_of = |notice: &Notice| {
+                ui.painter().layout_no_wrap(notice.text.clone(), font.clone(), Color32::PLACEHOLDER).size().x
+            };
+            let widest = self.0.iter().map(width_of).fold(0.0, f32::max) + 28.0;
+            ui.set_width(widest.min((over.width() - 48.0).clamp(200.0, 620.0)));
             ui.vertical_centered(|ui| {
                 for notice in &mut self.0 {
                     let expires = notice.expires.get_or_insert(

@@ -35,6 +35,11 @@ pub fn panel(visuals: &Visuals, x: i8, y: i8) -> egui::Frame {
     egui::Frame::new().fill(visuals.panel_fill).inner_margin(Margin::symmetric(x, y))
 }
 
+/// For controls that reach the right edge of their area.
+pub fn make_room_for_scroll_bar(ui: &mut egui::Ui) {
+    ui.spacing_mut().scroll.floating_allocated_width = 12.0;
+}
+
 pub fn install(ctx: &Context) {
     let mut fonts = FontDefinitions::default();
     let faces: [(FontFamily, &str, &[u8]); 2] = [
@@ -48,6 +53,8 @@ pub fn install(ctx: &Context) {
     }
     fonts.families.entry(FontFamily::Monospace).or_default().push("Inter".into());
     ctx.set_fonts(fonts);
+    // A drag on the picture takes the keyboard back from a field, as a click does.
+    ctx.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     for theme in [Theme::Dark, Theme::Light] {
         ctx.style_mut_of(theme, |style| {
             set_sizes(style);
@@ -73,6 +80,9 @@ fn set_sizes(style: &mut Style) {
     spacing.tooltip_width = 300.0;
     spacing.combo_height = 420.0;
     spacing.menu_margin = Margin::same(8);
+    // A bar that is in sight says that there is more.
+    spacing.scroll.dormant_handle_opacity = 0.45;
+    spacing.scroll.floating_width = 3.0;
     style.interaction.selectable_labels = false;
 }
 

@@ -1,7 +1,6 @@
 //! `noisefield render`.
 
 use std::{
-    io::IsTerminal,
     path::PathBuf,
     sync::mpsc,
     time::{Duration, Instant},
@@ -250,11 +249,12 @@ fn is_without_effect(key: &str, original: &Scene, export: &Export) -> bool {
 }
 
 fn cancel_on_signals(progress: &Progress) -> Result<()> {
-    let mut signals = vec![consts::SIGINT, consts::SIGTERM];
     // `nohup` has hangups ignored, which a handler would undo. It also takes the terminal away.
     #[cfg(unix)]
-    signals.extend(std::io::stderr().is_terminal().then_some(consts::SIGHUP));
-    for signal in signals {
+    let hangup = std::io::IsTerminal::is_terminal(&std::io::stderr()).then_some(consts::SIGHUP);
+    #[cfg(not(unix))]
+    let hangup = None;
+    for signal in [consts::SIGINT, consts::SIGTERM].into_iter().chain(hangup) {
         signal_hook::flag::register(signal, progress.cancel_flag())?;
     }
     Ok(())

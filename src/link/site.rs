@@ -9,9 +9,10 @@ use crate::error::{Error, Result, excerpt};
 pub struct Site(String);
 
 impl Site {
-    /// Any fragment is dropped, so an older link will do.
+    /// Any fragment is dropped, so an older link will do. With no scheme it is `https`.
     pub fn parse(text: &str) -> Result<Self> {
-        let address = text.trim().split('#').next().unwrap_or_default();
+        let typed = text.trim().split('#').next().unwrap_or_default();
+        let address = if typed.contains("://") { typed.to_owned() } else { format!("https://{typed}") };
         let is_on_web = |(scheme, host): (&str, &str)| {
             ["http", "https"].contains(&scheme.to_lowercase().as_str()) && !host.is_empty()
         };

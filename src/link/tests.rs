@@ -120,5 +120,6 @@ fn a_sites_address_stays_text_in_a_page() {
     let site = Site::parse("https://example.org/a b/\"><script>?x&y#old").unwrap();
     let frame = site.frame_of(&Link::Lesson(Step::default()).fragment().unwrap());
     assert!(frame.ends_with(r#"src="https://example.org/a%20b/%22%3E%3Cscript%3E?x&amp;y#v1/lesson/1.1/"></iframe>"#));
-    assert!(Site::parse("javascript:alert(1)//://x").is_err() && Site::parse("example.org").is_err());
+    assert!(Site::parse("javascript:alert(1)//://x").is_err() && Site::parse(" ").is_err());
+    assert_eq!(Site::parse("example.org/a/"), Site::parse("https://example.org/a/"));
 }

@@ -18,6 +18,7 @@ use crate::{
         editing::{Fit, edit},
         focus, theme, track_edits,
         widgets::{
+            color32,
             form::Form,
             path_field::PathField,
             preview::{MovingPreview, Preview, fitted, paint_checkers, pixels_in, rendered},
@@ -25,7 +26,7 @@ use crate::{
         },
     },
     error::Result,
-    export::{Export, Order, Pairing, Series, data_maps::DataMap, height_level},
+    export::{Drawing, Export, Order, Pairing, Series, data_maps::DataMap, height_level},
     geometry::Size,
     jobs::Jobs,
     memo::Memo,
@@ -68,6 +69,12 @@ pub struct ExportDialog {
 /// What the file will look like. Heights are shown as grays.
 fn preview(scene: &Scene, size: Size, abort: Abort) -> Pixels {
     let scene = &scene.uncut().0;
+    if scene.export.pen > 0.0
+        && scene.is_lines()
+        && let Ok(drawing) = Drawing::of(scene, abort)
+    {
+        return Pixels::of(size, drawing.preview(scene.flow.paper, size).into_iter().map(color32).collect());
+    }
     if DataMap::is_needed(scene) {
         let opaque = |[r, g, b, _]: [u8; 4]| Color32::from_rgb(r, g, b);
         return Pixels::of(size, DataMap::picture(scene, size, abort).into_iter().map(opaque).collect());
@@ -203,6 +210,7 @@ impl ExportDialog {
             self.show_preview(ui, height, jobs);
             ui.add_space(10.0);
             ui.allocate_ui_with_layout(vec2(CONTROLS_WIDTH, height), Layout::top_down(Align::Min), |ui| {
+                theme::make_room_for_scroll_bar(ui);
                 ScrollArea::vertical().max_height(height).show(ui, |ui| {
                     self.show_controls(ui, jobs);
                     focus::follow(ui);

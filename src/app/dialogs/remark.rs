@@ -112,7 +112,8 @@ fn summary(purpose: Purpose, export: &Export) -> String {
             && let Layout::Sheet(sheet) = export.layout() =>
         {
             let [columns, rows] = sheet.grid();
-            format!("{count} pictures in {columns} columns and {rows} rows: {pixels}.")
+            let noun = if purpose == Purpose::Animation { "frames" } else { "pictures" };
+            format!("{count} {noun} in {columns} columns and {rows} rows: {pixels}.")
         }
         Purpose::Engine if export.format().abilities().is_mesh => format!("{} × {} vertices.", size.width, size.height),
         Purpose::Engine if matches!(export.layout(), Layout::Film(_)) => format!("{count} slices of {pixels}."),

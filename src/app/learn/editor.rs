@@ -8,7 +8,7 @@ use crate::{
     app::{
         action::Action,
         command::Command,
-        focus, track_edits,
+        focus, theme, track_edits,
         widgets::{form::Form, icons::Icon, key_menu::KeyMenu, primary_button, segments},
     },
     deck::{Beside, Deck, Entry, Formula, MAX_CONTROLS, Overlay, Slide, Step},
@@ -48,6 +48,7 @@ impl Editor {
             actions.push(Action::Complain(error));
         }
         ui.separator();
+        theme::make_room_for_scroll_bar(ui);
         ScrollArea::vertical().id_salt(("slide", *place)).auto_shrink(false).show(ui, |ui| {
             match own.deck.entries.get_mut(*place) {
                 Some(Entry::Slide(slide)) => actions.extend(self.slide(ui, slide)),
@@ -61,7 +62,7 @@ impl Editor {
 
     fn slide(&mut self, ui: &mut Ui, slide: &mut Slide) -> Option<Action> {
         words(ui, "Title of the slide", &mut slide.title, "Title", 1);
-        words(ui, "Text of the slide", &mut slide.text, "Text", 3);
+        words(ui, "Text of the slide", &mut slide.text, "Text", 2);
         words(ui, "Task", &mut slide.task, "Something to try", 1);
         words(ui, "Formula", &mut slide.formula, "A formula, with live numbers such as {noise.octaves} or {height}", 2);
         let formula = Formula {
@@ -95,12 +96,15 @@ impl Editor {
 }
 
 fn list(ui: &mut Ui, deck: &Deck, place: &mut usize, steps: &[(Step, String)]) {
-    const HEIGHT: f32 = 112.0;
+    const HEIGHT: f32 = 96.0;
     let last_place =
         ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(ui.scope_id().with("place"), usize::MAX), *place));
-    ScrollArea::vertical().id_salt("slides").max_height(HEIGHT).min_scrolled_height(HEIGHT).auto_shrink(false).show(
-        ui,
-        |ui| {
+    ScrollArea::vertical()
+        .id_salt("slides")
+        .max_height(HEIGHT)
+        .min_scrolled_height(HEIGHT)
+        .auto_shrink([false, true])
+        .show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
                 for (number, entry) in deck.entries.iter().enumerate() {
@@ -121,8 +125,7 @@ fn list(ui: &mut Ui, deck: &Deck, place: &mut usize, steps: &[(Step, String)]) {
                     }
                 }
             });
-        },
-    );
+        });
 }
 
 fn toolbar(ui: &mut Ui, deck: &mut Deck, place: &mut usize, steps: &[(Step, String)]) {
@@ -220,6 +223,8 @@ fn overlays(ui: &mut Ui, slide: &mut Slide) {
         Overlay::Plots | Overlay::Explain => true,
     };
     ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 5.0;
         ui.weak("Tools");
         for overlay in Overlay::ALL.iter().filter(suits) {
             let place = slide.overlays.iter().position(|shown| shown == overlay);

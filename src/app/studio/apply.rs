@@ -91,9 +91,10 @@ impl Studio {
                 self.notices.say("Copied the code");
             }
             Action::CopyLink { text, site } => {
+                let is_html = text.starts_with('<');
                 ctx.copy_text(text);
                 self.store.state.site = Some(site).filter(|_| !platform::IS_PAGE);
-                self.notices.say("Copied");
+                self.notices.say(if is_html { "Copied the HTML" } else { "Copied the link" });
                 self.close_dialog();
             }
             Action::WriteCode(path, code) => {

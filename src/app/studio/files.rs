@@ -64,7 +64,7 @@ impl Studio {
         let note = note.map(|note| format!(". Note: {note}")).unwrap_or_default();
         let is_restyled = self.document.scene.flow.thickness != flow.thickness;
         let restyled = if is_restyled { ", and drawn as an engraving. Undo brings your own flow back" } else { "" };
-        self.notices.say(format!("{name} is now stored in the scene{restyled}{note}"));
+        self.notices.say(format!("\"{name}\" is now stored in the scene{restyled}{note}"));
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 mod drawing;
 mod hatch;
 pub(super) mod pdf;
+mod preview;
 mod route;
 pub(super) mod svg;
 
