@@ -35,7 +35,7 @@ impl Export {
         let stage = |make: &mut dyn FnMut(&mut Staging) -> Result<Vec<String>>| {
             let mut staging = Staging::beside(&self.file(0))?;
             let made = make(&mut staging).map_err(|error| error.in_file(&self.order.path))?;
-            staging.install(made.into_iter().zip(self.files()))
+            staging.install(&self.order.path, made.into_iter().zip(self.files()))
         };
         match (&self.layout, self.format) {
             (Layout::Film(series), Format::Mp4 | Format::Webm) => {

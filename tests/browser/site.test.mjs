@@ -31,13 +31,18 @@ function visit(name, body, options) {
   });
 }
 
-/** The studio sees one input in each frame. */
-async function click(page, x, y, toX = x) {
-  for (const step of [() => page.mouse.move(x, y), () => page.mouse.down(), () => page.mouse.move(toX, y), () => page.mouse.up()]) {
-    await step();
+/** The studio sees each step in a frame of its own. */
+async function gesture(page, ...steps) {
+  for (const step of steps) {
+    await step(page.mouse);
     await frames(page);
   }
 }
+
+/** At once, because on a busy machine a press of several frames is too long for a click. */
+const click = (page, x, y) => gesture(page, (mouse) => mouse.move(x, y), (mouse) => mouse.click(x, y));
+const drag = (page, y, from, to) =>
+  gesture(page, (mouse) => mouse.move(from, y), (mouse) => mouse.down(), (mouse) => mouse.move(to, y), (mouse) => mouse.up());
 
 async function press(page, keys) {
   await page.keyboard.press(keys);
@@ -63,7 +68,7 @@ test("the download is under 5 MB", () => {
 
 visit("a link opens, a drag changes it, its PNG renders alike natively, and a reload loses nothing", async (visitor) => {
   const page = await open(visitor, linkTo(`--preset marble ${SMALL}`));
-  await click(page, 60, 89, 200);
+  await drag(page, 89, 60, 200);
   const picture = await snapshot(page);
   const seed = Number(key(picture, "seed"));
   assert.ok(seed > 600 && seed < 720, `${seed}`);
@@ -105,7 +110,7 @@ visit("files open by drop and by picker, and a photo outlasts a reload", async (
   await titled(page, "Holz für später –");
 
   await press(page, "Control+o");
-  const [picker] = await Promise.all([page.waitForEvent("filechooser"), click(page, 550, 325)]);
+  const [picker] = await Promise.all([page.waitForEvent("filechooser"), click(page, 550, 349)]);
   await picker.setFiles(join(folder, "photo.jpg"));
   await titled(page, "Holz für später*");
   await page.reload();
@@ -122,8 +127,9 @@ visit("a saved scene downloads, and a series comes as one archive", async (visit
   await press(page, "Control+e");
   // Animation, and Numbered.
   await click(page, 620, 110);
-  await click(page, 843, 150);
+  await click(page, 835, 150);
   const archive = await download(page, () => press(page, "Enter"));
+  assert.equal(basename(archive), "noisefield-001.zip");
   const names = execFileSync("python3", ["-m", "zipfile", "-l", archive], { encoding: "utf8" });
   assert.deepEqual(names.match(/-000\d\.png/g), ["-0000.png", "-0001.png", "-0002.png"]);
 });

@@ -35,30 +35,30 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Files that belong together. A browser lets a page download only a few, so they go as one archive.
 pub struct Staging {
-    archive: PathBuf,
+    folder: PathBuf,
     made: Vec<Writer>,
 }
 
 impl Staging {
     pub fn beside(path: &Path) -> Result<Self> {
-        Ok(Self { archive: path.with_extension("zip"), made: Vec::new() })
+        Ok(Self { folder: folder_of(path).into(), made: Vec::new() })
     }
 
     pub fn path(&self) -> &Path {
-        folder_of(&self.archive)
+        &self.folder
     }
 
     pub fn create(&mut self, _: &str) -> Result<&mut Writer> {
         Ok(self.made.push_mut(Writer::default()))
     }
 
-    pub fn install(self, places: impl Iterator<Item = (String, PathBuf)>) -> Result<()> {
+    pub fn install(self, whole: &Path, places: impl Iterator<Item = (String, PathBuf)>) -> Result<()> {
         let mut archive = ZipWriter::new(Writer::default());
         for (file, (_, place)) in self.made.into_iter().zip(places) {
             archive.start_file(files::shown(&place), SimpleFileOptions::default()).map_err(Error::system)?;
             archive.write_all(file.get_ref())?;
         }
-        replace(&self.archive, archive.finish().map_err(Error::system)?.get_ref())
+        replace(&whole.with_extension("zip"), archive.finish().map_err(Error::system)?.get_ref())
     }
 }
 

@@ -83,8 +83,8 @@ impl Staging {
         Ok(BufWriter::new(File::create(self.path().join(name))?))
     }
 
-    /// Moves the files that were made in it, each by its name to its place.
-    pub fn install(self, mut places: impl Iterator<Item = (String, PathBuf)>) -> Result<()> {
+    /// Moves the files that were made in it, each by its name to its place. Only a page needs a name for them all.
+    pub fn install(self, _whole: &Path, mut places: impl Iterator<Item = (String, PathBuf)>) -> Result<()> {
         places.try_for_each(|(name, path)| self.install_one(&name, &path))
     }
 
