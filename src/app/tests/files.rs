@@ -220,7 +220,7 @@ fn a_scene_is_saved_from_the_keyboard_alone() {
 fn pasting_what_is_of_no_use_says_so() {
     let mut window = Window::showing("", "");
     window.harness.event(Event::PasteImage(Arc::new(egui::ColorImage::example())));
-    window.wait_to_show("pasted is now stored");
+    window.wait_to_show("\"pasted\" is now stored");
     window.harness.key_up(Key::V);
     window.settle();
     assert!(!window.shows("holds no scene"));

@@ -152,10 +152,10 @@ fn a_dropped_photo_is_a_layer_that_the_state_stores_once_and_an_export_warns_of(
 fn a_pasted_picture_and_a_dropped_svg_are_layers() {
     let mut window = Window::showing("", "");
     window.harness.event(Event::PasteImage(Arc::new(ColorImage::filled([3, 2], Color32::RED))));
-    window.wait_to_show("pasted is now stored");
+    window.wait_to_show("\"pasted\" is now stored");
     fs::write(window.path("logo.svg"), "<svg xmlns='http://www.w3.org/2000/svg'><circle r='9'/></svg>").unwrap();
     window.drop_file("logo.svg");
-    window.wait_to_show("logo is now stored");
+    window.wait_to_show("\"logo\" is now stored");
     assert_eq!(window.scene().layers.iter().map(|layer| layer.kind).collect::<Vec<_>>(), [Kind::Image, Kind::Path]);
 }
 

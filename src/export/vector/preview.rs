@@ -66,7 +66,7 @@ mod tests {
         for pen in [1.0, 2.0] {
             let lines = format!("flow.spacing=40 flow.width=0.1 flow.ink=#000 export.pen={pen}");
             let drawing = Drawing::of(&scene("plotter", &lines), &|| false).unwrap();
-            let pixels = drawing.preview(Rgb([255; 3]), Size::new(320, 180));
+            let pixels = drawing.preview(Rgb([255; 3]), Size::new(297, 210));
             let inked =
                 pixels.iter().map(|pixel| 1.0 - f64::from(pixel.0[0]) / 255.0).sum::<f64>() / pixels.len() as f64;
             let [width, height] = drawing.millimeters;

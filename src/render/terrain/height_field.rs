@@ -193,7 +193,9 @@ impl HeightField {
     #[inline]
     pub fn height(&self, place: DVec2) -> f64 {
         let (nodes, weights) = self.around(place);
-        Vec4::from(nodes.map(|node| node.height)).dot(weights).into()
+        // `dot` adds in another order on ARM.
+        let parts = Vec4::from(nodes.map(|node| node.height)) * weights;
+        ((parts.x + parts.z) + (parts.y + parts.w)).into()
     }
 
     /// From 0 to 1.
