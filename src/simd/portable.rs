@@ -78,9 +78,10 @@ mod tests {
         testing::at_every_level,
     };
 
-    /// Multiples of 2^-25 times 2.2 lie on ties, or a hair beside them.
+    /// Multiples of 2^-25 times 2.2 lie on ties, or a hair beside them. MinGW's `mul_add` gets those wrong, so
+    /// the right answers are worked out in whole numbers, and in f64, where they are exact.
     #[test]
-    fn every_level_rounds_once_as_the_standard_library_does() {
+    fn every_level_rounds_once() {
         at_every_level(|| {
             for step in -3000..3000 {
                 let value = 0.25 + f64::from(step) / f64::from(1 << 25);
@@ -88,7 +89,10 @@ mod tests {
                 let (double, single) = vectorized!(simd => {
                     (scale_and_bias(f64x8::splat(simd, value - 0.25), 2.2, bias)[0], splat(simd, value as f32).fused(2.2, -0.55)[0])
                 });
-                assert_eq!((double, single), ((value - 0.25).mul_add(2.2, bias), (value as f32).mul_add(2.2, -0.55)));
+                let exact = i128::from(step) * (2.2 * 2f64.powi(51)) as i128;
+                let rounded = (exact + (1 << 51) - 1 + (exact >> 52 & 1)) >> 52;
+                assert_eq!(double, bias + rounded as f64 / f64::from(1 << 24));
+                assert_eq!(single, (value * f64::from(2.2_f32) - f64::from(0.55_f32)) as f32);
             }
         });
     }
