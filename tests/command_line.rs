@@ -188,7 +188,9 @@ mod on_linux {
 
     #[test]
     fn with_no_display_it_says_what_to_do() {
-        assert!(complaint(Folder::new().run("", "")).contains("there is no display"));
+        for arguments in ["", "--lesson 4.3", "#v1/lesson/4.3/"] {
+            assert!(complaint(Folder::new().run(arguments, "")).contains("there is no display"));
+        }
     }
 
     #[test]
@@ -388,7 +390,6 @@ fn a_bad_deck_is_refused_before_the_window_opens() {
     let folder = Folder::new();
     folder.write("deck.toml", "[[slides]]\ntitle = 'a'\n[[slides]]\ncontrols = ['seed']");
     assert!(complaint(folder.run("deck.toml", "")).contains("deck.toml: slide 2: line 4: unknown key seed"));
-    assert!(complaint(folder.run("--lesson 4.3", "")).contains("there is no display"));
 }
 
 #[test]

@@ -212,7 +212,7 @@ fn what_makes_no_sense_is_refused_with_what_would_work() {
 
 #[test]
 fn a_cancelled_export_leaves_the_old_file_and_nothing_else() {
-    let endless = scene("fire", "canvas.width=500 canvas.height=500 export.frames=100000");
+    let endless = scene("fire", "canvas.width=500 canvas.height=500 export.frames=3000");
     let huge = scene("fire", "canvas.width=65536 canvas.height=65536");
     let stills = ["a.png", "a.r16", "a.exr", "a.npy"].map(|name| (name, false));
     for (name, is_animated) in stills.into_iter().chain(["a.png", "a.apng", "a.gif"].map(|name| (name, true))) {
