@@ -1,5 +1,5 @@
 // Each preset in Chromium and in the program: how far their pictures differ, and how long each takes on one thread.
-// Usage: node benches/browser.mjs [PRESET...]
+// Then how quickly `welcome` plays. Usage: node benches/browser.mjs [PRESET...]
 
 import { difference, end, link, newVisitor, open, run, snapshot } from "../tests/browser/visit.mjs";
 
@@ -29,4 +29,14 @@ for (const preset of presets) {
   console.log(preset.padEnd(14) + columns.map((column) => `${column}`.padStart(10)).join(""));
   await visitor.close();
 }
+
+const visitor = await newVisitor({ viewport: { width: 1280, height: 720 } });
+// With no graphics card, drawing the window would take the cores.
+await visitor.addInitScript(() => {
+  for (const name of ["clear", "drawElements", "texImage2D"]) WebGL2RenderingContext.prototype[name] = () => {};
+});
+const page = await open(visitor, link("--preset welcome"));
+const framesAfter = (milliseconds) => page.waitForTimeout(milliseconds).then(() => page.evaluate(() => work.length));
+const warm = await framesAfter(4000);
+console.log(`welcome plays at ${((await framesAfter(4000)) - warm) / 4} frames a second`);
 await end();

@@ -72,6 +72,7 @@ pub fn write(run: &mut Run, scene: &Scene, series: &Series, format: Format, fold
         }
         run.color_bands(frame, alpha, |pixels| Ok(input.write_all(pixels.as_flattened())?))
     });
+    #[allow(clippy::drop_non_drop, reason = "on a page there is no pipe to close")]
     drop(input);
     while ffmpeg.try_wait()?.is_none() {
         if run.progress.is_cancelled() {
