@@ -37,7 +37,7 @@ struct Shared(#[serde(with = "wire::shared")] Arc<Stored>);
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
-    #[serde(with = "serde_bytes")]
+    #[serde(with = "wire::block")]
     file: Vec<u8>,
     fingerprint: u64,
     size: Size,
