@@ -12,6 +12,7 @@ use crate::{
         warnings::likely_clipping,
     },
     jobs::{Jobs, Latest, Priority},
+    param::path,
     platform,
     progress::Progress,
     scene::{Map, Scene},
@@ -53,7 +54,7 @@ impl Remark {
         ui.weak(format!("{}{}", summary(purpose, export), details.unwrap_or_default()));
         let clipping = self.clipping(export, jobs).map(|clipping| format!("{clipping}. Fit would keep them"));
         if let Some(warning) = clipping.as_ref().or(export.warnings().first()) {
-            ui.colored_label(ui.visuals().warn_fg_color, format!("{warning}."));
+            ui.colored_label(ui.visuals().warn_fg_color, format!("{}.", with_labels(warning, draft)));
         }
     }
 
@@ -78,6 +79,16 @@ impl Remark {
     }
 }
 
+/// A message names keys, for the command line's sake. Here they go by the names of their controls.
+fn with_labels(message: &str, scene: &Scene) -> String {
+    let labelled = |word: &str| {
+        let key = word.trim_end_matches([',', ';', ':', '.']);
+        path::get(scene, key)
+            .map_or_else(|| word.into(), |(param, _)| word.replace(key, &format!("\"{}\"", param.label)))
+    };
+    message.split(' ').map(labelled).collect::<Vec<_>>().join(" ")
+}
+
 fn plot_lengths(scene: &Scene, progress: &Progress) -> String {
     match Drawing::of(scene, &progress.abort()) {
         Err(error) => format!(" Note: {error}."),
@@ -97,7 +108,7 @@ fn refusal(ui: &mut Ui, purpose: Purpose, draft: &Scene, error: &Error) {
             ui.weak("A plotter needs paths to follow, and this scene is made of pixels.")
         }
         Purpose::Animation if !draft.moves() => ui.weak("Nothing moves in this scene yet. Turn on Loop."),
-        _ => ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
+        _ => ui.colored_label(ui.visuals().error_fg_color, with_labels(&error.to_string(), draft)),
     };
 }
 

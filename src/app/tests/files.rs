@@ -35,7 +35,7 @@ fn an_engines_size_turns_on_vertex_sampling_and_clipping_is_announced() {
     for label in ["Export…", "Game engine", "Size", "Unreal, 505 × 505"] {
         window.click(label);
     }
-    window.wait_to_show("are clipped");
+    window.wait_to_show("outside \"Height range\", and are clipped");
     window.click("Fit");
     wait_for(|| {
         window.harness.step();
