@@ -66,18 +66,15 @@ impl Scene {
     /// If the key is unknown, or the value is not one that it takes. The scene is then unchanged.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let key = key.trim();
-        let word = Toml::from(value.trim());
-        let parsed = value.trim().parse().unwrap_or_else(|_| word.clone());
+
         if is_version(key) {
-            return check_version(&parsed);
+            return toml_value::as_typed(value, check_version);
         }
         let mut changed = self.clone();
         changed.find_layer_of(key)?;
         changed.find_item_of(key, "force", "kind")?;
         changed.find_item_of(key, "track", "key")?;
-        // The color 112233 also reads as a number.
-        toml_table::set(&mut changed, key, &parsed)
-            .or_else(|refusal| toml_table::set(&mut changed, key, &word).map_err(|_| refusal))?;
+        toml_value::as_typed(value, |toml| toml_table::set(&mut changed, key, toml))?;
         for (old, new) in self.layers.iter().zip(&mut changed.layers) {
             // New words replace even a path that was drawn by hand.
             if new.kind == Kind::Text && new.text != old.text {

@@ -45,11 +45,15 @@ pub fn read(toml: &Toml, rule: &Rule) -> Result<Value, String> {
     value.filter(|value| rule.admits(value)).ok_or_else(|| refusal(toml, rule))
 }
 
-/// As on a command line, where a bare word is a string. The color 112233 also reads as a number.
-pub fn read_typed(text: &str, rule: &Rule) -> Result<Value, String> {
+/// Offers `take` what a command line's text can mean: a value, or else a bare word. The color 112233 is both.
+pub fn as_typed<T, E>(text: &str, mut take: impl FnMut(&Toml) -> Result<T, E>) -> Result<T, E> {
     let word = Toml::from(text.trim());
-    let parsed = text.trim().parse().unwrap_or_else(|_| word.clone());
-    read(&parsed, rule).or_else(|refusal| read(&word, rule).map_err(|_| refusal))
+    let Ok(value) = text.trim().parse() else { return take(&word) };
+    take(&value).or_else(|refusal| take(&word).map_err(|_| refusal))
+}
+
+pub fn read_typed(text: &str, rule: &Rule) -> Result<Value, String> {
+    as_typed(text, |toml| read(toml, rule))
 }
 
 pub fn refusal(toml: &Toml, rule: &Rule) -> String {
