@@ -4,7 +4,7 @@ use std::{
     path::{Path, PathBuf},
     sync::{
         Arc,
-        mpsc::{self, Receiver},
+        mpsc::{self, Receiver, TryRecvError},
     },
 };
 
@@ -15,7 +15,7 @@ use super::{
     pixels::Pixels,
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     export::{Estimate, Export, Forecast},
     jobs::{Jobs, Priority, Ticket},
     platform::{self, Work},
@@ -91,7 +91,8 @@ impl FileJobs {
 
     /// Files that are not there yet, and will be.
     pub fn promised(&self) -> Vec<PathBuf> {
-        self.unfinished.iter().filter_map(|job| job.file.clone()).collect()
+        let figure = self.figure.iter().map(|(path, _)| path.clone());
+        self.unfinished.iter().filter_map(|job| job.file.clone()).chain(figure).collect()
     }
 
     /// That of the oldest unfinished job.
@@ -107,16 +108,24 @@ impl FileJobs {
 
     /// Starts what was waiting, and brings the estimates up to date.
     pub fn update(&mut self) {
-        if let Some((path, figure)) = &self.figure
-            && let Ok(figure) = figure.try_recv()
-        {
-            self.start(Priority::Snapshot, Some(path.clone()), (path.clone(), figure), |(path, figure), _| {
-                file_work::save_figure(path, figure)
-            });
-        }
+        self.save_figure_once_read();
         for job in &mut self.unfinished {
             job.estimate = job.forecast.update(self.jobs.now(), job.ticket.progress());
         }
+    }
+
+    fn save_figure_once_read(&mut self) {
+        let Some((path, answer)) = self.figure.take() else { return };
+        let figure = match answer.try_recv() {
+            Err(TryRecvError::Empty) => {
+                self.figure = Some((path, answer));
+                return;
+            }
+            figure => figure.ok(),
+        };
+        self.start(Priority::Snapshot, Some(path.clone()), (path, figure), |(path, figure), _| {
+            file_work::save_figure(path, figure.as_ref().ok_or_else(|| Error::system("The screen could not be read"))?)
+        });
     }
 
     pub fn take_finished(&mut self) -> Option<Result<Outcome>> {

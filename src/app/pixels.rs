@@ -5,7 +5,7 @@ use std::{ops::Deref, sync::Arc};
 use egui::{Color32, ColorImage};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{geometry::Size, live::FrameBuffer};
+use crate::{geometry::Size, live::FrameBuffer, wire};
 
 /// Premultiplied. egui uploads straight from them, and lets go of them afterward.
 #[derive(Clone)]
@@ -36,15 +36,19 @@ impl FrameBuffer for Pixels {
     }
 }
 
+/// Pixels as they cross. They are lent at one end, and copied only at the other.
+#[derive(Serialize, Deserialize)]
+struct Sent<'a>([usize; 2], #[serde(serialize_with = "wire::block::serialize")] &'a [u8]);
+
 impl Serialize for Pixels {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        (self.resolution(), serde_bytes::Bytes::new(self.as_raw())).serialize(to)
+        Sent(self.resolution(), self.as_raw()).serialize(to)
     }
 }
 
 impl<'de> Deserialize<'de> for Pixels {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let ([width, height], bytes) = <([usize; 2], &[u8])>::deserialize(from)?;
+        let Sent([width, height], bytes) = Sent::deserialize(from)?;
         Ok(Self::of(Size::new(width, height), bytemuck::pod_collect_to_vec(bytes)))
     }
 }

@@ -12,12 +12,12 @@ use super::{
     widgets::{
         color32,
         fields::{drop_down, field},
-        form::Form,
+        form::{Form, LOOP_SECONDS, set_loop},
         icons::Icon,
+        marks::round_step,
     },
 };
 use crate::{
-    app::widgets::marks::round_step,
     param::{Rule, STOP_STEP, Value, path, range},
     scene::{Ease, Scene, Track},
     view::STEPS_PER_SECOND,
@@ -232,12 +232,12 @@ fn loop_length(ui: &mut Ui, scene: &Scene) -> Option<Action> {
     let mut loops = before > 0.0;
     if loops {
         ui.label("s");
-        field(ui, &mut seconds, range(0.1, 1600.0).slider(1.0, 30.0), false, "Loop seconds", 44.0);
+        field(ui, &mut seconds, LOOP_SECONDS, false, "Loop seconds", 44.0);
     }
     if ui.checkbox(&mut loops, "Loop").on_hover_text("The tracks stretch with the loop").changed() {
-        seconds = if loops { (scene.tracks_end() / STEPS_PER_SECOND).clamp(0.1, 1600.0) } else { 0.0 };
+        seconds = if loops { LOOP_SECONDS.clamp(scene.tracks_end() / STEPS_PER_SECOND) } else { 0.0 };
     }
-    (seconds != before).then(|| Action::set("view.loop", (seconds * 10.0).round() * (STEPS_PER_SECOND / 10.0)))
+    (seconds != before).then(|| set_loop(seconds))
 }
 
 /// From right to left.

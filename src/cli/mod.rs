@@ -120,9 +120,13 @@ fn run(cli: Cli) -> Result<()> {
 
 #[cfg(feature = "app")]
 fn open_window(Cli { source, lesson, .. }: &Cli) -> Result<()> {
-    use crate::app::{Opening, Start};
+    use crate::{
+        app::{self, Opening, Start},
+        link::Link,
+    };
+    let lesson = lesson.map(Link::Lesson);
     if let Some(link) = source.link().filter(|_| !source.changes_it()) {
-        return crate::app::open_window(Start { link: Some(link?), lesson: *lesson, ..Start::default() });
+        return app::open_window(Start { links: [link?].into_iter().chain(lesson).collect(), ..Start::default() });
     }
     let file = source.scene.clone().filter(|_| source.link().is_none());
     let opening = || {
@@ -135,7 +139,7 @@ fn open_window(Cli { source, lesson, .. }: &Cli) -> Result<()> {
     let opening = (deck.is_none() && (source.scene.is_some() || source.preset.is_some() || source.changes_it()))
         .then(opening)
         .transpose()?;
-    crate::app::open_window(Start { opening, lesson: *lesson, deck, link: None })
+    app::open_window(Start { opening, deck, links: lesson.into_iter().collect() })
 }
 
 #[cfg(not(feature = "app"))]

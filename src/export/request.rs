@@ -13,10 +13,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     geometry::Size,
-    platform::{
-        self, files,
-        safe_write::{self},
-    },
+    platform::{self, files, safe_write},
     progress::Progress,
     scene::{Map, Mode, Scene},
     text_file::extension,

@@ -2,9 +2,8 @@
 
 use std::io::{Seek, Write};
 
-use super::Export;
 use super::{
-    Format, Layout, Series, animation, gif_file,
+    Export, Format, Layout, Series, animation, gif_file,
     layout::Page,
     mesh::{self, Mesh},
     pictures, png_file, raw,

@@ -8,7 +8,7 @@ use crate::{
     hash::mix,
     media::{self, Artwork, Font, TextSetting},
     param::{Rule, Table, Value},
-    stack::{Blend, Kind, Layer},
+    stack::{Blend, Kind, Layer, SIZE},
 };
 
 impl Layer {
@@ -58,7 +58,7 @@ impl Scene {
         let place = if let Ok(Named::Layer(place @ 1..)) = self.output(layer) {
             place
         } else {
-            let size = self.canvas_extent().to_array().map(|side| crate::stack::SIZE.clamp(side));
+            let size = self.canvas_extent().to_array().map(|side| SIZE.clamp(side));
             self.add_layer(Layer { name: layer.trim().into(), blend: Blend::None, size, ..Layer::default() })?
         };
         self.layers[place - 1].take_artwork(imported.artwork);

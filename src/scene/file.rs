@@ -10,8 +10,7 @@ use png::DecodingError;
 use super::Scene;
 use crate::{
     error::{Error, Result},
-    platform::files,
-    platform::safe_write,
+    platform::{files, safe_write},
     text_file::{MAX_TEXT_BYTES, extension, is_media, read_text},
 };
 

@@ -12,11 +12,12 @@ use super::{
     remark::Remark,
 };
 use crate::{
-    app::pixels::Pixels,
     app::{
         action::Action,
         editing::{Fit, edit},
-        focus, theme, track_edits,
+        focus,
+        pixels::Pixels,
+        theme, track_edits,
         widgets::{
             color32,
             form::Form,
@@ -31,8 +32,7 @@ use crate::{
     jobs::Jobs,
     memo::Memo,
     param::path,
-    plan::Plan,
-    plan::Subject,
+    plan::{Plan, Subject},
     planet::Projection,
     platform::files,
     progress::Abort,

@@ -113,12 +113,13 @@ impl FileDialog {
             ui.colored_label(ui.visuals().error_fg_color, error.to_string());
         }
 
-        // On a page, choosing a file opens it.
         let is_asked = |ui: &mut Ui| {
-            (!platform::IS_PAGE && ui.add_enabled(has_path, primary_button("Open")).clicked() || is_entered) && has_path
+            let open = |ui: &mut Ui| ui.add_enabled(has_path, primary_button("Open")).clicked();
+            // On a page, choosing a file opens it.
+            (!platform::IS_PAGE && button_row(ui, open) || is_entered) && has_path
         };
         let save = if matches!(self.intent, Intent::SaveDeck(_)) { Action::SaveDeck } else { Action::Save };
-        button_row(ui, |ui| match &mut self.intent {
+        match &mut self.intent {
             Intent::Open => is_asked(ui).then_some(Action::OpenFile(path)),
             Intent::Artwork(place) => is_asked(ui).then_some(Action::ImportArtwork(path, *place)),
             Intent::Font(place) => is_asked(ui).then_some(Action::ImportFont(path, *place)),
@@ -127,16 +128,19 @@ impl FileDialog {
                     path.add_extension("toml");
                 }
                 let existing = || files::exists(&path).then(|| path.clone());
-                (has_path && overwrite.confirm(ui, "Save", is_entered, &path, existing)).then_some(save(path))
+                button_row(ui, |ui| has_path && overwrite.confirm(ui, "Save", is_entered, &path, existing))
+                    .then_some(save(path))
             }
-            Intent::Import { key, pasted } => (ui.add(primary_button("Import")).clicked() || is_entered).then(|| {
-                let palette = if has_path && pasted.trim().is_empty() {
-                    read_palette(&path)
-                } else {
-                    parse_colors(pasted).map_err(|error| error.at("The list"))
-                };
-                palette.map_or_else(Action::Complain, |palette| Action::TakePalette(key.clone(), palette))
-            }),
-        })
+            Intent::Import { key, pasted } => {
+                (button_row(ui, |ui| ui.add(primary_button("Import")).clicked()) || is_entered).then(|| {
+                    let palette = if has_path && pasted.trim().is_empty() {
+                        read_palette(&path)
+                    } else {
+                        parse_colors(pasted).map_err(|error| error.at("The list"))
+                    };
+                    palette.map_or_else(Action::Complain, |palette| Action::TakePalette(key.clone(), palette))
+                })
+            }
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! The few controls that each purpose of a file needs.
 
-use super::purposes::{Choices, Purpose, millimeters_per_unit};
 use super::{
     assets::{self, Asset},
     layouts::Way,
+    purposes::{Choices, Purpose, millimeters_per_unit},
 };
 use crate::{
     app::{

@@ -8,7 +8,7 @@ use crate::{
         action::Action,
         widgets::{fields::row, primary_button, segments},
     },
-    deck::Slide,
+    deck::{MAX_CONTROLS, Slide},
     error::Result,
     link::{Link, Site},
     memo::Memo,
@@ -47,10 +47,13 @@ fn main_keys(scene: &Scene) -> Vec<String> {
 impl Share {
     pub fn new(link: Link, slide: Option<Slide>, site: String) -> Self {
         let mut offered = slide.as_ref().map(|slide| slide.controls.clone()).unwrap_or_default();
-        for key in slide.iter().filter(|slide| slide.title.is_empty()).flat_map(|slide| main_keys(&slide.scene)) {
-            offered.extend((!offered.contains(&key)).then_some(key));
+        // A slide's author has chosen its sliders already.
+        if let Link::Scene { scene, .. } = &link {
+            for key in main_keys(scene) {
+                offered.extend((!offered.contains(&key)).then_some(key));
+            }
         }
-        offered.truncate(crate::deck::MAX_CONTROLS);
+        offered.truncate(MAX_CONTROLS);
         Self { link, slide, offered, is_embed: false, site, fragment: Memo::default() }
     }
 

@@ -169,7 +169,6 @@ impl Inspector {
 
     /// The panels around the picture.
     pub fn panels(&mut self, ui: &mut Ui, scene: &Scene, jobs: &Jobs) {
-        let plan = Plan::on_screen(scene);
         let frame = theme::panel(ui.visuals(), 14, 10);
         let (noise, octave) = self.noise_and_octave(scene);
         self.octave = octave;
@@ -177,14 +176,16 @@ impl Inspector {
 
         if let Some((uv, _)) = self.explained {
             let uv = if scene.mode == Mode::Terrain { uv.rem_euclid(DVec2::ONE) } else { uv };
-            let trace = self.probe.trace(jobs, Subject::on_screen(scene, None), explain::pixel_at(scene, uv).1);
-            let explanation = Explanation { scene, surface: plan.values.surface, trace, uv };
+            let subject = Subject::on_screen(scene, None);
+            let surface = subject.plan.values.surface;
+            let trace = self.probe.trace(jobs, subject, explain::pixel_at(scene, uv).1);
+            let explanation = Explanation { scene, surface, trace, uv };
             let panel = Panel::right("explain").resizable(false).exact_size(explain::WIDTH).frame(frame);
             let is_closed = panel.show(ui, |ui| explanation.show(ui, &mut self.layer, &mut self.octave)).inner;
             self.explained.take_if(|_| is_closed);
         }
         if self.shows_plots {
-            let cut = match plan.values.surface {
+            let cut = match Plan::on_screen(scene).values.surface {
                 Surface::Plane { .. } => Cut::Segment(self.cut),
                 Surface::Sphere { radius, .. } => Cut::Arc { ends: self.ruler.as_ref().and_then(Ruler::ends), radius },
             };

@@ -3,13 +3,7 @@
 use egui::{Rect, Ui};
 use glam::DVec2;
 
-use super::Inspector;
-use super::{
-    octaves::octaves_wider_than_a_pixel,
-    overlays,
-    planet::{self},
-    probe::Reading,
-};
+use super::{Inspector, octaves::octaves_wider_than_a_pixel, overlays, planet, probe::Reading};
 use crate::{
     app::{
         live_view::Placement,

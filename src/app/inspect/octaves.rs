@@ -6,9 +6,7 @@ use crate::{
     app::{theme, widgets::preview::ScenePreview},
     jobs::Jobs,
     noise::Octave,
-    plan::Solo,
-    plan::Subject,
-    plan::{self, Plan},
+    plan::{self, Plan, Solo, Subject},
     scene::Scene,
 };
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     jobs::{Jobs, Latest, Priority},
+    memo::Memo,
     plan::{Subject, perspective::Perspective},
     progress::Progress,
     source::{Source, Trace},
@@ -14,22 +15,11 @@ use crate::{
     wire::Kept,
 };
 
-#[derive(Default)]
-struct Built(Option<(SourcePlan, Arc<dyn Source>)>);
-
-impl Built {
-    /// `None` if it was given up.
-    fn source(&mut self, Subject { plan, .. }: &Subject, progress: &Progress) -> Option<Arc<dyn Source>> {
-        if self.0.as_ref().is_none_or(|(built, _)| *built != plan.source) {
-            self.0 = Some((plan.source.clone(), plan.source.build_unless(&progress.abort())?));
-        }
-        self.0.as_ref().map(|(_, source)| source.clone().after(plan.values.seconds))
-    }
-}
+type Built = Kept<Memo<SourcePlan, Arc<dyn Source>>>;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Question {
-    built: Kept<Built>,
+    built: Built,
     subject: Subject,
     pointer: Option<DVec2>,
     pin: Option<DVec2>,
@@ -48,8 +38,15 @@ pub struct Reading {
 }
 
 impl Question {
+    /// `None` if it was given up.
+    fn source(&self, progress: &Progress) -> Option<Arc<dyn Source>> {
+        let plan = &self.subject.plan;
+        let source = self.built.lock().try_get(&plan.source, |source| source.build_unless(&progress.abort()))?.clone();
+        Some(source.after(plan.values.seconds))
+    }
+
     fn reading(&self, progress: &Progress) -> Reading {
-        let Some(source) = self.built.lock().source(&self.subject, progress) else { return Reading::default() };
+        let Some(source) = self.source(progress) else { return Reading::default() };
         let (on_map, pin) =
             match Perspective::of(&self.subject.scene, Some(&*source)).filter(|_| self.is_in_perspective) {
                 Some(view) => (
@@ -64,13 +61,13 @@ impl Question {
 
     fn trace(&self, progress: &Progress) -> Option<(DVec2, Trace)> {
         let point = self.subject.plan.values.surface.point_at(self.pin?)?;
-        Some((self.pin?, self.built.lock().source(&self.subject, progress)?.trace(point)))
+        Some((self.pin?, self.source(progress)?.trace(point)))
     }
 }
 
 pub struct Probe {
     /// The source in view, which may be one octave or layer, and the scene's own.
-    built: [Kept<Built>; 2],
+    built: [Built; 2],
     reading: Latest<Question, Reading>,
     trace: Latest<Question, Option<(DVec2, Trace)>>,
 }

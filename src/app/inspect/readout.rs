@@ -2,8 +2,7 @@
 
 use egui::RichText;
 
-use super::Inspector;
-use super::planet::{self};
+use super::{Inspector, planet};
 use crate::{
     plan::{Plan, Surface},
     planet::Projection,

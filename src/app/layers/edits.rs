@@ -102,14 +102,14 @@ pub fn set(scene: &mut Scene, key: &str, value: &Value, fonts: &[Font]) -> Optio
         }
         ("text" | "align" | "leading", _) => edited
             .set_value(key, value.clone())
-            .and_then(|()| reset(scene.layer(place), &mut edited.layers[place - 1], fonts)),
+            .and_then(|()| set_again(scene.layer(place), &mut edited.layers[place - 1], fonts)),
         _ => return None,
     };
     Some(outcome.and_then(|remark| edited.check().map(|()| remark)).inspect(|_| *scene = edited))
 }
 
 /// A scene does not say which font a text is in, but only the right one sets it as it was.
-fn reset(before: Option<&Layer>, layer: &mut Layer, fonts: &[Font]) -> Result<Option<&'static str>> {
+fn set_again(before: Option<&Layer>, layer: &mut Layer, fonts: &[Font]) -> Result<Option<&'static str>> {
     let font = fonts.iter().chain([Font::builtin()]).find(|font| before.is_some_and(|before| before.is_set_in(font)));
     layer.set_in(font.unwrap_or(Font::builtin()))?;
     Ok(font

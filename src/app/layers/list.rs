@@ -13,8 +13,7 @@ use crate::{
         },
     },
     jobs::Jobs,
-    plan::Solo,
-    plan::Subject,
+    plan::{Solo, Subject},
     scene::Scene,
     stack::{Blend, Layer},
 };

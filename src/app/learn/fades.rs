@@ -5,15 +5,17 @@ use glam::{DVec2, dvec2};
 
 use super::{
     figure::{Figure, Style, above_and_below, columns},
-    lesson::{HandedOver, Lesson, Step, noise_of, scene_of},
+    lesson::{HandedOver, Lesson, StepText, noise_of, scene_of},
 };
 use crate::{
-    app::pixels::Pixels,
-    app::widgets::{
-        fields::row,
-        form::Form,
-        preview::{Preview, pixels_in},
-        segments,
+    app::{
+        pixels::Pixels,
+        widgets::{
+            fields::row,
+            form::Form,
+            preview::{Preview, pixels_in},
+            segments,
+        },
     },
     geometry::Size,
     noise::{
@@ -23,23 +25,23 @@ use crate::{
     scene::Scene,
 };
 
-const STEPS: &[Step] = &[
-    Step {
+const STEPS: &[StepText] = &[
+    StepText {
         title: "Linear leaves creases",
         text: "The simplest fade is a straight line. But its slope jumps at the edge of each cell, and so does the slope of the noise. Light depends on slope, so a lit surface shows every edge as a sharp crease.",
         task: "move the light. Which creases vanish when it runs along them?",
     },
-    Step {
+    StepText {
         title: "Cubic is nearly enough",
         text: "Perlin's first noise used this S-curve. Its slope is 0 at both ends, so the creases go. Its curvature still jumps there, which shows in polished and bump-mapped surfaces.",
         task: "switch to Curvature, and the grid is back.",
     },
-    Step {
+    StepText {
         title: "Quintic hides the grid",
         text: "In 2002 Perlin changed to this curve. Both its slope and its curvature are 0 at the ends, so the cells join without a jump in either. This is the fade that the studio uses.",
         task: "drag along the graphs to t = 0 or t = 1, and read all three numbers.",
     },
-    Step {
+    StepText {
         title: "The same noise, three ways",
         text: "These surfaces have the same gradients, and differ only in the fade. Each step up in the curve moves the jump one derivative further from what the eye can see.",
         task: "switch between Light and Curvature. Which fades pass each test?",
@@ -165,7 +167,7 @@ impl Lesson for Fades {
         "3. Why that curve"
     }
 
-    fn steps(&self) -> &'static [Step] {
+    fn steps(&self) -> &'static [StepText] {
         STEPS
     }
 

@@ -11,8 +11,8 @@ use egui::{
 use glam::{DVec2, dvec2};
 
 use crate::{
-    app::pixels::Pixels,
     app::{
+        pixels::Pixels,
         theme,
         widgets::{marks, preview::fitted},
     },

@@ -6,7 +6,7 @@ use glam::{DVec2, dvec2};
 
 use super::{
     figure::{Figure, columns, pixel_uv},
-    lesson::{HandedOver, Lesson, Step, scene_of},
+    lesson::{HandedOver, Lesson, StepText, scene_of},
 };
 use crate::{
     app::{
@@ -22,28 +22,27 @@ use crate::{
     flow::{Field, FieldKind, Particles},
     geometry::{CANVAS_WIDTH, Size},
     memo::Memo,
-    plan::Subject,
-    plan::{self, Plan},
+    plan::{self, Plan, Subject},
     scene::{ColorSettings, Mode, Scene},
 };
 
-const STEPS: &[Step] = &[
-    Step {
+const STEPS: &[StepText] = &[
+    StepText {
         title: "A value becomes an angle",
         text: "Read the noise at a place, and take it as a share of a full turn. A value of 0 points right, and 0.25 points down. The noise is smooth, so neighboring arrows point nearly the same way.",
         task: "drag the point from dark to light, and watch its arrow turn.",
     },
-    Step {
+    StepText {
         title: "Angles become a path",
         text: "Drop a particle, move it one small step along the arrow, and look again. Repeat that, and it draws a path. Thousands of such paths, in faint ink, make a flow-field drawing.",
         task: "drag the start around. Paths from far apart often end in the same river.",
     },
-    Step {
+    StepText {
         title: "Angle gathers, curl does not",
         text: "The thin lines are contours: along each, the noise has one value. The angle field crosses them, and herds particles into rivers. It also leans to the right, since the noise is mostly near 0. The curl field runs along the contours, so an even spread stays even.",
         task: "press Spread again, and watch the two clumping figures part.",
     },
-    Step {
+    StepText {
         title: "Evening out the lean",
         text: "Replace each value by its rank among all values, and every heading becomes equally common. That takes the lean out of the field. But the particles still gather, and drift off wherever their rivers go.",
         task: "change the seed. Which number does evening fix, and which not?",
@@ -242,7 +241,7 @@ impl Lesson for NoiseToFlow {
         "5. From noise to flow"
     }
 
-    fn steps(&self) -> &'static [Step] {
+    fn steps(&self) -> &'static [StepText] {
         STEPS
     }
 

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, dvec2};
 
 use super::{
     figure::{Figure, two_parts},
-    lesson::{HandedOver, Lesson, Step, noise_of, scene_of},
+    lesson::{HandedOver, Lesson, StepText, noise_of, scene_of},
     time::Time,
 };
 use crate::{
@@ -23,23 +23,23 @@ use crate::{
     scene::Scene,
 };
 
-const STEPS: &[Step] = &[
-    Step {
+const STEPS: &[StepText] = &[
+    StepText {
         title: "A table in place of dice",
         text: "No arrow is stored: the lattice has no end. Each is looked up in p, a shuffled table of the numbers 0 to 255. The corner's i picks an entry. Add j, and look again. Add k, the layer in depth, and look once more. Past 255, start again from 0. The last entry is the hash. It picks from a list of 16 arrows in 3D: twelve, and four of them twice.",
         task: "click two neighboring corners. Do their paths stay close?",
     },
-    Step {
+    StepText {
         title: "A seed shuffles the table",
         text: "The seed is no more than a recipe for one shuffle. The same seed gives the same table, and so the same picture, on any computer. The next seed gives a table that has nothing in common with it. A whole world can be handed on as one number.",
         task: "raise the seed by one, and go back. Is a near seed a near picture?",
     },
-    Step {
+    StepText {
         title: "Time is a third axis",
         text: "To make noise move, one could take a new seed for every frame. But that is white noise in time, and it jumps. Instead, read 3D noise and let the time be its z. Near moments are then near places, so the picture changes as smoothly as it spreads.",
         task: "drag the point, and compare its two histories. Then raise the rate.",
     },
-    Step {
+    StepText {
         title: "A film is a block",
         text: "Stack all the frames, and you have a solid block of noise. The picture is only its front face, and playing shaves that face away. The top and the side show the future of one row and of one column. They look just like the front: the noise can't tell time from space.",
         task: "pick a bright spot on the top, and move Time, which is z, until it reaches the front.",
@@ -152,7 +152,7 @@ impl Lesson for Hashing {
         "7. Hashes, seeds and time"
     }
 
-    fn steps(&self) -> &'static [Step] {
+    fn steps(&self) -> &'static [StepText] {
         STEPS
     }
 

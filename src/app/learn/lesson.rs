@@ -14,7 +14,7 @@ use crate::{
     stack::{Blend, Kind, Layer},
 };
 
-pub struct Step {
+pub struct StepText {
     pub title: &'static str,
     pub text: &'static str,
     /// Something to try.
@@ -23,7 +23,7 @@ pub struct Step {
 
 pub trait Lesson {
     fn title(&self) -> &'static str;
-    fn steps(&self) -> &'static [Step];
+    fn steps(&self) -> &'static [StepText];
     /// With the numbers of the figure as it stands.
     fn formula(&mut self, step: usize) -> String;
     fn controls(&mut self, ui: &mut Ui, step: usize);

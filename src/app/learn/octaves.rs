@@ -7,7 +7,7 @@ use glam::dvec2;
 
 use super::{
     figure::{Figure, Style, above_and_below},
-    lesson::{HandedOver, Lesson, Step, noise_of, scene_of},
+    lesson::{HandedOver, Lesson, StepText, noise_of, scene_of},
 };
 use crate::{
     app::{
@@ -28,23 +28,23 @@ use crate::{
     view::CanvasSettings,
 };
 
-const STEPS: &[Step] = &[
-    Step {
+const STEPS: &[StepText] = &[
+    StepText {
         title: "Add layers of detail",
         text: "One layer of noise has features of one size. A landscape has mountains, hills, boulders and stones. So add the noise to itself, twice as fine and half as strong each time. Each such layer is an octave.",
         task: "start at one octave and add them one by one. When do you stop seeing a change?",
     },
-    Step {
+    StepText {
         title: "Persistence sets the roughness",
         text: "Each octave is as strong as the one before, times the persistence p. So after k octaves the strength is p to the power k. Low values let the first octave rule, and the sum is smooth. Near 1, the fine layers are as loud as the broad ones.",
         task: "find a persistence for rolling hills, and one for broken rock.",
     },
-    Step {
+    StepText {
         title: "Lacunarity sets the gaps",
         text: "Each octave is as fine as the one before, times the lacunarity L. At 2 every layer has features of half the size, like octaves in music. Larger values skip sizes, and leave fine grain on broad shapes.",
         task: "take the lacunarity to 4, and then down to 1.2.",
     },
-    Step {
+    StepText {
         title: "The spectrum is a slope",
         text: "The spectrum shows how much of the picture lies at each frequency. Each octave alone is one hump, numbered here. The next lies a fixed step to the right and a fixed step down, so on log axes their sum is a straight slope, which p and L set together.",
         task: "find two different pairs of p and L with the same slope. Do they look alike?",
@@ -191,7 +191,7 @@ impl Lesson for Octaves {
         "4. Octaves"
     }
 
-    fn steps(&self) -> &'static [Step] {
+    fn steps(&self) -> &'static [StepText] {
         STEPS
     }
 

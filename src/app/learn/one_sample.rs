@@ -6,7 +6,7 @@ use glam::{DVec2, dvec2};
 
 use super::{
     figure::{Figure, image_from, two_parts},
-    lesson::{HandedOver, Lesson, Step, scene_of},
+    lesson::{HandedOver, Lesson, StepText, scene_of},
     surface,
 };
 use crate::{
@@ -25,23 +25,23 @@ use crate::{
     noise::plain::{CELL_SIDES, Corner, fade},
 };
 
-const STEPS: &[Step] = &[
-    Step {
+const STEPS: &[StepText] = &[
+    StepText {
         title: "Four corners, four arrows",
         text: "Every sample lies in one cell of the lattice. As on a screen, x runs right and y runs down. Each corner has a random arrow, its gradient. Here it is flat and 1 long; the studio's are 3D, such as (1, 0, −1), and work the same way. The value depends only on these arrows and on the offsets from the corners.",
         task: "drag the point through the cell, and turn an arrow by its tip.",
     },
-    Step {
+    StepText {
         title: "Each arrow makes a ramp",
         text: "A corner tilts the whole plane into a ramp that is 0 at the corner and rises along its arrow. The ramp's height at the sample is a dot product: the gradient times the offset. Light is high, and dark is low.",
         task: "move the point at right angles to the arrow. The height stays the same.",
     },
-    Step {
+    StepText {
         title: "Near corners count more",
         text: "Each corner's say fades from 1 at the corner itself to 0 at the far sides of the cell. The fade curve is applied to x and to y, and the two are multiplied. The four weights always add up to 1.",
         task: "find the one place where all four weights are equal.",
     },
-    Step {
+    StepText {
         title: "Blend the ramps",
         text: "Multiply each ramp by its weight, and add the four. That is Perlin noise. The next cell shares two of these corners, so the pieces join without a seam.",
         task: "turn the arrows to raise a hill, and then to make a saddle.",
@@ -161,7 +161,7 @@ impl Lesson for OneSample {
         "2. One sample, step by step"
     }
 
-    fn steps(&self) -> &'static [Step] {
+    fn steps(&self) -> &'static [StepText] {
         STEPS
     }
 

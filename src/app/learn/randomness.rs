@@ -4,7 +4,7 @@ use egui::{Rect, Ui};
 
 use super::{
     figure::{Figure, Style, above_and_below, columns},
-    lesson::{HandedOver, Lesson, Step, noise_of, scene_of},
+    lesson::{HandedOver, Lesson, StepText, noise_of, scene_of},
 };
 use crate::{
     app::widgets::{
@@ -19,23 +19,23 @@ use crate::{
     scene::Scene,
 };
 
-const STEPS: &[Step] = &[
-    Step {
+const STEPS: &[StepText] = &[
+    StepText {
         title: "Random jumps",
         text: "Give every place a random number of its own, and you get white noise. A hash scrambles each position into a whole number from 0 to 255, and half of that range is 127.5. No place knows of its neighbors, so the line jumps and the picture is all speckle. Hills and clouds don't look like this.",
         task: "change the seed. Can you tell one picture from the next?",
     },
-    Step {
+    StepText {
         title: "Blend between random values",
         text: "Value noise keeps one random number at each whole coordinate: these points are its lattice. Between two of them it takes a weighted mean. The weight w goes from 0 to 1 along an S-curve, the fade, so that the line has no corners. Near places now have near values, but every peak and pit sits on the lattice.",
         task: "drag through one cell. Where does w change fastest?",
     },
-    Step {
+    StepText {
         title: "Blend between random slopes",
         text: "Gradient noise, Perlin's idea, gives each lattice point a random slope in place of a value. The curve passes through 0 there, at that slope. Peaks and pits now fall between the points, and the grid is hard to find.",
         task: "drag onto a lattice point. What is the value, for any seed?",
     },
-    Step {
+    StepText {
         title: "Side by side",
         text: "All three come from the same seed, and all three are repeatable: ask again for a place and you get the same number. Only the last two are smooth, and only the last hides its grid.",
         task: "raise Cells until the squares in value noise stand out.",
@@ -135,7 +135,7 @@ impl Lesson for Randomness {
         "1. Random is not noise"
     }
 
-    fn steps(&self) -> &'static [Step] {
+    fn steps(&self) -> &'static [StepText] {
         STEPS
     }
 

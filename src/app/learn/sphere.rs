@@ -6,12 +6,12 @@ use glam::dvec2;
 
 use super::{
     figure::{Figure, columns, image_from, pixel_uv},
-    lesson::{HandedOver, Lesson, Step, noise_of, scene_of},
+    lesson::{HandedOver, Lesson, StepText, noise_of, scene_of},
 };
 use crate::{
-    app::pixels::Pixels,
     app::{
         gestures::turned,
+        pixels::Pixels,
         widgets::{
             color32,
             form::Form,
@@ -27,23 +27,23 @@ use crate::{
     source::Source,
 };
 
-const STEPS: &[Step] = &[
-    Step {
+const STEPS: &[StepText] = &[
+    StepText {
         title: "A flat texture has a seam",
         text: "The easy way to cover a globe is to use longitude and latitude as x and y. But the left and right edges of that texture are far apart in the noise. Where they meet on the globe, nothing matches.",
         task: "drag a globe to turn it, and follow the seam from pole to pole.",
     },
-    Step {
+    StepText {
         title: "And it pinches the poles",
         text: "Near a pole, a whole row of the texture is squeezed into a tiny circle. At the pole itself one place has all of that row's values. Making the texture tile would mend the seam, but not this.",
         task: "raise Scale. The spokes get finer, and never go away.",
     },
-    Step {
+    StepText {
         title: "Sample the space it sits in",
         text: "Noise fills 3D space, so put the sphere into it and read the value at each point of the surface. Places that are near on the globe are near in the noise. There is no edge to meet, and no pole is special.",
         task: "turn the globes, and try to find the pole on the right-hand one.",
     },
-    Step {
+    StepText {
         title: "Every map distorts",
         text: "To lay the sphere flat, something has to stretch. These circles are all the same size on the globe. Mollweide and sinusoidal maps keep their area but shear them, and the equirectangular map swells them toward the poles.",
         task: "drag the point toward a pole in each projection, and watch its area and shape.",
@@ -192,7 +192,7 @@ impl Lesson for Sphere {
         "6. Wrapping a sphere"
     }
 
-    fn steps(&self) -> &'static [Step] {
+    fn steps(&self) -> &'static [StepText] {
         STEPS
     }
 

@@ -8,9 +8,9 @@ use super::{
     lesson::{noise_of, scene_of},
 };
 use crate::{
-    app::pixels::Pixels,
     app::{
         clock::Clock,
+        pixels::Pixels,
         widgets::{
             color32,
             form::Form,

@@ -2,7 +2,6 @@
 
 use egui::{CentralPanel, Frame, Panel, Ui};
 
-use super::state::{Content, Learn, content};
 use super::{
     code_panel,
     figure::Figure,
@@ -10,6 +9,7 @@ use super::{
     own_deck::OwnDeck,
     page::{self, Words},
     player::Player,
+    state::{Content, Learn, content},
 };
 use crate::{
     app::{

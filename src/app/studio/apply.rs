@@ -18,10 +18,7 @@ use crate::{
     jobs::Priority,
     link::Link,
     media::Font,
-    platform::{
-        self, files,
-        safe_write::{self},
-    },
+    platform::{self, files, safe_write},
 };
 
 impl Studio {

@@ -7,7 +7,7 @@ use crate::{
     app::{
         dialogs::{Dialog, FileDialog},
         editing::Fit,
-        fresh_name::fresh_path,
+        fresh_name::{folder_beside, fresh_path},
         origin::Origin,
     },
     color::{Palette, is_palette_file, parse_colors, read_palette},
@@ -15,17 +15,14 @@ use crate::{
     error::{Error, Result},
     link::Link,
     media::Imported,
-    platform::{self, files, safe_write::folder_of},
+    platform::files,
     scene::Scene,
 };
 
 impl Studio {
     pub(super) fn ask_where_to_save(&mut self) {
         let Origin { name, file, .. } = self.document.origin();
-        let folder = file
-            .as_deref()
-            .filter(|_| !platform::IS_PAGE)
-            .map_or_else(|| self.store.folders.scenes(), |file| folder_of(file).to_owned());
+        let folder = folder_beside(file.as_deref()).unwrap_or_else(|| self.store.folders.scenes());
         self.dialog = Some(Dialog::File(FileDialog::save(&fresh_path(&folder, &name, "toml", &[]))));
     }
 

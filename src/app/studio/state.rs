@@ -25,7 +25,7 @@ use crate::{
         timeline::Timeline,
         viewer::Viewer,
     },
-    deck::{Deck, Step},
+    deck::Deck,
     jobs::{Helpers, Jobs},
     link::Link,
     live::Worker,
@@ -36,9 +36,9 @@ use crate::{
 #[derive(Default)]
 pub struct Start {
     pub opening: Option<Opening>,
-    pub lesson: Option<Step>,
     pub deck: Option<(Deck, PathBuf)>,
-    pub link: Option<Link>,
+    /// Opened in turn, after the rest.
+    pub links: Vec<Link>,
 }
 
 /// A scene, and the one that it was changed from: a file's, a preset's or the default.
@@ -120,7 +120,6 @@ impl Studio {
             document,
             layers_panel: LayersPanel::default(),
             forces_panel: ForcesPanel::default(),
-
             learn,
             is_learning,
             screen: Screen::default(),
@@ -135,7 +134,7 @@ impl Studio {
             store,
             is_closing: false,
         };
-        start.link.into_iter().chain(start.lesson.map(Link::Lesson)).for_each(|link| studio.open_link(link));
+        start.links.into_iter().for_each(|link| studio.open_link(link));
         studio
     }
 }

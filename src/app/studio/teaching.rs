@@ -7,7 +7,7 @@ use crate::{
     app::{
         command::Command,
         dialogs::{Dialog, FileDialog},
-        fresh_name::fresh_path,
+        fresh_name::{folder_beside, fresh_path},
         learn::OwnDeck,
         origin::Origin,
     },
@@ -15,8 +15,7 @@ use crate::{
     error::Result,
     export::Export,
     jobs::Priority,
-    platform::safe_write::folder_of,
-    platform::{self, files},
+    platform::files,
     scene::{ExportSettings, Scene},
 };
 
@@ -35,10 +34,7 @@ impl Studio {
             }
             (Command::Save, Some(Some(file))) => self.save_deck(&file)?,
             (Command::Save | Command::SaveAs, Some(file)) => {
-                let folder = file
-                    .as_deref()
-                    .filter(|_| !platform::IS_PAGE)
-                    .map_or_else(|| self.store.export_folder(), |file| folder_of(file).to_owned());
+                let folder = folder_beside(file.as_deref()).unwrap_or_else(|| self.store.export_folder());
                 self.dialog = Some(Dialog::File(FileDialog::save_deck(&fresh_path(&folder, "deck", "toml", &[]))));
             }
             _ => {}

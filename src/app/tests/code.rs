@@ -2,6 +2,7 @@ use super::*;
 use crate::{
     code::{CodeOptions, Language, listing},
     deck::Step,
+    link::Link,
 };
 
 #[test]
@@ -20,7 +21,7 @@ fn the_code_follows_its_options_and_is_written_to_a_file() {
 
 #[test]
 fn a_lessons_code_follows_its_sliders() {
-    let start = Start { lesson: Some(Step::parse("11.1").unwrap()[0]), ..Start::default() };
+    let start = Start { links: vec![Link::Lesson(Step::parse("11.1").unwrap()[0])], ..Start::default() };
     let mut window = Window::open_in(Arc::new(TempDir::new().unwrap()), start);
     window.click("Show the code");
     window.wait_to_show("const OCTAVES = 2;");

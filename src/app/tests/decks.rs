@@ -1,5 +1,8 @@
 use super::*;
-use crate::deck::{Deck, Entry, Step};
+use crate::{
+    deck::{Deck, Entry, Step},
+    link::Link,
+};
 
 fn deck(window: &Window) -> Deck {
     window.harness.state().learn.own.as_ref().unwrap().deck.clone()
@@ -55,7 +58,7 @@ fn a_dropped_deck_is_presented_and_a_bad_one_changes_nothing() {
 
 #[test]
 fn an_exercise_is_matched_handed_in_and_marked() {
-    let start = Start { lesson: Some(Step::parse("exercises.1").unwrap()[0]), ..Start::default() };
+    let start = Start { links: vec![Link::Lesson(Step::parse("exercises.1").unwrap()[0])], ..Start::default() };
     let mut window = Window::open_in(Arc::new(TempDir::new().unwrap()), start);
     window.wait_to_show("% alike");
     assert!(!window.shows("Matched") && !window.shows("0.68"));

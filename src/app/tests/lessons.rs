@@ -3,11 +3,12 @@ use std::collections::HashSet;
 use super::*;
 use crate::{
     deck::{DRAWN_LESSONS, Step},
+    link::Link,
     testing::assert_close,
 };
 
 fn at_lesson(number: usize) -> Window {
-    let start = Start { lesson: Some(Step::near(number - 1, 0)), ..at_rest_on(scene("wood", "")) };
+    let start = Start { links: vec![Link::Lesson(Step::near(number - 1, 0))], ..at_rest_on(scene("wood", "")) };
     Window::open_in(Arc::new(TempDir::new().unwrap()), start)
 }
 

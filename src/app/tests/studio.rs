@@ -1,9 +1,9 @@
 use egui::{Event, vec2};
 
 use super::*;
-use crate::app::layers::{LayersPanel, edits::Selection};
 use crate::{
     Sampler,
+    app::layers::{LayersPanel, edits::Selection},
     testing::{assert_close, difference, pixels, random_scene, seeded, with},
 };
 

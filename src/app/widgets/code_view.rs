@@ -86,7 +86,7 @@ fn show_lines(ui: &mut Ui, code: &str, language: Language, font: &FontId) {
 fn highlighted(line: &str, language: Language, font: &FontId, visuals: &Visuals) -> LayoutJob {
     let mark = format!("{} ", language.comment_mark());
     let (code, comment) = line.split_at(line.find(&mark).unwrap_or(line.len()));
-    let themed = |dark, light| crate::app::theme::either(visuals.dark_mode, dark, light);
+    let themed = |dark, light| theme::either(visuals.dark_mode, dark, light);
     let color_of = |token: &str| match token {
         _ if KEYWORDS.split(' ').any(|keyword| keyword == token) => theme::accent_ink(visuals),
         _ if token.starts_with(|c: char| c.is_ascii_digit()) => themed(0xe8_b0_6e, 0xa3_52_00),

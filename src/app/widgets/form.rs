@@ -23,6 +23,13 @@ use crate::{
     view::{MAX_STEPS, STEPS_PER_SECOND},
 };
 
+pub const LOOP_SECONDS: Range = range(0.1, (MAX_STEPS / STEPS_PER_SECOND).floor()).slider(1.0, 60.0).logarithmic();
+
+/// To a tenth of a second, which holds whole frames at the usual rates. 0 is no loop.
+pub fn set_loop(seconds: f64) -> Action {
+    Action::set("view.loop", (seconds * 10.0).round() * (STEPS_PER_SECOND / 10.0))
+}
+
 pub struct Form<'a> {
     pub ui: &'a mut Ui,
     pub scene: &'a Scene,
@@ -191,12 +198,10 @@ impl Form<'_> {
         if switch.changed() {
             seconds = if loops { USUAL_SECONDS } else { 0.0 };
         } else if loops {
-            let allowed = range(0.1, (MAX_STEPS / STEPS_PER_SECOND).floor()).slider(1.0, 60.0).logarithmic();
-            row(self.ui, "Seconds", |ui| number(ui, &mut seconds, allowed, false, "Seconds"));
+            row(self.ui, "Seconds", |ui| number(ui, &mut seconds, LOOP_SECONDS, false, "Seconds"));
         }
         if seconds != before {
-            // A tenth of a second holds whole frames at the usual rates.
-            self.set("view.loop", (seconds * 10.0).round() * (STEPS_PER_SECOND / 10.0));
+            self.actions.push(set_loop(seconds));
         }
         switch.changed() && loops
     }
