@@ -32,7 +32,7 @@ pub fn parse(parser: &str, text: &str) {
             }
         }
         "palette" => parse_colors(text).iter().for_each(|palette| assert!(!palette.stops().is_empty())),
-        "drawing" => _ = (Outline::from_data(text), svg::read(text.as_bytes())),
+        "drawing" => _ = (Outline::from_data(text), svg::read(text)),
         "points" => {
             let mut reader = PointReader::new(XYZ);
             let points = text.lines().filter_map(|line| reader.read(line).ok().flatten());

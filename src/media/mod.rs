@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     error::Result,
-    text_file::{extension, read_bytes},
+    text_file::{extension, read_text},
 };
 
 /// The content of a layer, from a file or the clipboard.
@@ -42,7 +42,7 @@ pub fn is_artwork_file(path: &Path) -> bool {
 
 pub fn import(path: &Path) -> Result<Imported> {
     let imported = if extension(path) == "svg" {
-        read_bytes(path).and_then(|bytes| svg::read(&bytes)).map(Imported::drawing)
+        read_text(path).and_then(|text| svg::read(&text)).map(Imported::drawing)
     } else {
         Image::open(path).map(Imported::picture)
     };

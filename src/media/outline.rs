@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub const MAX_PATH_BYTES: usize = 2_000_000;
-const MAX_EDGES: usize = 400_000;
+pub const MAX_EDGES: usize = 400_000;
 const FARTHEST: f64 = 1e9;
 /// How far an edge may stray from its curve, as a fraction of the longer side.
 const TOLERANCE: f64 = 2e-5;
@@ -30,6 +30,9 @@ struct Parsed {
 
 impl Parsed {
     fn new(data: String) -> Result<Self> {
+        if let Some(error) = PathParser::from(&*data).find_map(Result::err) {
+            return Err(Error::invalid(format!("this is not SVG path data, such as \"M0 0 L9 0 L5 8 Z\" ({error})")));
+        }
         let path = parse(&data)?;
         let bounds = path.bounding_box();
         Ok(Self { edges: flatten(&path, TOLERANCE * bounds.size().max_side())?, data, bounds })
@@ -90,23 +93,26 @@ fn too_intricate() -> Error {
     Error::invalid(format!("the outline is over the limit of {} MB or {MAX_EDGES} edges", MAX_PATH_BYTES / 1_000_000))
 }
 
-fn parse(data: &str) -> Result<BezPath> {
-    let malformed =
-        |error| Error::invalid(format!("this is not SVG path data, such as \"M0 0 L9 0 L5 8 Z\" ({error})"));
-    let too_far = || Error::invalid(format!("a number in the path is beyond {FARTHEST:e}"));
-    // The larger an arc, the more curves it is cut into.
-    for segment in PathParser::from(data) {
-        if let PathSegment::EllipticalArc { rx, ry, x, y, .. } = segment.map_err(malformed)?
-            && [rx, ry, x, y].iter().any(|number| number.abs() > FARTHEST)
-        {
-            return Err(too_far());
+/// The larger an arc, the more curves it is cut into.
+pub fn within_reach(number: f64) -> Result<f64> {
+    (number.abs() <= FARTHEST)
+        .then_some(number)
+        .ok_or_else(|| Error::invalid(format!("a number in the outline is beyond {FARTHEST:e}")))
+}
+
+/// As far as the data is well formed.
+pub fn parse(data: &str) -> Result<BezPath> {
+    for segment in PathParser::from(data).map_while(Result::ok) {
+        if let PathSegment::EllipticalArc { rx, ry, x, y, .. } = segment {
+            for number in [rx, ry, x, y] {
+                within_reach(number)?;
+            }
         }
     }
-    let point =
-        |x: f64, y: f64| (x.abs() <= FARTHEST && y.abs() <= FARTHEST).then(|| Point::new(x, y)).ok_or_else(too_far);
+    let point = |x, y| -> Result<Point> { Ok(Point::new(within_reach(x)?, within_reach(y)?)) };
     let mut path = BezPath::new();
-    for segment in SimplifyingPathParser::from(data) {
-        match segment.map_err(malformed)? {
+    for segment in SimplifyingPathParser::from(data).map_while(Result::ok) {
+        match segment {
             SimplePathSegment::MoveTo { x, y } => path.move_to(point(x, y)?),
             SimplePathSegment::LineTo { x, y } => path.line_to(point(x, y)?),
             SimplePathSegment::Quadratic { x1, y1, x, y } => path.quad_to(point(x1, y1)?, point(x, y)?),

@@ -1,16 +1,20 @@
 //! The silhouette of an SVG drawing: all that it fills and strokes, less what it paints over in the color of its paper.
 
+use std::fmt::Display;
+
 use i_overlay::{
     core::{fill_rule::FillRule, overlay_rule::OverlayRule},
     float::{simplify::SimplifyShape, single::SingleFloatOverlay},
 };
 use kurbo::{BezPath, PathEl, Point, Rect};
+use svgtypes::Length;
 use usvg::{
     Color, Group, ImageHrefResolver, Node, Options, Paint, Resolvers, Tree,
+    roxmltree::{Document, ParsingOptions},
     tiny_skia_path::{self, PathSegment},
 };
 
-use super::Outline;
+use super::{Outline, outline};
 use crate::error::{Error, Result};
 
 const MOST_POINTS: usize = 120_000;
@@ -40,19 +44,21 @@ struct Drawing {
 }
 
 /// Says so if something had to be left out.
-pub fn read(bytes: &[u8]) -> Result<(Outline, Option<String>)> {
+pub fn read(text: &str) -> Result<(Outline, Option<String>)> {
     // A drawing from a stranger must not read other files.
     let image_href =
         ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };
-    let tree = Tree::from_data(bytes, &Options::default(), &Resolvers { image_href })
-        .map_err(|error| Error::invalid(format!("this is not a readable SVG ({error})")))?;
+
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let xml = Document::parse_with_options(text, options).map_err(unreadable)?;
+    check_arcs(&xml)?;
+    let tree = Tree::from_xmltree(&xml, &Options::default(), &Resolvers { image_href }).map_err(unreadable)?;
     let side = tree.root().abs_stroke_bounding_box().map_or(0.0, |bounds| bounds.width().max(bounds.height()));
     let tolerance = TOLERANCE * f64::from(side).max(1e-6);
     let mut drawing = Drawing { marks: Vec::new(), points: 0, length: 0.0, tolerance, has_clips: false };
     drawing.collect(tree.root())?;
 
-    let has = |tag: &[u8]| bytes.windows(tag.len()).any(|window| window == tag);
-    let note = if has(b"<text") || has(b"<image") {
+    let note = if text.contains("<text") || text.contains("<image") {
         Some("its text and pictures are left out; convert text to paths first")
     } else {
         drawing.has_clips.then_some("its clips and masks are ignored")
@@ -64,6 +70,28 @@ pub fn read(bytes: &[u8]) -> Result<(Outline, Option<String>)> {
         return Err(Error::invalid(format!("this SVG has no shapes{why}")));
     }
     Ok((Outline::from_path(&as_path(&silhouette))?, note.map(Into::into)))
+}
+
+fn unreadable(error: impl Display) -> Error {
+    Error::invalid(format!("this is not a readable SVG ({error})"))
+}
+
+/// usvg cuts an arc into curves however many that takes, so a huge one would fill the memory.
+fn check_arcs(xml: &Document) -> Result<()> {
+    let mut curves = 0;
+    for attribute in xml.descendants().flat_map(|node| node.attributes()) {
+        match (attribute.name(), attribute.value()) {
+            ("d", data) => curves += outline::parse(data)?.elements().len(),
+            ("r" | "rx" | "ry", radius) => {
+                outline::within_reach(radius.parse().map_or(0.0, |it: Length| it.number))?;
+            }
+            _ => {}
+        }
+        if curves > outline::MAX_EDGES {
+            return Err(too_intricate());
+        }
+    }
+    Ok(())
 }
 
 fn too_intricate() -> Error {

@@ -104,10 +104,20 @@ fn a_map_of_heights_in_meters_runs_from_black_to_white() {
 /// Which of five places across the middle of a drawing are inside it.
 fn across(elements: &str) -> [bool; 5] {
     let text = format!("\u{feff}<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 100 100'>{elements}</svg>");
-    let (outline, _) = svg::read(text.as_bytes()).unwrap();
+    let (outline, _) = svg::read(&text).unwrap();
     let bounds = outline.bounds();
     let path = BezPath::from_svg(outline.data()).unwrap();
     [0.02, 0.3, 0.5, 0.7, 0.98].map(|x| path.contains((bounds.x0 + x * bounds.width(), bounds.center().y + 0.3).into()))
+}
+
+#[test]
+fn an_svg_with_a_huge_arc_is_refused_before_it_is_cut_into_curves() {
+    let read = |shape: &str| svg::read(&format!("<svg xmlns='http://www.w3.org/2000/svg'>{shape}</svg>"));
+    for shape in ["<path d='M0 0A4 5 0 1 1 25 5e70'/>", "<path d='M0 5e70A4 5 0 1 1 0 0 !'/>", "<circle r='1e38'/>"] {
+        assert!(read(shape).unwrap_err().to_string().contains("beyond 1e9"), "{shape}");
+    }
+    // As in a browser, a path counts up to its first fault.
+    assert!(read("<path d='M0 0A4 5 0 1 1 9 0Z !'/>").is_ok());
 }
 
 #[test]
@@ -136,7 +146,7 @@ fn an_svg_becomes_its_silhouette() {
     ] {
         assert_eq!(across(elements), right, "{elements}");
     }
-    let only_text = b"<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'><text>Hi</text></svg>";
+    let only_text = "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'><text>Hi</text></svg>";
     assert!(svg::read(only_text).unwrap_err().to_string().contains("convert text to paths"));
 }
 
@@ -180,5 +190,5 @@ fn a_tangle_is_refused_before_its_crossings_are_sought() {
     let mut rng = crate::testing::seeded(1);
     let points: Vec<_> = (0..200_000).map(|_| rng.random_range(0..1000).to_string()).collect();
     let text = format!(r#"<svg xmlns="http://www.w3.org/2000/svg"><polygon points="{}"/></svg>"#, points.join(" "));
-    assert!(svg::read(text.as_bytes()).unwrap_err().to_string().contains("simplify it"));
+    assert!(svg::read(&text).unwrap_err().to_string().contains("simplify it"));
 }
