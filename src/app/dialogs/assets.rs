@@ -185,11 +185,11 @@ impl Asset {
 
         form.control_if(scene.sea().is_some() && (scene.export.has_heights() || map == Map::Normal), "export.flat_sea");
         if self == Self::Mesh {
-            return form.controls(if scene.mode == Mode::Planet {
-                &["export.strength"]
-            } else {
-                &["terrain.width", "terrain.height"]
-            });
+            if scene.mode == Mode::Planet {
+                return form.controls(&["export.strength"]);
+            }
+            form.ui.weak("The land");
+            return form.controls(&["terrain.width", "terrain.height"]);
         }
         // Normals don't use the range, but have to match the heights that do.
         let has_floats = format.abilities().has_floats;

@@ -62,6 +62,7 @@ impl Gallery {
     pub fn show(&mut self, ui: &mut Ui, jobs: &Jobs) -> Option<Action> {
         let mut chosen = None;
         let height = ui.ctx().content_rect().height() - 130.0;
+        theme::make_room_for_scroll_bar(ui);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             let columns = ((ui.available_width() + GAP) / (CARD_WIDTH + GAP)).max(1.0) as usize;
             let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();

@@ -98,6 +98,14 @@ impl Figure<'_> {
         self.painter().text(place, anchor, text, FontId::proportional(self.text_size()), self.ink());
     }
 
+    /// Text that hides the lines behind it.
+    pub fn label(&self, place: Pos2, anchor: Align2, text: String) {
+        let galley = self.painter().layout_no_wrap(text, FontId::proportional(self.text_size()), self.ink());
+        let rect = anchor.anchor_size(place, galley.size());
+        self.painter().rect_filled(rect.expand2(vec2(2.0, 0.0)), 2.0, self.ui.visuals().extreme_bg_color);
+        self.painter().galley(rect.min, galley, self.ink());
+    }
+
     /// Makes `rect` answer to the hand.
     pub fn surface(&self, rect: Rect, name: &str) -> Response {
         let response = self.ui.interact(rect, self.ui.make_persistent_id(name), Sense::DRAG);

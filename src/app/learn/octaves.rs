@@ -167,17 +167,21 @@ impl Octaves {
         else {
             return;
         };
-        for (number, hump) in octaves.iter().enumerate() {
+        let mut peaks = Vec::new();
+        for hump in octaves {
             let in_view = || hump.iter().copied().filter(|&[_, y]| y > -8.0);
             graph.line(in_view(), Style::Thin);
-            if let Some(peak) = in_view().max_by(|a, b| a[1].total_cmp(&b[1])) {
-                figure.text(graph.on_screen(peak) + vec2(0.0, 10.0), Align2::CENTER_TOP, number + 1);
+            peaks.push(in_view().max_by(|a, b| a[1].total_cmp(&b[1])));
+        }
+        for (number, peak) in (1..).zip(peaks) {
+            if let Some(peak) = peak {
+                figure.label(graph.on_screen(peak) + vec2(0.0, 4.0), Align2::CENTER_TOP, format!("{number}"));
             }
         }
         graph.line(spectrum.measured.iter().map(|&[x, y]| [x, y.max(-8.0)]), Style::Bold);
         if let Some((slope, ends)) = spectrum.predicted {
             graph.line(ends, Style::Dashed);
-            figure.text(
+            figure.label(
                 graph.rect.left_bottom() + vec2(6.0, -6.0),
                 Align2::LEFT_BOTTOM,
                 format!("bold: their sum\ndashed: slope {slope:.2}"),
