@@ -15,6 +15,8 @@ const MOST_POINTS: usize = 4_000_000;
 const LEVELS_AT_ONCE: usize = 4;
 /// Shorter ones would only be specks.
 const LEAST_POINTS: usize = 6;
+/// The search for a level passes over this many nodes at once, where they all lie on one side of it.
+const RUN: usize = 16;
 
 /// Clockwise. Side `n` of a cell runs from corner `n` to the next, and the cell beyond it lies at `BEYOND[n]`.
 const CORNERS: [IVec2; 4] = [ivec2(0, 0), ivec2(1, 0), ivec2(1, 1), ivec2(0, 1)];
@@ -27,6 +29,8 @@ pub struct Contours {
     /// How many cells lie along each axis.
     cells: IVec2,
     heights: Vec<f32>,
+    /// The lowest and highest of each run of heights, with the first of the next.
+    runs: Vec<[f32; 2]>,
     /// Those that are still to be traced, from the last.
     levels: Vec<Level>,
     points: usize,
@@ -58,11 +62,16 @@ impl Contours {
         let (source, z) = field.source();
         let grid = grid_between(field, bounds, Size::new(cells.x as usize + 1, cells.y as usize + 1), z);
         let heights = read_grid(&*source, &grid);
+        let bounds_from = |start| {
+            let run = heights.iter().skip(start).take(RUN + 1);
+            run.fold([f32::MAX, f32::MIN], |[low, high], &height| [low.min(height), high.max(height)])
+        };
         Self {
             plan,
             origin: first,
             cell: (last - first) / cells.as_dvec2(),
             cells,
+            runs: (0..heights.len()).into_par_iter().step_by(RUN).map(bounds_from).collect(),
             heights,
             levels: Vec::new(),
             points: 0,
@@ -88,6 +97,15 @@ impl Contours {
         self.height(cell + CORNERS[side]) > level && self.height(cell + CORNERS[(side + 1) % 4]) <= level
     }
 
+    /// Row by row, all the cells whose top side may pass through the level.
+    fn cells_near(&self, level: f64) -> impl Iterator<Item = IVec2> {
+        let runs = self.runs.iter().zip((0..).step_by(RUN));
+        runs.filter(move |&(&[low, high], _)| (low.into()..high.into()).contains(&level))
+            .flat_map(|(_, start)| start..start + RUN as i32)
+            .map(|node| ivec2(node % (self.cells.x + 1), node / (self.cells.x + 1)))
+            .filter(|cell| cell.cmplt(self.cells).all())
+    }
+
     fn crossing(&self, cell: IVec2, side: usize, level: f64) -> DVec2 {
         // From the same end for both cells, so that a line closes on the very point where it began.
         let mut ends = [cell + CORNERS[side], cell + CORNERS[(side + 1) % 4]];
@@ -101,7 +119,7 @@ impl Contours {
         let along_top_and_bottom = (0..columns).flat_map(|x| [(ivec2(x, 0), 0), (ivec2(x, rows - 1), 2)]);
         let along_sides = (0..rows).flat_map(|y| [(ivec2(columns - 1, y), 1), (ivec2(0, y), 3)]);
         // Whatever is left after those is closed, and comes into some cell from above.
-        let inside = (1..rows).flat_map(|y| (0..columns).map(move |x| (ivec2(x, y), 0)));
+        let inside = self.cells_near(level.height).map(|cell| (cell, 0));
 
         let mut entered = vec![0; self.cells.element_product() as usize];
         let mut lines = Vec::new();
