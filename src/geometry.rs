@@ -158,6 +158,11 @@ pub fn smoothstep(fraction: f64) -> f64 {
     t * t * (3.0 - 2.0 * t)
 }
 
+/// The least and the greatest. Of no values, they are the wrong way round.
+pub fn bounds_of(values: impl Iterator<Item = f32>) -> [f32; 2] {
+    values.fold([f32::MAX, f32::MIN], |[low, high], value| [low.min(value), high.max(value)])
+}
+
 /// Douglas and Peucker's method: keep the point that strays most from the chord, and repeat on
 /// either side of it.
 pub fn simplified(points: &[DVec2], tolerance: f64) -> Vec<DVec2> {

@@ -5,7 +5,10 @@
 
 use glam::{DVec2, Vec2, vec2};
 
-use crate::{color::Rgb, geometry::Region};
+use crate::{
+    color::Rgb,
+    geometry::{Region, bounds_of},
+};
 
 /// In canvas units.
 pub struct Polygon {
@@ -18,7 +21,7 @@ pub struct Polygon {
 impl Polygon {
     pub fn new(corners: &[DVec2], color: Rgb) -> Self {
         let corners: Vec<_> = corners.iter().map(|corner| corner.as_vec2()).collect();
-        let heights = corners.iter().fold([f32::MAX, f32::MIN], |[top, bottom], it| [top.min(it.y), bottom.max(it.y)]);
+        let heights = bounds_of(corners.iter().map(|corner| corner.y));
         Self { corners, heights, color }
     }
 }

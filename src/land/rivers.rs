@@ -4,7 +4,7 @@
 //! The queue is a list of levels, which keeps the time linear in the nodes.
 
 use super::Heightmap;
-use crate::{hash::mix, progress::Abort};
+use crate::{geometry::bounds_of, hash::mix, progress::Abort};
 
 const LEVELS: usize = 1 << 14;
 const STEPS: [[isize; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
@@ -61,8 +61,7 @@ impl Rivers {
     /// the wander. After an `abort` some nodes are missing.
     pub fn of(land: &Heightmap, sea: f32, salt: u32, abort: Abort) -> Self {
         let [columns, rows] = land.nodes.counts();
-        let [lowest, highest] =
-            land.values.iter().fold([f32::MAX, f32::MIN], |[low, high], &it| [low.min(it), high.max(it)]);
+        let [lowest, highest] = bounds_of(land.values.iter().copied());
         let mut flood = Flood {
             nodes: land.values.iter().map(|&height| Node { height, place: DRY }).collect(),
             levels: vec![Vec::new(); LEVELS],

@@ -7,7 +7,7 @@ use tiff::decoder::{Decoder, DecodingResult, Limits};
 
 use crate::{
     error::{Error, Result},
-    geometry::Size,
+    geometry::{Size, bounds_of},
 };
 
 /// Upright, with a remark if its values had to be changed. `objection` sees the size before any pixel is read.
@@ -92,7 +92,7 @@ fn elevations(
         _ => return Ok(None),
     };
     let real = heights.iter().copied().filter(|height| *height > VOID && height.is_finite());
-    let (low, high) = real.fold((f32::MAX, f32::MIN), |(low, high), height| (low.min(height), high.max(height)));
+    let [low, high] = bounds_of(real);
     let levels = heights.iter().map(|height| ((height - low) / (high - low) * 65_535.0).round() as u16).collect();
     let picture = ImageBuffer::from_vec(width, height, levels).map(DynamicImage::ImageLuma16);
     Ok(picture.map(|picture| (picture, Some(format!("its values from {low} to {high} now run from black to white")))))

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::line::{Line, Tracing, grid_between};
 use crate::{
     flow::{Field, LinesPlan, guides::read_grid, nodes::affordable},
-    geometry::Size,
+    geometry::{Size, bounds_of},
     hash::hash,
 };
 
@@ -62,10 +62,7 @@ impl Contours {
         let (source, z) = field.source();
         let grid = grid_between(field, bounds, Size::new(cells.x as usize + 1, cells.y as usize + 1), z);
         let heights = read_grid(&*source, &grid);
-        let bounds_from = |start| {
-            let run = heights.iter().skip(start).take(RUN + 1);
-            run.fold([f32::MAX, f32::MIN], |[low, high], &height| [low.min(height), high.max(height)])
-        };
+        let bounds_from = |start| bounds_of(heights[start..].iter().copied().take(RUN + 1));
         Self {
             plan,
             origin: first,
