@@ -1,4 +1,4 @@
-//! What the window feels like: its own worker at 1920 by 1080, on all cores.
+//! Measures how the window feels, by driving its own worker at 1920 by 1080 on all cores.
 //!
 //! Name parts to run only those. `soak` takes ten minutes, and runs only if it is named. `avx2` holds the
 //! kernels to that.
@@ -11,12 +11,19 @@ use std::{
     time::{Duration, Instant},
 };
 
-use common::{is_wanted, level, scene, seconds};
-use noisefield::{
-    Export, Progress, Scene,
-    bench_internals::{Frames, Live, Shown, Swarms, hold_to},
+use noisefield_engine::{
+    base::progress::Progress,
+    export::Export,
+    sampling::pixels_of,
+    scene::{Scene, keys},
+    testing::{hold_to, scene},
 };
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+
+use common::{
+    is_wanted, level, seconds,
+    stages::{FrameStatus, Frames, Live, Swarms},
+};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
@@ -30,10 +37,10 @@ fn bump(scene: &mut Scene, key: &str) {
 
 /// The frames of a scene in which one key rises by 1 each time.
 struct Run {
-    /// In milliseconds, sorted.
+    /// The time of each frame in milliseconds, sorted.
     times: Vec<f64>,
-    last: Shown,
-    /// Allocated for each frame.
+    last: FrameStatus,
+    /// The memory that is allocated for each frame.
     kilobytes: f64,
 }
 
@@ -64,7 +71,7 @@ impl Run {
 
 fn settled(scene: &Scene) -> Live {
     let mut live = Live::default();
-    while !matches!(live.show(scene), Shown { width: 1920, is_complete: true }) {}
+    while !matches!(live.show(scene), FrameStatus { width: 1920, is_complete: true }) {}
     live
 }
 
@@ -75,7 +82,7 @@ fn presets() {
         let mut frames = Frames::default();
         let mut moving = scene.clone();
         let mut sharp_frame = || {
-            bump(&mut moving, "view.step");
+            bump(&mut moving, keys::view::STEP);
             1000.0 * seconds(|| frames.paint(&moving))
         };
         let sharp = (0..12).map(|_| sharp_frame()).fold(f64::MAX, f64::min);
@@ -83,12 +90,12 @@ fn presets() {
 
         let mut live = settled(&scene);
         std::thread::sleep(Duration::from_millis(150));
-        let play = Run::of(&mut live, &mut scene, "view.step", 40);
-        // Far enough on that a drawing is redrawn from its start.
-        if scene.get("flow.fade").unwrap() == "0" {
-            scene.set("view.step", "1000").unwrap();
+        let play = Run::of(&mut live, &mut scene, keys::view::STEP, 40);
+        // The playhead is so far on that a drawing has to be redrawn from its start.
+        if scene.get(keys::flow::FADE).unwrap() == "0" {
+            scene.set(keys::view::STEP, "1000").unwrap();
         }
-        let edit = Run::of(&mut live, &mut scene, "noise.seed", 30);
+        let edit = Run::of(&mut live, &mut scene, keys::noise::SEED, 30);
         println!(
             "{name:<17}{sharp:>9.1}{:>14.1}{:>7}{:>12.0}{:>11.1}{:>7.1}{:>7}",
             play.median(),
@@ -101,7 +108,7 @@ fn presets() {
     }
 }
 
-/// The best of a few turns for each, in milliseconds.
+/// Returns the best time of a few turns for each piece of work, in milliseconds.
 fn best_times(mut runs: Vec<Box<dyn FnMut() + '_>>) -> Vec<f64> {
     let mut best = vec![f64::MAX; runs.len()];
     for _ in 0..6 {
@@ -112,7 +119,7 @@ fn best_times(mut runs: Vec<Box<dyn FnMut() + '_>>) -> Vec<f64> {
     best
 }
 
-/// Each frame has the other of two values for a key.
+/// Returns work that paints frames in which a key alternates between two values.
 fn dragging(scene: &Scene, key: &str, values: [&str; 2]) -> Box<dyn FnMut()> {
     let mut scenes = values.map(|value| {
         let mut scene = scene.clone();
@@ -126,19 +133,19 @@ fn dragging(scene: &Scene, key: &str, values: [&str; 2]) -> Box<dyn FnMut()> {
     })
 }
 
-/// Frames of 1920 pixels: exact, as drafts, and with only new colors.
+/// Times frames of 1920 pixels: exact, as drafts, and with only new colors.
 fn drafts() {
     println!("preset           exact ms   draft ms  speed  error, levels   colors ms  speed");
     for name in Scene::preset_names() {
         let scene = scene(name, &format!("{FULL_HD} canvas.samples=1"));
-        if matches!(&*scene.get("mode").unwrap(), "\"flow\"" | "\"terrain\"") {
+        if matches!(&*scene.get(keys::MODE).unwrap(), "\"flow\"" | "\"terrain\"") {
             continue;
         }
         let [mut exact, mut draft] = [Frames::default(), Frames::default()];
         let times = best_times(vec![
             Box::new(|| exact.paint(&scene)),
             Box::new(|| draft.draft(&scene)),
-            dragging(&scene, "color.dither", ["true", "false"]),
+            dragging(&scene, keys::color::DITHER, ["true", "false"]),
         ]);
         let squares = exact.pixels.iter().zip(&draft.pixels).flat_map(|(a, b)| {
             let [a, b] = [a, b].map(|pixel| pixel.to_le_bytes());
@@ -182,8 +189,8 @@ fn layers() {
     }
 
     let island = scene("island", &format!("{FULL_HD} canvas.samples=1"));
-    let edits = [
-        ("noise.seed", ["1", "2"]),
+    let edits: [(&str, [&str; 2]); 4] = [
+        (keys::noise::SEED, ["1", "2"]),
         ("layers.peaks.noise.persistence", ["0.4", "0.5"]),
         ("layers.coast.angle", ["0", "9"]),
         ("layers.peaks.amount", ["0.3", "0.4"]),
@@ -194,12 +201,13 @@ fn layers() {
     }
 }
 
-/// A stream of 100,000 particles round a word, with three forces.
+/// Times a stream of 100,000 particles around a word, with three forces.
 fn steering() {
     let stream = format!("{FULL_HD} flow.particles=100000 flow.fade=30 flow.lifetime=60");
     let word = "layers.word.kind=text layers.word.text=Flow layers.word.blend=none flow.avoid=word";
-    // Strong ones would make the strokes longer, and so slower to ink.
-    let forces = "forces.0.kind=wind forces.0.strength=0.2 forces.1.kind=vortex forces.1.at=[0.2,0.3] forces.1.strength=0.4 \
+    // The forces are weak, because strong ones would make the strokes longer and so slower to ink.
+    let forces = "forces.0.kind=wind forces.0.strength=0.2 forces.1.kind=vortex \
+                  forces.1.at=[0.2,0.3] forces.1.strength=0.4 \
                   forces.2.kind=vortex forces.2.at=[0.8,0.7] forces.2.strength=0.4";
     for field in ["flow.field=angle", "flow.field=curl"] {
         for rate in ["view.rate=0", "view.rate=0.1"] {
@@ -219,7 +227,7 @@ fn steering() {
     let mut live = settled(&scene);
     for (what, key) in [("nothing", None), ("a force", Some("forces.1.at")), ("the word", Some("layers.word.at"))] {
         let frame = |number: u32| {
-            bump(&mut scene, "view.step");
+            bump(&mut scene, keys::view::STEP);
             if let Some(key) = key {
                 scene.set(key, &format!("[{}, 0.5]", 0.3 + f64::from(number) / 100.0)).unwrap();
             }
@@ -236,9 +244,11 @@ fn terrain() {
         let mut scene = scene(name, &format!("{FULL_HD} canvas.samples=1 terrain.heading=0"));
         let mut live = Live::default();
         let first = 1000.0 * seconds(|| _ = live.show(&scene));
-        let sharp = seconds(|| while !matches!(live.show(&scene), Shown { width: 1920, is_complete: true }) {});
+        let sharp = seconds(|| while !matches!(live.show(&scene), FrameStatus { width: 1920, is_complete: true }) {});
         print!("{name}: first shown in {first:.0} ms, and sharp in {sharp:.1} s");
-        for (what, key) in [("orbiting", "terrain.heading"), ("playing", "view.step"), ("an edit", "noise.seed")] {
+        for (what, key) in
+            [("orbiting", keys::terrain::HEADING), ("playing", keys::view::STEP), ("an edit", keys::noise::SEED)]
+        {
             let run = Run::of(&mut live, &mut scene, key, 30);
             print!("; {what} {:.0} ms at {}", run.median(), run.last.width);
         }
@@ -249,9 +259,9 @@ fn terrain() {
             format!("canvas.width=64 canvas.height=64 noise.octaves=8 erosion.amount=0.6 erosion.grid={grid}");
         let mut scene = scene("", &settings);
         Box::new(move || {
-            // Or the last land would be found again.
-            bump(&mut scene, "noise.seed");
-            black_box(scene.render().unwrap());
+            // Each turn needs a new seed, or it would find the last land in the cache.
+            bump(&mut scene, keys::noise::SEED);
+            black_box(pixels_of(&scene).unwrap());
         })
     };
     let times = best_times(vec![eroding(649), eroding(2049)]);
@@ -269,16 +279,16 @@ fn scaling() {
         let scenes = [small, large].map(|settings| scene(preset, settings));
         let mut best = [f64::MAX; 2];
         for turn in 0..10 {
-            best[turn % 2] = best[turn % 2].min(seconds(|| _ = black_box(scenes[turn % 2].render())));
+            best[turn % 2] = best[turn % 2].min(seconds(|| _ = black_box(pixels_of(&scenes[turn % 2]))));
         }
         println!("ten times the {what}: {:.1}x the time", best[1] / best[0]);
     }
 }
 
-/// How long edits take to show while other work has all the cores.
+/// Measures how long edits take to show while other work has all the cores.
 fn under_load() {
     let edits = |what: &str, live: &mut Live| {
-        let run = Run::of(live, &mut scene("terrain", FULL_HD), "noise.seed", 100);
+        let run = Run::of(live, &mut scene("terrain", FULL_HD), keys::noise::SEED, 100);
         println!("an edit {what}: {:.1} ms, at worst {:.1} ms", run.median(), run.worst());
     };
     edits("on an idle machine", &mut Live::default());
@@ -316,7 +326,7 @@ fn png() {
         let export = Export::new(&scene, folder.path().join("a.png")).unwrap();
         let mut best = [f64::MAX; 2];
         for _ in 0..4 {
-            best[0] = best[0].min(seconds(|| _ = black_box(scene.render())));
+            best[0] = best[0].min(seconds(|| _ = black_box(pixels_of(&scene))));
             best[1] = best[1].min(seconds(|| _ = export.run(&Progress::default()).unwrap()));
         }
         let [render, whole] = best.map(|seconds| 1000.0 * seconds);
@@ -333,12 +343,12 @@ fn soak() {
     let started = Instant::now();
     for minute in 1..=10 {
         while started.elapsed() < Duration::from_mins(minute) {
-            bump(&mut scene, "view.step");
+            bump(&mut scene, keys::view::STEP);
             live.show(&scene);
         }
         let stats = ALLOCATOR.stats();
         let held = (stats.bytes_allocated - stats.bytes_deallocated) as f64 / 1e6;
-        println!("minute {minute}, step {}: {held:.2} MB held", scene.get("view.step").unwrap());
+        println!("minute {minute}, step {}: {held:.2} MB held", scene.get(keys::view::STEP).unwrap());
     }
 }
 

@@ -1,4 +1,4 @@
-//! Us and other noise libraries, interleaved, on the same work. Each figure is the best of its runs.
+//! Compares our kernels with other noise libraries, in turns and on the same work. Each figure is the best of its runs.
 //!
 //! Name cases to run only those. `avx2` holds both us and quick-noise to that.
 
@@ -6,12 +6,12 @@ mod common;
 
 use std::{f64::consts::TAU, hint::black_box, time::Instant};
 
-use common::{is_held_to_avx2, is_wanted, level, scene, seconds};
 use fastnoise_lite::{FastNoiseLite, FractalType, NoiseType};
 use noise::{MultiFractal, NoiseFn};
-use noisefield::{
-    Sampler,
-    bench_internals::{Frames, Swarms, pool_at},
+use noisefield_engine::{
+    sampling::Sampler,
+    scene::{Scene, keys},
+    testing::{pool_at, scene},
 };
 use quick_noise::{
     BatchGenerator, BatchNoise, Cellular, Fbm, Grid, Perlin, Simplex, Value,
@@ -19,7 +19,12 @@ use quick_noise::{
 };
 use rand::{RngExt, SeedableRng};
 
-/// How long the contestants of one case take turns.
+use common::{
+    is_held_to_avx2, is_wanted, level, seconds,
+    stages::{Frames, Swarms},
+};
+
+/// The time for which the contestants of one case take turns.
 const CASE_SECONDS: f64 = 3.5;
 /// The scalar libraries are timed on this many samples.
 const FEW: usize = 16_384;
@@ -30,7 +35,7 @@ struct Work {
     wavelength: f64,
     octaves: usize,
     lacunarity: f64,
-    /// Of the top left corner, in pixels.
+    /// The offset of the top left corner, in pixels.
     offset: f64,
     z: Option<f64>,
 }
@@ -44,7 +49,7 @@ impl Work {
         self.size[0] * self.size[1]
     }
 
-    fn scene(self) -> noisefield::Scene {
+    fn scene(self) -> Scene {
         let Self { size: [width, height], wavelength, octaves, lacunarity, offset, z } = self;
         let [x, y] = self.size.map(|side| (offset + side as f64 / 2.0) / wavelength);
         let span = width as f64 / wavelength;
@@ -106,7 +111,7 @@ impl<G: BatchGenerator<3>> QuickWork for Batch<'_, G> {
     }
 }
 
-/// quick-noise's grid mode is fastest in tiles, which then have to be copied into the picture.
+/// Fills a picture with quick-noise's grid mode. That is fastest in tiles, which then have to be copied.
 #[inline(always)]
 fn quick_grid<A: Arch>(work: Work, [tile_width, tile_height]: [usize; 2], tile: &mut [f32], out: &mut [f32]) {
     let [width, height] = work.size;
@@ -143,7 +148,7 @@ fn quick_grid<A: Arch>(work: Work, [tile_width, tile_height]: [usize; 2], tile: 
 /// Does the work once, and gives the seconds that it took. Contestants may share a name: the best counts.
 type Contestant<'a> = (String, Box<dyn FnMut() -> f64 + 'a>);
 
-/// Us, on one thread.
+/// Returns our contestant, which runs on one thread.
 fn ours<'a, T: Send + 'a>(prepare: impl Fn() -> T, work: impl Fn(&mut T) + Sync + 'a) -> Vec<Contestant<'a>> {
     let pool = pool_at(level().1, 1);
     let mut state = prepare();
@@ -169,7 +174,7 @@ fn quick_batches(
     vec![("quick-noise".into(), Box::new(move || seconds(|| quick(Batch(basis, octaves, &axes, black_box(&mut out))))))]
 }
 
-/// What most people use.
+/// Returns the scalar libraries that most people use.
 fn scalar_peers(work: Work, points: &[[f64; 3]]) -> Vec<Contestant<'_>> {
     let mut lite = FastNoiseLite::new();
     lite.set_noise_type(Some(NoiseType::Perlin));
@@ -218,7 +223,7 @@ fn race(case: &str, items: usize, rival: &str, teams: Vec<Vec<Contestant>>) {
     println!("{case:<10} {} M/s; over {rival}: {ratio:.2}x", figures.join(", "));
 }
 
-/// Random points. Both of our hashes take part, and the better counts.
+/// Times random points. Both of our hashes take part, and the better one counts.
 fn scattered(case: &str, basis: &str, rival: impl BatchGenerator<3> + Copy + 'static) {
     if !is_wanted(case) {
         return;
@@ -239,10 +244,10 @@ fn scattered(case: &str, basis: &str, rival: impl BatchGenerator<3> + Copy + 'st
     race(case, points.len(), "quick-noise", teams);
 }
 
-/// `slice`, warped by two noises of three octaves. quick-noise's time is that of two grids and one batch.
+/// Times `slice`, warped by two noises of three octaves. quick-noise's time is that of two grids and one batch.
 fn warped() {
     let mut scene = SLICE.scene();
-    scene.set("noise.warp", "1").unwrap();
+    scene.set(keys::noise::WARP, "1").unwrap();
     let mut batch = quick_batches(Perlin::default(), 6, &SLICE.points()).remove(0).1;
     let mut grids = quick_grids(Work { octaves: 3, ..SLICE });
     let quick = move || batch() + 2.0 * grids.iter_mut().map(|(_, run)| run()).fold(f64::MAX, f64::min);
@@ -250,7 +255,7 @@ fn warped() {
     race("warped", SLICE.area(), "quick-noise", vec![us, vec![("quick-noise".into(), Box::new(quick))]]);
 }
 
-/// A planet's map. quick-noise is handed the points, which we also have to find.
+/// Times a planet's map. quick-noise is handed the points, which we also have to compute.
 fn sphere() {
     let scene = scene("", "mode=planet planet.projection=equirectangular canvas.width=1024 canvas.height=512");
     let point = |index: usize| {
@@ -317,7 +322,7 @@ fn main() {
             let mut step = 0;
             let frame = move || {
                 step += 1;
-                scene.set("view.step", &step.to_string()).unwrap();
+                scene.set(keys::view::STEP, &step.to_string()).unwrap();
                 pool.install(|| seconds(|| frames.paint(&scene)))
             };
             (name.into(), Box::new(frame))

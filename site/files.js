@@ -1,18 +1,18 @@
-// The program's files. They lie in memory, and their paths say what else becomes of them.
+// The program's files. They lie in memory, and a file's path says whether it is also stored or downloaded.
 
-const isKept = (path) => path.startsWith("/state/") || path.endsWith(".toml");
+const isStored = (path) => path.startsWith("/state/") || path.endsWith(".toml");
 const isDownload = (path) => !path.startsWith("/state/") || path.startsWith("/state/scenes/") && !/\/unsaved-\w{8}\.toml$/.test(path);
-const MOST_OPENED = 8;
-const MOST_MEGABYTES = 200;
+const MAX_OPENED = 8;
+const MAX_MEGABYTES = 200;
 
-/** A blob goes to a worker without being copied. The page can't wait to read one, so it also has the bytes. */
+/** Each file by its path. Its blob goes to a worker without a copy. The page can't wait to read a blob, so it keeps the bytes too. */
 const files = new Map();
 const downloaded = new Set();
 let database;
 let otherTabs;
 let complain;
 
-/** Within a worker, what it has written. The page does the rest. */
+/** The files that a worker has written during its call, for the page to store or download. It is undefined in the page. */
 let written;
 
 export const has = (path) => files.has(path);
@@ -27,12 +27,12 @@ export function write(path, view) {
   if (path.startsWith("/scratch/")) return;
   const bytes = view.slice();
   if (written) return void written.push([path, bytes]);
-  if (isKept(path)) keep(path, bytes);
+  if (isStored(path)) persist(path, bytes);
   if (isDownload(path)) download(path, bytes);
 }
 
 export function forget(path) {
-  if (files.has(path)) keep(path, undefined);
+  if (files.has(path)) persist(path, undefined);
 }
 
 function hold(path, bytes) {
@@ -40,24 +40,24 @@ function hold(path, bytes) {
   if (bytes) files.set(path, { bytes, blob: new Blob([bytes]) });
 }
 
-function keep(path, bytes) {
+function persist(path, bytes) {
   hold(path, bytes);
   otherTabs?.postMessage([path, bytes]);
   if (!database) return;
   try {
     const change = database.transaction("files", "readwrite");
-    change.onabort = () => stopKeeping(change.error);
+    change.onabort = () => stopStoring(change.error);
     const store = change.objectStore("files");
     if (bytes) store.put([path, bytes], path);
     else store.delete(path);
     // The page may be closing.
     change.commit();
   } catch (error) {
-    stopKeeping(error);
+    stopStoring(error);
   }
 }
 
-function stopKeeping(error) {
+function stopStoring(error) {
   database = undefined;
   complain(`This browser won't remember your work (${error?.name}). Save it before you leave.`);
 }
@@ -69,13 +69,13 @@ function download(path, bytes) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Takes in a file that was dropped or picked, and gives its path. */
+/** Adds a file that was dropped or picked, and returns its path. */
 export async function take(file) {
-  if (file.size > MOST_MEGABYTES * 1e6) throw new Error(`it is over a page's limit of ${MOST_MEGABYTES} MB`);
+  if (file.size > MAX_MEGABYTES * 1e6) throw new Error(`it is over a page's limit of ${MAX_MEGABYTES} MB`);
   const path = `/opened/${file.name}`;
   hold(path, new Uint8Array(await file.arrayBuffer()));
-  if (isKept(path)) keep(path, read(path));
-  [...files.keys()].filter((old) => old.startsWith("/opened/")).slice(0, -MOST_OPENED).forEach(forget);
+  if (isStored(path)) persist(path, read(path));
+  [...files.keys()].filter((old) => old.startsWith("/opened/")).slice(0, -MAX_OPENED).forEach(forget);
   return path;
 }
 
@@ -85,7 +85,7 @@ const outcome = (request) =>
     request.onerror = () => reject(request.error);
   });
 
-/** Reads what earlier visits have kept. Where the browser allows no storage, the studio works without. */
+/** Reads what earlier visits have stored. Where the browser allows no storage, the studio works without it. */
 export async function restore(tellUser) {
   complain = tellUser;
   // One server may hold several copies of the site.
@@ -96,7 +96,7 @@ export async function restore(tellUser) {
     database = await outcome(opening);
     for (const file of await outcome(database.transaction("files").objectStore("files").getAll())) hold(...file);
   } catch (error) {
-    stopKeeping(error);
+    stopStoring(error);
   }
   otherTabs = new BroadcastChannel(name);
   otherTabs.onmessage = ({ data }) => hold(...data);
@@ -104,7 +104,7 @@ export async function restore(tellUser) {
 
 export const blobs = () => [...files].map(([path, { blob }]) => [path, { blob }]);
 
-/** Within a worker: runs `work` on the page's blobs, and gives the files that it wrote. */
+/** Runs `work` in a worker with the page's files, and returns the files that it wrote. */
 export function withBlobs(blobs, work) {
   files.clear();
   blobs.forEach(([path, file]) => files.set(path, file));

@@ -1,4 +1,4 @@
-//! The program behind the page. The page and its workers all run it.
+//! The entry point of the browser's build. The page and its workers all run it.
 
 fn main() {
     noisefield::run_in_browser();

@@ -1,4 +1,4 @@
-// What the program asks of the page, and what the page brings it: files and links.
+// The program's access to the page, and the files and links that the page passes to the program.
 
 import { take } from "./files.js";
 
@@ -32,7 +32,7 @@ export function opened(wakeProgram, close) {
 
 export function setFullscreen(isOn) {
   const change = isOn ? document.documentElement.requestFullscreen?.() : document.exitFullscreen?.();
-  // It presents within its tab, if it may not fill the screen.
+  // If the browser refuses, the presentation runs within its tab.
   change?.catch(() => {});
 }
 
@@ -51,7 +51,7 @@ function arrive(kind, text) {
 export const complain = (text) => arrive("complaint", text);
 const taken = (file) => take(file).catch((error) => complain(`${file.name}: ${error.message}`));
 
-/** The address then loses it, so that a reload brings back the user's work and not the link's. */
+/** Passes on the link in the address and removes it from there, so that a reload brings back the user's own work. */
 function takeLink() {
   if (isEmbed()) return location.reload();
   if (!location.hash) return;
@@ -59,12 +59,12 @@ function takeLink() {
   history.replaceState(null, "", location.pathname + location.search);
 }
 
-/** Before the canvas hears of it. */
+/** Listens for an event before the canvas gets it. */
 const first = (type, listener) => addEventListener(type, listener, { capture: true, passive: false });
 
 export function listen() {
   if (isEmbed()) {
-    // The wheel scrolls the page that holds it.
+    // The wheel scrolls the page around the embed.
     first("wheel", (event) => event.ctrlKey || event.stopPropagation());
     return addEventListener("hashchange", () => location.reload());
   }

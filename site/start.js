@@ -1,7 +1,7 @@
 // Loads the program, or says why it can't run.
 
 import { restore } from "./files.js";
-import { useModule } from "./helper.js";
+import { useModule } from "./protocol.js";
 import start from "./noisefield.js";
 import { complain, isEmbed, listen, say } from "./page.js";
 

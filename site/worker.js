@@ -1,6 +1,6 @@
-// A helper. Its first message is the program, and each later one a piece of work.
+// A web worker's script. Its first message is the compiled module, and each later one is a piece of work.
 
-import { serve } from "./helper.js";
+import { serve } from "./protocol.js";
 import start from "./noisefield.js";
 
 onmessage = ({ data: module }) => {

@@ -23,73 +23,18 @@
 //! The default features `app` and `cli` add the window and the command line. Without them the library
 //! has no egui, winit or clap beneath it.
 
-// Much is there for the two faces alone. The full build finds what nothing uses.
-#![cfg_attr(not(all(feature = "app", feature = "cli")), allow(dead_code, unused_imports))]
-
-// Each group of modules imports only from the groups after it.
+// The command line opens the window, and neither uses the API's wrappers.
 #[cfg(feature = "cli")]
 mod cli;
 
 mod api;
 #[cfg(feature = "app")]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "only a program opens the window"))]
 mod app;
-#[cfg(feature = "bench-internals")]
-#[doc(hidden)]
-pub mod bench_internals;
 
-mod link;
-
-mod code;
-mod deck;
-mod export;
-mod jobs;
-mod live;
-
-mod render;
-
-mod plan;
-
-mod scene;
-
-mod flow;
-mod planet;
-
-mod stack;
-
-mod land;
-mod source;
-
-mod noise;
-mod view;
-
-mod param;
-
-mod color;
-mod curve;
-mod media;
-
-mod error;
-mod geometry;
-mod hash;
-mod memo;
-mod platform;
-mod progress;
-mod simd;
-mod text_file;
-mod wire;
-mod words;
-
-#[cfg(test)]
-mod testing;
-
-pub use api::{Flow, Picture, Sampler};
+pub use api::{Error, ErrorKind, Export, Flow, Picture, Place, Progress, Report, Sampler, Scene};
 #[cfg(feature = "site")]
 #[doc(hidden)]
 pub use app::run_in_browser;
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
-pub use error::{Error, ErrorKind};
-pub use export::{Export, Report};
-pub use planet::Place;
-pub use progress::Progress;
-pub use scene::Scene;

@@ -123,6 +123,7 @@ fn sample_answers_each_line_as_it_comes_and_skips_a_header() {
     printed(child.wait_with_output().unwrap());
 }
 
+/// Asserts that a run succeeded, and returns its standard error.
 fn warnings(output: Output) -> String {
     assert!(output.status.success());
     String::from_utf8(output.stderr).unwrap()
@@ -229,7 +230,7 @@ mod on_linux {
         }
     }
 
-    /// `/dev/shm` is a file system of its own.
+    /// The targets are in `/dev/shm`, because it is a separate file system.
     #[test]
     fn a_link_is_followed_and_kept_even_if_it_dangles_or_leaves_the_file_system() {
         let far = tempfile::tempdir_in("/dev/shm").unwrap();
@@ -262,7 +263,7 @@ mod on_linux {
         }
     }
 
-    /// On a full disk ffmpeg 5 says so, and still exits with 0.
+    /// When the disk is full, ffmpeg 5 prints an error but still exits with 0.
     #[test]
     fn an_ffmpeg_that_complains_replaces_nothing() {
         for (says, advice) in [
@@ -361,7 +362,10 @@ fn fat_lines_stay_strokes_in_an_svg_however_they_turn_unless_they_are_snapped() 
 #[test]
 fn a_sheet_makes_itself_again_and_a_series_has_a_limit() {
     let folder = Folder::new();
-    folder.succeeds("render --preset marble --size 40x30 --vary noise.seed=1..2 --vary noise.warp=0..1:3 --sheet auto --gap 2 --labels -o a.png");
+    folder.succeeds(
+        "render --preset marble --size 40x30 --vary noise.seed=1..2 --vary noise.warp=0..1:3 \
+         --sheet auto --gap 2 --labels -o a.png",
+    );
     folder.succeeds("render a.png -o b.png");
     assert_eq!(folder.read("a.png"), folder.read("b.png"));
     assert_eq!(image::image_dimensions(folder.path("a.png")).unwrap(), (3 * 42 + 2, 2 * (30 + 16 + 2) + 2));

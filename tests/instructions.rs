@@ -31,6 +31,8 @@ fn no_kernel_takes_many_more_instructions_than_it_did() {
         ("--preset atlas", 2500.0),
         ("--preset flame", 1350.0),
         ("--preset living-earth", 5100.0),
+        ("--preset flyover", 1e9),
+        ("--set mode=terrain --set terrain.wireframe=20", 1e9),
         ("--preset welcome --set flow.fade=10 --set flow.lifetime=10", 190.0),
     ] {
         // The difference leaves out all that is done only once.

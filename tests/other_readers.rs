@@ -6,7 +6,7 @@ use common::{Folder, printed};
 
 const SCENE: &str = "--preset clouds --size 160x90 --set view.rate=1 --set color.dither=false";
 
-/// All frames, as ffmpeg decodes them.
+/// Returns the pixels of all frames, as ffmpeg decodes them.
 fn decoded(folder: &Folder, name: &str, pixel_format: &str) -> Vec<u8> {
     let arguments = format!("-v error -i {name} -fps_mode passthrough -f rawvideo -pix_fmt {pixel_format} -");
     let output = folder.command("ffmpeg", &arguments).output().unwrap();
@@ -129,7 +129,7 @@ fn an_mp4_is_even_h264_with_srgb_tags_and_a_webm_keeps_its_alpha() {
 
 const LINE_PRESETS: [&str; 6] = ["plotter", "poster", "packed", "engraving", "contour-plot", "ridgelines"];
 
-/// Shrunk, so that only shapes and tones count, and not each program's way of smoothing an edge.
+/// Opens a picture and shrinks it, so that only shapes and tones count, and not how each program smooths an edge.
 fn shrunk(folder: &Folder, name: &str) -> image::RgbImage {
     image::imageops::thumbnail(&image::open(folder.path(name)).unwrap().into_rgb8(), 300, 200)
 }

@@ -11,7 +11,7 @@ use std::{
 use common::{Folder, PROGRAM, complaint, printed, wait_for};
 use noisefield::Scene;
 
-/// Ends with the test, however that ends.
+/// A child process that is killed when the test ends, even by a panic.
 struct Running(Child);
 
 impl Drop for Running {
@@ -21,6 +21,7 @@ impl Drop for Running {
     }
 }
 
+/// A virtual X server, and the folder that holds its framebuffer and the test's files.
 struct Screen {
     display: String,
     _server: Running,
@@ -45,7 +46,7 @@ impl Screen {
         self.folder.command("xdotool", arguments).env("DISPLAY", &self.display).output().unwrap()
     }
 
-    /// Returns once the window shows a picture.
+    /// Starts the program, and returns once its window shows a picture.
     fn open(&self, arguments: &str) -> Running {
         self.open_scaled(arguments, "1")
     }
@@ -63,7 +64,7 @@ impl Screen {
         app
     }
 
-    /// The green of one row across the canvas. The server's file ends with the screen's pixels.
+    /// Returns the green levels of one row across the canvas. The server's file ends with the screen's pixels.
     fn canvas(&self) -> Vec<u8> {
         let file = self.folder.read("Xvfb_screen0");
         let row = &file[file.len() - 4 * Self::WIDTH * (Self::HEIGHT - 380)..];
@@ -79,7 +80,7 @@ fn a_drag_changes_the_canvas_and_a_key_saves_it_and_a_kill_loses_nothing() {
     let before = screen.canvas();
     let changed = || screen.canvas().iter().zip(&before).filter(|(now, then)| now.abs_diff(**then) > 20).count();
 
-    // Along the seed's slider, and the canvas must change while the button is still down.
+    // Drag along the seed's slider. The canvas must change while the button is still down.
     printed(
         screen.xdotool("mousemove 60 89 sleep 0.3 mousedown 1 sleep 0.3 mousemove 130 89 sleep 0.3 mousemove 200 89"),
     );

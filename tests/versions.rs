@@ -1,4 +1,4 @@
-//! Files that users stored with each version of the format open whole, and draw the same pictures.
+//! Files that users stored with each version of the format still open completely, and draw the same pictures.
 //!
 //! The files in `data/v1` and `data/v2` never change. A new key raises the version, which gets a folder of its own.
 
@@ -8,23 +8,30 @@ use std::{
 };
 
 use noisefield::{Export, Progress, Scene};
+use noisefield_engine::{
+    deck::{Deck, Step},
+    link::Link,
+    scene,
+};
 
+/// Returns the stored files of one version that have an extension.
 fn stored(version: u32, extension: &str) -> Vec<PathBuf> {
     let folder = format!("{}/tests/data/v{version}", env!("CARGO_MANIFEST_DIR"));
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    // That one was asked to hold no scene.
+    // `bare.png` was exported without its scene.
     paths.retain(|path| path.extension().is_some_and(|own| own == extension) && !path.ends_with("bare.png"));
     assert!(!paths.is_empty());
     paths
 }
 
+/// Asserts that two pictures differ by at most one level in any channel.
 #[track_caller]
 fn assert_alike(stored: &Path, fresh: &Path) {
-    let [then, now] = [stored, fresh].map(|path| image::open(path).unwrap());
-    let one_level = if then.color() == image::ColorType::L16 { 1 } else { u16::MAX / 255 };
-    let [then, now] = [then, now].map(image::DynamicImage::into_rgba16);
-    assert_eq!(then.dimensions(), now.dimensions(), "{}", stored.display());
-    let worst = then.iter().zip(now.iter()).map(|(then, now)| then.abs_diff(*now)).max().unwrap();
+    let [old, new] = [stored, fresh].map(|path| image::open(path).unwrap());
+    let one_level = if old.color() == image::ColorType::L16 { 1 } else { u16::MAX / 255 };
+    let [old, new] = [old, new].map(image::DynamicImage::into_rgba16);
+    assert_eq!(old.dimensions(), new.dimensions(), "{}", stored.display());
+    let worst = old.iter().zip(new.iter()).map(|(old, new)| old.abs_diff(*new)).max().unwrap();
     assert!(worst <= one_level, "{} is off by {worst} in 65535", stored.display());
 }
 
@@ -32,7 +39,7 @@ fn export(scene: &Path, to: &Path) -> Vec<PathBuf> {
     Export::new(&Scene::open(scene).unwrap(), to).unwrap().run(&Progress::default()).unwrap().files
 }
 
-/// Each holds its scene with every key.
+/// Each stored PNG holds its scene with every key.
 #[test]
 fn stored_pictures_make_themselves_again() {
     let folder = tempfile::tempdir().unwrap();
@@ -41,7 +48,7 @@ fn stored_pictures_make_themselves_again() {
     }
 }
 
-/// They lean on the defaults.
+/// The stored scene files leave keys out, so this also checks the defaults.
 #[test]
 fn stored_scene_files_draw_the_pictures_beside_them() {
     for picture in stored(1, "png") {
@@ -67,8 +74,9 @@ fn every_key_leaves_its_default_in_some_stored_scene() {
     for key in keys {
         let at = |place: usize| key.replace(".NAME.", ".N.").replace(".N.", &format!(".{place}."));
         let default = defaults.get(&at(0)).unwrap();
-        let leaves_it = |scene: &Scene| (0..8).any(|place| scene.get(&at(place)).is_ok_and(|value| value != default));
-        assert!(scenes.iter().any(leaves_it), "{key}");
+        let differs_from_default =
+            |scene: &Scene| (0..8).any(|place| scene.get(&at(place)).is_ok_and(|value| value != default));
+        assert!(scenes.iter().any(differs_from_default), "{key}");
     }
 }
 
@@ -76,6 +84,21 @@ fn every_key_leaves_its_default_in_some_stored_scene() {
 fn built_in_palettes_keep_their_colors() {
     let stored = include_str!("data/v1/palettes.txt");
     for palette in stored.lines() {
-        assert!(include_str!("../assets/palettes.txt").lines().any(|line| line == palette), "{palette}");
+        assert!(include_str!("../crates/engine/assets/palettes.txt").lines().any(|line| line == palette), "{palette}");
     }
+}
+
+#[test]
+fn stored_version_1_links_still_open() {
+    let deck = Deck::from_toml(include_str!("data/v2/window/deck.toml")).unwrap();
+    let scene = scene::Scene::from_toml(include_str!("data/v2/layers.toml")).unwrap();
+    let expected = [
+        Link::Scene { scene: scene.clone().into(), plays: false },
+        Link::Scene { scene: scene::Scene::preset("marble").unwrap().into(), plays: true },
+        Link::Lesson(Step { lesson: 3, number: 2 }),
+        Link::Deck { deck, slide: 0 },
+        Link::embed(&scene, &["noise.seed".into(), "layers.blob.soft".into()]).unwrap(),
+    ];
+    let stored = include_str!("data/v2/window/links.txt").lines().map(|link| Link::find_in(link).unwrap().unwrap());
+    assert_eq!(stored.collect::<Vec<_>>(), expected);
 }

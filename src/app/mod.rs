@@ -1,66 +1,47 @@
-//! The window. Only this module knows egui.
+//! The graphical application. Only this module depends on egui.
 
-mod action;
-mod clock;
-mod command;
-mod comparison;
+mod actions;
+mod bars;
+mod canvas;
 mod dialogs;
 mod document;
-mod editing;
-mod file_jobs;
-mod file_work;
-mod focus;
-mod forces;
-mod fresh_name;
-mod gestures;
-mod history;
-mod input;
 mod inspect;
-mod layer_edit;
 mod layers;
 mod learn;
-mod live_view;
-mod notices;
-mod origin;
-mod pixels;
-mod saved_state;
-mod screen;
 mod sidebar;
-mod status_bar;
-mod store;
+mod storage;
 mod studio;
-mod suggestions;
 #[cfg(test)]
 mod tests;
-mod theme;
-mod timeline;
-mod top_bar;
-mod track_edits;
-mod viewer;
 mod widgets;
+mod window;
 
 use egui::ViewportBuilder;
+use noisefield_engine::base::error::Result;
 
-use crate::{error::Result, platform::window};
-use store::Store;
+use storage::store::Store;
 use studio::Studio;
+use window::system;
+
 pub use studio::{Opening, Start};
 
+/// Opens the studio's window, with the size and position that it had in the last run.
 pub fn open_window(start: Start) -> Result<()> {
-    let store = Store::open(window::folders());
-    let last = &store.state.window;
-    let mut viewport = ViewportBuilder::default().with_inner_size(last.size).with_maximized(last.is_maximized);
-    viewport.position = last.position.map(Into::into);
-    window::open(viewport, |ctx| Box::new(Studio::new(ctx, store, start)))
+    let store = Store::open(system::folders());
+    let last_window = &store.state.window;
+    let mut viewport =
+        ViewportBuilder::default().with_inner_size(last_window.size).with_maximized(last_window.is_maximized);
+    viewport.position = last_window.position.map(Into::into);
+    system::open(viewport, |ctx| Box::new(Studio::new(ctx, store, start)))
 }
 
-/// Opens the studio on the page, or the embed that its address holds. In a worker it does nothing.
+/// Opens the studio in the browser, or the embedded slide if the address holds one. Does nothing in a web worker.
 #[cfg(feature = "site")]
 pub fn run_in_browser() {
-    use crate::link::Link;
-    let Some(address) = window::address() else { return };
+    use noisefield_engine::link::Link;
+    let Some(address) = system::address() else { return };
     _ = match Link::embed_in(&address) {
-        Some(slide) => window::open(ViewportBuilder::default(), |ctx| Box::new(learn::Embed::new(ctx, slide))),
+        Some(slide) => system::open(ViewportBuilder::default(), |ctx| Box::new(learn::Embed::new(ctx, slide))),
         None => open_window(Start::default()),
     };
 }

@@ -1,13 +1,13 @@
-//! `noisefield link`.
+//! The command `noisefield link`.
 
 use clap::Args;
-
-use super::scene_args::SceneArgs;
-use crate::{
+use noisefield_engine::{
+    base::error::{Error, Result},
     deck::Step,
-    error::{Error, Result},
     link::{Link, Site},
 };
+
+use super::scene_args::SceneArgs;
 
 #[derive(Args)]
 pub struct Share {
@@ -17,7 +17,7 @@ pub struct Share {
     #[arg(long, value_name = "URL", value_parser = Site::parse)]
     base: Site,
     /// Link to a lesson from 1 to 11, a step such as 4.3, or the exercises
-    #[arg(long, value_name = "N", value_parser = Step::first_of, conflicts_with_all = ["SceneArgs", "embed"])]
+    #[arg(long, value_name = "N", value_parser = Step::parse_first, conflicts_with_all = ["SceneArgs", "embed"])]
     lesson: Option<Step>,
     /// Show only the picture and sliders for these keys, such as noise.seed,noise.octaves
     #[arg(long, value_name = "KEYS", value_delimiter = ',', num_args = 0..=1)]
@@ -25,6 +25,7 @@ pub struct Share {
 }
 
 impl Share {
+    /// Returns the URL of the link that the arguments describe.
     pub fn address(&self) -> Result<String> {
         let link = match (self.lesson, self.source.deck()?, &self.embed) {
             (Some(step), ..) => Link::Lesson(step),

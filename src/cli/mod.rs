@@ -15,13 +15,13 @@ use clap::{
     Parser, Subcommand,
     builder::{PossibleValue, PossibleValuesParser, TypedValueParser},
 };
-
-use crate::{
+use noisefield_engine::{
+    base::error::{ErrorKind, Result},
     code::{CodeOptions, Language, listing},
     deck::Step,
-    error::{Error, ErrorKind, Result},
     scene::Preset,
 };
+
 use scene_args::{SceneArgs, warn};
 
 const EXAMPLES: &str = "\
@@ -50,7 +50,7 @@ struct Cli {
     #[command(flatten)]
     source: SceneArgs,
     /// Open a lesson from 1 to 11, a step such as 4.3, or the exercises
-    #[arg(long, value_name = "N", value_parser = Step::first_of)]
+    #[arg(long, value_name = "N", value_parser = Step::parse_first)]
     lesson: Option<Step>,
 }
 
@@ -79,7 +79,7 @@ enum Command {
     Presets,
 }
 
-/// By their names, or by their files' extensions.
+/// Returns the parser for `--to`, which takes a language's name or the extension of its files.
 fn languages() -> impl TypedValueParser<Value = Language> {
     let value = |language: &Language| PossibleValue::new(language.name()).alias(language.extension());
     PossibleValuesParser::new(Language::ALL.iter().map(value)).try_map(move |name| {
@@ -120,38 +120,39 @@ fn run(cli: Cli) -> Result<()> {
 
 #[cfg(feature = "app")]
 fn open_window(Cli { source, lesson, .. }: &Cli) -> Result<()> {
-    use crate::{
-        app::{self, Opening, Start},
-        link::Link,
-    };
+    use crate::app::{self, Opening, Start};
+    use noisefield_engine::link::Link;
     let lesson = lesson.map(Link::Lesson);
-    if let Some(link) = source.link().filter(|_| !source.changes_it()) {
+    let link = source.link();
+    let file = if link.is_none() { source.scene.clone() } else { None };
+    if let Some(link) = link
+        && !source.has_changes()
+    {
         return app::open_window(Start { links: [link?].into_iter().chain(lesson).collect(), ..Start::default() });
     }
-    let file = source.scene.clone().filter(|_| source.link().is_none());
-    let opening = || {
+    let deck = source.deck()?.zip(file.clone());
+    let names_a_scene = source.scene.is_some() || source.preset.is_some() || source.has_changes();
+    let opening = if deck.is_none() && names_a_scene {
         let original = source.original()?;
         let scene = source.changed(original.clone(), |_| Ok(()))?;
         scene.check()?;
-        Ok::<_, Error>(Opening { scene, original, file: file.clone(), preset: source.preset.clone() })
+        Some(Opening { scene, original, file, preset: source.preset.clone() })
+    } else {
+        None
     };
-    let deck = source.deck()?.zip(file.clone());
-    let opening = (deck.is_none() && (source.scene.is_some() || source.preset.is_some() || source.changes_it()))
-        .then(opening)
-        .transpose()?;
     app::open_window(Start { opening, deck, links: lesson.into_iter().collect() })
 }
 
 #[cfg(not(feature = "app"))]
 fn open_window(_: &Cli) -> Result<()> {
-    Err(Error::invalid("this noisefield was built without its window; --help lists the commands"))
+    Err(crate::Error::invalid("this noisefield was built without its window; --help lists the commands"))
 }
 
 fn print(text: &str) -> Result<()> {
     unless_pipe_closed(io::stdout().write_all(text.as_bytes()))
 }
 
-/// A reader that has had enough is no error.
+/// Passes on the result of a write, but ignores a broken pipe: a reader that stops early is no error.
 fn unless_pipe_closed(outcome: io::Result<()>) -> Result<()> {
     match outcome {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),

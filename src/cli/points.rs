@@ -1,8 +1,8 @@
 //! Lines of coordinates, as people type them and as spreadsheets save them.
 
-use crate::{
-    error::{Error, Result, excerpt},
-    view::COORDINATE,
+use noisefield_engine::{
+    base::error::{Error, Result, excerpt},
+    model::view::COORDINATE,
 };
 
 /// The names that a header row may give each coordinate. The third is optional.
@@ -10,22 +10,23 @@ pub type Names = &'static [&'static [&'static str]];
 pub const XYZ: Names = &[&["x"], &["y"], &["z"]];
 pub const LON_LAT: Names = &[&["longitude", "lon", "lng", "long"], &["latitude", "lat"]];
 
-/// They look like comments.
+/// The error values of spreadsheets, which would otherwise be taken for comments.
 const SPREADSHEET_ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
+/// A parser that reads points line by line, and remembers the header row.
 pub struct PointReader {
     names: Names,
-    /// Where the header has put each coordinate, and how many fields it has.
+    /// The column of each coordinate and the number of columns, if there was a header row.
     header: Option<(Vec<usize>, usize)>,
-    is_first: bool,
+    is_first_row: bool,
 }
 
 impl PointReader {
     pub fn new(names: Names) -> Self {
-        Self { names, header: None, is_first: true }
+        Self { names, header: None, is_first_row: true }
     }
 
-    /// Two or three coordinates, or `None` for a blank line, a comment or the header.
+    /// Parses a line into two or three coordinates. Returns `None` for a blank line, a comment or the header.
     pub fn read(&mut self, line: &str) -> Result<Option<Vec<f64>>> {
         let line = line.trim_start_matches('\u{feff}').trim();
         if line.contains('\r') {
@@ -46,7 +47,9 @@ impl PointReader {
 
         let is_word =
             |field: &&str| field.parse::<f64>().is_err() && field.chars().next().is_none_or(char::is_alphabetic);
-        if std::mem::take(&mut self.is_first) && fields.iter().all(is_word) {
+        let is_header = self.is_first_row && fields.iter().all(is_word);
+        self.is_first_row = false;
+        if is_header {
             let columns = self.columns_named_in(&fields).ok_or_else(|| refuse(", or a header row with those names"))?;
             self.header = Some((columns, fields.len()));
             return Ok(None);
@@ -72,9 +75,10 @@ impl PointReader {
         }
     }
 
+    /// Returns the column of each coordinate, or `None` if the header does not name the first two.
     fn columns_named_in(&self, header: &[&str]) -> Option<Vec<usize>> {
         let column = |names: &&[&str]| header.iter().position(|field| names.contains(&field.to_lowercase().as_str()));
-        // Maps call them x and y too.
+        // Map data often calls the longitude and the latitude x and y.
         let found = [self.names, &XYZ[..2]].map(|names| names.iter().map_while(column).collect::<Vec<_>>());
         found.into_iter().find(|columns| columns.len() >= 2)
     }
@@ -89,23 +93,26 @@ fn split_outside_quotes(line: &str, is_separator: impl Fn(char) -> bool) -> Vec<
     parts.collect()
 }
 
-/// The strongest separator parts the fields. Spreadsheets leave empty ones at the end.
+/// Splits a line into fields at the first separator that it uses, out of semicolons, commas, tabs and spaces.
+/// Drops a comment, and the empty fields that spreadsheets leave at the end.
 fn fields(line: &str) -> Vec<&str> {
     let line = split_outside_quotes(line, |c| c == '#')[0].trim_end_matches([';', ',', ' ', '\t']);
-    let by = |separator: char| Some(split_outside_quotes(line, |c| c == separator)).filter(|fields| fields.len() > 1);
+    let split_at =
+        |separator: char| Some(split_outside_quotes(line, |c| c == separator)).filter(|fields| fields.len() > 1);
     let is_one_word = |field: &&str| !field.trim().contains(' ') || field.contains(char::is_alphabetic);
-    let by_tabs = || by('\t').filter(|fields| fields.iter().all(|field| is_one_word(field) && *field != " "));
+    let by_tabs = || split_at('\t').filter(|fields| fields.iter().all(|field| is_one_word(field) && *field != " "));
     let by_blanks =
         || split_outside_quotes(line, char::is_whitespace).into_iter().filter(|field| !field.is_empty()).collect();
-    let fields = by(';').or_else(|| by(',')).or_else(by_tabs).unwrap_or_else(by_blanks);
+    let fields = split_at(';').or_else(|| split_at(',')).or_else(by_tabs).unwrap_or_else(by_blanks);
     fields.into_iter().map(|field| field.trim().trim_matches('"').trim()).collect()
 }
 
-/// Commas can mark thousands only before a decimal point: "1,200" may be 1.2.
+/// Parses a number. Commas may mark thousands only if a decimal point follows, because "1,200" could mean 1.2.
 fn number(field: &str) -> Option<f64> {
-    let (whole, _) = field.split_once('.').unwrap_or_default();
-    let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
-    field.replacen(',', "", if is_grouped { whole.matches(',').count() } else { 0 }).parse().ok()
+    let (integer_part, _) = field.split_once('.').unwrap_or_default();
+    let is_grouped = integer_part.split(',').skip(1).all(|group| group.len() == 3);
+    let separators = if is_grouped { integer_part.matches(',').count() } else { 0 };
+    field.replacen(',', "", separators).parse().ok()
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! `noisefield render`.
+//! The command `noisefield render`, which exports a scene to a file.
 
 use std::{
     path::PathBuf,
@@ -8,32 +8,35 @@ use std::{
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
+use noisefield_engine::{
+    base::{
+        error::{Error, Result, excerpt},
+        progress::Progress,
+        text_file::extension,
+    },
+    export::{Export, Forecast, Format, Series, parts, volume_sheet},
+    plan::Plan,
+    render::analysis::range_in_view,
+    scene::{Map, Scene, keys},
+    values::param::{MAX_SERIES, path},
+};
 use signal_hook::consts;
 
 use super::{SceneArgs, print, warn};
-use crate::{
-    error::{Error, Result, excerpt},
-    export::{Export, Forecast, Series, volume_sheet},
-    param::{MAX_SERIES, path},
-    plan::Plan,
-    progress::Progress,
-    render::analysis::range_in_view,
-    scene::{Map, Scene},
-    text_file::extension,
-};
 
+// The doc comments on these fields are the help text.
 #[derive(Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Render {
     #[command(flatten)]
     source: SceneArgs,
-    /// The file to write: .png, .jpg, .webp, .tif, .tga, .r16, .raw, .exr, .npy, .apng, .gif, .mp4, .webm, .svg, .pdf, .glb, .obj or .stl
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", help = format!("The file to write: {}", Format::list_for_help()))]
     output: PathBuf,
     /// Short for canvas.width and canvas.height
     #[arg(long, value_name = "WxH")]
     size: Option<String>,
-    /// Short for export.map: color, height, normal, albedo, splat, orm, flow, slope, occlusion, drainage, or a layer's name
+    /// Short for export.map: color, height, normal, albedo, splat, orm, flow, slope, occlusion, drainage, or a layer's
+    /// name
     #[arg(long, value_name = "M")]
     map: Option<String>,
     /// Set the range from the values in view: export.range for heights and normals, or else color.range
@@ -48,7 +51,8 @@ pub struct Render {
     /// Short for export.fps
     #[arg(long, value_name = "F")]
     fps: Option<String>,
-    /// Write a series, such as noise.seed=1..20, noise.warp=0..0.8:5 or noise.basis=value,perlin; twice for rows and columns
+    /// Write a series, such as noise.seed=1..20, noise.warp=0..0.8:5 or noise.basis=value,perlin; twice for rows and
+    /// columns
     #[arg(long, value_name = "KEY=VALUES")]
     vary: Vec<String>,
     /// Write the series, or else the frames, as one picture of columns by rows, or "auto"; --size is then one cell's
@@ -73,7 +77,12 @@ pub struct Render {
     #[arg(long)]
     faces: bool,
     /// Write a cube of noise that tiles along all three axes: as an .npy, or as a sheet of slices
-    #[arg(long, value_name = "SIDE", value_parser = clap::value_parser!(u16).range(2..=1024), conflicts_with_all = ["size", "scale", "frames", "vary"])]
+    #[arg(
+        long,
+        value_name = "SIDE",
+        value_parser = clap::value_parser!(u16).range(2..=1024),
+        conflicts_with_all = ["size", "scale", "frames", "vary"]
+    )]
     volume: Option<u16>,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
@@ -81,47 +90,51 @@ pub struct Render {
 }
 
 impl Render {
+    /// Applies `--size` and then `--scale`.
     fn resize(&self, scene: &mut Scene) -> Result<()> {
         if let Some(size) = &self.size {
             let malformed =
                 || Error::invalid(format!("--size takes WxH, such as 1920x1080, not \"{}\"", excerpt(size)));
             let (width, height) = size.split_once(['x', 'X', '×']).ok_or_else(malformed)?;
-            scene.set("canvas.width", width)?;
-            scene.set("canvas.height", height)?;
+            scene.set(keys::canvas::WIDTH, width)?;
+            scene.set(keys::canvas::HEIGHT, height)?;
         }
         if let Some(scale) = self.scale {
             if !(scale > 0.0 && scale.is_finite()) {
                 return Err(Error::invalid(format!("--scale must be a number above 0, not {scale}")));
             }
             let size = scene.canvas.size().scaled(scale);
-            scene.set("canvas.width", &size.width.to_string())?;
-            scene.set("canvas.height", &size.height.to_string())?;
+            scene.set(keys::canvas::WIDTH, &size.width.to_string())?;
+            scene.set(keys::canvas::HEIGHT, &size.height.to_string())?;
         }
         Ok(())
     }
 
+    /// Returns the scene with every flag applied except `--fit`.
     fn scene(&self, original: Scene) -> Result<Scene> {
         let mut scene = self.source.changed(original, |scene| self.resize(scene))?;
         if self.map.is_some() {
             scene.export.channels.clear();
         }
         for (key, value) in [
-            ("export.map", &self.map),
-            ("export.maps", &self.maps),
-            ("export.channels", &self.channels),
-            ("export.frames", &self.frames),
-            ("export.fps", &self.fps),
-            ("export.gap", &self.gap),
+            (keys::export::MAP, &self.map),
+            (keys::export::MAPS, &self.maps),
+            (keys::export::CHANNELS, &self.channels),
+            (keys::export::FRAMES, &self.frames),
+            (keys::export::FPS, &self.fps),
+            (keys::export::GAP, &self.gap),
         ] {
-            value.iter().try_for_each(|value| scene.set(key, value))?;
+            if let Some(value) = value {
+                scene.set(key, value)?;
+            }
         }
         scene.export.faces |= self.faces;
         if let Some(tiles) = &self.tiles {
-            scene.set_value("export.tiles", grid(tiles, "--tiles takes columns and rows, such as 3x3")?)?;
+            scene.set_value(keys::export::TILES, parse_grid(tiles, "--tiles takes columns and rows, such as 3x3")?)?;
             scene.export.tile.clear();
         }
         if let Some(side) = self.volume {
-            scene.make_volume(side.into())?;
+            parts::make_volume(&mut scene, side.into())?;
             if self.map.is_none() && self.channels.is_none() {
                 scene.export.set_map(Map::Height);
             }
@@ -129,16 +142,17 @@ impl Render {
                 scene.export.sheet = volume_sheet(side.into());
             }
         }
-        self.make_series(&mut scene)?;
+        self.apply_series_flags(&mut scene)?;
         Ok(scene)
     }
 
-    fn make_series(&self, scene: &mut Scene) -> Result<()> {
+    /// Applies `--labels`, `--vary` and `--sheet`.
+    fn apply_series_flags(&self, scene: &mut Scene) -> Result<()> {
         scene.export.labels |= self.labels;
         match self.vary.len() {
             0 => {}
             1 | 2 => {
-                scene.set_value("export.vary", self.vary.clone())?;
+                scene.set_value(keys::export::VARY, self.vary.clone())?;
                 scene.export.picks.clear();
             }
             _ => return Err(Error::invalid("--vary can be given twice: for rows, and for columns")),
@@ -150,13 +164,15 @@ impl Render {
         }
         let Some(sheet) = &self.sheet else { return Ok(()) };
         if sheet.eq_ignore_ascii_case("auto") {
+            // The old grid is cleared first, because it would set the number of frames.
             scene.export.sheet = [0.0; 2];
             scene.export.sheet = Series::of(scene)?.grid().map(|count| count as f64);
             return Ok(());
         }
-        scene.set_value("export.sheet", grid(sheet, "--sheet takes columns and rows, such as 8x8, or auto")?)
+        scene.set_value(keys::export::SHEET, parse_grid(sheet, "--sheet takes columns and rows, such as 8x8, or auto")?)
     }
 
+    /// Returns whether the volume goes to one `.npy` with three axes, and not to a sheet of slices.
     fn is_volume_file(&self) -> bool {
         self.volume.is_some() && extension(&self.output) == "npy" && self.sheet.is_none()
     }
@@ -177,67 +193,83 @@ impl Render {
         let original = self.source.original()?;
         let mut scene = self.scene(original.clone())?;
         let mut export = self.export(&scene)?;
-        let mut keys: Vec<String> = self
-            .source
-            .set
-            .iter()
-            .filter_map(|setting| Some(setting.split_once('=')?.0.trim().to_lowercase()))
-            .collect();
+        let mut changed_keys = self.keys_set_by_user();
         if self.fit {
-            let key = if matches!(export.scene().export.map(), Map::Color | Map::Albedo) && scene.export.maps.is_empty()
-            {
-                "color.range"
-            } else {
-                "export.range"
-            };
+            let fits_colors =
+                matches!(export.scene().export.map(), Map::Color | Map::Albedo) && scene.export.maps.is_empty();
+            let key = if fits_colors { keys::color::RANGE } else { keys::export::RANGE };
             scene.set_value(key, range_in_view(&scene, &|| false))?;
             export = self.export(&scene)?;
-            keys.push(key.into());
+            changed_keys.push(key.to_string());
         }
-
-        // Before what may be hours of work.
-        export.warnings().iter().for_each(|warning| warn(warning));
-        for key in keys.iter().filter(|key| is_without_effect(key, &original, &export)) {
-            warn(&format!("{key} changes nothing in this picture"));
-        }
-        if self.fps.is_some() && !export.layout().has_frames() && !export.format().abilities().is_animated {
-            warn("--fps is ignored: this is one picture, and --frames makes an animation");
-        }
+        // The warnings come first, because the work may take hours.
+        self.print_early_warnings(&export, &original, &changed_keys);
 
         let progress = Progress::default();
         cancel_on_signals(&progress)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         let pool = pool.build().map_err(Error::system)?;
-        let report = with_bar(&progress, || pool.install(|| export.run(&progress)))?;
-        report.warnings[export.warnings().len()..].iter().for_each(|warning| warn(warning));
+        let report = with_progress_bar(&progress, || pool.install(|| export.run(&progress)))?;
+        // The report starts with the warnings that were printed above.
+        for warning in &report.warnings[export.warnings().len()..] {
+            warn(warning);
+        }
         report.notes.iter().try_for_each(|note| print(&format!("{note}\n")))
+    }
+
+    /// Returns the keys that `--set` names, in lower case.
+    fn keys_set_by_user(&self) -> Vec<String> {
+        let settings = self.source.set.iter().filter_map(|setting| setting.split_once('='));
+        settings.map(|(key, _)| key.trim().to_lowercase()).collect()
+    }
+
+    /// Prints the warnings that are known before anything is rendered.
+    fn print_early_warnings(&self, export: &Export, original: &Scene, changed_keys: &[String]) {
+        for warning in export.warnings() {
+            warn(warning);
+        }
+        for key in changed_keys.iter().filter(|key| has_no_effect(key, original, export)) {
+            warn(&format!("{key} changes nothing in this picture"));
+        }
+        if self.fps.is_some() && !export.layout().has_frames() && !export.format().abilities().is_animated {
+            warn("--fps is ignored: this is one picture, and --frames makes an animation");
+        }
     }
 }
 
-/// `usage` is the flag's, with an example.
-fn grid(text: &str, usage: &str) -> Result<[f64; 2]> {
+/// Parses columns and rows, such as "3x2". `usage` starts the error message: it names the flag and gives an example.
+fn parse_grid(text: &str, usage: &str) -> Result<[f64; 2]> {
     let malformed = || Error::invalid(format!("{usage}, not \"{}\"", excerpt(text)));
     let (columns, rows) = text.split_once(['x', 'X', '×']).ok_or_else(malformed)?;
     let count = |text: &str| text.trim().parse::<f64>().ok().filter(|&count| count > 0.0).ok_or_else(malformed);
     Ok([count(columns)?, count(rows)?])
 }
 
-/// Whether a key was changed from the original's value to no end, and no other warning says so.
-fn is_without_effect(key: &str, original: &Scene, export: &Export) -> bool {
-    // These shape the file as well as its picture.
-    let is_exempt = ["canvas.", "export.", "tracks.", "terrain.width", "terrain.height", "view.step", "view.loop"]
-        .iter()
-        .any(|start| key.starts_with(start));
-    // A layer that has just been added had its defaults. Its words show only through its path.
-    let is_exempt = is_exempt || [".kind", ".name", ".text", ".align", ".leading"].iter().any(|end| key.ends_with(end));
+/// Returns whether changing a key from its original value left the pictures the same, and no other warning says so.
+fn has_no_effect(key: &str, original: &Scene, export: &Export) -> bool {
+    // These keys shape the file as well as its picture.
+    let file_keys = [keys::terrain::WIDTH, keys::terrain::HEIGHT, keys::view::STEP, keys::view::LOOP];
+    let shapes_file = ["canvas.", "export.", "tracks."].iter().any(|prefix| key.starts_with(prefix))
+        || file_keys.into_iter().any(|file_key| key == file_key);
+    // These keys add or name a layer, or set its text, which reaches the plan only as the layer's path.
+    let layer_keys =
+        [keys::layers::KIND, keys::layers::NAME, keys::layers::TEXT, keys::layers::ALIGN, keys::layers::LEADING];
+    let defines_layer =
+        key.rsplit_once('.').is_some_and(|(_, name)| layer_keys.iter().any(|known| known.name() == name));
+    if shapes_file || defines_layer {
+        return false;
+    }
+    // A layer that has just been added is not in the original, so its defaults count as the old values.
     let old_value = path::get(original, key).map(|(_, value)| value).or_else(|| path::default(export.scene(), key));
-    let Some(old_value) = old_value.filter(|_| !is_exempt) else { return false };
-    let mut without = export.scene().clone();
-    if !path::set(&mut without, key, &old_value) || without == *export.scene() {
+    let Some(old_value) = old_value else { return false };
+    let mut reverted = export.scene().clone();
+    let was_set = path::set(&mut reverted, key, &old_value);
+    if !was_set || reverted == *export.scene() {
         return false;
     }
     let plans = |scene: &Scene| -> Vec<Plan> {
-        match export.layout().series().and_then(|_| Series::of(scene).ok()) {
+        let series = if export.layout().series().is_some() { Series::of(scene).ok() } else { None };
+        match series {
             Some(series) if series.is_frames() && scene.tracks.is_empty() => {
                 vec![Plan::of(scene), Plan::of(&series.scene(series.count() - 1))]
             }
@@ -245,11 +277,12 @@ fn is_without_effect(key: &str, original: &Scene, export: &Export) -> bool {
             None => vec![Plan::of(scene)],
         }
     };
-    plans(&without) == plans(export.scene()) && !export.warnings().iter().any(|warning| warning.starts_with(key))
+    plans(&reverted) == plans(export.scene()) && !export.warnings().iter().any(|warning| warning.starts_with(key))
 }
 
+/// Makes Ctrl-C and a request to terminate cancel the export, so that it can remove its partial files.
 fn cancel_on_signals(progress: &Progress) -> Result<()> {
-    // `nohup` has hangups ignored, which a handler would undo. It also takes the terminal away.
+    // `nohup` ignores hangups, and a handler would undo that. It also redirects stderr, which is how we detect it.
     #[cfg(unix)]
     let hangup = std::io::IsTerminal::is_terminal(&std::io::stderr()).then_some(consts::SIGHUP);
     #[cfg(not(unix))]
@@ -260,8 +293,9 @@ fn cancel_on_signals(progress: &Progress) -> Result<()> {
     Ok(())
 }
 
-/// The bar draws itself only on a terminal, and only once the work has taken a moment.
-fn with_bar<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+/// Runs `work` while another thread draws a progress bar. The bar appears only on a terminal, and only once the work
+/// has taken a moment.
+fn with_progress_bar<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
     const TICKS: u64 = 1000;
     let (working, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {

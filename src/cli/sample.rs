@@ -1,23 +1,23 @@
-//! `noisefield sample`.
+//! The command `noisefield sample`.
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 use clap::Args;
+use noisefield_engine::{
+    base::error::{Error, Result},
+    model::planet::Place,
+    sampling::Sampler,
+    scene::Mode,
+};
 
 use super::{
     SceneArgs,
     points::{LON_LAT, PointReader, XYZ},
     unless_pipe_closed,
 };
-use crate::{
-    api::Sampler,
-    error::{Error, Result},
-    planet::Place,
-    scene::Mode,
-};
 
-/// Far more than three numbers need, and a stop to input that has no line ends.
-const LONGEST_LINE: usize = 4096;
+/// The limit on a line's length. It is far more than three numbers need, and stops input that has no line ends.
+const MAX_LINE_BYTES: usize = 4096;
 
 #[derive(Args)]
 pub struct Sample {
@@ -45,18 +45,26 @@ impl Sample {
         for number in 1u64.. {
             line.clear();
             let at_line = |error: Error| error.at(format_args!("line {number}"));
-            match input.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line)? {
+            match input.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)? {
                 0 => break,
-                LONGEST_LINE => return Err(at_line(Error::invalid(format!("it is over {LONGEST_LINE} bytes long")))),
+                MAX_LINE_BYTES => {
+                    return Err(at_line(Error::invalid(format!("it is over {MAX_LINE_BYTES} bytes long"))));
+                }
                 _ if line.contains(&0) => {
                     return Err(at_line(Error::invalid("this is not UTF-8 text; save it as UTF-8")));
                 }
                 _ => {}
             }
             let point = points.read(&String::from_utf8_lossy(&line)).map_err(at_line)?;
-            let written = point.map_or(Ok(()), |point| writeln!(output, "{}", self.value(&sampler, &point) + 0.0));
-            // Whoever types, or waits for each answer, gets it at once.
-            let written = written.and_then(|()| if input.buffer().is_empty() { output.flush() } else { Ok(()) });
+            let mut written = match point {
+                // Adding 0 turns -0 into 0.
+                Some(point) => writeln!(output, "{}", self.value(&sampler, &point) + 0.0),
+                None => Ok(()),
+            };
+            // A user who types, or a program that waits for each answer, gets it at once.
+            if written.is_ok() && input.buffer().is_empty() {
+                written = output.flush();
+            }
             if written.is_err() {
                 return unless_pipe_closed(written);
             }

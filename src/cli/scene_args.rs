@@ -6,13 +6,12 @@ use std::{
 };
 
 use clap::Args;
-
-use crate::{
-    color::read_palette,
+use noisefield_engine::{
+    base::error::{Error, Result, excerpt},
     deck::Deck,
-    error::{Error, Result, excerpt},
     link::Link,
-    scene::Scene,
+    scene::{Scene, keys},
+    values::color::read_palette,
 };
 
 /// Where a scene comes from.
@@ -37,27 +36,30 @@ pub struct SceneArgs {
     font: Vec<String>,
 }
 
-/// `usage` is the flag's, with an example.
+/// Splits `NAME=VALUE` at the first `=`. If there is none, the error starts with `usage`, which explains the flag.
 fn split_at_equals<'a>(argument: &'a str, usage: &str) -> Result<(&'a str, &'a str)> {
     argument.split_once('=').ok_or_else(|| Error::invalid(format!("{usage}, not \"{}\"", excerpt(argument))))
 }
 
 impl SceneArgs {
-    pub fn changes_it(&self) -> bool {
+    /// Returns whether any flag changes the scene after it is loaded.
+    pub fn has_changes(&self) -> bool {
         self.palette.is_some() || [&self.set, &self.image, &self.font].iter().any(|flags| !flags.is_empty())
     }
 
+    /// Parses the scene argument as a link, or returns `None` if it is not one.
     pub fn link(&self) -> Option<Result<Link>> {
         Link::find_in(self.scene.as_ref()?.to_str()?)
     }
 
+    /// Returns the deck that the scene argument names, if it names one.
     pub fn deck(&self) -> Result<Option<Deck>> {
         let deck = match (self.link().transpose()?, &self.scene) {
             (Some(Link::Deck { deck, .. }), _) => Some(deck),
             (None, Some(path)) => Deck::find_in(path)?,
             _ => None,
         };
-        if deck.is_some() && self.changes_it() {
+        if deck.is_some() && self.has_changes() {
             return Err(Error::invalid(
                 "a deck is presented as it is; --set, --palette, --image and --font are for a scene",
             ));
@@ -65,7 +67,7 @@ impl SceneArgs {
         Ok(deck)
     }
 
-    /// Before any key is changed.
+    /// Loads the scene without the changes that the flags ask for.
     pub fn original(&self) -> Result<Scene> {
         match (&self.scene, &self.preset) {
             _ if let Some(link) = self.link() => match link? {
@@ -81,20 +83,25 @@ impl SceneArgs {
         }
     }
 
+    /// Loads the scene and applies the flags to it.
     pub fn load(&self) -> Result<Scene> {
         self.changed(self.original()?, |_| Ok(()))
     }
 
-    /// A new image fills the canvas, so the canvas gets its shape first: from the keys, and then by `resize`.
+    /// Applies the flags to a scene. A new image fills the canvas, so the canvas gets its shape first: from the keys,
+    /// and then from `resize`. Keys that may name a layer are set after the images have added theirs.
     pub fn changed(&self, mut scene: Scene, resize: impl FnOnce(&mut Scene) -> Result<()>) -> Result<Scene> {
         let settings =
             self.set.iter().map(|setting| split_at_equals(setting, "--set takes KEY=VALUE, such as noise.seed=7"));
         let may_name_a_layer = |(key, _): &(&str, &str)| {
-            ["layers.", "export.map"].iter().any(|start| key.trim().to_lowercase().starts_with(start))
+            let starts: [&str; 2] = ["layers.", keys::export::MAP];
+            starts.iter().any(|start| key.trim().to_lowercase().starts_with(start))
         };
-        let (later, first): (Vec<_>, Vec<_>) =
+        let (layer_settings, other_settings): (Vec<_>, Vec<_>) =
             settings.collect::<Result<Vec<_>>>()?.into_iter().partition(may_name_a_layer);
-        first.into_iter().try_for_each(|(key, value)| scene.set(key, value))?;
+        for (key, value) in other_settings {
+            scene.set(key, value)?;
+        }
         resize(&mut scene)?;
         for image in &self.image {
             let (layer, path) = split_at_equals(image, "--image takes NAME=FILE, such as photo=me.jpg")?;
@@ -103,7 +110,9 @@ impl SceneArgs {
             }
         }
         let earlier = scene.clone();
-        later.into_iter().try_for_each(|(key, value)| scene.set(key, value))?;
+        for (key, value) in layer_settings {
+            scene.set(key, value)?;
+        }
         for font in &self.font {
             let (layer, path) = split_at_equals(font, "--font takes NAME=FILE, such as title=serif.ttf")?;
             scene.set_font(layer, path)?;
@@ -114,21 +123,23 @@ impl SceneArgs {
             ));
         }
         if let Some(path) = &self.palette {
-            scene
-                .import_palette(scene.main_palette(), &read_palette(path)?)?
-                .into_iter()
-                .for_each(|change| warn(&change));
+            let palette = read_palette(path)?;
+            if let Some(change) = scene.import_palette(scene.main_palette(), &palette)? {
+                warn(&change);
+            }
         }
         Ok(scene)
     }
 
+    /// Loads the scene like [`Self::load`], and checks that it is valid.
     pub fn load_checked(&self) -> Result<Scene> {
         let scene = self.load()?;
-        scene.check().map(|()| scene)
+        scene.check()?;
+        Ok(scene)
     }
 }
 
 pub fn warn(warning: &str) {
-    // After a hangup there is nobody to tell.
+    // A failed write is ignored: after a hangup there is nobody to tell.
     _ = writeln!(io::stderr(), "warning: {warning}");
 }

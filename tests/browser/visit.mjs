@@ -50,7 +50,7 @@ export async function newVisitor(options = {}) {
   context.faults = [];
   context.on("weberror", (fault) => context.faults.push(fault.error().message));
   context.on("request", (request) => request.url().includes(origin) || context.faults.push(request.url()));
-  // Notes how long each piece of work takes, by the name of its helper.
+  // Notes how long each piece of work takes, by the name of its worker.
   await context.addInitScript(() => {
     window.work = [];
     window.Worker = class extends Worker {

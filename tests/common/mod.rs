@@ -13,6 +13,7 @@ use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_noisefield");
 
+/// A temporary folder in which a test runs programs.
 pub struct Folder(TempDir);
 
 impl Folder {
@@ -32,6 +33,7 @@ impl Folder {
         fs::write(self.path(name), text).unwrap();
     }
 
+    /// Returns the names of the folder's entries, sorted.
     pub fn names(&self) -> Vec<String> {
         let mut names: Vec<_> =
             fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
@@ -39,7 +41,7 @@ impl Folder {
         names
     }
 
-    /// It has no display, and this folder for a home.
+    /// Prepares a command that runs in this folder, keeps its data here, and has no display.
     pub fn command(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(&self.0);
@@ -51,19 +53,21 @@ impl Folder {
         command
     }
 
+    /// Runs noisefield with `input` on its standard input.
     pub fn run(&self, arguments: &str, input: &str) -> Output {
         let mut child = self.command(PROGRAM, arguments).spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
         child.wait_with_output().unwrap()
     }
 
-    /// What a run prints that has nothing to complain of.
+    /// Runs noisefield, asserts that it succeeds without a warning, and returns what it printed.
     #[track_caller]
     pub fn succeeds(&self, arguments: &str) -> String {
         printed(self.run(arguments, ""))
     }
 }
 
+/// Asserts that a run succeeded with nothing on its standard error, and returns its standard output.
 #[track_caller]
 pub fn printed(output: Output) -> String {
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
@@ -71,7 +75,7 @@ pub fn printed(output: Output) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// The one line of a run that failed without a panic.
+/// Asserts that a run failed without a panic, and returns its one line of error.
 #[track_caller]
 pub fn complaint(output: Output) -> String {
     let text = String::from_utf8(output.stderr).unwrap();
@@ -79,7 +83,7 @@ pub fn complaint(output: Output) -> String {
     text
 }
 
-/// Asks until there is an answer. The limit only keeps a failing test from hanging.
+/// Polls until there is an answer. The time limit only keeps a failing test from hanging.
 #[track_caller]
 pub fn wait_for<T>(mut answer: impl FnMut() -> Option<T>) -> T {
     for _ in 0..1200 {

@@ -1,59 +1,64 @@
-//! Explore: the scene with other values of one or two keys, to choose from, star and export.
+//! The Explore dialog. It shows the scene with other values of one or two keys, to choose from, star and export.
 
 use egui::{Align, Button, Key, Layout, Modifiers, TextEdit, Ui, vec2};
+use noisefield_engine::{
+    base::{error::Result, memo::Memo},
+    export::Series,
+    model::noise::Basis,
+    scene::{Scene, Variation, differences, keys},
+    values::param::path,
+    work::jobs::Jobs,
+};
 
 use super::{
-    controls::button_row,
+    common::button_row,
     series_grid::{Click, SeriesGrid},
 };
-use crate::{
-    app::{
-        action::Action,
-        suggestions,
-        widgets::{icons::Icon, key_menu::KeyMenu, preview::ScenePreview, primary_button},
-    },
-    error::Result,
-    export::Series,
-    jobs::Jobs,
-    memo::Memo,
-    noise::Basis,
-    param::path,
-    scene::{Scene, Variation},
+use crate::app::{
+    actions::action::Action,
+    widgets::{icons::Icon, key_menu::KeyMenu, preview::ScenePreview, primary_button, suggestions},
 };
 
-const SEED: &str = "noise.seed";
-/// About how many values a key starts with: alone, and beside another.
-const COUNTS: [usize; 2] = [24, 4];
-/// What the dialog needs above and below the pictures.
-const HEIGHT_BESIDE_GRID: f32 = 200.0;
+/// The approximate number of values that a key starts with: when it varies alone, and when two keys vary.
+const INITIAL_VALUE_COUNTS: [usize; 2] = [24, 4];
+/// The height that the dialog needs above and below the pictures.
+const HEIGHT_AROUND_GRID: f32 = 200.0;
 
+/// One key that is varied.
 struct Axis {
     key: String,
+    /// The values as the user types them, such as `1..20` or `a, b, c`.
     values: String,
     menu: KeyMenu,
 }
 
-/// The text of each key's value, which holds whatever the other pictures are.
+/// A starred picture, identified by the text of each varied key's value. Unlike a picture's number, this stays valid
+/// when the other pictures change.
 type Star = Vec<String>;
 
+/// The state of the Explore dialog.
 pub struct Explore {
     scene: Scene,
+    /// The one or two keys that are varied. With two, the first gives the rows and the second the columns.
     axes: Vec<Axis>,
+    /// The menu that adds a second key.
     second_menu: KeyMenu,
     series: Memo<Vec<String>, Result<Series>>,
     stars: Vec<Star>,
     grid: SeriesGrid,
+    /// The number of the picture that is shown in place of the grid.
     enlarged: Option<u32>,
     enlarged_picture: ScenePreview,
 }
 
 fn star_of(series: &Series, number: u32) -> Star {
-    series.values(number).into_iter().map(|(variation, place)| variation.text_of(place)).collect()
+    series.values(number).into_iter().map(|(variation, index)| variation.text_of(index)).collect()
 }
 
 impl Explore {
-    /// It goes on from the last one as far as that suits the scene, or else from the series that the scene holds.
-    pub fn new(scene: &Scene, last: Option<Box<Self>>) -> Self {
+    /// Opens the dialog for a scene. It continues from the `previous` dialog as far as that suits the scene, or else
+    /// from the series that the scene holds. If neither gives a key, it varies the seed.
+    pub fn new(scene: &Scene, previous: Option<Box<Self>>) -> Self {
         let mut explore = Self {
             scene: scene.clone(),
             axes: Vec::new(),
@@ -65,47 +70,54 @@ impl Explore {
             enlarged_picture: ScenePreview::default(),
         };
         explore.scene.export.clear_series();
-        let held = scene.export.vary.iter().filter_map(|text| text.split_once('='));
-        explore.axes.extend(held.map(|(key, values)| Axis {
+        let variations = scene.export.vary.iter().filter_map(|text| text.split_once('='));
+        explore.axes.extend(variations.map(|(key, values)| Axis {
             key: key.trim().into(),
             values: values.into(),
             menu: KeyMenu::default(),
         }));
-        if let Some(last) =
-            last.filter(|last| last.scene.mode == scene.mode && (explore.axes.is_empty() || last.is_about(scene)))
+        if let Some(previous) = previous
+            && previous.scene.mode == scene.mode
+            && (explore.axes.is_empty() || previous.explores(scene))
         {
-            explore.stars = if last.is_about(scene) { last.stars } else { Vec::new() };
-            explore.axes = last.axes;
+            explore.stars = if previous.explores(scene) { previous.stars } else { Vec::new() };
+            explore.axes = previous.axes;
         }
         explore.axes.retain(|axis| path::get(scene, &axis.key).is_some());
         if explore.axes.is_empty() {
-            explore.choose(0, SEED.into());
+            explore.set_axis_key(0, keys::noise::SEED.to_string());
         }
         explore
     }
 
-    /// Whether a scene differs from its own only in what it varies.
-    fn is_about(&self, scene: &Scene) -> bool {
-        self.scene.differences(scene).iter().all(|difference| self.axes.iter().any(|axis| axis.key == difference.key))
+    /// Returns whether `scene` differs from the explored scene only in the keys that are varied.
+    fn explores(&self, scene: &Scene) -> bool {
+        differences(&self.scene, scene).iter().all(|difference| self.axes.iter().any(|axis| axis.key == difference.key))
     }
 
-    /// Says whether a picture was enlarged.
-    pub fn shrink(&mut self) -> bool {
+    /// Goes back from an enlarged picture to the grid. Returns whether a picture was enlarged.
+    pub fn close_enlarged(&mut self) -> bool {
         self.enlarged.take().is_some()
     }
 
-    fn choose(&mut self, place: usize, key: String) {
+    /// Makes the axis at `index` vary `key`, with suggested values. An index just past the last axis adds an axis.
+    fn set_axis_key(&mut self, index: usize, key: String) {
         let axis = Axis { key, values: String::new(), menu: KeyMenu::default() };
-        let is_new = place == self.axes.len();
-        if is_new && place == 1 {
-            self.axes[0].values = self.few_of_the_first().join(", ");
+        let is_new = index == self.axes.len();
+        if is_new && index == 1 {
+            self.axes[0].values = self.few_values_of_first_axis().join(", ");
         }
-        self.axes.splice(place..place + usize::from(!is_new), [axis]);
-        self.suggest(place);
+        if is_new {
+            self.axes.push(axis);
+        } else {
+            self.axes[index] = axis;
+        }
+        self.suggest_values(index);
     }
 
-    /// The starred values, or else a few from all along them.
-    fn few_of_the_first(&self) -> Vec<String> {
+    /// Returns the values that the first key keeps when a second key is added: the starred ones, or else a few of them
+    /// all. Those few are evenly spaced, except for seeds, where they are the first.
+    fn few_values_of_first_axis(&self) -> Vec<String> {
         if !self.stars.is_empty() {
             return self.stars.concat();
         }
@@ -114,48 +126,58 @@ impl Explore {
             return vec![values.clone()];
         };
         let count = variation.values.len();
-        let stride = if key == SEED { 1 } else { (count / COUNTS[1]).max(1) };
+        let is_seed = key == keys::noise::SEED;
+        let stride = if is_seed { 1 } else { (count / INITIAL_VALUE_COUNTS[1]).max(1) };
         (0..count)
             .step_by(stride)
-            .take(COUNTS[1] + usize::from(key != SEED))
-            .map(|place| variation.text_of(place))
+            .take(INITIAL_VALUE_COUNTS[1] + usize::from(!is_seed))
+            .map(|index| variation.text_of(index))
             .collect()
     }
 
-    fn suggest(&mut self, place: usize) {
-        let count = COUNTS[self.axes.len() - 1];
-        self.axes[place].values = suggestions::values(&self.scene.at_playhead(), &self.axes[place].key, count);
+    /// Replaces the values of an axis with suggested ones, and clears the stars.
+    fn suggest_values(&mut self, index: usize) {
+        let count = INITIAL_VALUE_COUNTS[self.axes.len() - 1];
+        self.axes[index].values = suggestions::values(&self.scene.at_playhead(), &self.axes[index].key, count);
         self.stars.clear();
     }
 
+    /// Returns the scene with `export.vary` set. If the seed varies but has no effect, the basis becomes Perlin.
     fn varied_by(&self, vary: Vec<String>) -> Scene {
         let mut scene = self.scene.clone();
-        if self.axes.iter().any(|axis| axis.key == SEED) && !scene.uses_seed() {
+        if self.axes.iter().any(|axis| axis.key == *keys::noise::SEED) && !scene.uses_seed() {
             scene.noise.basis = Basis::Perlin;
         }
         scene.export.vary = vary;
         scene
     }
 
-    fn starred(&self) -> Scene {
-        let distinct = |axis: usize| {
+    /// Returns a scene whose series holds only the starred pictures.
+    fn starred_scene(&self) -> Scene {
+        let distinct_values = |axis_index: usize| {
             let mut values: Vec<&str> = Vec::new();
             for star in &self.stars {
-                values.extend((!values.contains(&star[axis].as_str())).then_some(star[axis].as_str()));
+                let value = star[axis_index].as_str();
+                if !values.contains(&value) {
+                    values.push(value);
+                }
             }
             values
         };
-        let values: Vec<_> = (0..self.axes.len()).map(distinct).collect();
-        let mut scene = self.varied_by(
-            self.axes.iter().zip(&values).map(|(axis, values)| format!("{}={}", axis.key, values.join(","))).collect(),
-        );
-        let pick = |star: &Star| {
-            let place = |(own, all): (&String, &Vec<&str>)| {
-                (all.iter().position(|value| value == own).unwrap_or_default(), all.len())
-            };
-            star.iter().zip(&values).map(place).fold(0, |pick, (place, count)| pick * count + place) as f64
+        let values_by_axis: Vec<_> = (0..self.axes.len()).map(distinct_values).collect();
+        let vary =
+            self.axes.iter().zip(&values_by_axis).map(|(axis, values)| format!("{}={}", axis.key, values.join(",")));
+        let mut scene = self.varied_by(vary.collect());
+        // A pick is a picture's index among all combinations of the values, where the last axis changes fastest.
+        let pick_of = |star: &Star| {
+            let mut pick = 0;
+            for (starred_value, values) in star.iter().zip(&values_by_axis) {
+                let index = values.iter().position(|value| value == starred_value).unwrap_or_default();
+                pick = pick * values.len() + index;
+            }
+            pick as f64
         };
-        scene.export.picks = self.stars.iter().map(pick).collect();
+        scene.export.picks = self.stars.iter().map(pick_of).collect();
         scene
     }
 
@@ -167,7 +189,7 @@ impl Explore {
             self.enlarged = None;
         }
         let series = self.series.get(&vary, |_| Series::of(&varied)).clone();
-        let size = vec2(ui.available_width(), ui.ctx().content_rect().height() - HEIGHT_BESIDE_GRID);
+        let size = vec2(ui.available_width(), ui.ctx().content_rect().height() - HEIGHT_AROUND_GRID);
         let body = ui.allocate_ui(size, |ui| {
             ui.set_min_size(size);
             match (&series, self.enlarged) {
@@ -189,98 +211,123 @@ impl Explore {
             click = self.enlarged_buttons(ui, series, number);
             None
         });
-        export.or_else(|| self.answer(ui, series, click?))
+        if export.is_some() {
+            return export;
+        }
+        self.handle_click(ui, series, click?)
     }
 
-    fn answer(&mut self, ui: &Ui, series: &Series, click: Click) -> Option<Action> {
+    fn handle_click(&mut self, ui: &Ui, series: &Series, click: Click) -> Option<Action> {
         match click {
             Click::Enlarge(number) => self.enlarged = Some(number),
             Click::Star(number) => {
                 let star = star_of(series, number);
                 match self.stars.iter().position(|other| *other == star) {
-                    Some(place) => _ = self.stars.remove(place),
+                    Some(index) => _ = self.stars.remove(index),
                     None => self.stars.push(star),
                 }
             }
-            Click::Take(number) => {
+            Click::Adopt(number) => {
                 let scene = series.scene(number);
-                return Some(scene.check().map_or_else(Action::Complain, |()| {
-                    ui.close();
-                    Action::Replace(scene.into())
-                }));
+                if let Err(error) = scene.check() {
+                    return Some(Action::ShowError(error));
+                }
+                ui.close();
+                return Some(Action::ReplaceScene(scene.into()));
             }
         }
         None
     }
 
     fn show_axes(&mut self, ui: &mut Ui) {
-        let taken: Vec<String> = self.axes.iter().map(|axis| axis.key.clone()).collect();
-        let is_free = |key: &str| !taken.iter().any(|taken| taken == key);
+        let used_keys: Vec<String> = self.axes.iter().map(|axis| axis.key.clone()).collect();
+        let is_unused = |key: &str| !used_keys.iter().any(|used_key| used_key == key);
         let field_width = (ui.available_width() / 2.0 - 260.0).max(90.0);
         let mut chosen = None;
         ui.horizontal(|ui| {
-            for (place, axis) in self.axes.iter_mut().enumerate() {
-                ui.weak(if taken.len() == 1 { "Vary" } else { ["Rows", "Columns"][place] });
+            for (index, axis) in self.axes.iter_mut().enumerate() {
+                ui.weak(if used_keys.len() == 1 { "Vary" } else { ["Rows", "Columns"][index] });
                 let button =
                     ui.add_sized([150.0, 24.0], Button::new(&axis.key).truncate()).on_hover_text("Choose another key");
-                chosen = axis.menu.show(&button, &self.scene, is_free).map(|key| (place, key)).or(chosen.take());
+                if let Some(key) = axis.menu.show(&button, &self.scene, is_unused) {
+                    chosen = Some((index, key));
+                }
                 let field = ui.add(TextEdit::singleline(&mut axis.values).desired_width(field_width).margin(4));
                 field
                     .accessible_name(format!("Values of {}", axis.key))
                     .on_hover_text("Such as 1..20, or 0.2..0.8:7 for seven values, or a, b, c");
             }
-            if taken.len() == 1 {
-                chosen = self
-                    .second_menu
-                    .show(&ui.button("+ Second key"), &self.scene, is_free)
-                    .map(|key| (1, key))
-                    .or(chosen.take());
+            if used_keys.len() == 1 {
+                let button = ui.button("+ Second key");
+                if let Some(key) = self.second_menu.show(&button, &self.scene, is_unused) {
+                    chosen = Some((1, key));
+                }
             } else if Icon::Close.button(ui, "Vary only the first key").clicked() {
                 self.axes.pop();
-                self.suggest(0);
+                self.suggest_values(0);
             }
         });
-        if let Some((place, key)) = chosen {
-            self.choose(place, key);
+        if let Some((index, key)) = chosen {
+            self.set_axis_key(index, key);
         }
     }
 
-    /// From right to left.
+    /// Shows the buttons beneath the grid, from right to left. Returns the export that the user asked for.
     fn export_buttons(&mut self, ui: &mut Ui, series: &Series, varied: Scene) -> Option<Action> {
-        let all = ui.add(primary_button(&format!("Export all {}…", series.count()))).clicked().then_some(varied);
-        let starred = (!self.stars.is_empty() && ui.button(format!("Export {} starred…", self.stars.len())).clicked())
-            .then(|| self.starred());
+        let exports_all = ui.add(primary_button(&format!("Export all {}…", series.count()))).clicked();
+        let exports_starred =
+            !self.stars.is_empty() && ui.button(format!("Export {} starred…", self.stars.len())).clicked();
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            if let Some((axis, (seeds, last))) =
-                self.axes.iter_mut().zip(series.values(series.count() - 1)).find(|(axis, _)| axis.key == SEED)
+            if let Some((axis, (seeds, last))) = self
+                .axes
+                .iter_mut()
+                .zip(series.values(series.count() - 1))
+                .find(|(axis, _)| axis.key == *keys::noise::SEED)
                 && ui.button("More seeds").clicked()
             {
-                let mut from_the_last = self.scene.clone();
-                seeds.apply(&mut from_the_last, last);
-                axis.values = suggestions::values(&from_the_last, SEED, seeds.values.len());
+                let mut last_seed_scene = self.scene.clone();
+                seeds.apply(&mut last_seed_scene, last);
+                axis.values = suggestions::values(&last_seed_scene, keys::noise::SEED, seeds.values.len());
             }
             ui.weak("Click a picture to take it.");
         });
-        all.or(starred).map(|scene| Action::AskToExportSeries(scene.into()))
+        if exports_all {
+            Some(Action::AskToExportSeries(varied.into()))
+        } else if exports_starred {
+            Some(Action::AskToExportSeries(self.starred_scene().into()))
+        } else {
+            None
+        }
     }
 
-    /// From right to left.
+    /// Shows the buttons beneath an enlarged picture, from right to left.
     fn enlarged_buttons(&mut self, ui: &mut Ui, series: &Series, number: u32) -> Option<Click> {
         let is_starred = self.stars.contains(&star_of(series, number));
-        let takes = ui.add(primary_button("Take this")).clicked();
-        let stars = ui.add(Button::selectable(is_starred, "Star")).clicked();
-        let mut other = None;
+        let is_take_clicked = ui.add(primary_button("Take this")).clicked();
+        let is_star_clicked = ui.add(Button::selectable(is_starred, "Star")).clicked();
+        let mut neighbor = None;
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            self.enlarged.take_if(|_| ui.button("Show all").clicked());
+            if ui.button("Show all").clicked() {
+                self.enlarged = None;
+            }
             for (name, key, to) in
                 [("← Previous", Key::ArrowLeft, number + series.count() - 1), ("Next →", Key::ArrowRight, number + 1)]
             {
                 let is_pressed =
                     !ui.ctx().text_edit_focused() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-                other = other.or((ui.button(name).clicked() || is_pressed).then_some(to % series.count()));
+                let is_clicked = ui.button(name).clicked();
+                if (is_clicked || is_pressed) && neighbor.is_none() {
+                    neighbor = Some(to % series.count());
+                }
             }
             ui.strong(series.label(number));
         });
-        takes.then_some(Click::Take(number)).or(stars.then_some(Click::Star(number))).or(other.map(Click::Enlarge))
+        if is_take_clicked {
+            Some(Click::Adopt(number))
+        } else if is_star_clicked {
+            Some(Click::Star(number))
+        } else {
+            neighbor.map(Click::Enlarge)
+        }
     }
 }

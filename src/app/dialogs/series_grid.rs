@@ -1,51 +1,52 @@
-//! The pictures of a series, as large as their room allows. Only those in sight are rendered.
+//! A grid of the pictures of a series, as large as the space allows. Only the visible pictures are rendered.
 
 use std::collections::HashMap;
 
 use egui::{Align2, Color32, FontId, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+use noisefield_engine::{export::Series, work::jobs::Jobs};
 
-use crate::{
-    app::{
-        theme,
-        widgets::{icons::Icon, preview::ScenePreview},
-    },
-    export::Series,
-    jobs::Jobs,
+use crate::app::{
+    widgets::{icons::Icon, preview::ScenePreview},
+    window::theme,
 };
 
 const GAP: f32 = 8.0;
 const LABEL_HEIGHT: f32 = 18.0;
-/// Smaller pictures scroll instead.
-const LEAST_SIDE: f32 = 90.0;
+/// The smallest length of a picture's longer side. The grid scrolls rather than make pictures smaller.
+const MIN_SIDE: f32 = 90.0;
 const STAR_COLOR: Color32 = Color32::from_rgb(0xff, 0xc8, 0x3c);
 
-/// Each with a picture's number.
+/// A click on one picture of the grid, with that picture's number.
 #[derive(Clone, Copy)]
 pub enum Click {
-    Take(u32),
+    /// The user makes the picture's scene the studio's scene.
+    Adopt(u32),
+    /// The user adds or removes the picture's star.
     Star(u32),
     Enlarge(u32),
 }
 
 #[derive(Default)]
 pub struct SeriesGrid {
+    /// The previews of the visible pictures, by number.
     pictures: HashMap<u32, ScenePreview>,
 }
 
-/// The columns, and the size of a picture. Two keys fix the columns.
-fn arrange(count: usize, fixed_columns: Option<usize>, tallness: f32, room: Vec2) -> (usize, Vec2) {
-    let width_in = |columns: usize| {
+/// Returns the number of columns and the size of one picture, so that `count` pictures fill `room` best. A series of
+/// two keys has `fixed_columns`: one for each value of the second key.
+fn arrange(count: usize, fixed_columns: Option<usize>, height_over_width: f32, room: Vec2) -> (usize, Vec2) {
+    let width_for = |columns: usize| {
         let height = (room.y + GAP) / count.div_ceil(columns) as f32 - GAP - LABEL_HEIGHT;
-        ((room.x + GAP) / columns as f32 - GAP).min(height / tallness)
+        ((room.x + GAP) / columns as f32 - GAP).min(height / height_over_width)
     };
-    let least_width = LEAST_SIDE / tallness.max(1.0);
-    let most_columns = (((room.x + GAP) / (least_width + GAP)) as usize).clamp(1, count);
-    let best = (1..=most_columns)
-        .max_by(|&a, &b| width_in(a).total_cmp(&width_in(b)))
-        .filter(|&best| width_in(best) >= least_width);
-    let columns = fixed_columns.or(best).unwrap_or(most_columns);
-    let width = width_in(columns).max(least_width).floor();
-    (columns, vec2(width, (width * tallness).round().max(1.0)))
+    let min_width = MIN_SIDE / height_over_width.max(1.0);
+    let max_columns = (((room.x + GAP) / (min_width + GAP)) as usize).clamp(1, count);
+    let best = (1..=max_columns)
+        .max_by(|&a, &b| width_for(a).total_cmp(&width_for(b)))
+        .filter(|&best| width_for(best) >= min_width);
+    let columns = fixed_columns.or(best).unwrap_or(max_columns);
+    let width = width_for(columns).max(min_width).floor();
+    (columns, vec2(width, (width * height_over_width).round().max(1.0)))
 }
 
 impl SeriesGrid {
@@ -59,23 +60,29 @@ impl SeriesGrid {
         let count = series.count() as usize;
         let room = ui.available_size();
         let fixed_columns = series.values(0).get(1).map(|(variation, _)| variation.values.len());
-        let (columns, size) = arrange(count, fixed_columns, series.scene(0).canvas.size().tallness() as f32, room);
+        let height_over_width = series.scene(0).canvas.size().height_over_width() as f32;
+        let (columns, size) = arrange(count, fixed_columns, height_over_width, room);
         let pitch = size + vec2(GAP, GAP + LABEL_HEIGHT);
-        let whole = pitch * vec2(columns as f32, count.div_ceil(columns) as f32) - Vec2::splat(GAP);
+        let grid_size = pitch * vec2(columns as f32, count.div_ceil(columns) as f32) - Vec2::splat(GAP);
 
-        let mut earlier = std::mem::take(&mut self.pictures);
+        // Only the previews that are visible again move back into the map. Dropping the rest cancels their jobs.
+        let mut previous_pictures = std::mem::take(&mut self.pictures);
         let mut click = None;
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-            let area = Rect::from_center_size(ui.allocate_space(whole.max(room)).1.center(), whole);
+            let area = Rect::from_center_size(ui.allocate_space(grid_size.max(room)).1.center(), grid_size);
             for number in 0..count {
                 let corner = area.min + pitch * vec2((number % columns) as f32, (number / columns) as f32);
                 let rect = Rect::from_min_size(corner.round(), size);
                 if ui.is_rect_visible(rect.expand(LABEL_HEIGHT)) {
                     let number = number as u32;
-                    let picture =
-                        self.pictures.entry(number).or_insert_with(|| earlier.remove(&number).unwrap_or_default());
+                    let picture = self
+                        .pictures
+                        .entry(number)
+                        .or_insert_with(|| previous_pictures.remove(&number).unwrap_or_default());
                     let cell = Cell { series, number, rect, is_starred: is_starred(number) };
-                    click = cell.show(ui, picture, jobs).or(click);
+                    if let Some(cell_click) = cell.show(ui, picture, jobs) {
+                        click = Some(cell_click);
+                    }
                 }
             }
         });
@@ -83,6 +90,7 @@ impl SeriesGrid {
     }
 }
 
+/// One picture of the grid, with its caption and its two buttons.
 struct Cell<'a> {
     series: &'a Series,
     number: u32,
@@ -119,7 +127,7 @@ impl Cell<'_> {
             series
                 .values(number)
                 .into_iter()
-                .map(|(variation, place)| variation.brief(place))
+                .map(|(variation, index)| variation.brief(index))
                 .collect::<Vec<_>>()
                 .join(", ")
         };
@@ -132,34 +140,35 @@ impl Cell<'_> {
             ui.visuals().text_color(),
         );
 
-        let is_pointed_at = ui.rect_contains_pointer(rect);
+        let is_hovered = ui.rect_contains_pointer(rect);
         let button = |corner: Align2, icon: Icon, name: &str, color: Option<Color32>| {
-            let spot = corner.align_size_within_rect(Vec2::splat(24.0), rect.shrink(3.0));
-            let response = ui.interact(spot, ui.make_persistent_id((number, name)), Sense::CLICK);
+            let button_rect = corner.align_size_within_rect(Vec2::splat(24.0), rect.shrink(3.0));
+            let response = ui.interact(button_rect, ui.make_persistent_id((number, name)), Sense::CLICK);
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{name} {label}")));
-            if is_pointed_at || color.is_some() {
+            if is_hovered || color.is_some() {
                 ui.painter().rect_filled(
-                    spot,
+                    button_rect,
                     theme::RADIUS,
                     Color32::from_black_alpha(if response.hovered() { 230 } else { 160 }),
                 );
-                icon.paint(ui.painter(), spot.center(), Stroke::new(1.5, color.unwrap_or(Color32::WHITE)));
+                icon.paint(ui.painter(), button_rect.center(), Stroke::new(1.5, color.unwrap_or(Color32::WHITE)));
             }
             response.on_hover_text(name).clicked()
         };
-        let stars = button(
+        let is_star_clicked = button(
             Align2::LEFT_TOP,
             if is_starred { Icon::FullStar } else { Icon::Star },
             "Star",
             is_starred.then_some(STAR_COLOR),
         );
-        let enlarges = button(Align2::RIGHT_TOP, Icon::Enlarge, "Enlarge", None);
-        let clicks = [
-            (stars, Click::Star(number)),
-            (enlarges, Click::Enlarge(number)),
-            (response.clicked(), Click::Take(number)),
-        ];
-        clicks.into_iter().find_map(|(is_clicked, click)| is_clicked.then_some(click))
+        let is_enlarge_clicked = button(Align2::RIGHT_TOP, Icon::Enlarge, "Enlarge", None);
+        if is_star_clicked {
+            Some(Click::Star(number))
+        } else if is_enlarge_clicked {
+            Some(Click::Enlarge(number))
+        } else {
+            response.clicked().then_some(Click::Adopt(number))
+        }
     }
 }
 
@@ -168,15 +177,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn pictures_of_any_shape_fill_their_room() {
+    fn pictures_of_any_shape_fill_the_available_space() {
         let room = vec2(1200.0, 560.0);
-        for tallness in [0.25, 9.0 / 16.0, 1.0, 1.41, 2.0] {
-            let (columns, size) = arrange(24, None, tallness, room);
+        for height_over_width in [0.25, 9.0 / 16.0, 1.0, 1.41, 2.0] {
+            let (columns, size) = arrange(24, None, height_over_width, room);
             let used = (size + vec2(GAP, GAP + LABEL_HEIGHT)) * vec2(columns as f32, 24_usize.div_ceil(columns) as f32)
                 - Vec2::splat(GAP);
             assert!(
                 used.x <= room.x && used.y <= room.y + 3.0 && used.x * used.y > 0.65 * room.x * room.y,
-                "{tallness}: {used}"
+                "{height_over_width}: {used}"
             );
         }
     }

@@ -1,79 +1,85 @@
-//! A link to what is in view, or the HTML that embeds it in a page.
+//! The Share dialog. It gives a link to what is in view, or the HTML that embeds it in a web page.
 
 use egui::{RichText, ScrollArea, TextEdit, Ui};
-
-use super::controls::button_row;
-use crate::{
-    app::{
-        action::Action,
-        widgets::{fields::row, primary_button, segments},
-    },
+use noisefield_engine::{
+    base::{error::Result, memo::Memo, platform},
     deck::{MAX_CONTROLS, Slide},
-    error::Result,
     link::{Link, Site},
-    memo::Memo,
-    platform,
-    scene::{Mode, Scene},
+    scene::{Mode, Scene, keys},
 };
 
-/// Some mail and chat programs cut a longer one.
-const SAFE_CHARACTERS: usize = 2000;
+use super::common::button_row;
+use crate::app::{
+    actions::action::Action,
+    widgets::{fields::row, primary_button, segments},
+};
+
+/// The longest link that is safe to send, in characters. Some mail and chat programs cut a longer one.
+const MAX_SAFE_LINK_LENGTH: usize = 2000;
 
 pub struct Share {
     link: Link,
-    /// What an embed would show, if there can be one.
+    /// The slide that an embed would show, or `None` if the view can't be embedded.
     slide: Option<Slide>,
     /// The keys that an embed can have sliders for.
-    offered: Vec<String>,
+    offered_keys: Vec<String>,
     is_embed: bool,
+    /// The address at which the browser build is served, as the user types it.
     site: String,
+    /// The encoded part of the address. It is cached by the keys of the embed's sliders, or by `None` for a link.
     fragment: Memo<Option<Vec<String>>, Result<String>>,
 }
 
+/// Returns the keys that are most worth a slider in an embed of this scene.
 fn main_keys(scene: &Scene) -> Vec<String> {
-    let own = match scene.mode {
-        Mode::Planet => ["planet.relief", "planet.stretch"],
-        Mode::Terrain => ["erosion.amount", "view.span"],
-        Mode::Flow if !scene.is_lines() => ["flow.speed", "view.span"],
-        Mode::Texture | Mode::Flow => ["noise.warp", "view.span"],
+    let mode_keys = match scene.mode {
+        Mode::Planet => [keys::planet::RELIEF, keys::planet::STRETCH],
+        Mode::Terrain => [keys::erosion::AMOUNT, keys::view::SPAN],
+        Mode::Flow if !scene.is_lines() => [keys::flow::SPEED, keys::view::SPAN],
+        Mode::Texture | Mode::Flow => [keys::noise::WARP, keys::view::SPAN],
     };
-    ["noise.seed", "noise.octaves", "noise.persistence", "noise.lacunarity"]
+    [keys::noise::SEED, keys::noise::OCTAVES, keys::noise::PERSISTENCE, keys::noise::LACUNARITY]
         .iter()
-        .chain(&own)
-        .map(|&key| key.into())
+        .chain(&mode_keys)
+        .map(ToString::to_string)
         .collect()
 }
 
 impl Share {
     pub fn new(link: Link, slide: Option<Slide>, site: String) -> Self {
-        let mut offered = slide.as_ref().map(|slide| slide.controls.clone()).unwrap_or_default();
-        // A slide's author has chosen its sliders already.
+        let mut offered_keys = slide.as_ref().map(|slide| slide.controls.clone()).unwrap_or_default();
+        // Only a plain scene gets more keys to offer, because a slide's author has already chosen its sliders.
         if let Link::Scene { scene, .. } = &link {
             for key in main_keys(scene) {
-                offered.extend((!offered.contains(&key)).then_some(key));
+                if !offered_keys.contains(&key) {
+                    offered_keys.push(key);
+                }
             }
         }
-        offered.truncate(MAX_CONTROLS);
-        Self { link, slide, offered, is_embed: false, site, fragment: Memo::default() }
+        offered_keys.truncate(MAX_CONTROLS);
+        Self { link, slide, offered_keys, is_embed: false, site, fragment: Memo::default() }
     }
 
+    /// Returns the text to copy: the link, or the HTML of the embed.
     fn text(&mut self) -> Result<String> {
-        let embed = self.slide.as_ref().filter(|_| self.is_embed);
+        let embed = if self.is_embed { self.slide.as_ref() } else { None };
         let controls = embed.map(|slide| slide.controls.clone());
-        let pack =
-            |_: &_| embed.map_or_else(|| self.link.fragment(), |slide| Link::Embed(slide.bare().into()).fragment());
-        let fragment = self.fragment.get(&controls, pack).clone()?;
+        let encode = |_: &_| {
+            embed.map_or_else(|| self.link.fragment(), |slide| Link::Embed(slide.without_text().into()).fragment())
+        };
+        let fragment = self.fragment.get(&controls, encode).clone()?;
         match embed {
             None if self.site.trim().is_empty() => Ok(fragment),
             None => Ok(Site::parse(&self.site)?.address_of(&fragment)),
-            Some(_) => Ok(Site::parse(&self.site)?.frame_of(&fragment)),
+            Some(_) => Ok(Site::parse(&self.site)?.iframe_of(&fragment)),
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, is_confirmed: bool) -> Option<Action> {
-        if self.slide.is_some() {
-            let chosen = segments(ui, &["Link", "Embed in a page"], Some(self.is_embed.into()));
-            self.is_embed = chosen.map_or(self.is_embed, |chosen| chosen == 1);
+        if self.slide.is_some()
+            && let Some(index) = segments(ui, &["Link", "Embed in a page"], Some(self.is_embed.into()))
+        {
+            self.is_embed = index == 1;
         }
         ui.weak(match self.link {
             _ if self.is_embed => "Only the picture and these sliders show. Paste this HTML into your page.",
@@ -101,26 +107,38 @@ impl Share {
         });
         if !has_site {
             ui.weak("With no site, it opens only when it is pasted into noisefield.");
-        } else if !self.is_embed && text.len() > SAFE_CHARACTERS {
-            ui.weak(format!("It has {} characters. Some chat programs cut a link at {SAFE_CHARACTERS}.", text.len()));
+        } else if !self.is_embed && text.len() > MAX_SAFE_LINK_LENGTH {
+            ui.weak(format!(
+                "It has {} characters. Some chat programs cut a link at {MAX_SAFE_LINK_LENGTH}.",
+                text.len()
+            ));
         }
-        let copies = button_row(ui, |ui| ui.add(primary_button("Copy").min_size([80.0, 0.0].into())).clicked());
-        (copies || is_confirmed).then(|| Action::CopyLink { text, site: self.site.clone() })
+        let is_copy_clicked =
+            button_row(ui, |ui| ui.add(primary_button("Copy").min_size([80.0, 0.0].into())).clicked());
+        (is_copy_clicked || is_confirmed).then(|| Action::CopyLink { text, site: self.site.clone() })
     }
 
+    /// Shows a checkbox for each slider that an embed can have. Shows nothing for a link.
     fn choose_sliders(&mut self, ui: &mut Ui) {
-        let Some(slide) = self.slide.as_mut().filter(|_| self.is_embed) else { return };
+        if !self.is_embed {
+            return;
+        }
+        let Some(slide) = &mut self.slide else { return };
         ui.horizontal_wrapped(|ui| {
-            let is_chosen = |key: &&String| {
+            let mut chosen_keys = Vec::new();
+            for key in &self.offered_keys {
                 let mut is_on = slide.controls.contains(key);
-                ui.checkbox(&mut is_on, slide.scene.param(key).0.label).on_hover_text(*key);
-                is_on
-            };
-            slide.controls = self.offered.iter().filter(is_chosen).cloned().collect();
+                ui.checkbox(&mut is_on, slide.scene.param(key).0.label).on_hover_text(key);
+                if is_on {
+                    chosen_keys.push(key.clone());
+                }
+            }
+            slide.controls = chosen_keys;
         });
     }
 }
 
+/// Shows a message in place of the link, and returns no action.
 fn note(ui: &mut Ui, text: impl Into<RichText>) -> Option<Action> {
     ui.label(text.into());
     None

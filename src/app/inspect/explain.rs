@@ -1,34 +1,38 @@
-//! Explain this pixel: the sums behind one value, from the trace of its source.
+//! The panel that explains one pixel. It shows the sums behind the pixel's value, from a trace of the source.
 
 use egui::{Button, Grid, Rect, RichText, ScrollArea, Sense, Ui, vec2};
 use glam::{DVec2, UVec2};
-
-use crate::{
-    app::{theme, widgets::closable_title},
-    geometry::Viewport,
-    noise::{
-        Basis, Fractal, NoiseTrace, OctaveTrace, Parts, WorleyOutput,
-        plain::{Corner, WorleyPoint, fade},
+use noisefield_engine::{
+    base::geometry::Viewport,
+    model::{
+        noise::{
+            Basis, CornerRule, Fractal, NoiseTrace, OctaveTrace, Parts, WorleyOutput,
+            plain::{Corner, SECOND_REACH, WorleyPoint, fade},
+        },
+        source::{LayerTrace, Trace},
+        stack::{Blend, LayerId},
     },
     plan::Surface,
-    scene::{Sampling, Scene},
-    source::{LayerTrace, Trace},
-    stack::Blend,
+    scene::{Map, Scene},
 };
 
+use crate::app::{widgets::closable_title, window::theme};
+
+/// The width of the panel, in points.
 pub const WIDTH: f32 = 344.0;
 
+/// Everything that the panel needs to explain one pixel.
 pub struct Explanation<'a> {
     pub scene: &'a Scene,
     pub surface: Surface,
-    /// `None` until it is known.
+    /// The trace of the pixel's value, or `None` until a job has computed it.
     pub trace: Option<&'a Trace>,
     pub uv: DVec2,
 }
 
 impl Explanation<'_> {
-    /// Says whether it was closed. A click chooses another `layer` or `octave`.
-    pub fn show(&self, ui: &mut Ui, layer: &mut usize, octave: &mut usize) -> bool {
+    /// Shows the panel, and returns whether the user closed it. A click on a bar selects another layer or octave.
+    pub fn show(&self, ui: &mut Ui, layer_id: &mut LayerId, octave: &mut usize) -> bool {
         let (pixel, uv) = pixel_at(self.scene, self.uv);
         let title = theme::title(format!("Pixel {}, {}", pixel.x, pixel.y), 15.0);
         let is_closed = closable_title(ui, title, "Close the explanation");
@@ -36,13 +40,13 @@ impl Explanation<'_> {
             (None, _) => note(ui, "This pixel lies beside the planet."),
             (Some(point), Some(trace)) => {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    note(ui, format!("It samples the noise at {}.", triple(point, 3)));
-                    if trace.layers.iter().any(|layer| layer.place > 0) {
-                        explain_layers(ui, self.scene, trace, layer);
+                    note(ui, format!("It samples the noise at {}.", format_triple(point, 3)));
+                    if trace.layers.iter().any(|layer| layer.layer_id != LayerId::NOISE) {
+                        explain_layers(ui, self.scene, trace, layer_id);
                     } else {
-                        *layer = 0;
+                        *layer_id = LayerId::NOISE;
                     }
-                    if let Some(noise) = trace.noise(*layer) {
+                    if let Some(noise) = trace.noise(*layer_id) {
                         explain_noise(ui, noise, octave);
                     }
                 });
@@ -53,25 +57,27 @@ impl Explanation<'_> {
     }
 }
 
-/// The export's pixel at a place in the picture, and the place at which that pixel is sampled.
+/// Returns the export's pixel that contains `uv`, and the exact `uv` at which that pixel is sampled.
 pub fn pixel_at(scene: &Scene, uv: DVec2) -> (UVec2, DVec2) {
     let size = scene.canvas.size();
     let pixel = (uv * size.as_vector()).floor().min(size.as_vector() - 1.0);
     let unit_square = Viewport { center: DVec2::splat(0.5), extent: DVec2::ONE };
-    let [x, y] = unit_square.plane_from_pixels(size, scene.export.sampling == Sampling::Vertices);
+    let [x, y] = unit_square.plane_from_pixels(size, scene.samples_vertices(Map::Color));
     (pixel.as_uvec2(), DVec2::new(x.at(pixel.x), y.at(pixel.y)))
 }
 
-fn explain_layers(ui: &mut Ui, scene: &Scene, trace: &Trace, chosen: &mut usize) {
-    let shares = trace.layers.iter().map(|layer| (layer.place, scene.name_of(layer.place), layer.share));
-    bars(ui, &shares.collect::<Vec<_>>(), ("Value", trace.value), chosen);
+/// Shows what each layer adds to the value, and the details of the selected layer.
+fn explain_layers(ui: &mut Ui, scene: &Scene, trace: &Trace, selected: &mut LayerId) {
+    let shares = trace.layers.iter().map(|layer| (layer.layer_id, scene.name_of(layer.layer_id), layer.share));
+    bars(ui, &shares.collect::<Vec<_>>(), ("Value", trace.value), selected);
     ui.separator();
-    let Some(&LayerTrace { place, value, gate, share, .. }) = trace.layers.iter().find(|layer| layer.place == *chosen)
+    let Some(&LayerTrace { layer_id, value, gate, share, .. }) =
+        trace.layers.iter().find(|layer| layer.layer_id == *selected)
     else {
         return note(ui, "Click a layer to look inside it.");
     };
-    ui.label(theme::title(format!("Inside {}", scene.name_of(place)), 13.0));
-    let Some(layer) = scene.layer(place) else { return };
+    ui.label(theme::title(format!("Inside {}", scene.name_of(layer_id)), 13.0));
+    let Some(layer) = scene.layer(layer_id) else { return };
     let weight = format!("amount {:.3} × mask {gate:.3}", layer.amount);
     let effect = match share {
         Some(share) => format!("{weight}\n{} changes the stack by {share:+.5}", layer.blend.name()),
@@ -86,55 +92,63 @@ fn explain_layers(ui: &mut Ui, scene: &Scene, trace: &Trace, chosen: &mut usize)
     ));
 }
 
-fn explain_noise(ui: &mut Ui, trace: &NoiseTrace, chosen: &mut usize) {
+/// Shows how a noise's octaves add up to its value, and the details of the selected octave.
+fn explain_noise(ui: &mut Ui, trace: &NoiseTrace, selected: &mut usize) {
     if let Some(warped) = trace.warped {
-        note(ui, format!("The warp moves the place to {}.", triple(warped, 3)));
+        note(ui, format!("The warp moves the place to {}.", format_triple(warped, 3)));
     }
-    explain_sum(ui, trace, chosen);
+    explain_sum(ui, trace, selected);
     if !trace.shaping.is_empty() {
         note(ui, format!("Shaping ({}) then turns the sum into the value.", trace.shaping.join(", then ")));
     }
     ui.label(theme::title(format!("Value {:+.5}", trace.value), 15.0));
     ui.separator();
-    if let Some(octave) = trace.octaves.get(*chosen) {
-        ui.label(theme::title(format!("Inside octave {}", *chosen + 1), 13.0));
+    if let Some(octave) = trace.octaves.get(*selected) {
+        ui.label(theme::title(format!("Inside octave {}", *selected + 1), 13.0));
         explain_octave(ui, trace, octave);
     }
 }
 
-fn explain_sum(ui: &mut Ui, trace: &NoiseTrace, chosen: &mut usize) {
+fn explain_sum(ui: &mut Ui, trace: &NoiseTrace, selected: &mut usize) {
     let octaves = trace
         .octaves
         .iter()
         .enumerate()
         .map(|(number, octave)| (number, format!("Octave {}", number + 1), Some(octave.contribution)));
-    bars(
-        ui,
-        &octaves.collect::<Vec<_>>(),
-        ("Sum", trace.octaves.iter().map(|octave| octave.contribution).sum()),
-        chosen,
-    );
+    let sum: f64 = trace.octaves.iter().map(|octave| octave.contribution).sum();
+    bars(ui, &octaves.collect::<Vec<_>>(), ("Sum", sum), selected);
 }
 
-/// Parts that can be chosen by their numbers, and their total. One that adds nothing has no value.
-fn bars(ui: &mut Ui, parts: &[(usize, String, Option<f64>)], (total_name, total): (&str, f64), chosen: &mut usize) {
-    let largest = parts.iter().filter_map(|(.., value)| *value).chain([total]).map(f64::abs).fold(1e-9, f64::max);
+/// Shows a bar for each part of a sum, and one for the total. A part is an id, a name and a value, which is `None`
+/// if the part adds nothing. A click on a part stores its id in `selected`.
+fn bars<Id: Copy + PartialEq>(
+    ui: &mut Ui,
+    parts: &[(Id, String, Option<f64>)],
+    (total_name, total): (&str, f64),
+    selected: &mut Id,
+) {
+    let max_magnitude = parts.iter().filter_map(|(.., value)| *value).chain([total]).map(f64::abs).fold(1e-9, f64::max);
     ui.scope(|ui| {
         let spacing = ui.spacing_mut();
         spacing.item_spacing.y = 1.0;
         spacing.interact_size.y = 20.0;
         spacing.button_padding = vec2(2.0, 1.0);
-        for (number, name, value) in parts {
-            if bar(ui, Button::selectable(number == chosen, name).truncate(), *value, largest) {
-                *chosen = *number;
+        for (id, name, value) in parts {
+            if bar(ui, Button::selectable(*id == *selected, name).truncate(), *value, max_magnitude) {
+                *selected = *id;
             }
         }
-        bar(ui, Button::new(theme::title(total_name, 13.0)).frame(false).sense(Sense::hover()), Some(total), largest);
+        bar(
+            ui,
+            Button::new(theme::title(total_name, 13.0)).frame(false).sense(Sense::hover()),
+            Some(total),
+            max_magnitude,
+        );
     });
 }
 
-/// Says whether its name was clicked.
-fn bar(ui: &mut Ui, name: Button, value: Option<f64>, largest: f64) -> bool {
+/// Shows one value with its name and its bar. Returns whether the name was clicked.
+fn bar(ui: &mut Ui, name: Button, value: Option<f64>, max_magnitude: f64) -> bool {
     let row = ui.horizontal(|ui| {
         let is_clicked = ui.add_sized([84.0, 20.0], name).clicked();
         let Some(value) = value else {
@@ -142,29 +156,32 @@ fn bar(ui: &mut Ui, name: Button, value: Option<f64>, largest: f64) -> bool {
             return is_clicked;
         };
         ui.monospace(format!("{value:+.5}"));
-        let (room, _) = ui.allocate_exact_size(vec2(ui.available_width(), 10.0), Sense::hover());
-        let end = room.center_bottom() + vec2((value / largest) as f32 * room.width() / 2.0, 0.0);
-        ui.painter().rect_filled(Rect::from_two_pos(room.center_top(), end), 1, theme::accent_ink(ui.visuals()));
-        ui.painter().vline(room.center().x, room.y_range().expand(6.0), (1.0, ui.visuals().weak_text_color()));
+        let (bar_rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 10.0), Sense::hover());
+        let end = bar_rect.center_bottom() + vec2((value / max_magnitude) as f32 * bar_rect.width() / 2.0, 0.0);
+        ui.painter().rect_filled(Rect::from_two_pos(bar_rect.center_top(), end), 1, theme::accent_ink(ui.visuals()));
+        ui.painter().vline(bar_rect.center().x, bar_rect.y_range().expand(6.0), (1.0, ui.visuals().weak_text_color()));
         is_clicked
     });
     row.inner
 }
 
-fn explain_octave(ui: &mut Ui, trace: &NoiseTrace, traced: &OctaveTrace) {
-    let OctaveTrace { octave, place, parts, value, contribution } = traced;
+/// Shows how one octave gets its value: the cell, its corners or points, and then the fold and the amplitude.
+fn explain_octave(ui: &mut Ui, trace: &NoiseTrace, octave_trace: &OctaveTrace) {
+    let OctaveTrace { octave, place, parts, value, contribution } = octave_trace;
     let mut rows = vec![
-        vec!["cell".into(), triple(place.map(|axis| axis.cell), 0)],
-        vec!["fraction".into(), triple(place.map(|axis| axis.fraction), 3)],
+        vec!["cell".into(), format_triple(place.map(|axis| axis.cell), 0)],
+        vec!["fraction".into(), format_triple(place.map(|axis| axis.fraction), 3)],
     ];
-    if trace.basis.blends_corners() {
-        rows.push(vec!["fade".into(), triple(place.map(|axis| fade(axis.fraction)), 3)]);
+    if trace.basis.corner_rule().is_some() {
+        rows.push(vec!["fade".into(), format_triple(place.map(|axis| fade(axis.fraction)), 3)]);
     }
     table(ui, "place", &["", "x, y, z"], rows.into_iter());
 
     match parts {
-        Parts::Corners(corners) => explain_corners(ui, trace.basis, corners_that_count(trace.basis, traced, corners)),
-        Parts::Points(points) => explain_points(ui, trace.worley, points),
+        Parts::Corners(corners) => {
+            explain_corners(ui, trace.basis, contributing_corners(trace.basis, octave_trace, corners));
+        }
+        Parts::Points(points) => explain_points(ui, trace, points),
     }
     let folded = trace.fractal.fold(*value);
     let fold = match trace.fractal {
@@ -178,39 +195,36 @@ fn explain_octave(ui: &mut Ui, trace: &NoiseTrace, traced: &OctaveTrace) {
     ui.monospace(format!("noise n = {value:+.5}\n{fold}× amplitude {:.4} = {contribution:+.5}", octave.amplitude));
 }
 
-fn corners_that_count<'a>(
+/// Returns the corners that can add to an octave's value, and leaves out those that have no weight.
+fn contributing_corners<'a>(
     basis: Basis,
     octave: &OctaveTrace,
     corners: &'a [Corner],
 ) -> impl Iterator<Item = &'a Corner> {
-    // On a layer of the lattice, the layer behind it weighs nothing.
-    let is_flat = basis == Basis::UnitGradient || octave.place[2].fraction == 0.0;
-    corners.iter().filter(move |corner| match basis {
-        Basis::Simplex => corner.weight > 0.0,
-        _ => !is_flat || corner.side[2] == 0,
+    // If the sample lies exactly on a z plane of the lattice, the corners on the next plane have no weight.
+    let is_flat = basis.traits().is_flat || octave.place[2].fraction == 0.0;
+    corners.iter().filter(move |corner| match basis.corner_rule() {
+        Some(_) => !is_flat || corner.side[2] == 0,
+        None => corner.weight > 0.0,
     })
 }
 
 fn explain_corners<'a>(ui: &mut Ui, basis: Basis, corners: impl Iterator<Item = &'a Corner>) {
-    let height = if basis == Basis::Value { "value" } else { "dot" };
+    let height = if basis.corner_rule() == Some(CornerRule::Value) { "value" } else { "dot" };
     let headings = ["corner", "hash", "gradient", height, "weight", "adds"];
     table(ui, "corners", &headings, corners.map(|corner| corner_row(corner, basis)));
-    let how = match basis {
-        Basis::Value => "Each corner's hash is a value, with no gradient. Its weight is the product of the fades.",
-        Basis::Simplex => "Only the corners within reach count. A weight falls with distance alone.",
-        Basis::UnitGradient => {
-            "Each corner has a random angle, which z turns. Its weight is the product of the fades in x and y."
-        }
-        _ => {
-            "The hash picks a gradient: one of twelve arrows in 3D, whose x, y and z are each 1, 0 or -1. Its dot product with the offset is weighted by the product of the fades."
-        }
-    };
-    note(ui, how);
+    note(ui, basis.traits().explanation);
 }
 
-fn explain_points(ui: &mut Ui, output: WorleyOutput, points: &[WorleyPoint; 2]) {
-    let row = |(name, near): (&str, &WorleyPoint)| {
-        vec![name.into(), triple(near.offset, 2), format!("{:.3}", near.distance), format!("{:+.3}", near.value)]
+/// Shows the two nearest points of Worley noise, and how they give its value.
+fn explain_points(ui: &mut Ui, trace: &NoiseTrace, points: &[WorleyPoint; 2]) {
+    let row = |(name, point): (&str, &WorleyPoint)| {
+        vec![
+            name.into(),
+            format_triple(point.offset, 2),
+            format!("{:.3}", point.distance),
+            format!("{:+.3}", point.value),
+        ]
     };
     table(
         ui,
@@ -218,20 +232,20 @@ fn explain_points(ui: &mut Ui, output: WorleyOutput, points: &[WorleyPoint; 2]) 
         &["point", "offset", "distance", "value"],
         ["nearest", "second"].into_iter().zip(points).map(row),
     );
-    let how = match output {
+    let formula = match trace.worley {
         WorleyOutput::Nearest => "The noise is 2 × the nearest distance − 1, and at most 1.",
-        WorleyOutput::Second => "The noise is 2 × the second distance / 1.4 − 1, and at most 1.",
+        WorleyOutput::Second => &format!("The noise is 2 × the second distance / {SECOND_REACH} − 1, and at most 1."),
         WorleyOutput::Edges => "The noise is 2 × the gap between the distances − 1, and at most 1.",
         WorleyOutput::Cell => "The noise is the nearest point's own value.",
     };
-    note(ui, how);
+    note(ui, format!("{} {formula}", trace.basis.traits().explanation));
 }
 
 fn corner_row(corner: &Corner, basis: Basis) -> Vec<String> {
-    let gradient = match basis {
-        Basis::Value => "none".into(),
-        Basis::UnitGradient => format!("{:+.2} {:+.2}", corner.gradient[0], corner.gradient[1]),
-        _ => corner.gradient.map(|part| format!("{part:2}")).join(" "),
+    let gradient = match basis.corner_rule() {
+        Some(CornerRule::Value) => "none".into(),
+        Some(CornerRule::UnitGradient) => format!("{:+.2} {:+.2}", corner.gradient[0], corner.gradient[1]),
+        Some(CornerRule::Gradient) | None => corner.gradient.map(|part| format!("{part:2}")).join(" "),
     };
     vec![
         corner.side.map(|side| side.to_string()).concat(),
@@ -243,7 +257,8 @@ fn corner_row(corner: &Corner, basis: Basis) -> Vec<String> {
     ]
 }
 
-fn triple(numbers: [f64; 3], decimals: usize) -> String {
+fn format_triple(numbers: [f64; 3], decimals: usize) -> String {
+    // Adding zero turns -0 into 0.
     numbers.map(|number| format!("{:.decimals$}", number + 0.0)).join(", ")
 }
 
@@ -269,8 +284,9 @@ fn table(ui: &mut Ui, name: &str, headings: &[&str], rows: impl Iterator<Item = 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
+    use noisefield_engine::{
         plan::Plan,
+        sampling::values_of,
         testing::{assert_close, scene},
     };
 
@@ -284,22 +300,22 @@ mod tests {
             ] {
                 let scene =
                     scene("", &format!("canvas.width=40 canvas.height=30 noise.basis={} {extra}", basis.name()));
-                let Ok(rendered) = scene.render_values() else { continue };
+                let Ok(rendered) = values_of(&scene) else { continue };
                 let plan = Plan::of(&scene);
                 let (pixel, uv) = pixel_at(&scene, DVec2::new(0.61, 0.33));
                 let trace = plan.source.build().trace(plan.values.surface.point_at(uv).unwrap());
-                let contribution = |traced: &OctaveTrace| {
-                    let value = match &traced.parts {
-                        Parts::Corners(all) => {
-                            corners_that_count(basis, traced, all).map(|it| it.height * it.weight).sum()
-                        }
+                let contribution = |octave_trace: &OctaveTrace| {
+                    let value = match &octave_trace.parts {
+                        Parts::Corners(corners) => contributing_corners(basis, octave_trace, corners)
+                            .map(|corner| corner.height * corner.weight)
+                            .sum(),
                         Parts::Points([nearest, _]) => 2.0 * nearest.distance.min(1.0) - 1.0,
                     };
-                    traced.octave.amplitude * scene.noise.fractal.fold(value)
+                    octave_trace.octave.amplitude * scene.noise.fractal.fold(value)
                 };
                 assert_close(
                     rendered[(pixel.y * 40 + pixel.x) as usize],
-                    trace.noise(0).unwrap().octaves.iter().map(contribution).sum(),
+                    trace.noise(LayerId::NOISE).unwrap().octaves.iter().map(contribution).sum(),
                     1e-5,
                 );
             }

@@ -1,7 +1,14 @@
-//! Which tools are open, and where each is shown.
+//! The inspector's state: which tools are open, and the panel in which each is shown.
 
 use egui::{Button, Panel, Ui};
 use glam::{DVec2, dvec2};
+use noisefield_engine::{
+    deck::Overlay,
+    model::stack::LayerId,
+    plan::{Plan, Solo, Subject, Surface},
+    scene::{Mode, Scene},
+    work::jobs::Jobs,
+};
 
 use super::{
     explain::{self, Explanation},
@@ -12,52 +19,50 @@ use super::{
     plots::{Cut, Plots},
     probe::Probe,
 };
-use crate::{
-    app::{layers::edits::Selection, live_view::ViewOptions, theme},
-    deck::Overlay,
-    jobs::Jobs,
-    plan::{Plan, Solo, Subject, Surface},
-    scene::{Mode, Scene},
-};
+use crate::app::{canvas::live_view::ViewOptions, document::layer_edits::Selection, window::theme};
 
+/// The state of all the tools that inspect one picture.
 pub struct Inspector {
     pub(super) probe: Probe,
-    /// The pointer's place on the map, and the value there.
-    pub(super) pointer: Option<(DVec2, f64)>,
-    /// The place of the pixel that is being explained in a mode.
+    /// The pointer's `uv` on the map, and the value there.
+    pub(super) pointer_reading: Option<(DVec2, f64)>,
+    /// The `uv` of the pixel that is being explained, and the mode in which it was chosen. Another mode closes it.
     pub(super) explained: Option<(DVec2, Mode)>,
-    /// A click on a terrain, until its place on the map is known.
-    pub(super) click: Option<DVec2>,
-    /// The ends of the cross-section.
-    pub(super) cut: [DVec2; 2],
-    /// The layer and the octave that the explanation, the lattice and solo are about.
-    pub(super) layer: usize,
+    /// The `uv` of a click on a terrain, held until the probe has found its position on the map.
+    pub(super) pending_click: Option<DVec2>,
+    /// The two ends of the cross-section, as `uv`s.
+    pub(super) cut_ends: [DVec2; 2],
+    /// The layer that the explanation, the lattice and the octave strip are about.
+    pub(super) layer_id: LayerId,
+    /// The index of the octave that the explanation, the lattice and the octave strip are about.
     pub(super) octave: usize,
-    /// The sidebar's, which the layer follows when it changes.
+    /// The sidebar's selection, as last seen. When it moves to another layer, `layer_id` follows.
     pub(super) selection: Selection,
     pub shows_plots: bool,
     pub(super) shows_arrows: bool,
     pub(super) shows_octaves: bool,
     pub(super) shows_tiling: bool,
     pub(super) lattice: Option<LatticeOverlay>,
+    /// The lattice of the pinned scene in a comparison.
     pub(super) pinned_lattice: LatticeOverlay,
-    /// A slide shows only the tools that it names, and explains the lattice in its own words.
-    pub(super) slide: Option<Vec<Overlay>>,
+    /// The tools that a slide names, or `None` in the studio. A slide shows only those tools, and the lattice gets no
+    /// caption because the slide explains it.
+    pub(super) slide_overlays: Option<Vec<Overlay>>,
     pub(super) loupe: Option<Loupe>,
     pub(super) ruler: Option<Ruler>,
     pub(super) plots: Plots,
-    pub(super) strip: OctaveStrip,
+    pub(super) octave_strip: OctaveStrip,
 }
 
 impl Inspector {
     pub fn new(shows_plots: bool) -> Self {
         Self {
             probe: Probe::default(),
-            pointer: None,
-            click: None,
+            pointer_reading: None,
+            pending_click: None,
             explained: None,
-            cut: [dvec2(0.06, 0.5), dvec2(0.94, 0.5)],
-            layer: 0,
+            cut_ends: [dvec2(0.06, 0.5), dvec2(0.94, 0.5)],
+            layer_id: LayerId::NOISE,
             octave: 0,
             selection: Selection::default(),
             shows_plots,
@@ -66,14 +71,15 @@ impl Inspector {
             shows_tiling: false,
             lattice: None,
             pinned_lattice: LatticeOverlay::default(),
-            slide: None,
+            slide_overlays: None,
             loupe: None,
             ruler: None,
             plots: Plots::default(),
-            strip: OctaveStrip::default(),
+            octave_strip: OctaveStrip::default(),
         }
     }
 
+    /// Returns an inspector that has exactly the tools open that a slide names.
     pub fn for_slide(overlays: &[Overlay], mode: Mode) -> Self {
         let has = |overlay| overlays.contains(&overlay);
         Self {
@@ -82,12 +88,12 @@ impl Inspector {
             shows_tiling: has(Overlay::Tiling),
             lattice: has(Overlay::Lattice).then(LatticeOverlay::default),
             explained: has(Overlay::Explain).then_some((dvec2(0.55, 0.45), mode)),
-            slide: Some(overlays.into()),
+            slide_overlays: Some(overlays.into()),
             ..Self::new(has(Overlay::Plots))
         }
     }
 
-    /// The tools that are open, as a slide names them.
+    /// Returns the open tools, in the form in which a slide lists them.
     pub fn open_tools(&self) -> Vec<Overlay> {
         let is_open = |overlay: &Overlay| match overlay {
             Overlay::Lattice => self.lattice.is_some(),
@@ -100,48 +106,62 @@ impl Inspector {
         Overlay::ALL.iter().copied().filter(is_open).collect()
     }
 
+    /// Points the tools at the layer that is selected in the sidebar, if that selection has changed.
     pub fn follow(&mut self, scene: &Scene, selection: Selection) {
-        if std::mem::replace(&mut self.selection, selection).place != selection.place {
-            self.layer = selection.place;
+        if selection.layer_id != self.selection.layer_id {
+            self.layer_id = selection.layer_id;
         }
-        self.layer = self.layer.min(scene.layers.len());
+        self.selection = selection;
+        self.layer_id = self.layer_id.min(scene.top_layer_id());
     }
 
-    /// The place of the noise that the tools are about, and its octave.
-    pub(super) fn noise_and_octave(&self, scene: &Scene) -> (usize, usize) {
-        let place = Selection { place: self.layer, ..self.selection }.noise(scene);
-        (place, self.octave.min(scene.noise_at(place).0.octave_count() - 1))
+    /// Returns the layer id of the noise that the tools are about, and the index of its selected octave.
+    pub(super) fn noise_and_octave(&self, scene: &Scene) -> (LayerId, usize) {
+        let layer_id = Selection { layer_id: self.layer_id, ..self.selection }.noise_layer_id(scene);
+        (layer_id, self.octave.min(scene.noise_of(layer_id).octave_count() - 1))
     }
 
+    /// Returns the octave or the layer that the canvas shows by itself, if there is one.
     pub(super) fn solo(&self, scene: &Scene) -> Option<Solo> {
         let (layer, octave) = self.noise_and_octave(scene);
-        let shows_octave = self.shows_octaves && self.strip.is_solo && scene.mode == Mode::Texture;
-        let alone = self.selection.is_alone.then_some(Solo::Layer(self.selection.place.min(scene.layers.len())));
-        shows_octave.then_some(Solo::Octave { layer, octave }).or(alone)
+        let shows_octave = self.shows_octaves && self.octave_strip.is_solo && scene.mode == Mode::Texture;
+        if shows_octave {
+            Some(Solo::Octave { layer, octave })
+        } else if self.selection.is_alone {
+            Some(Solo::Layer(self.selection.layer_id.min(scene.top_layer_id())))
+        } else {
+            None
+        }
     }
 
+    /// Returns what the open tools need from the live view.
     pub fn view_options(&self, scene: &Scene) -> ViewOptions {
         ViewOptions {
             solo: self.solo(scene),
             wants_arrows: self.shows_arrows,
             is_tiled: self.shows_tiling
-                && (scene.noise.tile || self.slide.is_some())
+                && (scene.noise.tile || self.slide_overlays.is_some())
                 && matches!(scene.mode, Mode::Texture | Mode::Flow),
         }
     }
 
-    /// Says whether there was one.
+    /// Closes the explanation of a pixel. Returns whether one was open.
     pub fn close_explanation(&mut self) -> bool {
         self.explained.take().is_some()
     }
 
-    /// From right to left.
+    /// Shows the buttons that open and close the tools, from right to left.
     pub fn toggles(&mut self, ui: &mut Ui, scene: &Scene) {
         fn open_or_close<T: Default>(tool: &mut Option<T>, is_on: bool) {
-            *tool = is_on.then(|| tool.take().unwrap_or_default());
+            if !is_on {
+                *tool = None;
+            } else if tool.is_none() {
+                *tool = Some(T::default());
+            }
         }
         let mut toggle = |is_offered: bool, is_on: bool, name: &str, help: &str| {
-            is_on ^ (is_offered && ui.add(Button::selectable(is_on, name)).on_hover_text(help).clicked())
+            let is_clicked = is_offered && ui.add(Button::selectable(is_on, name)).on_hover_text(help).clicked();
+            if is_clicked { !is_on } else { is_on }
         };
         let is_flat = matches!(scene.mode, Mode::Texture | Mode::Flow);
         self.shows_plots = toggle(true, self.shows_plots, "Plots", "A cross-section, the histogram and the spectrum");
@@ -167,12 +187,14 @@ impl Inspector {
         open_or_close(&mut self.ruler, has_ruler);
     }
 
-    /// The panels around the picture.
+    /// Shows the panels around the picture: the explanation, the plots and the octave strip.
     pub fn panels(&mut self, ui: &mut Ui, scene: &Scene, jobs: &Jobs) {
         let frame = theme::panel(ui.visuals(), 14, 10);
         let (noise, octave) = self.noise_and_octave(scene);
         self.octave = octave;
-        self.explained.take_if(|(_, mode)| *mode != scene.mode);
+        if self.explained.is_some_and(|(_, mode)| mode != scene.mode) {
+            self.explained = None;
+        }
 
         if let Some((uv, _)) = self.explained {
             let uv = if scene.mode == Mode::Terrain { uv.rem_euclid(DVec2::ONE) } else { uv };
@@ -181,12 +203,14 @@ impl Inspector {
             let trace = self.probe.trace(jobs, subject, explain::pixel_at(scene, uv).1);
             let explanation = Explanation { scene, surface, trace, uv };
             let panel = Panel::right("explain").resizable(false).exact_size(explain::WIDTH).frame(frame);
-            let is_closed = panel.show(ui, |ui| explanation.show(ui, &mut self.layer, &mut self.octave)).inner;
-            self.explained.take_if(|_| is_closed);
+            let is_closed = panel.show(ui, |ui| explanation.show(ui, &mut self.layer_id, &mut self.octave)).inner;
+            if is_closed {
+                self.explained = None;
+            }
         }
         if self.shows_plots {
             let cut = match Plan::on_screen(scene).values.surface {
-                Surface::Plane { .. } => Cut::Segment(self.cut),
+                Surface::Plane { .. } => Cut::Segment(self.cut_ends),
                 Surface::Sphere { radius, .. } => Cut::Arc { ends: self.ruler.as_ref().and_then(Ruler::ends), radius },
             };
             let height = (ui.available_height() * 0.28).clamp(150.0, 260.0);
@@ -195,7 +219,7 @@ impl Inspector {
         }
         if self.shows_octaves && scene.mode == Mode::Texture {
             let panel = Panel::bottom("octaves").resizable(false).frame(frame);
-            panel.show(ui, |ui| self.strip.show(ui, scene, noise, &mut self.octave, jobs));
+            panel.show(ui, |ui| self.octave_strip.show(ui, scene, noise, &mut self.octave, jobs));
         }
     }
 }

@@ -1,16 +1,16 @@
-//! Tools for looking into the picture. None of them changes the scene.
+//! The tools that inspect the picture. None of them changes the scene.
 
 mod explain;
 mod inspector;
 mod lattice;
 mod loupe;
-mod marking;
 mod octaves;
-mod overlays;
+mod picture_overlays;
 mod planet;
 mod plots;
 mod probe;
 mod readout;
+mod simple_marks;
 pub mod spectrum;
 
 pub use inspector::Inspector;

@@ -1,35 +1,39 @@
-//! The cross-section, the histogram and the spectrum.
+//! The three plots of a scene's values: the cross-section, the histogram and the spectrum.
 
 use egui::{Color32, RichText, Ui};
 use egui_plot::{Bar, BarChart, GridInput, GridMark, Line, LineStyle, Plot};
 use glam::DVec2;
+use noisefield_engine::{
+    model::{
+        planet::Place,
+        source::{Source, Trace},
+        stack::LayerId,
+    },
+    plan::{Plan, Subject, Surface},
+    render::analysis::{Histogram, values_in_view},
+    scene::{Map, Scene},
+    work::jobs::{Jobs, Latest},
+};
 use serde::{Deserialize, Serialize};
 
 use super::spectrum::{LogSpectrum, power_of_ten};
-use crate::{
-    app::{theme, widgets::marks::round_step},
-    jobs::{Jobs, Latest},
-    plan::{Plan, Subject, Surface},
-    planet::Place,
-    render::analysis::{Histogram, values_in_view},
-    scene::{Map, Scene},
-    source::{Source, Trace},
-};
+use crate::app::{widgets::marks::round_step, window::theme};
 
 const CUT_SAMPLES: usize = 400;
-/// While the scene plays, the plots follow it once in this many steps.
-const STEPS_BETWEEN: f64 = 10.0;
+/// The number of steps between two updates of the plots while the scene plays.
+const STEPS_BETWEEN_UPDATES: f64 = 10.0;
 
-/// Where the cross-section runs.
+/// The path along which the cross-section is sampled.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Cut {
-    /// Between two places in the picture.
+    /// A straight line between two `uv`s in the picture.
     Segment([DVec2; 2]),
-    /// Along a great circle or, with no ends, the equator.
+    /// An arc of a great circle between two places on a planet or, with no ends, the equator.
     Arc { ends: Option<[Place; 2]>, radius: f64 },
 }
 
 impl Cut {
+    /// Returns the point in noise space at the fraction `t` of the path.
     fn point_at(self, surface: &Surface, t: f64) -> Option<[f64; 3]> {
         match self {
             Self::Segment([from, to]) => surface.point_at(from.lerp(to, t)),
@@ -41,20 +45,22 @@ impl Cut {
     }
 }
 
+/// The values along a [`Cut`], as points `[t, value]` with `t` from 0 to 1.
 #[derive(Serialize, Deserialize)]
 struct CrossSection {
     values: Vec<[f64; 2]>,
-    /// What the value is the sum of.
+    /// One curve for each layer or octave that adds to the value.
     parts: Vec<Vec<[f64; 2]>>,
+    /// Whether the parts are layers, and not octaves.
     has_layers: bool,
 }
 
-/// What each layer adds or, of a noise alone, each octave.
+/// Returns what each layer adds to a value or, for a noise without layers, what each octave adds.
 fn parts(trace: &Trace, has_layers: bool) -> Vec<f64> {
     if has_layers {
         return trace.layers.iter().filter_map(|layer| layer.share).collect();
     }
-    trace.noise(0).iter().flat_map(|noise| &noise.octaves).map(|octave| octave.contribution).collect()
+    trace.noise(LayerId::NOISE).iter().flat_map(|noise| &noise.octaves).map(|octave| octave.contribution).collect()
 }
 
 impl CrossSection {
@@ -77,6 +83,7 @@ impl CrossSection {
 
 #[derive(Default)]
 pub struct Plots {
+    /// The playhead's step in the previous frame, which shows whether the scene is playing.
     last_step: f64,
     cross_section: Latest<(Subject, Cut), Option<CrossSection>>,
     statistics: Latest<Scene, Option<(Histogram, LogSpectrum)>>,
@@ -86,9 +93,11 @@ impl Plots {
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, cut: Cut, jobs: &Jobs) {
         let mut scene = scene.clone();
         scene.export.set_map(Map::Color);
-        if std::mem::replace(&mut self.last_step, scene.view.step) != scene.view.step {
-            scene.view.step -= scene.view.step % STEPS_BETWEEN;
-            // One more frame finds the playhead at rest, if it has stopped.
+        let is_playing = scene.view.step != self.last_step;
+        self.last_step = scene.view.step;
+        if is_playing {
+            scene.view.step -= scene.view.step % STEPS_BETWEEN_UPDATES;
+            // If the playhead has stopped, one more frame is needed to notice that and to plot the exact step.
             ui.ctx().request_repaint_after_secs(0.2);
         }
         let key = (Subject::on_screen(&scene, None), cut);
@@ -96,11 +105,11 @@ impl Plots {
             .cross_section
             .get(jobs, &key, |(Subject { plan, .. }, cut), progress| {
                 plan.source
-                    .build_unless(&progress.abort())
+                    .build_unless_aborted(&progress.abort())
                     .map(|source| CrossSection::of(plan, &*source.after(plan.values.seconds), *cut))
             })
             .and_then(Option::as_ref);
-        let statistics = self.statistics.get(jobs, &scene.so_far(), |scene, progress| {
+        let statistics = self.statistics.get(jobs, &scene.up_to_playhead(), |scene, progress| {
             let histogram = Histogram::of(&values_in_view(scene, &progress.abort()), 40);
             (!progress.is_cancelled()).then(|| (histogram, LogSpectrum::of(&Plan::of(scene))))
         });
@@ -162,21 +171,22 @@ fn show_spectrum(ui: &mut Ui, spectrum: Option<&LogSpectrum>) {
     });
 }
 
-/// A few marks at round numbers, no closer than `least`. The plot's own come only in tens, which
-/// leaves a small plot with one label or none.
-fn round_marks(least: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
+/// Returns a grid spacer that puts a few marks at round numbers, at least `min_step` apart. The default marks come only
+/// at powers of ten, which leaves a small plot with one label or none.
+fn round_marks(min_step: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
     move |GridInput { bounds: (low, high), .. }| {
-        let step = round_step(((high - low) / 5.0).max(least));
+        let step = round_step(((high - low) / 5.0).max(min_step));
         let mark = |number: i64| GridMark { value: number as f64 * step, step_size: high - low };
         ((low / step).ceil() as i64..=(high / step).floor() as i64).map(mark).collect()
     }
 }
 
-/// The label of a round number.
+/// Formats the label of a mark. The conversion to `f32` hides the rounding error in a round number.
 fn plain_number(mark: GridMark, _: &std::ops::RangeInclusive<f64>) -> String {
     (mark.value as f32).to_string()
 }
 
+/// Shows a title and a note, and returns a plot that can't be dragged or zoomed, to show beneath them.
 fn plot<'a>(ui: &mut Ui, title: &str, note: &str) -> Plot<'a> {
     ui.vertical(|ui| {
         ui.label(theme::title(title, 12.5));

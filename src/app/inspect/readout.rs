@@ -1,20 +1,20 @@
-//! The status bar's line about the pointer.
+//! The status bar's text about the position and the value under the pointer.
 
 use egui::RichText;
-
-use super::{Inspector, planet};
-use crate::{
+use noisefield_engine::{
+    model::planet::Projection,
     plan::{Plan, Surface},
-    planet::Projection,
     scene::{Mode, Scene},
 };
 
+use super::{Inspector, planet};
+
 impl Inspector {
-    /// The value under the pointer, or else what the hand can do.
+    /// Returns the position and the value under the pointer or, if there are none, a hint at what the mouse can do.
     pub fn readout(&self, scene: &Scene) -> RichText {
         let surface = Plan::on_screen(scene).values.surface;
         let reading = || {
-            let (uv, value) = self.pointer?;
+            let (uv, value) = self.pointer_reading?;
             let [x, y, z] = surface.point_at(uv)?;
             Some(match surface.chart() {
                 Some(chart) => format!("{}  height {value:+.4}", planet::coordinates(chart.place_from_uv(uv)?)),
@@ -40,7 +40,7 @@ impl Inspector {
             Some(chart) if chart.projection == Projection::Globe => "Drag to turn, scroll to zoom",
             Some(_) => "Drag to turn",
         };
-        let measures = surface.chart().is_some() && self.ruler.is_some();
-        format!("{drag}, click {}", if measures { "two places to measure" } else { "to explain a pixel" })
+        let is_measuring = surface.chart().is_some() && self.ruler.is_some();
+        format!("{drag}, click {}", if is_measuring { "two places to measure" } else { "to explain a pixel" })
     }
 }

@@ -1,21 +1,20 @@
-//! The stack, from the top down, with a thumbnail of each layer.
+//! The list of the stack's layers, from the top down, with a thumbnail of each.
 
 use egui::{Align2, FontId, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
-
-use crate::{
-    app::{
-        action::Action,
-        layer_edit::LayerEdit,
-        theme,
-        widgets::{
-            icons::Icon,
-            preview::{ScenePreview, fitted},
-        },
-    },
-    jobs::Jobs,
+use noisefield_engine::{
+    model::stack::{Blend, Layer, LayerId},
     plan::{Solo, Subject},
-    scene::Scene,
-    stack::{Blend, Layer},
+    scene::{Scene, keys},
+    work::jobs::Jobs,
+};
+
+use crate::app::{
+    actions::{action::Action, layer_edit::LayerEdit},
+    widgets::{
+        icons::Icon,
+        preview::{ScenePreview, fitted},
+    },
+    window::theme,
 };
 
 const ROW_HEIGHT: f32 = 36.0;
@@ -23,29 +22,29 @@ const THUMBNAIL_WIDTH: f32 = 54.0;
 
 #[derive(Default)]
 pub struct LayerList {
-    /// By place.
+    /// One thumbnail for each layer id, from the bottom of the stack up.
     thumbnails: Vec<ScenePreview>,
 }
 
 impl LayerList {
-    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, selected: usize, jobs: &Jobs) -> Vec<Action> {
+    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, selected_id: LayerId, jobs: &Jobs) -> Vec<Action> {
         let mut actions = Vec::new();
         if scene.layers.is_empty() {
             return actions;
         }
-        // Thumbnails stand still while the picture plays.
-        let still = scene.timeless();
-        self.thumbnails.resize_with(scene.layers.len() + 1, ScenePreview::default);
+        // The playhead is left out, so that the thumbnails are not rendered again while the picture plays.
+        let still_scene = scene.without_playhead();
+        self.thumbnails.resize_with(scene.layer_ids().count(), ScenePreview::default);
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            for (place, thumbnail) in self.thumbnails.iter_mut().enumerate().rev() {
-                let room = row(ui, scene, place, place == selected, &mut actions);
-                if ui.is_rect_visible(room) {
-                    thumbnail.paint_subject(
+            for layer_id in scene.layer_ids().rev() {
+                let thumbnail_rect = row(ui, scene, layer_id, layer_id == selected_id, &mut actions);
+                if ui.is_rect_visible(thumbnail_rect) {
+                    self.thumbnails[layer_id.slot()].paint_subject(
                         ui,
-                        fitted(ui, scene.canvas.size(), room),
+                        fitted(ui, scene.canvas.size(), thumbnail_rect),
                         jobs,
-                        Subject::on_screen(&still, Some(Solo::Layer(place))),
+                        Subject::on_screen(&still_scene, Some(Solo::Layer(layer_id))),
                     );
                 }
             }
@@ -54,13 +53,15 @@ impl LayerList {
     }
 }
 
-/// Gives the room for its thumbnail.
-fn row(ui: &mut Ui, scene: &Scene, place: usize, is_selected: bool, actions: &mut Vec<Action>) -> Rect {
-    let name = scene.name_of(place);
-    let layer = scene.layer(place);
+/// Shows one layer's row, and adds the user's edits to `actions`. Returns the rectangle for the row's thumbnail.
+fn row(ui: &mut Ui, scene: &Scene, layer_id: LayerId, is_selected: bool, actions: &mut Vec<Action>) -> Rect {
+    let name = scene.name_of(layer_id);
+    let layer = scene.layer(layer_id);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, format!("Layer {name}")));
-    actions.extend(response.clicked().then_some(Action::EditLayers(LayerEdit::Select(place))));
+    if response.clicked() {
+        actions.push(Action::EditLayers(LayerEdit::Select(layer_id)));
+    }
 
     let visuals = ui.visuals();
     if is_selected {
@@ -69,11 +70,11 @@ fn row(ui: &mut Ui, scene: &Scene, place: usize, is_selected: bool, actions: &mu
         ui.painter().rect_filled(rect, theme::RADIUS, visuals.faint_bg_color);
     }
     let is_hidden = layer.is_some_and(|layer| layer.hidden);
-    let words = rect.with_min_x(rect.left() + THUMBNAIL_WIDTH + 12.0).with_max_x(rect.right() - 32.0);
-    let painter = ui.painter_at(words);
+    let text_rect = rect.with_min_x(rect.left() + THUMBNAIL_WIDTH + 12.0).with_max_x(rect.right() - 32.0);
+    let painter = ui.painter_at(text_rect);
     let name_color = if is_hidden { visuals.weak_text_color() } else { visuals.strong_text_color() };
     painter.text(
-        words.left_center() + vec2(0.0, 1.0),
+        text_rect.left_center() + vec2(0.0, 1.0),
         Align2::LEFT_BOTTOM,
         &name,
         FontId::proportional(13.0),
@@ -81,7 +82,7 @@ fn row(ui: &mut Ui, scene: &Scene, place: usize, is_selected: bool, actions: &mu
     );
     let summary = layer.map_or_else(|| "the scene's own".into(), summary);
     painter.text(
-        words.left_center() + vec2(0.0, 1.0),
+        text_rect.left_center() + vec2(0.0, 1.0),
         Align2::LEFT_TOP,
         summary,
         FontId::proportional(11.0),
@@ -90,15 +91,16 @@ fn row(ui: &mut Ui, scene: &Scene, place: usize, is_selected: bool, actions: &mu
 
     if layer.is_some_and(|layer| layer.blend != Blend::None) {
         let (icon, verb) = if is_hidden { (Icon::ShutEye, "Show") } else { (Icon::Eye, "Hide") };
-        let mut corner =
-            ui.new_child(UiBuilder::new().max_rect(rect.with_min_x(words.right()).shrink2(vec2(0.0, 6.0))));
-        if icon.button(&mut corner, &format!("{verb} {name}")).on_hover_text(verb).clicked() {
-            actions.push(Action::set(&format!("layers.{}.hidden", place - 1), !is_hidden));
+        let mut button_ui =
+            ui.new_child(UiBuilder::new().max_rect(rect.with_min_x(text_rect.right()).shrink2(vec2(0.0, 6.0))));
+        if icon.button(&mut button_ui, &format!("{verb} {name}")).on_hover_text(verb).clicked() {
+            actions.push(Action::set(&layer_id.key(keys::layers::HIDDEN), !is_hidden));
         }
     }
     Rect::from_min_size(rect.min + vec2(4.0, 3.0), vec2(THUMBNAIL_WIDTH, ROW_HEIGHT - 6.0))
 }
 
+/// Returns the line beneath a layer's name, which gives its kind, its blend and its mask.
 fn summary(layer: &Layer) -> String {
     let blend = if layer.blend == Blend::None { "only named" } else { layer.blend.name() };
     let mask = if layer.mask.is_empty() { String::new() } else { format!(", where {}", layer.mask) };

@@ -1,6 +1,5 @@
-//! Working with layers: what Add offers, the edits of the stack, its panel, and the handles on the canvas.
+//! The user's tools for layers: the recipes in the Add menu, edits of the stack, the panel, and the canvas handles.
 
-pub mod edits;
 pub mod handles;
 mod list;
 mod panel;

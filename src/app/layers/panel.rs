@@ -1,72 +1,80 @@
 //! The sidebar's Layers section.
 
 use egui::{Align, Button, Layout, Popup, Ui, vec2};
+use noisefield_engine::{
+    model::stack::{LayerId, MAX_LAYERS},
+    scene::Scene,
+    work::jobs::Jobs,
+};
 
 use super::{
-    edits::Selection,
     list::LayerList,
     properties::Properties,
     recipes::{BY_PURPOSE, PLAIN},
 };
-use crate::{
-    app::{
-        action::Action,
-        layer_edit::LayerEdit,
-        widgets::{form::Form, icons::Icon, primary_button},
-    },
-    jobs::Jobs,
-    scene::Scene,
-    stack::MAX_LAYERS,
+use crate::app::{
+    actions::{action::Action, layer_edit::LayerEdit},
+    document::layer_edits::Selection,
+    widgets::{form::Form, icons::Icon, primary_button},
 };
 
 #[derive(Default)]
 pub struct LayersPanel {
     list: LayerList,
     properties: Properties,
-    last_place: usize,
+    /// The id of the layer that was selected in the previous frame.
+    previous_layer_id: LayerId,
 }
 
 impl LayersPanel {
-    /// It opens when a layer is selected from elsewhere, and lets go of that layer when it is folded.
+    /// Shows the section. It opens when a layer is selected from elsewhere, and clears the selection when it is closed.
     pub fn show(&mut self, form: &mut Form, selection: Selection, jobs: &Jobs) {
-        let must_open =
-            std::mem::replace(&mut self.last_place, selection.place) != selection.place && selection.place > 0;
+        let must_open = selection.layer_id != self.previous_layer_id && selection.layer_id != LayerId::NOISE;
+        self.previous_layer_id = selection.layer_id;
         let is_open = form.section_that_opens("Layers", must_open, |form| {
             form.actions.extend(toolbar(form.ui, form.scene, selection));
-            form.actions.extend(self.list.show(form.ui, form.scene, selection.place, jobs));
-            self.properties.show(form, selection.place, jobs);
+            form.actions.extend(self.list.show(form.ui, form.scene, selection.layer_id, jobs));
+            self.properties.show(form, selection.layer_id, jobs);
         });
         if !is_open && selection != Selection::default() {
-            form.actions.extend([LayerEdit::Select(0), LayerEdit::ShowAlone(false)].map(Action::EditLayers));
+            form.actions
+                .extend([LayerEdit::Select(LayerId::NOISE), LayerEdit::ShowAlone(false)].map(Action::EditLayers));
         }
     }
 }
 
-fn toolbar(ui: &mut Ui, scene: &Scene, Selection { place, is_alone }: Selection) -> Vec<Action> {
-    let count = scene.layers.len();
+/// Shows the Add button, and the buttons that act on the selected layer.
+fn toolbar(ui: &mut Ui, scene: &Scene, Selection { layer_id, is_alone }: Selection) -> Vec<Action> {
+    let layer_count = scene.layers.len();
+    // The scene's own noise is no item of `[[layers]]`, and can't be deleted, copied or moved.
+    let is_item = layer_id != LayerId::NOISE;
     let mut actions = Vec::new();
     ui.horizontal(|ui| {
-        let add = ui.add_enabled(count < MAX_LAYERS, primary_button("Add").min_size(vec2(64.0, 0.0)));
+        let add = ui.add_enabled(layer_count < MAX_LAYERS, primary_button("Add").min_size(vec2(64.0, 0.0)));
         let add = add.on_disabled_hover_text(format!("A scene can have {MAX_LAYERS} layers"));
         Popup::menu(&add).show(|ui| actions.extend(add_menu(ui)));
-        if count == 0 {
+        if layer_count == 0 {
             ui.weak("Shapes, text, photos or noise");
             return;
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            for (icon, name, edit, is_possible) in [
-                (Icon::Bin, "Delete the layer", LayerEdit::Delete, place > 0),
-                (Icon::Copy, "Duplicate the layer", LayerEdit::Copy, place > 0 && count < MAX_LAYERS),
-                (Icon::Down, "Move the layer down", LayerEdit::Lower, place > 1),
-                (Icon::Up, "Move the layer up", LayerEdit::Raise, (1..count).contains(&place)),
+            for (icon, name, edit, is_enabled) in [
+                (Icon::Bin, "Delete the layer", LayerEdit::Delete, is_item),
+                (Icon::Copy, "Duplicate the layer", LayerEdit::Copy, is_item && layer_count < MAX_LAYERS),
+                (Icon::Down, "Move the layer down", LayerEdit::Lower, layer_id > LayerId::of_item(0)),
+                (Icon::Up, "Move the layer up", LayerEdit::Raise, is_item && layer_id < scene.top_layer_id()),
             ] {
-                let button = ui.add_enabled_ui(is_possible, |ui| icon.button(ui, name)).inner;
-                actions.extend(button.on_hover_text(name).clicked().then_some(Action::EditLayers(edit)));
+                let button = ui.add_enabled_ui(is_enabled, |ui| icon.button(ui, name)).inner;
+                if button.on_hover_text(name).clicked() {
+                    actions.push(Action::EditLayers(edit));
+                }
             }
             let alone =
                 ui.add(Button::selectable(is_alone, "Alone")).on_hover_text("Show only the selected layer, in grays");
-            actions.extend(alone.clicked().then_some(Action::EditLayers(LayerEdit::ShowAlone(!is_alone))));
+            if alone.clicked() {
+                actions.push(Action::EditLayers(LayerEdit::ShowAlone(!is_alone)));
+            }
         });
     });
     actions

@@ -1,84 +1,92 @@
-//! The controls of the selected layer. One that would do nothing is left out.
+//! The controls of the selected layer. A control that would have no effect is left out.
 
-use crate::{
-    app::{
-        action::Action,
-        widgets::{curve_editor, fields::row, form::Form, segments},
-    },
-    color::Palette,
-    curve::Curve,
-    geometry::Size,
-    jobs::{Jobs, Latest},
+use noisefield_engine::{
+    base::geometry::Size,
+    model::stack::{Blend, Kind, Layer, LayerId},
     render::analysis::{Histogram, values_in_view},
-    scene::{Mode, Scene},
-    stack::{Blend, Kind, Layer},
+    scene::{Mode, Scene, keys},
+    values::{
+        color::Palette,
+        curve::Curve,
+        param::{ItemKey, Key},
+    },
+    work::jobs::{Jobs, Latest},
 };
 
-/// Longer path data is for no hand to edit.
-const LONGEST_SHOWN_PATH: usize = 2000;
-/// For a layer that has just been given something to push it.
-const USUAL_PUSH: [f64; 2] = [60.0, 60.0];
+use crate::app::{
+    actions::action::Action,
+    widgets::{curve_editor, fields::row, form::Form, segments},
+};
+
+/// The longest path data that gets a text field. Nobody would edit longer data by hand.
+const MAX_EDITABLE_PATH_LENGTH: usize = 2000;
+/// The `push_by` that a layer gets when the user chooses something to push it, and its own `push_by` is still zero.
+const DEFAULT_PUSH: [f64; 2] = [60.0, 60.0];
 
 #[derive(Default)]
 pub struct Properties {
+    /// The histogram of the values that go into the layer's curve.
     histogram: Latest<Scene, Histogram>,
 }
 
-/// A layer, and its keys.
+/// The selected layer with its id, from which the layer's keys are built.
 #[derive(Clone, Copy)]
-struct Selected<'a> {
+struct SelectedLayer<'a> {
     layer: &'a Layer,
-    place: usize,
+    layer_id: LayerId,
 }
 
-impl Selected<'_> {
-    fn key(self, name: &str) -> String {
-        format!("layers.{}.{name}", self.place - 1)
+impl SelectedLayer<'_> {
+    /// Returns the full key of one of the layer's settings, such as `layers.3.amount`.
+    fn key(self, setting: ItemKey) -> Key {
+        self.layer_id.key(setting)
     }
 
-    fn controls(self, form: &mut Form, names: &[&str]) {
-        for name in names {
-            form.control(&self.key(name));
+    fn controls(self, form: &mut Form, settings: &[ItemKey]) {
+        for &setting in settings {
+            form.control(&self.key(setting));
         }
     }
 }
 
 impl Properties {
-    pub fn show(&mut self, form: &mut Form, place: usize, jobs: &Jobs) {
-        let Some(layer) = form.scene.layer(place) else { return };
-        let selected = Selected { layer, place };
+    pub fn show(&mut self, form: &mut Form, layer_id: LayerId, jobs: &Jobs) {
+        let Some(layer) = form.scene.layer(layer_id) else { return };
+        let selected = SelectedLayer { layer, layer_id };
         form.ui.add_space(2.0);
-        content(form, selected);
+        content_controls(form, selected);
         form.ui.add_space(6.0);
-        blending(form, selected);
+        blend_controls(form, selected);
         form.ui.add_space(6.0);
-        self.curve(form, selected, jobs);
-        selected.controls(form, &["invert"]);
-        let names = form.scene.names_for(place);
-        if form.name_list(&selected.key("mask"), &names).is_some() || !layer.mask.is_empty() {
-            selected.controls(form, &["mask_range"]);
+        self.curve_controls(form, selected, jobs);
+        selected.controls(form, &[keys::layers::INVERT]);
+        let names = form.scene.names_for(layer_id);
+        let chosen_mask = form.name_list(&selected.key(keys::layers::MASK), &names);
+        if chosen_mask.is_some() || !layer.mask.is_empty() {
+            selected.controls(form, &[keys::layers::MASK_RANGE]);
         }
-        if form.name_list(&selected.key("push"), &names).is_some() && layer.push_by == [0.0; 2] {
-            form.set(&selected.key("push_by"), USUAL_PUSH);
+        let chosen_push = form.name_list(&selected.key(keys::layers::PUSH), &names);
+        if chosen_push.is_some() && layer.push_by == [0.0; 2] {
+            form.set(&selected.key(keys::layers::PUSH_BY), DEFAULT_PUSH);
         }
         if !layer.push.is_empty() {
-            selected.controls(form, &["push_by"]);
+            selected.controls(form, &[keys::layers::PUSH_BY]);
         }
         form.ui.add_space(6.0);
-        selected.controls(form, &["name", "kind"]);
+        selected.controls(form, &[keys::layers::NAME, keys::layers::KIND]);
     }
 
-    fn curve(&mut self, form: &mut Form, selected: Selected, jobs: &Jobs) {
-        let key = selected.key("curve");
+    fn curve_controls(&mut self, form: &mut Form, selected: SelectedLayer, jobs: &Jobs) {
+        let key = selected.key(keys::layers::CURVE);
         let mut curve = selected.layer.curve.clone();
         let has_curve = !curve.points().is_empty();
         let (label, chosen) = row(form.ui, "Curve", |ui| segments(ui, &["Straight", "Curved"], Some(has_curve.into())));
         label.on_hover_text(form.scene.param(&key).0.help);
         if has_curve {
-            let uncurved = uncurved(form.scene, selected.place);
-            let histogram = self
-                .histogram
-                .get(jobs, &uncurved, |scene, progress| Histogram::of(&values_in_view(scene, &progress.abort()), 48));
+            let input_scene = curve_input_scene(form.scene, selected.layer_id);
+            let histogram = self.histogram.get(jobs, &input_scene, |scene, progress| {
+                Histogram::of(&values_in_view(scene, &progress.abort()), 48)
+            });
             curve_editor::show(form.ui, &mut curve, histogram);
         }
         match chosen {
@@ -94,62 +102,67 @@ impl Properties {
     }
 }
 
-/// A scene that exports what goes into a layer's curve.
-fn uncurved(scene: &Scene, place: usize) -> Scene {
-    let mut scene = scene.timeless();
-    let layer = &mut scene.layers[place - 1];
+/// Returns a copy of the scene that exports the values that go into a layer's curve.
+fn curve_input_scene(scene: &Scene, layer_id: LayerId) -> Scene {
+    let mut scene = scene.without_playhead();
+    let index = layer_id.item_index().expect("only an item of [[layers]] has a curve");
+    let layer = &mut scene.layers[index];
     *layer = Layer { curve: Curve::default(), invert: false, mask: String::new(), ..layer.clone() };
-    scene.export.map_name = (place - 1).to_string();
+    scene.export.map_name = index.to_string();
     scene
 }
 
-fn content(form: &mut Form, selected: Selected) {
+/// Shows the controls that depend on the layer's kind.
+fn content_controls(form: &mut Form, selected: SelectedLayer) {
     let layer = selected.layer;
     match layer.kind {
         Kind::Noise if form.scene.mode == Mode::Planet => {
-            selected.controls(form, &["frequency", "offset"]);
-            form.x_of(&selected.key("drift"), "Drift");
+            selected.controls(form, &[keys::layers::FREQUENCY, keys::layers::OFFSET]);
+            form.x_of(&selected.key(keys::layers::DRIFT), "Drift");
         }
-        Kind::Noise => selected.controls(form, &["frequency", "offset", "drift"]),
+        Kind::Noise => selected.controls(form, &[keys::layers::FREQUENCY, keys::layers::OFFSET, keys::layers::DRIFT]),
         Kind::Text => {
-            selected.controls(form, &["text"]);
+            selected.controls(form, &[keys::layers::TEXT]);
             if layer.text.trim().contains('\n') {
-                selected.controls(form, &["align", "leading"]);
+                selected.controls(form, &[keys::layers::ALIGN, keys::layers::LEADING]);
             }
-            file_row(form, "Font", "", Action::AskForFont(selected.place));
+            file_row(form, "Font", "", Action::AskForFont(selected.layer_id));
         }
         Kind::Path => {
-            form.control_if(layer.path.data().len() <= LONGEST_SHOWN_PATH, &selected.key("path"));
-            file_row(form, "SVG", "", Action::AskForArtwork(Some(selected.place)));
+            form.control_if(layer.path.data().len() <= MAX_EDITABLE_PATH_LENGTH, &selected.key(keys::layers::PATH));
+            file_row(form, "SVG", "", Action::AskForArtwork(Some(selected.layer_id)));
         }
         Kind::Image => {
             let size =
                 layer.image.size().map_or("none yet".into(), |Size { width, height }| format!("{width} × {height}"));
-            file_row(form, "Image", &size, Action::AskForArtwork(Some(selected.place)));
+            file_row(form, "Image", &size, Action::AskForArtwork(Some(selected.layer_id)));
         }
         Kind::Below | Kind::Ellipse | Kind::Box | Kind::Ramp => {}
     }
     if layer.kind == Kind::Ramp {
-        selected.controls(form, &["at", "angle"]);
-        form.x_of(&selected.key("size"), "Width");
+        selected.controls(form, &[keys::layers::AT, keys::layers::ANGLE]);
+        form.x_of(&selected.key(keys::layers::SIZE), "Width");
     } else if layer.kind.lies_on_canvas() {
-        selected.controls(form, &["at", "size", "angle", "soft"]);
+        selected.controls(form, &[keys::layers::AT, keys::layers::SIZE, keys::layers::ANGLE, keys::layers::SOFT]);
     }
 }
 
+/// Shows a row with a button that chooses a file. A click on the button records `action`.
 fn file_row(form: &mut Form, label: &str, remark: &str, action: Action) {
     let (_, is_clicked) = row(form.ui, label, |ui| {
         let button = ui.button("Choose a file…");
         ui.weak(remark);
         button.clicked()
     });
-    form.actions.extend(is_clicked.then_some(action));
+    if is_clicked {
+        form.actions.push(action);
+    }
 }
 
-fn blending(form: &mut Form, selected: Selected) {
+fn blend_controls(form: &mut Form, selected: SelectedLayer) {
     let layer = selected.layer;
-    selected.controls(form, &["blend"]);
-    form.control_if(layer.blend != Blend::None, &selected.key("amount"));
+    selected.controls(form, &[keys::layers::BLEND]);
+    form.control_if(layer.blend != Blend::None, &selected.key(keys::layers::AMOUNT));
     if layer.blend != Blend::Paint {
         return;
     }
@@ -158,11 +171,14 @@ fn blending(form: &mut Form, selected: Selected) {
         let (_, chosen) =
             row(form.ui, "Colors", |ui| segments(ui, &["Its own", "A palette"], Some((!has_own_colors).into())));
         if chosen.is_some_and(|chosen| (chosen == 0) != has_own_colors) {
-            form.set(&selected.key("palette"), if has_own_colors { Palette::builtin("gray") } else { Palette::own() });
+            form.set(
+                &selected.key(keys::layers::PALETTE),
+                if has_own_colors { Palette::builtin("gray") } else { Palette::own() },
+            );
         }
     }
-    form.control_if(!has_own_colors, &selected.key("palette"));
+    form.control_if(!has_own_colors, &selected.key(keys::layers::PALETTE));
     let color = &form.scene.color;
     let has_something_above = form.scene.mode != Mode::Texture || color.relief > 0.0 || color.contours > 0;
-    form.control_if(has_something_above || layer.above, &selected.key("above"));
+    form.control_if(has_something_above || layer.above, &selected.key(keys::layers::ABOVE));
 }

@@ -1,23 +1,26 @@
-//! New layers, set up to look good at once in the scene that they join.
+//! Recipes for new layers. Each sets up its layer to look good at once in the scene that it joins.
 
 use glam::dvec2;
-
-use crate::{
-    app::layer_edit::Recipe,
-    color::{Palette, Rgb, Rgba, Stop},
-    curve::Curve,
-    error::Result,
-    flow::FlowSettings,
-    geometry::Size,
-    media::Artwork,
-    noise::{Fractal, Hash, NoiseSettings},
-    param::{NOISE_VALUE, suits_a_name},
+use noisefield_engine::{
+    base::{error::Result, geometry::Size},
+    model::{
+        flow::FlowSettings,
+        noise::{Fractal, Hash, NoiseSettings},
+        source::Sea,
+        stack::{Blend, Kind, Layer, LayerId, SIZE},
+    },
     scene::{Mode, Named, Scene},
-    source::Sea,
-    stack::{Blend, Kind, Layer, SIZE},
+    values::{
+        color::{Palette, Rgb, Rgba, Stop},
+        curve::Curve,
+        media::Artwork,
+        param::{NOISE_VALUE, suits_a_name},
+    },
 };
 
-/// With their names, and what they do.
+use crate::app::actions::layer_edit::Recipe;
+
+/// The recipes that are named for what they depict, each with its label and its tooltip in the Add menu.
 pub const BY_PURPOSE: [(Recipe, &str, &str); 7] = [
     (Recipe::Island, "Island", "Raises the middle and sinks the rest"),
     (Recipe::Mountains, "Mountains", "Ridges, where the land is high already"),
@@ -27,6 +30,7 @@ pub const BY_PURPOSE: [(Recipe, &str, &str); 7] = [
     (Recipe::Clouds, "Clouds", "They drift above all else"),
     (Recipe::Title, "Title", "Words, in our typeface or in a font of yours"),
 ];
+/// The recipes that add one plain kind of layer, each with its label and its tooltip in the Add menu.
 pub const PLAIN: [(Recipe, &str, &str); 5] = [
     (Recipe::Plain(Kind::Noise), "Another noise", "With octaves and a seed of its own"),
     (Recipe::Plain(Kind::Ellipse), "Ellipse", "High inside, and low outside"),
@@ -35,8 +39,8 @@ pub const PLAIN: [(Recipe, &str, &str); 5] = [
     (Recipe::Plain(Kind::Below), "Plains and mesas", "A curve over all that is beneath it"),
 ];
 
-/// Gives the new layer's place.
-pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<usize> {
+/// Adds a recipe's layer on top of the stack, and returns the layer's id.
+pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<LayerId> {
     if recipe == Recipe::Island && matches!(scene.mode, Mode::Texture | Mode::Terrain) && scene.color.water == 0.0 {
         color_as_land(scene)?;
     }
@@ -48,31 +52,38 @@ pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<usize> {
         Recipe::Title => Layer { text: "Title".into(), ..lettering(scene, "title", Kind::Text) },
         Recipe::Plain(Kind::Noise) => Layer { amount: 0.5, ..noise(scene, "detail", 8.0) },
         Recipe::Plain(Kind::Below) => mesas(scene),
-        Recipe::Plain(Kind::Ramp) => Layer { size: sized(scene, 0.9, 0.5), ..shape(scene, "ramp", Kind::Ramp, 0.5) },
+        Recipe::Plain(Kind::Ramp) => {
+            Layer { size: size_from_fractions(scene, 0.9, 0.5), ..shape(scene, "ramp", Kind::Ramp, 0.5) }
+        }
         Recipe::Plain(kind) if lacks_obstacle(scene) => {
-            Layer { size: sized(scene, 0.25, 0.35), ..lettering(scene, kind.name(), kind) }
+            Layer { size: size_from_fractions(scene, 0.25, 0.35), ..lettering(scene, kind.name(), kind) }
         }
         Recipe::Plain(kind) => Layer { soft: 60.0, ..shape(scene, kind.name(), kind, 0.5) },
     };
-    push(scene, layer)
+    add_to_stack(scene, layer)
 }
 
-/// A picture takes over most of the values, so that the mode shows it in its own way. A flow engraves it,
-/// in place of any that it has engraved before.
-pub fn add_artwork(scene: &mut Scene, name: &str, artwork: Artwork) -> Result<usize> {
+/// Adds a photo or a drawing as a layer, and returns the layer's id.
+///
+/// A photo replaces most of each value, so that the scene's mode shows it in its own style. A flow engraves the photo,
+/// and reuses the layer of any photo that it engraves already.
+pub fn add_artwork(scene: &mut Scene, name: &str, artwork: Artwork) -> Result<LayerId> {
     if scene.mode == Mode::Flow
         && let Artwork::Picture(image) = &artwork
     {
         fit_canvas_to(scene, image.size());
-        if let Some(Named::Layer(place)) = scene.look_up(&scene.flow.thickness)
-            && scene.layer(place).is_some_and(|layer| layer.kind == Kind::Image)
+        let full_size = size_from_fractions(scene, 1.0, 1.0);
+        if let Some(Named::Layer(layer_id)) = scene.look_up(&scene.flow.thickness)
+            && let Some(layer) = scene.layer_mut(layer_id)
+            && layer.kind == Kind::Image
         {
-            scene.layers[place - 1].size = sized(scene, 1.0, 1.0);
-            scene.layers[place - 1].take_artwork(artwork);
-            return Ok(place);
+            layer.size = full_size;
+            layer.take_artwork(artwork);
+            return Ok(layer_id);
         }
     }
-    let name: String = name.chars().map(|letter| if suits_a_name(letter) { letter } else { '-' }).take(24).collect();
+    let name: String =
+        name.chars().map(|character| if suits_a_name(character) { character } else { '-' }).take(24).collect();
     let mut layer = lettering(scene, name.trim(), Kind::Path);
     if matches!(artwork, Artwork::Picture(_)) {
         let [low, high] = value_range(scene);
@@ -82,7 +93,7 @@ pub fn add_artwork(scene: &mut Scene, name: &str, artwork: Artwork) -> Result<us
             blend: Blend::Mix,
             amount: 0.85,
             curve,
-            size: sized(scene, 1.0, 1.0),
+            size: size_from_fractions(scene, 1.0, 1.0),
             ..Layer::default()
         };
         layer.palette = Palette::own();
@@ -91,34 +102,37 @@ pub fn add_artwork(scene: &mut Scene, name: &str, artwork: Artwork) -> Result<us
         }
     }
     layer.take_artwork(artwork);
-    push(scene, layer)
+    add_to_stack(scene, layer)
 }
 
-fn push(scene: &mut Scene, layer: Layer) -> Result<usize> {
-    let place = scene.add_layer(Layer { name: scene.free_name(&layer.name), ..layer })?;
-    scene.set_changed_texts();
-    let Layer { name, kind, blend, .. } = scene.layers[place - 1].clone();
+/// Adds a layer under an unused name, and returns its id. A flow then engraves the layer if it is an image, or avoids
+/// it if it is a painted shape and the flow has no obstacle yet.
+fn add_to_stack(scene: &mut Scene, layer: Layer) -> Result<LayerId> {
+    let layer_id = scene.add_layer(Layer { name: scene.free_name(&layer.name), ..layer })?;
+    scene.typeset_changed_texts();
+    let Layer { name, kind, blend, .. } = scene.layer(layer_id).expect("the layer has just been added").clone();
     if scene.mode == Mode::Flow && kind == Kind::Image {
         engrave(scene, name)?;
     } else if lacks_obstacle(scene) && kind.lies_on_canvas() && blend == Blend::Paint {
         scene.flow.avoid = name;
         scene.flow.clearance = scene.flow.clearance.max(3.0);
     }
-    Ok(place)
+    Ok(layer_id)
 }
 
-/// Paint that goes by the height, under a mask that is derived from it.
+/// Returns a layer of cliffs, snow or rivers. It paints above a certain height, masked by the slope or the drainage.
 fn ground_cover(scene: &Scene, recipe: Recipe) -> Layer {
     let [low, high] = value_range(scene);
     let sea = if let Some(Sea::AtHeight(level)) = scene.sea() { level } else { low };
-    let of_degrees = |degrees: [f64; 2]| degrees.map(|degrees| (100.0 * (degrees / 45.0 - 1.0)).round() / 100.0);
-    let (name, color, mask, mask_range, from) = match recipe {
-        Recipe::Cliffs => ("cliffs", [0x7d, 0x72, 0x69], "slope", of_degrees([26.0, 38.0]), 0.0),
-        Recipe::Snow => ("snow", [0xf7, 0xf9, 0xfc], "slope", of_degrees([46.0, 34.0]), 0.5),
+    let slope_from_degrees =
+        |degrees: [f64; 2]| degrees.map(|degrees| (100.0 * (degrees / 45.0 - 1.0)).round() / 100.0);
+    let (name, color, mask, mask_range, start_fraction) = match recipe {
+        Recipe::Cliffs => ("cliffs", [0x7d, 0x72, 0x69], "slope", slope_from_degrees([26.0, 38.0]), 0.0),
+        Recipe::Snow => ("snow", [0xf7, 0xf9, 0xfc], "slope", slope_from_degrees([46.0, 34.0]), 0.5),
         _ => ("rivers", [0x3f, 0x7f, 0xae], "drainage", [-0.12, 0.1], 0.0),
     };
-    let line = sea + from * (high - sea);
-    let band = (0.03 * (high - low).abs()).max(1e-3);
+    let start_height = sea + start_fraction * (high - sea);
+    let fade_height = (0.03 * (high - low).abs()).max(1e-3);
     let stops = [0, u8::MAX].map(|alpha| Rgba(Rgb(color), alpha));
     Layer {
         name: name.into(),
@@ -126,24 +140,28 @@ fn ground_cover(scene: &Scene, recipe: Recipe) -> Layer {
         blend: Blend::Paint,
         mask: mask.into(),
         mask_range,
-        curve: curve(&[[NOISE_VALUE.clamp(line), -1.0], [NOISE_VALUE.clamp(line + band), 1.0]]),
+        curve: curve(&[[NOISE_VALUE.clamp(start_height), -1.0], [NOISE_VALUE.clamp(start_height + fade_height), 1.0]]),
         palette: Palette::even(&stops),
         ..Layer::default()
     }
 }
 
-/// Gives the canvas a photo's shape, within reason, so that a print of it is all photo.
+/// Gives the canvas a photo's aspect ratio, so that the photo fills a print. Ratios beyond 4 to 1 are ignored.
 fn fit_canvas_to(scene: &mut Scene, photo: Option<Size>) {
-    let Some(photo) = photo.filter(|photo| (0.25..=4.0).contains(&photo.tallness())) else { return };
-    let longest = scene.canvas.width.max(scene.canvas.height);
-    Size { width: scene.canvas.width, height: scene.canvas.height } = photo.fitted_in(Size::new(longest, longest));
+    let Some(photo) = photo.filter(|photo| (0.25..=4.0).contains(&photo.height_over_width())) else { return };
+    let longer_side = scene.canvas.width.max(scene.canvas.height);
+    let size = photo.fitted_in(Size::new(longer_side, longer_side));
+    scene.canvas.width = size.width;
+    scene.canvas.height = size.height;
 }
 
+/// Returns whether the scene is a flow that does not avoid any layer yet.
 fn lacks_obstacle(scene: &Scene) -> bool {
     scene.mode == Mode::Flow && scene.flow.avoid.is_empty()
 }
 
-/// Few flows are even enough to show tones, so it takes the one that is made for them.
+/// Makes the flow engrave the layer named `photo`. Few flows are even enough to show tones, so this takes the flow and
+/// the noise of the engraving preset.
 fn engrave(scene: &mut Scene, photo: String) -> Result<()> {
     let engraving = Scene::preset("engraving")?;
     let FlowSettings { avoid, clearance, .. } = scene.flow.clone();
@@ -162,7 +180,7 @@ fn engrave(scene: &mut Scene, photo: String) -> Result<()> {
     Ok(())
 }
 
-/// The values that the scene's colors run between.
+/// Returns the range of values that the scene's colors span.
 fn value_range(scene: &Scene) -> [f64; 2] {
     let planet = &scene.planet;
     match scene.mode {
@@ -173,14 +191,14 @@ fn value_range(scene: &Scene) -> [f64; 2] {
     }
 }
 
-/// A fraction of that range, as an amount that reads well.
+/// Returns a fraction of the width of [`value_range`], rounded to two decimals for use as a layer's amount.
 fn part_of_range(scene: &Scene, fraction: f64) -> f64 {
     let [low, high] = value_range(scene);
     ((fraction * (high - low).abs()).clamp(0.01, 16.0) * 100.0).round() / 100.0
 }
 
-/// Fractions of the canvas, in canvas units.
-fn sized(scene: &Scene, width: f64, height: f64) -> [f64; 2] {
+/// Converts a width and a height from fractions of the canvas to canvas units.
+fn size_from_fractions(scene: &Scene, width: f64, height: f64) -> [f64; 2] {
     (scene.canvas_extent() * dvec2(width, height)).to_array().map(|side| SIZE.clamp(side.round()))
 }
 
@@ -188,10 +206,14 @@ fn curve(points: &[[f64; 2]]) -> Curve {
     Curve::through(points.to_vec()).unwrap_or_default()
 }
 
+/// Returns a shape layer in the middle of the view. `size` is a fraction of the canvas.
 fn shape(scene: &Scene, name: &str, kind: Kind, size: f64) -> Layer {
-    // A globe shows less than half of its map.
-    let size =
-        if scene.mode == Mode::Planet { sized(scene, 0.35 * size, 0.5 * size) } else { sized(scene, size, size) };
+    // A globe shows less than half of its map, so a shape must be smaller there.
+    let size = if scene.mode == Mode::Planet {
+        size_from_fractions(scene, 0.35 * size, 0.5 * size)
+    } else {
+        size_from_fractions(scene, size, size)
+    };
     let facing = dvec2(
         0.5 + scene.planet.facing[0] / 360.0 - scene.timeline().phase_at(scene.playhead()),
         0.5 - scene.planet.facing[1] / 180.0,
@@ -200,7 +222,8 @@ fn shape(scene: &Scene, name: &str, kind: Kind, size: f64) -> Layer {
     Layer { name: name.into(), kind, amount: part_of_range(scene, 0.25), at, size, ..Layer::default() }
 }
 
-/// On a flow it is painted, and the first such is avoided.
+/// Returns a layer with crisp edges, as text and drawings need. In a flow the layer is painted in a color that
+/// contrasts with the paper, and [`add_to_stack`] makes the first such layer an obstacle.
 fn lettering(scene: &Scene, name: &str, kind: Kind) -> Layer {
     let layer = shape(scene, name, kind, 0.7);
     if scene.mode != Mode::Flow {
@@ -211,10 +234,10 @@ fn lettering(scene: &Scene, name: &str, kind: Kind) -> Layer {
     Layer { blend: Blend::Paint, amount: 1.0, soft: 0.8, above: true, palette: Palette::even(&[color]), ..layer }
 }
 
-/// `cells` of its first octave lie across the picture.
+/// Returns a noise layer with a new seed, whose first octave has `cells` lattice cells across the picture.
 fn noise(scene: &Scene, name: &str, cells: f64) -> Layer {
-    let across = if scene.mode == Mode::Planet { 2.0 * scene.planet.stretch } else { scene.view.span };
-    let frequency = ((cells / across * 1000.0).round() / 1000.0).clamp(0.001, 1000.0);
+    let units_across = if scene.mode == Mode::Planet { 2.0 * scene.planet.stretch } else { scene.view.span };
+    let frequency = ((cells / units_across * 1000.0).round() / 1000.0).clamp(0.001, 1000.0);
     let seed = scene.layers.iter().map(|layer| layer.noise.seed).max().unwrap_or(0).wrapping_add(1000);
     let noise = NoiseSettings { hash: Hash::Integer, seed, stagger: true, ..NoiseSettings::default() };
     Layer { name: name.into(), frequency, noise, ..Layer::default() }
@@ -222,7 +245,7 @@ fn noise(scene: &Scene, name: &str, cells: f64) -> Layer {
 
 fn island(scene: &Scene) -> Layer {
     let base = shape(scene, "island", Kind::Ellipse, 0.64);
-    // A continent must not drown all the others.
+    // On a planet the surroundings are not lowered, because that would sink all other continents.
     let deepest = if scene.mode == Mode::Planet { 0.0 } else { -1.6 };
     let curve = curve(&[[-1.0, deepest], [0.0, 0.0], [1.0, 0.65]]);
     Layer { amount: part_of_range(scene, 0.3), soft: base.size[0].min(base.size[1]), curve, ..base }
@@ -231,9 +254,9 @@ fn island(scene: &Scene) -> Layer {
 fn mountains(scene: &Scene) -> Layer {
     let [low, high] = value_range(scene);
     let coast = if scene.mode == Mode::Planet || scene.color.water == 0.0 { 0.5 } else { scene.color.water };
-    let along = |fraction: f64| NOISE_VALUE.clamp(((low + fraction * (high - low)) * 1000.0).round() / 1000.0);
-    let mask_range =
-        Some([along(coast + 0.02), along(coast + 0.24)]).filter(|[off, on]| off != on).unwrap_or([0.0, 1.0]);
+    let value_at = |fraction: f64| NOISE_VALUE.clamp(((low + fraction * (high - low)) * 1000.0).round() / 1000.0);
+    let [mask_off, mask_on] = [value_at(coast + 0.02), value_at(coast + 0.24)];
+    let mask_range = if mask_off == mask_on { [0.0, 1.0] } else { [mask_off, mask_on] };
     let base = noise(scene, "mountains", 7.0);
     let noise = NoiseSettings { fractal: Fractal::Ridged, octaves: 7.0, persistence: 0.46, ..base.noise };
     let curve = curve(&[[-0.4, 0.0], [0.3, 0.35], [1.0, 1.0]]);
@@ -257,7 +280,8 @@ fn mesas(scene: &Scene) -> Layer {
     Layer { name: "mesas".into(), kind: Kind::Below, blend: Blend::Mix, curve, ..Layer::default() }
 }
 
-/// An island is only a bright blot until it has a sea, and a coast with some bays.
+/// Gives the scene the island preset's colors, enough span and octaves for a coast with bays, and no motion. Without a
+/// sea and such a coast, an island is only a bright blot.
 fn color_as_land(scene: &mut Scene) -> Result<()> {
     let island = Scene::preset("island")?;
     scene.color = island.color;

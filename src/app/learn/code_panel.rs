@@ -1,18 +1,16 @@
-//! The code of a step, beneath its figure.
+//! The panel below a step's figure that shows its scene as source code.
 
 use egui::{Align, Layout, Panel, Ui};
+use noisefield_engine::{scene::Scene, work::jobs::Jobs};
 
-use crate::{
-    app::{action::Action, theme, widgets::code_view::CodeView},
-    jobs::Jobs,
-    scene::Scene,
-};
+use crate::app::{actions::action::Action, widgets::code_view::CodeView, window::theme};
 
-/// Of the figure's room.
-const SHARE: f32 = 0.46;
+/// The fraction of the figure's height that the panel takes.
+const HEIGHT_FRACTION: f32 = 0.46;
 
+/// Shows the code for `scene`, or a note if the step has no scene. Returns an action if Copy was clicked.
 pub fn show(ui: &mut Ui, view: &mut CodeView, scene: Option<&Scene>, scale: f32, jobs: &Jobs) -> Option<Action> {
-    let height = (SHARE * ui.available_height()).round();
+    let height = (HEIGHT_FRACTION * ui.available_height()).round();
     let panel = Panel::bottom("code").resizable(false).exact_size(height).frame(theme::panel(ui.visuals(), 10, 8));
     let shown = panel.show(ui, |ui| {
         let Some(scene) = scene else {
@@ -23,8 +21,11 @@ pub fn show(ui: &mut Ui, view: &mut CodeView, scene: Option<&Scene>, scale: f32,
             [ui.available_width(), 24.0].into(),
             Layout::right_to_left(Align::Center),
             |ui| {
-                let is_copied = ui.button("Copy").clicked();
-                let copy = view.shown_text().filter(|_| is_copied).map(|text| Action::CopyCode(text.into()));
+                let copy = if ui.button("Copy").clicked() {
+                    view.shown_text().map(|text| Action::CopyCode(text.into()))
+                } else {
+                    None
+                };
                 ui.checkbox(&mut view.options.draws, "Draw it too");
                 ui.with_layout(Layout::top_down(Align::Min), |ui| view.choose_language(ui));
                 copy

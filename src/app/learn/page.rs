@@ -1,24 +1,25 @@
-//! The words of a step, laid out alike for lessons and slides.
+//! Lays out the text and controls of a step, in the same way for lessons and for slides.
 
 use std::{fmt::Debug, hash::Hash};
 
 use egui::{Frame, RichText, ScrollArea, Ui};
 
-use crate::app::{focus, theme};
+use crate::app::window::{focus, theme};
 
-/// An empty part takes no room.
-pub struct Words<'a> {
+/// The text of one page. An empty text, formula or task takes no room.
+pub struct PageText<'a> {
     pub title: &'a str,
     pub text: &'a str,
     pub formula: &'a str,
     pub task: &'a str,
 }
 
+/// Shows a scrolling page with `controls` between its formula and its task. Returns what `controls` returns.
 pub fn show<R>(
     ui: &mut Ui,
     id: impl Hash + Debug,
     scale: f32,
-    words: &Words,
+    page_text: &PageText,
     controls: impl FnOnce(&mut Ui) -> R,
 ) -> R {
     let strong = ui.visuals().strong_text_color();
@@ -26,17 +27,17 @@ pub fn show<R>(
     let page = ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = (8.0 * scale).round();
         ui.add_space((2.0 * scale).round());
-        ui.label(theme::title(words.title, 20.0 * scale));
-        if !words.text.is_empty() {
-            ui.label(prose(words.text).color(strong));
+        ui.label(theme::title(page_text.title, 20.0 * scale));
+        if !page_text.text.is_empty() {
+            ui.label(prose(page_text.text).color(strong));
         }
-        if !words.formula.is_empty() {
+        if !page_text.formula.is_empty() {
             Frame::new().fill(ui.visuals().faint_bg_color).corner_radius(theme::RADIUS).inner_margin(9).show(
                 ui,
                 |ui| {
                     ui.set_width(ui.available_width());
                     ui.label(
-                        RichText::new(words.formula)
+                        RichText::new(page_text.formula)
                             .monospace()
                             .size(13.0 * scale)
                             .line_height(Some((17.5 * scale).round()))
@@ -45,15 +46,15 @@ pub fn show<R>(
                 },
             );
         }
-        let shown = ui.scope(|ui| {
+        let controls_area = ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = (3.0 * scale).round();
             controls(ui)
         });
-        if !words.task.is_empty() {
-            ui.label(prose(&format!("Try: {}", words.task)).color(theme::accent_ink(ui.visuals())));
+        if !page_text.task.is_empty() {
+            ui.label(prose(&format!("Try: {}", page_text.task)).color(theme::accent_ink(ui.visuals())));
         }
-        focus::follow(ui);
-        shown.inner
+        focus::scroll_to_focused(ui);
+        controls_area.inner
     });
     page.inner
 }

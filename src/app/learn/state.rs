@@ -1,54 +1,66 @@
-//! Where the Learn view is, and what lies there.
+//! The state of the Learn view: which step or slide is open, and the operations that change it.
 
 use std::path::{Path, PathBuf};
 
-use super::{
-    editor::Editor,
-    fades::Fades,
-    flow::NoiseToFlow,
-    hashing::Hashing,
-    lesson::{HandedOver, Lesson},
-    navigation::{Book, Move},
-    octaves::Octaves,
-    one_sample::OneSample,
-    own_deck::OwnDeck,
-    player::Player,
-    randomness::Randomness,
-    sphere::Sphere,
-};
-use crate::{
-    app::{saved_state::State, widgets::code_view::CodeView},
+use noisefield_engine::{
+    base::{
+        error::{Error, Result},
+        platform::files,
+    },
     code::Language,
     deck::{DRAWN_LESSONS, Deck, EXERCISES, Entry, STEP_COUNTS, Slide, Step, lesson_deck},
-    error::{Error, Result},
     link::Link,
-    platform::files,
     scene::Scene,
 };
 
+use super::{
+    lessons::{
+        fades::Fades,
+        hashing::Hashing,
+        lesson::{Handover, Lesson},
+        noise_to_flow::NoiseToFlow,
+        octaves::Octaves,
+        one_sample::OneSample,
+        randomness::Randomness,
+        sphere::Sphere,
+    },
+    navigation::{Chapter, NavCommand},
+    slides::{editor::Editor, player::Player, user_deck::UserDeck},
+};
+use crate::app::{storage::saved_state::State, widgets::code_view::CodeView};
+
+/// The state of the Learn view.
 pub struct Learn {
-    pub own: Option<OwnDeck>,
-    /// The folder for decks that are not saved.
-    pub(super) drafts: PathBuf,
-    pub(super) book: Book,
-    /// In that book, from 0.
-    pub(super) place: usize,
+    /// The deck that the user has opened or is writing.
+    pub user_deck: Option<UserDeck>,
+    /// The folder that holds the drafts of unsaved decks.
+    pub(super) drafts_folder: PathBuf,
+    /// The lesson or deck in view.
+    pub(super) chapter: Chapter,
+    /// The index of the step or slide in view, within the chapter.
+    pub(super) index: usize,
+    /// The editor of the user's deck, while it is open.
     pub(super) editor: Option<Editor>,
-    pub(super) drawn: [Box<dyn Lesson>; DRAWN_LESSONS],
+    /// The lessons that draw their own figures, each with the current state of its controls.
+    pub(super) drawn_lessons: [Box<dyn Lesson>; DRAWN_LESSONS],
+    /// The player of slides, which is created when the first slide is shown.
     pub(super) player: Option<Player>,
-    pub(super) code: CodeView,
+    pub(super) code_view: CodeView,
     pub(super) shows_code: bool,
-    pub(super) last_field: Option<egui::Id>,
+    /// The text field that had the keyboard focus in the previous frame.
+    pub(super) last_focused_field: Option<egui::Id>,
 }
 
+/// The content at one index of a chapter.
 pub(super) enum Content<'a> {
+    /// A step of a lesson that draws its own figures.
     Drawn(Step),
     Slide(&'a Slide),
-    /// Of a deck with no slides.
-    Nothing,
+    /// No content, because the deck has no slides.
+    Empty,
 }
 
-fn drawn_lesson(lesson: usize) -> Box<dyn Lesson> {
+fn new_drawn_lesson(lesson: usize) -> Box<dyn Lesson> {
     match lesson {
         0 => Box::<Randomness>::default(),
         1 => Box::<OneSample>::default(),
@@ -64,7 +76,7 @@ fn content_of(entry: Option<&Entry>) -> Content<'_> {
     match entry {
         Some(Entry::Step(step)) => content_of_step(*step),
         Some(Entry::Slide(slide)) => Content::Slide(slide),
-        None => Content::Nothing,
+        None => Content::Empty,
     }
 }
 
@@ -72,218 +84,274 @@ fn content_of_step(step: Step) -> Content<'static> {
     lesson_deck(step.lesson).map_or(Content::Drawn(step), |deck| content_of(deck.entries.get(step.number)))
 }
 
-pub(super) fn content(own: Option<&OwnDeck>, book: Book, place: usize) -> Content<'_> {
-    match book {
-        Book::Lesson(lesson) => content_of_step(Step::near(lesson, place)),
-        Book::Own => content_of(own.and_then(|own| own.deck.entries.get(place))),
+/// Looks up the content at an index of a chapter.
+///
+/// This is not a method of [`Learn`], so that callers can change its other fields while they hold the result.
+pub(super) fn content(user_deck: Option<&UserDeck>, chapter: Chapter, index: usize) -> Content<'_> {
+    match chapter {
+        Chapter::Lesson(lesson) => content_of_step(Step::nearest(lesson, index)),
+        Chapter::UserDeck => content_of(user_deck.and_then(|user_deck| user_deck.deck.entries.get(index))),
     }
 }
 
 impl Learn {
-    pub fn new(drafts: PathBuf) -> Self {
+    pub fn new(drafts_folder: PathBuf) -> Self {
         Self {
-            own: None,
-            drafts,
-            book: Book::Lesson(0),
-            place: 0,
+            user_deck: None,
+            drafts_folder,
+            chapter: Chapter::Lesson(0),
+            index: 0,
             editor: None,
-            drawn: std::array::from_fn(drawn_lesson),
+            drawn_lessons: std::array::from_fn(new_drawn_lesson),
             player: None,
-            code: CodeView::new(Language::JavaScript),
+            code_view: CodeView::new(Language::JavaScript),
             shows_code: false,
-            last_field: None,
+            last_focused_field: None,
         }
     }
 
-    /// Takes up the last run's deck and place. Says whether this view was open.
+    /// Restores the deck and the position from the previous run. Returns whether the Learn view was open then.
     pub fn resume(&mut self, state: &State) -> Result<bool> {
         if let Some([lesson, number]) = state.lesson {
-            self.go_to(Step::near(lesson, number));
+            self.go_to(Step::nearest(lesson, number));
         }
         let source = state.deck.as_ref().map(Path::new).filter(|source| files::exists(source));
         if let Some(deck) = source.map(Deck::find_in).transpose()?.flatten() {
-            let mut own = OwnDeck::new(deck, source, &self.drafts);
-            own.file = state.deck_file.as_ref().map(PathBuf::from);
-            self.own = Some(own);
+            let mut user_deck = UserDeck::new(deck, source, &self.drafts_folder);
+            user_deck.file = state.deck_file.as_ref().map(PathBuf::from);
+            self.user_deck = Some(user_deck);
             if let Some(slide) = state.slide {
-                self.turn_to(Book::Own, slide);
+                self.turn_to(Chapter::UserDeck, slide);
             }
         }
-        Ok(state.lesson.is_some() || self.book == Book::Own)
+        Ok(state.lesson.is_some() || self.chapter == Chapter::UserDeck)
     }
 
-    pub fn note(&self, state: &mut State, is_open: bool) {
+    /// Records the deck and the position in the saved state, for [`Self::resume`]. `is_open` says whether the Learn
+    /// view is showing.
+    pub fn record_in(&self, state: &mut State, is_open: bool) {
         let text = |path: &Path| path.display().to_string();
-        state.lesson =
-            if let (Book::Lesson(lesson), true) = (self.book, is_open) { Some([lesson, self.place]) } else { None };
-        state.slide = (is_open && self.book == Book::Own).then_some(self.place);
-        state.deck = self.own.as_ref().map(|own| text(own.source()));
-        state.deck_file = self.own.as_ref().and_then(|own| own.file.as_deref()).map(text);
+        state.lesson = match self.chapter {
+            Chapter::Lesson(lesson) if is_open => Some([lesson, self.index]),
+            _ => None,
+        };
+        state.slide = (is_open && self.chapter == Chapter::UserDeck).then_some(self.index);
+        state.deck = self.user_deck.as_ref().map(|user_deck| text(user_deck.source()));
+        state.deck_file = self.user_deck.as_ref().and_then(|user_deck| user_deck.file.as_deref()).map(text);
     }
 
     pub fn go_to(&mut self, step: Step) {
-        self.turn_to(Book::Lesson(step.lesson), step.number);
+        self.turn_to(Chapter::Lesson(step.lesson), step.number);
     }
 
-    pub fn go_to_slide(&mut self, place: usize) {
-        self.turn_to(Book::Own, place);
+    /// Goes to a slide of the user's deck.
+    pub fn go_to_slide(&mut self, index: usize) {
+        self.turn_to(Chapter::UserDeck, index);
     }
 
-    /// A link to what is in view, and the slide that an embed would show.
-    pub fn shared(&self) -> (Link, Option<Slide>) {
-        let link = match (self.book, &self.own) {
-            (Book::Lesson(lesson), _) => Link::Lesson(Step::near(lesson, self.place)),
-            (Book::Own, own) => {
-                Link::Deck { deck: own.as_ref().map_or_else(Deck::blank, |own| own.deck.clone()), slide: self.place }
-            }
+    /// Returns a link to the step or slide in view, and the slide that an embed would show, if it can be embedded.
+    pub fn link_and_slide(&self) -> (Link, Option<Slide>) {
+        let link = match (self.chapter, &self.user_deck) {
+            (Chapter::Lesson(lesson), _) => Link::Lesson(Step::nearest(lesson, self.index)),
+            (Chapter::UserDeck, user_deck) => Link::Deck {
+                deck: user_deck.as_ref().map_or_else(Deck::blank, |user_deck| user_deck.deck.clone()),
+                slide: self.index,
+            },
         };
-        match content(self.own.as_ref(), self.book, self.place) {
+        match content(self.user_deck.as_ref(), self.chapter, self.index) {
             Content::Slide(slide) if slide.target().is_none() => (link, Some(slide.clone())),
             _ => (link, None),
         }
     }
 
-    pub(super) fn turn_to(&mut self, book: Book, place: usize) {
-        self.book = book;
-        self.place = place.min(self.count().saturating_sub(1));
-        self.editor.take_if(|_| book != Book::Own);
-    }
-
-    pub(super) fn count(&self) -> usize {
-        match self.book {
-            Book::Lesson(lesson) => STEP_COUNTS[lesson],
-            Book::Own => self.own.as_ref().map_or(0, |own| own.deck.entries.len()),
+    /// Goes to an index of a chapter, or to its last one if `index` is too large. Closes the editor on a lesson.
+    pub(super) fn turn_to(&mut self, chapter: Chapter, index: usize) {
+        self.chapter = chapter;
+        self.index = index.min(self.step_count().saturating_sub(1));
+        if chapter != Chapter::UserDeck {
+            self.editor = None;
         }
     }
 
-    /// The step before or after this one. The lessons run on into one another.
-    pub(super) fn neighbor(&self, by: isize) -> Option<(Book, usize)> {
-        let Book::Lesson(lesson) = self.book else {
+    /// Returns the number of steps or slides in the chapter in view.
+    pub(super) fn step_count(&self) -> usize {
+        match self.chapter {
+            Chapter::Lesson(lesson) => STEP_COUNTS[lesson],
+            Chapter::UserDeck => self.user_deck.as_ref().map_or(0, |user_deck| user_deck.deck.entries.len()),
+        }
+    }
+
+    /// Returns the chapter and index that lie `offset` steps from the current ones, if there is such a step.
+    ///
+    /// The last step of a lesson is followed by the first step of the next lesson.
+    pub(super) fn neighbor(&self, offset: isize) -> Option<(Chapter, usize)> {
+        let Chapter::Lesson(lesson) = self.chapter else {
             return self
-                .place
-                .checked_add_signed(by)
-                .filter(|&place| place < self.count())
-                .map(|place| (Book::Own, place));
+                .index
+                .checked_add_signed(offset)
+                .filter(|&index| index < self.step_count())
+                .map(|index| (Chapter::UserDeck, index));
         };
-        let here = Step::all().position(|step| step == Step { lesson, number: self.place })?;
-        Step::all().nth(here.checked_add_signed(by)?).map(|step| (Book::Lesson(step.lesson), step.number))
+        let current = Step::all().position(|step| step == Step { lesson, number: self.index })?;
+        Step::all().nth(current.checked_add_signed(offset)?).map(|step| (Chapter::Lesson(step.lesson), step.number))
     }
 
-    /// For files that are made of what is in view.
+    /// Returns a name such as `lesson-4-3`, for files that are made from the step or slide in view.
     pub fn file_stem(&self) -> String {
-        match self.book {
-            Book::Lesson(EXERCISES) => format!("exercise-{}", self.place + 1),
-            Book::Lesson(lesson) => format!("lesson-{}-{}", lesson + 1, self.place + 1),
-            Book::Own => format!("slide-{}", self.place + 1),
+        match self.chapter {
+            Chapter::Lesson(EXERCISES) => format!("exercise-{}", self.index + 1),
+            Chapter::Lesson(lesson) => format!("lesson-{}-{}", lesson + 1, self.index + 1),
+            Chapter::UserDeck => format!("slide-{}", self.index + 1),
         }
     }
 
-    pub fn own_in_view(&self) -> Option<&OwnDeck> {
-        self.own.as_ref().filter(|_| self.book == Book::Own)
+    /// Returns the user's deck, if it is the chapter in view.
+    pub fn user_deck_in_view(&self) -> Option<&UserDeck> {
+        if self.chapter == Chapter::UserDeck { self.user_deck.as_ref() } else { None }
     }
 
-    /// Says what became of a deck that was not saved. One whose draft can't be written stays open instead.
+    /// Opens a deck as the user's deck, at its first slide.
+    ///
+    /// If that replaces an unsaved deck, returns a notice that says where to find it. If the draft of the unsaved deck
+    /// can't be written, returns the error and leaves that deck open.
     pub fn open(&mut self, deck: Deck, path: Option<&Path>) -> Result<Option<&'static str>> {
-        // A link is often opened twice.
-        if path.is_none() && self.own.as_ref().is_some_and(|own| own.deck == deck) {
-            self.turn_to(Book::Own, 0);
+        // People often open the same link twice, and that should not replace the deck.
+        if path.is_none() && self.user_deck.as_ref().is_some_and(|user_deck| user_deck.deck == deck) {
+            self.turn_to(Chapter::UserDeck, 0);
             return Ok(None);
         }
-        let opened = OwnDeck::new(deck, path, &self.drafts);
-        let mut unsaved = self.own.as_mut().filter(|own| !own.is_saved() && own.deck != Deck::blank());
-        unsaved.iter_mut().try_for_each(|own| own.keep_draft())?;
-        let is_reopened = unsaved.as_ref().map(|own| own.source() == opened.source());
-        if is_reopened != Some(true) {
-            self.own = Some(opened);
+        let opened = UserDeck::new(deck, path, &self.drafts_folder);
+        let mut notice = None;
+        let mut is_already_open = false;
+        if let Some(current) = &mut self.user_deck
+            && !current.is_saved()
+            && current.deck != Deck::blank()
+        {
+            current.write_draft()?;
+            is_already_open = current.source() == opened.source();
+            if !is_already_open {
+                notice = Some("The deck before was not saved. The list of lessons still has it.");
+            }
+        }
+        if !is_already_open {
+            self.user_deck = Some(opened);
         }
         self.editor = None;
-        self.turn_to(Book::Own, 0);
-        Ok((is_reopened == Some(false)).then_some("The deck before was not saved. The list of lessons still has it."))
+        self.turn_to(Chapter::UserDeck, 0);
+        Ok(notice)
     }
 
-    /// Goes on to edit it.
+    /// Appends a slide to the user's deck, and opens it in the editor. Starts a new deck if there is none.
     pub fn add_slide(&mut self, slide: Slide) -> Result<()> {
-        let blank = || OwnDeck::new(Deck::blank(), None, &self.drafts);
-        let deck = &mut self.own.get_or_insert_with(blank).deck;
-        let place = deck.entries.len();
-        deck.entries.push(Entry::Slide(Slide { title: format!("Slide {}", place + 1), ..slide }.into()));
-        deck.check_size().inspect_err(|_| _ = deck.entries.pop())?;
-        self.turn_to(Book::Own, place);
+        let blank = || UserDeck::new(Deck::blank(), None, &self.drafts_folder);
+        let deck = &mut self.user_deck.get_or_insert_with(blank).deck;
+        let index = deck.entries.len();
+        deck.entries.push(Entry::Slide(Slide { title: format!("Slide {}", index + 1), ..slide }.into()));
+        if let Err(error) = deck.check_size() {
+            deck.entries.pop();
+            return Err(error);
+        }
+        self.turn_to(Chapter::UserDeck, index);
         self.editor = Some(Editor::default());
         Ok(())
     }
 
-    /// The slide in view keeps its words, and the controls that the new scene has too.
-    pub fn retake_slide(&mut self, new: Slide) -> Result<()> {
-        let Some(deck) = self.own.as_mut().map(|own| &mut own.deck) else { return Ok(()) };
+    /// Replaces the scenes and overlays of the slide in view with those of `studio_slide`.
+    ///
+    /// The slide keeps its text, and the controls that are also valid in the new scene.
+    pub fn retake_slide(&mut self, studio_slide: Slide) -> Result<()> {
+        let Some(deck) = self.user_deck.as_mut().map(|user_deck| &mut user_deck.deck) else { return Ok(()) };
         let before = deck.clone();
-        if let Some(Entry::Slide(slide)) = deck.entries.get_mut(self.place) {
-            slide.controls.retain(|key| Slide::control_for(&new.scene, key).is_ok());
-            slide.scene = new.scene;
-            slide.beside = new.beside;
-            slide.overlays = new.overlays;
+        if let Some(Entry::Slide(slide)) = deck.entries.get_mut(self.index) {
+            slide.controls.retain(|key| Slide::control_for(&studio_slide.scene, key).is_ok());
+            slide.scene = studio_slide.scene;
+            slide.beside = studio_slide.beside;
+            slide.overlays = studio_slide.overlays;
         }
-        deck.check_size().inspect_err(|_| *deck = before)
+        if let Err(error) = deck.check_size() {
+            *deck = before;
+            return Err(error);
+        }
+        Ok(())
     }
 
+    /// Returns the player, if a slide is in view.
     fn player_in_view(&mut self) -> Option<&mut Player> {
-        self.player.as_mut().filter(|_| matches!(content(self.own.as_ref(), self.book, self.place), Content::Slide(_)))
+        let shows_slide = matches!(content(self.user_deck.as_ref(), self.chapter, self.index), Content::Slide(_));
+        if shows_slide { self.player.as_mut() } else { None }
     }
 
     pub fn toggle_play(&mut self) {
-        self.player_in_view().into_iter().for_each(Player::toggle_play);
+        if let Some(player) = self.player_in_view() {
+            player.toggle_play();
+        }
     }
 
-    /// Says whether the scene is an answer to the exercise in view, which then shows it.
+    /// Loads a scene as the answer to the exercise in view, if it is an answer to it. Returns whether it was loaded.
     pub fn take_answer(&mut self, scene: &Scene) -> bool {
-        self.player_in_view().is_some_and(|player| player.take_answer(scene))
+        let Some(player) = self.player_in_view() else { return false };
+        player.take_answer(scene)
     }
 
     pub fn shows_exercise(&self) -> bool {
-        matches!(content(self.own.as_ref(), self.book, self.place), Content::Slide(slide) if slide.target().is_some())
+        let in_view = content(self.user_deck.as_ref(), self.chapter, self.index);
+        matches!(in_view, Content::Slide(slide) if slide.target().is_some())
     }
 
+    /// Takes the error from rendering a slide's picture, if there was one.
     pub fn take_failure(&mut self) -> Option<Error> {
         self.player.as_mut()?.viewer.take_failure()
     }
 
-    pub fn hand_over(&self) -> Option<HandedOver> {
-        match content(self.own.as_ref(), self.book, self.place) {
-            Content::Drawn(step) => Some(self.drawn[step.lesson].hand_over(step.number)),
+    /// Returns the scene of the step or slide in view, for opening in the studio.
+    pub fn hand_over(&self) -> Option<Handover> {
+        match content(self.user_deck.as_ref(), self.chapter, self.index) {
+            Content::Drawn(step) => Some(self.drawn_lessons[step.lesson].hand_over(step.number)),
             Content::Slide(_) => self.player.as_ref().map(Player::hand_over),
-            Content::Nothing => None,
+            Content::Empty => None,
         }
     }
 
+    /// Returns the scene whose code can be shown. Gives `None` if keys alone can't describe the picture in view.
     pub(super) fn scene_in_view(&self) -> Option<Scene> {
-        match content(self.own.as_ref(), self.book, self.place) {
-            Content::Drawn(step) if !self.drawn[step.lesson].is_a_scene(step.number) => None,
-            _ => self.hand_over().map(|handed| handed.scene),
+        match content(self.user_deck.as_ref(), self.chapter, self.index) {
+            Content::Drawn(step) if !self.drawn_lessons[step.lesson].is_plain_scene(step.number) => None,
+            _ => self.hand_over().map(|handover| handover.scene),
         }
     }
 
     pub(super) fn lesson_title(&self, lesson: usize) -> &str {
-        lesson_deck(lesson).map_or_else(|| self.drawn[lesson].title(), |deck| &deck.title)
+        lesson_deck(lesson).map_or_else(|| self.drawn_lessons[lesson].title(), |deck| &deck.title)
     }
 
+    /// Returns a step's name followed by its title.
     pub(super) fn step_title(&self, step: Step) -> String {
         let title = match content_of_step(step) {
             Content::Slide(slide) => &slide.title,
-            _ => self.drawn[step.lesson].steps()[step.number].title,
+            _ => self.drawn_lessons[step.lesson].steps()[step.number].title,
         };
         format!("{step}  {title}")
     }
 
-    pub(super) fn perform(&mut self, wanted: Move) {
-        match wanted {
-            Move::By(by) => self.neighbor(by).into_iter().for_each(|(book, place)| self.turn_to(book, place)),
-            Move::To(book) => self.turn_to(book, 0),
-            Move::Reset => match content(self.own.as_ref(), self.book, self.place) {
-                Content::Drawn(step) => self.drawn[step.lesson] = drawn_lesson(step.lesson),
-                _ => self.player.iter_mut().for_each(Player::reset),
-            },
-            Move::ToggleCode => self.shows_code ^= true,
-            Move::ToggleEditor => self.editor = self.editor.is_none().then(Editor::default),
+    pub(super) fn perform(&mut self, command: NavCommand) {
+        match command {
+            NavCommand::MoveBy(offset) => {
+                if let Some((chapter, index)) = self.neighbor(offset) {
+                    self.turn_to(chapter, index);
+                }
+            }
+            NavCommand::OpenChapter(chapter) => self.turn_to(chapter, 0),
+            NavCommand::Reset => {
+                if let Content::Drawn(step) = content(self.user_deck.as_ref(), self.chapter, self.index) {
+                    self.drawn_lessons[step.lesson] = new_drawn_lesson(step.lesson);
+                } else if let Some(player) = &mut self.player {
+                    player.reset();
+                }
+            }
+            NavCommand::ToggleCode => self.shows_code = !self.shows_code,
+            NavCommand::ToggleEditor => {
+                self.editor = if self.editor.is_some() { None } else { Some(Editor::default()) };
+            }
         }
     }
 }

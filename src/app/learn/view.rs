@@ -1,116 +1,138 @@
-//! The Learn view on the screen: its bar, its words and its figure.
+//! Lays out the Learn view: the bar at the bottom, the text at the side, and the figure.
 
 use egui::{CentralPanel, Frame, Panel, Ui};
+use noisefield_engine::{
+    deck::{STEP_COUNTS, Step},
+    work::jobs::Jobs,
+};
 
 use super::{
     code_panel,
-    figure::Figure,
+    lessons::figure::Figure,
     navigation::Navigation,
-    own_deck::OwnDeck,
-    page::{self, Words},
-    player::Player,
+    page::{self, PageText},
+    slides::player::Player,
     state::{Content, Learn, content},
 };
-use crate::{
-    app::{
-        action::Action,
-        screen::{self, at_least_wide},
+use crate::app::{
+    actions::action::Action,
+    window::{
+        screen::{self, with_min_width},
         theme,
     },
-    deck::{STEP_COUNTS, Step},
-    jobs::Jobs,
 };
 
 impl Learn {
+    /// Shows the Learn view for one frame, and returns the actions that the studio should perform.
     pub fn show(&mut self, ui: &mut Ui, jobs: &Jobs, is_presenting: bool) -> Vec<Action> {
-        // Undo may have taken the slide away.
-        self.turn_to(self.book, self.place);
-        self.editor.take_if(|_| is_presenting);
-        // A large window gets larger type, and not only a larger figure.
+        // An undo may have removed the slide in view, so the index is clamped again.
+        self.turn_to(self.chapter, self.index);
+        if is_presenting {
+            self.editor = None;
+        }
+        // In a large window the text grows along with the figure.
         let scale = (ui.available_width() / 1100.0).min(ui.available_height() / 620.0).clamp(1.0, 1.6);
         let visuals = ui.visuals().clone();
         let navigation = Navigation {
-            book: self.book,
-            lessons: (0..STEP_COUNTS.len()).map(|lesson| self.lesson_title(lesson).to_owned()).collect(),
-            own: self.own.as_ref().map(|own| (own.deck.title.clone(), own.source().to_owned())),
-            drafts: self.drafts.clone(),
-            place: self.place,
-            count: self.count(),
-            has_neighbors: [-1, 1].map(|by| self.neighbor(by).is_some()),
+            chapter: self.chapter,
+            lesson_titles: (0..STEP_COUNTS.len()).map(|lesson| self.lesson_title(lesson).to_owned()).collect(),
+            user_deck: self
+                .user_deck
+                .as_ref()
+                .map(|user_deck| (user_deck.deck.title.clone(), user_deck.source().to_owned())),
+            drafts_folder: self.drafts_folder.clone(),
+            index: self.index,
+            step_count: self.step_count(),
+            has_neighbors: [-1, 1].map(|offset| self.neighbor(offset).is_some()),
             is_editing: self.editor.is_some(),
             shows_code: self.shows_code,
             is_presenting,
         };
-        let mut asked = Panel::bottom("steps")
+        let mut requests = Panel::bottom("steps")
             .frame(theme::panel(&visuals, 16, 8))
-            .show(ui, |ui| at_least_wide(ui, "steps", 700.0, |ui| navigation.bar(ui)))
+            .show(ui, |ui| with_min_width(ui, "steps", 700.0, |ui| navigation.bar(ui)))
             .inner;
-        asked.moves.drain(..).for_each(|wanted| self.perform(wanted));
+        for command in requests.commands.drain(..) {
+            self.perform(command);
+        }
 
         let width = (380.0 * scale).min(0.44 * ui.available_width()).max(352.0).round();
         screen::side_panel(ui, "lesson", width).frame(theme::panel(&visuals, 16, 12)).show(ui, |ui| {
-            navigation.books(ui, scale, &mut asked);
-            asked.moves.drain(..).for_each(|wanted| self.perform(wanted));
-            asked.actions.extend(self.text(ui, scale, jobs));
+            navigation.chapter_menu(ui, scale, &mut requests);
+            for command in requests.commands.drain(..) {
+                self.perform(command);
+            }
+            requests.actions.extend(self.side_panel(ui, scale, jobs));
         });
         if self.shows_code {
             let scene = self.scene_in_view();
-            asked.actions.extend(code_panel::show(ui, &mut self.code, scene.as_ref(), scale, jobs));
+            requests.actions.extend(code_panel::show(ui, &mut self.code_view, scene.as_ref(), scale, jobs));
         }
-        let figure = ui.available_rect_before_wrap();
+        let figure_rect = ui.available_rect_before_wrap();
         self.figure(ui, scale, jobs);
-        asked.actions.extend(asked.wants_figure.then_some(Action::SaveFigure(figure.shrink(2.0))));
-
-        // All that is typed into one field is one gesture.
-        let field = ui.memory(egui::Memory::focused).filter(|_| ui.ctx().text_edit_focused());
-        if std::mem::replace(&mut self.last_field, field) != field
-            || field.is_none() && !ui.input(|input| input.pointer.any_down())
-        {
-            self.own.iter_mut().for_each(OwnDeck::end_gesture);
+        if requests.saves_figure {
+            requests.actions.push(Action::SaveFigure(figure_rect.shrink(2.0)));
         }
-        asked.actions
+
+        // Everything that is typed into one field is one undo step, and so is one drag.
+        let focused_field = if ui.ctx().text_edit_focused() { ui.memory(egui::Memory::focused) } else { None };
+        let has_focus_moved = focused_field != self.last_focused_field;
+        self.last_focused_field = focused_field;
+        let is_idle = focused_field.is_none() && !ui.input(|input| input.pointer.any_down());
+        if (has_focus_moved || is_idle)
+            && let Some(user_deck) = &mut self.user_deck
+        {
+            user_deck.end_gesture();
+        }
+        requests.actions
     }
 
-    pub(super) fn text(&mut self, ui: &mut Ui, scale: f32, jobs: &Jobs) -> Vec<Action> {
+    /// Shows the editor if it is open, and otherwise the text and controls of the step or slide in view.
+    pub(super) fn side_panel(&mut self, ui: &mut Ui, scale: f32, jobs: &Jobs) -> Vec<Action> {
         if self.editor.is_some() {
             let steps: Vec<_> = Step::all().map(|step| (step, self.step_title(step))).collect();
-            let editing = self.editor.as_mut().zip(self.own.as_mut());
-            return editing.map(|(editor, own)| editor.show(ui, own, &mut self.place, &steps)).unwrap_or_default();
+            let (Some(editor), Some(user_deck)) = (&mut self.editor, &mut self.user_deck) else { return Vec::new() };
+            return editor.show(ui, user_deck, &mut self.index, &steps);
         }
         let id = (self.file_stem(), scale.to_bits());
-        match content(self.own.as_ref(), self.book, self.place) {
+        match content(self.user_deck.as_ref(), self.chapter, self.index) {
             Content::Drawn(Step { lesson, number }) => {
-                let lesson = &mut self.drawn[lesson];
+                let lesson = &mut self.drawn_lessons[lesson];
                 let step = &lesson.steps()[number];
-                let words =
-                    Words { title: step.title, text: step.text, formula: &lesson.formula(number), task: step.task };
-                page::show(ui, id, scale, &words, |ui| lesson.controls(ui, number));
+                let page_text =
+                    PageText { title: step.title, text: step.text, formula: &lesson.formula(number), task: step.task };
+                page::show(ui, id, scale, &page_text, |ui| lesson.controls(ui, number));
                 Vec::new()
             }
             Content::Slide(slide) => {
-                let player = Player::loaded(&mut self.player, ui.ctx(), slide);
-                let words =
-                    Words { title: &slide.title, text: &slide.text, formula: &player.formula(jobs), task: &slide.task };
-                page::show(ui, id, scale, &words, |ui| player.controls(ui, jobs))
+                let player = Player::load(&mut self.player, ui.ctx(), slide);
+                let page_text = PageText {
+                    title: &slide.title,
+                    text: &slide.text,
+                    formula: &player.formula(jobs),
+                    task: &slide.task,
+                };
+                page::show(ui, id, scale, &page_text, |ui| player.controls(ui, jobs))
             }
-            Content::Nothing => {
+            Content::Empty => {
                 ui.weak("This deck has no slides. In the studio, choose File › Add as slide.");
                 Vec::new()
             }
         }
     }
 
+    /// Shows the figure of the step in view, or the picture of the slide in view, in the remaining space.
     fn figure(&mut self, ui: &mut Ui, scale: f32, jobs: &Jobs) {
-        let page = Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(16);
-        match content(self.own.as_ref(), self.book, self.place) {
-            Content::Slide(slide) => Player::loaded(&mut self.player, ui.ctx(), slide).figure(ui, page, jobs),
+        let frame = Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(16);
+        match content(self.user_deck.as_ref(), self.chapter, self.index) {
+            Content::Slide(slide) => Player::load(&mut self.player, ui.ctx(), slide).figure(ui, frame, jobs),
             Content::Drawn(step) => {
-                CentralPanel::default().frame(page).show(ui, |ui| {
+                CentralPanel::default().frame(frame).show(ui, |ui| {
                     let mut figure = Figure { rect: ui.available_rect_before_wrap(), ui, jobs, scale };
-                    self.drawn[step.lesson].figure(&mut figure, step.number);
+                    self.drawn_lessons[step.lesson].figure(&mut figure, step.number);
                 });
             }
-            Content::Nothing => _ = CentralPanel::default().frame(page).show(ui, |_| {}),
+            Content::Empty => _ = CentralPanel::default().frame(frame).show(ui, |_| {}),
         }
     }
 }

@@ -1,18 +1,20 @@
-//! A flow's sections. A control that would do nothing is left out.
+//! Draws the sidebar's sections for a flow. A control that would have no effect is left out.
 
-use crate::{
-    app::widgets::{
-        color32,
-        fields::{field, row},
-        form::Form,
-        segments,
-    },
-    flow::{FieldKind, InkBy, Style},
-    param::WEIGHT,
+use noisefield_engine::{
+    model::flow::{FieldKind, InkBy, Style},
+    scene::keys,
+    values::param::{Key, WEIGHT},
 };
 
-/// More colors than this get their weights in the scene file.
-const MOST_WEIGHTED: usize = 16;
+use crate::app::widgets::{
+    color32,
+    fields::{field, row},
+    form::Form,
+    segments,
+};
+
+/// The maximum number of colors that get a field for their weight. Further weights can be set only in the scene file.
+const MAX_WEIGHT_FIELDS: usize = 16;
 
 pub fn sections(form: &mut Form) {
     form.section("Field", paths);
@@ -24,46 +26,52 @@ pub fn sections(form: &mut Form) {
     form.section("Ink", ink);
 }
 
+/// Draws the controls that decide which paths the lines take.
 fn paths(form: &mut Form) {
     let flow = &form.scene.flow;
-    form.control("flow.style");
+    form.control(keys::flow::STYLE);
     if flow.follows_field() {
-        form.control("flow.field");
+        form.control(keys::flow::FIELD);
         if flow.field == FieldKind::Angle {
-            form.controls(&["flow.turns", "flow.rotation", "flow.even"]);
+            form.controls(&[keys::flow::TURNS, keys::flow::ROTATION, keys::flow::EVEN]);
         }
-        form.controls(&["flow.cell", "flow.directions"]);
+        form.controls(&[keys::flow::CELL, keys::flow::DIRECTIONS]);
     } else {
-        form.fitted_range("color.range");
+        form.fitted_range(keys::color::RANGE);
     }
     match flow.style {
         Style::Trails => return,
         Style::Lines => {
-            form.controls(&["flow.packed", if flow.packed { "flow.gap" } else { "flow.spacing" }, "flow.length"]);
+            form.controls(&[
+                keys::flow::PACKED,
+                if flow.packed { keys::flow::GAP } else { keys::flow::SPACING },
+                keys::flow::LENGTH,
+            ]);
         }
-        Style::Contours => form.controls(&["flow.levels", "flow.bold"]),
-        Style::Ridges => form.controls(&["flow.spacing", "flow.rise"]),
+        Style::Contours => form.controls(&[keys::flow::LEVELS, keys::flow::BOLD]),
+        Style::Ridges => form.controls(&[keys::flow::SPACING, keys::flow::RISE]),
     }
-    form.control("flow.margin");
+    form.control(keys::flow::MARGIN);
 }
 
 fn particles(form: &mut Form) {
     let flow = &form.scene.flow;
-    form.controls(&["flow.particles", "flow.edges", "flow.lifetime", "flow.fade"]);
-    form.control_if(flow.fade == 0, "flow.steps");
-    form.control_if(form.scene.has_trail_length(), "flow.length");
+    form.controls(&[keys::flow::PARTICLES, keys::flow::EDGES, keys::flow::LIFETIME, keys::flow::FADE]);
+    form.control_if(flow.fade == 0, keys::flow::STEPS);
+    form.control_if(form.scene.has_trail_length(), keys::flow::LENGTH);
 }
 
 fn guides(form: &mut Form) {
     let flow = &form.scene.flow;
     let names = form.scene.names_for_flow();
-    form.name_list("flow.avoid", &names);
+    form.name_list(keys::flow::AVOID, &names);
     if !flow.avoid.is_empty() {
-        form.control("flow.clearance");
-        form.control_if(flow.follows_field(), "flow.berth");
+        form.control(keys::flow::CLEARANCE);
+        form.control_if(flow.follows_field(), keys::flow::BERTH);
     }
+    // The first entry is `flow.avoid`, which is shown above.
     for (key, _) in &flow.layer_names()[1..] {
-        if *key != "flow.follow" || flow.follows_field() {
+        if *key != keys::flow::FOLLOW || flow.follows_field() {
             form.name_list(key, &names);
         }
     }
@@ -71,56 +79,58 @@ fn guides(form: &mut Form) {
 
 fn strokes(form: &mut Form) {
     let flow = &form.scene.flow;
-    form.controls(&["flow.width", "flow.variety"]);
-    form.control_if(flow.has_many_widths(), "flow.thinnest");
-    form.control_if(flow.follows_field(), "flow.shortest");
-    form.controls(&["flow.taper", "flow.ends", "flow.outline"]);
-    form.control_if(flow.outline > 0.0, "flow.outline_color");
-    form.control_if(flow.ink.stops().len() > 1 || flow.blocks > 0, "flow.blocks");
+    form.controls(&[keys::flow::WIDTH, keys::flow::VARIETY]);
+    form.control_if(flow.has_many_widths(), keys::flow::THINNEST);
+    form.control_if(flow.follows_field(), keys::flow::SHORTEST);
+    form.controls(&[keys::flow::TAPER, keys::flow::ENDS, keys::flow::OUTLINE]);
+    form.control_if(flow.outline > 0.0, keys::flow::OUTLINE_COLOR);
+    form.control_if(flow.ink.stops().len() > 1 || flow.blocks > 0, keys::flow::BLOCKS);
 }
 
 fn ink(form: &mut Form) {
     let flow = &form.scene.flow;
     let is_trails = flow.style == Style::Trails;
-    let has_own_colors = form.scene.inking_image().is_some();
-    let has_choice = flow.ink.stops().len() > 1 && !has_own_colors;
-    form.control_if(is_trails, "flow.alpha");
-    form.control("flow.ink");
-    if has_choice && flow.ink_from.is_empty() {
-        form.control("flow.ink_by");
+    let has_image_colors = form.scene.inking_image().is_some();
+    let has_several_colors = flow.ink.stops().len() > 1 && !has_image_colors;
+    form.control_if(is_trails, keys::flow::ALPHA);
+    form.control(keys::flow::INK);
+    if has_several_colors && flow.ink_from.is_empty() {
+        form.control(keys::flow::INK_BY);
         if flow.ink_by == InkBy::Value && flow.follows_field() {
-            form.fitted_range("color.range");
+            form.fitted_range(keys::color::RANGE);
         }
     }
-    if has_choice && (flow.ink.stops().len() <= MOST_WEIGHTED || !flow.weights.is_empty()) {
+    if has_several_colors && (flow.ink.stops().len() <= MAX_WEIGHT_FIELDS || !flow.weights.is_empty()) {
         weights(form);
     }
-    form.control_if(!is_trails && (has_own_colors || has_choice && !flow.is_weighted()), "flow.pens");
+    form.control_if(!is_trails && (has_image_colors || has_several_colors && !flow.is_weighted()), keys::flow::PENS);
 }
 
+/// Draws the choice between blended and weighted colors, and a field for the weight of each color.
 fn weights(form: &mut Form) {
-    const KEY: &str = "flow.weights";
+    const KEY: &Key = keys::flow::WEIGHTS;
     let flow = &form.scene.flow;
     let stops = flow.ink.stops();
     let is_weighted = flow.is_weighted();
     let (label, chosen) = row(form.ui, "Colors", |ui| segments(ui, &["Blended", "Weighted"], Some(is_weighted.into())));
     label.on_hover_text(form.scene.param(KEY).0.help);
     if let Some(chosen) = chosen.filter(|&chosen| chosen != usize::from(is_weighted)) {
+        // Blended is option 0 and clears the weights. Weighted is option 1 and gives each color a weight of 1.
         form.set(KEY, vec![1.0; chosen * stops.len()]);
     }
     if !is_weighted {
         return;
     }
     let mut weights = flow.weights.clone();
-    weights.resize(weights.len().max(stops.len().min(MOST_WEIGHTED)), 1.0);
-    let before = weights.clone();
+    weights.resize(weights.len().max(stops.len().min(MAX_WEIGHT_FIELDS)), 1.0);
+    let old_weights = weights.clone();
     form.ui.horizontal_wrapped(|ui| {
-        for (number, (stop, weight)) in (1..=MOST_WEIGHTED).zip(stops.iter().zip(&mut weights)) {
+        for (number, (stop, weight)) in (1..=MAX_WEIGHT_FIELDS).zip(stops.iter().zip(&mut weights)) {
             let rect = field(ui, weight, WEIGHT, false, &format!("Weight {number}"), 48.0).rect;
             ui.painter().rect_filled(rect.with_min_y(rect.bottom() - 4.0), 1, color32(stop.color.0));
         }
     });
-    if weights != before {
+    if weights != old_weights {
         form.set(KEY, weights);
     }
 }

@@ -1,23 +1,27 @@
-//! The folded sections. A control that would do nothing is left out.
+//! Draws the sidebar's collapsible sections. A control that would have no effect is left out.
 
-use super::{flow, terrain};
-use crate::{
-    app::widgets::{
-        fields::{drop_down, row},
-        form::Form,
-        segments,
+use noisefield_engine::{
+    base::geometry::Size,
+    model::{
+        noise::{Algorithm, Shape},
+        planet::{Projection, SeaBy, Sky},
+        stack::LayerId,
+        view::MAX_SIDE,
     },
-    geometry::Size,
-    noise::{Basis, Shape},
-    param::BANDS,
     plan::Plan,
-    planet::{Projection, SeaBy, Sky},
-    scene::Mode,
-    view::MAX_SIDE,
+    scene::{Mode, keys},
+    values::param::{BANDS, Key},
 };
 
-/// Names, and widths over heights.
-const SHAPES: [(&str, f64); 6] = [
+use super::{flow, terrain};
+use crate::app::widgets::{
+    fields::{drop_down, row},
+    form::Form,
+    segments,
+};
+
+/// The canvas shapes that the Shape menu offers, each with its name and its width divided by its height.
+const CANVAS_SHAPES: [(&str, f64); 6] = [
     ("Screen, 16:9", 16.0 / 9.0),
     ("Square", 1.0),
     ("Paper, landscape", 297.0 / 210.0),
@@ -26,8 +30,11 @@ const SHAPES: [(&str, f64); 6] = [
     ("Phone, 9:16", 9.0 / 16.0),
 ];
 
-/// `place` is that of the selected noise, `room` the picture's, and `sea_level` that of its last frame.
-pub fn show(form: &mut Form, place: usize, room: Size, sea_level: Option<f64>) {
+/// Draws the sections for the scene's mode.
+///
+/// `layer_id` is the layer whose noise is edited, `available_size` is the area for the picture, and `sea_level` comes
+/// from the last frame.
+pub fn show(form: &mut Form, layer_id: LayerId, available_size: Size, sea_level: Option<f64>) {
     match form.scene.mode {
         Mode::Texture => form.section("Color", color),
         Mode::Terrain => {
@@ -44,124 +51,130 @@ pub fn show(form: &mut Form, place: usize, room: Size, sea_level: Option<f64>) {
             form.section("Light and sky", light_and_sky);
         }
     }
-    form.section("Noise", |form| noise(form, place));
-    form.section("Shaping", |form| shaping(form, place));
+    form.section("Noise", |form| noise(form, layer_id));
+    form.section("Shaping", |form| shaping(form, layer_id));
     form.section("Erosion", terrain::erosion);
     if form.scene.mode != Mode::Planet {
         form.section("View and time", view);
     }
-    form.section("Canvas", |form| canvas(form, room));
+    form.section("Canvas", |form| canvas(form, available_size));
 }
 
 fn land_and_sea(form: &mut Form, sea_level: Option<f64>) {
     let is_share = form.scene.planet.sea_by == SeaBy::Share;
-    // Going over to a height keeps the coast where it is.
-    if form.control("planet.sea_by")
+    let has_changed_method = form.control(keys::planet::SEA_BY);
+    // On a switch from a share of the surface to a height, the height gets the current level, so the coast stays put.
+    if has_changed_method
         && is_share
         && let Some(level) = sea_level
     {
-        form.set("planet.sea_level", level);
+        form.set(keys::planet::SEA_LEVEL, level);
     }
-    form.control(if is_share { "planet.ocean" } else { "planet.sea_level" });
-    form.controls(&["planet.land", "planet.peaks", "planet.sea", "planet.depths"]);
-    bands(form, "planet.bands", form.scene.planet.bands, 7);
-    form.controls(&["planet.coastline", "planet.ice"]);
+    form.control(if is_share { keys::planet::OCEAN } else { keys::planet::SEA_LEVEL });
+    form.controls(&[keys::planet::LAND, keys::planet::PEAKS, keys::planet::SEA, keys::planet::DEPTHS]);
+    bands(form, keys::planet::BANDS, form.scene.planet.bands, 7);
+    form.controls(&[keys::planet::COASTLINE, keys::planet::ICE]);
 }
 
-fn canvas(form: &mut Form, room: Size) {
+fn canvas(form: &mut Form, available_size: Size) {
     let canvas = &form.scene.canvas;
-    let shapes = [&SHAPES[..], &[("The window's", 1.0 / room.tallness())]].concat();
-    let is_current = |wideness: f64| (canvas.width as f64 / canvas.height as f64 / wideness - 1.0).abs() < 0.002;
-    let shown = shapes.iter().find(|(_, wideness)| is_current(*wideness)).map_or("Custom", |(name, _)| name);
+    let shapes = [&CANVAS_SHAPES[..], &[("The window's", 1.0 / available_size.height_over_width())]].concat();
+    let is_current =
+        |width_over_height: f64| (canvas.width as f64 / canvas.height as f64 / width_over_height - 1.0).abs() < 0.002;
+    let current_name =
+        shapes.iter().find(|(_, width_over_height)| is_current(*width_over_height)).map_or("Custom", |(name, _)| name);
     let names: Vec<&str> = shapes.iter().map(|(name, _)| *name).collect();
-    if let Some(chosen) = row(form.ui, "Shape", |ui| drop_down(ui, "Shape", shown, &names)).1 {
-        let longest = canvas.width.max(canvas.height) as f64;
-        let wideness = shapes[chosen].1;
-        for (key, ratio) in [("canvas.width", wideness), ("canvas.height", 1.0 / wideness)] {
-            form.set(key, ((longest * ratio.min(1.0)).round() as usize).clamp(1, MAX_SIDE));
+    if let Some(chosen) = row(form.ui, "Shape", |ui| drop_down(ui, "Shape", current_name, &names)).1 {
+        let longest_side = canvas.width.max(canvas.height) as f64;
+        let width_over_height = shapes[chosen].1;
+        for (key, ratio) in [(keys::canvas::WIDTH, width_over_height), (keys::canvas::HEIGHT, 1.0 / width_over_height)]
+        {
+            form.set(key, ((longest_side * ratio.min(1.0)).round() as usize).clamp(1, MAX_SIDE));
         }
     }
-    form.controls(&["canvas.width", "canvas.height"]);
-    form.control_if(Plan::on_screen(form.scene).color.shows_values(), "canvas.samples");
+    form.controls(&[keys::canvas::WIDTH, keys::canvas::HEIGHT]);
+    form.control_if(Plan::on_screen(form.scene).color.shows_values(), keys::canvas::SAMPLES);
 }
 
-/// Shows those of a noise's keys that matter, and says whose they are.
-fn noise_controls(form: &mut Form, place: usize, controls: &[(&str, bool)]) {
-    if place > 0 {
-        form.ui.weak(format!("Of the layer {}", form.scene.name_of(place)));
+/// Draws controls for the noise of a layer, under that layer's name.
+///
+/// Each entry of `controls` is a key of `[noise]` and whether it has an effect. Keys with no effect are left out.
+fn noise_controls(form: &mut Form, layer_id: LayerId, controls: &[(&Key, bool)]) {
+    if layer_id != LayerId::NOISE {
+        form.ui.weak(format!("Of the layer {}", form.scene.name_of(layer_id)));
     }
-    let (_, keys) = form.scene.noise_at(place);
-    for (name, matters) in controls {
-        form.control_if(*matters, &format!("{keys}.{name}"));
+    for (key, has_effect) in controls {
+        form.control_if(*has_effect, &layer_id.noise_key(key));
     }
 }
 
-fn noise(form: &mut Form, place: usize) {
-    let (noise, _) = form.scene.noise_at(place);
-    let tiles_already = place > 0 && form.scene.noise.tile;
+fn noise(form: &mut Form, layer_id: LayerId) {
+    let noise = form.scene.noise_of(layer_id);
+    let tiles_already = layer_id != LayerId::NOISE && form.scene.noise.tile;
     noise_controls(
         form,
-        place,
+        layer_id,
         &[
-            ("seed", place > 0),
-            ("basis", true),
-            ("hash", noise.basis.takes_any_hash()),
-            ("worley", noise.basis == Basis::Worley),
-            ("fractal", true),
-            ("warp", true),
-            ("warp_octaves", noise.warp > 0.0),
-            ("elongation", true),
-            ("tile", form.scene.mode != Mode::Planet && !tiles_already),
-            ("stagger", true),
-            ("normalize", noise.octaves > 1.0),
+            (keys::noise::SEED, layer_id != LayerId::NOISE),
+            (keys::noise::BASIS, true),
+            (keys::noise::HASH, noise.basis.traits().takes_any_hash),
+            (keys::noise::WORLEY, noise.basis.traits().algorithm == Algorithm::Worley),
+            (keys::noise::FRACTAL, true),
+            (keys::noise::WARP, true),
+            (keys::noise::WARP_OCTAVES, noise.warp > 0.0),
+            (keys::noise::ELONGATION, true),
+            (keys::noise::TILE, form.scene.mode != Mode::Planet && !tiles_already),
+            (keys::noise::STAGGER, true),
+            (keys::noise::NORMALIZE, noise.octaves > 1.0),
         ],
     );
 }
 
-fn shaping(form: &mut Form, place: usize) {
-    let shape = form.scene.noise_at(place).0.shape;
+fn shaping(form: &mut Form, layer_id: LayerId) {
+    let shape = form.scene.noise_of(layer_id).shape;
     noise_controls(
         form,
-        place,
+        layer_id,
         &[
-            ("shape", true),
-            ("repeats", shape != Shape::None),
-            ("veins", shape == Shape::Marble),
-            ("equalize", true),
-            ("power", true),
+            (keys::noise::SHAPE, true),
+            (keys::noise::REPEATS, shape != Shape::None),
+            (keys::noise::VEINS, shape == Shape::Marble),
+            (keys::noise::EQUALIZE, true),
+            (keys::noise::POWER, true),
         ],
     );
 }
 
-fn bands(form: &mut Form, key: &str, count: usize, usual: usize) {
+/// Draws the choice between smooth and banded colors, and the number of bands. Banded starts with `default_count`.
+fn bands(form: &mut Form, key: &Key, count: usize, default_count: usize) {
     if let Some(chosen) = row(form.ui, "Colors", |ui| segments(ui, &["Smooth", "Banded"], Some(count.min(1)))).1 {
-        form.set(key, chosen * usual);
+        form.set(key, chosen * default_count);
     }
     form.control_if(count > 0, key);
 }
 
 fn color(form: &mut Form) {
-    form.control("color.palette");
-    form.fitted_range("color.range");
+    form.control(keys::color::PALETTE);
+    form.fitted_range(keys::color::RANGE);
     let palette = &form.scene.color.palette;
-    let usual = if palette.name().is_none() { palette.stops().len().clamp(2, BANDS.max as usize) } else { 8 };
-    bands(form, "color.bands", form.scene.color.bands, usual);
+    let default_count = if palette.name().is_none() { palette.stops().len().clamp(2, BANDS.max as usize) } else { 8 };
+    bands(form, keys::color::BANDS, form.scene.color.bands, default_count);
     let has_own_light = form.scene.mode == Mode::Terrain;
-    form.control_if(!has_own_light, "color.relief");
+    form.control_if(!has_own_light, keys::color::RELIEF);
     if form.scene.color.relief > 0.0 && !has_own_light {
-        form.controls(&["color.light", "color.water"]);
+        form.controls(&[keys::color::LIGHT, keys::color::WATER]);
     }
-    form.control("color.contours");
+    form.control(keys::color::CONTOURS);
     if form.scene.color.contours > 0 {
-        form.controls(&["color.contour_width", "color.contour_color"]);
+        form.controls(&[keys::color::CONTOUR_WIDTH, keys::color::CONTOUR_COLOR]);
     }
-    form.control("color.dither");
+    form.control(keys::color::DITHER);
 }
 
 fn backdrop(form: &mut Form) {
-    form.control("export.transparent");
+    form.control(keys::export::TRANSPARENT);
     if !form.scene.export.transparent {
-        form.controls(&["flow.paper", "flow.backdrop"]);
+        form.controls(&[keys::flow::PAPER, keys::flow::BACKDROP]);
         if form.scene.flow.backdrop > 0.0 {
             color(form);
         }
@@ -169,30 +182,28 @@ fn backdrop(form: &mut Form) {
 }
 
 fn planet(form: &mut Form) {
-    form.controls(&["planet.projection", "planet.facing"]);
-    form.control_if(form.scene.planet.projection == Projection::Globe, "planet.zoom");
-    form.control("planet.graticule");
+    form.controls(&[keys::planet::PROJECTION, keys::planet::FACING]);
+    form.control_if(form.scene.planet.projection == Projection::Globe, keys::planet::ZOOM);
+    form.control(keys::planet::GRATICULE);
 }
 
 fn light_and_sky(form: &mut Form) {
-    form.control("planet.relief");
+    form.control(keys::planet::RELIEF);
     if form.scene.planet.projection == Projection::Globe {
-        form.controls(&["planet.night", "planet.atmosphere"]);
-        form.control_if(form.scene.planet.atmosphere > 0.0, "planet.air_color");
+        form.controls(&[keys::planet::NIGHT, keys::planet::ATMOSPHERE]);
+        form.control_if(form.scene.planet.atmosphere > 0.0, keys::planet::AIR_COLOR);
     }
     if !form.scene.planet.projection.fills_picture() {
-        form.control("planet.sky");
-        form.control_if(form.scene.planet.sky != Sky::Clear, "planet.sky_color");
+        form.control(keys::planet::SKY);
+        form.control_if(form.scene.planet.sky != Sky::Clear, keys::planet::SKY_COLOR);
     }
 }
 
 fn view(form: &mut Form) {
-    form.controls(&["view.center", "view.time"]);
-    // Elsewhere it is a main slider.
-    form.control_if(
-        form.scene.mode == Mode::Flow && !form.scene.is_lines() || form.scene.mode == Mode::Terrain,
-        "view.rate",
-    );
+    form.controls(&[keys::view::CENTER, keys::view::TIME]);
+    // In the other modes, the rate is one of the main sliders.
+    let needs_rate = form.scene.mode == Mode::Flow && !form.scene.is_lines() || form.scene.mode == Mode::Terrain;
+    form.control_if(needs_rate, keys::view::RATE);
     if form.scene.moves() && !form.scene.is_drawing() {
         form.loop_in_seconds();
     }

@@ -1,47 +1,57 @@
-//! The sections for land: a terrain's own, and erosion in any view.
+//! Draws the sidebar's sections for a terrain, and the Erosion section that every mode has.
 
-use crate::{app::widgets::form::Form, scene::Mode};
+use noisefield_engine::scene::{Mode, keys};
+
+use crate::app::widgets::form::Form;
 
 pub fn sections(form: &mut Form) {
     form.section("Land and sea", |form| {
-        form.controls(&["terrain.width", "terrain.height", "terrain.square", "terrain.water", "terrain.sea_level"]);
+        form.controls(&[
+            keys::terrain::WIDTH,
+            keys::terrain::HEIGHT,
+            keys::terrain::SQUARE,
+            keys::terrain::WATER,
+            keys::terrain::SEA_LEVEL,
+        ]);
         if form.scene.terrain.water {
-            form.controls(&["terrain.water_color", "terrain.clarity"]);
+            form.controls(&[keys::terrain::WATER_COLOR, keys::terrain::CLARITY]);
         }
     });
     form.section("Light and sky", |form| {
         form.controls(&[
-            "terrain.sun_from",
-            "terrain.sun_height",
-            "terrain.haze",
-            "terrain.haze_color",
-            "terrain.sky_color",
+            keys::terrain::SUN_FROM,
+            keys::terrain::SUN_HEIGHT,
+            keys::terrain::HAZE,
+            keys::terrain::HAZE_COLOR,
+            keys::terrain::SKY_COLOR,
         ]);
     });
     form.section("Camera", |form| {
         form.controls(&[
-            "terrain.heading",
-            "terrain.elevation",
-            "terrain.distance",
-            "terrain.look_at",
-            "terrain.look_up",
+            keys::terrain::HEADING,
+            keys::terrain::ELEVATION,
+            keys::terrain::DISTANCE,
+            keys::terrain::LOOK_AT,
+            keys::terrain::LOOK_UP,
         ]);
-        form.controls(&["terrain.lens", "terrain.wireframe"]);
+        form.controls(&[keys::terrain::LENS, keys::terrain::WIREFRAME]);
     });
 }
 
-/// A terrain has its amount among the main sliders, and its size in a section of its own.
+/// Draws the erosion controls.
+///
+/// A terrain leaves out the amount, which is one of its main sliders, and the land's size, which is in another section.
 pub fn erosion(form: &mut Form) {
     let is_terrain = form.scene.mode == Mode::Terrain;
-    form.control_if(!is_terrain, "erosion.amount");
+    form.control_if(!is_terrain, keys::erosion::AMOUNT);
     if form.scene.erosion.amount > 0.0 {
-        form.controls(&["erosion.talus", "erosion.sediment"]);
+        form.controls(&[keys::erosion::TALUS, keys::erosion::SEDIMENT]);
     } else if is_terrain {
         form.ui.weak("Raise Erosion, among the main sliders.");
     }
     if form.scene.uses_land() {
-        form.control("erosion.grid");
-        form.control_if(!is_terrain, "terrain.height");
-        form.control_if(!is_terrain, "terrain.width");
+        form.control(keys::erosion::GRID);
+        form.control_if(!is_terrain, keys::terrain::HEIGHT);
+        form.control_if(!is_terrain, keys::terrain::WIDTH);
     }
 }

@@ -1,102 +1,113 @@
-//! The one place where actions change the studio.
+//! Applies actions to the studio. No view changes the studio in any other way.
 
 use egui::{Context, Theme};
-
-use super::Studio;
-use crate::{
-    app::{
-        action::Action,
-        command::Command,
-        comparison,
-        dialogs::{Dialog, Explore, ExportDialog, FileDialog},
-        editing::Fit,
-        notices::Notices,
+use noisefield_engine::{
+    base::{
+        error::{Error, Result},
+        platform::{self, files, safe_write},
     },
     deck::Deck,
-    error::{Error, Result},
     export::{Export, Pairing},
-    jobs::Priority,
     link::Link,
-    media::Font,
-    platform::{self, files, safe_write},
+    values::media::Font,
+    work::jobs::Priority,
+};
+
+use super::Studio;
+use crate::app::{
+    actions::{action::Action, command::Command},
+    bars::comparison_bar,
+    canvas::notices::Notices,
+    dialogs::{Dialog, Explore, ExportDialog, FileDialog},
+    document::key_edits::RangeFit,
 };
 
 impl Studio {
+    /// Applies actions in order, and shows any errors. If the scene is invalid afterward, reverts the current gesture.
     pub(super) fn apply(&mut self, ctx: &Context, actions: impl IntoIterator<Item = Action>) {
         for action in actions {
-            // Views that are already drawn have yet to show it.
+            // Views that were drawn earlier in this frame need another frame to show the change.
             if !matches!(action, Action::Seek(_)) {
                 ctx.request_repaint();
             }
-            match (self.perform(ctx, action), &mut self.dialog) {
-                (Ok(()), _) => {}
-                (Err(error), Some(Dialog::File(dialog))) => dialog.error = Some(error),
-                (Err(error), _) => self.notices.complain(&error),
+            let outcome = self.perform(ctx, action);
+            if let Err(error) = outcome {
+                match &mut self.dialog {
+                    Some(Dialog::File(dialog)) => dialog.error = Some(error),
+                    _ => self.notices.add_error(&error),
+                }
             }
         }
-        if let Some(conflict) = self.document.refuse_conflicts() {
-            self.notices.complain(&conflict);
+        if let Some(conflict) = self.document.revert_if_invalid() {
+            self.notices.add_error(&conflict);
         }
     }
 
     fn perform(&mut self, ctx: &Context, action: Action) -> Result<()> {
         match action {
-            Action::Run(command) if self.is_learning && !command.suits_lessons() => self.run_in_lesson(command)?,
+            Action::Run(command) if self.is_learning && !command.is_allowed_in_lessons() => {
+                self.run_in_lesson(command)?;
+            }
             Action::Run(command) => self.run(ctx, command)?,
             Action::Set(key, value) => {
-                let change = self.document.set(&key, value)?;
-                self.notices.say_any(change);
+                let message = self.document.set(&key, value)?;
+                self.notices.add_optional_info(message);
             }
-            Action::Fit(key) => self.fit = Fit::start(&self.jobs, &self.document.scene, key),
+            Action::FitRange(key) => self.range_fit = RangeFit::start(&self.jobs, &self.document.scene, key),
             Action::Seek(step) => self.document.scene.view.step = step,
             Action::EditLayers(edit) => {
-                let change = self.document.edit_layers(edit)?;
-                self.notices.say_any(change);
+                let message = self.document.edit_layers(edit)?;
+                self.notices.add_optional_info(message);
             }
             Action::Pause => self.document.is_playing = false,
             Action::EditTracks(edit) => self.document.edit_tracks(edit)?,
             Action::EditComparison(edit) => self.document.edit_comparison(edit)?,
-            Action::Replace(scene) => self.document.scene = *scene,
+            Action::ReplaceScene(scene) => self.document.scene = *scene,
             Action::AddForce(force) => self.document.scene.forces.push(force),
-            Action::DeleteForce(number) => self.document.delete_force(number),
-            Action::AskForArtwork(place) => self.dialog = Some(Dialog::File(FileDialog::artwork(place))),
-            Action::ImportArtwork(path, place) => {
+            Action::DeleteForce(index) => self.document.delete_force(index),
+            Action::AskForArtwork(layer_id) => self.dialog = Some(Dialog::File(FileDialog::artwork(layer_id))),
+            Action::ImportArtwork(path, layer_id) => {
                 files::find(&path).map_err(|error| Error::from(error).in_file(&path))?;
-                self.file_jobs.import(&path, place);
+                self.file_jobs.import(&path, layer_id);
                 self.close_dialog();
             }
             Action::PastePicture(picture) => self.file_jobs.paste_picture(picture),
-            Action::AskForFont(place) => self.dialog = Some(Dialog::File(FileDialog::font(place))),
-            Action::ImportFont(path, place) => {
-                self.document.take_font(Font::open(&path)?, place)?;
+            Action::AskForFont(layer_id) => self.dialog = Some(Dialog::File(FileDialog::font(layer_id))),
+            Action::ImportFont(path, layer_id) => {
+                self.document.import_font(Font::open(&path)?, layer_id)?;
                 self.close_dialog();
             }
             Action::Open(scene, origin) => {
-                origin.file.iter().for_each(|file| self.store.state.note_recent(file));
+                if let Some(file) = &origin.file {
+                    self.store.state.add_recent_file(file);
+                }
                 self.open(*scene, *origin, true);
             }
             Action::OpenFile(path) => self.open_file(&path)?,
             Action::OpenLink(text) => {
-                Link::find_in(&text).transpose()?.into_iter().for_each(|link| self.open_link(link));
+                if let Some(link) = Link::find_in(&text) {
+                    self.open_link(link?);
+                }
             }
             Action::Paste(text) => self.paste(&text).map_err(|error| error.at("The clipboard"))?,
             Action::Save(path) => self.save(&path)?,
-            Action::ImportPalette(key) => self.dialog = Some(Dialog::File(FileDialog::import(key))),
-            Action::TakePalette(key, palette) => self.take_palette(&key, &palette)?,
+            Action::AskForPalette(key) => self.dialog = Some(Dialog::File(FileDialog::import(key))),
+            Action::ApplyPalette(key, palette) => self.apply_palette(&key, &palette)?,
             Action::CopyCode(code) => {
                 ctx.copy_text(code);
-                self.notices.say("Copied the code");
+                self.notices.add_info("Copied the code");
             }
             Action::CopyLink { text, site } => {
                 let is_html = text.starts_with('<');
                 ctx.copy_text(text);
-                self.store.state.site = Some(site).filter(|_| !platform::IS_PAGE);
-                self.notices.say(if is_html { "Copied the HTML" } else { "Copied the link" });
+                // The browser knows its own address, so only the desktop has to remember the site.
+                self.store.state.site = if platform::IS_PAGE { None } else { Some(site) };
+                self.notices.add_info(if is_html { "Copied the HTML" } else { "Copied the link" });
                 self.close_dialog();
             }
             Action::WriteCode(path, code) => {
                 safe_write::replace(&path, code.as_bytes())?;
-                self.notices.say(format!("Saved {}", files::shown(&path)));
+                self.notices.add_info(format!("Saved {}", files::shown(&path)));
                 self.close_dialog();
             }
             Action::Export(export) => {
@@ -105,8 +116,8 @@ impl Studio {
             }
             Action::AskToExportSeries(scene) => {
                 self.close_dialog();
-                self.dialog =
-                    Some(Dialog::Export(ExportDialog::for_series(&scene, &self.fresh_picture_path("series")).into()));
+                let path = self.fresh_picture_path("series");
+                self.dialog = Some(Dialog::Export(ExportDialog::for_series(&scene, &path).into()));
             }
             Action::AskToExportComparison => {
                 let path = self.fresh_picture_path("comparison");
@@ -116,19 +127,20 @@ impl Studio {
                     .map(|pairing| Dialog::Export(ExportDialog::for_comparison(scene, pairing, &path).into()));
             }
             Action::CancelFileJob => self.file_jobs.cancel_oldest(),
-            Action::TakeLessonScene => self.take_lesson_scene(),
+            Action::OpenLessonScene => self.open_lesson_scene(),
             Action::RetakeSlide => self.learn.retake_slide(self.as_slide())?,
             Action::NewDeck => self.open_deck(Deck::blank(), None),
             Action::SaveDeck(path) => self.save_deck(&path)?,
             Action::HandIn => self.hand_in()?,
             Action::SaveFigure(rect) => {
                 let path = self.fresh_picture_path(&self.learn.file_stem());
+                // Notices would appear in the screenshot.
                 self.notices = Notices::default();
                 self.file_jobs.save_figure(ctx, rect, path);
             }
             Action::CloseDialog => self.close_dialog(),
             Action::Escape => self.escape(ctx),
-            Action::Complain(error) => return Err(error),
+            Action::ShowError(error) => return Err(error),
         }
         Ok(())
     }
@@ -138,19 +150,26 @@ impl Studio {
         match command {
             Command::Show(mode) => {
                 self.is_learning = false;
-                self.notices.say_any(document.set_mode(mode));
+                let message = document.set_mode(mode);
+                self.notices.add_optional_info(message);
             }
             Command::Learn => self.is_learning = true,
             Command::TogglePlay => document.toggle_play(),
             Command::Step => document.step(),
             Command::Restart => document.restart(),
-            Command::RollSeed => self.notices.say_any(document.roll_seed()?),
+            Command::RollSeed => {
+                let message = document.roll_seed()?;
+                self.notices.add_optional_info(message);
+            }
             Command::Undo => document.undo(),
             Command::Redo => document.redo(),
             Command::Explore => {
                 self.dialog = Some(Dialog::Explore(Explore::new(&document.scene, self.last_explore.take()).into()));
             }
-            Command::Compare => document.pin(document.pinned.is_none().then(|| document.scene.clone())),
+            Command::Compare => {
+                let scene_to_pin = if document.pinned.is_some() { None } else { Some(document.scene.clone()) };
+                document.pin(scene_to_pin);
+            }
             Command::AddSlide => self.add_slide()?,
             Command::Gallery => self.dialog = Some(Dialog::gallery(self.store.saved_scenes())),
             Command::Export => {
@@ -166,19 +185,19 @@ impl Studio {
             Command::SaveAs => self.ask_where_to_save(),
             Command::Help => self.dialog = Some(Dialog::Help),
             Command::Snapshot => {
-                let scene = document.as_shown();
+                let scene = document.scene_as_shown();
                 let path = self.fresh_picture_path("noisefield");
-                let pairing = self.pairing().map(|pairing| Pairing { left: pairing.left.so_far(), ..pairing });
-                let export = pairing.map_or_else(
-                    || Export::new(&scene, &path),
-                    |pairing| Export::comparison(&scene, &pairing, &path),
-                )?;
+                let pairing = self.pairing().map(|pairing| Pairing { left: pairing.left.up_to_playhead(), ..pairing });
+                let export = match pairing {
+                    Some(pairing) => Export::comparison(&scene, &pairing, &path)?,
+                    None => Export::new(&scene, &path)?,
+                };
                 self.file_jobs.export(&export, Priority::Snapshot);
             }
-            Command::CopyPicture => self.file_jobs.copy_picture(document.as_shown()),
+            Command::CopyPicture => self.file_jobs.copy_picture(document.scene_as_shown()),
             Command::CopyScene => {
                 ctx.copy_text(document.scene.to_toml());
-                self.notices.say("Copied the scene");
+                self.notices.add_info("Copied the scene");
             }
             Command::Paste => self.input.ask_for_paste(ctx)?,
             Command::ToggleTheme => ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark }),
@@ -187,31 +206,45 @@ impl Studio {
         Ok(())
     }
 
+    /// Closes the innermost thing that is open: a part of a dialog, the dialog, an explanation or the presentation.
     fn escape(&mut self, ctx: &Context) {
         if let Some(dialog) = &mut self.dialog {
-            if !dialog.dismiss_question() {
+            let had_inner_view = dialog.dismiss_question();
+            if !had_inner_view {
                 self.close_dialog();
             }
-        } else if (self.is_learning || !self.viewer.inspector.close_explanation()) && self.screen.is_presenting() {
+            return;
+        }
+        if !self.is_learning {
+            let had_explanation = self.viewer.inspector.close_explanation();
+            if had_explanation {
+                return;
+            }
+        }
+        if self.screen.is_presenting() {
             self.screen.toggle_presenting(ctx);
         }
     }
 
+    /// Closes the dialog, and keeps the general export dialog and the Explore dialog for their next use.
+    ///
+    /// Closing the export of a series leads back to the Explore dialog that it came from.
     pub(super) fn close_dialog(&mut self) {
         match self.dialog.take() {
             Some(Dialog::Export(export)) if export.is_general() => self.last_export = Some(export),
             Some(Dialog::Explore(explore)) => self.last_explore = Some(explore),
-            Some(Dialog::Export(export)) if export.is_of_series() => {
+            Some(Dialog::Export(export)) if export.is_for_series() => {
                 self.dialog = self.last_explore.take().map(Dialog::Explore);
             }
             _ => {}
         }
     }
 
+    /// Describes the current comparison for an export, or returns `None` if no scene is pinned.
     fn pairing(&self) -> Option<Pairing> {
-        let pinned = self.document.pinned_now()?;
+        let pinned = self.document.pinned_at_current_step()?;
         Some(Pairing {
-            labels: comparison::labels(&pinned, &self.document.scene),
+            labels: comparison_bar::labels(&pinned, &self.document.scene),
             left: pinned,
             wipe: self.document.wipe,
         })

@@ -1,22 +1,28 @@
-//! Opening, pasting and saving.
+//! Opens, pastes and saves the studio's scenes, palettes and artwork.
 
 use std::path::{Path, PathBuf};
 
-use super::Studio;
-use crate::{
-    app::{
-        dialogs::{Dialog, FileDialog},
-        editing::Fit,
-        fresh_name::{folder_beside, fresh_path},
-        origin::Origin,
+use noisefield_engine::{
+    base::{
+        error::{Error, Result},
+        platform::files,
     },
-    color::{Palette, is_palette_file, parse_colors, read_palette},
     deck::Deck,
-    error::{Error, Result},
     link::Link,
-    media::Imported,
-    platform::files,
+    model::stack::LayerId,
     scene::Scene,
+    values::{
+        color::{Palette, is_palette_file, parse_colors, read_palette},
+        media::Imported,
+        param::Key,
+    },
+};
+
+use super::Studio;
+use crate::app::{
+    dialogs::{Dialog, FileDialog},
+    document::{key_edits::RangeFit, origin::Origin},
+    storage::numbered_path::{folder_beside, fresh_path},
 };
 
 impl Studio {
@@ -26,20 +32,23 @@ impl Studio {
         self.dialog = Some(Dialog::File(FileDialog::save(&fresh_path(&folder, &name, "toml", &[]))));
     }
 
+    /// Returns an unused, numbered path for a PNG file in the export folder.
     pub(super) fn fresh_picture_path(&self, stem: &str) -> PathBuf {
-        fresh_path(&self.store.export_folder(), stem, "png", &self.file_jobs.promised())
+        fresh_path(&self.store.export_folder(), stem, "png", &self.file_jobs.reserved_paths())
     }
 
-    pub(super) fn open(&mut self, scene: Scene, origin: Origin, plays: bool) {
-        self.document.open(scene, origin, plays);
-        self.fit = Fit::default();
+    /// Opens a scene as one undo step, and leaves the Learn view.
+    pub(super) fn open(&mut self, scene: Scene, origin: Origin, should_play: bool) {
+        self.document.open(scene, origin, should_play);
+        self.range_fit = RangeFit::default();
         self.is_learning = false;
     }
 
+    /// Opens a file of any kind. A palette is applied at once, and anything else is read by a job.
     pub(super) fn open_file(&mut self, path: &Path) -> Result<()> {
-        // A scene can be a .txt too.
+        // A .txt file can hold a palette or a scene, so it counts as a palette only if it sets no key of a scene.
         if is_palette_file(path) && Scene::open(path).ok().is_none_or(|scene| scene == Scene::default()) {
-            return self.take_palette(self.document.scene.main_palette(), &read_palette(path)?);
+            return self.apply_palette(self.document.scene.main_palette(), &read_palette(path)?);
         }
         files::find(path).map_err(|error| Error::from(error).in_file(path))?;
         self.file_jobs.open(path);
@@ -47,37 +56,45 @@ impl Studio {
         Ok(())
     }
 
-    pub(super) fn take_artwork(
+    /// Puts imported artwork into the layer `layer_id`, or into a new layer called `name`, and tells the user.
+    pub(super) fn import_artwork(
         &mut self,
         Imported { artwork, note }: Imported,
         name: &str,
-        place: Option<usize>,
+        layer_id: Option<LayerId>,
     ) -> Result<()> {
         self.document.end_gesture();
-        let flow = self.document.scene.flow.clone();
-        self.document.take_artwork(artwork, name, place)?;
-        self.document.refuse_conflicts().map_or(Ok(()), Err)?;
+        let old_flow = self.document.scene.flow.clone();
+        self.document.import_artwork(artwork, name, layer_id)?;
+        if let Some(conflict) = self.document.revert_if_invalid() {
+            return Err(conflict);
+        }
         self.is_learning = false;
         let note = note.map(|note| format!(". Note: {note}")).unwrap_or_default();
-        let is_restyled = self.document.scene.flow.thickness != flow.thickness;
+        let is_restyled = self.document.scene.flow.thickness != old_flow.thickness;
         let restyled = if is_restyled { ", and drawn as an engraving. Undo brings your own flow back" } else { "" };
-        self.notices.say(format!("\"{name}\" is now stored in the scene{restyled}{note}"));
+        self.notices.add_info(format!("\"{name}\" is now stored in the scene{restyled}{note}"));
         Ok(())
     }
 
-    pub(super) fn take_palette(&mut self, key: &str, palette: &Palette) -> Result<()> {
+    /// Gives imported colors to the palette with this key, and tells the user.
+    pub(super) fn apply_palette(&mut self, key: &Key, palette: &Palette) -> Result<()> {
         let scene = &mut self.document.scene;
-        let change = scene.import_palette(key, palette)?;
-        let imported = scene.param(key).1;
-        let taken = format!("{} has {} new colors", scene.param(key).0.label, palette.stops().len());
-        // An animated palette takes them as a stop.
+        let note = scene.import_palette(key, palette)?;
+        let (param, imported) = scene.param(key);
+        let summary = format!("{} has {} new colors", param.label, palette.stops().len());
+        // The key is set again through the document, so that an animated palette gets the colors as a stop.
         self.document.set(key, imported)?;
-        self.notices.say(change.map_or_else(|| taken.clone(), |change| format!("{taken}. Note: {change}")));
+        self.notices.add_info(match note {
+            Some(note) => format!("{summary}. Note: {note}"),
+            None => summary,
+        });
         self.is_learning = false;
         self.close_dialog();
         Ok(())
     }
 
+    /// Opens the link, deck, palette or scene that a pasted text holds.
     pub(super) fn paste(&mut self, text: &str) -> Result<()> {
         if let Some(link) = Link::find_in(text) {
             self.open_link(link?);
@@ -87,24 +104,24 @@ impl Studio {
             self.open_deck(Deck::from_toml(text)?, None);
             return Ok(());
         }
-        // Colors or comments would pass for a scene with no keys.
+        // A text must set a key to count as a scene. Otherwise colors or comments would parse as an empty scene.
         let has_keys = text.lines().any(|line| line.split('#').next().is_some_and(|code| code.contains('=')));
         match parse_colors(text) {
-            Ok(palette) => return self.take_palette(self.document.scene.main_palette(), &palette),
+            Ok(palette) => return self.apply_palette(self.document.scene.main_palette(), &palette),
             Err(error) if !has_keys => return Err(error),
             Err(_) => {}
         }
         let scene = Scene::from_toml(text)?;
         scene.check()?;
         self.open(scene, Origin::untitled(), false);
-        self.notices.say("Pasted the scene");
+        self.notices.add_info("Pasted the scene");
         Ok(())
     }
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
         self.store.save_scene(&self.document.scene, path)?;
-        self.document.note_saved(path);
-        self.notices.say(format!("Saved {}", files::shown(path)));
+        self.document.mark_saved(path);
+        self.notices.add_info(format!("Saved {}", files::shown(path)));
         self.close_dialog();
         Ok(())
     }

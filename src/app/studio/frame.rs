@@ -1,33 +1,37 @@
-//! The order in which a frame of the window goes.
+//! Runs one frame of the window: reads the input, draws each panel in order, and applies the panels' actions.
 
 use egui::{CentralPanel, Context, Panel, Theme, Ui, ViewportCommand};
 
 use super::Studio;
 use crate::app::{
-    comparison,
-    dialogs::Surroundings,
-    focus, input,
+    actions::input,
+    bars::{comparison_bar, status_bar::StatusBar, top_bar::TopBar},
+    dialogs::DialogContext,
     inspect::octaves_wider_than_a_pixel,
     layers::handles,
-    learn::OwnDeck,
-    saved_state::Window,
-    screen::{self, at_least_wide},
+    learn::UserDeck,
     sidebar::Sidebar,
-    status_bar::StatusBar,
-    theme,
-    top_bar::TopBar,
+    storage::saved_state::Window,
+    window::{
+        focus,
+        screen::{self, with_min_width},
+        theme,
+    },
 };
 
-/// A wheel that rests for this long has ended its gesture.
-const WHEEL_REST: f32 = 0.4;
+/// The time without scrolling after which a scroll gesture counts as finished.
+const SCROLL_IDLE_SECONDS: f32 = 0.4;
 
 impl eframe::App for Studio {
-    /// All that must go on while the window is hidden.
+    /// Does the work that must continue while the window is hidden.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
-        self.take_news(ctx);
+        self.handle_background_results(ctx);
         self.finish_before_closing(ctx);
-        if let Some(Err(error)) = self.learn.own.as_mut().map(|own| own.keep_draft_in_time(ctx, self.jobs.now())) {
-            self.notices.complain(&error);
+        if let Some(deck) = &mut self.learn.user_deck {
+            let outcome = deck.write_draft_if_due(ctx, self.jobs.now());
+            if let Err(error) = outcome {
+                self.notices.add_error(&error);
+            }
         }
         self.autosave.update(ctx, self.jobs.now(), &mut self.store, &self.document);
     }
@@ -35,7 +39,7 @@ impl eframe::App for Studio {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = &ui.ctx().clone();
         let is_confirmed = self.dialog.is_some() && input::is_confirmed(ctx);
-        let actions = self.input.take(ctx, self.dialog.is_some());
+        let actions = self.input.take_actions(ctx, self.dialog.is_some());
         self.apply(ctx, actions);
 
         let top_bar = TopBar {
@@ -43,13 +47,17 @@ impl eframe::App for Studio {
             recent_files: &self.store.state.recent_files,
             is_learning: self.is_learning,
             is_presenting: self.screen.is_presenting(),
-            own_deck: self.learn.own_in_view().map(OwnDeck::steps).filter(|_| self.is_learning),
+            deck_undo_and_redo: if self.is_learning {
+                self.learn.user_deck_in_view().map(UserDeck::can_undo_and_redo)
+            } else {
+                None
+            },
         };
-        // A lesson needs all of a projector's height.
+        // A presented lesson has no top bar, because it needs the projector's full height.
         if !(self.is_learning && self.screen.is_presenting()) {
             let actions = Panel::top("top")
                 .frame(theme::panel(ui.visuals(), 12, 8))
-                .show(ui, |ui| at_least_wide(ui, "top", 880.0, |ui| top_bar.show(ui)))
+                .show(ui, |ui| with_min_width(ui, "top", 880.0, |ui| top_bar.show(ui)))
                 .inner;
             self.apply(ctx, actions);
         }
@@ -62,7 +70,7 @@ impl eframe::App for Studio {
         if let Some(dialog) = &mut self.dialog {
             let actions = dialog.show(
                 ctx,
-                Surroundings {
+                DialogContext {
                     jobs: &self.jobs,
                     scene: &self.document.scene,
                     file_job: self.file_jobs.status(),
@@ -76,31 +84,35 @@ impl eframe::App for Studio {
 
         self.input.end_frame(ctx);
         self.screen.update(ctx, &self.document);
-        self.end_gesture_at_rest(ctx);
-        self.note_state(ctx);
+        self.end_gesture_if_idle(ctx);
+        self.update_saved_state(ctx);
         self.autosave.update(ctx, self.jobs.now(), &mut self.store, &self.document);
         self.jobs.end_frame();
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.file_jobs.abandon();
+        self.file_jobs.cancel_all();
     }
 }
 
 impl Studio {
+    /// Delays closing the window until its file jobs have finished. A second request closes it at once.
     fn finish_before_closing(&mut self, ctx: &Context) {
-        let is_asked = ctx.input(|input| input.viewport().close_requested());
+        let is_close_requested = ctx.input(|input| input.viewport().close_requested());
         let is_busy = self.file_jobs.status().is_some();
-        if is_asked && is_busy && !std::mem::replace(&mut self.is_closing, true) {
+        if is_close_requested && is_busy && !self.is_closing {
+            self.is_closing = true;
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
-            self.notices.say("The window closes once the file is written. Close it again to cancel that file.");
+            self.notices.add_info("The window closes once the file is written. Close it again to cancel that file.");
         } else if self.is_closing && !is_busy {
             ctx.send_viewport_cmd(ViewportCommand::Close);
         }
     }
 
-    /// Each part's actions are applied before the next is drawn, so an edit reaches the picture in the same frame.
+    /// Draws the studio's panels and its picture.
+    ///
+    /// Each panel's actions are applied before the next one is drawn, so an edit reaches the picture in the same frame.
     fn workspace(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
         let visuals = ui.visuals().clone();
@@ -108,12 +120,12 @@ impl Studio {
 
         let status_bar = StatusBar {
             document: &self.document,
-            timed_frame: self.viewer.live.timed_frame().filter(|_| !is_presenting),
-            file_job: self.file_jobs.status().filter(|_| self.dialog.is_none()),
+            timed_frame: if is_presenting { None } else { self.viewer.live.timed_frame() },
+            file_job: if self.dialog.is_some() { None } else { self.file_jobs.status() },
         };
         let panel = Panel::bottom("status").frame(theme::panel(&visuals, 12, 6));
         let actions = panel
-            .show(ui, |ui| at_least_wide(ui, "status", 880.0, |ui| status_bar.show(ui, &mut self.viewer.inspector)))
+            .show(ui, |ui| with_min_width(ui, "status", 880.0, |ui| status_bar.show(ui, &mut self.viewer.inspector)))
             .inner;
         self.apply(ctx, actions);
 
@@ -123,9 +135,9 @@ impl Studio {
             scene: &scene,
             selection,
             jobs: &self.jobs,
-            is_brief: is_presenting,
-            room: self.viewer.live.room,
-            octaves_shown: octaves_wider_than_a_pixel(&scene, selection.noise(&scene)),
+            shows_only_main_sliders: is_presenting,
+            available_size: self.viewer.live.available_size,
+            visible_octaves: octaves_wider_than_a_pixel(&scene, selection.noise_layer_id(&scene)),
             sea_level: self.viewer.live.info().and_then(|info| info.sea_level),
         };
         let panel = screen::side_panel(ui, "sidebar", if is_presenting { 230.0 } else { 312.0 });
@@ -143,7 +155,7 @@ impl Studio {
         if let Some(pinned) = self.document.pinned_scene() {
             let panel = Panel::top("comparison").resizable(false).frame(theme::panel(&visuals, 14, 6));
             let actions =
-                panel.show(ui, |ui| comparison::bar(ui, pinned, &self.document.scene, self.document.wipe)).inner;
+                panel.show(ui, |ui| comparison_bar::bar(ui, pinned, &self.document.scene, self.document.wipe)).inner;
             self.apply(ctx, actions);
         }
         self.viewer.inspector.follow(&self.document.scene, self.document.selection());
@@ -152,39 +164,44 @@ impl Studio {
         CentralPanel::default().frame(surround).show(ui, |ui| self.picture(ui));
     }
 
+    /// Draws the picture, with the handles of the selected layer and of the forces.
     fn picture(&mut self, ui: &mut Ui) {
-        // Time stands still beneath a dialog, which has work of its own.
+        // Playback pauses while a dialog is open, because the dialog has its own pictures to compute.
         let is_playing = self.document.is_playing && self.dialog.is_none();
         let (placements, actions) = self.viewer.interact(ui, &self.document, is_playing);
         self.apply(ui.ctx(), actions);
-        self.viewer.show(ui, &placements, &self.document, is_playing, comparison::NAMES, &self.jobs);
+        self.viewer.show(ui, &placements, &self.document, is_playing, comparison_bar::NAMES, &self.jobs);
         if !self.screen.is_presenting() {
             let scene = self.document.scene.at_playhead().into_owned();
-            let action = handles::show(ui, placements.own.rect, &scene, self.document.selection().place);
+            let action = handles::show(ui, placements.edited.rect, &scene, self.document.selection().layer_id);
             self.apply(ui.ctx(), action);
-            let actions = self.forces_panel.handles(ui, &placements.own, &scene);
+            let actions = self.forces_panel.handles(ui, &placements.edited, &scene);
             self.apply(ui.ctx(), actions);
         }
     }
 
-    fn end_gesture_at_rest(&mut self, ctx: &Context) {
-        let is_hand_busy = ctx.input(|input| {
-            input.pointer.any_down() || !input.keys_down.is_empty() || input.time_since_last_scroll() < WHEEL_REST
+    /// Ends the current undo step when no button or key is held down and scrolling has stopped.
+    fn end_gesture_if_idle(&mut self, ctx: &Context) {
+        let is_input_active = ctx.input(|input| {
+            input.pointer.any_down()
+                || !input.keys_down.is_empty()
+                || input.time_since_last_scroll() < SCROLL_IDLE_SECONDS
         });
-        if is_hand_busy {
-            ctx.request_repaint_after_secs(WHEEL_REST);
+        if is_input_active {
+            ctx.request_repaint_after_secs(SCROLL_IDLE_SECONDS);
         } else {
             self.document.end_gesture();
         }
     }
 
-    fn note_state(&mut self, ctx: &Context) {
-        self.store.note_origin(&self.document);
+    /// Copies the window's current settings into the state that autosave writes.
+    fn update_saved_state(&mut self, ctx: &Context) {
+        self.store.update_origin(&self.document);
         let state = &mut self.store.state;
         state.is_paused = !self.document.is_playing;
         state.is_light = ctx.theme() == Theme::Light;
         state.shows_plots = self.viewer.inspector.shows_plots;
-        self.learn.note(state, self.is_learning);
+        self.learn.record_in(state, self.is_learning);
 
         let viewport = ctx.input(|input| input.viewport().clone());
         let zoom = ctx.zoom_factor();

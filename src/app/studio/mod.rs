@@ -1,10 +1,10 @@
-//! The whole window. Views read its state and return actions, and [`apply`] alone acts on them.
+//! The studio, which owns all of the window's state. Views return actions, and only [`apply`] acts on them.
 
 mod apply;
 mod autosave;
+mod background;
 mod files;
 mod frame;
-mod news;
 mod sharing;
 mod state;
 mod teaching;

@@ -1,47 +1,51 @@
-//! Links, out of the studio and into it.
+//! Shares the studio's content as a link, and opens links.
 
-use super::Studio;
-use crate::{
-    app::{
-        dialogs::{Dialog, Share},
-        origin::Origin,
-    },
+use noisefield_engine::{
     deck::{Deck, Entry},
     link::Link,
-    platform::window,
+};
+
+use super::Studio;
+use crate::app::{
+    dialogs::{Dialog, Share},
+    document::origin::Origin,
+    window::system,
 };
 
 impl Studio {
+    /// Opens the Share dialog for the scene, or for the current lesson step or slide.
     pub(super) fn ask_to_share(&mut self) {
         let (link, slide) = if self.is_learning {
-            self.learn.shared()
+            self.learn.link_and_slide()
         } else {
-            // Trails that edits have bent are drawn again, as the link will draw them.
-            self.document.replays += 1;
+            // Trails that were bent by edits during playback are redrawn, so that they match what the link will show.
+            self.document.replay_count += 1;
             let scene = self.document.scene.clone().into();
             (Link::Scene { scene, plays: self.document.is_playing }, Some(self.as_slide()))
         };
-        let site = window::address().or(self.store.state.site.clone()).unwrap_or_default();
+        let site = system::address().or(self.store.state.site.clone()).unwrap_or_default();
         self.dialog = Some(Dialog::Share(Share::new(link, slide, site).into()));
     }
 
     pub(super) fn open_link(&mut self, link: Link) {
         match link {
-            // The scene then keeps its name and its file.
-            Link::Scene { scene, plays } if scene.timeless() == self.document.scene.timeless() => {
+            // A link to the scene that is already open changes only the playback, so the scene keeps its name and file.
+            Link::Scene { scene, plays } if scene.without_playhead() == self.document.scene.without_playhead() => {
                 self.document.scene = *scene;
                 self.document.is_playing = plays;
-                self.document.replays += 1;
+                self.document.replay_count += 1;
                 self.is_learning = false;
             }
             Link::Scene { scene, plays } => {
-                let had_own = !self.document.is_saved();
+                let had_unsaved_changes = !self.document.is_saved();
                 let origin = Origin::preset("shared", &scene);
                 self.open(*scene, origin, plays);
                 self.document.is_playing = plays;
                 self.document.pin(None);
-                self.document.join_gesture();
-                self.notices.say_any(had_own.then_some("This is the link's scene. Undo brings your own back."));
+                self.document.amend_last_undo_step();
+                if had_unsaved_changes {
+                    self.notices.add_info("This is the link's scene. Undo brings your own back.");
+                }
             }
             Link::Lesson(step) => {
                 self.learn.go_to(step);

@@ -1,35 +1,51 @@
-//! What passes between the studio and the Learn view.
+//! Passes commands, scenes and slides between the studio and the Learn view.
 
 use std::path::Path;
 
-use super::Studio;
-use crate::{
-    app::{
-        command::Command,
-        dialogs::{Dialog, FileDialog},
-        fresh_name::{folder_beside, fresh_path},
-        learn::OwnDeck,
-        origin::Origin,
-    },
-    deck::{Beside, Deck, MAX_CONTROLS, Slide},
-    error::Result,
+use noisefield_engine::{
+    base::{error::Result, platform::files},
+    deck::{Deck, MAX_CONTROLS, SecondScene, Slide},
     export::Export,
-    jobs::Priority,
-    platform::files,
-    scene::{ExportSettings, Scene},
+    scene::{ExportSettings, Scene, differences, keys},
+    values::param::Key,
+    work::jobs::Priority,
 };
 
-const USUAL_CONTROLS: [&str; 3] = ["noise.seed", "noise.octaves", "noise.persistence"];
+use super::Studio;
+use crate::app::{
+    actions::command::Command,
+    dialogs::{Dialog, FileDialog},
+    document::origin::Origin,
+    learn::UserDeck,
+    storage::numbered_path::{folder_beside, fresh_path},
+};
+
+/// The keys that a new slide has controls for, unless its comparison suggests others.
+const DEFAULT_CONTROLS: [&Key; 3] = [keys::noise::SEED, keys::noise::OCTAVES, keys::noise::PERSISTENCE];
 
 impl Studio {
-    /// For the commands that would otherwise change the work that a lesson hides.
+    /// Applies a command to the lesson or the deck, where it would otherwise change the studio's hidden scene.
+    ///
+    /// A command that has no meaning in the Learn view is ignored.
     pub(super) fn run_in_lesson(&mut self, command: Command) -> Result<()> {
-        match (command, self.learn.own_in_view().map(|own| own.file.clone())) {
+        // The outer option is `Some` if the user's own deck is in view, and the inner one if that deck has a file.
+        let deck_file = self.learn.user_deck_in_view().map(|deck| deck.file.clone());
+        match (command, deck_file) {
             (Command::TogglePlay, _) => self.learn.toggle_play(),
-            (Command::Undo, Some(_)) => self.learn.own.iter_mut().for_each(OwnDeck::undo),
-            (Command::Redo, Some(_)) => self.learn.own.iter_mut().for_each(OwnDeck::redo),
-            (Command::Save, Some(Some(file))) if self.learn.own.as_ref().is_some_and(OwnDeck::is_changed_elsewhere) => {
-                self.notices.say("The file may have been changed since it was opened here.");
+            (Command::Undo, Some(_)) => {
+                if let Some(deck) = &mut self.learn.user_deck {
+                    deck.undo();
+                }
+            }
+            (Command::Redo, Some(_)) => {
+                if let Some(deck) = &mut self.learn.user_deck {
+                    deck.redo();
+                }
+            }
+            (Command::Save, Some(Some(file)))
+                if self.learn.user_deck.as_ref().is_some_and(UserDeck::is_changed_elsewhere) =>
+            {
+                self.notices.add_info("The file may have been changed since it was opened here.");
                 self.dialog = Some(Dialog::File(FileDialog::save_deck(&file)));
             }
             (Command::Save, Some(Some(file))) => self.save_deck(&file)?,
@@ -42,35 +58,36 @@ impl Studio {
         Ok(())
     }
 
-    pub(super) fn take_lesson_scene(&mut self) {
-        let Some(handed) = self.learn.hand_over() else { return };
-        self.open(handed.scene, Origin::untitled(), !handed.is_paused);
-        self.document.pin(handed.pinned);
-        self.document.wipe = handed.wipe;
-        self.document.join_gesture();
+    /// Opens the scene of the current lesson step or slide in the studio, with its comparison, as one undo step.
+    pub(super) fn open_lesson_scene(&mut self) {
+        let Some(lesson) = self.learn.hand_over() else { return };
+        self.open(lesson.scene, Origin::untitled(), !lesson.is_paused);
+        self.document.pin(lesson.pinned);
+        self.document.wipe = lesson.wipe;
+        self.document.amend_last_undo_step();
         self.notices
-            .say(format!("{} Undo brings your own back.", handed.remark.unwrap_or("This is the lesson's scene.")));
+            .add_info(format!("{} Undo brings your own back.", lesson.remark.unwrap_or("This is the lesson's scene.")));
     }
 
-    /// The picture, its comparison and its tools, with controls for the keys that are being compared.
+    /// Returns a slide with the studio's picture, comparison and open tools, and controls for the keys that differ.
     pub(super) fn as_slide(&self) -> Slide {
         let for_slide = |scene: &Scene| {
             let mut scene = scene.clone();
             scene.export = ExportSettings { transparent: scene.export.transparent, ..Default::default() };
-            // A drawing grows as its slide opens.
-            if scene.is_drawing() || !scene.tracks.is_empty() { scene.timeless() } else { scene }
+            // A drawing or an animation is rewound, so that it plays from the start when its slide opens.
+            if scene.is_drawing() || !scene.tracks.is_empty() { scene.without_playhead() } else { scene }
         };
         let scene = for_slide(&self.document.scene);
-        let pinned = self.document.pinned_now().as_ref().map(for_slide);
-        let differences = pinned.iter().flat_map(|pinned| pinned.differences(&scene));
-        let mut controls: Vec<_> = differences
+        let pinned = self.document.pinned_at_current_step().as_ref().map(for_slide);
+        let all_differences = pinned.iter().flat_map(|pinned| differences(pinned, &scene));
+        let mut controls: Vec<_> = all_differences
             .filter_map(|difference| Slide::control_for(&scene, &difference.key).ok())
             .take(MAX_CONTROLS)
             .collect();
         if controls.is_empty() {
-            controls.extend(USUAL_CONTROLS.map(Into::into));
+            controls.extend(DEFAULT_CONTROLS.map(Key::to_string));
         }
-        let beside = pinned.map(|scene| Beside {
+        let beside = pinned.map(|scene| SecondScene {
             scene,
             is_target: false,
             wipe: self.document.wipe,
@@ -85,28 +102,34 @@ impl Studio {
         Ok(())
     }
 
+    /// Opens a deck in the Learn view. `path` is the file that it came from, if any.
     pub(super) fn open_deck(&mut self, deck: Deck, path: Option<&Path>) {
-        path.inspect(|path| self.store.state.note_recent(path));
+        if let Some(path) = path {
+            self.store.state.add_recent_file(path);
+        }
         match self.learn.open(deck, path) {
-            Ok(remark) => self.notices.say_any(remark),
-            Err(error) => self.notices.complain(&error),
+            Ok(remark) => self.notices.add_optional_info(remark),
+            Err(error) => self.notices.add_error(&error),
         }
         self.is_learning = true;
     }
 
     pub(super) fn save_deck(&mut self, path: &Path) -> Result<()> {
-        self.learn.own.iter_mut().try_for_each(|own| own.save(path))?;
-        self.store.state.note_recent(path);
-        self.notices.say(format!("Saved {}", files::shown(path)));
+        if let Some(deck) = &mut self.learn.user_deck {
+            deck.save(path)?;
+        }
+        self.store.state.add_recent_file(path);
+        self.notices.add_info(format!("Saved {}", files::shown(path)));
         self.close_dialog();
         Ok(())
     }
 
+    /// Exports the user's answer to the current exercise as a picture, which carries its scene.
     pub(super) fn hand_in(&mut self) -> Result<()> {
-        let Some(mut handed) = self.learn.hand_over() else { return Ok(()) };
-        handed.scene.export = ExportSettings::default();
-        let export =
-            Export::new(&handed.scene, self.fresh_picture_path(&format!("answer-{}", self.learn.file_stem())))?;
+        let Some(mut answer) = self.learn.hand_over() else { return Ok(()) };
+        answer.scene.export = ExportSettings::default();
+        let path = self.fresh_picture_path(&format!("answer-{}", self.learn.file_stem()));
+        let export = Export::new(&answer.scene, path)?;
         self.file_jobs.export(&export, Priority::Snapshot);
         Ok(())
     }

@@ -1,9 +1,12 @@
-use super::*;
-use crate::{
+//! Tests of the generated code in the export dialog and in the lessons.
+
+use noisefield_engine::{
     code::{CodeOptions, Language, listing},
     deck::Step,
     link::Link,
 };
+
+use super::*;
 
 #[test]
 fn the_code_follows_its_options_and_is_written_to_a_file() {

@@ -1,14 +1,17 @@
+//! Tests of comparing two scenes, and of the Explore dialog.
+
 use super::*;
 
 #[test]
-fn a_comparison_lists_what_differs_and_gives_either_back() {
+fn a_comparison_lists_differences_and_can_restore_either_scene() {
     let mut window = Window::showing("", "");
     window.click("Compare");
     window.drag_slider("Persistence", 1.0);
     window.drag_slider("Lacunarity", 1.0);
     let edited = window.scene();
-    let [pinned, own] = ["The pinned picture", "The picture"].map(|name| window.harness.get_by_label(name).rect());
-    assert!(!pinned.intersects(own));
+    let [pinned_rect, edited_rect] =
+        ["The pinned picture", "The picture"].map(|name| window.harness.get_by_label(name).rect());
+    assert!(!pinned_rect.intersects(edited_rect));
 
     window.click("noise.lacunarity  2 → 4");
     assert_eq!(window.scene(), scene("", "noise.persistence=1"));
@@ -16,17 +19,19 @@ fn a_comparison_lists_what_differs_and_gives_either_back() {
     assert!(window.shows("noise.persistence  1 → 0.5"));
     window.click("Keep A");
     assert!(window.scene() == scene("", "noise.persistence=1") && !window.shows("Keep A"));
-    (0..3).for_each(|_| window.click("Undo"));
+    for _ in 0..3 {
+        window.click("Undo");
+    }
     assert!(window.scene() == edited && window.shows("Keep A"));
 }
 
 #[test]
-fn both_share_a_playhead_and_export_as_one() {
+fn compared_scenes_share_a_playhead_and_export_as_one_picture() {
     let mut window = Window::showing("", "view.rate=1 canvas.width=64 canvas.height=32");
     window.click("Compare");
     window.drag_slider("Time rate", 0.0);
     window.click("Play");
-    assert!(window.harness.state().document.pinned_now().unwrap().view.step > 0.0);
+    assert!(window.harness.state().document.pinned_at_current_step().unwrap().view.step > 0.0);
     window.click("Export both…");
     window.click("Write the file");
     window.wait_to_show("Saved");
@@ -37,7 +42,7 @@ fn both_share_a_playhead_and_export_as_one() {
 }
 
 #[test]
-fn explore_varies_two_keys_and_exports_the_stars() {
+fn explore_varies_two_keys_and_exports_the_starred_pictures() {
     let mut window = Window::showing("", "");
     window.click("Explore");
     window.click("+ Second key");
@@ -51,10 +56,11 @@ fn explore_varies_two_keys_and_exports_the_stars() {
     window.click("Numbered");
     window.click("Write the file");
     window.wait_to_show("Saved 2 files");
-    for (name, right) in [("series-001-0000.png", ["3", "\"ridged\""]), ("series-001-0001.png", ["1", "\"billow\""])] {
+    for (name, expected) in [("series-001-0000.png", ["3", "\"ridged\""]), ("series-001-0001.png", ["1", "\"billow\""])]
+    {
         assert_eq!(
             ["noise.seed", "noise.fractal"].map(|key| Scene::open(window.path(name)).unwrap().get(key).unwrap()),
-            right
+            expected
         );
     }
 
@@ -65,7 +71,7 @@ fn explore_varies_two_keys_and_exports_the_stars() {
 }
 
 #[test]
-fn a_scene_that_is_taken_back_saves_to_its_own_file() {
+fn a_restored_pinned_scene_is_saved_to_its_own_file() {
     let mut window = Window::showing("", "");
     for (name, seed) in [("a.toml", 1), ("b.toml", 2)] {
         scene("", &format!("noise.seed={seed}")).save(window.path(name)).unwrap();

@@ -1,13 +1,18 @@
-use super::*;
-use crate::{
+//! Tests of editing and presenting decks, and of solving exercises, through the window.
+
+use noisefield_engine::{
     deck::{Deck, Entry, Step},
     link::Link,
 };
 
+use super::*;
+
+/// Returns the user's deck.
 fn deck(window: &Window) -> Deck {
-    window.harness.state().learn.own.as_ref().unwrap().deck.clone()
+    window.harness.state().learn.user_deck.as_ref().unwrap().deck.clone()
 }
 
+/// Returns the title of each slide in the user's deck. A lesson's step gives its name, such as `1.2`.
 fn titles(window: &Window) -> Vec<String> {
     let title = |entry: Entry| match entry {
         Entry::Slide(slide) => slide.title,
@@ -17,7 +22,7 @@ fn titles(window: &Window) -> Vec<String> {
 }
 
 #[test]
-fn slides_are_added_reordered_kept_and_saved() {
+fn slides_are_added_reordered_restored_after_a_restart_and_saved() {
     let mut window = Window::showing("wood", "");
     window.press(Modifiers::NONE, Key::A);
     window.type_into("Title of the slide", "Wood");

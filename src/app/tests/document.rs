@@ -1,6 +1,9 @@
-//! The current document, and two windows at once.
+//! Tests of the document's name and file, of switching its mode, and of two windows that are open at once.
+
+use noisefield_engine::scene::Mode;
 
 use super::*;
+use crate::app::document::{Document, origin::Origin};
 
 fn title(window: &Window) -> String {
     let document = &window.harness.state().document;
@@ -27,7 +30,7 @@ fn ctrl_s_saves_the_same_file_again_even_after_a_restart() {
 }
 
 #[test]
-fn undo_leads_back_to_the_earlier_file_and_file_lists_the_recent_ones() {
+fn undo_returns_to_the_earlier_file_and_the_file_menu_lists_recent_files() {
     let mut window = Window::showing("marble", "");
     save_as(&mut window, "first");
     scene("wood", "").save(window.path("second.toml")).unwrap();
@@ -64,4 +67,24 @@ fn two_windows_lose_none_of_each_others_scenes() {
         found.push(next.scene());
         assert!(scenes.iter().all(|scene| found.contains(scene)) && found.len() == 4);
     }
+}
+
+#[test]
+fn switching_a_square_terrain_to_a_tall_texture_lowers_the_erosion_grid() {
+    let terrain = scene("", "mode=terrain terrain.square=true erosion.amount=0.5 canvas.width=64 canvas.height=2048");
+    terrain.check().unwrap();
+    let mut document = Document::new(terrain.clone(), Origin::untitled(), false);
+    let message = document.set_mode(Mode::Texture).unwrap();
+    assert!(document.scene.erosion.grid < terrain.erosion.grid);
+    assert_eq!(document.scene.canvas, terrain.canvas);
+    assert!(message.contains("erosion grid") && !message.contains("flow"), "{message}");
+    document.scene.check().unwrap();
+}
+
+#[test]
+fn switching_to_a_flow_squares_a_canvas_that_is_too_tall() {
+    let mut document = Document::new(scene("", "canvas.width=64 canvas.height=2048"), Origin::untitled(), false);
+    let message = document.set_mode(Mode::Flow).unwrap();
+    assert_eq!([document.scene.canvas.width, document.scene.canvas.height], [64, 64]);
+    assert!(message.contains("too tall for a flow"), "{message}");
 }

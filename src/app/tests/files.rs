@@ -1,16 +1,19 @@
+//! Tests of exporting, saving, dropping and pasting, and of the state that is saved between runs.
+
 use std::fs;
 
 use egui::Event;
+use noisefield_engine::testing::{difference, pixels, with};
 
 use super::*;
-use crate::testing::{difference, pixels, with};
+use crate::app::storage::saved_state;
 
 fn pixels_of(path: PathBuf) -> Vec<[u8; 4]> {
     image::open(path).unwrap().into_rgba8().as_chunks().0.to_vec()
 }
 
 #[test]
-fn the_dialog_exports_and_asks_before_it_replaces() {
+fn the_export_dialog_asks_before_it_replaces_a_file() {
     let mut window = Window::showing("marble", "");
     let path = window.path("my marble.png");
     fs::write(&path, "old").unwrap();
@@ -30,7 +33,7 @@ fn the_dialog_exports_and_asks_before_it_replaces() {
 }
 
 #[test]
-fn an_engines_size_turns_on_vertex_sampling_and_clipping_is_announced() {
+fn a_game_engine_size_turns_on_vertex_sampling_and_clipping_is_reported() {
     let mut window = Window::showing("", "export.range=[-0.1,0.1]");
     for label in ["Export…", "Game engine", "Size", "Unreal, 505 × 505"] {
         window.click(label);
@@ -61,7 +64,7 @@ fn cancel_stops_an_export_and_leaves_no_file() {
 }
 
 #[test]
-fn a_snapshot_has_a_fresh_name_and_a_drop_brings_its_scene_back() {
+fn a_snapshot_gets_an_unused_name_and_dropping_it_restores_its_scene() {
     let small = "canvas.width=160 canvas.height=90 flow.particles=500 view.step=40";
     let mut window = Window::showing("welcome", small);
     fs::write(window.path("noisefield-001.png"), "not a picture").unwrap();
@@ -80,12 +83,12 @@ fn a_snapshot_has_a_fresh_name_and_a_drop_brings_its_scene_back() {
 }
 
 #[test]
-fn palettes_and_scenes_arrive_by_drop_and_by_paste() {
+fn palettes_and_scenes_can_be_dropped_and_pasted() {
     let mut window = Window::showing("", "");
     fs::write(window.path("Mine.GPL"), "GIMP Palette\r\n255\t0\t0\r\n0 0 255 Blue\r\n").unwrap();
     window.drop_file("Mine.GPL");
     assert_eq!(window.scene(), scene("", r##"color.palette=["#f00","#00f"]"##));
-    for (pasted, right) in [
+    for (pasted, expected) in [
         ("#010203, #040506", scene("", r##"color.palette=["#010203","#040506"]"##)),
         (&scene("wood", "").to_toml(), scene("wood", "")),
         ("# a = 1", scene("wood", "")),
@@ -93,13 +96,13 @@ fn palettes_and_scenes_arrive_by_drop_and_by_paste() {
     ] {
         window.harness.event(Event::Paste(pasted.into()));
         window.settle();
-        assert_eq!(window.scene(), right);
+        assert_eq!(window.scene(), expected);
     }
     assert!(window.shows("The clipboard: line 1: noise.octaves must be"));
 }
 
 #[test]
-fn a_saved_scene_joins_the_gallery() {
+fn a_saved_scene_appears_in_the_gallery() {
     let mut window = Window::showing("agate", "noise.seed=3");
     window.press(Modifiers::COMMAND, Key::S);
     window.type_into("Path", window.path("my stone").to_str().unwrap());
@@ -112,20 +115,21 @@ fn a_saved_scene_joins_the_gallery() {
 }
 
 #[test]
-fn it_reopens_where_it_was_closed_and_a_crash_loses_only_seconds() {
+fn the_scene_is_autosaved_and_restored_on_reopening() {
     let mut window = Window::showing("welcome", "flow.particles=100 view.step=36288000");
     window.drag_slider("Octaves", 0.9);
-    let left = window.scene();
+    let scene_at_close = window.scene();
 
     let state = window.path("data/state.toml");
     wait_for(|| {
         window.harness.step();
-        fs::read_to_string(&state).ok().filter(|text| text.contains(&left.to_toml()))
+        fs::read_to_string(&state).ok().filter(|text| text.contains(&scene_at_close.to_toml()))
     });
-    assert_eq!(window.reopened().scene(), left);
+    assert_eq!(window.reopened().scene(), scene_at_close);
 }
 
-fn with_state(text: &str) -> Window {
+/// Opens a window whose state file holds `text`.
+fn window_with_state(text: &str) -> Window {
     let home = Arc::new(TempDir::new().unwrap());
     fs::create_dir(home.path().join("data")).unwrap();
     fs::write(home.path().join("data/state.toml"), text).unwrap();
@@ -135,20 +139,20 @@ fn with_state(text: &str) -> Window {
 #[test]
 fn damaged_state_is_set_aside() {
     for damaged in ["\0\0\0", "scene = 3", "scene = 'version = 9'"] {
-        let window = with_state(damaged);
-        assert_eq!(window.scene().timeless(), scene("welcome", ""));
+        let window = window_with_state(damaged);
+        assert_eq!(window.scene().without_playhead(), scene("welcome", ""));
         assert!(window.shows("The saved state could not be read"));
         assert_eq!(fs::read_to_string(window.path("data/state-unreadable-001.toml")).unwrap(), damaged);
     }
-    assert!(with_state("lesson = [99, 99]\nwindow.size = [nan, -1]").shows("Flood a planet"));
+    assert!(window_with_state("lesson = [99, 99]\nwindow.size = [nan, -1]").shows("Flood a planet"));
 }
 
 #[test]
-fn the_state_of_version_1_opens_whole() {
+fn the_state_of_version_1_is_fully_restored() {
     let text = include_str!("../../../tests/data/v1/state.toml");
     let saved: saved_state::State = toml::from_str(text).unwrap();
     assert!(saved.is_light && saved.window.size == [1200.0, 700.0] && saved.window.position == Some([40.0, 30.0]));
-    let window = with_state(text);
+    let window = window_with_state(text);
     let Studio { document, viewer, learn, store, .. } = window.harness.state();
     assert_eq!(document.scene, scene("", "noise.seed=5 noise.basis=simplex"));
     assert!(!document.is_playing && viewer.inspector.shows_plots);
@@ -157,7 +161,7 @@ fn the_state_of_version_1_opens_whole() {
 }
 
 #[test]
-fn the_state_of_version_2_opens_whole_with_its_image_and_its_deck() {
+fn the_state_of_version_2_is_restored_with_its_image_and_its_deck() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v2");
     let home = Arc::new(TempDir::new().unwrap());
     fs::create_dir_all(home.path().join("data/images")).unwrap();
@@ -172,7 +176,7 @@ fn the_state_of_version_2_opens_whole_with_its_image_and_its_deck() {
         (document.origin().name.as_str(), store.state.site.as_deref()),
         ("portrait", Some("https://example.org/noise/"))
     );
-    let slides: Vec<_> = learn.own.as_ref().unwrap().deck.slides().collect();
+    let slides: Vec<_> = learn.user_deck.as_ref().unwrap().deck.slides().collect();
     assert_eq!(slides[0].scene, scene("marble", "noise.persistence=0.7"));
     assert_eq!(
         slides[0].beside.as_ref().map(|beside| (beside.scene.noise.persistence, beside.wipe)),
@@ -187,24 +191,27 @@ fn the_export_dialog_keeps_its_choices_and_gives_a_new_picture_a_new_name() {
     for label in ["Export…", "Game engine", "Size", "Unreal, 505 × 505", "Tile", "Write the file"] {
         window.click(label);
     }
-    let opened = |window: &mut Window, name: &str| {
+    let exported_scene = |window: &mut Window, name: &str| {
         let scene = wait_for(|| Scene::open(window.path(name)).ok());
         window.wait_to_show(&format!("Saved {}", window.path(name).display()));
         window.click("Close");
         scene
     };
-    let height = opened(&mut window, "noisefield-001-height.png");
+    let height = exported_scene(&mut window, "noisefield-001-height.png");
     for label in ["Export…", "Map", "Normal", "Write the file"] {
         window.click(label);
     }
-    let normal = opened(&mut window, "noisefield-001-normal.png");
+    let normal = exported_scene(&mut window, "noisefield-001-normal.png");
     assert_eq!(normal, with(height, "export.map", "normal"));
     assert!(normal.noise.tile && normal.get("export.normals").unwrap() == "\"directx\"");
 
     for label in ["Roll a seed", "Export…", "Write the file"] {
         window.click(label);
     }
-    assert_eq!(opened(&mut window, "noisefield-002-normal.png"), with(normal, "noise.seed", window.scene().noise.seed));
+    assert_eq!(
+        exported_scene(&mut window, "noisefield-002-normal.png"),
+        with(normal, "noise.seed", window.scene().noise.seed)
+    );
 }
 
 #[test]
@@ -217,7 +224,7 @@ fn a_scene_is_saved_from_the_keyboard_alone() {
 }
 
 #[test]
-fn pasting_what_is_of_no_use_says_so() {
+fn pasting_unusable_content_shows_an_error() {
     let mut window = Window::showing("", "");
     window.harness.event(Event::PasteImage(Arc::new(egui::ColorImage::example())));
     window.wait_to_show("\"pasted\" is now stored");
@@ -233,7 +240,7 @@ fn pasting_what_is_of_no_use_says_so() {
 }
 
 #[test]
-fn a_palette_of_thousands_can_be_reduced_and_then_edited() {
+fn a_palette_with_thousands_of_colors_can_be_reduced_and_then_edited() {
     let mut window = Window::showing("", "");
     let lines: Vec<_> = (0..5414).map(|index| format!("{} {} 7\n", index % 256, index / 256)).collect();
     fs::write(window.path("many.gpl"), format!("GIMP Palette\n{}", lines.concat())).unwrap();
@@ -247,7 +254,7 @@ fn a_palette_of_thousands_can_be_reduced_and_then_edited() {
 }
 
 #[test]
-fn a_still_texture_becomes_a_looping_story_with_an_estimate() {
+fn the_export_dialog_offers_a_still_texture_as_a_loop_with_a_time_estimate() {
     let mut window = Window::showing("", "");
     for label in ["Export…", "Animation", "Size", "Story, 1080 × 1920", "Loop"] {
         window.click(label);

@@ -1,8 +1,11 @@
-use super::*;
-use crate::{
-    flow::ForceKind,
+//! Tests of flows in the window: forces, guides, photos and plotter exports.
+
+use noisefield_engine::{
+    model::flow::ForceKind,
     testing::{assert_close, pixels},
 };
+
+use super::*;
 
 fn picture_rect(window: &Window) -> egui::Rect {
     window.harness.get_by_label("The picture").rect()
@@ -11,25 +14,27 @@ fn picture_rect(window: &Window) -> egui::Rect {
 #[test]
 fn a_force_is_dropped_dragged_and_deleted() {
     let mut window = Window::showing("textbook-flow", "flow.steps=20");
-    let plain = window.picture();
+    let without_forces = window.picture();
     window.click("Forces");
     let rect = picture_rect(&window);
     window.drag(window.harness.get_by_label("+ Vortex").rect().center(), rect.lerp_inside([0.25, 0.5]));
     assert_eq!(window.scene().forces[0].kind, ForceKind::Vortex);
     assert_close(window.scene().forces[0].at[0], 0.25, 0.01);
-    assert!(window.picture() != plain);
+    assert!(window.picture() != without_forces);
 
     window.click("+ Wind");
     window.drag(rect.lerp_inside([0.25, 0.5]), rect.lerp_inside([0.35, 0.75]));
     assert_close(window.scene().forces[0].at[1], 0.75, 0.01);
     window.click("Delete the force");
     assert_eq!(window.scene().forces.iter().map(|force| force.kind).collect::<Vec<_>>(), [ForceKind::Wind]);
-    (0..4).for_each(|_| window.click("Undo"));
-    assert!(window.picture() == plain);
+    for _ in 0..4 {
+        window.click("Undo");
+    }
+    assert!(window.picture() == without_forces);
 }
 
 #[test]
-fn a_flow_avoids_its_title_whatever_that_is_called() {
+fn a_flow_avoids_its_title_layer_even_after_a_rename() {
     let mut window = Window::showing("ribbons", "");
     for label in ["Layers", "Add", "Title"] {
         window.click(label);
@@ -51,21 +56,21 @@ fn the_tones_of_a_dropped_photo_show_at_once() {
     window.wait_to_show("drawn as an engraving");
     let drawn = pixels(&window.scene());
     for (quarter, tone) in tones.into_iter().enumerate() {
-        let own = drawn.iter().enumerate().filter(|(index, _)| index % 960 / 240 == quarter);
-        let mean = own.map(|(_, pixel)| f64::from(pixel[1])).sum::<f64>() / (240.0 * 540.0);
+        let quarter_pixels = drawn.iter().enumerate().filter(|(index, _)| index % 960 / 240 == quarter);
+        let mean = quarter_pixels.map(|(_, pixel)| f64::from(pixel[1])).sum::<f64>() / (240.0 * 540.0);
         assert_close(mean, tone.into(), 35.0);
     }
 }
 
 #[test]
-fn a_blank_flow_says_so() {
+fn a_blank_flow_shows_a_warning() {
     let mut window = Window::showing("plotter", "flow.margin=400");
     window.wait_to_show("lays no ink");
 }
 
 #[test]
-fn the_plotter_has_millimeters_and_the_length_of_its_plot() {
-    // On A4, 19 level lines of 273 mm fit 9.5 mm apart, and 9 at twice that.
+fn the_plotter_export_takes_millimeters_and_shows_the_length_of_the_plot() {
+    // An A4 sheet fits 19 horizontal lines of 273 mm when they are 9.5 mm apart, and 9 lines at twice that spacing.
     let mut window = Window::showing("plotter", "flow.turns=0 flow.spacing=32 flow.ink=black flow.length=9000");
     window.press(Modifiers::COMMAND, Key::E);
     window.click("Pen plotter");

@@ -1,18 +1,18 @@
-//! The window's use of the queue, with jobs that run and time that passes only when the test says.
+//! Tests of how the window uses the job queue. Jobs run, and time passes, only when a test says so.
 
 use std::{fs, time::Duration};
 
 use eframe::App;
 use egui::{Event, RawInput, ViewportCommand, ViewportEvent, ViewportId};
+use noisefield_engine::work::jobs::Priority;
 
 use super::*;
-use crate::jobs::Priority;
 
-fn small_ink() -> (Window, Manual) {
+fn small_ink_window() -> (Window, Manual) {
     Window::with_manual_jobs(scene("ink", "canvas.width=64 canvas.height=36 flow.particles=50 flow.steps=20"))
 }
 
-fn pictures(window: &Window) -> Vec<String> {
+fn exported_pictures(window: &Window) -> Vec<String> {
     let names = fs::read_dir(window.path("")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let mut names: Vec<_> = names.filter(|name| name.starts_with("noisefield")).collect();
     names.sort();
@@ -20,8 +20,8 @@ fn pictures(window: &Window) -> Vec<String> {
 }
 
 #[test]
-fn holding_s_takes_one_snapshot_and_several_presses_take_turns() {
-    let (mut window, host) = small_ink();
+fn holding_s_takes_one_snapshot_and_separate_presses_are_queued() {
+    let (mut window, host) = small_ink_window();
     let s_key =
         |pressed| Event::Key { key: Key::S, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
     for is_down in [true; 12].into_iter().chain([false, true, false, true, false]) {
@@ -30,29 +30,31 @@ fn holding_s_takes_one_snapshot_and_several_presses_take_turns() {
     }
     assert_eq!(host.running(), [Priority::Snapshot]);
     host.finish_all();
-    assert_eq!(pictures(&window), ["noisefield-001.png", "noisefield-002.png", "noisefield-003.png"]);
+    assert_eq!(exported_pictures(&window), ["noisefield-001.png", "noisefield-002.png", "noisefield-003.png"]);
 }
 
 #[test]
 fn a_snapshot_neither_waits_for_an_export_nor_takes_its_name() {
-    let (mut window, host) = small_ink();
+    let (mut window, host) = small_ink_window();
     for label in ["Export…", "Write the file", "Close", "Snapshot"] {
         window.click(label);
     }
-    // The first is the closed dialog's trial.
-    (0..2).for_each(|_| host.finish(Priority::Snapshot));
-    assert_eq!(pictures(&window), ["noisefield-002.png"]);
+    // The first job of this priority is the closed dialog's trial export, and the second is the snapshot.
+    for _ in 0..2 {
+        host.finish(Priority::Snapshot);
+    }
+    assert_eq!(exported_pictures(&window), ["noisefield-002.png"]);
     host.finish(Priority::Export);
-    assert_eq!(pictures(&window), ["noisefield-001.png", "noisefield-002.png"]);
+    assert_eq!(exported_pictures(&window), ["noisefield-001.png", "noisefield-002.png"]);
 }
 
 #[test]
-fn a_closed_dialogs_preview_gives_way_to_the_gallery() {
+fn a_closed_dialogs_preview_is_cancelled_and_does_not_delay_the_gallery() {
     let (mut window, host) = Window::with_manual_jobs(scene("ink", "flow.particles=2000000 flow.steps=100000"));
     window.press(Modifiers::COMMAND, Key::E);
     window.press(Modifiers::NONE, Key::Escape);
     window.press(Modifiers::NONE, Key::G);
-    // If the trial or the preview ran, it would take hours.
+    // The dialog's trial export and its preview must have been cancelled, because either would take hours to run.
     host.finish(Priority::Snapshot);
     host.finish(Priority::Preview);
     assert_eq!(host.running(), [Priority::Preview]);
@@ -72,8 +74,8 @@ fn fit_and_equalize_are_computed_by_jobs() {
     assert!(window.scene().color.range != [-1.0, 1.0] && window.shows("Shaping (equalize, then power)"));
 }
 
-/// What the window asks of the system in a turn in which it is hidden, and nothing is drawn.
-fn while_hidden(window: &mut Window, events: Vec<ViewportEvent>) -> Vec<ViewportCommand> {
+/// Runs one frame of a minimized window, which draws nothing, and returns the commands that it sends to the system.
+fn run_hidden_frame(window: &mut Window, events: Vec<ViewportEvent>) -> Vec<ViewportCommand> {
     let mut input = RawInput::default();
     let viewport = input.viewports.entry(ViewportId::ROOT).or_default();
     viewport.minimized = Some(true);
@@ -85,22 +87,22 @@ fn while_hidden(window: &mut Window, events: Vec<ViewportEvent>) -> Vec<Viewport
 
 #[test]
 fn closing_a_minimized_window_waits_for_its_export() {
-    let (mut window, host) = small_ink();
+    let (mut window, host) = small_ink_window();
     window.click("Snapshot");
-    assert!(while_hidden(&mut window, vec![ViewportEvent::Close]).contains(&ViewportCommand::CancelClose));
-    assert!(!while_hidden(&mut window, vec![]).contains(&ViewportCommand::Close));
+    assert!(run_hidden_frame(&mut window, vec![ViewportEvent::Close]).contains(&ViewportCommand::CancelClose));
+    assert!(!run_hidden_frame(&mut window, vec![]).contains(&ViewportCommand::Close));
     host.finish_all();
-    assert!(while_hidden(&mut window, vec![]).contains(&ViewportCommand::Close));
-    assert_eq!(pictures(&window), ["noisefield-001.png"]);
+    assert!(run_hidden_frame(&mut window, vec![]).contains(&ViewportCommand::Close));
+    assert_eq!(exported_pictures(&window), ["noisefield-001.png"]);
 }
 
 #[test]
 fn a_minimized_window_saves_its_state() {
-    let (mut window, host) = small_ink();
+    let (mut window, host) = small_ink_window();
     window.click("Roll a seed");
     assert!(!window.path("data/state.toml").exists());
     host.pass(Duration::from_secs(3));
-    while_hidden(&mut window, vec![]);
+    run_hidden_frame(&mut window, vec![]);
     let saved = wait_for(|| fs::read_to_string(window.path("data/state.toml")).ok());
     assert!(saved.contains(&window.scene().to_toml()));
 }

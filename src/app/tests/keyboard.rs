@@ -1,4 +1,4 @@
-//! The window, worked without a mouse.
+//! Tests that operate the window with the keyboard.
 
 use super::*;
 
@@ -7,7 +7,7 @@ fn escape(window: &mut Window) {
 }
 
 #[test]
-fn enter_confirms_a_dialog_but_not_from_a_number() {
+fn enter_confirms_a_dialog_except_in_a_number_field() {
     let mut window = Window::showing("", "canvas.width=64 canvas.height=36");
     window.press(Modifiers::COMMAND, Key::E);
     window.type_into("Width value", "32");
@@ -55,7 +55,7 @@ fn the_gallery_scrolls_to_the_focus() {
 }
 
 #[test]
-fn focus_has_a_ring_on_the_chosen_tab_and_on_export() {
+fn the_focus_ring_shows_on_the_selected_tab_and_on_the_export_button() {
     let mut window = Window::showing("", "");
     for label in ["Texture", "Export…"] {
         let rect = window.harness.get_by_label(label).rect();

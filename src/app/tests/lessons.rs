@@ -1,41 +1,46 @@
+//! Tests of the built-in lessons, through the window.
+
 use std::collections::HashSet;
 
-use super::*;
-use crate::{
+use noisefield_engine::{
     deck::{DRAWN_LESSONS, Step},
     link::Link,
+    sampling::values_of,
     testing::assert_close,
 };
 
-fn at_lesson(number: usize) -> Window {
-    let start = Start { links: vec![Link::Lesson(Step::near(number - 1, 0))], ..at_rest_on(scene("wood", "")) };
+use super::*;
+
+/// Opens a window at the first step of a lesson. `number` counts from 1.
+fn open_lesson(number: usize) -> Window {
+    let start = Start { links: vec![Link::Lesson(Step::nearest(number - 1, 0))], ..at_rest_on(scene("wood", "")) };
     Window::open_in(Arc::new(TempDir::new().unwrap()), start)
 }
 
-/// All the text of the page, with its live numbers.
-fn page(window: &Window) -> String {
+/// Returns all the text in the window's labels, including the live numbers.
+fn page_text(window: &Window) -> String {
     window.harness.query_all_by_role(Role::Label).filter_map(|label| label.value()).collect()
 }
 
 #[test]
-fn a_clicker_walks_every_step_and_each_answers_to_the_hand() {
-    let mut window = at_lesson(1);
+fn page_down_visits_every_drawn_step_and_each_responds_to_a_drag() {
+    let mut window = open_lesson(1);
     let mut pages = HashSet::new();
-    for place in (0..4 * DRAWN_LESSONS).map(|number| [number / 4, number % 4]) {
-        assert_eq!(window.harness.state().store.state.lesson.unwrap_or(place), place);
-        let before = page(&window);
+    for position in (0..4 * DRAWN_LESSONS).map(|number| [number / 4, number % 4]) {
+        assert_eq!(window.harness.state().store.state.lesson.unwrap_or(position), position);
+        let before = page_text(&window);
         assert!(before.contains("Try: ") && pages.insert(before.clone()));
         let last_slider = window.harness.query_all_by_role(Role::Slider).next_back().map(|slider| slider.rect());
         match last_slider {
-            Some(track) if place[0] != 2 => {
-                window.drag(track.center(), track.lerp_inside([0.9 - 0.2 * place[1] as f32, 0.5]));
+            Some(track) if position[0] != 2 => {
+                window.drag(track.center(), track.lerp_inside([0.9 - 0.2 * position[1] as f32, 0.5]));
             }
             _ => {
                 let figure = window.harness.query_all_by_role(Role::Image).next().unwrap().rect();
-                window.drag(figure.center(), figure.lerp_inside([0.3 + 0.1 * place[1] as f32, 0.4]));
+                window.drag(figure.center(), figure.lerp_inside([0.3 + 0.1 * position[1] as f32, 0.4]));
             }
         }
-        assert_ne!(page(&window), before, "{place:?}");
+        assert_ne!(page_text(&window), before, "{position:?}");
         window.press(Modifiers::NONE, Key::PageDown);
     }
     window.press(Modifiers::NONE, Key::PageUp);
@@ -44,8 +49,8 @@ fn a_clicker_walks_every_step_and_each_answers_to_the_hand() {
 }
 
 #[test]
-fn a_lesson_hands_over_its_scene_and_undo_brings_the_users_own_back() {
-    let mut window = at_lesson(6);
+fn a_lesson_hands_over_its_scene_and_undo_restores_the_users_scene() {
+    let mut window = open_lesson(6);
     window.press(Modifiers::NONE, Key::ArrowRight);
     assert!(window.shows("Step 2 of 4"));
     window.click("Open in the studio");
@@ -64,33 +69,33 @@ fn presenting_leaves_only_the_main_controls() {
 }
 
 #[test]
-fn reset_brings_a_step_back() {
-    let mut window = at_lesson(1);
+fn reset_restores_a_step() {
+    let mut window = open_lesson(1);
     window.settle();
-    let first = page(&window);
+    let first = page_text(&window);
     window.drag_slider("Seed", 0.9);
-    assert_ne!(page(&window), first);
+    assert_ne!(page_text(&window), first);
     window.click("Reset");
-    assert_eq!(page(&window), first);
+    assert_eq!(page_text(&window), first);
 }
 
 #[test]
 fn the_studio_gets_the_speckle_and_the_creases_that_the_lessons_show() {
-    let handed_over = |lesson| {
-        let mut window = at_lesson(lesson);
+    let values_in_studio = |lesson| {
+        let mut window = open_lesson(lesson);
         window.settle();
         window.click("Open in the studio");
-        (window.scene().render_values().unwrap(), window.scene().canvas.width)
+        (values_of(&window.scene()).unwrap(), window.scene().canvas.width)
     };
-    // The lesson's own sample: hash(26) = 231, in a square of its own.
-    let (speckle, width) = handed_over(1);
+    // The lesson's probe starts on the sample with hash(26) = 231, which must fill one square of the picture.
+    let (speckle, width) = values_in_studio(1);
     let row = &speckle[speckle.len() / width / 2 * width..];
-    row[26 * width / 64 + 1..27 * width / 64 - 1]
-        .iter()
-        .for_each(|&value| assert_close(value, 231.0 / 127.5 - 1.0, 1e-3));
+    for &value in &row[26 * width / 64 + 1..27 * width / 64 - 1] {
+        assert_close(value, 231.0 / 127.5 - 1.0, 1e-3);
+    }
 
     // With a linear fade, the slope jumps at the edge of a cell.
-    let (surface, width) = handed_over(3);
+    let (surface, width) = values_in_studio(3);
     let bend =
         |x: usize| surface.chunks(width).map(|row| (row[x - 2] - row[x - 1] - row[x] + row[x + 1]).abs()).sum::<f32>();
     assert!(bend(width / 4) > 10.0 * bend(width / 8));

@@ -1,7 +1,9 @@
+//! Tests of sharing and opening links, through the window.
+
 use egui::{Event, OutputCommand};
+use noisefield_engine::{deck::Step, link::Link};
 
 use super::*;
-use crate::{deck::Step, link::Link};
 
 impl Window {
     fn paste(&mut self, text: &str) {
@@ -9,7 +11,7 @@ impl Window {
         self.settle();
     }
 
-    /// What the Copy button of the open dialog gives.
+    /// Clicks the Copy button of the open dialog, and returns the text that it copies.
     fn copied(&mut self) -> String {
         self.harness.get_by_label("Copy").click_accesskit();
         let text = wait_for(|| {
@@ -34,7 +36,7 @@ fn a_link_shows_another_window_the_same_picture_and_undo_leads_back() {
 
     let mut student = Window::showing("marble", "");
     student.paste(&link);
-    assert!(student.scene().timeless() == teacher.scene().timeless());
+    assert!(student.scene().without_playhead() == teacher.scene().without_playhead());
     student.press(Modifiers::COMMAND, Key::Z);
     assert!(student.scene() == scene("marble", ""));
 
@@ -46,7 +48,7 @@ fn a_link_shows_another_window_the_same_picture_and_undo_leads_back() {
 #[test]
 fn a_link_opens_a_lessons_step_and_a_deck_at_its_slide() {
     let mut teacher = Window::showing("marble", "");
-    teacher.paste(&Link::Lesson(Step::first_of("4.3").unwrap()).fragment().unwrap());
+    teacher.paste(&Link::Lesson(Step::parse_first("4.3").unwrap()).fragment().unwrap());
     assert!(teacher.shows("Step 3 of 4"));
     teacher.click("Share…");
     assert_eq!(teacher.copied(), "#v1/lesson/4.3/");
@@ -66,7 +68,7 @@ fn a_link_opens_a_lessons_step_and_a_deck_at_its_slide() {
 }
 
 #[test]
-fn an_embed_has_the_chosen_sliders_alone_and_they_work_at_a_phones_width() {
+fn an_embed_has_only_the_chosen_sliders_and_they_work_at_phone_width() {
     let mut teacher = Window::showing("marble", "");
     teacher.click("Share…");
     teacher.click("Embed in a page");
@@ -76,8 +78,9 @@ fn an_embed_has_the_chosen_sliders_alone_and_they_work_at_a_phones_width() {
     let html = teacher.copied();
     let slide = Link::embed_in(html.split('"').nth(5).unwrap()).unwrap();
 
-    let mut page =
-        Harness::builder().with_size([360.0, 480.0]).build_eframe(|it| learn::Embed::new(&it.egui_ctx, slide));
+    let mut page = Harness::builder()
+        .with_size([360.0, 480.0])
+        .build_eframe(|creation| learn::Embed::new(&creation.egui_ctx, slide));
     page.run_steps(5);
     assert_eq!(page.query_all_by_role(Role::Slider).count(), 2);
     let picture = page.get_by_label("The picture").rect();

@@ -1,4 +1,4 @@
-//! The window, driven as a user drives it but with no display.
+//! Tests that operate the window as a user does, but with no display. This file holds the harness that they share.
 
 mod code;
 mod comparing;
@@ -11,10 +11,10 @@ mod keyboard;
 mod layers;
 mod lessons;
 mod links;
+mod random_input;
 mod studio;
 mod terrain;
 mod tracks;
-mod walk;
 
 use std::{
     path::{Path, PathBuf},
@@ -23,28 +23,32 @@ use std::{
 
 use egui::{Key, Modifiers, Pos2, accesskit::Role};
 use egui_kittest::{Harness, kittest::Queryable};
+use noisefield_engine::{
+    scene::Scene,
+    testing::{scene, wait_for},
+    work::{
+        jobs::{Jobs, manual::Manual},
+        live::LiveWorker,
+    },
+};
 use tempfile::TempDir;
 
 use super::*;
-use crate::{
-    Scene,
-    jobs::{Jobs, manual::Manual},
-    live::Worker,
-    platform::Folders,
-    testing::{scene, wait_for},
-};
+use crate::app::window::Folders;
 
-/// The harness itself fails a test on a control without a name, and on a glyph that no font has.
+/// A studio under test, with a temporary home folder.
+///
+/// The harness itself fails a test if a control has no name, or if a glyph is missing from every font.
 struct Window {
     harness: Harness<'static, Studio>,
-    /// Dropped last: the studio saves its state as it closes.
+    /// The folder for the window's files. It is dropped last, because the studio saves its state there as it closes.
     home: Arc<TempDir>,
 }
 
 #[derive(Debug)]
-struct Dropped(PathBuf);
+struct TestDroppedFile(PathBuf);
 
-impl egui::DroppedFile for Dropped {
+impl egui::DroppedFile for TestDroppedFile {
     fn path(&self) -> &Path {
         &self.0
     }
@@ -54,7 +58,7 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-/// As if it were opened from a picture.
+/// Returns a start that opens `scene` paused, as if it came from a picture file.
 fn at_rest_on(scene: Scene) -> Start {
     let opening = Opening { original: scene.clone(), scene, file: Some("picture.png".into()), preset: None };
     Start { opening: Some(opening), ..Start::default() }
@@ -62,35 +66,37 @@ fn at_rest_on(scene: Scene) -> Start {
 
 impl Window {
     fn open_in(home: Arc<TempDir>, start: Start) -> Self {
-        Self::built(home, |ctx, store| Studio::new(ctx, store, start))
+        Self::build(home, |ctx, store| Studio::new(ctx, store, start))
     }
 
-    fn built(home: Arc<TempDir>, studio: impl FnOnce(&egui::Context, Store) -> Studio) -> Self {
+    fn build(home: Arc<TempDir>, make_studio: impl FnOnce(&egui::Context, Store) -> Studio) -> Self {
         let store = Store::open(Folders { data: home.path().join("data"), pictures: home.path().to_owned() });
         let builder = Harness::builder().with_size([1024.0, 640.0]).with_step_dt(1.0 / 20.0);
-        Self { harness: builder.build_eframe(|context| studio(&context.egui_ctx, store)), home }
+        Self { harness: builder.build_eframe(|context| make_studio(&context.egui_ctx, store)), home }
     }
 
-    /// Its jobs run, and its time passes, only when the test says.
+    /// Opens a window whose jobs run, and whose time passes, only when the test tells the returned host.
     fn with_manual_jobs(scene: Scene) -> (Self, Manual) {
         let host = Manual::default();
         let jobs = Jobs::new(host.clone());
         let start = at_rest_on(scene);
-        let studio = |ctx: &_, store| Studio::with_workers(ctx, store, start, Worker::start(|| {}), jobs);
-        (Self::built(Arc::new(TempDir::new().unwrap()), studio), host)
+        let make_studio = |ctx: &_, store| Studio::with_workers(ctx, store, start, LiveWorker::start(|| {}), jobs);
+        (Self::build(Arc::new(TempDir::new().unwrap()), make_studio), host)
     }
 
-    /// At rest on a preset, changed by `key=value` words.
+    /// Opens a paused window on a preset, changed by `settings`, which are `key=value` pairs separated by spaces.
     fn showing(preset: &str, settings: &str) -> Self {
         let start = at_rest_on(scene(preset, settings));
         Self::open_in(Arc::new(TempDir::new().unwrap()), start)
     }
 
+    /// Closes the window, and opens a new one that restores its saved state.
     fn reopened(self) -> Self {
         drop(self.harness);
         Self::open_in(self.home, Start::default())
     }
 
+    /// Returns the path of a file in the home folder.
     fn path(&self, name: &str) -> PathBuf {
         self.home.path().join(name)
     }
@@ -99,11 +105,12 @@ impl Window {
         self.harness.state().document.scene.clone()
     }
 
-    /// Long enough for a gesture to end, and for what opens to find its size.
+    /// Runs enough frames for a gesture to end, and for a new dialog or menu to reach its final size.
     fn settle(&mut self) {
         self.harness.run_steps(10);
     }
 
+    /// Clicks the last control that has this label.
     fn click(&mut self, label: &str) {
         self.harness.query_all_by_label(label).next_back().unwrap_or_else(|| panic!("no {label}")).click_accesskit();
         self.settle();
@@ -117,18 +124,22 @@ impl Window {
     fn drag(&mut self, from: Pos2, to: Pos2) {
         self.harness.hover_at(from);
         self.harness.drag_at(from);
-        (1..=4).for_each(|quarter| self.harness.hover_at(from.lerp(to, quarter as f32 / 4.0)));
+        for quarter in 1..=4 {
+            self.harness.hover_at(from.lerp(to, quarter as f32 / 4.0));
+        }
         self.harness.drop_at(to);
         self.settle();
     }
 
+    /// Drags a slider to a fraction of its length.
     fn drag_slider(&mut self, label: &str, fraction: f32) {
         let track = self.harness.get_by_role_and_label(Role::Slider, label).rect();
         self.drag(track.center(), track.lerp_inside([fraction, 0.5]));
     }
 
+    /// Replaces the text of a field, and does not press Enter.
     fn type_into(&mut self, label: &str, text: &str) {
-        // The row's own label comes before its field.
+        // The last match is the field, because the row's label has the same name and comes first.
         self.harness.get_all_by_label(label).next_back().unwrap().focus();
         self.press(Modifiers::COMMAND, Key::A);
         self.harness.get_all_by_label(label).next_back().unwrap().type_text(text);
@@ -136,11 +147,12 @@ impl Window {
     }
 
     fn drop_file(&mut self, name: &str) {
-        let file = Arc::new(Dropped(self.path(name)));
+        let file = Arc::new(TestDroppedFile(self.path(name)));
         self.harness.input_mut().dropped_files.push(file);
         self.settle();
     }
 
+    /// Returns whether any label in the window contains `text`.
     fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
@@ -153,7 +165,7 @@ impl Window {
         });
     }
 
-    /// The canvas's pixels, once they are those of the scene as it stands.
+    /// Waits for the exact and complete frame of the current scene, and returns its pixels.
     fn picture(&mut self) -> Vec<[u8; 4]> {
         wait_for(|| {
             self.harness.step();

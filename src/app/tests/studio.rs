@@ -1,10 +1,18 @@
+//! Tests of the studio's main controls: playback, sliders, gestures, palettes and tools.
+
 use egui::{Event, vec2};
+use noisefield_engine::{
+    sampling::{Sampler, values_of},
+    scene::keys,
+    testing::{assert_close, difference, pixels, random_scene, seeded, with},
+};
 
 use super::*;
-use crate::{
-    Sampler,
-    app::layers::{LayersPanel, edits::Selection},
-    testing::{assert_close, difference, pixels, random_scene, seeded, with},
+use crate::app::{
+    document::{key_edits, layer_edits::Selection},
+    layers::LayersPanel,
+    sidebar::{Sidebar, forces::ForcesPanel},
+    window::theme,
 };
 
 #[test]
@@ -14,7 +22,7 @@ fn the_first_launch_plays_the_welcome_scene() {
         window.harness.step();
         (window.scene().view.step > 10.0).then_some(())
     });
-    assert_eq!(window.scene().timeless(), scene("welcome", ""));
+    assert_eq!(window.scene().without_playhead(), scene("welcome", ""));
     window.click("Pause");
     let paused = window.scene().view.step;
     window.click("Step");
@@ -84,7 +92,9 @@ fn the_picture_follows_a_drag_and_zooms_at_the_pointer() {
     window.harness.event(Event::Zoom(2.0));
     window.settle();
     assert_close(window.scene().view.span, 2.0, 1e-6);
-    (0..2).for_each(|axis| assert_close(under_pointer(window.scene())[axis], before[axis], 1e-5));
+    for axis in 0..2 {
+        assert_close(under_pointer(window.scene())[axis], before[axis], 1e-5);
+    }
     window.wait_to_show(&format!("value {:+.4}", Sampler::new(&window.scene()).unwrap().at(before.x, before.y, 0.0)));
 }
 
@@ -94,7 +104,7 @@ fn a_click_explains_the_pixel() {
     window.harness.get_by_label("The picture").click();
     window.settle();
     assert!(window.shows("Pixel 16, 8"));
-    window.wait_to_show(&format!("Value {:+.4}", window.scene().render_values().unwrap()[8 * 33 + 16])[..12]);
+    window.wait_to_show(&format!("Value {:+.4}", values_of(&window.scene()).unwrap()[8 * 33 + 16])[..12]);
 }
 
 #[test]
@@ -106,13 +116,13 @@ fn the_window_says_why_a_picture_is_flat() {
 }
 
 #[test]
-fn a_mode_that_needs_another_basis_takes_it_and_says_so() {
+fn a_mode_that_needs_another_basis_switches_to_it_and_says_so() {
     let mut window = Window::showing("textbook-flow", "");
     window.press(Modifiers::NONE, Key::Num3);
     assert_eq!(window.scene().get("noise.basis").unwrap(), "\"perlin\"");
     assert!(window.shows("Unit gradients are flat"));
     window.press(Modifiers::COMMAND, Key::Z);
-    assert_eq!(window.scene().timeless(), scene("textbook-flow", ""));
+    assert_eq!(window.scene().without_playhead(), scene("textbook-flow", ""));
 }
 
 #[test]
@@ -127,12 +137,12 @@ fn editing_the_rate_keeps_z() {
 fn editing_the_rate_of_a_loop_keeps_the_picture() {
     let before = scene("", "noise.octaves=1 view.rate=0.25 view.loop=480 view.time=5 view.step=100");
     let mut after = before.clone();
-    editing::edit(&mut after, "view.rate", 0.28.into());
+    key_edits::edit(&mut after, keys::view::RATE, 0.28.into());
     assert!(difference(&pixels(&before), &pixels(&after)).1 <= 1);
 }
 
 #[test]
-fn the_gallery_and_the_seed_sheet_open_what_is_clicked() {
+fn the_gallery_and_the_explore_dialog_open_the_clicked_scene() {
     let mut window = Window::showing("marble", "");
     window.click("Explore");
     window.click("seed 8");
@@ -145,7 +155,7 @@ fn the_gallery_and_the_seed_sheet_open_what_is_clicked() {
 }
 
 #[test]
-fn stops_can_be_added_dragged_and_deleted() {
+fn palette_stops_can_be_added_dragged_and_deleted() {
     let mut window = Window::showing("", "");
     let positions = |window: &Window| -> Vec<f64> {
         window.scene().color.palette.stops().iter().map(|stop| (stop.position * 10.0).round() / 10.0).collect()
@@ -168,18 +178,18 @@ fn two_clicks_measure_a_quarter_of_the_equator() {
     window.click("Measure");
     let map = window.harness.get_by_label("The picture").rect();
     for fraction in [0.5, 0.75] {
-        let place = map.lerp_inside([fraction, 0.5]);
-        window.harness.hover_at(place);
-        window.harness.drag_at(place);
-        window.harness.drop_at(place);
+        let position = map.lerp_inside([fraction, 0.5]);
+        window.harness.hover_at(position);
+        window.harness.drag_at(position);
+        window.harness.drop_at(position);
         window.settle();
     }
-    // 6371 times a half of pi, and times the root of 2.
+    // The Earth's radius is 6371 km. The arc is that times pi / 2, and the chord is that times the square root of 2.
     assert!(window.shows("10007.5") && window.shows("9010.0"));
 }
 
 #[test]
-fn a_stop_is_recolored_by_typing_and_by_hand() {
+fn a_palette_stop_is_recolored_by_typing_and_by_dragging() {
     let mut window = Window::showing("", "");
     let first_color = |window: &Window| window.scene().color.palette.color_at(0.0).0;
     window.click("Color");
@@ -197,7 +207,7 @@ fn drawing_a_form_never_edits() {
     let random = std::iter::repeat_with(|| random_scene(&mut rng)).filter(|scene| scene.check().is_ok());
     for mut scene in [scene("earth", "view.loop=100000")].into_iter().chain(random.take(40)) {
         scene.canvas.height = scene.canvas.height.min(scene.canvas.width);
-        let selection = Selection { place: scene.layers.len(), is_alone: false };
+        let selection = Selection { layer_id: scene.top_layer_id(), is_alone: false };
         let jobs = Jobs::new(Manual::default());
         let mut panel = LayersPanel::default();
         let mut harness = Harness::builder().with_size([312.0, 3000.0]).build_ui(|ui| {
@@ -205,21 +215,17 @@ fn drawing_a_form_never_edits() {
             if ui.ctx().cumulative_pass_nr() == 0 {
                 return theme::install(ui.ctx());
             }
-            let room = scene.canvas.size();
-            let sidebar = sidebar::Sidebar {
+            let available_size = scene.canvas.size();
+            let sidebar = Sidebar {
                 scene: &scene,
                 selection,
                 jobs: &jobs,
-                is_brief: false,
-                room,
-                octaves_shown: 1,
+                shows_only_main_sliders: false,
+                available_size,
+                visible_octaves: 1,
                 sea_level: Some(0.1),
             };
-            assert!(
-                sidebar.show(ui, &mut panel, &mut forces::ForcesPanel::default()).is_empty(),
-                "{}",
-                scene.to_toml()
-            );
+            assert!(sidebar.show(ui, &mut panel, &mut ForcesPanel::default()).is_empty(), "{}", scene.to_toml());
         });
         harness.run_steps(3);
         assert!(harness.query_all_by_label("Equalize").next().is_some());
@@ -227,7 +233,7 @@ fn drawing_a_form_never_edits() {
 }
 
 #[test]
-fn unfolding_a_section_leaves_undo_alone() {
+fn unfolding_a_section_adds_no_undo_step() {
     let mut window = Window::showing("earth", "view.loop=100000");
     window.click("Roll a seed");
     window.click("Planet");
@@ -237,21 +243,21 @@ fn unfolding_a_section_leaves_undo_alone() {
 }
 
 #[test]
-fn no_main_slider_is_dead() {
-    let unused = "noise.basis=perlin-classic noise.octaves=1 noise.stagger=false noise.warp=0";
-    for (mode, fifth) in [
+fn every_main_slider_changes_the_picture() {
+    let minimal_noise = "noise.basis=perlin-classic noise.octaves=1 noise.stagger=false noise.warp=0";
+    for (mode, motion_slider) in [
         ("mode=texture", "Time rate"),
         ("mode=planet", "Spin"),
         ("mode=flow flow.style=lines flow.ink_by=value", "Time rate"),
     ] {
         let mut window =
-            Window::showing("", &format!("{unused} {mode} flow.spacing=30 canvas.width=96 canvas.height=54"));
+            Window::showing("", &format!("{minimal_noise} {mode} flow.spacing=30 canvas.width=96 canvas.height=54"));
         let first = window.scene();
-        for label in ["Seed", "Octaves", "Persistence", "Lacunarity", "Scale", fifth] {
+        for label in ["Seed", "Octaves", "Persistence", "Lacunarity", "Scale", motion_slider] {
             window.drag_slider(label, 0.9);
             let later = with(window.scene(), "view.step", window.scene().view.step + 20.0);
             assert!(difference(&pixels(&later), &pixels(&first)).1 > 10, "{mode}: {label}");
-            assert_eq!(window.harness.state().document.is_playing, label == fifth);
+            assert_eq!(window.harness.state().document.is_playing, label == motion_slider);
             window.click("Undo");
         }
     }

@@ -1,7 +1,9 @@
+//! Tests of the Terrain mode in the window.
+
 use super::*;
 
 #[test]
-fn the_land_is_eroded_explained_and_exported_as_a_set() {
+fn a_terrain_is_eroded_and_exported_as_a_set_of_maps() {
     let mut window = Window::showing("", "terrain.square=true erosion.grid=129 noise.octaves=3");
     window.click("Terrain");
     window.drag_slider("Erosion", 0.5);

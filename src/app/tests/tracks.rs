@@ -1,7 +1,11 @@
+//! Tests of animation tracks and the timeline.
+
+use noisefield_engine::{model::stack::LayerId, scene::keys, testing::with_track};
+
 use super::*;
-use crate::{
-    app::{document::Document, layer_edit::LayerEdit, origin::Origin},
-    testing::with_track,
+use crate::app::{
+    actions::layer_edit::LayerEdit,
+    document::{Document, origin::Origin},
 };
 
 fn stops(window: &Window) -> String {
@@ -9,7 +13,7 @@ fn stops(window: &Window) -> String {
 }
 
 #[test]
-fn one_click_sweeps_a_slider_and_another_ends_it() {
+fn one_click_animates_a_slider_and_another_removes_the_track() {
     let mut window = Window::showing("", "");
     assert!(!window.shows("Timeline"));
     window.click("Animate noise.persistence");
@@ -49,13 +53,13 @@ fn stops_are_set_by_the_slider_and_edited_in_the_timeline() {
 fn a_track_follows_its_layer() {
     let layered = scene("", "layers.0.kind=box layers.1.kind=ellipse layers.b.kind=ramp");
     let mut document = Document::new(with_track(layered, "layers.1.amount", "[[0, 1]]"), Origin::untitled(), false);
-    let mut after = |edit| {
+    let mut track_key_after = |edit| {
         document.edit_layers(edit).unwrap();
         document.scene.tracks.first().map(|track| track.key.clone())
     };
-    after(LayerEdit::Select(2));
-    assert_eq!(after(LayerEdit::Lower).unwrap(), "layers.0.amount");
-    document.set("layers.0.name", "disc".to_owned().into()).unwrap();
+    track_key_after(LayerEdit::Select(LayerId::of_item(1)));
+    assert_eq!(track_key_after(LayerEdit::Lower).unwrap(), "layers.0.amount");
+    document.set(&keys::layers::NAME.at(0), "disc".to_owned().into()).unwrap();
     assert_eq!(document.scene.tracks[0].key, "layers.disc.amount");
     document.edit_layers(LayerEdit::Delete).unwrap();
     assert!(document.scene.tracks.is_empty());

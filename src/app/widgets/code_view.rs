@@ -1,18 +1,21 @@
-//! A scene's code, in colors. It follows the scene.
+//! A view of a scene's generated code, with syntax colors. The code is regenerated when the scene changes.
 
 use egui::{FontId, Label, ScrollArea, TextFormat, Ui, Visuals, text::LayoutJob};
-
-use super::segments;
-use crate::{
-    app::theme,
+use noisefield_engine::{
+    base::error::Result,
     code::{CodeOptions, Language, listing, tokens},
-    error::Result,
-    jobs::{Jobs, Latest, Priority},
     scene::Scene,
+    work::jobs::{Jobs, Latest, Priority},
 };
 
-const KEYWORDS: &str = "as const def f32 float fn for from function highp i32 if import in int let precision return static u32 uint var void";
+use super::segments;
+use crate::app::window::theme;
 
+/// The words to highlight, in all languages together, separated by spaces.
+const KEYWORDS: &str = "as const def f32 float fn for from function highp i32 if import in int let precision \
+                        return static u32 uint var void";
+
+/// A scrolling view of the code that a background job generates for a scene.
 pub struct CodeView {
     pub options: CodeOptions,
     code: Latest<(Scene, CodeOptions), Result<String>>,
@@ -23,6 +26,7 @@ impl CodeView {
         Self { options: CodeOptions { language, draws: false }, code: Latest::new(Priority::Answer) }
     }
 
+    /// Shows a row of buttons that choose the language.
     pub fn choose_language(&mut self, ui: &mut Ui) {
         let labels: Vec<_> = Language::ALL.iter().map(|language| language.label()).collect();
         if let Some(chosen) = segments(ui, &labels, Some(self.options.language as usize)) {
@@ -30,18 +34,19 @@ impl CodeView {
         }
     }
 
-    /// `None` until it is that of this very scene, and if there can be none.
+    /// Requests the code for `scene`, and returns it once it is ready. Never returns an older scene's code, and returns
+    /// `None` if no code can be generated for this scene.
     pub fn fresh_text(&mut self, scene: &Scene, jobs: &Jobs) -> Option<&str> {
         let key = (scene.clone(), self.options);
         self.code.get_fresh(jobs, &key, |(scene, options), _| listing(scene, *options))?.as_deref().ok()
     }
 
-    /// What is in view. While a scene plays, that is a frame behind.
+    /// Returns the code that is on screen. While a scene plays, that code is one frame behind.
     pub fn shown_text(&self) -> Option<&str> {
         self.code.last()?.as_deref().ok()
     }
 
-    /// Fills the room that it is given.
+    /// Shows the code, filling all of the available space.
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, jobs: &Jobs, font_size: f32) {
         self.fresh_text(scene, jobs);
         let frame = egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(theme::RADIUS).inner_margin(8);
@@ -56,11 +61,12 @@ impl CodeView {
     }
 }
 
-/// A table would push the functions out of sight, so only its first line shows.
-fn folded(code: &str, language: Language) -> Vec<String> {
-    let is_numbers = |line: &str| line.trim_start().trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+/// Splits code into lines, and shortens each long table of numbers to its first line and a comment. A full table would
+/// push the functions out of sight.
+fn fold_tables(code: &str, language: Language) -> Vec<String> {
+    let is_table_row = |line: &str| line.trim_start().trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
     let lines: Vec<_> = code.lines().collect();
-    let runs = lines.chunk_by(|line, next| is_numbers(line) && is_numbers(next)).flat_map(|run| match run {
+    let runs = lines.chunk_by(|line, next| is_table_row(line) && is_table_row(next)).flat_map(|run| match run {
         [first, rest @ ..] if rest.len() > 2 => {
             vec![
                 first.to_string(),
@@ -73,7 +79,7 @@ fn folded(code: &str, language: Language) -> Vec<String> {
 }
 
 fn show_lines(ui: &mut Ui, code: &str, language: Language, font: &FontId) {
-    let lines = folded(code, language);
+    let lines = fold_tables(code, language);
     let height = ui.fonts_mut(|fonts| fonts.row_height(font));
     ui.spacing_mut().item_spacing.y = 2.0;
     ScrollArea::both().id_salt("code").auto_shrink(false).show_rows(ui, height, lines.len(), |ui, rows| {
@@ -83,10 +89,11 @@ fn show_lines(ui: &mut Ui, code: &str, language: Language, font: &FontId) {
     });
 }
 
+/// Lays out one line of code, with colors for keywords, numbers, constants and comments.
 fn highlighted(line: &str, language: Language, font: &FontId, visuals: &Visuals) -> LayoutJob {
-    let mark = format!("{} ", language.comment_mark());
-    let (code, comment) = line.split_at(line.find(&mark).unwrap_or(line.len()));
-    let themed = |dark, light| theme::either(visuals.dark_mode, dark, light);
+    let comment_start = format!("{} ", language.comment_mark());
+    let (code, comment) = line.split_at(line.find(&comment_start).unwrap_or(line.len()));
+    let themed = |dark, light| theme::themed_color(visuals.dark_mode, dark, light);
     let color_of = |token: &str| match token {
         _ if KEYWORDS.split(' ').any(|keyword| keyword == token) => theme::accent_ink(visuals),
         _ if token.starts_with(|c: char| c.is_ascii_digit()) => themed(0xe8_b0_6e, 0xa3_52_00),

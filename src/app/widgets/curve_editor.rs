@@ -1,89 +1,97 @@
-//! A curve's points, to be dragged over the histogram of what goes into it.
+//! An editor for a curve, whose points are dragged over a histogram of the curve's input values.
 
 use egui::{Align2, FontId, Pos2, Rect, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use glam::{DVec2, dvec2};
+use noisefield_engine::{render::analysis::Histogram, values::curve::Curve};
 
 use super::marks::{screen_from_uv, uv_from_screen};
-use crate::{app::theme, curve::Curve, render::analysis::Histogram};
+use crate::app::window::theme;
 
 const HEIGHT: f32 = 150.0;
-/// How near the pointer must be to take a point.
-const GRIP: f32 = 10.0;
-/// A dragged point stays this far from its neighbors.
-const LEAST_GAP: f64 = 0.002;
+/// The distance on screen within which the pointer can grab a point.
+const GRAB_DISTANCE: f32 = 10.0;
+/// The smallest difference between the input of a dragged point and the inputs of its neighbors.
+const MIN_GAP: f64 = 0.002;
 
-/// Both axes run from `-reach` to `reach`.
+/// The mapping between a curve's values and the screen. Both axes run from `-limit` to `limit`.
 struct Graph {
     rect: Rect,
-    reach: f64,
+    limit: f64,
 }
 
 impl Graph {
     fn screen_from_value(&self, [input, output]: [f64; 2]) -> Pos2 {
-        screen_from_uv(self.rect, dvec2(input, -output) / (2.0 * self.reach) + 0.5)
+        screen_from_uv(self.rect, dvec2(input, -output) / (2.0 * self.limit) + 0.5)
     }
 
+    /// Returns the input and the output at a screen position, rounded to three decimals.
     fn value_from_screen(&self, screen_pos: Pos2) -> [f64; 2] {
         let uv = uv_from_screen(self.rect, screen_pos).clamp(DVec2::ZERO, DVec2::ONE);
-        (((uv - 0.5) * dvec2(2000.0, -2000.0) * self.reach).round() / 1000.0 + 0.0).into()
+        (((uv - 0.5) * dvec2(2000.0, -2000.0) * self.limit).round() / 1000.0 + 0.0).into()
     }
 }
 
+/// Shows the editor, and applies the user's edits to `curve`.
 pub fn show(ui: &mut Ui, curve: &mut Curve, histogram: Option<&Histogram>) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Curve points"));
-    let farthest = curve.points().as_flattened().iter().fold(1.0, |farthest, number| number.abs().max(farthest));
-    // The axes and the point in hand are those that the press found.
-    let memory = response.id.with("grip");
-    let remembered = ui
-        .data(|data| data.get_temp::<(f64, Option<usize>)>(memory))
-        .filter(|_| response.dragged() && !response.drag_started());
-    let graph = Graph { rect: rect.shrink(8.0), reach: remembered.map_or(farthest, |(reach, _)| reach) };
+    let max_magnitude =
+        curve.points().as_flattened().iter().fold(1.0, |max_magnitude, number| number.abs().max(max_magnitude));
+    // During a drag, the axes and the grabbed point stay as they were when the drag began.
+    let drag_id = response.id.with("grip");
+    let is_drag_continued = response.dragged() && !response.drag_started();
+    let remembered =
+        if is_drag_continued { ui.data(|data| data.get_temp::<(f64, Option<usize>)>(drag_id)) } else { None };
+    let graph = Graph { rect: rect.shrink(8.0), limit: remembered.map_or(max_magnitude, |(limit, _)| limit) };
 
     let mut points = curve.points().to_vec();
-    let pressed = ui.input(|input| input.pointer.press_origin()).or(response.hover_pos());
-    let distance =
-        |index: &usize| pressed.map_or(f32::MAX, |pressed| graph.screen_from_value(points[*index]).distance(pressed));
-    let nearest =
-        (0..points.len()).filter(|index| distance(index) < GRIP).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    let mut held = remembered.map_or(nearest, |(_, held)| held).filter(|&index| index < points.len());
+    let press_pos = ui.input(|input| input.pointer.press_origin()).or(response.hover_pos());
+    let distance = |index: &usize| {
+        press_pos.map_or(f32::MAX, |press_pos| graph.screen_from_value(points[*index]).distance(press_pos))
+    };
+    let nearest = (0..points.len())
+        .filter(|index| distance(index) < GRAB_DISTANCE)
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let mut active = remembered.map_or(nearest, |(_, active)| active).filter(|&index| index < points.len());
 
-    match (response.interact_pointer_pos().map(|pointer| graph.value_from_screen(pointer)), held) {
+    match (response.interact_pointer_pos().map(|pointer| graph.value_from_screen(pointer)), active) {
         (_, Some(index)) if (response.secondary_clicked() || response.double_clicked()) && points.len() > 2 => {
             points.remove(index);
         }
         (Some([input, output]), Some(index)) if response.dragged() => {
-            let low = index.checked_sub(1).map_or(f64::MIN, |before| points[before][0] + LEAST_GAP);
-            let high = points.get(index + 1).map_or(f64::MAX, |after| after[0] - LEAST_GAP);
+            let low = index.checked_sub(1).map_or(f64::MIN, |before| points[before][0] + MIN_GAP);
+            let high = points.get(index + 1).map_or(f64::MAX, |after| after[0] - MIN_GAP);
             points[index] = [input.max(low).min(high), output];
         }
         (Some(point), None) if response.clicked() || response.drag_started() => {
             let index = points.partition_point(|other| other[0] < point[0]);
             points.insert(index, point);
-            held = Curve::through(points.clone()).map(|_| index);
+            let is_valid = Curve::through(points.clone()).is_some();
+            active = is_valid.then_some(index);
         }
         _ => {}
     }
-    ui.data_mut(|data| data.insert_temp(memory, (graph.reach, held)));
+    ui.data_mut(|data| data.insert_temp(drag_id, (graph.limit, active)));
     if let Some(edited) = Curve::through(points) {
         *curve = edited;
     }
-    paint(ui, &graph, curve, histogram, held);
+    paint(ui, &graph, curve, histogram, active);
     response.on_hover_text("Click to add a point, and drag one to move it. A double or right click removes it.");
 }
 
-fn paint(ui: &Ui, graph: &Graph, curve: &Curve, histogram: Option<&Histogram>, held: Option<usize>) {
+/// Paints the histogram, the axes and the curve. `active` is the index of the point that is hovered or dragged.
+fn paint(ui: &Ui, graph: &Graph, curve: &Curve, histogram: Option<&Histogram>, active: Option<usize>) {
     let visuals = ui.visuals();
-    let Graph { rect, reach } = *graph;
+    let Graph { rect, limit } = *graph;
     let painter = ui.painter_at(rect.expand(8.0));
     painter.rect_filled(rect.expand(8.0), theme::RADIUS, visuals.text_edit_bg_color());
     if let Some(Histogram { low, bin_width, fractions }) = histogram {
-        // The flat inside and outside of a shape would dwarf all else.
+        // The scale is capped, because the constant inside and outside of a shape would dwarf all other bins.
         let tallest = fractions.iter().copied().fold(1e-9, f64::max).min(0.1);
         for (bin, fraction) in fractions.iter().enumerate() {
             let left = low + bin as f64 * bin_width;
-            let top = reach * (1.7 * (fraction / tallest).min(1.0) - 1.0);
-            let corners = [[left, -reach], [left + bin_width, top]].map(|corner| graph.screen_from_value(corner));
+            let top = limit * (1.7 * (fraction / tallest).min(1.0) - 1.0);
+            let corners = [[left, -limit], [left + bin_width, top]].map(|corner| graph.screen_from_value(corner));
             painter.rect_filled(Rect::from_points(&corners), 0, visuals.weak_text_color().gamma_multiply(0.28));
         }
     }
@@ -91,16 +99,16 @@ fn paint(ui: &Ui, graph: &Graph, curve: &Curve, histogram: Option<&Histogram>, h
     painter.vline(rect.center().x, rect.y_range(), visuals.window_stroke);
 
     let accent = theme::accent_ink(visuals);
-    let inputs = (0..=200).map(|step| reach * (f64::from(step) / 100.0 - 1.0));
+    let inputs = (0..=200).map(|step| limit * (f64::from(step) / 100.0 - 1.0));
     painter.line(
         inputs.map(|input| graph.screen_from_value([input, curve.at(input)])).collect(),
         Stroke::new(2.0, accent),
     );
     for (index, &point) in curve.points().iter().enumerate() {
-        let radius = if held == Some(index) { 5.5 } else { 4.0 };
+        let radius = if active == Some(index) { 5.5 } else { 4.0 };
         painter.circle(graph.screen_from_value(point), radius, visuals.strong_text_color(), Stroke::new(1.5, accent));
     }
-    if let Some([input, output]) = held.and_then(|index| curve.points().get(index)) {
+    if let Some([input, output]) = active.and_then(|index| curve.points().get(index)) {
         let reading = format!("{input:+.3} → {output:+.3}");
         painter.text(rect.left_top(), Align2::LEFT_TOP, reading, FontId::proportional(11.0), visuals.text_color());
     }

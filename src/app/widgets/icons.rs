@@ -6,7 +6,7 @@ use egui::{
     Align2, Color32, Mesh, Pos2, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
 };
 
-use crate::app::theme;
+use crate::app::window::theme;
 
 #[derive(Clone, Copy)]
 pub enum Icon {
@@ -34,7 +34,7 @@ pub enum Icon {
 }
 
 impl Icon {
-    /// `name` is for screen readers.
+    /// Shows the icon as a button. `name` is for screen readers.
     pub fn button(self, ui: &mut Ui, name: &str) -> Response {
         let (rect, response) = ui.allocate_exact_size(vec2(28.0, ui.spacing().interact_size.y), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
@@ -47,20 +47,24 @@ impl Icon {
     }
 
     pub fn paint(self, painter: &egui::Painter, center: Pos2, stroke: Stroke) {
+        // Redo is the mirror image of Undo.
         let at = |x: f32, y: f32| center + vec2(if matches!(self, Self::Redo) { -x } else { x }, y);
         let solid = |points: Vec<Pos2>| _ = painter.add(Shape::convex_polygon(points, stroke.color, Stroke::NONE));
         let bar = |x: f32, width: f32| {
             _ = painter.rect_filled(Rect::from_center_size(at(x, 0.0), vec2(width, 12.0)), 1, stroke.color);
         };
-        let arc = |middle: Vec2, radius: f32, from: f32, to: f32| -> Vec<Pos2> {
+        let arc = |arc_center: Vec2, radius: f32, from: f32, to: f32| -> Vec<Pos2> {
             (0..=24)
-                .map(|index| middle + radius * Vec2::angled(from + (to - from) * index as f32 / 24.0))
-                .map(|spot| at(spot.x, spot.y))
+                .map(|index| arc_center + radius * Vec2::angled(from + (to - from) * index as f32 / 24.0))
+                .map(|point| at(point.x, point.y))
                 .collect()
         };
         match self {
             Self::Play => solid(vec![at(-4.0, -6.5), at(7.0, 0.0), at(-4.0, 6.5)]),
-            Self::Pause => [-3.0, 3.0].into_iter().for_each(|x| bar(x, 3.5)),
+            Self::Pause => {
+                bar(-3.0, 3.5);
+                bar(3.0, 3.5);
+            }
             Self::Step => {
                 solid(vec![at(-6.0, -6.0), at(3.0, 0.0), at(-6.0, 6.0)]);
                 bar(4.5, 2.5);
@@ -98,8 +102,8 @@ impl Icon {
             }
             Self::Help => _ = painter.text(center, Align2::CENTER_CENTER, "?", theme::bold(15.0), stroke.color),
             Self::Up | Self::Down => {
-                let way = if matches!(self, Self::Up) { 1.0 } else { -1.0 };
-                painter.line(vec![at(-5.0, 2.5 * way), at(0.0, -2.5 * way), at(5.0, 2.5 * way)], stroke);
+                let sign = if matches!(self, Self::Up) { 1.0 } else { -1.0 };
+                painter.line(vec![at(-5.0, 2.5 * sign), at(0.0, -2.5 * sign), at(5.0, 2.5 * sign)], stroke);
             }
             Self::Copy => {
                 painter.rect_stroke(Rect::from_min_max(at(-3.0, -3.0), at(6.0, 6.0)), 2, stroke, StrokeKind::Middle);
@@ -124,8 +128,9 @@ impl Icon {
             }
             Self::Star | Self::FullStar => paint_star(painter, center, stroke.color, matches!(self, Self::FullStar)),
             Self::Enlarge => {
-                for way in [-1.0, 1.0] {
-                    painter.line(vec![at(6.0 * way, -way), at(6.0 * way, -6.0 * way), at(way, -6.0 * way)], stroke);
+                for sign in [-1.0, 1.0] {
+                    painter
+                        .line(vec![at(6.0 * sign, -sign), at(6.0 * sign, -6.0 * sign), at(sign, -6.0 * sign)], stroke);
                 }
             }
             Self::Close => {
@@ -137,16 +142,20 @@ impl Icon {
     }
 }
 
-fn paint_star(painter: &egui::Painter, center: Pos2, color: Color32, is_full: bool) {
+fn paint_star(painter: &egui::Painter, center: Pos2, color: Color32, is_filled: bool) {
     let corner = |index: u8| {
-        center
-            + Vec2::angled(f32::from(index) / 10.0 * TAU - PI / 2.0) * if index.is_multiple_of(2) { 7.5 } else { 3.4 }
+        let radius = if index.is_multiple_of(2) { 7.5 } else { 3.4 };
+        center + Vec2::angled(f32::from(index) / 10.0 * TAU - PI / 2.0) * radius
     };
-    if is_full {
+    if is_filled {
         let mut fan = Mesh::default();
-        (0..10).for_each(|index| fan.colored_vertex(corner(index), color));
+        for index in 0..10 {
+            fan.colored_vertex(corner(index), color);
+        }
         fan.colored_vertex(center, color);
-        (0..10).for_each(|index| fan.add_triangle(10, index, (index + 1) % 10));
+        for index in 0..10 {
+            fan.add_triangle(10, index, (index + 1) % 10);
+        }
         painter.add(fan);
     }
     painter.add(Shape::closed_line((0..10).map(corner).collect(), Stroke::new(1.2, color)));

@@ -1,47 +1,52 @@
-//! A menu of a scene's keys, which narrows as one types.
+//! A menu of a scene's keys, with a search field that filters them.
 
 use egui::{Button, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, vec2};
+use noisefield_engine::{base::memo::Memo, scene::Scene};
 
-use crate::{app::suggestions, memo::Memo, scene::Scene};
+use super::suggestions;
 
 #[derive(Default)]
 pub struct KeyMenu {
     keys: Memo<Scene, Vec<String>>,
-    typed: String,
+    search_text: String,
 }
 
 impl KeyMenu {
-    /// It opens from `button`. Gives the key that was chosen.
+    /// Shows the menu, which `button` opens. Returns the key that the user chose.
     pub fn show(&mut self, button: &Response, scene: &Scene, is_offered: impl Fn(&str) -> bool) -> Option<String> {
         let menu = Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
             ui.set_width(240.0);
             ui.spacing_mut().button_padding = vec2(8.0, 3.0);
             let field = ui
-                .add(TextEdit::singleline(&mut self.typed).hint_text("Find a key").margin(5))
+                .add(TextEdit::singleline(&mut self.search_text).hint_text("Find a key").margin(5))
                 .accessible_name("Find a key");
             if button.clicked() {
-                self.typed.clear();
+                self.search_text.clear();
                 field.request_focus();
             }
-            let typed = self.typed.trim().to_lowercase();
-            let keys = self.keys.get(&scene.timeless(), suggestions::keys).iter();
-            let found: Vec<_> = keys.filter(|key| key.to_lowercase().contains(&typed) && is_offered(key)).collect();
+            let search_text = self.search_text.trim().to_lowercase();
+            let keys = self.keys.get(&scene.without_playhead(), suggestions::keys).iter();
+            let matching_keys: Vec<_> =
+                keys.filter(|key| key.to_lowercase().contains(&search_text) && is_offered(key)).collect();
             let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-            let mut chosen = found.first().filter(|_| is_entered).copied();
+            let mut chosen = if is_entered { matching_keys.first().copied() } else { None };
             ScrollArea::vertical().max_height(300.0).min_scrolled_height(300.0).auto_shrink([false, true]).show(
                 ui,
                 |ui| {
-                    for key in &found {
+                    for key in &matching_keys {
                         if ui.add(Button::new(*key).truncate()).on_hover_text(scene.param(key).0.help).clicked() {
                             chosen = Some(key);
                         }
                     }
                 },
             );
-            if found.is_empty() {
+            if matching_keys.is_empty() {
                 ui.weak("This picture depends on no such key.");
             }
-            chosen.cloned().inspect(|_| ui.close())
+            if chosen.is_some() {
+                ui.close();
+            }
+            chosen.cloned()
         });
         menu?.inner
     }

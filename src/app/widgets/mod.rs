@@ -1,18 +1,18 @@
-//! Parts that several views use.
+//! The widgets and drawing functions that several views use.
 
 mod buttons;
 pub mod code_view;
 pub mod curve_editor;
 pub mod fields;
 pub mod form;
-mod gradient;
 pub mod icons;
 pub mod key_menu;
 pub mod marks;
+mod palette_editor;
 pub mod path_field;
-
 pub mod preview;
 pub mod projector;
+pub mod suggestions;
 mod swatch;
 mod sweep_button;
 

@@ -1,4 +1,4 @@
-//! A path that can be typed. Browsing is an extra: many systems have no service for it.
+//! A text field for a file's path. Its Browse button is optional, because many systems offer no file browser.
 
 use std::{
     path::{Path, PathBuf},
@@ -10,19 +10,21 @@ use egui::{
     Align, Button, Key, Layout, RichText, TextEdit, Ui,
     text::{CCursor, CCursorRange},
 };
+use noisefield_engine::base::platform::{self, files};
 use web_time::Instant;
 
-use crate::platform::{self, files, window};
+use crate::app::window::system;
 
-/// Nobody cancels a dialog this quickly, so none can have opened.
-const NO_DIALOG: Duration = Duration::from_millis(300);
+/// The shortest time in which a user can cancel a file browser. A quicker refusal means that no browser opened.
+const MIN_DIALOG_TIME: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub struct PathField {
     text: String,
-    /// For saving: the folder that a bare name goes to.
+    /// The folder in which a bare file name is saved. It is `None` in a field for opening.
     folder: Option<PathBuf>,
     wants_focus: bool,
+    /// The channel from a file browser that is open. It delivers the chosen path and the time that the browser took.
     browsing: Option<Receiver<(Option<PathBuf>, Duration)>>,
     cannot_browse: bool,
 }
@@ -36,12 +38,12 @@ impl PathField {
         Self { text: files::shown(path), folder: path.parent().map(Path::to_owned), ..Self::default() }
     }
 
-    /// With the keyboard in it, and its text ready to be typed over.
+    /// Makes the field take the keyboard focus when it is shown, with its text selected.
     pub fn focused(self) -> Self {
         Self { wants_focus: true, ..self }
     }
 
-    /// There is never more than one.
+    /// Returns the field's id. The id is fixed, because only one path field is shown at a time.
     fn id() -> egui::Id {
         egui::Id::unique("path")
     }
@@ -58,25 +60,28 @@ impl PathField {
         self.text.trim().is_empty()
     }
 
-    /// Takes `~` for the home folder, and drops the quotes that file managers put around paths.
+    /// Returns the typed path as an absolute one. It expands `~` to the home folder, and drops the quotes that file
+    /// managers put around paths.
     pub fn path(&self) -> PathBuf {
         let typed = Path::new(self.text.trim().trim_matches('"'));
-        let path = typed
-            .strip_prefix("~")
-            .ok()
-            .zip(files::home())
-            .map_or_else(|| typed.to_owned(), |(rest, home)| home.join(rest));
+        let path = match (typed.strip_prefix("~"), files::home()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => typed.to_owned(),
+        };
         let path = self.folder.clone().unwrap_or_default().join(path);
         files::absolute(&path).unwrap_or(path)
     }
 
-    /// Says whether Enter was pressed in it or, on a page, a file was chosen.
+    /// Shows the field. Returns whether Enter was pressed in it or, in a web browser, whether a file was chosen.
     pub fn show(&mut self, ui: &mut Ui) -> bool {
         let mut is_chosen = false;
-        if let Some((chosen, took)) = self.browsing.as_ref().and_then(|answer| answer.try_recv().ok()) {
+        if let Some((chosen, elapsed)) = self.browsing.as_ref().and_then(|receiver| receiver.try_recv().ok()) {
             self.browsing = None;
-            self.cannot_browse = chosen.is_none() && took < NO_DIALOG;
-            is_chosen = chosen.map(|path| self.text = path.display().to_string()).is_some();
+            self.cannot_browse = chosen.is_none() && elapsed < MIN_DIALOG_TIME;
+            if let Some(path) = chosen {
+                self.text = path.display().to_string();
+                is_chosen = true;
+            }
         }
         if platform::IS_PAGE && self.folder.is_none() {
             if ui.add_sized([ui.available_width(), 44.0], Button::new("Choose a file…")).clicked() {
@@ -96,13 +101,13 @@ impl PathField {
                 .desired_width(ui.available_width());
             ui.add(field).accessible_name("Path")
         });
-        // A dialog is first laid out unseen, when nothing can take the keyboard.
-        if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
+        // egui first lays a dialog out invisibly, and no widget can take the focus during that pass.
+        if self.wants_focus && !ui.is_sizing_pass() {
+            self.wants_focus = false;
             row.inner.request_focus();
             let mut state = TextEdit::load_state(ui.ctx(), row.inner.id).unwrap_or_default();
-            state
-                .cursor
-                .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(self.text.chars().count()))));
+            let all_text = CCursorRange::two(CCursor::new(0), CCursor::new(self.text.chars().count()));
+            state.cursor.set_char_range(Some(all_text));
             state.store(ui.ctx(), row.inner.id);
         }
         if self.cannot_browse {
@@ -111,11 +116,12 @@ impl PathField {
         row.inner.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
     }
 
+    /// Opens the system's file browser. [`Self::show`] picks up the answer in a later frame.
     fn browse(&mut self, ctx: egui::Context) {
-        let (sender, answer) = mpsc::channel();
-        self.browsing = Some(answer);
+        let (sender, receiver) = mpsc::channel();
+        self.browsing = Some(receiver);
         let started = Instant::now();
-        window::ask_for_file(self.folder.is_some().then(|| self.path()), move |chosen| {
+        system::ask_for_file(self.folder.is_some().then(|| self.path()), move |chosen| {
             _ = sender.send((chosen, started.elapsed()));
             ctx.request_repaint();
         });

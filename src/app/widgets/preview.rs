@@ -1,35 +1,43 @@
-//! Pictures that a job computes: thumbnails, previews and figures.
+//! Pictures that background jobs compute: thumbnails, previews and figures.
 
 use std::sync::Arc;
 
 use egui::{Color32, Rect, TextureHandle, TextureOptions, Ui, emath::GuiRounding, pos2, vec2};
-
-use crate::{
-    app::pixels::Pixels,
-    geometry::{Region, Size},
-    jobs::{Jobs, Latest},
+use noisefield_engine::{
+    base::{
+        geometry::{Region, Size},
+        platform::{
+            Work,
+            wire::{Wire, WorkerState},
+        },
+        progress::{Abort, Progress},
+    },
     plan::{Plan, Subject},
-    platform::Work,
-    progress::{Abort, Progress},
-    render::{Alpha, Edits, Renderer},
+    render::{Alpha, OnEdit, Renderer},
     scene::Scene,
-    wire::{Kept, Wire},
+    work::jobs::{Jobs, Latest},
 };
 
-pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+use crate::app::canvas::pixels::Pixels;
 
-pub fn rendered(plan: &Plan, size: Size, abort: Abort) -> Pixels {
-    let pixels = Renderer::default().picture(plan, size, size.whole(), Alpha::Premultiplied, abort);
-    Pixels::of(size, bytemuck::cast_vec(pixels))
+/// The texture coordinates that cover an entire texture.
+pub const FULL_TEXTURE_UV: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+
+/// Renders the entire picture of a plan with a new renderer.
+pub fn render_pixels(plan: &Plan, size: Size, abort: Abort) -> Pixels {
+    let pixels = Renderer::default().picture(plan, size, size.full_region(), Alpha::Premultiplied, abort);
+    Pixels::from_colors(size, bytemuck::cast_vec(pixels))
 }
 
+/// Returns the size of `rect` in physical pixels, limited to the largest texture that the GPU takes.
 pub fn pixels_in(ui: &Ui, rect: Rect) -> Size {
-    let most = ui.input(|input| input.max_texture_side);
-    let side = |points: f32| ((points * ui.pixels_per_point()).round() as usize).clamp(1, most);
+    let max_side = ui.input(|input| input.max_texture_side);
+    let side = |points: f32| ((points * ui.pixels_per_point()).round() as usize).clamp(1, max_side);
     Size::new(side(rect.width()), side(rect.height()))
 }
 
-/// The largest rectangle of a picture's shape in the middle of `room`, on whole pixels of the screen.
+/// Returns the largest rectangle with the aspect ratio of `shape` that fits in `room`. It is centered, and aligned to
+/// the screen's pixels.
 pub fn fitted(ui: &Ui, shape: Size, room: Rect) -> Rect {
     let size = shape.fitted_in(pixels_in(ui, room));
     let scale = ui.pixels_per_point();
@@ -37,8 +45,10 @@ pub fn fitted(ui: &Ui, shape: Size, room: Rect) -> Rect {
     Rect::from_min_size((room.center() - size / 2.0).round_to_pixels(scale), size)
 }
 
+/// A picture that a background job computes from a key of type `K`, and computes again when the key changes.
 pub struct Preview<K> {
     latest: Latest<K, Pixels>,
+    /// The pixels that were last sent to the GPU, and their texture.
     uploaded: Option<(Pixels, TextureHandle)>,
     options: TextureOptions,
 }
@@ -50,12 +60,12 @@ impl<K> Default for Preview<K> {
 }
 
 impl<K: Clone + PartialEq + Wire> Preview<K> {
-    /// Shows its pixels as squares when it is enlarged.
+    /// Returns a preview that shows its pixels as sharp squares when it is enlarged.
     pub fn blocky() -> Self {
         Self { options: TextureOptions::NEAREST, ..Self::default() }
     }
 
-    /// Paints the newest picture that is ready.
+    /// Requests the picture for `key`, and paints the newest picture that is ready, or a placeholder if there is none.
     pub fn paint(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, key: &K, compute: Work<K, Pixels>) {
         if let Some(image) = self.latest.get(jobs, key, compute)
             && !self.uploaded.as_ref().is_some_and(|(uploaded, _)| Arc::ptr_eq(&uploaded.0, &image.0))
@@ -63,27 +73,29 @@ impl<K: Clone + PartialEq + Wire> Preview<K> {
             self.uploaded = Some((image.clone(), ui.ctx().load_texture("picture", image.0.clone(), self.options)));
         }
         match &self.uploaded {
-            Some((_, texture)) => ui.painter().image(texture.id(), rect, WHOLE_TEXTURE, Color32::WHITE),
+            Some((_, texture)) => ui.painter().image(texture.id(), rect, FULL_TEXTURE_UV, Color32::WHITE),
             None => ui.painter().rect_filled(rect, 0, ui.visuals().faint_bg_color),
         };
     }
 }
 
+/// A preview of a scene, rendered at a given size.
 pub type ScenePreview = Preview<(Subject, Size)>;
 
 impl ScenePreview {
-    /// At the screen's resolution.
+    /// Paints the subject in `rect`, rendered at the screen's resolution.
     pub fn paint_subject(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, subject: Subject) {
         self.paint_at_size(ui, rect, jobs, subject, pixels_in(ui, rect));
     }
 
+    /// Paints the subject, rendered at `size` and stretched to fill `rect`.
     pub fn paint_at_size(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, subject: Subject, size: Size) {
         self.paint(ui, rect, jobs, &(subject, size), |(subject, size), progress| {
-            rendered(&subject.plan, *size, &progress.abort())
+            render_pixels(&subject.plan, *size, &progress.abort())
         });
     }
 
-    /// Gives the part of `room` that it took.
+    /// Paints the scene's finished picture as large as fits in `room`. Returns the rectangle that it covers.
     pub fn paint_scene(&mut self, ui: &Ui, room: Rect, jobs: &Jobs, scene: &Scene) -> Rect {
         let rect = fitted(ui, scene.canvas.size(), room);
         self.paint_subject(ui, rect, jobs, Subject::finished(scene));
@@ -91,40 +103,43 @@ impl ScenePreview {
     }
 }
 
-type Still = (Kept<Renderer>, Subject, Size, Region);
+/// Everything that a job needs to render one picture of a [`MovingPreview`].
+type FrameRequest = (WorkerState<Renderer>, Subject, Size, Region);
 
-/// For a scene that plays. Its renderer lives on, so that a flow only takes the steps between two pictures.
+/// A preview of a scene that is playing. It keeps its renderer between pictures, so a flow only has to simulate the
+/// steps since the previous picture.
 #[derive(Default)]
 pub struct MovingPreview {
-    preview: Preview<Still>,
-    renderer: Kept<Renderer>,
+    preview: Preview<FrameRequest>,
+    renderer: WorkerState<Renderer>,
 }
 
 impl MovingPreview {
+    /// Returns a preview that shows its pixels as sharp squares when it is enlarged.
     pub fn blocky() -> Self {
         Self { preview: Preview::blocky(), ..Self::default() }
     }
 
-    /// Shows `region` of the subject as it is drawn at `size`.
+    /// Paints `region` of the subject's picture, where the entire picture is rendered at `size`.
     pub fn paint(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, subject: Subject, size: Size, region: Region) {
         self.preview.paint(ui, rect, jobs, &(self.renderer.clone(), subject, size, region), Self::render);
     }
 
-    fn render((renderer, Subject { plan, .. }, size, region): &Still, progress: &Progress) -> Pixels {
+    fn render((renderer, Subject { plan, .. }, size, region): &FrameRequest, progress: &Progress) -> Pixels {
         let abort = &progress.abort();
         let mut renderer = renderer.lock();
         let mut pixels = vec![0; region.size().area()];
         if renderer.bake(plan, *size, abort) {
-            renderer.prepare(plan, *size, *region, Edits::Replay);
-            // Stopping between steps keeps them for the next picture.
+            renderer.prepare(plan, *size, *region, OnEdit::Replay);
+            // A canceled job stops only between steps, so that the next picture can reuse the finished steps.
             renderer.advance(&mut |_| abort(), &|| false);
             renderer.paint(*region, &mut pixels, Alpha::Premultiplied, abort);
         }
-        Pixels::of(region.size(), bytemuck::cast_vec(pixels))
+        Pixels::from_colors(region.size(), bytemuck::cast_vec(pixels))
     }
 }
 
-/// What shows through transparent paper.
+/// Paints the checkerboard that shows through the transparent parts of a picture.
 pub fn paint_checkers(ui: &Ui, rect: Rect) {
     const SIDE: f32 = 16.0;
     let painter = ui.painter_at(rect);

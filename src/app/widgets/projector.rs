@@ -1,31 +1,35 @@
-//! Handles and outlines for what lies on the canvas.
+//! Draws outlines and draggable handles for things that lie on the canvas, such as layers and forces.
 
 use egui::{CursorIcon, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo};
 use glam::{DVec2, dvec2};
-
-use super::marks::{self, screen_from_uv, uv_from_screen};
-use crate::{
+use noisefield_engine::{
+    model::{planet::Place, stack::POSITION},
     plan::{Plan, Surface, perspective::Perspective},
-    planet::Place,
     scene::Scene,
-    stack::PLACE,
 };
 
-/// An angle this near to a multiple of 45 degrees takes that.
-const SNAP: f64 = 2.5;
+use super::marks::{self, screen_from_uv, uv_from_screen};
 
-/// In whole degrees, clockwise from the right.
+/// The distance within which an angle snaps to a multiple of 45 degrees.
+const SNAP_DEGREES: f64 = 2.5;
+
+/// Returns a vector's angle in degrees, clockwise from the right. It is rounded to an integer, or to a nearby multiple
+/// of 45.
 pub fn snapped_angle(vector: DVec2) -> f64 {
     let degrees = vector.to_angle().to_degrees();
     let snapped = 45.0 * (degrees / 45.0).round();
-    0.0 + if (degrees - snapped).abs() < SNAP { snapped } else { degrees.round() }
+    // Adding zero turns -0 into 0.
+    0.0 + if (degrees - snapped).abs() < SNAP_DEGREES { snapped } else { degrees.round() }
 }
 
-/// Between the screen and the canvas, which on a planet is its map, and on a terrain lies level with the sea.
+/// The mapping between the screen and the canvas. On a planet the canvas is the planet's map, and on a terrain it is a
+/// plane at sea level.
 pub struct Projector {
+    /// The picture's rectangle on the screen.
     rect: Rect,
     surface: Surface,
     perspective: Option<Perspective<'static>>,
+    /// The size of the canvas, in canvas units.
     pub extent: DVec2,
 }
 
@@ -39,16 +43,17 @@ impl Projector {
         }
     }
 
-    /// Through the places that `along` gives from 0 to 1.
-    pub fn curve(&self, ui: &Ui, along: impl Fn(f64) -> DVec2) {
-        let uvs = (0..=72).map(|step| self.uv_from_canvas(along(f64::from(step) / 72.0)));
+    /// Draws a curve through the canvas positions that `point_at` returns for parameters from 0 to 1.
+    pub fn curve(&self, ui: &Ui, point_at: impl Fn(f64) -> DVec2) {
+        let uvs = (0..=72).map(|step| self.uv_from_canvas(point_at(f64::from(step) / 72.0)));
         marks::broken_line(&ui.painter_at(self.rect), self.rect, uvs, 1.0);
     }
 
-    /// Where a drag takes something's middle, as the fractions that a scene stores.
-    pub fn moved(&self, middle: DVec2, [from, to]: [DVec2; 2]) -> [f64; 2] {
-        let uv = (middle + self.offset(from, to)) / self.extent;
-        uv.to_array().map(|part| (PLACE.clamp(part) * 1e4).round() / 1e4)
+    /// Returns the new position of `center` after a drag, in the form that a scene stores: as fractions of the canvas,
+    /// with four decimals.
+    pub fn moved(&self, center: DVec2, [from, to]: [DVec2; 2]) -> [f64; 2] {
+        let uv = (center + self.offset(from, to)) / self.extent;
+        uv.to_array().map(|part| (POSITION.clamp(part) * 1e4).round() / 1e4)
     }
 
     fn uv_from_canvas(&self, canvas_pos: DVec2) -> Option<DVec2> {
@@ -57,7 +62,7 @@ impl Projector {
             return perspective.picture_from_map(uv);
         }
         let Some(chart) = self.surface.chart() else { return Some(uv) };
-        chart.uv_from_place(Place::new(0.0, (90.0 - 180.0 * uv.y).clamp(-90.0, 90.0)).turned(360.0 * uv.x - 180.0))
+        chart.uv_from_position(Place::new(0.0, (90.0 - 180.0 * uv.y).clamp(-90.0, 90.0)).turned(360.0 * uv.x - 180.0))
     }
 
     fn canvas_from_screen(&self, screen_pos: Pos2) -> Option<DVec2> {
@@ -68,14 +73,15 @@ impl Projector {
         Some(dvec2(0.5 + lon / 360.0, 0.5 - lat / 180.0) * self.extent)
     }
 
-    /// The short way, round a planet.
+    /// Returns the vector between two canvas positions. On a planet it takes the shorter direction around.
     pub fn offset(&self, from: DVec2, to: DVec2) -> DVec2 {
         let offset = to - from;
         let turns = if self.surface.chart().is_some() { (offset.x / self.extent.x).round() } else { 0.0 };
         offset - DVec2::X * turns * self.extent.x
     }
 
-    /// One that lies beyond the picture waits at its edge. Gives the pointer's last place and its new one.
+    /// Shows a draggable handle. A handle that lies outside the picture is drawn at the picture's edge. During a drag,
+    /// returns the pointer's previous and current canvas positions.
     pub fn handle(&self, ui: &Ui, name: &str, canvas_pos: DVec2, cursor: CursorIcon) -> Option<[DVec2; 2]> {
         let center = self.rect.clamp(screen_from_uv(self.rect, self.uv_from_canvas(canvas_pos)?));
         let response: Response =
@@ -87,7 +93,10 @@ impl Projector {
             marks::dot(ui.painter(), center, 5.5);
         }
         let response = response.on_hover_cursor(cursor);
-        let pointer = response.interact_pointer_pos().filter(|_| response.drag_delta() != Vec2::ZERO)?;
+        if response.drag_delta() == Vec2::ZERO {
+            return None;
+        }
+        let pointer = response.interact_pointer_pos()?;
         Some([self.canvas_from_screen(pointer - response.drag_delta())?, self.canvas_from_screen(pointer)?])
     }
 }

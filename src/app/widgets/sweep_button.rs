@@ -1,45 +1,48 @@
-//! The small wave beside a control, which animates it.
+//! The small wave button beside a control, which animates the control's key by sweeping it back and forth.
 
 use egui::{Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use noisefield_engine::{scene::Scene, values::param::Key};
 
 use super::icons::Icon;
-use crate::{app::theme, scene::Scene};
+use crate::app::window::theme;
 
+/// The position of the button, which also decides when it is visible.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Spot {
-    /// Always in sight.
+pub enum Placement {
+    /// The button follows the label, and is always visible.
     AfterLabel,
-    /// Only while its row is under the pointer, or while it is on.
+    /// The button lies in the left margin. It is visible only while its row is hovered or its key is animated.
     Margin,
 }
 
-/// Says whether it was clicked. The keyboard passes it by, so that it does not double the stops of Tab.
-pub fn show(ui: &Ui, scene: &Scene, key: &str, label: &Response, spot: Spot, is_on: bool) -> bool {
+/// Shows the button, and returns whether it was clicked. It takes no keyboard focus, which would double the number of
+/// Tab stops in a form.
+pub fn show(ui: &Ui, scene: &Scene, key: &Key, label: &Response, placement: Placement, is_animated: bool) -> bool {
     let id = label.id.with("sweep");
     let label = label.rect;
-    let center = match spot {
-        Spot::AfterLabel => label.right_center() + vec2(13.0, 0.0),
-        Spot::Margin => label.left_center() - vec2(7.0, 0.0),
+    let center = match placement {
+        Placement::AfterLabel => label.right_center() + vec2(13.0, 0.0),
+        Placement::Margin => label.left_center() - vec2(7.0, 0.0),
     };
-    let rect = Rect::from_center_size(center, vec2(if spot == Spot::Margin { 14.0 } else { 22.0 }, 22.0));
+    let rect = Rect::from_center_size(center, vec2(if placement == Placement::Margin { 14.0 } else { 22.0 }, 22.0));
     let response = ui.interact(rect, id, Sense::CLICK);
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_on, format!("Animate {key}")));
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_animated, format!("Animate {key}")));
 
-    let is_pointed_at = ui.rect_contains_pointer(rect.with_max_x(ui.max_rect().right()));
-    if is_on || is_pointed_at || spot == Spot::AfterLabel {
+    let is_row_hovered = ui.rect_contains_pointer(rect.with_max_x(ui.max_rect().right()));
+    if is_animated || is_row_hovered || placement == Placement::AfterLabel {
         let visuals = ui.visuals();
         let color = match scene.why_not_animated(key) {
             Some(_) => visuals.weak_text_color().gamma_multiply(0.35),
-            None if is_on => theme::accent_ink(visuals),
+            None if is_animated => theme::accent_ink(visuals),
             None if response.hovered() => visuals.strong_text_color(),
-            None => visuals.weak_text_color().gamma_multiply(if is_pointed_at { 1.0 } else { 0.6 }),
+            None => visuals.weak_text_color().gamma_multiply(if is_row_hovered { 1.0 } else { 0.6 }),
         };
-        Icon::Wave.paint(ui.painter(), center, Stroke::new(if is_on { 2.0 } else { 1.4 }, color));
+        Icon::Wave.paint(ui.painter(), center, Stroke::new(if is_animated { 2.0 } else { 1.4 }, color));
     }
     let response = response.on_hover_ui(|ui| {
         ui.label(match scene.why_not_animated(key) {
-            Some(why) => format!("This can't be animated: {why}."),
-            None if is_on => {
+            Some(reason) => format!("This can't be animated: {reason}."),
+            None if is_animated => {
                 "It is animated, and moving it sets a stop at the playhead. Click to take its track away.".into()
             }
             None => "Animate it: sweep it back and forth".into(),

@@ -1,0 +1,102 @@
+//! The one error type.
+
+use std::{any::Any, fmt, io, path::Path};
+
+use crate::base::platform::wire::serialize_as;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong. Its `Display` is one line, fit to show to a user.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The broad cause of an [`Error`]. `noisefield::ErrorKind` documents each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ErrorKind {
+    Invalid,
+    System,
+    Cancelled,
+}
+
+impl Error {
+    /// Returns the broad cause.
+    #[must_use]
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Invalid, message: message.into() }
+    }
+
+    pub fn too_new(noun: &str, found: impl fmt::Display, known: impl fmt::Display) -> Self {
+        Self::invalid(format!(
+            "this {noun} is version {found}, from a newer noisefield; this one reads up to version {known}"
+        ))
+    }
+
+    pub fn system(cause: impl fmt::Display) -> Self {
+        Self { kind: ErrorKind::System, message: cause.to_string() }
+    }
+
+    pub fn cancelled() -> Self {
+        Self { kind: ErrorKind::Cancelled, message: "cancelled".into() }
+    }
+
+    pub fn from_panic(payload: &(dyn Any + Send)) -> Self {
+        let owned = payload.downcast_ref::<String>().map(String::as_str);
+        let cause = owned.or(payload.downcast_ref::<&str>().copied());
+        Self::system(format!("internal error: {}", cause.unwrap_or("no details")))
+    }
+
+    /// Puts the location of the error, such as a key or a line, in front of the message.
+    pub fn at(self, location: impl fmt::Display) -> Self {
+        Self { message: format!("{location}: {}", self.message), ..self }
+    }
+
+    pub fn in_file(self, path: &Path) -> Self {
+        match self.kind {
+            ErrorKind::Cancelled => self,
+            _ => self.at(path.display()),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+const KINDS: [ErrorKind; 3] = [ErrorKind::Invalid, ErrorKind::System, ErrorKind::Cancelled];
+serialize_as!(Error, (usize, String), |error| (error.kind as usize, error.message.clone()), |(kind, message)| Error {
+    kind: KINDS[kind],
+    message
+});
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::system(error)
+    }
+}
+
+/// Runs `work`, and turns a panic in it into an error.
+pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|payload| Error::from_panic(&*payload))
+}
+
+/// Shortens a user's text, so that a message that quotes it stays one short line.
+pub fn excerpt(text: &str) -> String {
+    const MAX_CHARS: usize = 48;
+    let printable = |c: char| if c.is_control() { ' ' } else { c };
+    let mut short: String = text.chars().take(MAX_CHARS).map(printable).collect();
+    if text.chars().nth(MAX_CHARS).is_some() {
+        short.push('…');
+    }
+    short
+}

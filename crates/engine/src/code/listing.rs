@@ -1,0 +1,106 @@
+//! Assembles the complete code for a scene: a heading with three values to check it by, and then its definitions.
+
+use glam::{DVec3, dvec2};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Language,
+    layers::StackWriter,
+    picture,
+    program::{Program, Section},
+    scope::{Scope, rounded},
+    translate::translate,
+};
+use crate::{
+    base::error::Result,
+    model::{source::Source, stack::Canvas, view::Moment},
+    plan,
+    scene::{Named, Scene},
+};
+
+/// The user's choices for generated code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CodeOptions {
+    pub language: Language,
+    /// Whether to add the palette, and a few lines that draw the picture.
+    pub draws: bool,
+}
+
+/// Returns the source code of a function `noisefield(x, y, z)` that gives the scene's values at its playhead.
+///
+/// # Errors
+/// Fails if the scene is not valid, or if its heights depend on something that code can't express: erosion, an image,
+/// a text, a drawing, or a period of over a billion cells.
+pub fn listing(scene: &Scene, CodeOptions { language, draws }: CodeOptions) -> Result<String> {
+    scene.check()?;
+    let scene = &*scene.posed(scene.shown_step());
+    let moment = scene.timeline().at(scene.shown_step());
+    let canvas = plan::source::canvas(scene);
+    let scope = scope_of(scene, &canvas);
+    let plan = plan::source::of(scene, Named::Height, false);
+    let mut program = Program::new(language);
+    StackWriter::write(&mut program, scene, &plan, &scope)?;
+    let source = plan.build();
+    let drawing = if draws { Some(picture::write(&mut program, scene, &source, &scope)) } else { None };
+
+    let takes_seconds = program.context_of("noisefield").contains(&"seconds");
+    let heading = heading(language, &canvas, &*source.after(moment.seconds), moment, takes_seconds);
+    let mut paragraphs = vec![translate(language, &heading, &[])];
+    paragraphs.extend(language.preamble().map(|preamble| vec![preamble.into()]));
+    let defaults = [("z", rounded(moment.z, 12)), ("seconds", rounded(moment.seconds, 12))];
+    // The constants of one layer share a paragraph. Each list and each function has its own.
+    for group in program.definitions().chunk_by(|a, b| a.section == b.section && a.section < Section::Lists) {
+        let lines = group.iter().flat_map(|definition| {
+            let defaults: &[_] = if definition.name == "noisefield" { &defaults } else { &[] };
+            translate(language, &definition.lines().collect::<Vec<_>>(), defaults)
+        });
+        paragraphs.push(lines.collect());
+    }
+    paragraphs.extend(drawing);
+    Ok(paragraphs.iter().map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n"))
+}
+
+/// Returns the scope with the keys that all layers share.
+fn scope_of(scene: &Scene, canvas: &Canvas) -> Scope {
+    let mut scope = Scope::default();
+    scope
+        .flag("sphere", matches!(canvas, Canvas::Sphere { .. }))
+        .number("radius", scene.planet.stretch)
+        .number("center_x", scene.view.center[0])
+        .number("center_y", scene.view.center[1])
+        .number("span", scene.view.span)
+        .number("rate", scene.view.rate)
+        .number("canvas_height", canvas.extent().y);
+    scope
+}
+
+/// Returns the comment at the top of the code: its terms of use, and the right values at three points.
+fn heading(
+    language: Language,
+    canvas: &Canvas,
+    source: &dyn Source,
+    moment: Moment,
+    takes_seconds: bool,
+) -> Vec<String> {
+    let mut lines = vec![format!(
+        "// Made with noisefield, in {}. It is free to use for anything, with no need for credit.",
+        language.label()
+    )];
+    if let Canvas::Sphere { radius } = canvas {
+        lines.push(format!(
+            "// The planet's surface is the sphere of radius {radius} about the origin, and z points north."
+        ));
+    }
+    lines.push("// To check a port:".into());
+    let seconds = if takes_seconds { format!(", {}", rounded(moment.seconds, 12)) } else { String::new() };
+    for uv in [dvec2(0.17, 0.29), dvec2(0.53, 0.47), dvec2(0.81, 0.73)] {
+        let (point, rounding_scale) = match *canvas {
+            Canvas::Plane { viewport, .. } => (viewport.plane_from_uv(uv).extend(moment.z), 1e4),
+            Canvas::Sphere { radius } => (Canvas::point_on_map(uv) * radius, 1e7),
+        };
+        let point: DVec3 = (point * rounding_scale).round() / rounding_scale;
+        let [x, y, z] = point.to_array().map(|coordinate| rounded(coordinate, 7));
+        lines.push(format!("//   noisefield({x}, {y}, {z}{seconds}) = {:.6}", source.sample(point.into())));
+    }
+    lines
+}

@@ -1,0 +1,22 @@
+//! Writes a scene as code in other languages.
+//!
+//! Each algorithm is written once, as a template in `library/`. A [`scope::Scope`] says which lines of a template a
+//! noise or a layer needs. A [`program::Program`] gathers and names the definitions that are used, and [`translate`]
+//! writes them in a [`Language`].
+
+mod language;
+mod layers;
+mod library;
+mod listing;
+mod noises;
+mod picture;
+mod program;
+mod scope;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod translate;
+
+pub use language::Language;
+pub use listing::{CodeOptions, listing};
+pub use tokens::tokens;

@@ -1,0 +1,76 @@
+//! Identifies the steps of the built-in lessons, by names such as `4.3`.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{
+    error::{Error, Result, excerpt},
+    words::same_name,
+};
+
+/// The number of steps in each lesson, followed by the number of exercises.
+///
+/// Saved decks refer to steps by their numbers, so no step may be moved or removed.
+pub const STEP_COUNTS: [usize; 12] = [4, 4, 4, 4, 4, 4, 4, 6, 5, 5, 5, 7];
+/// The number of lessons that draw their own figures. They come first, and the other lessons are decks.
+pub const DRAWN_LESSONS: usize = 7;
+/// The lesson index of the exercises, which follow the numbered lessons.
+pub const EXERCISES: usize = 11;
+
+/// One step of a built-in lesson. Both fields count from 0, although the step's name counts from 1.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Step {
+    pub lesson: usize,
+    pub number: usize,
+}
+
+impl Step {
+    /// Parses the name of one step, such as `4.3`, or of an entire lesson, such as `4` or `exercises`.
+    /// Returns all the steps that the name covers.
+    pub fn parse(text: &str) -> Result<Vec<Self>> {
+        let parse_ordinal =
+            |text: &str, max: usize| text.trim().parse::<usize>().ok().filter(|number| (1..=max).contains(number));
+        let (name, number) = text.split_once('.').map_or((text, None), |(name, number)| (name, Some(number)));
+        let lesson = if same_name(name, "exercises") {
+            Some(EXERCISES)
+        } else {
+            parse_ordinal(name, EXERCISES).map(|number| number - 1)
+        };
+        let lesson = lesson.ok_or_else(|| {
+            Error::invalid(format!(
+                "there is no lesson \"{}\"; there are 1 to {EXERCISES} and exercises, with steps such as 4.3",
+                excerpt(text)
+            ))
+        })?;
+        let count = STEP_COUNTS[lesson];
+        let Some(number) = number else { return Ok((0..count).map(|number| Self { lesson, number }).collect()) };
+        let missing = || Error::invalid(format!("there is no step {}; that lesson has {count}", excerpt(text)));
+        Ok(vec![Self { lesson, number: parse_ordinal(number, count).ok_or_else(missing)? - 1 }])
+    }
+
+    /// Parses a name as [`Self::parse`] does, and returns the first step that it covers.
+    pub fn parse_first(text: &str) -> Result<Self> {
+        Self::parse(text).map(|steps| steps[0])
+    }
+
+    /// Returns the step with these indices, after clamping them to a step that exists.
+    pub fn nearest(lesson: usize, number: usize) -> Self {
+        let lesson = lesson.min(EXERCISES);
+        Self { lesson, number: number.min(STEP_COUNTS[lesson] - 1) }
+    }
+
+    /// Returns every step of every lesson, in order.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..).zip(STEP_COUNTS).flat_map(|(lesson, count)| (0..count).map(move |number| Self { lesson, number }))
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.lesson {
+            EXERCISES => write!(f, "exercises.{}", self.number + 1),
+            lesson => write!(f, "{}.{}", lesson + 1, self.number + 1),
+        }
+    }
+}

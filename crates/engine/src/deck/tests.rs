@@ -1,0 +1,173 @@
+//! Tests of reading and writing decks, of formulas, and of the scoring of exercises.
+
+use glam::dvec2;
+use rand::{RngExt, seq::IndexedRandom};
+
+use super::*;
+use crate::{
+    sampling::Sampler,
+    scene::Scene,
+    testing::{assert_close, random_scene, scene, seeded, with},
+    values::param::{Param, Rule, Value, path},
+};
+
+/// Returns each built-in deck with its lesson index.
+fn built_in_decks() -> impl Iterator<Item = (usize, &'static Deck)> {
+    (DRAWN_LESSONS..STEP_COUNTS.len()).map(|lesson| (lesson, lesson_deck(lesson).unwrap()))
+}
+
+#[test]
+fn any_deck_round_trips() {
+    let mut rng = seeded(3);
+    let mut valid_scene =
+        || std::iter::repeat_with(|| random_scene(&mut rng)).find(|scene| scene.check().is_ok()).unwrap();
+    for number in 0..40 {
+        let beside = SecondScene {
+            scene: valid_scene(),
+            is_target: number % 2 == 0,
+            wipe: Some(0.25),
+            labels: [String::new(), "'B\"".into()],
+        };
+        let slide = Slide {
+            title: "\"\"\"\n[[slides]]\\".into(),
+            text: "Two\nlines".into(),
+            scene: valid_scene(),
+            beside: (number % 3 > 0).then_some(beside),
+            controls: vec!["noise.seed".into()],
+            overlays: vec![Overlay::Plots],
+            ..Slide::default()
+        };
+        let deck = Deck {
+            title: "Ours".into(),
+            entries: vec![Entry::Slide(slide.into()), Entry::Step(Step::nearest(number % 11, 2))],
+        };
+        assert_eq!(Deck::from_toml(&deck.to_toml()), Ok(deck));
+    }
+    assert_eq!(Deck::from_toml(&Deck::blank().to_toml()), Ok(Deck::blank()));
+}
+
+#[test]
+fn a_deck_is_read_as_people_type_it() {
+    let typed = "\u{feff}Title = 'Mine'\r\n[[ Slides ]] # first\r\nLesson = 4.3\r\n\
+                 [[Slides]]\r\nlesson = 2\r\n[[Slides]]\r\n\
+                 preset = 'Island'\r\ncontrols = 'Layers.0.Amount'\r\noverlays = ['Lattice']\r\n\
+                 text = \"\"\"\r\na\r\nb\r\n\"\"\"\r\n\
+                 scene.noise.seed = 3\r\ntarget.layers.coast.amount = 1\r\n";
+    assert!(Deck::is_in(typed) && !Deck::is_in("# slides\n[noise]"));
+    let deck = Deck::from_toml(typed).unwrap();
+    assert_eq!((deck.entries.len(), &deck.entries[0]), (6, &Entry::Step(Step { lesson: 3, number: 2 })));
+    let slide = deck.slides().next().unwrap();
+    assert_eq!((slide.text.as_str(), slide.controls[0].as_str()), ("a\nb", "layers.coast.amount"));
+    assert_eq!(slide.target(), Some(&scene("island", "noise.seed=3 layers.coast.amount=1")));
+}
+
+#[test]
+fn a_bad_deck_names_its_slide_and_line() {
+    for (second_slide, expected_start) in [
+        ("titel = 'a'", "slide 2: line 4: unknown key titel; the nearest known key is title"),
+        ("title = 3", "slide 2: line 4: title must be a text"),
+        ("title = 'a", "slide 2: line 4: this is not valid TOML"),
+        ("noise.seed = 3", "slide 2: line 4: unknown key noise; a scene's keys go under [slides.scene]"),
+        ("[slides.scene]\nnoise.octaves = 99", "slide 2: line 5: noise.octaves must be"),
+        ("[[slides.scene.layers]]\nkind = 'round'", "slide 2: line 5: layers.0.kind must be"),
+        ("[slides.target]\nflow.avoid = 'x'", "slide 2: line 4: flow.avoid \"x\" names no layer"),
+        ("scene = 'other.toml'", "slide 2: line 4: scene is a table of a scene's keys, and never a file's name"),
+        ("controls = ['noise.sead']", "slide 2: line 4: unknown key noise.sead"),
+        ("controls = ['color.palette']", "slide 2: line 4: color.palette can't be a control"),
+        ("overlays = ['grid']", "slide 2: line 4: an overlay must be one of lattice"),
+        ("lesson = '4.9'", "slide 2: line 4: there is no step 4.9; that lesson has 4"),
+        ("lesson = 4\ntitle = 'a'", "slide 2: line 4: a slide that is a lesson's step has no other key"),
+        ("[slides.scene]\ncontrols = []", "slide 2: line 5: controls is the slide's own key; move it above"),
+        ("wipe = 0.5", "slide 2: line 4: wipe needs a second scene"),
+        ("preset = 'none'", "slide 2: line 4: there is no preset"),
+    ] {
+        let error = Deck::from_toml(&format!("[[slides]]\n\n[[slides]]\n{second_slide}")).unwrap_err().to_string();
+        assert!(error.starts_with(expected_start), "{error}");
+    }
+    assert_eq!(
+        Deck::from_toml(&"[[slides]]\n".repeat(201)).unwrap_err().to_string(),
+        "slide 201: line 201: a deck can have 200 slides"
+    );
+    assert!(Deck::from_toml("new = 1\nversion = 2").unwrap_err().to_string().contains("from a newer noisefield"));
+}
+
+#[test]
+fn a_mangled_deck_gives_a_deck_or_a_one_line_error() {
+    let mut rng = seeded(4);
+    let original = lesson_deck(DRAWN_LESSONS + 1).unwrap().to_toml();
+    for _ in 0..300 {
+        let mut text = original.clone();
+        let start = text.floor_char_boundary(rng.random_range(0..text.len()));
+        let end = text.floor_char_boundary(start + rng.random_range(0..9));
+        text.replace_range(start..end, ["\"", "[", "]]", "\n", "é", "-", "1e999", ""].choose(&mut rng).unwrap());
+        assert!(Deck::from_toml(&text).err().is_none_or(|error| error.to_string().lines().count() == 1));
+    }
+}
+
+#[test]
+fn the_built_in_decks_have_their_steps_and_fill_in_their_formulas() {
+    for (lesson, deck) in built_in_decks() {
+        assert_eq!(deck.slides().count(), STEP_COUNTS[lesson]);
+        for slide in deck.slides() {
+            let beside = slide.beside.as_ref().map(|beside| beside.scene.clone());
+            let formula =
+                Formula { text: slide.formula.clone(), scene: slide.scene.clone(), beside, probe: dvec2(0.3, 0.6) };
+            assert!(!formula.filled_in().contains('{') && !slide.task.is_empty(), "{}", slide.title);
+        }
+    }
+}
+
+#[test]
+fn a_formula_shows_keys_and_values_and_leaves_other_braces() {
+    let main_scene = scene("", "noise.warp=0.25 view.center=[0.3,0.7]");
+    let formula = Formula {
+        text: "{noise.warp} {x} {beside:noise.seed} {height} {".into(),
+        scene: main_scene.clone(),
+        beside: Some(scene("", "noise.seed=9")),
+        probe: dvec2(0.5, 0.5),
+    };
+    assert_eq!(
+        formula.filled_in(),
+        format!("0.25 {{x}} 9 {:+.2} {{", Sampler::new(&main_scene).unwrap().at(0.3, 0.7, 0.0))
+    );
+}
+
+#[test]
+fn likeness_rises_toward_the_target() {
+    let target = scene("", "noise.persistence=0.7 view.span=12");
+    let likeness_with =
+        |key: &str, value: f64| likeness(&[with(target.clone(), key, value), target.clone()], &|| false);
+    let scores = [0.1, 0.4, 0.6, 0.69, 0.7].map(|persistence| likeness_with("noise.persistence", persistence));
+    assert!(
+        scores.is_sorted() && scores[2] < MATCH_THRESHOLD && scores[3] > MATCH_THRESHOLD && scores[4] == 1.0,
+        "{scores:?}"
+    );
+    assert_close(likeness_with("noise.seed", 5.0), 0.0, 0.1);
+}
+
+#[test]
+fn every_exercise_starts_far_from_its_target_and_can_be_matched_with_its_controls() {
+    for slide in lesson_deck(EXERCISES).unwrap().slides() {
+        let target = slide.target().unwrap();
+        assert!(
+            slide.controls_can_reach(target) && likeness(&[slide.scene.clone(), target.clone()], &|| false) < 0.65,
+            "{}",
+            slide.title
+        );
+        // The match must survive a user missing the right value by 1/300 of each slider's length.
+        let mut almost = target.clone();
+        for key in &slide.controls {
+            if let Some((&Param { rule: Rule::Real(range), .. }, Value::Number(correct))) = path::get(target, key) {
+                almost.set_value(key, correct + (range.slider[1] - range.slider[0]) / 300.0).unwrap();
+            }
+        }
+        let reached = likeness(&[almost, target.clone()], &|| false);
+        assert!(reached >= MATCH_THRESHOLD, "{}: {reached}", slide.title);
+    }
+    assert!(Scene::from_toml(&Deck::blank().to_toml()).unwrap_err().to_string().contains("this is a deck"));
+}
+
+#[test]
+fn a_scene_whose_title_looks_like_a_deck_is_a_scene() {
+    assert!(!Deck::is_in("[[layers]]\nkind = 'text'\ntext = '''\n[[slides]]\n'''"));
+}

@@ -1,0 +1,68 @@
+//! Writes a deck as TOML text. Only the keys of a scene that differ from the defaults are written.
+
+use std::{fmt::Write as _, path::Path};
+
+use toml::Value as Toml;
+
+use super::{Deck, Entry, Slide, slide::VERSION};
+use crate::{
+    base::{error::Result, platform::safe_write, text_file::check_length},
+    scene::{Scene, storage::toml_table::write_changes},
+};
+
+impl Deck {
+    pub fn to_toml(&self) -> String {
+        let mut text = format!("version = {VERSION}\ntitle = {}\n", Toml::from(self.title.as_str()));
+        if self.entries.is_empty() {
+            text.push_str("slides = []\n");
+        }
+        for entry in &self.entries {
+            text.push_str("\n[[slides]]\n");
+            match entry {
+                Entry::Step(step) => _ = writeln!(text, "lesson = \"{step}\""),
+                Entry::Slide(slide) => write_slide(slide, &mut text),
+            }
+        }
+        text
+    }
+
+    /// Writes the deck to a file. Fails if the file would be too long to open again.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let text = self.to_toml();
+        check_length(text.len()).map_err(|error| error.at("This deck can't be saved; use fewer or smaller images"))?;
+        safe_write::replace(path, text.as_bytes())
+    }
+}
+
+/// Appends a slide's keys and scenes to `text`. The second scene is written as its differences from the main one.
+fn write_slide(slide: &Slide, text: &mut String) {
+    let labels = slide.beside.iter().flat_map(|beside| &beside.labels).map(String::as_str).collect::<Vec<_>>();
+    let keys: [(&str, Toml); 7] = [
+        ("title", slide.title.as_str().into()),
+        ("text", slide.text.as_str().into()),
+        ("formula", slide.formula.as_str().into()),
+        ("task", slide.task.as_str().into()),
+        ("controls", slide.controls.clone().into()),
+        ("overlays", slide.overlays.iter().map(|overlay| overlay.name()).collect::<Vec<_>>().into()),
+        ("labels", labels.into()),
+    ];
+    for (key, value) in keys.iter().filter(|(_, value)| !is_blank(value)) {
+        _ = writeln!(text, "{key} = {value}");
+    }
+    if let Some(wipe) = slide.beside.as_ref().and_then(|beside| beside.wipe) {
+        _ = writeln!(text, "wipe = {}", Toml::from(wipe));
+    }
+    let mut write_scene = |name: &str, scene: &Scene, base: &Scene| {
+        let heading = format!("slides.{name}");
+        _ = write!(text, "\n[{heading}]\n{}", write_changes(scene, base, &heading));
+    };
+    write_scene("scene", &slide.scene, &Scene::default());
+    if let Some(beside) = &slide.beside {
+        write_scene(if beside.is_target { "target" } else { "beside" }, &beside.scene, &slide.scene);
+    }
+}
+
+/// Returns whether a value is an empty string, or a list of nothing but blank values.
+fn is_blank(toml: &Toml) -> bool {
+    toml.as_str() == Some("") || toml.as_array().is_some_and(|list| list.iter().all(is_blank))
+}

@@ -1,0 +1,82 @@
+//! The numbers that a user must give another program, so that it reads a file of heights correctly.
+
+use glam::dvec2;
+
+use crate::{
+    base::progress::Abort,
+    export::Format,
+    plan::Plan,
+    scene::{Map, Mode, Scene, Unit},
+};
+
+/// Returns lines of text about a terrain's heights: the size of the land, and then the settings for each engine that
+/// takes the format.
+pub fn terrain_numbers(scene: &Scene, format: Format) -> Vec<String> {
+    let scene = &*scene.posed(scene.shown_step());
+    let uncut = scene.uncut();
+    let full = uncut.canvas.size();
+    let tile = scene.canvas.size();
+    let overlap = usize::from(scene.samples_vertices(Map::Height));
+    let extent = uncut.canvas_extent();
+    let cells = dvec2((full.width - overlap).max(1) as f64, (full.height - overlap).max(1) as f64);
+    let spacing = scene.terrain.width * extent / extent.x / cells;
+    // An engine's land ends at the outermost samples.
+    let [width, length] = (spacing * (tile.as_vector() - 1.0)).to_array().map(rounded);
+    let height = scene.meters_at(scene.export.range[1]);
+
+    let subject = if full == tile { "The land" } else { "Each tile" };
+    let sea = scene
+        .terrain
+        .water
+        .then(|| format!(", with the sea at {} m", rounded(scene.meters_at(scene.terrain.sea_level))));
+    let land = format!(
+        "{subject} is {width} × {length} m, and its heights run from 0 to {} m{}",
+        rounded(height),
+        sea.unwrap_or_default()
+    );
+    let godot =
+        |factor: f64| format!("Godot: vertices {} m apart, and heights times {}", rounded(spacing.x), rounded(factor));
+    if format.abilities().has_floats {
+        return match scene.export.unit {
+            Unit::Values => vec![
+                format!(
+                    "{subject} is {width} × {length} m, and a value of 1 is {} m above one of 0",
+                    rounded(scene.terrain.height / 2.0)
+                ),
+                godot(scene.terrain.height / 2.0),
+            ],
+            Unit::Fraction => vec![land, godot(height)],
+            Unit::Meters => vec![land, godot(1.0)],
+        };
+    }
+    // Unreal's heights span 512 m at a scale of 100, and its unit is a centimeter.
+    let [across, down, up] = [spacing.x, spacing.y, height / 512.0].map(|meters| rounded(100.0 * meters));
+    vec![
+        land,
+        format!("Unity: Terrain Width {width}, Length {length}, Height {}", rounded(height)),
+        format!("Unreal: Scale X {across}, Y {down}, Z {up}"),
+        godot(height),
+    ]
+}
+
+/// Rounds to three decimals.
+fn rounded(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0
+}
+
+/// Returns the notes for an export that holds heights. Only a terrain and a planet have any.
+pub fn for_heights(scene: &Scene, format: Format, abort: Abort) -> Vec<String> {
+    match scene.mode {
+        Mode::Terrain => terrain_numbers(scene, format),
+        Mode::Planet => {
+            let Some(source) = Plan::on_screen(scene).source.build_unless_aborted(abort) else { return Vec::new() };
+            let level = scene.at_playhead().planet.sea().level(&*source);
+            let [low, high] = scene.export.range;
+            vec![format!(
+                "The sea level is {level:.5}, or {:.5} of the way up export.range",
+                (level - low) / (high - low)
+            )]
+        }
+        Mode::Texture | Mode::Flow => Vec::new(),
+    }
+}

@@ -1,0 +1,126 @@
+//! A grid of values, whose nodes run from edge to edge of the land.
+
+use glam::{DVec2, dvec2};
+use rayon::prelude::*;
+
+/// The layout of a grid's nodes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Nodes {
+    /// The number of cells across and down. An axis that wraps has as many nodes, and any other axis has one more.
+    pub cells: [usize; 2],
+    pub wraps: [bool; 2],
+    /// The land's height over its width.
+    pub height_over_width: f64,
+}
+
+impl Nodes {
+    /// Lays out a grid with `across` cells in each row, which are as nearly square as possible.
+    pub fn new(across: usize, height_over_width: f64, wraps: [bool; 2]) -> Self {
+        Self {
+            cells: [across, ((across as f64 * height_over_width).round() as usize).max(2)],
+            wraps,
+            height_over_width,
+        }
+    }
+
+    /// Returns the number of nodes across and down.
+    pub fn counts(&self) -> [usize; 2] {
+        [0, 1].map(|axis| self.cells[axis] + usize::from(!self.wraps[axis]))
+    }
+
+    pub fn count(&self) -> usize {
+        self.counts().iter().product()
+    }
+
+    /// Returns the width and height of a cell, as fractions of the land's width.
+    pub fn cell(&self) -> DVec2 {
+        dvec2(1.0 / self.cells[0] as f64, self.height_over_width / self.cells[1] as f64)
+    }
+
+    pub fn uv(&self, column: usize, row: usize) -> DVec2 {
+        dvec2(column as f64 / self.cells[0] as f64, row as f64 / self.cells[1] as f64)
+    }
+
+    /// Brings an index into the grid: wraps it if the axis wraps, and otherwise clamps it to the edge.
+    #[inline]
+    pub fn within(&self, axis: usize, index: isize) -> usize {
+        let cells = self.cells[axis] as isize;
+        match index {
+            _ if (0..cells).contains(&index) => index as usize,
+            _ if self.wraps[axis] => index.rem_euclid(cells) as usize,
+            _ => index.clamp(0, cells) as usize,
+        }
+    }
+}
+
+/// One value for each node of a grid.
+#[derive(Debug, Clone)]
+pub struct Heightmap {
+    pub nodes: Nodes,
+    /// The values, row by row.
+    pub values: Vec<f32>,
+}
+
+impl Heightmap {
+    /// Builds a map in parallel, by calling `value` with the column and the row of each node.
+    pub fn from_fn(nodes: Nodes, value: impl Fn(usize, usize) -> f32 + Sync) -> Self {
+        let mut values = vec![0.0; nodes.count()];
+        values.par_chunks_mut(nodes.counts()[0]).enumerate().for_each(|(row, values)| {
+            for (column, slot) in values.iter_mut().enumerate() {
+                *slot = value(column, row);
+            }
+        });
+        Self { nodes, values }
+    }
+
+    /// Returns the value at a node. A column or a row outside the grid is wrapped or clamped.
+    #[inline]
+    pub fn get(&self, column: isize, row: isize) -> f32 {
+        self.values[self.nodes.within(1, row) * self.nodes.counts()[0] + self.nodes.within(0, column)]
+    }
+
+    /// Subtracts another map, which must have the same nodes.
+    pub fn less(mut self, other: &Self) -> Self {
+        for (value, other) in self.values.iter_mut().zip(&other.values) {
+            *value -= other;
+        }
+        self
+    }
+
+    /// Interpolates the value at `uv` with Catmull-Rom cubics, so that the slope has no jumps.
+    #[inline]
+    pub fn at(&self, uv: DVec2) -> f32 {
+        let [(columns, across), (rows, down)] = [0, 1].map(|axis| {
+            let position = (uv[axis] * self.nodes.cells[axis] as f64).clamp(-1e15, 1e15);
+            let first = position.floor();
+            (
+                [-1, 0, 1, 2].map(|step| self.nodes.within(axis, first as isize + step)),
+                cubic_weights((position - first) as f32),
+            )
+        });
+        let stride = self.nodes.counts()[0];
+        let along = |row: usize| (0..4).map(|tap| self.values[row * stride + columns[tap]] * across[tap]).sum::<f32>();
+        (0..4).map(|tap| along(rows[tap]) * down[tap]).sum()
+    }
+
+    /// Returns the change in value per width of the land, rightward and downward.
+    #[inline]
+    pub fn gradient(&self, column: isize, row: isize) -> DVec2 {
+        let is_edge = |axis: usize, index: isize| {
+            !self.nodes.wraps[axis] && (index == 0 || index == self.nodes.cells[axis] as isize)
+        };
+        let run = |axis, index| if is_edge(axis, index) { 1.0 } else { 2.0 };
+        let rise = [
+            self.get(column + 1, row) - self.get(column - 1, row),
+            self.get(column, row + 1) - self.get(column, row - 1),
+        ];
+        DVec2::from(rise.map(f64::from)) / (dvec2(run(0, column), run(1, row)) * self.nodes.cell())
+    }
+}
+
+/// Returns the Catmull-Rom weights of four nodes, at a fraction `t` of the distance from the second to the third.
+#[inline]
+fn cubic_weights(t: f32) -> [f32; 4] {
+    [((2.0 - t) * t - 1.0) * t, (3.0 * t - 5.0) * t * t + 2.0, ((4.0 - 3.0 * t) * t + 1.0) * t, (t - 1.0) * t * t]
+        .map(|weight| weight / 2.0)
+}

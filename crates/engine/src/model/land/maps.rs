@@ -1,0 +1,58 @@
+//! Maps that are derived from the land's shape, with values from -1 to 1.
+//!
+//! `steepness` is the height of a value of 1, in widths of the land. It turns a gradient into a true slope.
+
+use std::{
+    f64::consts::FRAC_PI_4,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
+
+use super::{Heightmap, rivers::Rivers};
+use crate::base::progress::Abort;
+
+/// Returns the angle of the slope at each node, from -1 for level to 1 for vertical.
+pub fn slope(land: &Heightmap, steepness: f64) -> Heightmap {
+    Heightmap::from_fn(land.nodes, |column, row| {
+        ((land.gradient(column as isize, row as isize).length() * steepness).atan() / FRAC_PI_4 - 1.0) as f32
+    })
+}
+
+/// Returns how much sky each node sees, from -1 for none to 1 for all. The measure is the mean squared cosine of the
+/// horizon's angle, over eight directions.
+pub fn occlusion(land: &Heightmap, steepness: f64, abort: Abort) -> Heightmap {
+    const DIRECTIONS: [[isize; 2]; 8] = [[2, 1], [1, 2], [-1, 2], [-2, 1], [-2, -1], [-1, -2], [1, -2], [2, -1]];
+    /// The limit on the steps to the horizon, as a fraction of the cells across the land.
+    const RADIUS: f64 = 0.06;
+    let distances: Vec<isize> = std::iter::successors(Some(1), |distance| Some(distance * 2))
+        .take_while(|&distance| distance == 1 || distance as f64 <= RADIUS * land.nodes.cells[0] as f64)
+        .collect();
+    let slopes_per_rise =
+        DIRECTIONS.map(|[x, y]| (steepness / (land.nodes.cell() * glam::dvec2(x as f64, y as f64)).length()) as f32);
+    let is_aborted = AtomicBool::new(false);
+    Heightmap::from_fn(land.nodes, |column, row| {
+        if column == 0 && abort() {
+            is_aborted.store(true, Relaxed);
+        }
+        if is_aborted.load(Relaxed) {
+            return 0.0;
+        }
+        let [column, row] = [column as isize, row as isize];
+        let height = land.get(column, row);
+        let openness = |([x, y], slope_per_rise): ([isize; 2], f32)| {
+            let rise =
+                |&distance: &isize| (land.get(column + x * distance, row + y * distance) - height) / distance as f32;
+            1.0 / (1.0 + (distances.iter().map(rise).fold(0.0, f32::max) * slope_per_rise).powi(2))
+        };
+        2.0 * DIRECTIONS.into_iter().zip(slopes_per_rise).map(openness).sum::<f32>() / DIRECTIONS.len() as f32 - 1.0
+    })
+}
+
+/// Returns the share of the land that drains through each node: -1 is a millionth, 0 a thousandth, and 1 all of it.
+pub fn drainage(land: &Heightmap, sea: f32, abort: Abort) -> Heightmap {
+    let rivers = Rivers::of(land, sea, 0, abort);
+    let mut values = vec![-1.0; land.values.len()];
+    for (reach, catchment) in rivers.reaches.iter().zip(rivers.catchments()) {
+        values[reach.node as usize] = (1.0 + (catchment / land.values.len() as f32).log10() / 3.0).max(-1.0);
+    }
+    Heightmap { nodes: land.nodes, values }
+}

@@ -1,0 +1,151 @@
+//! The drainage network: where the water goes from every node.
+//!
+//! The land is flooded from its outlets upward (Barnes, Lehman and Mulla, 2014), so water finds a path out of every
+//! hollow. The priority queue is one bucket for each level of height, which keeps the time linear in the nodes.
+
+use super::Heightmap;
+use crate::base::{geometry::bounds_of, hash::mix, progress::Abort};
+
+/// The number of buckets in the flood's queue.
+const LEVELS: usize = 1 << 14;
+const NEIGHBORS: [[isize; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+/// The largest fraction by which a descent is randomly made to seem steeper. With none, rivers would run straight in
+/// eight directions.
+const WANDER: f32 = 0.9;
+const NODES_PER_ABORT_CHECK: usize = 1 << 16;
+
+/// A stretch of river: one node, and the link to the node that takes its water.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// The node's index in the heightmap.
+    pub node: u32,
+    /// The index in [`Rivers::reaches`] of the node that takes this node's water. An outlet has its own index.
+    pub next: u32,
+    /// The distance to the next node, as a fraction of the land's width.
+    pub length: f32,
+    pub height: f32,
+}
+
+/// The drainage network of a heightmap.
+pub struct Rivers {
+    /// One reach for each node. Each comes after the one that takes its water.
+    pub reaches: Vec<Reach>,
+}
+
+/// A node's state during the flood. The flood reads both fields of each neighbor, so they lie together in memory.
+#[derive(Clone, Copy)]
+struct Node {
+    height: f32,
+    /// The node's index among the reaches, or [`DRY`] or [`QUEUED`] while it has none.
+    reach_index: u32,
+}
+
+/// The mark of a node that the flood has not reached.
+const DRY: u32 = u32::MAX;
+/// The mark of a node that waits in the queue.
+const QUEUED: u32 = u32::MAX - 1;
+
+/// The state of a flood that rises through the land.
+struct Flood {
+    nodes: Vec<Node>,
+    /// The queue: for each level of height, the nodes that wait there.
+    levels: Vec<Vec<u32>>,
+    lowest: f32,
+    levels_per_height: f32,
+}
+
+impl Flood {
+    /// Queues a node at the level of its height. A node below the water's current `level` is queued at that level.
+    #[inline]
+    fn enqueue(&mut self, node: usize, level: usize) {
+        let own_level = ((self.nodes[node].height - self.lowest) * self.levels_per_height) as usize;
+        self.nodes[node].reach_index = QUEUED;
+        self.levels[own_level.clamp(level, LEVELS - 1)].push(node as u32);
+    }
+}
+
+impl Rivers {
+    /// Finds the rivers of a heightmap. Water leaves by the edges that don't wrap and below the `sea`, or else at the
+    /// lowest node. `salt` varies the random wander. After an `abort`, some nodes are missing.
+    pub fn of(land: &Heightmap, sea: f32, salt: u32, abort: Abort) -> Self {
+        let [columns, rows] = land.nodes.counts();
+        let [lowest, highest] = bounds_of(land.values.iter().copied());
+        let mut flood = Flood {
+            nodes: land.values.iter().map(|&height| Node { height, reach_index: DRY }).collect(),
+            levels: vec![Vec::new(); LEVELS],
+            lowest,
+            levels_per_height: LEVELS as f32 / (highest - lowest).max(1e-12),
+        };
+        let sea = if land.nodes.wraps == [true; 2] { sea.max(lowest) } else { sea };
+        let is_outlet = |column: usize, row: usize, height: f32| {
+            let is_edge =
+                |axis: usize, index| !land.nodes.wraps[axis] && (index == 0 || index == land.nodes.cells[axis]);
+            height <= sea || is_edge(0, column) || is_edge(1, row)
+        };
+        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
+            let node = row * columns + column;
+            if is_outlet(column, row, land.values[node]) {
+                // The entire sea floor is queued at one level, so it is visited in memory order.
+                flood.nodes[node].reach_index = QUEUED;
+                let level = ((land.values[node].max(sea) - lowest) * flood.levels_per_height) as usize;
+                flood.levels[level.min(LEVELS - 1)].push(node as u32);
+            }
+        }
+
+        let cell = land.nodes.cell().as_vec2();
+        let lengths = NEIGHBORS.map(|[x, y]| (cell * glam::vec2(x as f32, y as f32)).length());
+        let inverse_lengths = lengths.map(f32::recip);
+        let mut reaches: Vec<Reach> = Vec::with_capacity(land.values.len());
+        for level in 0..LEVELS {
+            let mut taken = 0;
+            while let Some(&node) = flood.levels[level].get(taken) {
+                taken += 1;
+                if reaches.len().is_multiple_of(NODES_PER_ABORT_CHECK) && abort() {
+                    return Self { reaches };
+                }
+                let (row, column) = (node as usize / columns, node as usize % columns);
+                let height = flood.nodes[node as usize].height;
+                let reach_index = reaches.len() as u32;
+                let mut reach = Reach { node, next: reach_index, length: cell.x, height };
+                let mut steepest = if is_outlet(column, row, height) { f32::MAX } else { f32::MIN };
+                let random = mix(node ^ salt);
+                for (direction, [x, y]) in NEIGHBORS.into_iter().enumerate() {
+                    let neighbor =
+                        land.nodes.within(1, row as isize + y) * columns + land.nodes.within(0, column as isize + x);
+                    match flood.nodes[neighbor] {
+                        Node { reach_index: DRY, .. } => flood.enqueue(neighbor, level),
+                        Node { reach_index: QUEUED, .. } => {}
+                        Node { height: other, reach_index: next } => {
+                            let wander = 1.0 + WANDER / 15.0 * (random >> (4 * direction) & 15) as f32;
+                            // In a hollow, every visited neighbor is higher. Any of them leads out.
+                            let fall = (height - other).max(1e-12) * inverse_lengths[direction] * wander;
+                            if fall > steepest {
+                                steepest = fall;
+                                reach = Reach { next, length: lengths[direction], ..reach };
+                            }
+                        }
+                    }
+                }
+                flood.nodes[node as usize].reach_index = reach_index;
+                reaches.push(reach);
+            }
+            flood.levels[level] = Vec::new();
+        }
+        Self { reaches }
+    }
+
+    /// Takes one amount for each reach, and adds to it the amounts of all reaches upstream.
+    pub fn accumulate(&self, mut amounts: Vec<f32>) -> Vec<f32> {
+        for (index, reach) in self.reaches.iter().enumerate().rev() {
+            if reach.next as usize != index {
+                amounts[reach.next as usize] += amounts[index];
+            }
+        }
+        amounts
+    }
+
+    /// Returns how many nodes drain through each reach.
+    pub fn catchments(&self) -> Vec<f32> {
+        self.accumulate(vec![1.0; self.reaches.len()])
+    }
+}

@@ -1,0 +1,81 @@
+//! The `[terrain]` and `[erosion]` tables.
+
+use crate::values::{
+    color::Rgb,
+    param::{NOISE_VALUE, Range, Rule, range, table},
+};
+
+/// The limit on the nodes across a heightmap.
+pub const MAX_NODES: usize = 4097;
+pub const DISTANCE: Range = range(0.01, 10.0).slider(0.1, 3.0).logarithmic();
+pub const ELEVATION: Range = range(0.0, 90.0);
+const TURN: Range = range(-360.0, 360.0).slider(-180.0, 180.0);
+
+table! {
+    /// The land's size, its sea, its light and the camera. The size applies in every mode.
+    TerrainSettings {
+        "width" => width: f64 = 4000.0, Rule::Real(range(1.0, 1e7).slider(500.0, 50_000.0).logarithmic()),
+            "Width, m", "The width of the land, in meters.";
+        "height" => height: f64 = 1600.0, Rule::Real(range(0.01, 1e6).slider(100.0, 10_000.0).logarithmic()),
+            "Height, m", "The meters from a value of -1 up to one of 1. With the width, it sets every slope.";
+        "square" => square: bool = false, Rule::Flag,
+            "Square", "Makes a terrain's land square, whatever the picture's shape. \
+                Its maps then need a square canvas.";
+        "water" => water: bool = true, Rule::Flag,
+            "Water", "Fills a terrain with a sea, which its rivers drain to.";
+        "sea_level" => sea_level: f64 = 0.0, Rule::Real(NOISE_VALUE.slider(-0.6, 0.6)),
+            "Sea level", "The value that the water stands at, and that the camera aims at.";
+        "water_color" => water_color: Rgb = Rgb([0x12, 0x48, 0x78]), Rule::Color,
+            "Deep water", "The color of water that is too deep to see through.";
+        "clarity" => clarity: f64 = 60.0, Rule::Real(range(0.01, 100_000.0).slider(2.0, 300.0).logarithmic()),
+            "Clarity, m", "The depth at which a third of the sea's floor still shows.";
+        "sun_from" => sun_from: f64 = -110.0, Rule::Real(TURN),
+            "Sun from", "Where the sun stands, in degrees clockwise from the top of the map.";
+        "sun_height" => sun_height: f64 = 30.0, Rule::Real(range(1.0, 90.0)),
+            "Sun height", "Its degrees above the horizon. Lower is redder, with longer shadows.";
+        "haze" => haze: f64 = 0.15, Rule::Real(range(0.0, 10.0).slider(0.0, 1.5)),
+            "Haze", "How quickly the land fades with distance.";
+        "haze_color" => haze_color: Rgb = Rgb([0xc6, 0xd8, 0xea]), Rule::Color,
+            "Horizon", "The color of the haze, and of the sky at the horizon.";
+        "sky_color" => sky_color: Rgb = Rgb([0x4f, 0x86, 0xcc]), Rule::Color,
+            "Sky", "The color of the sky overhead, which also lights the shadows.";
+        "heading" => heading: f64 = 20.0, Rule::Real(TURN),
+            "Heading", "Where the camera looks, in degrees clockwise from the top of the map.";
+        "elevation" => elevation: f64 = 28.0, Rule::Real(ELEVATION),
+            "Elevation", "How steeply it looks down, in degrees.";
+        "distance" => distance: f64 = 1.3, Rule::Real(DISTANCE),
+            "Distance", "How far it is from what it looks at, in widths of the land.";
+        "look_at" => look_at: [f64; 2] = [0.5; 2], Rule::Point([range(-100.0, 100.0).slider(0.0, 1.0); 2]),
+            "Look at", "What it looks at, as fractions of the map's width and height.";
+        "look_up" => look_up: f64 = 0.0, Rule::Real(range(-60.0, 60.0).slider(-20.0, 30.0)),
+            "Look up", "Tilts it toward the sky by this many degrees.";
+        "lens" => lens: f64 = 55.0, Rule::Real(range(5.0, 120.0).slider(20.0, 100.0)),
+            "Lens", "The degrees that the picture's width takes in.";
+        "wireframe" => wireframe: u32 = 0, Rule::Integer(range(0.0, 1024.0).slider(0.0, 128.0)),
+            "Wireframe", "Draws a net of this many cells across the land. 0 is none.";
+    }
+    keys terrain_keys: Key in "terrain.";
+}
+
+table! {
+    /// The erosion of the stack's heights by water.
+    ErosionSettings {
+        "amount" => amount: f64 = 0.0, Rule::Real(range(0.0, 4.0).slider(0.0, 1.5)),
+            "Erosion", "How deeply rivers cut the land. 0 is off.";
+        "grid" => grid: usize = 513, Rule::Integer(range(17.0, MAX_NODES as f64).slider(129.0, 2049.0).logarithmic()),
+            "Heightmap", "The nodes across the width, on which erosion, slope, occlusion and drainage are worked out. \
+                More give finer gullies.";
+        "talus" => talus: f64 = 40.0, Rule::Real(range(5.0, 85.0)),
+            "Talus angle", "Slopes that are steeper than this many degrees slide, and pile up below.";
+        "sediment" => sediment: f64 = 0.5, Rule::Real(range(0.0, 1.0)),
+            "Sediment", "How much of their load the rivers drop where the land is flat.";
+    }
+    keys erosion_keys: Key in "erosion.";
+}
+
+impl TerrainSettings {
+    /// Returns the height of a value of 1, in widths of the land.
+    pub fn steepness(&self) -> f64 {
+        self.height / 2.0 / self.width
+    }
+}

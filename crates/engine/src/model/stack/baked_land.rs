@@ -1,0 +1,142 @@
+//! Bakes a land from its plan. That can take seconds, so all callers with the same plan share one land.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+use super::{Canvas, Derived, LandPlan};
+use crate::{
+    base::{
+        geometry::{self, Size},
+        progress::Abort,
+    },
+    model::{
+        land::{self, Heightmap, Nodes},
+        source::Source,
+    },
+};
+
+/// The size of the largest land that stays in the cache when nobody holds it.
+const MAX_RETAINED_NODES: usize = 1100 * 1100;
+/// The number of such lands that stay. The oldest is dropped first.
+const MAX_RETAINED_LANDS: usize = 3;
+
+/// A grid of finished heights, and the maps that have been derived from it.
+#[derive(Debug)]
+pub struct Land {
+    plan: LandPlan,
+    heights: Heightmap,
+    /// The sea level, or `f32::MIN` if there is no sea.
+    sea: f32,
+    /// The maps, indexed by [`Derived`]. Two threads may both compute the same one, because waiting for the other
+    /// thread could block the pool that it needs.
+    derived: [OnceLock<Heightmap>; Derived::ALL.len()],
+}
+
+struct Cache {
+    /// Every land that may still be alive.
+    all: Vec<Weak<Land>>,
+    /// The newest small lands, which this list keeps alive.
+    retained: Vec<Arc<Land>>,
+}
+
+static CACHE: Mutex<Cache> = Mutex::new(Cache { all: Vec::new(), retained: Vec::new() });
+
+impl Land {
+    /// Returns the land of a plan, if it is in the cache.
+    pub fn cached(plan: &LandPlan) -> Option<Arc<Self>> {
+        CACHE
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .all
+            .iter()
+            .filter_map(Weak::upgrade)
+            .find(|land| land.plan == *plan)
+    }
+
+    /// Returns the cached land of a plan, or bakes it. `source` builds the plan's heights. Returns `None` after an
+    /// `abort`.
+    pub(super) fn get_or_bake(
+        plan: &LandPlan,
+        source: impl FnOnce() -> Arc<dyn Source>,
+        abort: Abort,
+    ) -> Option<Arc<Self>> {
+        if let Some(cached) = Self::cached(plan) {
+            return Some(cached);
+        }
+        let source = source();
+        let sea = plan.sea.map_or(f32::MIN, |sea| sea.level(&*source) as f32);
+        let source = source.after(plan.seconds);
+        let sampled = |nodes| sample(&*source, plan, nodes, abort);
+        let derived: [OnceLock<Heightmap>; _] = Default::default();
+        let heights = match plan.erosion {
+            None => sampled(plan.nodes),
+            Some(erosion) => {
+                let [original, eroded] = erosion.wear(plan.nodes, sampled, sea, abort);
+                _ = derived[Derived::Erosion as usize].set(eroded.clone().less(&original));
+                eroded
+            }
+        };
+        if abort() {
+            return None;
+        }
+        let land = Arc::new(Self { plan: plan.clone(), heights, sea, derived });
+        let Cache { all, retained } = &mut *CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|land| land.strong_count() > 0);
+        all.push(Arc::downgrade(&land));
+        if plan.nodes.count() <= MAX_RETAINED_NODES {
+            retained.push(land.clone());
+        }
+        retained.drain(..retained.len().saturating_sub(MAX_RETAINED_LANDS));
+        Some(land)
+    }
+
+    /// Returns a derived map, and computes it on first use. Returns `None` after an `abort`.
+    pub(super) fn derive(&self, derived: Derived, abort: Abort) -> Option<&Heightmap> {
+        let slot = &self.derived[derived as usize];
+        if slot.get().is_none() {
+            let grid = match derived {
+                Derived::Erosion => unreachable!("only an eroded land is asked for it"),
+                Derived::Slope => land::slope(&self.heights, self.plan.steepness),
+                Derived::Occlusion => land::occlusion(&self.heights, self.plan.steepness, abort),
+                Derived::Drainage => land::drainage(&self.heights, self.sea, abort),
+            };
+            if abort() {
+                return None;
+            }
+            // This fails only if another thread has stored the same map meanwhile.
+            _ = slot.set(grid);
+        }
+        slot.get()
+    }
+
+    /// Returns a map's value at a position on the canvas. The map must have been derived already.
+    #[inline]
+    pub(super) fn at(&self, derived: Derived, canvas_pos: DVec2) -> f32 {
+        let grid = self.derived[derived as usize].get().expect("it was derived when the stack was built");
+        let value = grid.at(canvas_pos / self.plan.canvas.extent());
+        if derived == Derived::Erosion { value } else { value.clamp(-1.0, 1.0) }
+    }
+}
+
+/// Samples a source at every node of a grid, in parallel bands of rows. The result is incomplete after an `abort`.
+fn sample(source: &dyn Source, plan: &LandPlan, nodes: Nodes, abort: Abort) -> Heightmap {
+    const ROWS: usize = 32;
+    let [columns, rows] = nodes.counts();
+    let mut values = vec![0.0; nodes.count()];
+    values.par_chunks_mut(ROWS * columns).enumerate().filter(|_| !abort()).for_each(|(band, out)| match plan.canvas {
+        Canvas::Plane { viewport, .. } => {
+            let axes = viewport.plane_from_pixels(Size::new(nodes.cells[0] + 1, nodes.cells[1] + 1), true);
+            let region = Size::new(columns, rows).full_region().rows(band * ROWS, ROWS);
+            source.fill_grid(&geometry::Grid { axes, z: plan.z, region }, out, columns);
+        }
+        Canvas::Sphere { radius } => {
+            let point = |index: usize| {
+                (Canvas::point_on_map(nodes.uv(index % columns, band * ROWS + index / columns)) * radius).into()
+            };
+            source.fill_points(&(0..out.len()).map(point).collect::<Vec<_>>(), out);
+        }
+    });
+    Heightmap { nodes, values }
+}

@@ -1,0 +1,136 @@
+//! The settings of one layer, which is an item of `[[layers]]`.
+
+use super::Blend;
+use crate::{
+    model::{noise::NoiseSettings, view::COORDINATE},
+    values::{
+        color::Palette,
+        curve::Curve,
+        media::{Image, Outline},
+        param::{Item, NOISE_VALUE, Range, Rule, choice, range, table},
+    },
+};
+
+pub const MAX_LAYERS: usize = 32;
+/// The range of a position, as a fraction of the picture's width or height.
+pub const POSITION: Range = range(-100.0, 100.0).slider(0.0, 1.0);
+/// The range of a width or a height, in canvas units.
+pub const SIZE: Range = range(0.01, 100_000.0).slider(10.0, 1000.0);
+const PUSH: Range = range(-10_000.0, 10_000.0).slider(-200.0, 200.0);
+const DRIFT: Range = range(-1000.0, 1000.0).slider(-1.0, 1.0);
+
+choice! {
+    /// The origin of a layer's values.
+    Kind {
+        Noise = "noise", "Noise";
+        Below = "below", "All below";
+        Ellipse = "ellipse", "Ellipse";
+        Box = "box", "Box";
+        Ramp = "ramp", "Ramp";
+        Path = "path", "Drawing";
+        Text = "text", "Text";
+        Image = "image", "Image";
+    }
+}
+
+choice! {
+    /// The alignment of a text's lines.
+    Align {
+        Left = "left", "Left";
+        Center = "center", "Center";
+        Right = "right", "Right";
+    }
+}
+
+table! {
+    /// One layer above the scene's own noise.
+    Layer {
+        "name" => name: String = String::new(), Rule::Name,
+            "Name", "What other layers, key paths and exports call it.";
+        "kind" => kind: Kind = Kind::Noise, Rule::Choice(Kind::CHOICES),
+            "Kind", "Where its values come from. Below is the stack so far.";
+        "blend" => blend: Blend = Blend::Add, Rule::Choice(Blend::CHOICES),
+            "Blend", "How it joins the stack. Paint lays on color, and a layer with none is there to be named.";
+        "amount" => amount: f64 = 1.0, Rule::Real(range(-16.0, 16.0).slider(0.0, 1.0)),
+            "Amount", "How strongly it is blended.";
+        "hidden" => hidden: bool = false, Rule::Flag,
+            "Hidden", "Leaves it out of the blend. Other layers can still name it.";
+        "mask" => mask: String = String::new(), Rule::Name,
+            "Mask", "It shows only where this is high: a lower layer, noise, below, height or land.";
+        "mask_range" => mask_range: [f64; 2] = [-1.0, 1.0], Rule::Interval(NOISE_VALUE),
+            "Mask range", "The mask's values at which this layer is off, and fully on.";
+        "curve" => curve: Curve = Curve::default(), Rule::Curve,
+            "Curve", "Reshapes its values, by a smooth curve through these points.";
+        "invert" => invert: bool = false, Rule::Flag,
+            "Invert", "Swaps high and low, after the curve.";
+        "push" => push: String = String::new(), Rule::Name,
+            "Pushed by", "The values of this lower layer move it about.";
+        "push_by" => push_by: [f64; 2] = [0.0; 2], Rule::Point([PUSH; 2]),
+            "Push", "How far a value of 1 moves it, in canvas units.";
+        "at" => at: [f64; 2] = [0.5; 2], Rule::Point([POSITION; 2]),
+            "Middle", "The middle of a shape, text or image, as fractions of the picture's width and height.";
+        "size" => size: [f64; 2] = [600.0, 400.0], Rule::Point([SIZE; 2]),
+            "Size", "Its width and height, in canvas units. Drawings, text and images fit inside.";
+        "angle" => angle: f64 = 0.0, Rule::Real(range(-360.0, 360.0).slider(-180.0, 180.0)),
+            "Angle", "Turns it clockwise by this many degrees.";
+        "soft" => soft: f64 = 0.0, Rule::Real(range(0.0, 100_000.0).slider(0.0, 400.0)),
+            "Soft edge", "The width of its edge, in canvas units.";
+        "text" => text: String = String::new(), Rule::Text,
+            "Text", "Its words, on one line or several.";
+        "align" => align: Align = Align::Center, Rule::Choice(Align::CHOICES),
+            "Align", "How its lines of text line up.";
+        "leading" => leading: f64 = 1.1, Rule::Real(range(0.0, 10.0).slider(0.7, 2.0)),
+            "Line spacing", "From one line of text to the next, in heights of the font.";
+        "path" => path: Outline = Outline::default(), Rule::Outline,
+            "Path data", "A drawing's outline, or the outlines that a text was set in.";
+        "path_stamp" => path_stamp: u32 = 0, Rule::Integer(range(0.0, u32::MAX as f64)),
+            "Stamp", "Tells which text the path was set from, so that a changed text is set again. 0 keeps the path.";
+        "image" => image: Image = Image::default(), Rule::Image,
+            "Image", "The picture itself, and never a file's name.";
+        "frequency" => frequency: f64 = 1.0, Rule::Real(range(0.001, 1000.0).slider(0.1, 32.0).logarithmic()),
+            "Frequency", "How much finer this noise is than the scene's.";
+        "offset" => offset: [f64; 2] = [0.0; 2], Rule::Point([COORDINATE; 2]),
+            "Offset", "Reads this noise from another place.";
+        "drift" => drift: [f64; 2] = [0.0; 2], Rule::Point([DRIFT; 2]),
+            "Drift", "Moves this noise, in noise units a second. On a planet, x turns it about the axis.";
+        "palette" => palette: Palette = Palette::builtin("gray"), Rule::Paint,
+            "Palette", "The colors that it paints, from -1 to 1. They may have alpha.";
+        "above" => above: bool = false, Rule::Flag,
+            "Above", "Paints over relief, lines, ice and ink, as clouds do.";
+    }
+    keys layer_keys: ItemKey in "layers.";
+    tables {
+        noise: NoiseSettings,
+    }
+}
+
+impl Item for Layer {
+    const MAX_LENGTH: usize = MAX_LAYERS;
+}
+
+impl Kind {
+    /// Returns whether a layer of this kind has a position, a size and an angle.
+    pub fn lies_on_canvas(self) -> bool {
+        !matches!(self, Self::Noise | Self::Below)
+    }
+}
+
+impl Layer {
+    /// Returns the number of bytes that the layer's image, in base64, and its path take in a scene file.
+    pub fn stored_bytes(&self) -> usize {
+        self.image.file().len() / 3 * 4 + self.path.data().len()
+    }
+
+    pub fn drifts(&self) -> bool {
+        self.kind == Kind::Noise && self.drift != [0.0; 2]
+    }
+
+    pub fn is_pushed(&self) -> bool {
+        !self.push.is_empty() && self.push_by != [0.0; 2]
+    }
+
+    /// Returns whether the layer shows by itself, and not only through layers that name it.
+    pub fn is_blended(&self) -> bool {
+        !self.hidden && self.amount != 0.0 && self.blend != Blend::None
+    }
+}

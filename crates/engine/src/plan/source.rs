@@ -1,0 +1,200 @@
+//! Resolves a scene's noise and its layers into the inputs of a source.
+
+use std::{f64::consts::TAU, sync::Arc};
+
+use glam::DVec2;
+
+use crate::{
+    model::{
+        land::{Erosion, ErosionSettings},
+        noise::{Cycle, Domain, Hash, Motion, NoiseSettings},
+        source::Sea,
+        stack::{
+            Blend, Blending, Canvas, Content, Derived, Figure, FormPlan, Input, Kind, LandPlan, Layer, LayerId,
+            LayerPlan, Mask, NoisePlan, Push, SourcePlan,
+        },
+        view::STEPS_PER_SECOND,
+    },
+    scene::{Mode, Named, Scene},
+};
+
+/// Plans the source that gives `output`. The layers that paint are included only if `has_paint` is set.
+pub fn of(scene: &Scene, output: Named, has_paint: bool) -> SourcePlan {
+    let bottom = LayerPlan::bottom(Content::Noise(noise(scene, LayerId::NOISE)));
+    let layers =
+        LayerId::items().zip(&scene.layers).map(|(layer_id, layer)| layer_plan(scene, layer_id, layer, has_paint));
+    let mut plan = SourcePlan {
+        layers: [bottom].into_iter().chain(layers).map(Some).collect(),
+        output: Input::Sum(sum_beneath(scene, id_above_top(scene))),
+        canvas: Some(canvas(scene)),
+        sea: Some(scene.sea().unwrap_or(Sea::AtHeight(0.0))),
+    };
+    if scene.uses_land() || matches!(output, Named::Derived(_)) {
+        add_land(scene, &mut plan);
+    }
+    plan.output = input(scene, output, id_above_top(scene));
+    plan.pruned()
+}
+
+/// Plans the source of an export's heights, in which the sea is flat if `export.flat_sea` is set.
+pub fn of_exported_heights(scene: &Scene) -> SourcePlan {
+    let plan = of(scene, Named::Height, false);
+    match scene.sea() {
+        Some(sea) if scene.export.flat_sea => {
+            SourcePlan { output: Input::Flooded(plan.output.layer_id()), sea: Some(sea), ..plan }
+        }
+        _ => plan,
+    }
+}
+
+/// Returns the first id above the scene's top layer. All of the scene's layers lie beneath it.
+fn id_above_top(scene: &Scene) -> LayerId {
+    LayerId::of_item(scene.layers.len())
+}
+
+/// Returns the id of the layer that [`add_land`] adds for `derived`.
+fn id_of_derived(scene: &Scene, derived: Derived) -> LayerId {
+    LayerId::of_item(scene.layers.len() + derived as usize)
+}
+
+/// Adds a layer for each quantity that is derived from the heights. These layers lie above the scene's own.
+fn add_land(scene: &Scene, plan: &mut SourcePlan) {
+    // A flow replays its steps, so its land must not depend on the playhead.
+    let moment = scene.timeline().at(if scene.mode == Mode::Flow { 0.0 } else { scene.view.step });
+    let steepness = scene.terrain.steepness();
+    let ErosionSettings { amount, sediment, talus, .. } = scene.erosion;
+    let erosion = (amount > 0.0).then(|| Erosion { amount, sediment, talus: talus.to_radians().tan() / steepness });
+    let land = Arc::new(LandPlan {
+        heights: plan.without_paint(),
+        canvas: canvas(scene),
+        z: if scene.mode == Mode::Planet { 0.0 } else { moment.z },
+        seconds: moment.seconds,
+        nodes: scene.land_nodes(),
+        erosion,
+        steepness,
+        sea: scene.sea(),
+    });
+    let onto_heights = Blending { blend: Blend::Add, amount: 1.0, onto: Some(plan.output.layer_id()) };
+    for &derived in Derived::ALL {
+        let blending = (derived == Derived::Erosion && erosion.is_some()).then_some(onto_heights);
+        plan.layers.push(Some(LayerPlan { blending, ..LayerPlan::bottom(Content::Baked(land.clone(), derived)) }));
+    }
+}
+
+/// Returns the plane or the sphere that the scene's layers lie on.
+pub fn canvas(scene: &Scene) -> Canvas {
+    match scene.mode {
+        Mode::Planet => Canvas::Sphere { radius: scene.planet.stretch },
+        Mode::Texture | Mode::Flow | Mode::Terrain => {
+            Canvas::Plane { viewport: scene.viewport(), tiles: scene.noise.tile }
+        }
+    }
+}
+
+/// Returns the id of the highest layer beneath `layer_id` that changes the stack's value.
+fn sum_beneath(scene: &Scene, layer_id: LayerId) -> LayerId {
+    let changes_value = |layer: &Layer| layer.is_blended() && layer.blend.changes_values();
+    scene.layers_beneath(layer_id).iter().rposition(changes_value).map_or(LayerId::NOISE, LayerId::of_item)
+}
+
+/// Resolves a name into the input that it means to a layer.
+fn input(scene: &Scene, named: Named, layer_id: LayerId) -> Input {
+    let top = if scene.erosion.amount > 0.0 {
+        id_of_derived(scene, Derived::Erosion)
+    } else {
+        sum_beneath(scene, id_above_top(scene))
+    };
+    match named {
+        Named::Derived(derived) => Input::Layer(id_of_derived(scene, derived)),
+        Named::Layer(named) => Input::Layer(named),
+        Named::Below => Input::Sum(sum_beneath(scene, layer_id)),
+        Named::Height => Input::Sum(top),
+        Named::Land => Input::Land(top),
+    }
+}
+
+/// Plans one of the scene's layers.
+fn layer_plan(scene: &Scene, layer_id: LayerId, layer: &Layer, has_paint: bool) -> LayerPlan {
+    // A scene that is being edited may have names that its check would refuse.
+    let input = |name: &str| {
+        let named = scene.look_up(name)?;
+        if scene.objection_to(layer_id, name).is_some() {
+            return None;
+        }
+        Some(input(scene, named, layer_id))
+    };
+    let mask = input(&layer.mask).map(|input| Mask { input, range: layer.mask_range });
+    let hides_all = layer.blend == Blend::Mix && layer.amount == 1.0 && mask.is_none() && layer.kind != Kind::Image;
+    let onto = (layer.blend.changes_values() && !hides_all).then(|| sum_beneath(scene, layer_id));
+    let is_blended = layer.is_blended() && (has_paint || layer.blend != Blend::Paint);
+    let push_input = if layer.is_pushed() { input(&layer.push) } else { None };
+    LayerPlan {
+        content: content(scene, layer_id, layer),
+        push: push_input.map(|input| Push { input, by: layer.push_by.into() }),
+        curve: layer.curve.clone(),
+        invert: layer.invert,
+        mask,
+        blending: is_blended.then_some(Blending { blend: layer.blend, amount: layer.amount, onto }),
+    }
+}
+
+/// Plans what gives a layer its own values.
+fn content(scene: &Scene, layer_id: LayerId, layer: &Layer) -> Content {
+    let figure = match layer.kind {
+        Kind::Noise => return Content::Noise(noise(scene, layer_id)),
+        Kind::Below => return Content::Sum(sum_beneath(scene, layer_id)),
+        Kind::Ellipse => Figure::Ellipse,
+        Kind::Box => Figure::Box,
+        Kind::Ramp => Figure::Ramp,
+        Kind::Path | Kind::Text => Figure::Outline(layer.path.clone()),
+        Kind::Image => Figure::Image(layer.image.clone()),
+    };
+    let soft = if layer.kind == Kind::Ramp { 0.0 } else { layer.soft };
+    Content::Form(FormPlan { figure, at: layer.at.into(), size: layer.size.into(), angle: layer.angle, soft })
+}
+
+/// Plans the noise of a layer, whatever the layer's kind.
+pub fn noise(scene: &Scene, layer_id: LayerId) -> NoisePlan {
+    let layer = scene.layer(layer_id);
+    let own = scene.noise_of(layer_id);
+    let frequency = layer.map_or(1.0, |layer| layer.frequency);
+    let drift = layer.map_or(DVec2::ZERO, |layer| layer.drift.into());
+    let settings = NoiseSettings {
+        // A layer's seed is relative to the scene's.
+        seed: if layer.is_some() { scene.noise.seed.wrapping_add(own.seed) } else { own.seed },
+        hash: if own.is_endless() { Hash::Integer } else { Hash::Table },
+        // The domain, below, says where the noise tiles.
+        tile: false,
+        ..*own
+    };
+    let loop_seconds = (scene.view.period > 0).then(|| f64::from(scene.view.period) / STEPS_PER_SECOND);
+    let (domain, motion, spin) = if scene.mode == Mode::Planet {
+        let radius = scene.planet.stretch;
+        (Domain::Sphere { radius }, Motion::default(), looping_turn_rate(drift.x / (TAU * radius), loop_seconds))
+    } else {
+        let view = &scene.view;
+        // A noise that drifts, or an endless one that moves along z, can't loop by repeating along z.
+        let needs_cycle = drift != DVec2::ZERO || settings.is_endless() && view.rate != 0.0;
+        let cycle = match loop_seconds {
+            Some(seconds) if needs_cycle => Some(Cycle { seconds, start: view.time, rate: view.rate }),
+            _ => None,
+        };
+        let [x, y] = scene.viewport().extent.to_array().map(|length| (scene.noise.tile || own.tile).then_some(length));
+        let z_period = if cycle.is_none() { scene.timeline().z_period() } else { None };
+        let periods = [x, y, z_period];
+        let resting_z = (view.rate == 0.0).then_some(view.time);
+        (Domain::Plane { periods, resting_z }, Motion { drift: drift * frequency, cycle }, 0.0)
+    };
+    let offset = layer.map_or(DVec2::ZERO, |layer| layer.offset.into());
+    NoisePlan { settings, domain: domain.scaled(frequency), motion, frequency, offset, spin, solo: None }
+}
+
+/// Rounds a rate of spin so that a loop has an integer number of turns. A layer that turns at all makes at least one.
+fn looping_turn_rate(turns_per_second: f64, loop_seconds: Option<f64>) -> f64 {
+    match loop_seconds {
+        Some(seconds) if turns_per_second != 0.0 => {
+            (turns_per_second * seconds).abs().round().max(1.0).copysign(turns_per_second) / seconds
+        }
+        _ => turns_per_second,
+    }
+}

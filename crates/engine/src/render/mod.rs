@@ -1,0 +1,21 @@
+//! Turns a plan into pixels. The window and the exports use this same code.
+
+pub mod analysis;
+mod draw_lines;
+mod ink_stage;
+#[cfg(test)]
+mod layer_tests;
+mod pack;
+mod paints;
+mod planet;
+mod renderer;
+mod supersample;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod texture;
+mod tiles;
+
+pub use ink_stage::{Inked, OnEdit};
+pub use pack::Alpha;
+pub use renderer::{RecomputedStages, Renderer};

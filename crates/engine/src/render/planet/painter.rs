@@ -1,0 +1,99 @@
+//! Fills a tile of a planet with its colors, its normals or its heights.
+
+use super::{
+    ground::Ground,
+    mapping::Mapping,
+    shader::{Ramps, Shader},
+};
+use crate::{
+    base::simd::{LANES, Select, SimdBase, SimdMask, splat, vectorized},
+    plan::{NormalsPlan, PlanetColors},
+    render::{
+        Alpha,
+        pack::pack_normals,
+        paints::Paints,
+        tiles::{Tile, ValuesStage, store_pixels},
+    },
+    values::color::shading::Ramp,
+};
+
+/// The painter of a planet, with its palettes turned into ramps.
+pub struct PlanetPainter {
+    plan: PlanetColors,
+    ramps: Ramps,
+}
+
+impl PlanetPainter {
+    pub fn new(plan: &PlanetColors) -> Self {
+        let planet = &plan.settings;
+        let [beneath, above] = Paints::of(&plan.paints);
+        let ramps = Ramps {
+            land: Ramp::new(&planet.land, planet.bands),
+            sea: Ramp::new(&planet.sea, planet.bands),
+            beneath,
+            above,
+        };
+        Self { plan: plan.clone(), ramps }
+    }
+
+    /// Paints a tile of the planet and of the sky around it.
+    pub fn paint(&self, stage: &ValuesStage, sea_level: f64, alpha: Alpha, tile: Tile<u32>) {
+        let Tile { region, out, stride, values, scratch } = tile;
+        let mapping = Mapping::new(stage);
+        let has_ground = mapping.touches(region);
+        if has_ground {
+            mapping.sample(region, 1, values, scratch);
+        }
+        let shader = Shader::new(&self.plan, &self.ramps, sea_level, &mapping, alpha);
+        vectorized!(simd => for row_index in 0..region.height {
+            let row = mapping.row(region.top + row_index as isize);
+            for column in (0..region.width).step_by(LANES) {
+                let left = region.left + column as isize;
+                let coverage = mapping.coverage(&row, mapping.xs(simd, left));
+                let mut ground = None;
+                if has_ground && coverage.simd_gt(0.0).any_true() {
+                    ground = Some(Ground::at(simd, values, &scratch.points, [column, row_index]));
+                }
+                let pixels = shader.pixels(&row, left, coverage, ground.as_ref());
+                store_pixels(out, stride, region, [column, row_index], pixels.to_array());
+            }
+        });
+    }
+}
+
+/// Paints a tile of a normal map, with x to the east and y to the north. The map is flat outside the outline.
+pub fn paint_normals(stage: &ValuesStage, plan: NormalsPlan, Tile { region, out, stride, values, scratch }: Tile<u32>) {
+    let mapping = Mapping::new(stage);
+    let has_ground = mapping.touches(region);
+    if has_ground {
+        mapping.sample(region, 1, values, scratch);
+    }
+    vectorized!(simd => for row_index in 0..region.height {
+        let row = mapping.row(region.top + row_index as isize);
+        for column in (0..region.width).step_by(LANES) {
+            let coverage = mapping.coverage(&row, mapping.xs(simd, region.left + column as isize));
+            let mut slopes = [splat(simd, 0.0); 2];
+            if has_ground && coverage.simd_gt(0.0).any_true() {
+                let ground = Ground::at(simd, values, &scratch.points, [column, row_index]);
+                let [east, north] = ground.compass(ground.gradient());
+                let scale = coverage / (ground.cos_lat() * mapping.radius as f32);
+                slopes = [east * scale, north * scale];
+            }
+            store_pixels(out, stride, region, [column, row_index], pack_normals(slopes, plan).to_array());
+        }
+    });
+}
+
+/// Fills a tile with its heights, and with NaN outside the planet's outline.
+pub fn measure(stage: &ValuesStage, Tile { region, out, stride, values, scratch }: Tile<f32>) {
+    let mapping = Mapping::new(stage);
+    mapping.sample(region, 0, values, scratch);
+    vectorized!(simd => for row_index in 0..region.height {
+        let row = mapping.row(region.top + row_index as isize);
+        for column in (0..region.width).step_by(LANES) {
+            let is_inside = mapping.depth_inside(&row, mapping.xs(simd, region.left + column as isize)).simd_gt(-0.5);
+            let heights = is_inside.select(values.heights.at(simd, [column, row_index]), splat(simd, f32::NAN));
+            store_pixels(out, stride, region, [column, row_index], heights.to_array());
+        }
+    });
+}

@@ -1,0 +1,166 @@
+//! Cuts a picture into tiles, hands them to the threads, and caches their values between pictures.
+//!
+//! The [`ValueCache`] is filled lazily. For each new plan, the renderer finds its [`CacheState`] and discards what is
+//! stale. Painting a tile then computes whatever that tile lacks.
+
+use std::{cell::RefCell, sync::Arc};
+
+use rayon::prelude::*;
+
+use crate::{
+    base::{
+        geometry::{Axis, Region, Size, Viewport},
+        progress::Abort,
+        simd::{LANES, store},
+    },
+    model::{
+        noise::{CHUNK_WIDTH, Tolerance},
+        source::{Patch, Source, TileValues},
+        stack::LayerSet,
+    },
+    plan::ValuesPlan,
+};
+
+/// The stage that gives each pixel its value: a source, and where to read it.
+pub struct ValuesStage {
+    pub source: Arc<dyn Source>,
+    pub plan: ValuesPlan,
+    /// The size of the full picture, in samples.
+    pub size: Size,
+    /// The number of samples along each side of a pixel.
+    pub samples: usize,
+    /// The error that is allowed in a draft, or `None` for exact values.
+    pub tolerance: Option<Tolerance>,
+}
+
+impl ValuesStage {
+    /// Returns a stage with exact values, and one sample for each pixel.
+    pub fn new(source: Arc<dyn Source>, plan: ValuesPlan, size: Size) -> Self {
+        Self { source: source.after(plan.seconds), plan, size, samples: 1, tolerance: None }
+    }
+
+    /// Returns this stage with exact values, and `samples` samples along each side of a pixel.
+    pub fn supersampled(&self, samples: usize) -> Self {
+        Self {
+            source: self.source.clone(),
+            plan: self.plan,
+            size: self.size.scaled(samples as f64),
+            samples,
+            tolerance: None,
+        }
+    }
+
+    /// Returns the axes that map samples to the plane of `viewport`. A pixel's samples are spread evenly around it.
+    pub fn axes(&self, viewport: Viewport) -> [Axis; 2] {
+        let samples = self.samples as f64;
+        let axes = viewport.plane_from_pixels(self.size.scaled(1.0 / samples), self.plan.on_edges);
+        axes.map(|axis| Axis { middle: (axis.middle + 0.5) * samples - 0.5, steps: axis.steps * samples, ..axis })
+    }
+}
+
+/// The part of a picture that a thread paints at once, with the memory that it works in.
+pub struct Tile<'a, T> {
+    pub region: Region,
+    /// The output, starting at the tile's top left pixel.
+    pub out: &'a mut [T],
+    /// The distance from one row of `out` to the next, in pixels.
+    pub stride: usize,
+    /// The memory for the tile's values. If it comes from the cache, it may hold some or all of them already.
+    pub values: &'a mut TileValues,
+    pub scratch: &'a mut Scratch,
+}
+
+/// Stores sixteen pixels of a tile, or as many as its row has left.
+#[inline(always)]
+pub fn store_pixels<T: Copy>(
+    out: &mut [T],
+    stride: usize,
+    region: Region,
+    [column, row]: [usize; 2],
+    lanes: [T; LANES],
+) {
+    store(lanes, &mut out[row * stride..][column..region.width]);
+}
+
+/// Memory that a thread reuses from one tile to the next.
+#[derive(Default)]
+pub struct Scratch {
+    /// The x, y and z of each pixel's point on a planet's unit sphere.
+    pub points: [Patch; 3],
+}
+
+/// How much of a [`ValueCache`] a new plan can use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CacheState {
+    /// No values belong to a known plan: the renderer caches none, has prepared none, or has forgotten them.
+    Empty,
+    /// The values belong to another plan, and none is of use.
+    Stale,
+    /// The values of these layers are valid. The other layers, and the blend of all, have to be computed again.
+    Partial(LayerSet),
+    /// Every value is valid. Only tiles that have not been painted yet need any computing.
+    Complete,
+}
+
+/// The values of every tile of a picture. The outer list has the bands from the top, and each inner list has the tiles
+/// of one band from the left.
+#[derive(Default)]
+pub struct ValueCache(Vec<Vec<TileValues>>);
+
+impl ValueCache {
+    /// Discards the blended values of every tile, and the values of every layer that is not in `layers`. The memory
+    /// stays allocated.
+    pub fn forget_all_but(&mut self, layers: LayerSet) {
+        for tile in self.0.iter_mut().flatten() {
+            tile.forget(|layer_id| layers.contains(layer_id));
+        }
+    }
+}
+
+/// A division of a region into tiles.
+pub struct Tiling<'a> {
+    pub region: Region,
+    /// Whether each tile is computed with a border of one pixel, as slopes need. The tiles are then narrower, so that
+    /// the border fits in the kernels' chunk too.
+    pub has_border: bool,
+    /// The cache for the tiles' values. Without one, every tile starts empty.
+    pub cache: Option<&'a mut ValueCache>,
+}
+
+impl Tiling<'_> {
+    /// Calls `work` for every tile, in parallel. `out` has one element for each pixel of the region.
+    ///
+    /// Each thread takes a band of rows and works through it a tile at a time, so that a tile's values are still in the
+    /// CPU's cache when they are colored.
+    pub fn for_each<T: Send>(self, out: &mut [T], abort: Abort, work: impl Fn(Tile<T>) + Sync) {
+        thread_local! {
+            // This memory outlives the call, so that a steady stream of frames allocates nothing.
+            static SCRATCH: RefCell<(TileValues, Scratch)> = RefCell::default();
+        }
+        let region = self.region;
+        let tile_height = region.height.div_ceil(8 * rayon::current_num_threads()).next_multiple_of(16).min(128);
+        let tile_width = if self.has_border { CHUNK_WIDTH - LANES } else { CHUNK_WIDTH };
+        let cached_per_band = if self.cache.is_some() { region.width.div_ceil(tile_width) } else { 0 };
+
+        // Without a cache, every band gets an empty list, and all of its tiles use the thread's own memory.
+        let mut no_cache = ValueCache::default();
+        let ValueCache(cached_bands) = self.cache.unwrap_or(&mut no_cache);
+        cached_bands.resize_with(cached_bands.len().max(region.height.div_ceil(tile_height)), Vec::new);
+        let bands = out.par_chunks_mut(tile_height * region.width).zip(cached_bands).with_max_len(1);
+        bands.enumerate().for_each(|(band, (out, cached_tiles))| {
+            cached_tiles.resize_with(cached_tiles.len().max(cached_per_band), TileValues::default);
+            SCRATCH.with_borrow_mut(|(uncached, scratch)| {
+                for (index, left) in (0..region.width).step_by(tile_width).enumerate().take_while(|_| !abort()) {
+                    uncached.forget(|_| false);
+                    work(Tile {
+                        region: region.rows(band * tile_height, tile_height).columns(left, tile_width),
+                        out: &mut out[left..],
+                        stride: region.width,
+                        values: cached_tiles.get_mut(index).unwrap_or(uncached),
+                        scratch,
+                    });
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,267 @@
+//! Resolves the names of layers, and checks which names may be used where.
+
+use super::{Mode, Scene, keys};
+use crate::{
+    base::{
+        error::{Error, Result, excerpt},
+        words::same_name,
+    },
+    model::{
+        noise::NoiseSettings,
+        stack::{Derived, Kind, Layer, LayerId, LayerSet},
+    },
+};
+
+/// The names that no layer may have. They stand for parts of the stack, for maps that are derived from the heights, or
+/// for kinds of exported map.
+const RESERVED: [&str; 15] = [
+    "noise",
+    "below",
+    "height",
+    "land",
+    "slope",
+    "occlusion",
+    "drainage",
+    "erosion",
+    "color",
+    "normal",
+    "flow",
+    "albedo",
+    "splat",
+    "orm",
+    "channels",
+];
+/// The names whose values come from the finished heights.
+const DERIVED_NAMES: [&str; 5] = ["height", "land", "slope", "occlusion", "drainage"];
+/// The limit on pushed layers of the kind `below`. Each one computes all that is beneath it a second time.
+const MAX_PUSHED_BELOWS: usize = 3;
+/// The limit on the stored size of all images and paths. It leaves room in a scene file for everything else.
+const MAX_MEGABYTES: usize = 30;
+
+/// The values that a name stands for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Named {
+    /// The values of the layer with this id.
+    Layer(LayerId),
+    /// The stack beneath the layer that uses the name.
+    Below,
+    /// The finished heights.
+    Height,
+    /// The part of the finished heights that is above the sea.
+    Land,
+    Derived(Derived),
+}
+
+fn is_reserved(name: &str) -> bool {
+    RESERVED.iter().any(|reserved| same_name(name, reserved)) || name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+impl Scene {
+    /// Returns the layer with this id, or `None` for the scene's own noise and for an id past the top.
+    pub fn layer(&self, layer_id: LayerId) -> Option<&Layer> {
+        self.layers.get(layer_id.item_index()?)
+    }
+
+    pub fn layer_mut(&mut self, layer_id: LayerId) -> Option<&mut Layer> {
+        self.layers.get_mut(layer_id.item_index()?)
+    }
+
+    /// Returns the id of the top layer. That is the scene's own noise if `[[layers]]` is empty.
+    pub fn top_layer_id(&self) -> LayerId {
+        LayerId::of_slot(self.layers.len())
+    }
+
+    /// Returns every id from the scene's own noise up to the top layer.
+    pub fn layer_ids(&self) -> impl DoubleEndedIterator<Item = LayerId> + use<> {
+        (0..=self.top_layer_id().slot()).map(LayerId::of_slot)
+    }
+
+    /// Returns the items of `[[layers]]` that lie beneath a layer. The id may be the first one above the top.
+    pub fn layers_beneath(&self, layer_id: LayerId) -> &[Layer] {
+        &self.layers[..layer_id.item_index().unwrap_or(0)]
+    }
+
+    /// Returns the name by which the user knows a layer. A layer without a name is known by its index in `[[layers]]`.
+    /// The ids past the top belong to the [`Derived`] maps.
+    pub fn name_of(&self, layer_id: LayerId) -> String {
+        let Some(index) = layer_id.item_index() else { return "noise".into() };
+        match self.layer(layer_id) {
+            None => Derived::ALL.get(index - self.layers.len()).map_or("noise", |derived| derived.name()).into(),
+            Some(layer) if layer.name.is_empty() => index.to_string(),
+            Some(layer) => layer.name.clone(),
+        }
+    }
+
+    /// Returns a layer's noise settings, whatever its kind. An id past the top gives the scene's own.
+    pub fn noise_of(&self, layer_id: LayerId) -> &NoiseSettings {
+        self.layer(layer_id).map_or(&self.noise, |layer| &layer.noise)
+    }
+
+    /// Returns what a name stands for in a mask, a push or a flow's settings.
+    pub fn look_up(&self, name: &str) -> Option<Named> {
+        let words = [
+            ("noise", Named::Layer(LayerId::NOISE)),
+            ("below", Named::Below),
+            ("height", Named::Height),
+            ("land", Named::Land),
+        ];
+        let layers =
+            LayerId::items().zip(&self.layers).map(|(layer_id, layer)| (layer.name.as_str(), Named::Layer(layer_id)));
+        // The first derived map is the erosion, which can't be read by name.
+        let derived = Derived::ALL[1..].iter().map(|&derived| (derived.name(), Named::Derived(derived)));
+        let mut known = words.into_iter().chain(derived).chain(layers).filter(|(known, _)| !known.is_empty());
+        known.find(|(known, _)| same_name(name, known)).map(|(_, named)| named)
+    }
+
+    /// Returns what a name stands for when it is sampled or exported. A layer's number is accepted too.
+    pub fn output(&self, name: &str) -> Result<Named> {
+        let by_number = name.trim().parse::<usize>().ok().filter(|&index| index < self.layers.len());
+        let named = by_number.map(|index| Named::Layer(LayerId::of_item(index))).or_else(|| self.look_up(name));
+        named.filter(|&named| named != Named::Below).ok_or_else(|| {
+            let names: Vec<_> = self.layer_ids().map(|layer_id| self.name_of(layer_id)).collect();
+            Error::invalid(format!(
+                "there is no layer \"{}\"; there are {}, height, land, slope, occlusion and drainage",
+                excerpt(name),
+                names.join(", ")
+            ))
+        })
+    }
+
+    /// Returns `preferred` if a new layer can have that name, or else a similar name that ends in a number.
+    pub fn free_name(&self, preferred: &str) -> String {
+        let stem: String =
+            preferred.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').chars().take(32).collect();
+        let stem = if stem.is_empty() { "layer" } else { &stem };
+        let numbered = (2..=self.layers.len() + 2).map(|number| format!("{stem}-{number}"));
+        let mut candidates = [preferred.to_owned()].into_iter().chain(numbered);
+        candidates
+            .find(|name| !is_reserved(name) && self.look_up(name).is_none())
+            .expect("there are more numbers than layers")
+    }
+
+    /// Returns whether the heights would depend on a layer, if no layer were hidden.
+    pub fn feeds_heights(&self, layer_id: LayerId) -> bool {
+        let mut feeding = LayerSet::default();
+        feeding.insert(LayerId::NOISE);
+        for reader_id in self.layer_ids().rev() {
+            let Some(reader) = self.layer(reader_id) else { continue };
+            if !reader.blend.changes_values() && !feeding.contains(reader_id) {
+                continue;
+            }
+            feeding.insert(reader_id);
+            for name in [&reader.mask, &reader.push] {
+                if let Some(Named::Layer(named_id)) = self.look_up(name) {
+                    feeding.insert(named_id);
+                }
+            }
+        }
+        feeding.contains(layer_id)
+    }
+
+    /// Returns the names that a layer may be masked or pushed by.
+    pub fn names_for(&self, layer_id: LayerId) -> Vec<String> {
+        let lower =
+            self.layers_beneath(layer_id).iter().rev().map(|layer| layer.name.as_str()).filter(|name| !name.is_empty());
+        let derived: &[&str] = if self.feeds_heights(layer_id) { &[] } else { &DERIVED_NAMES };
+        lower.chain(["noise", "below"]).chain(derived.iter().copied()).map(Into::into).collect()
+    }
+
+    /// Returns the names that a flow may be steered by, starting with the top layer.
+    pub fn names_for_flow(&self) -> Vec<String> {
+        let layers = self.layers.iter().rev().map(|layer| layer.name.as_str()).filter(|name| !name.is_empty());
+        layers.chain(["noise"]).chain(DERIVED_NAMES).map(Into::into).collect()
+    }
+
+    /// Returns the id of the image layer whose own colors the flow's ink takes, if there is one.
+    pub fn inking_image(&self) -> Option<LayerId> {
+        let Named::Layer(layer_id) = self.look_up(&self.flow.ink_from)? else { return None };
+        let layer = self.layer(layer_id).filter(|layer| layer.kind == Kind::Image)?;
+        (layer.palette.is_own() || self.flow.ink.stops().len() == 1).then_some(layer_id)
+    }
+
+    /// Says why a layer can't use a name as its mask or its push, or returns `None` if it can.
+    pub fn objection_to(&self, layer_id: LayerId, name: &str) -> Option<&'static str> {
+        match self.look_up(name) {
+            None if name.is_empty() => None,
+            None => Some("names no layer"),
+            Some(Named::Layer(named_id)) if named_id == layer_id => Some("names the layer itself"),
+            Some(Named::Layer(named_id)) if named_id > layer_id => Some("names a layer above it"),
+            Some(Named::Height | Named::Land | Named::Derived(_)) if self.feeds_heights(layer_id) => {
+                Some("comes from the heights, which this layer feeds")
+            }
+            Some(_) => None,
+        }
+    }
+
+    /// Checks each layer, the names that the flow and the export use, and the limits on the entire stack.
+    pub(super) fn check_layers(&self) -> Result<()> {
+        for (layer_id, layer) in LayerId::items().zip(&self.layers) {
+            self.check_layer(layer_id, layer)?;
+        }
+        if let Some((key, name)) =
+            self.flow.layer_names().into_iter().find(|(_, name)| !name.is_empty() && self.look_up(name).is_none())
+        {
+            let names = self.names_for_flow().join(", ");
+            return Err(Error::invalid(format!("{key} \"{name}\" names no layer; it can be {names}")));
+        }
+        let is_pushed = |(index, layer): &(usize, &Layer)| {
+            layer.is_pushed() || !layer.push.is_empty() && self.track_of(&keys::layers::PUSH_BY.at(*index)).is_some()
+        };
+        let pushed_belows =
+            self.layers.iter().enumerate().filter(|(_, layer)| layer.kind == Kind::Below).filter(is_pushed).count();
+        if pushed_belows > MAX_PUSHED_BELOWS {
+            return Err(Error::invalid(format!(
+                "at most {MAX_PUSHED_BELOWS} layers of the kind \"below\" can be pushed"
+            )));
+        }
+        let bytes: usize = self.layers.iter().map(Layer::stored_bytes).sum();
+        if bytes > MAX_MEGABYTES * 1_000_000 {
+            return Err(Error::invalid(format!(
+                "the scene's images and paths would take {} MB, and may take {MAX_MEGABYTES}; \
+                 use fewer or smaller ones",
+                bytes.div_ceil(1_000_000)
+            )));
+        }
+        self.check_map()
+    }
+
+    /// Checks that `export.map` names a kind of map or a layer.
+    pub(super) fn check_map(&self) -> Result<()> {
+        if let Some(name) = self.export.mapped_layer() {
+            self.output(name).map_err(|error| {
+                error.at("export.map must be color, height, normal, albedo, splat, orm, flow or a layer's name")
+            })?;
+        }
+        Ok(())
+    }
+
+    fn check_layer(&self, layer_id: LayerId, layer: &Layer) -> Result<()> {
+        let refuse =
+            |key: &str, why: String| Err(Error::invalid(format!("layers.{}.{key} {why}", self.name_of(layer_id))));
+        if !layer.name.is_empty() && is_reserved(&layer.name) {
+            return refuse(keys::layers::NAME.name(), format!("can't be a number, or one of {}", RESERVED.join(", ")));
+        }
+        if !layer.name.is_empty() && self.look_up(&layer.name) != Some(Named::Layer(layer_id)) {
+            return refuse(keys::layers::NAME.name(), "is that of a lower layer too".into());
+        }
+        for (key, name) in [(keys::layers::MASK, &layer.mask), (keys::layers::PUSH, &layer.push)] {
+            if let Some(objection) = self.objection_to(layer_id, name) {
+                return refuse(
+                    key.name(),
+                    format!("\"{name}\" {objection}; it can be {}", self.names_for(layer_id).join(", ")),
+                );
+            }
+        }
+        let is_flat = layer.kind == Kind::Noise && layer.noise.basis.traits().is_flat;
+        if is_flat && (self.mode == Mode::Planet || layer.drifts() && self.view.period > 0) {
+            return refuse(
+                keys::noise::BASIS,
+                format!(
+                    "\"{}\" is flat, and can't cover a planet or drift in a loop; \"perlin\" can",
+                    layer.noise.basis.name()
+                ),
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,395 @@
+//! Turns the newest request into frames, one tick at a time. The loop has no thread and no clock of its own.
+//!
+//! [`super::states`] describes the passes that a request goes through, and the events that change the loop's state.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use super::{
+    Arrow, Frame, FrameBuffer, FrameInfo, Request,
+    deadline::Deadline,
+    pace::Pace,
+    states::{FrameInk, InkMethod, Next, Pass, Quality, RequestState},
+};
+use crate::{
+    base::geometry::Size,
+    model::{
+        flow::FlowPlan,
+        stack::{Land, LandPlan, LayerSet},
+    },
+    plan::{Plan, Solo},
+    render::{Alpha, Inked, OnEdit, RecomputedStages, Renderer},
+};
+
+// All of these times are measured in frames of the screen.
+
+/// The time for painting the draft of an edit.
+const EDIT_BUDGET: f64 = 0.8;
+/// The time for painting a draft when only the playhead has moved.
+const PLAY_BUDGET: f64 = 1.0;
+/// The time for painting the draft of a flow. A flow is replayed when its size changes, so it is made coarse only as a
+/// last resort.
+const FLOW_BUDGET: f64 = 3.75;
+/// The time for coloring cached values at full size. That is worth a longer wait, because a coarse frame would throw
+/// the values away. It is also the factor by which a budget grows when some layers are cached.
+const RECOLOR_BUDGET: f64 = 1.5;
+/// The time for which a drawing is stepped between the frames that show it growing.
+const DRAWING_SLICE: f64 = 0.55;
+/// The time for which any other ink is stepped in one tick. Such ink looks best when complete, so it gets longer.
+const REPLAY_SLICE: f64 = 3.75;
+/// The time after which work is abandoned in favor of a newer edit, or of a coarser attempt.
+const ABANDON_AFTER: f64 = 6.0;
+
+/// The frame that one tick tries to make.
+struct Attempt {
+    request: Arc<Request>,
+    pass: Pass,
+    /// The request's plan, simplified as far as the pass allows.
+    plan: Plan,
+    /// The size to paint at. A draft may be smaller than the request.
+    size: Size,
+    /// Whether the plan has fewer samples than the scene asks for.
+    lacks_samples: bool,
+    /// Whether the plan's land is on a coarser grid than the scene asks for.
+    has_coarse_land: bool,
+}
+
+/// The state machine that makes the frames of the live picture. `B` is the buffer that they are painted into.
+pub struct LiveLoop<B> {
+    renderer: Renderer,
+    pace: Pace,
+    request: Option<Arc<Request>>,
+    request_state: RequestState,
+    next: Next,
+    ink_method: InkMethod,
+    /// Whether coloring cached values has taken longer than [`RECOLOR_BUDGET`] with the current source.
+    is_slow_to_recolor: bool,
+    /// The land of the last tick, before it was made coarse.
+    last_land: Option<Arc<LandPlan>>,
+    /// The value of [`Request::replays`] that was last acted on.
+    last_replays: u32,
+    spare_buffers: Vec<B>,
+}
+
+impl<B> Default for LiveLoop<B> {
+    fn default() -> Self {
+        Self {
+            renderer: Renderer::caching_values(),
+            pace: Pace::default(),
+            request: None,
+            request_state: RequestState::NewEdit,
+            next: Next::Nothing,
+            ink_method: InkMethod::Real,
+            is_slow_to_recolor: false,
+            last_land: None,
+            last_replays: 0,
+            spare_buffers: Vec::new(),
+        }
+    }
+}
+
+impl<B: FrameBuffer> LiveLoop<B> {
+    /// Replaces the current request, and starts again with the draft pass.
+    pub fn post(&mut self, request: Arc<Request>) {
+        let is_edit = self.request.as_ref().is_none_or(|earlier| request.is_edit_of(earlier));
+        let has_unshown_edit = is_edit || self.request_state == RequestState::NewEdit;
+        self.request_state = if has_unshown_edit { RequestState::NewEdit } else { RequestState::NewStep };
+        self.request = Some(request);
+        self.next = Next::Draft;
+    }
+
+    /// Returns what the next tick will do.
+    pub fn next(&self) -> Next {
+        self.next
+    }
+
+    /// Takes back a buffer that has been shown, to be painted again.
+    pub fn recycle(&mut self, buffer: B) {
+        self.spare_buffers.push(buffer);
+    }
+
+    /// Works on the current pass, and returns a frame if there is something new to show.
+    pub fn tick(&mut self, deadline: &Deadline) -> Option<Frame<B>> {
+        let request = self.request.clone()?;
+        let pass = self.begin_pass()?;
+        let attempt = self.plan_attempt(request, pass, deadline);
+        if !self.bake(&attempt, deadline) {
+            return None;
+        }
+        // Preparing the renderer changes what is cached, so the share has to be measured first.
+        let work_share = self.share_of_work(&attempt.plan, attempt.size);
+        let (ink, recomputed) = self.lay_ink(&attempt, deadline)?;
+        let (buffer, paint_time) = self.paint(&attempt, deadline)?;
+        self.record_paint_time(&attempt, paint_time, recomputed, work_share, deadline);
+
+        let quality = self.quality(&attempt, ink);
+        self.note_frame(ink, quality);
+        Some(Frame { buffer, info: self.frame_info(attempt.request, ink, quality, recomputed, deadline) })
+    }
+
+    /// Ends any wait for a rest, and returns the pass to work on. Returns `None` if the loop is idle.
+    fn begin_pass(&mut self) -> Option<Pass> {
+        let (next, pass) = match self.next {
+            Next::Nothing => return None,
+            Next::Draft => (Next::Draft, Pass::Draft),
+            Next::ExactAfterRest | Next::Exact => (Next::Exact, Pass::Exact),
+            Next::SmoothAfterRest | Next::Smooth => (Next::Smooth, Pass::Smooth),
+        };
+        self.next = next;
+        Some(pass)
+    }
+
+    /// Chooses the plan and the size of this tick's frame.
+    fn plan_attempt(&mut self, request: Arc<Request>, pass: Pass, deadline: &Deadline) -> Attempt {
+        let full_plan = Solo::plan(request.solo, &request.scene);
+        let lacks_samples = pass != Pass::Smooth && full_plan.samples > 1;
+        let mut plan = match pass {
+            Pass::Draft => full_plan.draft(),
+            Pass::Exact => Plan { samples: 1, ..full_plan },
+            Pass::Smooth => full_plan,
+        };
+        let has_coarse_land = self.coarsen_new_land(&mut plan, pass);
+        let size = match pass {
+            Pass::Draft => self.draft_size(&plan, request.size, deadline),
+            Pass::Exact | Pass::Smooth => request.size,
+        };
+        Attempt { request, pass, plan, size, lacks_samples, has_coarse_land }
+    }
+
+    /// Moves a draft's land to a coarse grid, if the land has just changed and would have to be baked. Returns whether
+    /// the plan was changed.
+    fn coarsen_new_land(&mut self, plan: &mut Plan, pass: Pass) -> bool {
+        let land = plan.land();
+        let is_changing = land != self.last_land || self.request_state == RequestState::NewEdit;
+        self.last_land.clone_from(&land);
+        let would_be_slow =
+            pass == Pass::Draft && is_changing && land.is_some_and(|land| Land::cached(&land).is_none());
+        if !would_be_slow {
+            return false;
+        }
+        let mut is_coarse = false;
+        for source in plan.sources_mut() {
+            is_coarse |= source.coarsen_land();
+        }
+        is_coarse
+    }
+
+    /// Chooses the largest size, up to `full_size`, at which a draft is expected to arrive in time.
+    fn draft_size(&mut self, plan: &Plan, full_size: Size, deadline: &Deadline) -> Size {
+        let only_recolors = self.renderer.has_values(plan, full_size);
+        if only_recolors && (plan.flow.is_some() || !self.is_slow_to_recolor) {
+            return full_size;
+        }
+        let budget_in_frames = match plan.flow {
+            Some(_) => FLOW_BUDGET,
+            None if self.request_state == RequestState::NewEdit => EDIT_BUDGET,
+            None => PLAY_BUDGET,
+        };
+        let budget = deadline.frame_time.mul_f64(budget_in_frames);
+        // A coarse frame would throw away the cached layers that the edit has not changed.
+        let work_share = self.share_of_work(plan, full_size);
+        if work_share < 1.0 && self.pace.time_for(full_size).mul_f64(work_share) <= budget.mul_f64(RECOLOR_BUDGET) {
+            return full_size;
+        }
+        self.pace.size_within(full_size, budget)
+    }
+
+    /// Estimates the share of a full frame's work that remains when the cached layers are reused.
+    fn share_of_work(&self, plan: &Plan, size: Size) -> f64 {
+        plan.cost(self.renderer.cached_layers(plan, size)) / plan.cost(LayerSet::default())
+    }
+
+    /// Bakes the land and the height field. Returns `false` if that was abandoned for a newer edit.
+    fn bake(&mut self, attempt: &Attempt, deadline: &Deadline) -> bool {
+        let may_abandon = || match attempt.pass {
+            // A draft is abandoned only when it is late. A coarse land is always finished, since nothing is quicker.
+            Pass::Draft => !attempt.has_coarse_land && deadline.is_past(ABANDON_AFTER),
+            Pass::Exact | Pass::Smooth => true,
+        };
+        self.renderer.bake(&attempt.plan, attempt.size, &|| (deadline.is_superseded)() && may_abandon())
+    }
+
+    /// Prepares the renderer, and lays the real ink or a sketch of it. Returns `None` if there is not yet enough ink to
+    /// show, or if a newer edit has made the frame useless.
+    fn lay_ink(&mut self, attempt: &Attempt, deadline: &Deadline) -> Option<(FrameInk, RecomputedStages)> {
+        let is_draft_of_edit = attempt.pass == Pass::Draft && self.request_state == RequestState::NewEdit;
+        let may_sketch = is_draft_of_edit && attempt.plan.flow.is_some();
+        if may_sketch && self.ink_method == InkMethod::Sketch {
+            return Some((FrameInk::Sketch, self.lay_sketch(attempt, deadline)));
+        }
+
+        let recomputed = self.prepare(attempt);
+        let inked = self.lay_real_ink(&attempt.request, deadline);
+        if self.request_state == RequestState::Shown && (deadline.is_superseded)() {
+            return None;
+        }
+        let ink = match inked {
+            Inked::All => FrameInk::Complete,
+            Inked::Part => FrameInk::Partial,
+            Inked::Nothing if may_sketch => {
+                self.ink_method = InkMethod::Sketch;
+                return Some((FrameInk::Sketch, self.lay_sketch(attempt, deadline)));
+            }
+            Inked::Nothing => return None,
+        };
+        self.ink_method = InkMethod::Real;
+        Some((ink, recomputed))
+    }
+
+    /// Prepares the renderer for the attempt's plan, and restarts bent trails if the request asks for a replay.
+    fn prepare(&mut self, attempt: &Attempt) -> RecomputedStages {
+        let Attempt { request, plan, size, .. } = attempt;
+        let on_edit = if request.is_playing { OnEdit::Bend } else { OnEdit::Replay };
+        let recomputed = self.renderer.prepare(plan, *size, size.full_region(), on_edit);
+        if self.last_replays != request.replays {
+            self.last_replays = request.replays;
+            self.renderer.replay_if_bent();
+        }
+        recomputed
+    }
+
+    /// Advances the prepared flow for one slice of time.
+    fn lay_real_ink(&mut self, request: &Request, deadline: &Deadline) -> Inked {
+        let slice = if request.scene.is_drawing() { DRAWING_SLICE } else { REPLAY_SLICE };
+        let stops_for_edit = self.request_state == RequestState::Shown;
+        let mut pause = |_| deadline.is_past(slice) || (stops_for_edit && (deadline.is_superseded)());
+        self.renderer.advance(&mut pause, &|| (deadline.is_superseded)() && deadline.is_past(ABANDON_AFTER))
+    }
+
+    /// Prepares the renderer for a sketch of the attempt's flow, and lays enough of the sketch to show.
+    fn lay_sketch(&mut self, attempt: &Attempt, deadline: &Deadline) -> RecomputedStages {
+        let Attempt { plan, size, .. } = attempt;
+        let sketch = Plan { flow: plan.flow.as_ref().map(FlowPlan::sketch), tracked: None, ..plan.clone() };
+        let recomputed = self.renderer.prepare(&sketch, *size, size.full_region(), OnEdit::Replay);
+        let until = (deadline.elapsed)() + deadline.frame_time.mul_f64(DRAWING_SLICE);
+        let inked = self.renderer.advance(&mut |_| (deadline.elapsed)() > until, &|| false);
+        if inked == Inked::Nothing {
+            // Lines show only once all are traced. A sketch has few, so it is finished regardless of the time.
+            self.renderer.advance(&mut |_| false, &|| false);
+        }
+        recomputed
+    }
+
+    /// Paints the prepared picture, and returns it with the time that it took. Returns `None` if it was abandoned: a
+    /// draft for taking too long, or any other frame for a newer edit.
+    fn paint(&mut self, attempt: &Attempt, deadline: &Deadline) -> Option<(B, Duration)> {
+        let Attempt { pass, size, .. } = *attempt;
+        let mut buffer = self.take_buffer(size);
+        let can_be_coarser = !self.pace.is_coarsest();
+        let started = (deadline.elapsed)();
+        let paint_time = || (deadline.elapsed)().saturating_sub(started);
+        let was_abandoned = AtomicBool::new(false);
+        let abort = || {
+            let should_abandon = match pass {
+                Pass::Draft => can_be_coarser && paint_time() > deadline.frame_time.mul_f64(ABANDON_AFTER),
+                Pass::Exact | Pass::Smooth => (deadline.is_superseded)(),
+            };
+            if should_abandon {
+                was_abandoned.store(true, Relaxed);
+            }
+            was_abandoned.load(Relaxed)
+        };
+        self.renderer.paint(size.full_region(), buffer.pixels(size)?, Alpha::Premultiplied, &abort);
+
+        if was_abandoned.into_inner() {
+            if pass == Pass::Draft {
+                self.pace.record_overrun(size, paint_time());
+                self.renderer.forget_values();
+            }
+            self.recycle(buffer);
+            return None;
+        }
+        Some((buffer, paint_time()))
+    }
+
+    /// Returns a spare buffer that fits, or else a new one.
+    fn take_buffer(&mut self, size: Size) -> B {
+        let spares = &mut self.spare_buffers;
+        if let Some(index) = spares.iter_mut().position(|spare| spare.pixels(size).is_some()) {
+            return spares.remove(index);
+        }
+        // The newest spare may have been refused only because it is still uploading, so it is not dropped.
+        spares.drain(..spares.len().saturating_sub(1));
+        B::new(size)
+    }
+
+    /// Learns from a painted frame what later drafts will cost.
+    fn record_paint_time(
+        &mut self,
+        attempt: &Attempt,
+        paint_time: Duration,
+        recomputed: RecomputedStages,
+        work_share: f64,
+        deadline: &Deadline,
+    ) {
+        if attempt.pass == Pass::Smooth {
+            return;
+        }
+        if recomputed.values {
+            if attempt.pass == Pass::Draft {
+                self.pace.record(attempt.size, paint_time.div_f64(work_share));
+            }
+            if recomputed.source {
+                self.is_slow_to_recolor = false;
+            }
+        } else if paint_time > deadline.frame_time.mul_f64(RECOLOR_BUDGET) {
+            // A frame of cached values shows what coloring costs, but not what new values cost.
+            self.is_slow_to_recolor = true;
+        }
+    }
+
+    /// Judges the frame that has just been painted.
+    fn quality(&self, attempt: &Attempt, ink: FrameInk) -> Quality {
+        let is_approximate = attempt.size != attempt.request.size
+            || attempt.has_coarse_land
+            || ink == FrameInk::Sketch
+            || self.renderer.has_drafts();
+        if is_approximate {
+            Quality::Approximate
+        } else if attempt.lacks_samples {
+            Quality::Unsmoothed
+        } else {
+            Quality::Final
+        }
+    }
+
+    /// Moves the loop to the state that follows a frame.
+    fn note_frame(&mut self, ink: FrameInk, quality: Quality) {
+        self.request_state = RequestState::Shown;
+        if ink == FrameInk::Partial {
+            // The same pass goes on until all of its ink is laid.
+            return;
+        }
+        self.next = match quality {
+            Quality::Approximate => Next::ExactAfterRest,
+            Quality::Unsmoothed => Next::SmoothAfterRest,
+            Quality::Final => Next::Nothing,
+        };
+    }
+
+    /// Describes the frame that has just been painted, for the window.
+    fn frame_info(
+        &self,
+        request: Arc<Request>,
+        ink: FrameInk,
+        quality: Quality,
+        recomputed: RecomputedStages,
+        deadline: &Deadline,
+    ) -> FrameInfo {
+        let is_complete = ink == FrameInk::Complete;
+        let is_exact = quality == Quality::Final;
+        let arrows = match self.renderer.field() {
+            Some(field) if request.wants_arrows => Arrow::grid(field),
+            _ => Vec::new(),
+        };
+        let sea_level = self.renderer.sea_level();
+        let shortfall = if is_complete { self.renderer.shortfall() } else { None };
+        let took = (deadline.elapsed)();
+        FrameInfo { request, is_complete, is_exact, took, recomputed, sea_level, arrows, shortfall }
+    }
+}

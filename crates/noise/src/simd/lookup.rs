@@ -1,0 +1,195 @@
+//! Table look-ups. Small tables live in registers and are read with shuffles, which are several
+//! times faster than gathers.
+
+use fearless_simd::{prelude::*, u8x16, u8x64};
+
+use super::{Floats, LANES, Words, outlined};
+
+/// A table of 256 bytes, held in registers.
+///
+/// With AVX2 it is stored differently: each half is eight rows of 16 bytes, and each row but the first holds its XOR
+/// with the row before.
+#[derive(Clone, Copy)]
+pub struct ByteTable<S: Simd>([u8x64<S>; 4]);
+
+impl<S: Simd> ByteTable<S> {
+    #[inline(always)]
+    pub fn new(simd: S, table: &[u8; 256]) -> Self {
+        let mut stored = *table;
+        if const { is_avx2::<S>() } {
+            for (changes, half) in stored.chunks_mut(128).zip(table.chunks(128)) {
+                changes[16..].iter_mut().zip(half).for_each(|(change, before)| *change ^= before);
+            }
+        }
+
+        Self([
+            u8x64::from_slice(simd, &stored[..64]),
+            u8x64::from_slice(simd, &stored[64..128]),
+            u8x64::from_slice(simd, &stored[128..192]),
+            u8x64::from_slice(simd, &stored[192..]),
+        ])
+    }
+
+    /// Replaces each of the four bytes of every lane by its entry.
+    #[inline(always)]
+    pub fn look_up(&self, indices: Words<S>) -> Words<S> {
+        let simd = indices.simd;
+        let indices = indices.to_bytes();
+        let [a, b, c, d] = self.0;
+        if const { is_avx2::<S>() } {
+            // An AVX2 shuffle reaches only one row, and gives 0 for a negative index. So subtracting 16 for each
+            // row XORs together the rows up to the index's own, which leaves the original entry.
+            let mut remaining = indices & 127;
+            let mut halves = [u8x64::splat(simd, 0); 2];
+            for row in 0..8 {
+                for half in 0..2 {
+                    let changes = u8x16::from_slice(simd, &self.0[2 * half + row / 4].as_slice()[row % 4 * 16..][..16]);
+                    halves[half] ^= u8x64::block_splat(changes).swizzle_dyn_within_blocks(remaining);
+                }
+                remaining -= 16;
+            }
+            return indices.cast_signed().simd_lt(0).select(halves[1], halves[0]).bitcast();
+        }
+        outlined!(simd, {
+            let within_half = indices & 127;
+            let low = a.concat_swizzle_dyn(b, within_half);
+            let high = c.concat_swizzle_dyn(d, within_half);
+            indices.cast_signed().simd_lt(0).select(high, low).bitcast()
+        })
+    }
+}
+
+/// A table of sixteen floats whose three low bytes are all 0, such as 0 and ±2. The first entry must be 0.
+pub struct CoarseTable<S: Simd> {
+    bytes: u8x64<S>,
+    floats: Floats<S>,
+}
+
+impl<S: Simd> CoarseTable<S> {
+    #[inline(always)]
+    pub fn new(simd: S, top_bytes: &[u8; 16]) -> Self {
+        let floats = Floats::from_bits(Words::from_fn(simd, |index| u32::from(top_bytes[index]) << 24));
+        Self { bytes: u8x64::block_splat(u8x16::from_slice(simd, top_bytes)), floats }
+    }
+
+    /// Returns the entry for the low four bits of each index. In narrow registers a byte shuffle is much cheaper
+    /// than [`pick`].
+    #[inline(always)]
+    pub fn look_up(&self, indices: Words<S>) -> Floats<S> {
+        if const { S::f32s::LEN == LANES } {
+            pick(self.floats, indices)
+        } else {
+            outlined!(indices.simd, {
+                self.bytes.swizzle_dyn_within_blocks(((indices & 15) << 24).to_bytes()).bitcast()
+            })
+        }
+    }
+}
+
+const fn is_avx2<S: Simd>() -> bool {
+    cfg!(target_arch = "x86_64") && S::f32s::LEN == 8
+}
+
+/// Rearranges every lane: its byte `n` becomes what its byte `sources[n]` was.
+#[inline(always)]
+pub fn spread_bytes<S: Simd>(words: Words<S>, sources: [u8; 4]) -> Words<S> {
+    outlined!(words.simd, {
+        let first_lane = u32::from_le_bytes(sources);
+        let pattern = Words::from_fn(words.simd, |lane| first_lane + 0x0404_0404 * (lane as u32 % 4));
+        words.swizzle_dyn_within_blocks(pattern.to_bytes())
+    })
+}
+
+/// Replaces each of the four bytes of every lane by the entry for its low four bits.
+#[inline(always)]
+pub fn look_up_nibbles<S: Simd>(table: &[u8; 16], indices: Words<S>) -> Words<S> {
+    outlined!(indices.simd, {
+        u8x64::block_splat(u8x16::from_slice(indices.simd, table))
+            .swizzle_dyn_within_blocks((indices & 0x0f0f_0f0f).to_bytes())
+            .bitcast()
+    })
+}
+
+/// Adds byte to byte, each wrapping at 256.
+#[inline(always)]
+pub fn add_bytes<S: Simd>(a: Words<S>, b: impl SimdInto<Words<S>, S>) -> Words<S> {
+    (a.to_bytes() + b.simd_into(a.simd).to_bytes()).bitcast()
+}
+
+/// Reads a table of sixteen floats, by the low four bits of each index.
+#[inline(always)]
+pub fn pick<S: Simd>(table: Floats<S>, indices: Words<S>) -> Floats<S> {
+    outlined!(table.simd, {
+        let simd = table.simd;
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx512) = simd.level().as_avx512() {
+            return x86::pick_avx512(avx512, table.into(), indices.into()).simd_into(simd);
+        } else if let Some(avx2) = simd.level().as_avx2() {
+            let (low, high) = table.split();
+            let (left, right) = indices.split();
+            let left = x86::pick_avx2(avx2, low.into(), high.into(), left.into());
+            let right = x86::pick_avx2(avx2, low.into(), high.into(), right.into());
+            return fearless_simd::f32x8::simd_from(simd, left).combine(fearless_simd::f32x8::simd_from(simd, right));
+        }
+        let byte_indices = (indices & 15) * 0x0404_0404 + Words::splat(simd, 0x0302_0100);
+        table.swizzle_dyn(byte_indices.to_bytes())
+    })
+}
+
+/// Reads a table of any length. An index past its end reads its last entry.
+#[inline(always)]
+pub fn gather<S: Simd, T: Copy>(table: &[T], indices: Words<S>) -> [T; LANES] {
+    let last = table.len() - 1;
+    let mut found = [table[last]; LANES];
+    let indices = indices.to_array();
+    for lane in 0..LANES {
+        found[lane] = table[(indices[lane] as usize).min(last)];
+    }
+    found
+}
+
+/// Starts to fetch memory that will soon be needed. It is only a hint, so the address need not be valid.
+#[inline(always)]
+pub fn prefetch<S: Simd, T>(simd: S, address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        x86::prefetch(avx2, address.cast());
+    }
+    _ = (simd, address);
+}
+
+/// Instructions that only x86 has. The portable shuffles move bytes, while these move entire floats, in a third of
+/// the instructions.
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::{
+        __m256, __m256i, __m512, __m512i, _MM_HINT_T0, _mm_prefetch, _mm256_blendv_ps, _mm256_castsi256_ps,
+        _mm256_permutevar8x32_ps, _mm256_slli_epi32, _mm512_permutexvar_ps,
+    };
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn prefetch(avx2: Avx2, address: *const i8) {
+            _mm_prefetch::<_MM_HINT_T0>(address);
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn pick_avx512(avx512: Avx512, table: __m512, indices: __m512i) -> __m512 {
+            _mm512_permutexvar_ps(indices, table)
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn pick_avx2(avx2: Avx2, low: __m256, high: __m256, indices: __m256i) -> __m256 {
+            let in_high_half = _mm256_castsi256_ps(_mm256_slli_epi32::<28>(indices));
+            _mm256_blendv_ps(
+                _mm256_permutevar8x32_ps(low, indices),
+                _mm256_permutevar8x32_ps(high, indices),
+                in_high_half,
+            )
+        }
+    );
+}

@@ -1,0 +1,119 @@
+//! Lists the window's commands, each with its name and its keyboard shortcut.
+
+use egui::{Context, Key, KeyboardShortcut, Modifiers};
+use noisefield_engine::scene::Mode;
+
+/// An operation that the user can run with a button, a menu entry or a keyboard shortcut.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Command {
+    /// Switches the studio to a mode.
+    Show(Mode),
+    /// Switches to the Learn view.
+    Learn,
+    TogglePlay,
+    Step,
+    Restart,
+    RollSeed,
+    Explore,
+    Compare,
+    AddSlide,
+    Gallery,
+    Undo,
+    Redo,
+    Snapshot,
+    Share,
+    Export,
+    Open,
+    Save,
+    SaveAs,
+    CopyPicture,
+    CopyScene,
+    Paste,
+    ToggleTheme,
+    Present,
+    Help,
+}
+
+const fn key(modifiers: Modifiers, key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(modifiers, key)
+}
+const PLAIN: Modifiers = Modifiers::NONE;
+const COMMAND: Modifiers = Modifiers::COMMAND;
+const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// The name and the shortcut of every command.
+///
+/// A shortcut with Shift must come before the same shortcut without Shift, which would match the key press too.
+pub const SHORTCUTS: &[(Command, &str, KeyboardShortcut)] = &[
+    (Command::Show(Mode::Texture), "Texture", key(PLAIN, Key::Num1)),
+    (Command::Show(Mode::Flow), "Flow", key(PLAIN, Key::Num2)),
+    (Command::Show(Mode::Planet), "Planet", key(PLAIN, Key::Num3)),
+    (Command::Show(Mode::Terrain), "Terrain", key(PLAIN, Key::Num5)),
+    (Command::Learn, "Learn", key(PLAIN, Key::Num4)),
+    (Command::TogglePlay, "Play or pause", key(PLAIN, Key::Space)),
+    (Command::Step, "Step", key(PLAIN, Key::Period)),
+    (Command::Restart, "Restart", key(PLAIN, Key::Home)),
+    (Command::RollSeed, "Roll a seed", key(PLAIN, Key::R)),
+    (Command::Explore, "Explore", key(PLAIN, Key::O)),
+    (Command::Compare, "Compare", key(PLAIN, Key::P)),
+    (Command::AddSlide, "Add as slide", key(PLAIN, Key::A)),
+    (Command::Gallery, "Gallery", key(PLAIN, Key::G)),
+    (Command::Snapshot, "Snapshot", key(PLAIN, Key::S)),
+    (Command::Share, "Share…", key(PLAIN, Key::L)),
+    (Command::Export, "Export…", key(COMMAND, Key::E)),
+    (Command::Open, "Open…", key(COMMAND, Key::O)),
+    (Command::SaveAs, "Save as…", key(COMMAND_SHIFT, Key::S)),
+    (Command::Save, "Save", key(COMMAND, Key::S)),
+    (Command::Redo, "Redo", key(COMMAND_SHIFT, Key::Z)),
+    (Command::Undo, "Undo", key(COMMAND, Key::Z)),
+    (Command::CopyScene, "Copy scene", key(COMMAND_SHIFT, Key::C)),
+    (Command::CopyPicture, "Copy picture", key(COMMAND, Key::C)),
+    (Command::Paste, "Paste", key(COMMAND, Key::V)),
+    (Command::ToggleTheme, "Light or dark", key(PLAIN, Key::T)),
+    (Command::Present, "Present", key(PLAIN, Key::F5)),
+    (Command::Help, "Shortcuts", key(PLAIN, Key::F1)),
+];
+
+/// Alternative shortcuts, which work but are not listed in the help.
+pub const UNLISTED_SHORTCUTS: &[(Command, &str, KeyboardShortcut)] = &[(Command::Redo, "Redo", key(COMMAND, Key::Y))];
+
+impl Command {
+    fn entry(self) -> &'static (Self, &'static str, KeyboardShortcut) {
+        SHORTCUTS.iter().find(|(command, ..)| *command == self).expect("every command has a shortcut")
+    }
+
+    pub fn name(self) -> &'static str {
+        self.entry().1
+    }
+
+    /// Returns the shortcut as text, in the notation of the user's operating system.
+    pub fn shortcut(self, ctx: &Context) -> String {
+        ctx.format_shortcut(&self.entry().2)
+    }
+
+    pub fn tooltip(self, ctx: &Context) -> String {
+        format!("{}  ({})", self.name(), self.shortcut(ctx))
+    }
+
+    /// Returns whether the command is always available in the Learn view. The other commands would change the
+    /// studio's scene while a lesson hides it.
+    pub fn is_allowed_in_lessons(self) -> bool {
+        matches!(
+            self,
+            Self::Show(_)
+                | Self::Learn
+                | Self::Gallery
+                | Self::Open
+                | Self::Share
+                | Self::Paste
+                | Self::ToggleTheme
+                | Self::Present
+                | Self::Help
+        )
+    }
+
+    /// Returns whether the command repeats while its key is held down.
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::Step | Self::RollSeed | Self::Undo | Self::Redo)
+    }
+}

@@ -1,0 +1,6 @@
+//! The bars above and below the picture.
+
+pub mod comparison_bar;
+pub mod status_bar;
+pub mod timeline;
+pub mod top_bar;

@@ -1,0 +1,191 @@
+//! Shows the live picture. It advances the playhead, sends scenes to the live worker, and paints the frames it returns.
+
+use egui::{Color32, Context, Rect, Response, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2};
+use noisefield_engine::{
+    base::{error::Error, geometry::Size},
+    model::view::LAST_STEP,
+    plan::Solo,
+    scene::{Mode, Scene},
+    work::live::{Frame, FrameInfo, LiveWorker, Request},
+};
+
+use super::{clock::Clock, pixels::Pixels};
+use crate::app::{
+    actions::{action::Action, gestures},
+    widgets::preview::{FULL_TEXTURE_UV, fitted, paint_checkers, pixels_in},
+};
+
+/// The maximum number of steps by which the playhead may run ahead of the last drawn frame of a flow. A slow machine
+/// therefore plays more slowly, but draws the same picture.
+const MAX_STEPS_AHEAD: f64 = 4.0;
+/// How long the status bar keeps showing one frame's time, so that the user can read it.
+const FRAME_TIME_DISPLAY_SECONDS: f64 = 0.5;
+
+/// The options that the inspector's tools set for the picture.
+#[derive(Clone, Copy)]
+pub struct ViewOptions {
+    /// The part of the scene to show alone, if any.
+    pub solo: Option<Solo>,
+    /// Whether frames should include arrows that show the flow's field.
+    pub wants_arrows: bool,
+    /// Whether the picture is repeated in a grid of three by three.
+    pub is_tiled: bool,
+}
+
+/// The position of the picture on the screen, and the user's interaction with it.
+pub struct Placement {
+    /// The rectangle of the picture, or of the middle copy if the picture is tiled.
+    pub rect: Rect,
+    /// The response of the area that all copies cover.
+    pub response: Response,
+}
+
+/// A picture that a live worker keeps up to date with a scene.
+pub struct LiveView {
+    worker: LiveWorker<Pixels>,
+    /// The newest frame that has arrived.
+    pub frame: Option<Frame<Pixels>>,
+    texture: Option<TextureHandle>,
+    failure: Option<Error>,
+    clock: Clock,
+    /// The size of the area that is available to the picture, in pixels.
+    pub available_size: Size,
+    /// The frame whose computing time is displayed, and the time in seconds at which it was first displayed.
+    timed_frame: Option<(FrameInfo, f64)>,
+}
+
+impl LiveView {
+    pub fn new(worker: LiveWorker<Pixels>) -> Self {
+        Self {
+            worker,
+            frame: None,
+            texture: None,
+            failure: None,
+            clock: Clock::default(),
+            available_size: Size::new(16, 9),
+            timed_frame: None,
+        }
+    }
+
+    /// Creates a view with a new worker, which requests a repaint whenever a frame is ready.
+    pub fn start(ctx: &Context) -> Self {
+        let ctx = ctx.clone();
+        Self::new(LiveWorker::start(move || ctx.request_repaint()))
+    }
+
+    /// Returns the description of the newest frame.
+    pub fn info(&self) -> Option<&FrameInfo> {
+        self.frame.as_ref().map(|frame| &frame.info)
+    }
+
+    /// Returns the frame whose computing time is displayed.
+    pub fn timed_frame(&self) -> Option<&FrameInfo> {
+        self.timed_frame.as_ref().map(|(info, _)| info)
+    }
+
+    pub fn take_failure(&mut self) -> Option<Error> {
+        self.failure.take()
+    }
+
+    /// Fits the picture into `area`, and returns its placement with the edits that the user's gestures request.
+    ///
+    /// `name` is the picture's label for screen readers.
+    pub fn interact(
+        &mut self,
+        ui: &mut Ui,
+        area: Rect,
+        scene: &Scene,
+        options: ViewOptions,
+        name: &str,
+    ) -> (Placement, Vec<Action>) {
+        self.receive_frame(ui);
+        self.available_size = pixels_in(ui, area);
+        let copies = if options.is_tiled { 3.0 } else { 1.0 };
+        let rect = fitted(ui, scene.canvas.size(), area.scale_from_center(1.0 / copies));
+        let response =
+            ui.interact(rect.scale_from_center(copies), ui.make_persistent_id(name), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name));
+
+        let actions = gestures::drag_and_zoom(ui, &response, rect, scene);
+
+        (Placement { rect, response }, actions)
+    }
+
+    /// Requests a frame of `scene` from the worker, and paints the newest frame that has arrived.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        placement: &Placement,
+        scene: &Scene,
+        replay_count: u32,
+        is_playing: bool,
+        options: ViewOptions,
+    ) {
+        let rect = placement.rect;
+        self.worker.post(Request {
+            scene: scene.clone(),
+            size: pixels_in(ui, rect),
+            is_playing,
+            replays: replay_count,
+            solo: options.solo,
+            wants_arrows: options.wants_arrows,
+        });
+
+        if scene.has_clear_colors() {
+            paint_checkers(ui, placement.response.rect);
+        }
+        let Some(texture) = &self.texture else { return };
+        let copies_per_side = i8::from(options.is_tiled);
+        for column in -copies_per_side..=copies_per_side {
+            for row in -copies_per_side..=copies_per_side {
+                let copy = rect.translate(vec2(column.into(), row.into()) * rect.size());
+                ui.painter().image(texture.id(), copy, FULL_TEXTURE_UV, Color32::WHITE);
+            }
+        }
+    }
+
+    /// Takes the worker's newest frame, if there is one, and uploads it to the texture.
+    fn receive_frame(&mut self, ui: &Ui) {
+        let frame = match self.worker.take_frame() {
+            Some(Ok(frame)) => frame,
+            Some(Err(error)) => {
+                self.failure = Some(error);
+                return;
+            }
+            None => return,
+        };
+        match &mut self.texture {
+            Some(texture) => texture.set(frame.buffer.0.clone(), TextureOptions::LINEAR),
+            None => self.texture = Some(ui.ctx().load_texture("live", frame.buffer.0.clone(), TextureOptions::LINEAR)),
+        }
+        let now = ui.ctx().time();
+        if self.timed_frame.as_ref().is_none_or(|(_, shown_since)| now - shown_since > FRAME_TIME_DISPLAY_SECONDS) {
+            self.timed_frame = Some((frame.info.clone(), now));
+        }
+        let old_frame = self.frame.replace(frame);
+        if let Some(old_frame) = old_frame {
+            self.worker.recycle(old_frame.buffer);
+        }
+    }
+
+    /// Advances the clock, and returns the step that the playhead should move to. Returns `None` if nothing is playing.
+    pub fn advance_playhead(&mut self, ui: &Ui, scene: &Scene, is_playing: bool) -> Option<f64> {
+        if !is_playing || !scene.can_advance() {
+            self.clock.stop();
+            return None;
+        }
+        let mut step = (scene.view.step + self.clock.tick(ui.ctx().time()) as f64).min(LAST_STEP);
+        let drawn_step = self.info().filter(|info| info.is_complete).map(|info| info.request.scene.view.step);
+        if scene.mode == Mode::Flow {
+            step = step.min(drawn_step.map_or(0.0, |drawn_step| drawn_step + MAX_STEPS_AHEAD)).max(scene.view.step);
+        }
+        if scene.is_drawing() {
+            step = step.min(scene.flow.steps.into());
+        }
+        // No timer is needed while a frame is being computed, because its arrival wakes the window.
+        if drawn_step == Some(step) {
+            self.clock.wake_for_next_step(ui.ctx());
+        }
+        Some(step)
+    }
+}

@@ -1,0 +1,75 @@
+//! The parts that several dialogs share: their view of the studio, the row of buttons, and the overwrite prompt.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align, Button, Layout, Ui, vec2};
+use noisefield_engine::{scene::Scene, work::jobs::Jobs};
+
+use crate::app::{storage::file_jobs::JobStatus, widgets::primary_button};
+
+const WRITE_BUTTON_WIDTH: f32 = 110.0;
+
+/// The parts of the studio's state that a dialog may read.
+#[derive(Clone, Copy)]
+pub struct DialogContext<'a> {
+    pub jobs: &'a Jobs,
+    pub scene: &'a Scene,
+    /// The progress of the file job that is running, if there is one.
+    pub file_job: Option<JobStatus>,
+    /// Whether Enter was pressed for the dialog as a whole.
+    pub is_confirmed: bool,
+}
+
+/// Shows a right-aligned row of buttons. `add` adds them from right to left.
+pub fn button_row<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 28.0), Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().interact_size.y = 28.0;
+        add(ui)
+    })
+    .inner
+}
+
+/// A button that writes a file, and that asks for confirmation before it replaces one.
+#[derive(Default)]
+pub struct OverwritePrompt {
+    /// The path that the user is being asked about, while the question is shown.
+    pending_path: Option<PathBuf>,
+}
+
+impl OverwritePrompt {
+    /// Dismisses the question. Returns whether it was being shown.
+    pub fn dismiss(&mut self) -> bool {
+        self.pending_path.take().is_some()
+    }
+
+    /// Shows the write button, labeled `verb`, or the question in its place. Returns whether to write the file.
+    /// `find_existing` returns a file that writing to `path` would replace.
+    pub fn confirm(
+        &mut self,
+        ui: &mut Ui,
+        verb: &str,
+        is_entered: bool,
+        path: &Path,
+        find_existing: impl FnOnce() -> Option<PathBuf>,
+    ) -> bool {
+        if self.pending_path.as_deref() == Some(path) {
+            // "Keep it" takes the position of the write button, so that a double click cannot replace a file.
+            let should_keep = ui.add(Button::new("Keep it").min_size(vec2(WRITE_BUTTON_WIDTH, 0.0))).clicked();
+            let should_replace = ui.add(primary_button("Replace")).clicked() || is_entered;
+            let name = find_existing().unwrap_or_default();
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                format!("{} exists already.", name.file_name().unwrap_or_default().display()),
+            );
+            if should_replace || should_keep {
+                self.pending_path = None;
+            }
+            return should_replace;
+        }
+        let wants_to_write =
+            ui.add(primary_button(verb).min_size(vec2(WRITE_BUTTON_WIDTH, 0.0))).clicked() || is_entered;
+        let must_ask = wants_to_write && find_existing().is_some();
+        self.pending_path = must_ask.then(|| path.to_owned());
+        wants_to_write && !must_ask
+    }
+}

@@ -1,0 +1,155 @@
+//! The purposes that an exported file can have, and what each of them changes in the scene.
+
+use noisefield_engine::{
+    base::geometry::{CANVAS_WIDTH, Size},
+    export::{
+        Format,
+        paper::{PAPERS, millimeters_of, pixels_for},
+    },
+    model::view::MAX_SIDE,
+    scene::{Map, Mode, Sampling, Scene},
+};
+
+use super::{
+    engine_assets::Asset,
+    series_layout::{self, SeriesLayout},
+};
+use crate::app::document::key_edits::apply_overrides;
+
+/// The use that an exported file is for. It decides which formats and controls the export dialog offers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Picture,
+    Print,
+    Engine,
+    Animation,
+    Plotter,
+    Code,
+    /// The pictures of a series. The user reaches this purpose only from Explore.
+    Series,
+    /// The two sides of a comparison. The user reaches this purpose only from a comparison.
+    Comparison,
+}
+
+const PRINT_DPI: f64 = 300.0;
+/// The index of A4 in [`PAPERS`].
+const A4: usize = 1;
+
+/// The choices in the export dialog that are not keys of the scene.
+pub struct Choices {
+    pub purpose: Purpose,
+    pub format: Format,
+    /// The index of the paper in [`PAPERS`], or `None` for a custom size.
+    pub paper: Option<usize>,
+    /// A size whose aspect ratio the canvas keeps when its width or height is edited.
+    pub locked_shape: Option<Size>,
+    pub asset: Asset,
+    /// The size of the picture by itself. It is restored when the user leaves a sheet, whose cells are smaller.
+    pub full_size: Size,
+}
+
+fn resize(scene: &mut Scene, size: Size) {
+    scene.canvas.width = size.width.min(MAX_SIDE);
+    scene.canvas.height = size.height.min(MAX_SIDE);
+}
+
+impl Purpose {
+    /// The purposes that any scene offers, with their labels, in the order of the enum.
+    pub const ALL: [(Self, &str); 6] = [
+        (Self::Picture, "Picture"),
+        (Self::Print, "Print"),
+        (Self::Engine, "Game engine"),
+        (Self::Animation, "Animation"),
+        (Self::Plotter, "Pen plotter"),
+        (Self::Code, "Code"),
+    ];
+
+    /// Changes a copy of the studio's scene as this purpose needs, and returns the dialog's initial choices.
+    pub fn prepare(self, scene: &mut Scene) -> Choices {
+        let full_size = scene.canvas.size();
+        scene.export.clear_parts();
+        scene.export.set_map(if self == Self::Engine { Map::Height } else { Map::Color });
+        apply_overrides(scene);
+        match self {
+            Self::Series => SeriesLayout::Sheet.prepare(scene, full_size),
+            _ => scene.export.clear_series(),
+        }
+        if self == Self::Comparison {
+            series_layout::add_labels_and_gaps(scene);
+        }
+        // An animation of tracks that don't loop begins at their first step.
+        if self == Self::Animation && !scene.tracks.is_empty() && scene.view.period == 0 {
+            scene.view.step = 0.0;
+        }
+        if scene.mode == Mode::Flow && scene.export.map() == Map::Color {
+            scene.export.sampling = Sampling::Pixels;
+        }
+        scene.export.transparent &= self != Self::Engine;
+        let mut paper = None;
+        if matches!(self, Self::Print | Self::Plotter) {
+            paper = (0..PAPERS.len()).find(|&index| paper_size(scene, index) == scene.canvas.size());
+            if paper.is_none() {
+                paper = Some(A4);
+                scene.export.dpi = PRINT_DPI;
+                resize(scene, paper_size(scene, A4));
+            }
+        }
+        let asset = Asset::default_for(scene);
+        if self == Self::Engine {
+            asset.prepare(scene);
+        }
+        if self == Self::Plotter {
+            // A plot has no backdrop, so its preview must have none.
+            scene.flow.backdrop = 0.0;
+        }
+        scene.export.pen = if self == Self::Plotter { default_pen_width(scene) } else { 0.0 };
+        if self != Self::Print {
+            scene.export.bleed = 0.0;
+        }
+        let format = match self {
+            Self::Animation => Format::Apng,
+            Self::Plotter => Format::Svg,
+            _ => Format::Png,
+        };
+        Choices { purpose: self, format, paper, locked_shape: Some(scene.canvas.size()), asset, full_size }
+    }
+}
+
+/// Returns the printed length of one canvas unit.
+pub fn millimeters_per_unit(scene: &Scene) -> f64 {
+    millimeters_of(scene)[0] / CANVAS_WIDTH
+}
+
+/// Returns the pen width to start with, in millimeters. That is the scene's own pen if it has one, or else the width of
+/// its lines if they are thin and even, or else a common fineliner to hatch with.
+fn default_pen_width(scene: &Scene) -> f64 {
+    let line_width = (scene.flow.width * millimeters_per_unit(scene) * 20.0).round() / 20.0;
+    match scene.export.pen {
+        0.0 if line_width <= 0.8 && !scene.flow.has_many_widths() => line_width.max(0.05),
+        0.0 => 0.4,
+        pen_width => pen_width,
+    }
+}
+
+/// Returns a paper's size in pixels, in the same orientation as the canvas.
+fn paper_size(scene: &Scene, paper: usize) -> Size {
+    let [short, long] = PAPERS[paper].1;
+    pixels_for(if scene.canvas.width >= scene.canvas.height { [long, short] } else { [short, long] }, scene.export.dpi)
+}
+
+impl Choices {
+    /// Makes `draft` keep its paper size or its locked aspect ratio, after the edits that led to it from `before`.
+    pub fn constrain(&self, before: &Scene, draft: &mut Scene) {
+        let [old, new] = [before.canvas.size(), draft.canvas.size()];
+        series_layout::fit_grid_to_series(before, draft);
+        if let Some(paper) = self.paper {
+            resize(draft, paper_size(draft, paper));
+        } else if let Some(shape) = self.locked_shape
+            && new != old
+        {
+            let factors = new.as_vector() / shape.as_vector();
+            resize(draft, shape.scaled(if new.width == old.width { factors.y } else { factors.x }));
+        }
+        apply_overrides(draft);
+    }
+}

@@ -1,0 +1,77 @@
+//! Sets a key as a control does: related keys are adjusted too, so that the picture does not jump.
+
+use noisefield_engine::{
+    model::{noise::Scale, planet::Place, view::COORDINATE},
+    render::analysis::range_in_view,
+    scene::{Mode, Scene, keys},
+    values::param::{Key, Value},
+    work::jobs::{Jobs, Priority, Ticket},
+};
+
+use crate::app::actions::action::Action;
+
+/// Sets a key, and adjusts related keys to keep the picture steady.
+///
+/// A value that is not allowed is ignored, because a control can pass through one, such as an empty range.
+pub fn edit(scene: &mut Scene, key: &Key, value: Value) {
+    let step = scene.view.step;
+    let was_finished = scene.view.step >= scene.flow.steps.into();
+    let old_timeline = scene.timeline();
+    if scene.set_value(key, value).is_err() {
+        return;
+    }
+    scene.typeset_changed_texts();
+    let new_timeline = scene.timeline();
+    let is_loop = key == keys::view::LOOP;
+    if is_loop && scene.mode == Mode::Planet {
+        let turns = new_timeline.phase_at(step) - old_timeline.phase_at(step);
+        scene.planet.facing[0] = Place::new(scene.planet.facing[0], 0.0).turned(360.0 * turns).lon;
+    } else if is_loop && scene.noise.is_endless() && !scene.is_drawing() {
+        // With the integer hash, a loop can start anywhere, so it starts on the current picture.
+        scene.view.time = COORDINATE.clamp(old_timeline.at(step).z);
+        scene.view.step = 0.0;
+    } else if (is_loop || key == keys::view::RATE) && !scene.is_drawing() {
+        // A drawing needs no adjustment: it starts at `time` wherever the playhead is, and it is redrawn anyway.
+        // A loop stretches the lattice to fit its length, so the position in lattice cells is what has to stay.
+        let [old_frequency, new_frequency] = [old_timeline, new_timeline].map(|timeline| {
+            let period = if scene.noise.is_endless() { None } else { timeline.z_period() };
+            Scale::new(1.0, 0.0, period).frequency
+        });
+        let z = old_timeline.at(step).z * old_frequency / new_frequency;
+        scene.view.time = COORDINATE.clamp(scene.view.time + (z - new_timeline.at(step).z));
+    } else if key == keys::flow::STEPS && was_finished {
+        scene.view.step = scene.view.step.max(scene.flow.steps.into());
+    }
+}
+
+/// Prepares a copy of a scene for export: each key that is overridden or ignored gets the value that is really used,
+/// which is the value that the window shows.
+pub fn apply_overrides(scene: &mut Scene) {
+    scene.export.transparent &= scene.mode == Mode::Flow;
+    if !scene.uses_seed() {
+        scene.noise.seed = 0;
+    }
+    for key in Scene::OVERRIDABLE {
+        if let Some((used, _)) = scene.overridden(key) {
+            edit(scene, key, used.into());
+        }
+    }
+}
+
+/// A background job that fits a range to the values in view, with the key of that range. The default has no job.
+#[derive(Default)]
+pub struct RangeFit(Option<(Key, Ticket<[f64; 2]>)>);
+
+impl RangeFit {
+    pub fn start(jobs: &Jobs, scene: &Scene, key: Key) -> Self {
+        let ticket =
+            jobs.submit(Priority::Answer, scene.clone(), |scene, progress| range_in_view(scene, &progress.abort()));
+        Self(Some((key, ticket)))
+    }
+
+    /// Returns the action that sets the range or reports a failure, if the job has just finished.
+    pub fn take(&self) -> Option<Action> {
+        let (key, ticket) = self.0.as_ref()?;
+        Some(ticket.take()?.map_or_else(Action::ShowError, |range| Action::set(key, range)))
+    }
+}

@@ -1,0 +1,394 @@
+//! Holds the scene that the user is editing, with its undo history, its playback state and its comparison.
+
+pub mod history;
+pub mod key_edits;
+pub mod layer_edits;
+pub mod origin;
+pub mod track_edits;
+
+use std::{cell::RefCell, path::Path, rc::Rc};
+
+use noisefield_engine::{
+    base::error::{Error, Result},
+    model::{land::TerrainSettings, noise::Basis, source::Sea, stack::LayerId},
+    scene::{Map, Mode, ModeConflict, Scene, keys},
+    values::{
+        media::{Artwork, Font},
+        param::{Key, NOISE_VALUE, Value, path},
+    },
+};
+
+use super::{
+    actions::{
+        action::{ComparisonEdit, TrackEdit},
+        layer_edit::LayerEdit,
+    },
+    layers::recipes,
+};
+use history::History;
+use key_edits::{apply_overrides, edit};
+use layer_edits::Selection;
+use origin::Origin;
+
+/// One state of the document in the undo history.
+#[derive(Clone)]
+struct Version {
+    scene: Scene,
+    pinned: Option<Pin>,
+    /// The origin of the scene. Undo can lead back to another file's scene, which must then be saved to that file.
+    origin: Rc<RefCell<Origin>>,
+}
+
+/// A scene that is pinned for comparison.
+#[derive(Clone)]
+pub struct Pin {
+    pub scene: Scene,
+    /// The origin of the scene. It may come from another file, and must be saved to that file if it is restored.
+    origin: Rc<RefCell<Origin>>,
+}
+
+/// The scene that is being edited, and the state that belongs to it.
+pub struct Document {
+    pub scene: Scene,
+    /// The scene that `scene` is being compared with, if any.
+    pub pinned: Option<Pin>,
+    /// The position of the wipe between the two scenes, as a fraction of the width. `None` shows them side by side.
+    pub wipe: Option<f64>,
+    pub is_playing: bool,
+    /// A counter that is incremented to make the canvas redraw the scene from scratch, exactly as it would be exported.
+    pub replay_count: u32,
+    selection: Selection,
+    /// The fonts that the user has chosen, newest first.
+    imported_fonts: Vec<Font>,
+    history: History<Version>,
+}
+
+impl Document {
+    pub fn new(scene: Scene, origin: Origin, is_playing: bool) -> Self {
+        let first_version = Version { scene: scene.clone(), pinned: None, origin: Rc::new(origin.into()) };
+        Self {
+            scene,
+            pinned: None,
+            wipe: None,
+            is_playing,
+            replay_count: 0,
+            selection: Selection::default(),
+            imported_fonts: Vec::new(),
+            history: History::new(first_version),
+        }
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.history.baseline.origin.borrow().clone()
+    }
+
+    /// Returns whether the scene has no unsaved changes.
+    pub fn is_saved(&self) -> bool {
+        self.history.baseline.origin.borrow().matches_saved(&self.scene)
+    }
+
+    /// Records that the scene has just been saved to `path`.
+    pub fn mark_saved(&mut self, path: &Path) {
+        self.history.baseline.origin.replace(Origin::file(path, &self.scene));
+    }
+
+    /// Records all changes since the last call as one undo step.
+    pub fn end_gesture(&mut self) {
+        self.record_version(self.history.baseline.origin.clone());
+    }
+
+    /// Records the current state in the history. It is an undo step only if more than the playhead has changed.
+    fn record_version(&mut self, origin: Rc<RefCell<Origin>>) {
+        let current = Version { scene: self.scene.clone(), pinned: self.pinned.clone(), origin };
+        self.history.record(current, |old, new| {
+            let [old_pin, new_pin] = [old, new].map(|version| version.pinned.as_ref().map(|pin| &pin.scene));
+            old.scene.without_playhead() != new.scene.without_playhead() || old_pin != new_pin
+        });
+    }
+
+    /// Merges all changes since the last undo step into that step.
+    pub fn amend_last_undo_step(&mut self) {
+        self.history.baseline.scene = self.scene.clone();
+        self.history.baseline.pinned.clone_from(&self.pinned);
+    }
+
+    /// Reverts the current gesture if it has led to values that conflict, and returns the error that describes them.
+    pub fn revert_if_invalid(&mut self) -> Option<Error> {
+        let conflict = self.scene.check().err()?;
+        self.scene = self.history.baseline.scene.clone();
+        Some(conflict)
+    }
+
+    /// Replaces the scene with another, as one undo step. A drawing starts to play even if `should_play` is false.
+    pub fn open(&mut self, scene: Scene, origin: Origin, should_play: bool) {
+        self.end_gesture();
+        self.is_playing = should_play || scene.is_drawing();
+        self.selection = Selection::default();
+        self.scene = scene;
+        self.replay_count += 1;
+        self.record_version(Rc::new(origin.into()));
+    }
+
+    /// Sets a key as a control does. If another key had to change for the edit to show, returns a message that says so.
+    pub fn set(&mut self, key: &Key, value: Value) -> Result<Option<&'static str>> {
+        if self.scene.track_of(key).is_some() {
+            let old_tracks = self.scene.tracks.clone();
+            track_edits::set(&mut self.scene, key, value)?;
+            // Playback pauses, because a drag would otherwise leave a stop at every step.
+            if self.scene.tracks != old_tracks {
+                self.is_playing = false;
+            }
+            return Ok(None);
+        }
+        if let Some(outcome) = layer_edits::set(&mut self.scene, key, &value, &self.imported_fonts) {
+            return outcome;
+        }
+        let old_length = track_edits::loop_or_drawing_steps(&self.scene);
+        self.play_if_motion_starts(|document| edit(&mut document.scene, key, value));
+        if [keys::view::LOOP, keys::flow::STEPS].contains(&key) {
+            track_edits::stretch_tracks(&mut self.scene, old_length);
+        }
+        if key == keys::noise::SEED {
+            return Ok(self.ensure_seed_is_used());
+        }
+        self.ensure_octaves_to_compare(key)
+    }
+
+    /// Applies an edit to the tracks, and starts playback if the edit adds a track.
+    pub fn edit_tracks(&mut self, edit: TrackEdit) -> Result<()> {
+        let old_count = self.scene.tracks.len();
+        track_edits::apply(&mut self.scene, edit)?;
+        if self.scene.tracks.len() > old_count {
+            self.is_playing = true;
+        }
+        Ok(())
+    }
+
+    /// Deletes a force and its tracks, and renumbers the tracks of the forces after it.
+    pub fn delete_force(&mut self, index: usize) {
+        let before = self.scene.clone();
+        self.scene.forces.remove(index);
+        self.scene.follow_removal(&before, "forces", index);
+    }
+
+    /// Pins a scene for comparison. `None` ends the comparison.
+    pub fn pin(&mut self, scene: Option<Scene>) {
+        self.pinned = scene.map(|scene| Pin { scene, origin: self.history.baseline.origin.clone() });
+    }
+
+    pub fn pinned_scene(&self) -> Option<&Scene> {
+        self.pinned.as_ref().map(|pin| &pin.scene)
+    }
+
+    /// Returns a copy of the pinned scene, with its playhead at the same step as the edited scene's.
+    pub fn pinned_at_current_step(&self) -> Option<Scene> {
+        let mut pinned = self.pinned_scene()?.clone();
+        pinned.view.step = self.scene.view.step;
+        Some(pinned)
+    }
+
+    pub fn edit_comparison(&mut self, edit: ComparisonEdit) -> Result<()> {
+        let Some((pinned, pin)) = self.pinned_at_current_step().zip(self.pinned.clone()) else { return Ok(()) };
+        match edit {
+            ComparisonEdit::Wipe(wipe) => self.wipe = wipe,
+            ComparisonEdit::RevertKey(key) => {
+                if let Some(key) = Key::find(&self.scene, &key)
+                    && let Some((_, value)) = path::get(&*pinned.at_playhead(), &key)
+                {
+                    track_edits::set(&mut self.scene, &key, value)?;
+                }
+            }
+            ComparisonEdit::Swap | ComparisonEdit::Restore => {
+                self.end_gesture();
+                let edited = std::mem::replace(&mut self.scene, pinned);
+                self.pin(matches!(edit, ComparisonEdit::Swap).then_some(edited));
+                self.record_version(pin.origin);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether playing changes the edited scene's picture or the pinned scene's picture.
+    pub fn moves(&self) -> bool {
+        self.scene.moves() || self.pinned_scene().is_some_and(Scene::moves)
+    }
+
+    /// Returns whether the playhead of either scene can move forward.
+    pub fn can_advance(&self) -> bool {
+        self.scene.can_advance() || self.pinned_at_current_step().is_some_and(|pinned| pinned.can_advance())
+    }
+
+    /// Applies a change, and starts playback if the change makes a still scene move.
+    fn play_if_motion_starts<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
+        let was_moving = self.scene.moves();
+        let outcome = change(self);
+        if self.scene.moves() && !was_moving {
+            self.is_playing = true;
+        }
+        outcome
+    }
+
+    /// Returns the selection, limited to the layers that exist, because undo may have removed the selected layer.
+    pub fn selection(&self) -> Selection {
+        Selection {
+            layer_id: self.selection.layer_id.min(self.scene.top_layer_id()),
+            is_alone: self.selection.is_alone && !self.scene.layers.is_empty(),
+        }
+    }
+
+    /// Applies an edit to the stack of layers. If the scene's colors changed too, returns a message that says so.
+    pub fn edit_layers(&mut self, edit: LayerEdit) -> Result<Option<&'static str>> {
+        let old_color = self.scene.color.clone();
+        self.selection = self.selection();
+        self.play_if_motion_starts(|document| layer_edits::apply(&mut document.scene, &mut document.selection, edit))?;
+        Ok((old_color != self.scene.color)
+            .then_some("The picture now has the colors and the scale of a map. Undo brings your own back."))
+    }
+
+    /// Puts artwork into the layer `layer_id`. If there is no such layer, adds and selects a new one called `name`.
+    pub fn import_artwork(&mut self, artwork: Artwork, name: &str, layer_id: Option<LayerId>) -> Result<()> {
+        match layer_id.and_then(|id| self.scene.layer_mut(id)) {
+            Some(layer) => layer.take_artwork(artwork),
+            None => {
+                self.selection =
+                    Selection { layer_id: recipes::add_artwork(&mut self.scene, name, artwork)?, is_alone: false }
+            }
+        }
+        Ok(())
+    }
+
+    /// Typesets a text layer in `font`, and remembers the font for later edits of the text.
+    pub fn import_font(&mut self, font: Font, layer_id: LayerId) -> Result<()> {
+        if let Some(layer) = self.scene.layer_mut(layer_id) {
+            layer.typeset_in(&font)?;
+        }
+        self.imported_fonts.insert(0, font);
+        Ok(())
+    }
+
+    /// Switches to the Perlin basis if the scene ignores its seed, and then returns a message that says so.
+    fn ensure_seed_is_used(&mut self) -> Option<&'static str> {
+        if self.scene.uses_seed() {
+            return None;
+        }
+        self.scene.noise.basis = Basis::Perlin;
+        Some("The classic table has no seed, so the basis is now Perlin. Undo brings it back.")
+    }
+
+    /// Adds a second octave if `key` is the persistence or the lacunarity of a noise that has only one, and then
+    /// returns a message that says so.
+    fn ensure_octaves_to_compare(&mut self, key: &Key) -> Result<Option<&'static str>> {
+        let Some(numbered_key) = path::numbered(&self.scene, key) else { return Ok(None) };
+        for layer_id in self.scene.layer_ids() {
+            let ratio_keys = [keys::noise::PERSISTENCE, keys::noise::LACUNARITY].map(|ratio| layer_id.noise_key(ratio));
+            let is_ratio = ratio_keys.iter().any(|ratio_key| numbered_key == *ratio_key);
+            if is_ratio && self.scene.noise_of(layer_id).octaves == 1.0 {
+                self.scene.set_value(&layer_id.noise_key(keys::noise::OCTAVES), 2.0)?;
+                return Ok(Some("It compares one octave with the next, so there are now two."));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Returns whether there is a step to undo, and whether there is a step to redo.
+    pub fn can_undo_and_redo(&self) -> [bool; 2] {
+        self.history.can_undo_and_redo()
+    }
+
+    pub fn undo(&mut self) {
+        self.move_in_history(History::undo);
+    }
+
+    pub fn redo(&mut self) {
+        self.move_in_history(History::redo);
+    }
+
+    fn move_in_history(&mut self, undo_or_redo: impl FnOnce(&mut History<Version>) -> Option<&Version>) {
+        self.end_gesture();
+        if let Some(version) = undo_or_redo(&mut self.history) {
+            self.replay_count += 1;
+            self.scene = version.scene.clone();
+            self.pinned.clone_from(&version.pinned);
+        }
+    }
+
+    /// Switches the mode, which never fails. If a setting had to change to suit it, returns a message that says so.
+    pub fn set_mode(&mut self, mode: Mode) -> Option<&'static str> {
+        let scene = &mut self.scene;
+        if mode == Mode::Terrain
+            && scene.terrain == TerrainSettings::default()
+            && let Some(Sea::AtHeight(level)) = scene.sea()
+        {
+            scene.terrain.sea_level = NOISE_VALUE.clamp(level);
+        }
+        scene.mode = mode;
+        if scene.is_drawing() && !self.is_playing {
+            scene.view.step = scene.view.step.max(scene.flow.steps.into());
+        }
+        Some(match scene.mode_conflict()? {
+            ModeConflict::FlatNoiseOnPlanet(_) => {
+                for noise in scene.layers.iter_mut().map(|layer| &mut layer.noise).chain([&mut scene.noise]) {
+                    if noise.basis.traits().is_flat {
+                        noise.basis = Basis::Perlin;
+                    }
+                }
+                "Unit gradients are flat, so the planet uses Perlin noise. Undo brings them back."
+            }
+            ModeConflict::TooTallForFlow => {
+                scene.canvas.height = scene.canvas.width;
+                "The canvas was too tall for a flow, and is now square. Undo brings it back."
+            }
+            ModeConflict::ErosionGridTooFine { max_grid } => {
+                scene.erosion.grid = max_grid;
+                "The land is too tall here for its erosion grid, so the grid is now coarser. Undo brings it back."
+            }
+        })
+    }
+
+    /// Plays or pauses a scene that moves. If the playhead is at the end, plays from the start.
+    pub fn toggle_play(&mut self) {
+        if !self.moves() {
+            return;
+        }
+        if self.can_advance() {
+            self.is_playing = !self.is_playing;
+        } else {
+            self.is_playing = true;
+            self.restart();
+        }
+    }
+
+    /// Pauses, and moves the playhead forward by one step if it is not at the end.
+    pub fn step(&mut self) {
+        self.is_playing = false;
+        if self.can_advance() {
+            self.scene.view.step += 1.0;
+        }
+    }
+
+    /// Moves the playhead to the start. A drawing also starts to play, because it is blank there.
+    pub fn restart(&mut self) {
+        self.scene.view.step = 0.0;
+        self.replay_count += 1;
+        if self.scene.is_drawing() {
+            self.is_playing = true;
+        }
+    }
+
+    /// Sets a random seed that is within the slider's range and differs from the current seed.
+    pub fn roll_seed(&mut self) -> Result<Option<&'static str>> {
+        let seed = (self.scene.noise.seed % 1000 + rand::random_range(1..1000)) % 1000;
+        self.set(keys::noise::SEED, seed.into())
+    }
+
+    /// Returns a scene that renders what the canvas shows, and redraws the canvas so that the two match exactly.
+    pub fn scene_as_shown(&mut self) -> Scene {
+        self.replay_count += 1;
+        let mut scene = self.scene.up_to_playhead();
+        scene.export.set_map(Map::Color);
+        scene.export.clear_series();
+        scene.export.clear_parts();
+        apply_overrides(&mut scene);
+        scene
+    }
+}

@@ -1,0 +1,113 @@
+//! Edits a scene's animation tracks.
+
+use noisefield_engine::{
+    base::error::{Error, Result},
+    scene::{Ease, MAX_TRACKS, Mode, Scene, Track, keys},
+    values::param::{Key, MAX_TRACK_STOPS, STOP_STEP, Value, path},
+};
+
+use super::key_edits::edit;
+use crate::app::{actions::action::TrackEdit, widgets::suggestions};
+
+/// The length of a new sweep, in steps, when the scene has no length yet.
+const SWEEP_STEPS: u32 = 480;
+/// The length of a new sweep on a planet. It is longer, because a planet turns once in each loop and should not whirl.
+const PLANET_SWEEP_STEPS: u32 = 1200;
+
+pub fn apply(scene: &mut Scene, edit: TrackEdit) -> Result<()> {
+    match edit {
+        TrackEdit::Toggle(key) => match scene.track_of(&key) {
+            Some(track) => {
+                scene.tracks.remove(track);
+            }
+            None => add_sweep(scene, &key)?,
+        },
+        TrackEdit::Put { track, step, value } => put_stop(scene, track, step, value)?,
+        TrackEdit::Move { track, stop, step } => {
+            let stops = &mut scene.tracks[track].stops;
+            let is_after_previous = stop.checked_sub(1).is_none_or(|previous| stops[previous].0 < step);
+            let is_before_next = stops.get(stop + 1).is_none_or(|next| step < next.0);
+            if is_after_previous && is_before_next {
+                stops[stop].0 = STOP_STEP.clamp(step);
+            }
+        }
+        TrackEdit::Delete { track, stop } => {
+            scene.tracks[track].stops.remove(stop);
+            scene.tracks.retain(|track| !track.stops.is_empty());
+        }
+    }
+    Ok(())
+}
+
+/// Sets a key as [`edit`] does. If the key is animated, puts a stop with the value at the playhead instead.
+pub fn set(scene: &mut Scene, key: &Key, value: Value) -> Result<()> {
+    let Some(track) = scene.track_of(key) else {
+        if path::get(scene, key).is_some() {
+            edit(scene, key, value);
+        }
+        return Ok(());
+    };
+    let (param, shown_value) = scene.at_playhead().param(key);
+    if value == shown_value || !param.rule.admits(&value) {
+        return Ok(());
+    }
+    put_stop(scene, track, scene.timeline().within_loop(scene.playhead()), value)
+}
+
+/// Adds a track that sweeps a key from one value to another and back, in the length of one loop or one drawing.
+fn add_sweep(scene: &mut Scene, key: &Key) -> Result<()> {
+    let key = path::named(scene, key).unwrap_or_default();
+    let ends = suggestions::sweep(scene, &key);
+    let why_not = scene.why_not_animated(&key);
+    let (Some([from, to]), None) = (ends, why_not) else {
+        return Err(Error::invalid(format!("{key} can't be animated: {}", why_not.unwrap_or_default())));
+    };
+    if scene.tracks.len() == MAX_TRACKS {
+        return Err(Error::invalid(format!("a scene can have {MAX_TRACKS} tracks")));
+    }
+    if scene.is_drawing() {
+        scene.view.step = 0.0;
+    } else if scene.view.period == 0 && scene.tracks.is_empty() {
+        let steps = if scene.mode == Mode::Planet { PLANET_SWEEP_STEPS } else { SWEEP_STEPS };
+        edit(scene, keys::view::LOOP, steps.into());
+    }
+    let length = loop_or_drawing_steps(scene).unwrap_or_else(|| scene.tracks_end().max(SWEEP_STEPS.into())).max(2.0);
+    let stops = vec![(0.0, from.clone()), (length / 2.0, to), (length, from)];
+    scene.tracks.push(Track { key, stops, ease: Ease::Smooth });
+    Ok(())
+}
+
+/// Returns the length in steps of the scene's loop or drawing, or `None` if the scene is neither.
+pub fn loop_or_drawing_steps(scene: &Scene) -> Option<f64> {
+    let steps = if scene.is_drawing() && scene.view.period == 0 { scene.flow.steps } else { scene.view.period };
+    (steps > 0).then_some(steps.into())
+}
+
+/// Sets a track's value at a step. The stops at the two ends of a loop change together, as long as they are equal.
+fn put_stop(scene: &mut Scene, track: usize, step: f64, value: Value) -> Result<()> {
+    let period = f64::from(scene.view.period);
+    let track = &mut scene.tracks[track];
+    let stop_value = |step: f64| track.stops.iter().find(|(at, _)| *at == step).map(|(_, value)| value);
+    if stop_value(step).is_none() && track.stops.len() == MAX_TRACK_STOPS {
+        return Err(Error::invalid(format!("a track can have {MAX_TRACK_STOPS} stops")));
+    }
+    if [0.0, period].contains(&step) && stop_value(0.0).is_some() && stop_value(0.0) == stop_value(period) {
+        track.set_stop(period - step, value.clone());
+    }
+    track.set_stop(STOP_STEP.clamp(step), value);
+    Ok(())
+}
+
+/// Scales the times of all stops to fit the scene's loop or drawing, which was `old_length` steps long before an edit.
+pub fn stretch_tracks(scene: &mut Scene, old_length: Option<f64>) {
+    let (Some(old_length), Some(new_length)) = (old_length, loop_or_drawing_steps(scene)) else { return };
+    if old_length == new_length {
+        return;
+    }
+    for track in &mut scene.tracks {
+        for (step, _) in &mut track.stops {
+            *step = STOP_STEP.clamp(*step * new_length / old_length);
+        }
+        track.stops.dedup_by_key(|(step, _)| *step);
+    }
+}

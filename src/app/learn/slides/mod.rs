@@ -1,0 +1,7 @@
+//! Plays, edits and embeds the slides of a deck.
+
+pub mod editor;
+#[cfg(any(test, feature = "site"))]
+pub mod embed;
+pub mod player;
+pub mod user_deck;

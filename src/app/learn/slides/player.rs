@@ -1,0 +1,286 @@
+//! Plays a slide in a document of its own, using the studio's viewer and tools.
+
+use egui::{
+    Align, CentralPanel, Context, CursorIcon, Frame, Layout, ProgressBar, Rect, Role, Sense, Ui, Vec2, WidgetInfo,
+};
+use glam::{DVec2, dvec2};
+use noisefield_engine::{
+    deck::{Formula, MATCH_THRESHOLD, Slide, likeness},
+    scene::Scene,
+    values::param::{Key, Value},
+    work::jobs::{Jobs, Latest, Priority},
+};
+
+use crate::app::{
+    actions::action::Action,
+    bars::comparison_bar,
+    canvas::{live_view::LiveView, viewer::Viewer},
+    document::{Document, origin::Origin, track_edits},
+    inspect::Inspector,
+    learn::lessons::lesson::Handover,
+    widgets::{form::Form, icons::Icon, marks, primary_button},
+    window::theme,
+};
+
+/// The uv at which the probe starts on each slide.
+const INITIAL_PROBE: DVec2 = dvec2(0.55, 0.45);
+
+/// The live state of the slide in view.
+pub struct Player {
+    pub slide: Slide,
+    /// The slide's scenes, as the user has changed them.
+    pub document: Document,
+    pub viewer: Viewer,
+    /// The exercises that the student has moved away from, each with the scene that they had reached.
+    answers: Vec<(Slide, Scene)>,
+    /// The uv at which the formula samples the picture.
+    probe: DVec2,
+    formula: Latest<Formula, String>,
+    likeness: Latest<[Scene; 2], f64>,
+}
+
+/// Shows the control for `keys[index]`. A heading comes first if it belongs to another layer than the previous control.
+pub fn control(form: &mut Form, keys: &[String], index: usize) {
+    let Some(key) = Key::find(form.scene, &keys[index]) else { return };
+    let layer_name = |key: &str| Some(key.strip_prefix("layers.")?.split_once('.')?.0.to_owned());
+    let owner = layer_name(&key);
+    let previous_owner = index.checked_sub(1).and_then(|previous| layer_name(&keys[previous]));
+    if owner != previous_owner {
+        form.ui.weak(owner.map_or("Of the whole".into(), |owner| format!("Of the layer {owner}")));
+    }
+    form.control(&key);
+}
+
+impl Player {
+    /// Loads a slide into the player in `slot`, and creates that player if there is none.
+    ///
+    /// The player is reset if the slide's scenes, overlays or formula have changed, but it keeps its worker. A student
+    /// who comes back to an exercise finds it as they left it.
+    pub fn load<'a>(slot: &'a mut Option<Self>, ctx: &Context, slide: &Slide) -> &'a mut Self {
+        let player = slot.get_or_insert_with(|| Self::new(slide, Viewer::new(LiveView::start(ctx), false)));
+        let previous = std::mem::replace(&mut player.slide, slide.clone());
+        if (&previous.scene, &previous.beside, &previous.overlays, &previous.formula)
+            != (&slide.scene, &slide.beside, &slide.overlays, &slide.formula)
+        {
+            if previous.target().is_some() && player.document.scene != previous.scene {
+                player.answers.push((previous, player.document.scene.clone()));
+            }
+            player.reset();
+            if let Some(index) = player.answers.iter().position(|(known, _)| known == slide) {
+                player.document.scene = player.answers.swap_remove(index).1;
+            }
+        }
+        player
+    }
+
+    pub fn new(slide: &Slide, viewer: Viewer) -> Self {
+        let document = Document::new(Scene::default(), Origin::untitled(), false);
+        let mut player = Self {
+            slide: slide.clone(),
+            document,
+            viewer,
+            answers: Vec::new(),
+            probe: INITIAL_PROBE,
+            formula: Latest::default(),
+            likeness: Latest::default(),
+        };
+        player.reset();
+        player
+    }
+
+    /// Restores the scenes, the tools and the probe to the state in which the slide opens.
+    pub fn reset(&mut self) {
+        let Slide { scene, beside, overlays, .. } = &self.slide;
+        let replay_count = self.document.replay_count + 1;
+        self.document = Document::new(scene.clone(), Origin::untitled(), true);
+        self.document.replay_count = replay_count;
+        self.document.pin(beside.as_ref().map(|beside| beside.scene.clone()));
+        self.document.wipe = beside.as_ref().and_then(|beside| beside.wipe);
+        self.viewer.inspector = Inspector::for_slide(overlays, scene.mode);
+        self.probe = INITIAL_PROBE;
+        self.formula = Latest::new(Priority::Answer);
+        self.likeness = Latest::default();
+    }
+
+    pub fn toggle_play(&mut self) {
+        self.document.toggle_play();
+    }
+
+    /// Loads `scene` if the slide is an exercise whose controls can reach it. Returns whether it was loaded.
+    pub fn take_answer(&mut self, scene: &Scene) -> bool {
+        let is_answer = self.slide.target().is_some() && self.slide.controls_can_reach(scene);
+        if is_answer {
+            self.document.scene = scene.clone();
+        }
+        is_answer
+    }
+
+    /// Returns the current scenes, for opening in the studio. The target of an exercise is left out, to keep it secret.
+    pub fn hand_over(&self) -> Handover {
+        let pinned = if self.slide.target().is_some() { None } else { self.document.pinned_scene().cloned() };
+        Handover {
+            pinned,
+            wipe: self.document.wipe,
+            is_paused: !self.document.is_playing,
+            ..self.document.scene.clone().into()
+        }
+    }
+
+    /// Returns the formula with the current scenes and probe. It can't read the target of an exercise.
+    fn current_formula(&self) -> Formula {
+        let beside = if self.slide.target().is_some() { None } else { self.document.pinned_at_current_step() };
+        Formula { text: self.slide.formula.clone(), scene: self.document.scene.clone(), beside, probe: self.probe }
+    }
+
+    /// Returns the formula's text with its latest numbers, which a job computes.
+    pub fn formula(&mut self, jobs: &Jobs) -> String {
+        if self.slide.formula.is_empty() {
+            return String::new();
+        }
+        let formula = self.current_formula();
+        // Blank lines reserve the formula's space until its numbers arrive.
+        let blank = || " \n".repeat(self.slide.formula.lines().count() - 1) + " ";
+        self.formula.get(jobs, &formula, |formula, _| formula.filled_in()).cloned().unwrap_or_else(blank)
+    }
+
+    /// Sets a key in the main scene, and in the second scene too if the control moves both.
+    /// Returns an action that reports the error if the main scene refuses the value.
+    fn set(&mut self, key: &Key, value: Value) -> Option<Action> {
+        if self.slide.control_moves_both(key)
+            && let Some(mut pinned) = self.document.pinned_at_current_step()
+            && track_edits::set(&mut pinned, key, value.clone()).and_then(|()| pinned.check()).is_ok()
+        {
+            self.document.pin(Some(pinned));
+        }
+        let refusal = self.document.set(key, value).err().or_else(|| self.document.revert_if_invalid());
+        self.document.amend_last_undo_step();
+        refusal.map(Action::ShowError)
+    }
+
+    /// Shows each of the slide's controls with `control`, and applies their edits. Returns actions that report errors.
+    pub fn form(&mut self, ui: &mut Ui, control: impl Fn(&mut Form, &[String], usize)) -> Vec<Action> {
+        let keys = &self.slide.controls;
+        let edits = Form::show(ui, &self.document.scene.at_playhead(), |form| {
+            for index in 0..keys.len() {
+                control(form, keys, index);
+            }
+        });
+        let mut actions = Vec::new();
+        for action in edits {
+            ui.ctx().request_repaint();
+            if let Action::Set(key, value) = action {
+                actions.extend(self.set(&key, value));
+            }
+        }
+        actions
+    }
+
+    pub fn play_button(&mut self, ui: &mut Ui) {
+        let is_playing = self.document.is_playing && self.document.can_advance();
+        let (icon, name) = if is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+        if icon.button(ui, name).clicked() {
+            self.document.toggle_play();
+        }
+    }
+
+    /// Shows the slide's controls, a play button if the scene moves, and the score if the slide is an exercise.
+    pub fn controls(&mut self, ui: &mut Ui, jobs: &Jobs) -> Vec<Action> {
+        let mut actions = self.form(ui, control);
+        if self.document.moves() {
+            ui.horizontal(|ui| {
+                self.play_button(ui);
+                ui.weak("Space plays and pauses.");
+            });
+        }
+        actions.extend(self.score(ui, jobs));
+        actions
+    }
+
+    /// Shows how closely an exercise is matched. Returns an action if the student clicks "Hand in".
+    fn score(&mut self, ui: &mut Ui, jobs: &Jobs) -> Option<Action> {
+        // Both scenes are compared at the step that the slide opens on, so that the score stays steady during playback.
+        let target = self.slide.target()?;
+        let at_start = |scene: &Scene| {
+            let mut scene = scene.clone();
+            scene.view.step = self.slide.scene.view.step;
+            scene
+        };
+        let likeness = self
+            .likeness
+            .get(jobs, &[&self.document.scene, target].map(at_start), |pair, progress| {
+                likeness(pair, &progress.abort())
+            })
+            .copied();
+        let is_matched = likeness.is_some_and(|likeness| likeness >= MATCH_THRESHOLD);
+        let color = if is_matched { theme::SUCCESS } else { theme::ACCENT };
+        ui.add_space(6.0);
+        let row = ui.horizontal(|ui| {
+            let percent =
+                likeness.map_or("…".into(), |likeness| format!("{:.0}% alike", (100.0 * likeness + 1e-6).floor()));
+            ui.label(theme::title(if is_matched { format!("Matched: {percent}") } else { percent }, 17.0));
+            let hand_in = |ui: &mut Ui| {
+                ui.add(primary_button("Hand in"))
+                    .on_hover_text("Write your picture as a PNG, which holds your settings")
+            };
+            ui.with_layout(Layout::right_to_left(Align::Center), hand_in).inner
+        });
+        ui.add(ProgressBar::new(likeness.unwrap_or_default() as f32).desired_height(10.0).fill(color));
+        ui.add_space(2.0);
+        row.inner.clicked().then_some(Action::HandIn)
+    }
+
+    /// Returns the labels of the left and right pictures, with a default for each one that the slide leaves empty.
+    fn labels(&self) -> [String; 2] {
+        let Some((beside, pinned)) = self.slide.beside.as_ref().zip(self.document.pinned_scene()) else {
+            return Default::default();
+        };
+        let default_labels = if beside.is_target {
+            ["Target", "Yours"].map(Into::into)
+        } else {
+            comparison_bar::labels(pinned, &self.document.scene)
+        };
+        [0, 1].map(|side| {
+            let label = &beside.labels[side];
+            if label.is_empty() { default_labels[side].clone() } else { label.clone() }
+        })
+    }
+
+    /// Shows the slide's picture with its tools and probe, and handles gestures on it.
+    pub fn figure(&mut self, ui: &mut Ui, frame: Frame, jobs: &Jobs) {
+        self.viewer.inspector.panels(ui, &self.document.scene.at_playhead(), jobs);
+        CentralPanel::default().frame(frame).show(ui, |ui| {
+            let is_playing = self.document.is_playing && ui.memory(|memory| memory.top_modal_layer().is_none());
+            let (placements, actions) = self.viewer.interact(ui, &self.document, is_playing);
+            for action in actions {
+                match action {
+                    Action::Seek(step) => self.document.scene.view.step = step,
+                    Action::EditComparison(edit) => _ = self.document.edit_comparison(edit),
+                    // An exercise ignores these edits, because a panned picture could never match its target.
+                    Action::Set(key, value) if self.slide.target().is_none() => _ = self.set(&key, value),
+                    _ => {}
+                }
+            }
+            let labels = self.labels();
+            self.viewer.show(ui, &placements, &self.document, is_playing, labels.each_ref().map(String::as_str), jobs);
+            if self.current_formula().has_probe() {
+                self.drag_probe(ui, placements.edited.rect, "The probe");
+                if self.document.wipe.is_none()
+                    && let Some(pinned) = placements.pinned
+                {
+                    self.drag_probe(ui, pinned.rect, "The probe on the left");
+                }
+            }
+        });
+    }
+
+    /// Draws the probe on a picture, and moves it when it is dragged.
+    fn drag_probe(&mut self, ui: &Ui, picture: Rect, name: &str) {
+        let grip_rect = Rect::from_center_size(marks::screen_from_uv(picture, self.probe), Vec2::splat(30.0));
+        let grip = ui.interact(grip_rect, ui.make_persistent_id(name), Sense::DRAG);
+        grip.widget_info(|| WidgetInfo::labeled(Role::Image, true, name));
+        if let Some(pointer) = grip.on_hover_cursor(CursorIcon::Grab).interact_pointer_pos() {
+            self.probe = marks::uv_from_screen(picture, picture.clamp(pointer));
+        }
+        marks::handle(ui.painter(), marks::screen_from_uv(picture, self.probe));
+    }
+}

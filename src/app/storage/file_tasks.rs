@@ -1,0 +1,104 @@
+//! The functions that file jobs run on a worker: exporting, opening, importing, and copying to the clipboard.
+
+use std::path::{Path, PathBuf};
+
+use image::{ExtendedColorType::Rgba8, ImageEncoder, RgbaImage, codecs::png::PngEncoder};
+use noisefield_engine::{
+    base::{
+        error::{Error, Result},
+        geometry::Size,
+        platform::{self, files, safe_write},
+        progress::Progress,
+    },
+    deck::Deck,
+    export::{Export, Order},
+    model::stack::LayerId,
+    plan::Plan,
+    render::{Alpha, Renderer},
+    scene::Scene,
+    values::media::{self, Image, Imported},
+};
+use serde::{Deserialize, Serialize};
+
+use crate::app::{canvas::pixels::Pixels, window::system};
+
+/// The maximum size of a picture that is copied to the clipboard. A larger picture is scaled down.
+const MAX_COPY_SIZE: Size = Size::new(4096, 4096);
+
+/// The result of a file job that succeeded.
+#[derive(Serialize, Deserialize)]
+pub enum Outcome {
+    /// A message that tells the user what was done.
+    Message(String),
+    OpenedScene(Box<Scene>, PathBuf),
+    OpenedDeck(Deck, PathBuf),
+    /// Artwork for the layer `layer_id`, or for a new layer called `name` if the id is `None`.
+    Imported {
+        imported: Imported,
+        name: String,
+        layer_id: Option<LayerId>,
+    },
+}
+
+/// Runs an export, and returns a message with the files that it saved, its first note and its warnings.
+pub fn export(order: &Order, progress: &Progress) -> Result<Outcome> {
+    let report = Export::of(order)?.run(progress)?;
+    let first_file = files::shown(&report.files[0]);
+    let saved = match report.files.len() {
+        1 => format!("Saved {first_file}"),
+        count if platform::IS_PAGE => format!("Saved {count} files, in one .zip"),
+        count => format!("Saved {count} files, from {first_file} on"),
+    };
+    let note = report.notes.into_iter().take(1).collect();
+    Ok(Outcome::Message([vec![saved], note, report.warnings].concat().join(". Note: ")))
+}
+
+/// Reads the deck or the scene that a file holds. A picture that holds no scene is imported as a new layer.
+pub fn open(path: &Path) -> Result<Outcome> {
+    if let Some(deck) = Deck::find_in(path)? {
+        return Ok(Outcome::OpenedDeck(deck, path.into()));
+    }
+    let scene = match Scene::find_in(path)? {
+        Some(scene) => scene,
+        None if media::is_artwork_file(path) => return import(path, None),
+        None => Scene::open(path)?,
+    };
+    scene.check().map_err(|error| error.in_file(path))?;
+    Ok(Outcome::OpenedScene(Box::new(scene), path.into()))
+}
+
+/// Reads an artwork file for the layer `layer_id`, or for a new layer if that is `None`.
+pub fn import(path: &Path, layer_id: Option<LayerId>) -> Result<Outcome> {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+    Ok(Outcome::Imported { imported: media::import(path)?, name, layer_id })
+}
+
+/// Converts a pasted picture into artwork for a new layer.
+pub fn import_pasted(picture: &Pixels) -> Result<Outcome> {
+    let [width, height] = picture.resolution().map(|side| side as u32);
+    let pixel =
+        |x: u32, y: u32| picture.pixels()[y as usize * width as usize + x as usize].to_srgba_unmultiplied().into();
+    let imported = Imported::picture(Image::take(RgbaImage::from_fn(width, height, pixel).into())?);
+    Ok(Outcome::Imported { imported, name: "pasted".into(), layer_id: None })
+}
+
+/// Renders a scene, and copies the picture to the clipboard.
+pub fn copy_picture(scene: &Scene, progress: &Progress) -> Result<Outcome> {
+    let full = scene.canvas.size();
+    let fitted = full.fitted_in(MAX_COPY_SIZE);
+    let size = if fitted.width < full.width { fitted } else { full };
+    let pixels =
+        Renderer::default().picture(&Plan::of(scene), size, size.full_region(), Alpha::Straight, &progress.abort());
+    progress.check()?;
+    system::copy_picture(size, bytemuck::cast_slice(&pixels)).map_err(|error| error.at("The clipboard"))?;
+    Ok(Outcome::Message(format!("Copied the picture, {} × {}", size.width, size.height)))
+}
+
+/// Writes the screenshot of a lesson's figure as a PNG file.
+pub fn save_figure(path: &Path, figure: &Pixels) -> Result<Outcome> {
+    let [width, height] = figure.resolution().map(|side| side as u32);
+    let mut bytes = Vec::new();
+    PngEncoder::new(&mut bytes).write_image(figure.as_raw(), width, height, Rgba8).map_err(Error::system)?;
+    safe_write::replace(path, &bytes)?;
+    Ok(Outcome::Message(format!("Saved {}", files::shown(path))))
+}

@@ -1,0 +1,67 @@
+//! Handles the results and the errors of work that has finished in the background.
+
+use std::path::Path;
+
+use egui::Context;
+use noisefield_engine::{
+    base::{error::ErrorKind, platform::files, text_file::is_media},
+    scene::Scene,
+};
+
+use super::Studio;
+use crate::app::{document::origin::Origin, storage::file_tasks::Outcome};
+
+impl Studio {
+    pub(super) fn handle_background_results(&mut self, ctx: &Context) {
+        while let Some(outcome) = self.file_jobs.take_finished() {
+            // A failure keeps the window open, so that the user sees the error.
+            if outcome.is_err() {
+                self.is_closing = false;
+            }
+            match outcome {
+                Ok(Outcome::Message(text)) => self.notices.add_info(text),
+                Ok(Outcome::OpenedDeck(deck, path)) => self.open_deck(deck, Some(&path)),
+                Ok(Outcome::OpenedScene(scene, path)) => self.open_scene_from_file(*scene, &path),
+                Ok(Outcome::Imported { imported, name, layer_id }) => {
+                    if let Err(error) = self.import_artwork(imported, &name, layer_id) {
+                        self.notices.add_error(&error);
+                    }
+                }
+                Err(error) if error.kind() == ErrorKind::Cancelled => {
+                    self.notices.add_info("Cancelled. Nothing was written.");
+                }
+                Err(error) => self.notices.add_error(&error),
+            }
+        }
+        let failures = [
+            self.viewer.take_failure(),
+            self.learn.take_failure(),
+            self.jobs.take_failure(),
+            self.store.unreported_error.take(),
+        ];
+        for error in failures.iter().flatten() {
+            self.notices.add_error(error);
+        }
+        self.file_jobs.update();
+        self.apply(ctx, self.range_fit.take());
+    }
+
+    /// Opens a scene that a job has read. During an exercise, a picture that answers it is loaded into the exercise.
+    fn open_scene_from_file(&mut self, scene: Scene, path: &Path) {
+        if self.is_learning && is_media(path) {
+            let is_accepted = self.learn.take_answer(&scene);
+            if is_accepted {
+                self.notices.add_info(format!("These are the settings of {}", files::shown(path)));
+                return;
+            }
+        }
+        let is_in_exercise = self.is_learning && self.learn.shows_exercise();
+        let remark = if is_in_exercise { ", which is no answer to that exercise" } else { "" };
+        let origin = Origin::file(path, &scene);
+        self.open(scene, origin, false);
+        self.store.state.add_recent_file(path);
+        // The file has its own export settings, which the last export dialog must not override.
+        self.last_export = None;
+        self.notices.add_info(format!("Opened {}{remark}", files::shown(path)));
+    }
+}

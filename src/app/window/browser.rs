@@ -1,0 +1,106 @@
+//! The window in a browser, which is the page's canvas.
+
+use std::path::PathBuf;
+
+use egui::{Context, FullOutput, ViewportBuilder, ViewportCommand};
+use noisefield_engine::base::{
+    error::{Error, Result},
+    geometry::Size,
+};
+use wasm_bindgen::prelude::*;
+
+use super::{Arrival, Folders};
+
+#[wasm_bindgen(raw_module = "./page.js")]
+extern "C" {
+    /// Returns the address of the page, with its fragment, or `None` in a worker.
+    pub fn address() -> Option<String>;
+    fn canvas() -> web_sys::HtmlCanvasElement;
+    fn opened(wake: JsValue, close: JsValue);
+    fn fail(cause: &str);
+    /// Returns the arrivals as a flat list, in which each has two entries: its kind and its text.
+    #[wasm_bindgen(js_name = takeArrivals)]
+    fn take_pairs() -> Vec<String>;
+    fn pick(answer: JsValue);
+    #[wasm_bindgen(js_name = setTitle)]
+    fn set_title(title: &str);
+    #[wasm_bindgen(js_name = setFullscreen)]
+    fn set_fullscreen(is_on: bool);
+}
+
+#[wasm_bindgen(raw_module = "./protocol.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = copyPicture)]
+    fn copy_pixels(width: usize, rgba: &[u8]) -> bool;
+}
+
+/// A plugin that carries out the viewport commands that eframe supports only on a desktop.
+struct Commands;
+
+impl egui::Plugin for Commands {
+    fn debug_name(&self) -> &'static str {
+        "page"
+    }
+
+    fn output_hook(&mut self, _: &Context, output: &mut FullOutput) {
+        for viewport in output.viewport_output.values_mut() {
+            viewport.commands.retain(|command| {
+                match command {
+                    ViewportCommand::Title(title) => set_title(title),
+                    ViewportCommand::Fullscreen(is_on) => set_fullscreen(*is_on),
+                    _ => {}
+                }
+                matches!(command, ViewportCommand::Screenshot(_))
+            });
+        }
+    }
+}
+
+/// Starts the window, which opens after this has returned. A failure is shown on the page.
+#[allow(clippy::unnecessary_wraps, reason = "it stands in for a desktop's")]
+pub fn open(_: ViewportBuilder, create: impl FnOnce(&Context) -> Box<dyn eframe::App> + 'static) -> Result<()> {
+    std::panic::set_hook(Box::new(|panic| fail(&Error::from_panic(panic.payload()).to_string())));
+    let runner = eframe::WebRunner::new();
+    let closing = runner.clone();
+    let create = Box::new(move |context: &eframe::CreationContext| {
+        let ctx = context.egui_ctx.clone();
+        ctx.add_plugin(Commands);
+        let app = create(&ctx);
+        let wake = Closure::<dyn Fn()>::new(move || ctx.request_repaint());
+        opened(wake.into_js_value(), Closure::once_into_js(move || closing.destroy()));
+        Ok(app)
+    });
+    wasm_bindgen_futures::spawn_local(async move {
+        let options = eframe::WebOptions { dithering: false, ..Default::default() };
+        if let Err(cause) = runner.start(canvas(), options, create).await {
+            fail(&cause.as_string().unwrap_or_default());
+        }
+    });
+    Ok(())
+}
+
+pub fn folders() -> Folders {
+    Folders { data: "/state".into(), pictures: "/downloads".into() }
+}
+
+pub fn takes_drops() -> bool {
+    true
+}
+
+pub fn take_arrivals(_: &Context) -> Vec<Arrival> {
+    let arrival = |[kind, text]: &[String; 2]| match kind.as_str() {
+        "file" => Arrival::File(text.into()),
+        "link" => Arrival::Link(text.clone()),
+        _ => Arrival::Complaint(text.clone()),
+    };
+    take_pairs().as_chunks().0.iter().map(arrival).collect()
+}
+
+pub fn ask_for_file(_: Option<PathBuf>, answer: impl FnOnce(Option<PathBuf>) + Send + 'static) {
+    pick(Closure::once_into_js(move |path: Option<String>| answer(path.map(PathBuf::from))));
+}
+
+pub fn copy_picture(size: Size, rgba: &[u8]) -> Result<()> {
+    let refusal = || Error::system("the browser keeps it from a page that is not on https; take a snapshot instead");
+    copy_pixels(size.width, rgba).then_some(()).ok_or_else(refusal)
+}

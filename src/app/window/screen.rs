@@ -1,0 +1,123 @@
+//! Fits the window to its screen, and keeps its title, size and zoom up to date.
+
+use egui::{Context, Panel, Pos2, ScrollArea, Ui, Vec2, ViewportCommand, vec2};
+use noisefield_engine::base::platform;
+
+use crate::app::document::Document;
+
+/// The smallest size, in points, that the full layout fits in.
+const MIN_SIZE: Vec2 = vec2(900.0, 560.0);
+/// The size of the layout in points while presenting. The zoom is raised until this size fills the screen.
+const PRESENTED_SIZE: Vec2 = vec2(800.0, 600.0);
+/// The fraction of a screen's width and height that the title bar and the desktop's own bars leave free.
+const USABLE_FRACTION: Vec2 = vec2(1.0, 0.9);
+
+/// The width in points below which, as on a phone, the controls go beneath the picture and not beside it.
+const NARROW_WIDTH: f32 = 640.0;
+
+pub fn is_narrow(ctx: &Context) -> bool {
+    ctx.content_rect().width() < NARROW_WIDTH
+}
+
+/// Returns a panel for controls, which is to the left of the picture, or beneath it on a narrow screen.
+pub fn side_panel(ui: &Ui, name: &str, width: f32) -> Panel {
+    let panel = if is_narrow(ui.ctx()) {
+        Panel::bottom(egui::Id::unique((name, "below"))).exact_size((0.55 * ui.available_height()).round())
+    } else {
+        Panel::left(egui::Id::unique(name)).exact_size(width)
+    };
+    panel.resizable(false)
+}
+
+/// Shows content that can't be laid out narrower than `width`. On a narrow screen, the content scrolls sideways.
+pub fn with_min_width<R>(ui: &mut Ui, name: &str, width: f32, add_contents: impl FnOnce(&mut Ui) -> R) -> R {
+    if !is_narrow(ui.ctx()) {
+        return add_contents(ui);
+    }
+    ScrollArea::horizontal()
+        .id_salt(name)
+        .show(ui, |ui| {
+            ui.set_width(width);
+            add_contents(ui)
+        })
+        .inner
+}
+
+/// The state of the window's title, zoom and presentation mode.
+#[derive(Default)]
+pub struct Screen {
+    /// The zoom to restore when the presentation ends. It is `None` unless the user is presenting.
+    zoom_before_presenting: Option<f32>,
+    has_fitted_to_monitor: bool,
+    /// The monitor's size in the system's points. It is cached, because just after a change of zoom egui still reports
+    /// it in the points of the previous zoom.
+    monitor_size: Option<Vec2>,
+    title: String,
+}
+
+impl Screen {
+    pub fn is_presenting(&self) -> bool {
+        self.zoom_before_presenting.is_some()
+    }
+
+    pub fn toggle_presenting(&mut self, ctx: &Context) {
+        match self.zoom_before_presenting.take() {
+            Some(zoom) => ctx.set_zoom_factor(zoom),
+            None => self.zoom_before_presenting = Some(ctx.zoom_factor()),
+        }
+        ctx.send_viewport_cmd(ViewportCommand::Fullscreen(self.is_presenting()));
+    }
+
+    /// Updates the window's title and zoom. Call it once in each frame.
+    pub fn update(&mut self, ctx: &Context, document: &Document) {
+        let title = format!("{}{} – noisefield", document.origin().name, if document.is_saved() { "" } else { "*" });
+        if self.title != title {
+            self.title.clone_from(&title);
+            ctx.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+        if let Some(usual_zoom) = self.zoom_before_presenting {
+            let screen = ctx.content_rect().size() * ctx.zoom_factor();
+            let zoom = (screen / PRESENTED_SIZE).min_elem().max(usual_zoom.min(1.0));
+            if (zoom - ctx.zoom_factor()).abs() > 0.02 {
+                ctx.set_zoom_factor(zoom);
+            }
+        } else if platform::IS_PAGE {
+            fit_to_page(ctx);
+        } else if !self.has_fitted_to_monitor {
+            self.fit_to_monitor(ctx);
+        }
+    }
+
+    /// Fits the window to its monitor. If the monitor is too small, one call reduces the zoom, and the call in the next
+    /// frame sets the size.
+    fn fit_to_monitor(&mut self, ctx: &Context) {
+        let viewport = ctx.input(|input| input.viewport().clone());
+        self.monitor_size = self.monitor_size.or(viewport.monitor_size.map(|size| size * ctx.zoom_factor()));
+        let Some(monitor_size) = self.monitor_size.map(|size| size / ctx.zoom_factor()) else { return };
+        let usable = monitor_size * USABLE_FRACTION;
+        let shrink = (usable / MIN_SIZE).min_elem();
+        if shrink < 0.99 && ctx.zoom_factor() == 1.0 {
+            ctx.set_zoom_factor(shrink);
+            return;
+        }
+        self.has_fitted_to_monitor = true;
+        ctx.send_viewport_cmd(ViewportCommand::MinInnerSize(MIN_SIZE.min(usable)));
+        let size = ctx.viewport_rect().size();
+        let is_zoomed_out = ctx.zoom_factor() < 1.0;
+        if viewport.maximized != Some(true) && (size.x > monitor_size.x || size.y > monitor_size.y || is_zoomed_out) {
+            ctx.send_viewport_cmd(ViewportCommand::InnerSize(if is_zoomed_out { usable } else { size.min(usable) }));
+            ctx.send_viewport_cmd(ViewportCommand::OuterPosition(Pos2::ZERO));
+        }
+    }
+}
+
+/// Sets the zoom to suit the browser page, whose size we can't choose.
+///
+/// Everything shrinks a little on a tablet. A phone is not zoomed, because it has a layout of its own.
+fn fit_to_page(ctx: &Context) {
+    let page = ctx.content_rect().size() * ctx.zoom_factor();
+    let zoom = if page.x < NARROW_WIDTH { 1.0 } else { (page / MIN_SIZE).min_elem().clamp(0.6, 1.0) };
+    if (zoom - ctx.zoom_factor()).abs() > 0.01 {
+        ctx.set_zoom_factor(zoom);
+    }
+}
