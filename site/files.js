@@ -1,13 +1,14 @@
-// The program's files. They lie in memory, and a file's path says whether it is also stored or downloaded.
+// The program's files. They lie in memory, and a file's path says whether it is stored or downloaded.
 
-const isStored = (path) => path.startsWith("/state/") || path.endsWith(".toml");
-const isDownload = (path) => !path.startsWith("/state/") || path.startsWith("/state/scenes/") && !/\/unsaved-\w{8}\.toml$/.test(path);
-const MAX_OPENED = 8;
+const isStored = (path) => path.startsWith("/state/");
+/** The number of dropped or picked files that stay in memory. What the program has read from one is kept without it. */
+const MAX_INCOMING = 8;
 const MAX_MEGABYTES = 200;
 
 /** Each file by its path. Its blob goes to a worker without a copy. The page can't wait to read a blob, so it keeps the bytes too. */
 const files = new Map();
 const downloaded = new Set();
+let incomingCount = 0;
 let database;
 let otherTabs;
 let complain;
@@ -28,7 +29,7 @@ export function write(path, view) {
   const bytes = view.slice();
   if (written) return void written.push([path, bytes]);
   if (isStored(path)) persist(path, bytes);
-  if (isDownload(path)) download(path, bytes);
+  else download(path, bytes);
 }
 
 export function forget(path) {
@@ -57,8 +58,11 @@ function persist(path, bytes) {
   }
 }
 
+const askBeforeLeaving = (event) => event.preventDefault();
+
 function stopStoring(error) {
   database = undefined;
+  addEventListener("beforeunload", askBeforeLeaving);
   complain(`This browser won't remember your work (${error?.name}). Save it before you leave.`);
 }
 
@@ -72,10 +76,10 @@ function download(path, bytes) {
 /** Adds a file that was dropped or picked, and returns its path. */
 export async function take(file) {
   if (file.size > MAX_MEGABYTES * 1e6) throw new Error(`it is over a page's limit of ${MAX_MEGABYTES} MB`);
-  const path = `/opened/${file.name}`;
+  // Each file has a folder of its own, so that two of one name stay apart.
+  const path = `/incoming/${++incomingCount}/${file.name}`;
   hold(path, new Uint8Array(await file.arrayBuffer()));
-  if (isStored(path)) persist(path, read(path));
-  [...files.keys()].filter((old) => old.startsWith("/opened/")).slice(0, -MAX_OPENED).forEach(forget);
+  [...files.keys()].filter((old) => old.startsWith("/incoming/")).slice(0, -MAX_INCOMING).forEach((old) => files.delete(old));
   return path;
 }
 

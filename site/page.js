@@ -1,5 +1,6 @@
 // The program's access to the page, and the files and links that the page passes to the program.
 
+import { listenForCopies } from "./clipboard.js";
 import { take } from "./files.js";
 
 const arrivals = [];
@@ -23,8 +24,10 @@ export function opened(wakeProgram, close) {
   document.querySelector("#message").hidden = true;
   if (isEmbed()) return;
   canvas().focus();
+  if (!location.hash) takeMark();
   takeLink();
   addEventListener("hashchange", takeLink);
+  addEventListener("popstate", takeMark);
   // Closing writes the state. A page that comes back from the history has then lost its program.
   addEventListener("pagehide", () => close(), { once: true });
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
@@ -51,6 +54,16 @@ function arrive(kind, text) {
 export const complain = (text) => arrive("complaint", text);
 const taken = (file) => take(file).catch((error) => complain(`${file.name}: ${error.message}`));
 
+/** Notes in the current entry of the history which work it shows. An entry with a link gets its mark once that is open. */
+export function markHistory(mark) {
+  if (!location.hash && !arrivals.length) history.replaceState({ mark }, "");
+}
+
+/** Asks the program for the work that this entry of the history showed, after Back, Forward or a reload. */
+function takeMark() {
+  if (history.state?.mark) arrive("return", history.state.mark);
+}
+
 /** Passes on the link in the address and removes it from there, so that a reload brings back the user's own work. */
 function takeLink() {
   if (isEmbed()) return location.reload();
@@ -68,6 +81,7 @@ export function listen() {
     first("wheel", (event) => event.ctrlKey || event.stopPropagation());
     return addEventListener("hashchange", () => location.reload());
   }
+  listenForCopies(arrive);
   first("dragover", (event) => event.preventDefault());
   first("drop", async (event) => {
     event.preventDefault();

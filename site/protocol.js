@@ -1,5 +1,6 @@
 // The messages between the page and a web worker. docs/workers.md explains the protocol.
 
+import { deliverPicture } from "./clipboard.js";
 import { blobs, withBlobs, write } from "./files.js";
 
 /** The milliseconds between a worker's checks for cancelling. A draft is done before the first one. */
@@ -40,7 +41,7 @@ export class WorkerHandle {
     let copying;
     worker.onmessage = async ({ data }) => {
       if (data.progress) return void (progress = data.progress);
-      if (data.picture) return void (copying = copy(data.picture));
+      if (data.picture) return void (copying = deliverPicture(data.picture)).catch(() => {});
       try {
         await copying;
         data.written?.forEach((file) => write(...file));
@@ -63,12 +64,6 @@ export class WorkerHandle {
     this.#worker?.terminate();
     this.#worker = undefined;
   }
-}
-
-function copy(picture) {
-  const canvas = new OffscreenCanvas(picture.width, picture.height);
-  canvas.getContext("2d").putImageData(picture, 0, 0);
-  return navigator.clipboard.write([new ClipboardItem({ "image/png": canvas.convertToBlob() })]);
 }
 
 // The rest runs within a worker.

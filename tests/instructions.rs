@@ -14,7 +14,7 @@ fn instructions(folder: &Folder, arguments: &str) -> f64 {
     counts.lines().find_map(|line| line.strip_prefix("summary: ")?.split(' ').next()?.parse().ok()).unwrap()
 }
 
-/// Each limit is for a pixel, and about half as much again as a test build takes.
+/// Each limit is for a pixel, and about one and a half to three times what a test build takes.
 #[test]
 #[ignore = "needs valgrind, and x86-64 with AVX2"]
 fn no_kernel_takes_many_more_instructions_than_it_did() {
@@ -31,8 +31,8 @@ fn no_kernel_takes_many_more_instructions_than_it_did() {
         ("--preset atlas", 2500.0),
         ("--preset flame", 1350.0),
         ("--preset living-earth", 5100.0),
-        ("--preset flyover", 1e9),
-        ("--set mode=terrain --set terrain.wireframe=20", 1e9),
+        ("--preset flyover", 31_000.0),
+        ("--set mode=terrain --set terrain.wireframe=20", 13_000.0),
         ("--preset welcome --set flow.fade=10 --set flow.lifetime=10", 190.0),
     ] {
         // The difference leaves out all that is done only once.

@@ -1,6 +1,6 @@
 //! Files that users stored with each version of the format still open completely, and draw the same pictures.
 //!
-//! The files in `data/v1` and `data/v2` never change. A new key raises the version, which gets a folder of its own.
+//! The files in the folders of released versions never change. A new key raises the version, which gets a folder of its own.
 
 use std::{
     fs,
@@ -43,7 +43,7 @@ fn export(scene: &Path, to: &Path) -> Vec<PathBuf> {
 #[test]
 fn stored_pictures_make_themselves_again() {
     let folder = tempfile::tempdir().unwrap();
-    for picture in [1, 2].into_iter().flat_map(|version| stored(version, "png")) {
+    for picture in [1, 2, 3].into_iter().flat_map(|version| stored(version, "png")) {
         assert_alike(&picture, &export(&picture, &folder.path().join("fresh.png"))[0]);
     }
 }
@@ -55,7 +55,7 @@ fn stored_scene_files_draw_the_pictures_beside_them() {
         assert_eq!(Scene::open(picture.with_extension("toml")).unwrap(), Scene::open(&picture).unwrap());
     }
     let folder = tempfile::tempdir().unwrap();
-    for scene in stored(2, "toml") {
+    for scene in [stored(2, "toml"), stored(3, "toml")].concat() {
         for fresh in export(&scene, &folder.path().join(scene.file_name().unwrap()).with_extension("png")) {
             assert_alike(&scene.with_file_name(fresh.file_name().unwrap()), &fresh);
         }
@@ -64,7 +64,7 @@ fn stored_scene_files_draw_the_pictures_beside_them() {
 
 #[test]
 fn every_key_leaves_its_default_in_some_stored_scene() {
-    let files = [stored(1, "png"), stored(2, "png"), stored(2, "toml")].concat();
+    let files = [stored(1, "png"), stored(2, "png"), stored(2, "toml"), stored(3, "toml")].concat();
     let scenes: Vec<_> = files.iter().map(|path| Scene::open(path).unwrap()).collect();
     let mut defaults = Scene::from_toml("[[layers]]\n[[forces]]").unwrap();
     defaults.set("tracks.0.key", "color.light").unwrap();
@@ -101,4 +101,12 @@ fn stored_version_1_links_still_open() {
     ];
     let stored = include_str!("data/v2/window/links.txt").lines().map(|link| Link::find_in(link).unwrap().unwrap());
     assert_eq!(stored.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_stored_version_2_deck_still_shares_its_image() {
+    let deck = Deck::from_toml(include_str!("data/v3/window/deck.toml")).unwrap();
+    let photo = scene::Scene::from_toml(include_str!("data/v2/photo.toml")).unwrap();
+    assert!(deck.scenes().count() == 2 && deck.scenes().all(|scene| scene.layers[0].image == photo.layers[0].image));
+    assert!(deck.to_toml().starts_with("# Two slides that share one image.\n"));
 }

@@ -15,10 +15,9 @@ use noisefield_engine::{
         text_file::extension,
     },
     export::{Export, Forecast, Format, Series, parts, volume_sheet},
-    plan::Plan,
+    model::page::CanvasSettings,
     render::analysis::range_in_view,
     scene::{Map, Scene, keys},
-    values::param::{MAX_SERIES, path},
 };
 use signal_hook::consts;
 
@@ -32,17 +31,17 @@ pub struct Render {
     source: SceneArgs,
     #[arg(short, long, value_name = "FILE", help = format!("The file to write: {}", Format::list_for_help()))]
     output: PathBuf,
-    /// Short for canvas.width and canvas.height
+    /// Short for canvas.width and canvas.height; within 0.2% of the scene's shape, the drawing stays the same
     #[arg(long, value_name = "WxH")]
     size: Option<String>,
-    /// Short for export.map: color, height, normal, albedo, splat, orm, flow, slope, occlusion, drainage, or a layer's
+    /// Short for export.map: color, height, normal, albedo, splat, orm, flow, channels, slope, occlusion, drainage, or a layer's
     /// name
     #[arg(long, value_name = "M")]
     map: Option<String>,
     /// Set the range from the values in view: export.range for heights and normals, or else color.range
     #[arg(long)]
     fit: bool,
-    /// Multiply both sides, rounding to the nearest pixel
+    /// Multiply both sides, rounding to the nearest pixel; the drawing stays the same
     #[arg(long, value_name = "S")]
     scale: Option<f64>,
     /// Write an animation of this many frames; to .png, as numbered files
@@ -90,22 +89,36 @@ pub struct Render {
 }
 
 impl Render {
-    /// Applies `--size` and then `--scale`.
+    /// Applies `--size` and then `--scale`. The drawing stays, unless `--size` asks for another shape.
     fn resize(&self, scene: &mut Scene) -> Result<()> {
+        // With tiles these flags size one tile, and the drawing has the shape of all of them together.
+        let is_tiled = self.tiles.is_some() || scene.export.tile_grid().is_some();
+        let keep_drawing = |scene: &mut Scene, mut canvas: CanvasSettings| {
+            if !is_tiled {
+                canvas.resize(scene.canvas.size());
+                scene.canvas = canvas;
+            }
+        };
         if let Some(size) = &self.size {
             let malformed =
                 || Error::invalid(format!("--size takes WxH, such as 1920x1080, not \"{}\"", excerpt(size)));
             let (width, height) = size.split_once(['x', 'X', '×']).ok_or_else(malformed)?;
+            let before = scene.canvas.clone();
             scene.set(keys::canvas::WIDTH, width)?;
             scene.set(keys::canvas::HEIGHT, height)?;
+            if before.is_near_shape_of(scene.canvas.size()) {
+                keep_drawing(scene, before);
+            }
         }
         if let Some(scale) = self.scale {
             if !(scale > 0.0 && scale.is_finite()) {
                 return Err(Error::invalid(format!("--scale must be a number above 0, not {scale}")));
             }
-            let size = scene.canvas.size().scaled(scale);
+            let before = scene.canvas.clone();
+            let size = before.size().scaled(scale);
             scene.set(keys::canvas::WIDTH, &size.width.to_string())?;
             scene.set(keys::canvas::HEIGHT, &size.height.to_string())?;
+            keep_drawing(scene, before);
         }
         Ok(())
     }
@@ -193,6 +206,7 @@ impl Render {
         let original = self.source.original()?;
         let mut scene = self.scene(original.clone())?;
         let mut export = self.export(&scene)?;
+        self.source.check_not_overwritten(export.files())?;
         let mut changed_keys = self.keys_set_by_user();
         if self.fit {
             let fits_colors =
@@ -228,7 +242,7 @@ impl Render {
         for warning in export.warnings() {
             warn(warning);
         }
-        for key in changed_keys.iter().filter(|key| has_no_effect(key, original, export)) {
+        for key in changed_keys.iter().filter(|key| export.ignores_change(key, original)) {
             warn(&format!("{key} changes nothing in this picture"));
         }
         if self.fps.is_some() && !export.layout().has_frames() && !export.format().abilities().is_animated {
@@ -243,41 +257,6 @@ fn parse_grid(text: &str, usage: &str) -> Result<[f64; 2]> {
     let (columns, rows) = text.split_once(['x', 'X', '×']).ok_or_else(malformed)?;
     let count = |text: &str| text.trim().parse::<f64>().ok().filter(|&count| count > 0.0).ok_or_else(malformed);
     Ok([count(columns)?, count(rows)?])
-}
-
-/// Returns whether changing a key from its original value left the pictures the same, and no other warning says so.
-fn has_no_effect(key: &str, original: &Scene, export: &Export) -> bool {
-    // These keys shape the file as well as its picture.
-    let file_keys = [keys::terrain::WIDTH, keys::terrain::HEIGHT, keys::view::STEP, keys::view::LOOP];
-    let shapes_file = ["canvas.", "export.", "tracks."].iter().any(|prefix| key.starts_with(prefix))
-        || file_keys.into_iter().any(|file_key| key == file_key);
-    // These keys add or name a layer, or set its text, which reaches the plan only as the layer's path.
-    let layer_keys =
-        [keys::layers::KIND, keys::layers::NAME, keys::layers::TEXT, keys::layers::ALIGN, keys::layers::LEADING];
-    let defines_layer =
-        key.rsplit_once('.').is_some_and(|(_, name)| layer_keys.iter().any(|known| known.name() == name));
-    if shapes_file || defines_layer {
-        return false;
-    }
-    // A layer that has just been added is not in the original, so its defaults count as the old values.
-    let old_value = path::get(original, key).map(|(_, value)| value).or_else(|| path::default(export.scene(), key));
-    let Some(old_value) = old_value else { return false };
-    let mut reverted = export.scene().clone();
-    let was_set = path::set(&mut reverted, key, &old_value);
-    if !was_set || reverted == *export.scene() {
-        return false;
-    }
-    let plans = |scene: &Scene| -> Vec<Plan> {
-        let series = if export.layout().series().is_some() { Series::of(scene).ok() } else { None };
-        match series {
-            Some(series) if series.is_frames() && scene.tracks.is_empty() => {
-                vec![Plan::of(scene), Plan::of(&series.scene(series.count() - 1))]
-            }
-            Some(series) => series.scenes().take(MAX_SERIES).map(|scene| Plan::of(&scene)).collect(),
-            None => vec![Plan::of(scene)],
-        }
-    };
-    plans(&reverted) == plans(export.scene()) && !export.warnings().iter().any(|warning| warning.starts_with(key))
 }
 
 /// Makes Ctrl-C and a request to terminate cancel the export, so that it can remove its partial files.

@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use clap::Args;
@@ -129,6 +129,27 @@ impl SceneArgs {
             }
         }
         Ok(scene)
+    }
+
+    /// Refuses to write a file that `--image`, `--font` or `--palette` reads, by whichever path or link it is named.
+    pub fn check_not_overwritten(&self, outputs: impl Iterator<Item = PathBuf>) -> Result<()> {
+        let images = self.image.iter().map(|argument| ("--image", argument));
+        let fonts = self.font.iter().map(|argument| ("--font", argument));
+        let inputs: Vec<(&str, PathBuf)> = images
+            .chain(fonts)
+            .filter_map(|(flag, argument)| Some((flag, Path::new(argument.split_once('=')?.1))))
+            .chain(self.palette.as_deref().map(|path| ("--palette", path)))
+            .filter_map(|(flag, path)| Some((flag, path.canonicalize().ok()?)))
+            .collect();
+        for output in outputs {
+            let real_path = output.canonicalize().ok();
+            if let Some((flag, _)) = inputs.iter().find(|(_, input)| Some(input) == real_path.as_ref()) {
+                let refusal =
+                    format!("{flag} reads this file, and writing it would lose the original; choose another name");
+                return Err(Error::invalid(refusal).in_file(&output));
+            }
+        }
+        Ok(())
     }
 
     /// Loads the scene like [`Self::load`], and checks that it is valid.

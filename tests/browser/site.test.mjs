@@ -2,65 +2,13 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { after, test } from "node:test";
 
-import { base, difference, download, end, folder, frames, link, newVisitor, open, origin, pages, run, shows, snapshot } from "./visit.mjs";
+import { SMALL, click, drag, drop, key, linkTo, press, titled, visit } from "./steps.mjs";
+import { base, difference, download, end, folder, frames, link, open, origin, pages, run, shows, snapshot } from "./visit.mjs";
 
 after(end);
-
-const SMALL = "--set canvas.width=480 --set canvas.height=270";
-const key = (file, name) => run("scene", file).match(new RegExp(`^${name} = (.*)$`, "m"))[1];
-
-/** A link to a scene at rest. */
-function linkTo(words) {
-  run("render", ...words.split(" "), "-o", "linked.png");
-  return link("linked.png");
-}
-
-function visit(name, body, options) {
-  test(name, async () => {
-    const visitor = await newVisitor(options);
-    try {
-      await body(visitor);
-      assert.deepEqual(visitor.faults, []);
-    } finally {
-      await visitor.close();
-    }
-  });
-}
-
-/** The studio sees each step in a frame of its own. */
-async function gesture(page, ...steps) {
-  for (const step of steps) {
-    await step(page.mouse);
-    await frames(page);
-  }
-}
-
-/** At once, because on a busy machine a press of several frames is too long for a click. */
-const click = (page, x, y) => gesture(page, (mouse) => mouse.move(x, y), (mouse) => mouse.click(x, y));
-const drag = (page, y, from, to) =>
-  gesture(page, (mouse) => mouse.move(from, y), (mouse) => mouse.down(), (mouse) => mouse.move(to, y), (mouse) => mouse.up());
-
-async function press(page, keys) {
-  await page.keyboard.press(keys);
-  await frames(page, 6);
-}
-
-const titled = (page, start) => page.waitForFunction((start) => document.title.startsWith(start), start);
-
-async function drop(page, name) {
-  await page.evaluate(
-    ([name, bytes]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-      document.querySelector("canvas").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-    },
-    [name, [...readFileSync(join(folder, name))]],
-  );
-}
 
 test("the download is under 5 MB", () => {
   assert.ok(Number(execFileSync("sh", ["-c", "tar -C target/site -c . | gzip | wc -c"])) < 5e6);

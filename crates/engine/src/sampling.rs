@@ -3,7 +3,10 @@
 use std::{fmt, sync::Arc};
 
 use crate::{
-    base::error::{Error, Result},
+    base::{
+        error::{Error, Result},
+        progress::Abort,
+    },
     model::{
         flow::{Field, Particles},
         planet::Place,
@@ -107,19 +110,27 @@ impl fmt::Debug for Flow {
 /// otherwise its colors.
 pub fn pixels_of(scene: &Scene) -> Result<Vec<u32>> {
     check_fits_in_memory(scene)?;
-    let size = scene.canvas.size();
     let map = match scene.export.map() {
         map @ (Map::Normal | Map::Albedo) => map,
         _ => Map::Color,
     };
-    let plan = Plan::at(scene, map, scene.shown_step());
-    Ok(Renderer::default().picture(&plan, size, size.full_region(), Alpha::Straight, &|| false))
+    Ok(page_of(scene, map, &|| false))
 }
 
-/// Computes the value at each pixel of a scene, or that of the layer that `export.map` names.
+/// Renders the page of one of a scene's maps, as straight RGBA. The scene must be valid.
+pub fn page_of(scene: &Scene, map: Map, abort: Abort) -> Vec<u32> {
+    let plan = Plan::at(scene, map, scene.shown_step());
+    let draw = |size, region| Renderer::default().picture(&plan, size, region, Alpha::Straight, abort);
+    scene.canvas.page_pixels(u32::from_ne_bytes(scene.paper(map)), draw)
+}
+
+/// Computes the value at each pixel of a scene, or that of the layer that `export.map` names. The paper around a
+/// drawing has NaN.
 pub fn values_of(scene: &Scene) -> Result<Vec<f32>> {
     check_fits_in_memory(scene)?;
-    Ok(Renderer::values(&Plan::of_values(scene), scene.canvas.size(), &|| false))
+    let plan = Plan::of_values(scene);
+    let measure = |size, region| Renderer::values_in(plan.source.build(), plan.values, size, region, &|| false);
+    Ok(scene.canvas.page_pixels(f32::NAN, measure))
 }
 
 fn check_fits_in_memory(scene: &Scene) -> Result<()> {

@@ -186,7 +186,12 @@ pub fn random_scene(rng: &mut impl RngExt) -> Scene {
     for key in all_keys.sample(rng, 4).filter(|key| scene.why_not_animated(key).is_none()).collect::<Vec<_>>() {
         let rule = scene.param(key).0.rule;
         let stops = [0.0, 2.5, 7.0].map(|step| (step, random_value(rule, rng))).into();
-        scene.tracks.push(Track { key: key.clone(), stops, ease: *Ease::ALL.choose(rng).unwrap() });
+        scene.tracks.push(Track {
+            key: key.clone(),
+            stops,
+            ease: *Ease::ALL.choose(rng).unwrap(),
+            repeats: rng.random(),
+        });
     }
     scene
 }

@@ -15,7 +15,10 @@ use noisefield_engine::{
 };
 
 use super::{command::Command, layer_edit::LayerEdit};
-use crate::app::document::origin::Origin;
+use crate::app::{
+    document::origin::Origin,
+    storage::{cards::Location, work::Unpacked},
+};
 
 /// A request to change the state of the window.
 pub enum Action {
@@ -45,8 +48,11 @@ pub enum Action {
     AskForFont(LayerId),
     /// Imports a font file for the text layer with this id.
     ImportFont(PathBuf, LayerId),
-    /// Opens a scene that is already loaded, such as one from the gallery.
+    /// Opens a scene that is already loaded, such as a preset.
     Open(Box<Scene>, Box<Origin>),
+    EditCard(CardEdit),
+    /// Opens the work that an entry of the browser's history was marked with.
+    ReturnTo(String),
     OpenFile(PathBuf),
     OpenLink(String),
     /// Opens the link, deck, palette or scene that a pasted text holds.
@@ -86,7 +92,26 @@ pub enum Action {
     CloseDialog,
     /// Closes the innermost thing that is open: a part of a dialog, the dialog, an explanation or the presentation.
     Escape,
+    /// Offers to save the work that can't be remembered.
+    RescueWork,
+    /// Closes the window although work can't be remembered.
+    CloseAnyway,
+    ShowNotice(String),
     ShowError(Error),
+}
+
+/// A request about one of the user's own cards in the gallery.
+pub enum CardEdit {
+    /// Opens the card's work, and then asks where to save it if `then_saves` is set.
+    Open {
+        location: Location,
+        name: String,
+        work: Box<Unpacked>,
+        then_saves: bool,
+    },
+    Rename(Location, String),
+    Delete(Location),
+    UndoDeletion,
 }
 
 /// An edit of the scene's animation tracks. The fields `track` and `stop` are indices.

@@ -39,21 +39,32 @@ fn has_focus(ctx: &Context) -> bool {
 
 /// Returns whether Enter was pressed to confirm a dialog, and not to operate a focused control or a menu.
 pub fn is_confirmed(ctx: &Context) -> bool {
-    is_newly_pressed(ctx, Key::Enter) && !has_focus(ctx) && !Popup::is_any_open(ctx)
+    is_newly_pressed(ctx, Key::Enter) && is_unclaimed(ctx)
+}
+
+/// Returns whether Copy was pressed for a dialog as a whole, and not for the text in one of its fields.
+pub fn is_copy_all(ctx: &Context) -> bool {
+    ctx.input(|input| input.events.contains(&Event::Copy)) && is_unclaimed(ctx)
+}
+
+/// Returns whether no control or menu would take a key press.
+pub fn is_unclaimed(ctx: &Context) -> bool {
+    !has_focus(ctx) && !Popup::is_any_open(ctx)
 }
 
 impl Input {
     /// Returns the actions for this frame's input. Shortcuts are ignored while a dialog is open or the user is typing.
     pub fn take_actions(&mut self, ctx: &Context, has_dialog: bool) -> Vec<Action> {
-        let action_for = |arrival| match arrival {
-            Arrival::File(path) => Action::OpenFile(path),
-            Arrival::Link(link) => Action::OpenLink(link),
-            Arrival::Complaint(text) => Action::ShowError(Error::system(text)),
-        };
-        let mut actions: Vec<_> = system::take_arrivals(ctx)
-            .into_iter()
-            .flat_map(|arrival| [Action::CloseDialog, action_for(arrival)])
-            .collect();
+        let mut actions = Vec::new();
+        for arrival in system::take_arrivals(ctx) {
+            match arrival {
+                Arrival::File(path) => actions.extend([Action::CloseDialog, Action::OpenFile(path)]),
+                Arrival::Link(link) => actions.extend([Action::CloseDialog, Action::OpenLink(link)]),
+                Arrival::Return(mark) => actions.extend([Action::CloseDialog, Action::ReturnTo(mark)]),
+                Arrival::Notice(text) => actions.push(Action::ShowNotice(text)),
+                Arrival::Complaint(text) => actions.push(Action::ShowError(Error::system(text))),
+            }
+        }
         // An open menu or a focused text field handles Escape itself.
         if !self.was_typing && !Popup::is_any_open(ctx) && is_newly_pressed(ctx, Key::Escape) {
             ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));

@@ -1,8 +1,8 @@
 //! Draws the timeline, which has one lane for each track, with stops that the user can drag.
 
 use egui::{
-    Align, Align2, CursorIcon, FontId, Label, Layout, Pos2, Rangef, Rect, Response, Role, ScrollArea, Sense, Shape,
-    Stroke, Ui, WidgetInfo, pos2, vec2,
+    Align, Align2, Button, CursorIcon, FontId, Label, Layout, Pos2, Rangef, Rect, Response, Role, ScrollArea, Sense,
+    Shape, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 use noisefield_engine::{
     model::view::STEPS_PER_SECOND,
@@ -24,8 +24,8 @@ use crate::app::{
 };
 
 const NAME_WIDTH: f32 = 150.0;
-/// The width of the controls at the right end of a lane: its ease menu and its delete button.
-const BUTTONS_WIDTH: f32 = 124.0;
+/// The width of the controls at the right end of a lane: its ease menu, its repeat button and its delete button.
+const BUTTONS_WIDTH: f32 = 188.0;
 const LANE_HEIGHT: f32 = 28.0;
 const MAX_VISIBLE_LANES: f32 = 3.5;
 /// The number of steps by which the lanes grow at a time, when the scene has no loop to fix their length.
@@ -76,7 +76,10 @@ impl Timeline {
         let ruler = Ruler {
             x_range: Rangef::new(ui.max_rect().left() + NAME_WIDTH + 8.0, ui.max_rect().right() - BUTTONS_WIDTH - 14.0),
             steps: loop_or_drawing_steps(scene).unwrap_or(length_without_loop),
-            playhead: scene.timeline().within_loop(scene.playhead()),
+            playhead: match (scene.view.period, scene.tracks_round()) {
+                (0, Some(round)) if !scene.is_drawing() => scene.playhead() % round,
+                _ => scene.timeline().within_loop(scene.playhead()),
+            },
         };
         let mut actions = Vec::new();
         ui.spacing_mut().item_spacing.y = 3.0;
@@ -247,9 +250,13 @@ fn loop_controls(ui: &mut Ui, scene: &Scene) -> Option<Action> {
     (seconds != old_seconds).then(|| set_loop(seconds))
 }
 
-/// Draws a lane's delete button and its ease menu, from right to left. `key` is the key that the track animates.
+/// Draws a lane's buttons and its ease menu, from right to left. `key` is the key that the track animates.
 fn lane_buttons(ui: &mut Ui, track: &Track, index: usize, key: &Key) -> Option<Action> {
     let bin = Icon::Bin.button(ui, &format!("Delete the track of {}", track.key)).on_hover_text("Delete the track");
+    let repeat = ui.add(Button::selectable(track.repeats, "Repeat").frame_when_inactive(true));
+    if repeat.on_hover_text("Start again after the last stop").clicked() {
+        return Some(Action::set(&keys::tracks::REPEAT.at(index), !track.repeats));
+    }
     let labels: Vec<_> = Ease::ALL.iter().map(|ease| ease.label()).collect();
     let ease = drop_down(ui, "Ease", track.ease.label(), &labels)
         .map(|chosen| Action::set(&keys::tracks::EASE.at(index), Ease::ALL[chosen]));

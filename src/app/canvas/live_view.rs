@@ -5,14 +5,18 @@ use noisefield_engine::{
     base::{error::Error, geometry::Size},
     model::view::LAST_STEP,
     plan::Solo,
-    scene::{Mode, Scene},
+    scene::{Map, Mode, Scene},
     work::live::{Frame, FrameInfo, LiveWorker, Request},
 };
 
 use super::{clock::Clock, pixels::Pixels};
 use crate::app::{
     actions::{action::Action, gestures},
-    widgets::preview::{FULL_TEXTURE_UV, fitted, paint_checkers, pixels_in},
+    widgets::{
+        page::PageLayout,
+        preview::{FULL_TEXTURE_UV, paint_checkers, pixels_in},
+        staleness::Staleness,
+    },
 };
 
 /// The maximum number of steps by which the playhead may run ahead of the last drawn frame of a flow. A slow machine
@@ -36,6 +40,7 @@ pub struct ViewOptions {
 pub struct Placement {
     /// The rectangle of the picture, or of the middle copy if the picture is tiled.
     pub rect: Rect,
+    page: PageLayout,
     /// The response of the area that all copies cover.
     pub response: Response,
 }
@@ -48,6 +53,7 @@ pub struct LiveView {
     texture: Option<TextureHandle>,
     failure: Option<Error>,
     clock: Clock,
+    staleness: Staleness,
     /// The size of the area that is available to the picture, in pixels.
     pub available_size: Size,
     /// The frame whose computing time is displayed, and the time in seconds at which it was first displayed.
@@ -62,6 +68,7 @@ impl LiveView {
             texture: None,
             failure: None,
             clock: Clock::default(),
+            staleness: Staleness::default(),
             available_size: Size::new(16, 9),
             timed_frame: None,
         }
@@ -101,14 +108,15 @@ impl LiveView {
         self.receive_frame(ui);
         self.available_size = pixels_in(ui, area);
         let copies = if options.is_tiled { 3.0 } else { 1.0 };
-        let rect = fitted(ui, scene.canvas.size(), area.scale_from_center(1.0 / copies));
+        let page = PageLayout::fitted(ui, scene, area.scale_from_center(1.0 / copies));
+        let rect = page.drawing;
         let response =
             ui.interact(rect.scale_from_center(copies), ui.make_persistent_id(name), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name));
 
         let actions = gestures::drag_and_zoom(ui, &response, rect, scene);
 
-        (Placement { rect, response }, actions)
+        (Placement { rect, page, response }, actions)
     }
 
     /// Requests a frame of `scene` from the worker, and paints the newest frame that has arrived.
@@ -131,6 +139,7 @@ impl LiveView {
             wants_arrows: options.wants_arrows,
         });
 
+        placement.page.paint_paper(ui, scene.paper(Map::Color));
         if scene.has_clear_colors() {
             paint_checkers(ui, placement.response.rect);
         }
@@ -142,6 +151,14 @@ impl LiveView {
                 ui.painter().image(texture.id(), copy, FULL_TEXTURE_UV, Color32::WHITE);
             }
         }
+        if !options.is_tiled {
+            placement.page.dim_cropped(ui);
+        }
+        // A frame that lags behind a drag is the same picture still. One from before a replay may be another picture.
+        let is_other_picture = self.info().is_some_and(|FrameInfo { request, .. }| {
+            request.replays != replay_count && request.scene.without_playhead() != scene.without_playhead()
+        });
+        self.staleness.veil(ui, placement.response.rect, is_other_picture);
     }
 
     /// Takes the worker's newest frame, if there is one, and uploads it to the texture.
@@ -162,6 +179,7 @@ impl LiveView {
         if self.timed_frame.as_ref().is_none_or(|(_, shown_since)| now - shown_since > FRAME_TIME_DISPLAY_SECONDS) {
             self.timed_frame = Some((frame.info.clone(), now));
         }
+        self.staleness = Staleness::default();
         let old_frame = self.frame.replace(frame);
         if let Some(old_frame) = old_frame {
             self.worker.recycle(old_frame.buffer);

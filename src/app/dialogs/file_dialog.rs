@@ -101,7 +101,9 @@ impl FileDialog {
             Intent::Font(_) => {
                 "A .ttf, .otf or .ttc file. The scene keeps the outlines of your text, and not the font."
             }
-            Intent::Save(_) if platform::IS_PAGE => "It is downloaded, and this browser also keeps it in the gallery.",
+            Intent::Save(_) | Intent::SaveDeck(_) if platform::IS_PAGE => {
+                "It is downloaded, and this browser also keeps it in the gallery."
+            }
             Intent::Save(_) => "Saved scenes appear in the gallery, wherever you put them.",
             Intent::SaveDeck(_) => "One text file holds all the slides, with their scenes and images.",
             Intent::Import { .. } => {

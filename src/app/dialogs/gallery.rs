@@ -1,134 +1,124 @@
-//! The gallery: thumbnails of the presets and of the saved scenes, from which the user opens one.
+//! The gallery: shelves of the user's recent and saved work and of the presets, from which the user opens one.
 
-use std::path::PathBuf;
-
-use egui::{Align2, FontId, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{Align, Key, Label, Layout, Modifiers, RichText, ScrollArea, Ui, vec2};
 use noisefield_engine::{
-    base::{error::Result, platform::files},
-    scene::{Mode, Preset, Scene},
+    scene::{Mode, Preset},
     work::jobs::Jobs,
 };
 
+use super::gallery_card::Card;
 use crate::app::{
-    actions::action::Action,
-    document::origin::Origin,
-    widgets::preview::ScenePreview,
+    actions::action::{Action, CardEdit},
+    storage::{
+        cards::OwnCard,
+        recent::{MAX_ENTRIES, MAX_MEGABYTES},
+    },
     window::{focus, theme},
 };
 
 const CARD_WIDTH: f32 = 176.0;
 const GAP: f32 = 10.0;
 
-/// The thumbnail and the name of one scene.
-struct Card {
-    name: String,
-    tooltip: String,
-    scene: Result<(Scene, Origin)>,
-    picture: ScenePreview,
-}
-
 pub struct Gallery {
-    /// The title and the cards of each section.
-    sections: Vec<(&'static str, Vec<Card>)>,
-}
-
-fn card(name: impl Into<String>, tooltip: impl Into<String>, scene: Result<(Scene, Origin)>) -> Card {
-    Card { name: name.into(), tooltip: tooltip.into(), scene, picture: ScenePreview::default() }
+    recent: Vec<Card>,
+    /// Whether Recent shows all its cards. At first it shows one row, so that the other shelves stay in sight.
+    shows_all_recent: bool,
+    saved: Vec<Card>,
+    /// The title and the cards of each shelf of presets.
+    presets: Vec<(&'static str, Vec<Card>)>,
+    /// A sentence about the last deletion, if it can be undone.
+    last_deletion: Option<String>,
 }
 
 impl Gallery {
-    pub fn new(saved_scenes: Vec<PathBuf>) -> Self {
-        let presets = |mode: Mode| {
-            let mut scenes: Vec<_> = Preset::ALL
-                .iter()
-                .map(|preset| (preset, preset.smoothed()))
-                .filter(|(_, scene)| scene.mode == mode)
-                .collect();
+    pub fn of_presets() -> Self {
+        let shelf = |mode: Mode| {
+            let mut scenes: Vec<_> = Preset::ALL.iter().map(|preset| (preset, preset.smoothed())).collect();
+            scenes.retain(|(_, scene)| scene.mode == mode);
             scenes.sort_by_key(|(_, scene)| scene.layers.is_empty());
-            let cards = scenes.into_iter().map(|(preset, scene)| {
-                card(preset.name, preset.description(), Ok((scene.clone(), Origin::preset(preset.name, &scene))))
-            });
-            cards.collect()
+            scenes.into_iter().map(|(preset, scene)| Card::of_preset(preset, scene)).collect()
         };
-        let saved = saved_scenes.into_iter().map(|path| {
-            let scene = Scene::open(&path)
-                .and_then(|scene| scene.check().map(|()| (scene.clone(), Origin::file(&path, &scene))));
-            card(path.file_stem().unwrap_or_default().to_string_lossy(), files::shown(&path), scene)
-        });
-        let sections = vec![
-            ("Your scenes", saved.collect()),
-            ("Textures", presets(Mode::Texture)),
-            ("Flows", presets(Mode::Flow)),
-            ("Planets", presets(Mode::Planet)),
-            ("Terrains", presets(Mode::Terrain)),
+        let presets = vec![
+            ("Textures", shelf(Mode::Texture)),
+            ("Flows", shelf(Mode::Flow)),
+            ("Planets", shelf(Mode::Planet)),
+            ("Terrains", shelf(Mode::Terrain)),
         ];
-        Self { sections }
+        Self { recent: Vec::new(), shows_all_recent: false, saved: Vec::new(), presets, last_deletion: None }
+    }
+
+    /// Replaces the user's own cards. Those that were there before keep their thumbnails.
+    pub fn set_own_cards(&mut self, [recent, saved]: [Vec<OwnCard>; 2], last_deletion: Option<String>) {
+        for (shelf, cards) in [(&mut self.recent, recent), (&mut self.saved, saved)] {
+            let mut old_cards = std::mem::take(shelf);
+            *shelf = cards.into_iter().map(|card| Card::of_own(card, &mut old_cards)).collect();
+        }
+        self.last_deletion = last_deletion;
     }
 
     pub fn show(&mut self, ui: &mut Ui, jobs: &Jobs) -> Option<Action> {
-        let mut chosen = None;
-        let height = ui.ctx().content_rect().height() - 130.0;
+        let mut height = ui.ctx().content_rect().height() - 130.0;
+        let mut actions = Vec::new();
+        if let Some(deletion) = &self.last_deletion {
+            let row = ui.horizontal(|ui| undo_row(ui, deletion));
+            height -= row.response.rect.height() + ui.spacing().item_spacing.y;
+            actions.extend(row.inner);
+        }
         theme::make_room_for_scroll_bar(ui);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             let columns = ((ui.available_width() + GAP) / (CARD_WIDTH + GAP)).max(1.0) as usize;
             let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
             ui.spacing_mut().item_spacing = vec2(GAP, 4.0);
-            for (title, cards) in self.sections.iter_mut().filter(|(_, cards)| !cards.is_empty()) {
-                ui.weak(*title);
+            let mut show_cards = |ui: &mut Ui, cards: &mut [Card]| {
                 for row in cards.chunks_mut(columns) {
-                    ui.horizontal(|ui| {
-                        for card in row {
-                            if let Some(scene) = card.show(ui, width, jobs) {
-                                chosen = Some(scene);
-                            }
-                        }
-                    });
+                    ui.horizontal(|ui| actions.extend(row.iter_mut().filter_map(|card| card.show(ui, width, jobs))));
+                }
+            };
+            if !self.recent.is_empty() {
+                self.recent_heading(ui, columns);
+                let count = if self.shows_all_recent { self.recent.len() } else { self.recent.len().min(columns) };
+                show_cards(ui, &mut self.recent[..count]);
+            }
+            let preset_shelves = self.presets.iter_mut().map(|(title, cards)| (*title, cards));
+            for (title, cards) in [("Saved", &mut self.saved)].into_iter().chain(preset_shelves) {
+                if !cards.is_empty() {
+                    ui.weak(title);
+                    show_cards(ui, cards);
                 }
             }
             focus::scroll_to_focused(ui);
         });
-        let (scene, origin) = match chosen? {
-            Ok(chosen) => chosen,
-            Err(error) => return Some(Action::ShowError(error)),
-        };
-        ui.close();
-        Some(Action::Open(Box::new(scene), Box::new(origin)))
+        let action = actions.pop();
+        if matches!(action, Some(Action::Open(..))) {
+            ui.close();
+        }
+        action
+    }
+
+    /// Shows Recent's title, its limits, and the button that unfolds it if it has more than one row.
+    fn recent_heading(&mut self, ui: &mut Ui, columns: usize) {
+        ui.horizontal(|ui| {
+            ui.weak("Recent");
+            if self.recent.len() > columns {
+                let label = if self.shows_all_recent { "Show fewer".into() } else { format!("Show all {}", self.recent.len()) };
+                if ui.small_button(label).clicked() {
+                    self.shows_all_recent = !self.shows_all_recent;
+                }
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let limits =
+                    format!("The newest {MAX_ENTRIES} are kept, within {MAX_MEGABYTES} MB. Name or save one to keep it for good.");
+                ui.add(Label::new(RichText::new(limits).weak().size(12.0)).truncate());
+            });
+        });
     }
 }
 
-impl Card {
-    /// Shows the card. If it was clicked, returns its scene, or the reason that the scene can't be read.
-    fn show(&mut self, ui: &mut Ui, width: f32, jobs: &Jobs) -> Option<Result<(Scene, Origin)>> {
-        let (card_rect, response) =
-            ui.allocate_exact_size(vec2(width, (width * 9.0 / 16.0).round() + 24.0), Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &self.name));
-        let picture_rect = card_rect.with_max_y(card_rect.bottom() - 24.0);
-        let visuals = ui.visuals();
-        if ui.is_rect_visible(card_rect) {
-            ui.painter().rect_filled(picture_rect, 0, theme::surround_fill(visuals));
-            match &self.scene {
-                Ok((scene, _)) => _ = self.picture.paint_scene(ui, picture_rect, jobs, scene),
-                Err(_) => {
-                    _ = ui.painter().text(
-                        picture_rect.center(),
-                        Align2::CENTER_CENTER,
-                        "Can't be read",
-                        FontId::proportional(13.0),
-                        visuals.error_fg_color,
-                    );
-                }
-            }
-            if response.hovered() || response.has_focus() {
-                ui.painter().rect_stroke(picture_rect, 0, Stroke::new(2.5, theme::ACCENT), StrokeKind::Inside);
-            }
-            ui.painter_at(card_rect).text(
-                picture_rect.left_bottom() + vec2(0.0, 4.0),
-                Align2::LEFT_TOP,
-                &self.name,
-                FontId::proportional(12.5),
-                visuals.text_color(),
-            );
-        }
-        response.on_hover_text(&self.tooltip).clicked().then(|| self.scene.clone())
-    }
+/// Shows what was deleted last, with a button that brings it back. Undo's shortcut does that too.
+fn undo_row(ui: &mut Ui, deletion: &str) -> Option<Action> {
+    let is_clicked = ui.button("Bring it back").clicked();
+    ui.add(Label::new(deletion).truncate());
+    let is_pressed =
+        !ui.ctx().text_edit_focused() && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Z));
+    (is_clicked || is_pressed).then_some(Action::EditCard(CardEdit::UndoDeletion))
 }

@@ -5,39 +5,39 @@ mod explore;
 mod export;
 mod file_dialog;
 mod gallery;
+mod gallery_card;
 mod series_grid;
 mod share;
 mod shortcuts;
+mod unkept_work;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use egui::{Context, Frame, Id, Modal, RichText};
-use noisefield_engine::scene::Scene;
+use noisefield_engine::{base::error::Error, scene::Scene};
 
 use super::{actions::action::Action, widgets::closable_title, window::screen::with_min_width};
-use gallery::Gallery;
 
 pub use common::DialogContext;
 pub use explore::Explore;
 pub use export::ExportDialog;
 pub use file_dialog::FileDialog;
+pub use gallery::Gallery;
 pub use share::Share;
 
 /// The dialog that is open, with its state.
 pub enum Dialog {
-    Gallery(Gallery),
+    Gallery(Box<Gallery>),
     Explore(Box<Explore>),
     Export(Box<ExportDialog>),
     File(FileDialog),
     Share(Box<Share>),
     Help,
+    /// The question before the window closes on work that can't be remembered, with the reason.
+    UnkeptWork(Error),
 }
 
 impl Dialog {
-    pub fn gallery(saved_scenes: Vec<PathBuf>) -> Self {
-        Self::Gallery(Gallery::new(saved_scenes))
-    }
-
     /// Returns an export dialog, with the choices of the `previous` one if they suit the scene. `fresh_path` is an
     /// unused file name to suggest.
     pub fn export(scene: &Scene, fresh_path: &Path, previous: Option<Box<ExportDialog>>) -> Self {
@@ -51,7 +51,7 @@ impl Dialog {
             Self::Export(export) => export.overwrite.dismiss(),
             Self::File(file) => file.dismiss_question(),
             Self::Explore(explore) => explore.close_enlarged(),
-            Self::Gallery(_) | Self::Share(_) | Self::Help => false,
+            Self::Gallery(_) | Self::Share(_) | Self::Help | Self::UnkeptWork(_) => false,
         }
     }
 
@@ -65,6 +65,7 @@ impl Dialog {
             Self::File(file) => (file.title(), 560.0),
             Self::Share(_) => ("Share", 560.0),
             Self::Help => ("Shortcuts", 560.0),
+            Self::UnkeptWork(_) => ("Close without your work?", 560.0),
         }
     }
 
@@ -83,6 +84,7 @@ impl Dialog {
                 Self::Export(export) => with_min_width(ui, "export", 760.0, |ui| export.show(ui, studio)),
                 Self::File(file) => file.show(ui, studio.is_confirmed),
                 Self::Share(share) => share.show(ui, studio.is_confirmed),
+                Self::UnkeptWork(error) => unkept_work::show(ui, error, studio.is_confirmed),
                 Self::Help => {
                     with_min_width(ui, "help", 560.0, shortcuts::shortcuts);
                     studio.is_confirmed.then_some(Action::CloseDialog)

@@ -60,7 +60,7 @@ impl SeriesGrid {
         let count = series.count() as usize;
         let room = ui.available_size();
         let fixed_columns = series.values(0).get(1).map(|(variation, _)| variation.values.len());
-        let height_over_width = series.scene(0).canvas.size().height_over_width() as f32;
+        let height_over_width = series.scene(0).canvas.height_over_width() as f32;
         let (columns, size) = arrange(count, fixed_columns, height_over_width, room);
         let pitch = size + vec2(GAP, GAP + LABEL_HEIGHT);
         let grid_size = pitch * vec2(columns as f32, count.div_ceil(columns) as f32) - Vec2::splat(GAP);

@@ -1,14 +1,64 @@
 //! Sets a key as a control does: related keys are adjusted too, so that the picture does not jump.
 
 use noisefield_engine::{
-    model::{noise::Scale, planet::Place, view::COORDINATE},
+    base::error::Result,
+    model::{
+        noise::{Basis, Scale},
+        planet::Place,
+        view::COORDINATE,
+    },
     render::analysis::range_in_view,
     scene::{Mode, Scene, keys},
-    values::param::{Key, Value},
+    values::{
+        media::Font,
+        param::{Key, Value, path},
+    },
     work::jobs::{Jobs, Priority, Ticket},
 };
 
+use super::{layer_edits, track_edits};
 use crate::app::actions::action::Action;
+
+/// Sets a key as a control does, whether it is animated, names a layer or is plain. `fonts` are those that a text may
+/// be set in. If another key had to change for the edit to show, returns a message that says so.
+pub fn set(scene: &mut Scene, key: &Key, value: Value, fonts: &[Font]) -> Result<Option<&'static str>> {
+    if scene.track_of(key).is_some() {
+        return track_edits::set_alone(scene, key, value).map(|()| None);
+    }
+    if let Some(outcome) = layer_edits::set(scene, key, &value, fonts) {
+        return outcome;
+    }
+    let old_length = track_edits::tracked_length(scene);
+    edit(scene, key, value);
+    if [keys::view::LOOP, keys::flow::STEPS].contains(&key) {
+        track_edits::stretch_tracks(scene, old_length);
+    }
+    if key == keys::noise::SEED { Ok(ensure_seed_is_used(scene)) } else { ensure_octaves_to_compare(scene, key) }
+}
+
+/// Switches to the Perlin basis if the scene ignores its seed, and then returns a message that says so.
+fn ensure_seed_is_used(scene: &mut Scene) -> Option<&'static str> {
+    if scene.uses_seed() {
+        return None;
+    }
+    scene.noise.basis = Basis::Perlin;
+    Some("The classic table has no seed, so the basis is now Perlin. Undo brings it back.")
+}
+
+/// Adds a second octave if `key` is the persistence or the lacunarity of a noise that has only one, and then returns a
+/// message that says so.
+fn ensure_octaves_to_compare(scene: &mut Scene, key: &Key) -> Result<Option<&'static str>> {
+    let Some(numbered_key) = path::numbered(scene, key) else { return Ok(None) };
+    for layer_id in scene.layer_ids() {
+        let ratio_keys = [keys::noise::PERSISTENCE, keys::noise::LACUNARITY].map(|ratio| layer_id.noise_key(ratio));
+        let is_ratio = ratio_keys.iter().any(|ratio_key| numbered_key == *ratio_key);
+        if is_ratio && scene.noise_of(layer_id).octaves == 1.0 {
+            scene.set_value(&layer_id.noise_key(keys::noise::OCTAVES), 2.0)?;
+            return Ok(Some("It compares one octave with the next, so there are now two."));
+        }
+    }
+    Ok(None)
+}
 
 /// Sets a key, and adjusts related keys to keep the picture steady.
 ///

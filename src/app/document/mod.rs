@@ -3,6 +3,7 @@
 pub mod history;
 pub mod key_edits;
 pub mod layer_edits;
+mod modes;
 pub mod origin;
 pub mod track_edits;
 
@@ -10,11 +11,11 @@ use std::{cell::RefCell, path::Path, rc::Rc};
 
 use noisefield_engine::{
     base::error::{Error, Result},
-    model::{land::TerrainSettings, noise::Basis, source::Sea, stack::LayerId},
-    scene::{Map, Mode, ModeConflict, Scene, keys},
+    model::stack::LayerId,
+    scene::{Map, Mode, Scene, keys},
     values::{
         media::{Artwork, Font},
-        param::{Key, NOISE_VALUE, Value, path},
+        param::{Key, Value, path},
     },
 };
 
@@ -24,10 +25,12 @@ use super::{
         layer_edit::LayerEdit,
     },
     layers::recipes,
+    storage::work::Item,
 };
-use history::History;
-use key_edits::{apply_overrides, edit};
+use history::{HasScenes, History};
+use key_edits::apply_overrides;
 use layer_edits::Selection;
+use modes::Concession;
 use origin::Origin;
 
 /// One state of the document in the undo history.
@@ -39,15 +42,31 @@ struct Version {
     origin: Rc<RefCell<Origin>>,
 }
 
+impl HasScenes for Version {
+    fn scenes(&self) -> impl Iterator<Item = &Scene> {
+        [&self.scene].into_iter().chain(self.pinned.as_ref().map(|pin| &pin.scene))
+    }
+}
+
 /// A scene that is pinned for comparison.
 #[derive(Clone)]
 pub struct Pin {
     pub scene: Scene,
     /// The origin of the scene. It may come from another file, and must be saved to that file if it is restored.
     origin: Rc<RefCell<Origin>>,
+    lineage: u32,
+}
+
+/// The scene before and after a key was set.
+#[derive(Clone)]
+struct LastEdit {
+    key: Key,
+    before: Scene,
+    after: Scene,
 }
 
 /// The scene that is being edited, and the state that belongs to it.
+#[derive(Clone)]
 pub struct Document {
     pub scene: Scene,
     /// The scene that `scene` is being compared with, if any.
@@ -57,6 +76,11 @@ pub struct Document {
     pub is_playing: bool,
     /// A counter that is incremented to make the canvas redraw the scene from scratch, exactly as it would be exported.
     pub replay_count: u32,
+    /// The [lineage](Item::lineage) of the scene.
+    lineage: u32,
+    /// What the last change of mode had to change besides, so that leaving that mode can change it back.
+    concession: Option<Concession>,
+    last_edit: Option<LastEdit>,
     selection: Selection,
     /// The fonts that the user has chosen, newest first.
     imported_fonts: Vec<Font>,
@@ -72,6 +96,9 @@ impl Document {
             wipe: None,
             is_playing,
             replay_count: 0,
+            lineage: rand::random(),
+            concession: None,
+            last_edit: None,
             selection: Selection::default(),
             imported_fonts: Vec::new(),
             history: History::new(first_version),
@@ -80,6 +107,32 @@ impl Document {
 
     pub fn origin(&self) -> Origin {
         self.history.baseline.origin.borrow().clone()
+    }
+
+    /// Returns the scene and any pinned one, for the store to keep.
+    pub fn items(&self) -> (Item, Option<Item>) {
+        let item = |scene: &Scene, origin: &RefCell<Origin>, lineage| Item {
+            lineage,
+            name: origin.borrow().name.clone(),
+            work: scene.clone().into(),
+        };
+        let pinned = self.pinned.as_ref().map(|pin| item(&pin.scene, &pin.origin, pin.lineage));
+        (item(&self.scene, &self.history.baseline.origin, self.lineage), pinned)
+    }
+
+    /// Takes note that other work has taken the scene's place.
+    fn begin_lineage(&mut self) {
+        self.lineage = rand::random();
+        self.concession = None;
+    }
+
+    /// Makes Save write to `new`, if it wrote to `old`, which has been renamed.
+    pub fn follow_rename(&mut self, old: &Path, new: &Path) {
+        let mut origin = self.history.baseline.origin.borrow_mut();
+        if origin.file.as_deref() == Some(old) {
+            origin.name = new.file_stem().unwrap_or_default().to_string_lossy().into();
+            origin.file = Some(new.into());
+        }
     }
 
     /// Returns whether the scene has no unsaved changes.
@@ -125,33 +178,33 @@ impl Document {
         self.is_playing = should_play || scene.is_drawing();
         self.selection = Selection::default();
         self.scene = scene;
+        self.begin_lineage();
         self.replay_count += 1;
         self.record_version(Rc::new(origin.into()));
     }
 
     /// Sets a key as a control does. If another key had to change for the edit to show, returns a message that says so.
     pub fn set(&mut self, key: &Key, value: Value) -> Result<Option<&'static str>> {
-        if self.scene.track_of(key).is_some() {
-            let old_tracks = self.scene.tracks.clone();
-            track_edits::set(&mut self.scene, key, value)?;
-            // Playback pauses, because a drag would otherwise leave a stop at every step.
-            if self.scene.tracks != old_tracks {
-                self.is_playing = false;
-            }
+        let before = self.scene.clone();
+        let is_animated = before.track_of(key).is_some();
+        // A key that is put straight back takes with it whatever else was changed for its sake.
+        let takes_back =
+            |last: &mut LastEdit| last.key == *key && last.after == before && last.before.param(key).1 == value;
+        if !is_animated && let Some(last) = self.last_edit.take_if(takes_back) {
+            self.scene = last.before;
             return Ok(None);
         }
-        if let Some(outcome) = layer_edits::set(&mut self.scene, key, &value, &self.imported_fonts) {
-            return outcome;
+        let message = self.play_if_motion_starts(|document| {
+            key_edits::set(&mut document.scene, key, value, &document.imported_fonts)
+        });
+        // Playback pauses, because a drag would otherwise leave a stop at every step.
+        if is_animated && self.scene.tracks != before.tracks {
+            self.is_playing = false;
         }
-        let old_length = track_edits::loop_or_drawing_steps(&self.scene);
-        self.play_if_motion_starts(|document| edit(&mut document.scene, key, value));
-        if [keys::view::LOOP, keys::flow::STEPS].contains(&key) {
-            track_edits::stretch_tracks(&mut self.scene, old_length);
+        if path::get(&before, key).is_some() {
+            self.last_edit = Some(LastEdit { key: key.clone(), before, after: self.scene.clone() });
         }
-        if key == keys::noise::SEED {
-            return Ok(self.ensure_seed_is_used());
-        }
-        self.ensure_octaves_to_compare(key)
+        message
     }
 
     /// Applies an edit to the tracks, and starts playback if the edit adds a track.
@@ -173,7 +226,14 @@ impl Document {
 
     /// Pins a scene for comparison. `None` ends the comparison.
     pub fn pin(&mut self, scene: Option<Scene>) {
-        self.pinned = scene.map(|scene| Pin { scene, origin: self.history.baseline.origin.clone() });
+        self.pinned =
+            scene.map(|scene| Pin { scene, origin: self.history.baseline.origin.clone(), lineage: rand::random() });
+    }
+
+    /// Pins the scene of an earlier run, which is no undo step.
+    pub fn restore_pin(&mut self, scene: Scene, origin: Origin) {
+        self.pinned = Some(Pin { scene, origin: Rc::new(origin.into()), lineage: rand::random() });
+        self.amend_last_undo_step();
     }
 
     pub fn pinned_scene(&self) -> Option<&Scene> {
@@ -195,13 +255,14 @@ impl Document {
                 if let Some(key) = Key::find(&self.scene, &key)
                     && let Some((_, value)) = path::get(&*pinned.at_playhead(), &key)
                 {
-                    track_edits::set(&mut self.scene, &key, value)?;
+                    track_edits::set_alone(&mut self.scene, &key, value)?;
                 }
             }
             ComparisonEdit::Swap | ComparisonEdit::Restore => {
                 self.end_gesture();
                 let edited = std::mem::replace(&mut self.scene, pinned);
                 self.pin(matches!(edit, ComparisonEdit::Swap).then_some(edited));
+                self.begin_lineage();
                 self.record_version(pin.origin);
             }
         }
@@ -266,30 +327,6 @@ impl Document {
         Ok(())
     }
 
-    /// Switches to the Perlin basis if the scene ignores its seed, and then returns a message that says so.
-    fn ensure_seed_is_used(&mut self) -> Option<&'static str> {
-        if self.scene.uses_seed() {
-            return None;
-        }
-        self.scene.noise.basis = Basis::Perlin;
-        Some("The classic table has no seed, so the basis is now Perlin. Undo brings it back.")
-    }
-
-    /// Adds a second octave if `key` is the persistence or the lacunarity of a noise that has only one, and then
-    /// returns a message that says so.
-    fn ensure_octaves_to_compare(&mut self, key: &Key) -> Result<Option<&'static str>> {
-        let Some(numbered_key) = path::numbered(&self.scene, key) else { return Ok(None) };
-        for layer_id in self.scene.layer_ids() {
-            let ratio_keys = [keys::noise::PERSISTENCE, keys::noise::LACUNARITY].map(|ratio| layer_id.noise_key(ratio));
-            let is_ratio = ratio_keys.iter().any(|ratio_key| numbered_key == *ratio_key);
-            if is_ratio && self.scene.noise_of(layer_id).octaves == 1.0 {
-                self.scene.set_value(&layer_id.noise_key(keys::noise::OCTAVES), 2.0)?;
-                return Ok(Some("It compares one octave with the next, so there are now two."));
-            }
-        }
-        Ok(None)
-    }
-
     /// Returns whether there is a step to undo, and whether there is a step to redo.
     pub fn can_undo_and_redo(&self) -> [bool; 2] {
         self.history.can_undo_and_redo()
@@ -305,44 +342,21 @@ impl Document {
 
     fn move_in_history(&mut self, undo_or_redo: impl FnOnce(&mut History<Version>) -> Option<&Version>) {
         self.end_gesture();
-        if let Some(version) = undo_or_redo(&mut self.history) {
-            self.replay_count += 1;
-            self.scene = version.scene.clone();
-            self.pinned.clone_from(&version.pinned);
+        let before = self.history.baseline.clone();
+        let Some(version) = undo_or_redo(&mut self.history).cloned() else { return };
+        let is_other_work = !Rc::ptr_eq(&before.origin, &version.origin)
+            || before.pinned.map(|pin| pin.lineage) != version.pinned.as_ref().map(|pin| pin.lineage);
+        if is_other_work {
+            self.begin_lineage();
         }
+        self.replay_count += 1;
+        self.scene = version.scene;
+        self.pinned = version.pinned;
     }
 
     /// Switches the mode, which never fails. If a setting had to change to suit it, returns a message that says so.
     pub fn set_mode(&mut self, mode: Mode) -> Option<&'static str> {
-        let scene = &mut self.scene;
-        if mode == Mode::Terrain
-            && scene.terrain == TerrainSettings::default()
-            && let Some(Sea::AtHeight(level)) = scene.sea()
-        {
-            scene.terrain.sea_level = NOISE_VALUE.clamp(level);
-        }
-        scene.mode = mode;
-        if scene.is_drawing() && !self.is_playing {
-            scene.view.step = scene.view.step.max(scene.flow.steps.into());
-        }
-        Some(match scene.mode_conflict()? {
-            ModeConflict::FlatNoiseOnPlanet(_) => {
-                for noise in scene.layers.iter_mut().map(|layer| &mut layer.noise).chain([&mut scene.noise]) {
-                    if noise.basis.traits().is_flat {
-                        noise.basis = Basis::Perlin;
-                    }
-                }
-                "Unit gradients are flat, so the planet uses Perlin noise. Undo brings them back."
-            }
-            ModeConflict::TooTallForFlow => {
-                scene.canvas.height = scene.canvas.width;
-                "The canvas was too tall for a flow, and is now square. Undo brings it back."
-            }
-            ModeConflict::ErosionGridTooFine { max_grid } => {
-                scene.erosion.grid = max_grid;
-                "The land is too tall here for its erosion grid, so the grid is now coarser. Undo brings it back."
-            }
-        })
+        modes::switch(&mut self.scene, mode, self.is_playing, &mut self.concession)
     }
 
     /// Plays or pauses a scene that moves. If the playhead is at the end, plays from the start.

@@ -36,7 +36,7 @@ impl Origin {
     /// Saving writes only to a TOML file. A picture gives the scene its name, but is never overwritten.
     pub fn file(path: &Path, scene: &Scene) -> Self {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let file = files::absolute(path).ok().filter(|path| extension(path) == "toml");
+        let file = files::absolute(path).ok().filter(|path| extension(path) == "toml" && files::is_lasting(path));
         Self::new(&name, file, Some(scene))
     }
 

@@ -2,17 +2,14 @@
 
 use noisefield_engine::{
     base::error::{Error, Result},
-    scene::{Ease, MAX_TRACKS, Mode, Scene, Track, keys},
+    scene::{Ease, MAX_TRACKS, Scene, Track},
     values::param::{Key, MAX_TRACK_STOPS, STOP_STEP, Value, path},
 };
 
-use super::key_edits::edit;
 use crate::app::{actions::action::TrackEdit, widgets::suggestions};
 
 /// The length of a new sweep, in steps, when the scene has no length yet.
 const SWEEP_STEPS: u32 = 480;
-/// The length of a new sweep on a planet. It is longer, because a planet turns once in each loop and should not whirl.
-const PLANET_SWEEP_STEPS: u32 = 1200;
 
 pub fn apply(scene: &mut Scene, edit: TrackEdit) -> Result<()> {
     match edit {
@@ -39,22 +36,24 @@ pub fn apply(scene: &mut Scene, edit: TrackEdit) -> Result<()> {
     Ok(())
 }
 
-/// Sets a key as [`edit`] does. If the key is animated, puts a stop with the value at the playhead instead.
-pub fn set(scene: &mut Scene, key: &Key, value: Value) -> Result<()> {
+/// Sets a key and no other. If the key is animated, puts a stop with the value at the playhead instead.
+pub fn set_alone(scene: &mut Scene, key: &Key, value: Value) -> Result<()> {
     let Some(track) = scene.track_of(key) else {
-        if path::get(scene, key).is_some() {
-            edit(scene, key, value);
-        }
+        // A value that is not allowed is ignored, because a control can pass through one, such as an empty range.
+        _ = path::set(scene, key, &value);
+        scene.typeset_changed_texts();
         return Ok(());
     };
     let (param, shown_value) = scene.at_playhead().param(key);
     if value == shown_value || !param.rule.admits(&value) {
         return Ok(());
     }
-    put_stop(scene, track, scene.timeline().within_loop(scene.playhead()), value)
+    let step = scene.tracks[track].within_round(scene.timeline().within_loop(scene.playhead()));
+    put_stop(scene, track, step, value)
 }
 
-/// Adds a track that sweeps a key from one value to another and back, in the length of one loop or one drawing.
+/// Adds a track that sweeps a key from one value to another and back, again and again. A round is as long as the
+/// scene's loop or drawing, if it is one.
 fn add_sweep(scene: &mut Scene, key: &Key) -> Result<()> {
     let key = path::named(scene, key).unwrap_or_default();
     let ends = suggestions::sweep(scene, &key);
@@ -67,13 +66,10 @@ fn add_sweep(scene: &mut Scene, key: &Key) -> Result<()> {
     }
     if scene.is_drawing() {
         scene.view.step = 0.0;
-    } else if scene.view.period == 0 && scene.tracks.is_empty() {
-        let steps = if scene.mode == Mode::Planet { PLANET_SWEEP_STEPS } else { SWEEP_STEPS };
-        edit(scene, keys::view::LOOP, steps.into());
     }
-    let length = loop_or_drawing_steps(scene).unwrap_or_else(|| scene.tracks_end().max(SWEEP_STEPS.into())).max(2.0);
+    let length = tracked_length(scene).unwrap_or_else(|| scene.tracks_end().max(SWEEP_STEPS.into())).max(2.0);
     let stops = vec![(0.0, from.clone()), (length / 2.0, to), (length, from)];
-    scene.tracks.push(Track { key, stops, ease: Ease::Smooth });
+    scene.tracks.push(Track { key, stops, ease: Ease::Smooth, repeats: true });
     Ok(())
 }
 
@@ -83,9 +79,14 @@ pub fn loop_or_drawing_steps(scene: &Scene) -> Option<f64> {
     (steps > 0).then_some(steps.into())
 }
 
-/// Sets a track's value at a step. The stops at the two ends of a loop change together, as long as they are equal.
+/// Returns the length in steps that the tracks fill: that of the loop or the drawing, or else of their own round.
+pub fn tracked_length(scene: &Scene) -> Option<f64> {
+    loop_or_drawing_steps(scene).or_else(|| scene.tracks_round())
+}
+
+/// Sets a track's value at a step. The stops at the two ends of a round change together, as long as they are equal.
 fn put_stop(scene: &mut Scene, track: usize, step: f64, value: Value) -> Result<()> {
-    let period = f64::from(scene.view.period);
+    let period = scene.tracks[track].period().unwrap_or(scene.view.period.into());
     let track = &mut scene.tracks[track];
     let stop_value = |step: f64| track.stops.iter().find(|(at, _)| *at == step).map(|(_, value)| value);
     if stop_value(step).is_none() && track.stops.len() == MAX_TRACK_STOPS {

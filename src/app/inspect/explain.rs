@@ -59,7 +59,7 @@ impl Explanation<'_> {
 
 /// Returns the export's pixel that contains `uv`, and the exact `uv` at which that pixel is sampled.
 pub fn pixel_at(scene: &Scene, uv: DVec2) -> (UVec2, DVec2) {
-    let size = scene.canvas.size();
+    let size = scene.canvas.drawing_size();
     let pixel = (uv * size.as_vector()).floor().min(size.as_vector() - 1.0);
     let unit_square = Viewport { center: DVec2::splat(0.5), extent: DVec2::ONE };
     let [x, y] = unit_square.plane_from_pixels(size, scene.samples_vertices(Map::Color));

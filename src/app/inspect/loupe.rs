@@ -29,7 +29,7 @@ impl Loupe {
     /// Outlines the region around the pointer in the picture at `rect`, and shows that region's pixels in a corner.
     pub fn show(&mut self, ui: &Ui, rect: Rect, scene: &Scene, pointer: Option<DVec2>, jobs: &Jobs) {
         self.uv = pointer.unwrap_or(self.uv);
-        let size = scene.canvas.size();
+        let size = scene.canvas.drawing_size();
         let picture_size = size.as_vector();
         let region_size = picture_size.min(DVec2::splat((SIDE * ui.pixels_per_point()).floor().into()));
         let corner =

@@ -45,7 +45,7 @@ impl OctaveStrip {
         unshaded.canvas.samples = 1;
         let octaves = plan::source::noise(scene, layer_id).octaves();
         let visible_count = octaves_wider_than_a_pixel(scene, layer_id);
-        let width = (THUMBNAIL_HEIGHT / scene.canvas.size().height_over_width() as f32).clamp(64.0, 160.0).round();
+        let width = (THUMBNAIL_HEIGHT / scene.canvas.height_over_width() as f32).clamp(64.0, 160.0).round();
 
         self.thumbnails.resize_with(octaves.len(), ScenePreview::default);
         ScrollArea::horizontal().show(ui, |ui| {

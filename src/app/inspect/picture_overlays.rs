@@ -26,7 +26,7 @@ impl Inspector {
         frame: Option<&FrameInfo>,
         jobs: &Jobs,
     ) {
-        let Placement { rect, response } = placement;
+        let Placement { rect, response, .. } = placement;
         let rect = *rect;
         let painter = ui.painter_at(rect);
         let solo = self.solo(scene);

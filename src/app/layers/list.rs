@@ -42,7 +42,7 @@ impl LayerList {
                 if ui.is_rect_visible(thumbnail_rect) {
                     self.thumbnails[layer_id.slot()].paint_subject(
                         ui,
-                        fitted(ui, scene.canvas.size(), thumbnail_rect),
+                        fitted(ui, scene.canvas.drawing_size(), thumbnail_rect),
                         jobs,
                         Subject::on_screen(&still_scene, Some(Solo::Layer(layer_id))),
                     );

@@ -151,8 +151,7 @@ fn fit_canvas_to(scene: &mut Scene, photo: Option<Size>) {
     let Some(photo) = photo.filter(|photo| (0.25..=4.0).contains(&photo.height_over_width())) else { return };
     let longer_side = scene.canvas.width.max(scene.canvas.height);
     let size = photo.fitted_in(Size::new(longer_side, longer_side));
-    scene.canvas.width = size.width;
-    scene.canvas.height = size.height;
+    scene.canvas.reshape(size);
 }
 
 /// Returns whether the scene is a flow that does not avoid any layer yet.

@@ -1,12 +1,6 @@
 //! Navigation in the Learn view: the keyboard, the bar along the bottom, and the menu of lessons and decks.
 
-use std::{
-    io::{BufRead, BufReader},
-    path::{Path, PathBuf},
-};
-
 use egui::{Align, Button, ComboBox, Key, Layout, Modifiers, RichText, Ui};
-use noisefield_engine::base::platform::files;
 
 use crate::app::{
     actions::{action::Action, command::Command},
@@ -49,9 +43,8 @@ pub struct Requests {
 pub struct Navigation {
     pub chapter: Chapter,
     pub lesson_titles: Vec<String>,
-    /// The title of the user's deck, and the file that holds it.
-    pub user_deck: Option<(String, PathBuf)>,
-    pub drafts_folder: PathBuf,
+    /// The title of the user's deck.
+    pub user_deck: Option<String>,
     /// The index of the step or slide in view.
     pub index: usize,
     /// The number of steps or slides in the chapter.
@@ -91,12 +84,6 @@ fn key_presses(ui: &Ui) -> Vec<NavCommand> {
         ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
     }
     commands
-}
-
-/// Reads the title of a draft without parsing the rest. This program wrote the file, so the title is on line 2.
-fn draft_title(draft: &Path) -> Option<String> {
-    let line = BufReader::new(files::open(draft).ok()?).lines().nth(1)?.ok()?;
-    Some(line.parse::<toml::Table>().ok()?.get("title")?.as_str()?.to_owned())
 }
 
 impl Navigation {
@@ -140,10 +127,8 @@ impl Navigation {
 
     /// Shows the menu of lessons and decks, with an Edit button beside it when the user's deck is in view.
     pub fn chapter_menu(&self, ui: &mut Ui, scale: f32, requests: &mut Requests) {
-        let user_deck = self
-            .user_deck
-            .iter()
-            .map(|(title, _)| (Chapter::UserDeck, if title.is_empty() { "Your deck" } else { title }));
+        let user_deck =
+            self.user_deck.iter().map(|title| (Chapter::UserDeck, if title.is_empty() { "Your deck" } else { title }));
         let lessons =
             self.lesson_titles.iter().enumerate().map(|(lesson, title)| (Chapter::Lesson(lesson), title.as_str()));
         let chapters: Vec<(Chapter, &str)> = lessons.chain(user_deck).collect();
@@ -172,26 +157,23 @@ impl Navigation {
                             }
                         }
                         ui.separator();
-                        self.other_decks(ui, &mut requests.actions);
+                        other_decks(ui, &mut requests.actions);
                     });
                 list.response.accessible_name("Lesson");
             });
         });
     }
+}
 
-    /// Shows the menu items for the drafts of other unsaved decks, for opening a deck, and for starting a new one.
-    fn other_decks(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let drafts = files::list(&self.drafts_folder).into_iter();
-        for draft in drafts.filter(|draft| self.user_deck.as_ref().is_none_or(|(_, source)| source != draft)) {
-            let label = format!("{}, not saved", draft_title(&draft).unwrap_or("A deck".into()));
-            if ui.selectable_label(false, label).clicked() {
-                actions.push(Action::OpenFile(draft));
-            }
-        }
-        for (name, action) in [("Open a deck…", Action::Run(Command::Open)), ("New deck", Action::NewDeck)] {
-            if ui.selectable_label(false, name).clicked() {
-                actions.push(action);
-            }
+/// Shows the menu items that lead to other decks.
+fn other_decks(ui: &mut Ui, actions: &mut Vec<Action>) {
+    for (name, action) in [
+        ("Your recent and saved decks…", Action::Run(Command::Gallery)),
+        ("Open a deck…", Action::Run(Command::Open)),
+        ("New deck", Action::NewDeck),
+    ] {
+        if ui.selectable_label(false, name).clicked() {
+            actions.push(action);
         }
     }
 }

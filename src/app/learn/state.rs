@@ -27,14 +27,16 @@ use super::{
     navigation::{Chapter, NavCommand},
     slides::{editor::Editor, player::Player, user_deck::UserDeck},
 };
-use crate::app::{storage::saved_state::State, widgets::code_view::CodeView};
+use crate::app::{
+    storage::saved_state::{Answers, State},
+    widgets::code_view::CodeView,
+};
 
 /// The state of the Learn view.
 pub struct Learn {
     /// The deck that the user has opened or is writing.
     pub user_deck: Option<UserDeck>,
-    /// The folder that holds the drafts of unsaved decks.
-    pub(super) drafts_folder: PathBuf,
+    pub(super) answers: Answers,
     /// The lesson or deck in view.
     pub(super) chapter: Chapter,
     /// The index of the step or slide in view, within the chapter.
@@ -44,7 +46,7 @@ pub struct Learn {
     /// The lessons that draw their own figures, each with the current state of its controls.
     pub(super) drawn_lessons: [Box<dyn Lesson>; DRAWN_LESSONS],
     /// The player of slides, which is created when the first slide is shown.
-    pub(super) player: Option<Player>,
+    pub(in crate::app) player: Option<Player>,
     pub(super) code_view: CodeView,
     pub(super) shows_code: bool,
     /// The text field that had the keyboard focus in the previous frame.
@@ -74,7 +76,7 @@ fn new_drawn_lesson(lesson: usize) -> Box<dyn Lesson> {
 
 fn content_of(entry: Option<&Entry>) -> Content<'_> {
     match entry {
-        Some(Entry::Step(step)) => content_of_step(*step),
+        Some(Entry::Step(step, _)) => content_of_step(*step),
         Some(Entry::Slide(slide)) => Content::Slide(slide),
         None => Content::Empty,
     }
@@ -95,10 +97,10 @@ pub(super) fn content(user_deck: Option<&UserDeck>, chapter: Chapter, index: usi
 }
 
 impl Learn {
-    pub fn new(drafts_folder: PathBuf) -> Self {
+    pub fn new(answers: Answers) -> Self {
         Self {
             user_deck: None,
-            drafts_folder,
+            answers,
             chapter: Chapter::Lesson(0),
             index: 0,
             editor: None,
@@ -110,25 +112,30 @@ impl Learn {
         }
     }
 
-    /// Restores the deck and the position from the previous run. Returns whether the Learn view was open then.
-    pub fn resume(&mut self, state: &State) -> Result<bool> {
+    /// Restores the deck and the position from the previous run. `kept_deck` is the deck as that run left it.
+    ///
+    /// A deck with no unsaved changes is read from its file again, because that may have been edited since. If the file
+    /// can't be read, the kept deck opens and the error is returned.
+    pub fn resume(&mut self, state: &State, kept_deck: Option<Deck>) -> Result<()> {
         if let Some([lesson, number]) = state.lesson {
             self.go_to(Step::nearest(lesson, number));
         }
         let source = state.deck.as_ref().map(Path::new).filter(|source| files::exists(source));
-        if let Some(deck) = source.map(Deck::find_in).transpose()?.flatten() {
-            let mut user_deck = UserDeck::new(deck, source, &self.drafts_folder);
-            user_deck.file = state.deck_file.as_ref().map(PathBuf::from);
+        let from_file = source.map_or(Ok(None), Deck::find_in);
+        let is_saved = matches!(from_file, Ok(Some(_))) && state.deck == state.deck_file;
+        if let Some(deck) = from_file.clone().ok().flatten().or(kept_deck) {
+            let mut user_deck = UserDeck::new(deck, if is_saved { source } else { None });
+            user_deck.file = state.deck_file.as_ref().map(PathBuf::from).filter(|file| files::is_lasting(file));
             self.user_deck = Some(user_deck);
             if let Some(slide) = state.slide {
                 self.turn_to(Chapter::UserDeck, slide);
             }
         }
-        Ok(state.lesson.is_some() || self.chapter == Chapter::UserDeck)
+        from_file.map(drop)
     }
 
-    /// Records the deck and the position in the saved state, for [`Self::resume`]. `is_open` says whether the Learn
-    /// view is showing.
+    /// Records the deck's file, the position and the answers in the saved state. `is_open` says whether the Learn view
+    /// is showing.
     pub fn record_in(&self, state: &mut State, is_open: bool) {
         let text = |path: &Path| path.display().to_string();
         state.lesson = match self.chapter {
@@ -136,12 +143,21 @@ impl Learn {
             _ => None,
         };
         state.slide = (is_open && self.chapter == Chapter::UserDeck).then_some(self.index);
-        state.deck = self.user_deck.as_ref().map(|user_deck| text(user_deck.source()));
         state.deck_file = self.user_deck.as_ref().and_then(|user_deck| user_deck.file.as_deref()).map(text);
+        state.deck =
+            if self.user_deck.as_ref().is_some_and(UserDeck::is_saved) { state.deck_file.clone() } else { None };
+        state.answers.clone_from(&self.answers);
     }
 
     pub fn go_to(&mut self, step: Step) {
         self.turn_to(Chapter::Lesson(step.lesson), step.number);
+    }
+
+    /// Shows the user's deck. If it is in view already, the slide stays.
+    pub fn show_user_deck(&mut self) {
+        if self.chapter != Chapter::UserDeck {
+            self.go_to_slide(0);
+        }
     }
 
     /// Goes to a slide of the user's deck.
@@ -210,40 +226,22 @@ impl Learn {
         if self.chapter == Chapter::UserDeck { self.user_deck.as_ref() } else { None }
     }
 
-    /// Opens a deck as the user's deck, at its first slide.
-    ///
-    /// If that replaces an unsaved deck, returns a notice that says where to find it. If the draft of the unsaved deck
-    /// can't be written, returns the error and leaves that deck open.
-    pub fn open(&mut self, deck: Deck, path: Option<&Path>) -> Result<Option<&'static str>> {
+    /// Opens a deck as the user's deck, at its first slide. Returns whether that replaced a deck with unsaved changes.
+    pub fn open(&mut self, deck: Deck, path: Option<&Path>) -> bool {
         // People often open the same link twice, and that should not replace the deck.
-        if path.is_none() && self.user_deck.as_ref().is_some_and(|user_deck| user_deck.deck == deck) {
-            self.turn_to(Chapter::UserDeck, 0);
-            return Ok(None);
+        let is_open_already = path.is_none() && self.user_deck.as_ref().is_some_and(|user_deck| user_deck.deck == deck);
+        let mut replaced = None;
+        if !is_open_already {
+            replaced = self.user_deck.replace(UserDeck::new(deck, path));
+            self.editor = None;
         }
-        let opened = UserDeck::new(deck, path, &self.drafts_folder);
-        let mut notice = None;
-        let mut is_already_open = false;
-        if let Some(current) = &mut self.user_deck
-            && !current.is_saved()
-            && current.deck != Deck::blank()
-        {
-            current.write_draft()?;
-            is_already_open = current.source() == opened.source();
-            if !is_already_open {
-                notice = Some("The deck before was not saved. The list of lessons still has it.");
-            }
-        }
-        if !is_already_open {
-            self.user_deck = Some(opened);
-        }
-        self.editor = None;
         self.turn_to(Chapter::UserDeck, 0);
-        Ok(notice)
+        replaced.is_some_and(|replaced| !replaced.is_saved() && replaced.deck != Deck::blank())
     }
 
     /// Appends a slide to the user's deck, and opens it in the editor. Starts a new deck if there is none.
     pub fn add_slide(&mut self, slide: Slide) -> Result<()> {
-        let blank = || UserDeck::new(Deck::blank(), None, &self.drafts_folder);
+        let blank = || UserDeck::new(Deck::blank(), None);
         let deck = &mut self.user_deck.get_or_insert_with(blank).deck;
         let index = deck.entries.len();
         deck.entries.push(Entry::Slide(Slide { title: format!("Slide {}", index + 1), ..slide }.into()));

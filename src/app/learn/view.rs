@@ -36,11 +36,7 @@ impl Learn {
         let navigation = Navigation {
             chapter: self.chapter,
             lesson_titles: (0..STEP_COUNTS.len()).map(|lesson| self.lesson_title(lesson).to_owned()).collect(),
-            user_deck: self
-                .user_deck
-                .as_ref()
-                .map(|user_deck| (user_deck.deck.title.clone(), user_deck.source().to_owned())),
-            drafts_folder: self.drafts_folder.clone(),
+            user_deck: self.user_deck.as_ref().map(|user_deck| user_deck.deck.title.clone()),
             index: self.index,
             step_count: self.step_count(),
             has_neighbors: [-1, 1].map(|offset| self.neighbor(offset).is_some()),
@@ -70,6 +66,9 @@ impl Learn {
         }
         let figure_rect = ui.available_rect_before_wrap();
         self.figure(ui, scale, jobs);
+        if let Some(player) = &self.player {
+            player.record_answer(&mut self.answers);
+        }
         if requests.saves_figure {
             requests.actions.push(Action::SaveFigure(figure_rect.shrink(2.0)));
         }
@@ -105,7 +104,7 @@ impl Learn {
                 Vec::new()
             }
             Content::Slide(slide) => {
-                let player = Player::load(&mut self.player, ui.ctx(), slide);
+                let player = Player::load(&mut self.player, ui.ctx(), slide, &self.answers);
                 let page_text = PageText {
                     title: &slide.title,
                     text: &slide.text,
@@ -125,7 +124,9 @@ impl Learn {
     fn figure(&mut self, ui: &mut Ui, scale: f32, jobs: &Jobs) {
         let frame = Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(16);
         match content(self.user_deck.as_ref(), self.chapter, self.index) {
-            Content::Slide(slide) => Player::load(&mut self.player, ui.ctx(), slide).figure(ui, frame, jobs),
+            Content::Slide(slide) => {
+                Player::load(&mut self.player, ui.ctx(), slide, &self.answers).figure(ui, frame, jobs);
+            }
             Content::Drawn(step) => {
                 CentralPanel::default().frame(frame).show(ui, |ui| {
                     let mut figure = Figure { rect: ui.available_rect_before_wrap(), ui, jobs, scale };

@@ -111,7 +111,7 @@ impl ForcesPanel {
     }
 
     /// Draws the forces' handles on the picture while the section is open, and returns the edits made with them.
-    pub fn handles(&mut self, ui: &Ui, Placement { rect, response }: &Placement, scene: &Scene) -> Vec<Action> {
+    pub fn handles(&mut self, ui: &Ui, Placement { rect, response, .. }: &Placement, scene: &Scene) -> Vec<Action> {
         let mut actions = Vec::new();
         if !self.is_open || !supports_forces(scene) {
             return actions;

@@ -1,12 +1,13 @@
 //! Draws the sidebar's collapsible sections. A control that would have no effect is left out.
 
+use crate::app::widgets::fields::checkbox;
 use noisefield_engine::{
     base::geometry::Size,
     model::{
         noise::{Algorithm, Shape},
+        page::MAX_SIDE,
         planet::{Projection, SeaBy, Sky},
         stack::LayerId,
-        view::MAX_SIDE,
     },
     plan::Plan,
     scene::{Mode, keys},
@@ -79,8 +80,7 @@ fn land_and_sea(form: &mut Form, sea_level: Option<f64>) {
 fn canvas(form: &mut Form, available_size: Size) {
     let canvas = &form.scene.canvas;
     let shapes = [&CANVAS_SHAPES[..], &[("The window's", 1.0 / available_size.height_over_width())]].concat();
-    let is_current =
-        |width_over_height: f64| (canvas.width as f64 / canvas.height as f64 / width_over_height - 1.0).abs() < 0.002;
+    let is_current = |width_over_height: f64| (canvas.height_over_width() * width_over_height - 1.0).abs() < 0.002;
     let current_name =
         shapes.iter().find(|(_, width_over_height)| is_current(*width_over_height)).map_or("Custom", |(name, _)| name);
     let names: Vec<&str> = shapes.iter().map(|(name, _)| *name).collect();
@@ -91,8 +91,17 @@ fn canvas(form: &mut Form, available_size: Size) {
         {
             form.set(key, ((longest_side * ratio.min(1.0)).round() as usize).clamp(1, MAX_SIDE));
         }
+        form.set(keys::canvas::ASPECT, 0.0);
     }
     form.controls(&[keys::canvas::WIDTH, keys::canvas::HEIGHT]);
+    let mut keeps_drawing = canvas.aspect != 0.0;
+    let (label, switch) = row(form.ui, "Keep drawing", |ui| checkbox(ui, "Keep drawing", &mut keeps_drawing));
+    label.on_hover_text("The drawing keeps its shape and its strokes when the width or the height changes.");
+    if switch.changed() {
+        form.set(keys::canvas::ASPECT, if keeps_drawing { canvas.width as f64 / canvas.height as f64 } else { 0.0 });
+    }
+    form.control_if(canvas.aspect != 0.0, keys::canvas::ASPECT);
+    form.control_if(!canvas.fills_page(), keys::canvas::FIT);
     form.control_if(Plan::on_screen(form.scene).color.shows_values(), keys::canvas::SAMPLES);
 }
 

@@ -13,9 +13,8 @@ use noisefield_engine::{
     deck::Deck,
     export::{Export, Order},
     model::stack::LayerId,
-    plan::Plan,
-    render::{Alpha, Renderer},
-    scene::Scene,
+    sampling,
+    scene::{Map, Scene},
     values::media::{self, Image, Imported},
 };
 use serde::{Deserialize, Serialize};
@@ -84,11 +83,13 @@ pub fn import_pasted(picture: &Pixels) -> Result<Outcome> {
 
 /// Renders a scene, and copies the picture to the clipboard.
 pub fn copy_picture(scene: &Scene, progress: &Progress) -> Result<Outcome> {
-    let full = scene.canvas.size();
-    let fitted = full.fitted_in(MAX_COPY_SIZE);
-    let size = if fitted.width < full.width { fitted } else { full };
-    let pixels =
-        Renderer::default().picture(&Plan::of(scene), size, size.full_region(), Alpha::Straight, &progress.abort());
+    let mut scene = scene.clone();
+    let fitted = scene.canvas.size().fitted_in(MAX_COPY_SIZE);
+    if fitted.width < scene.canvas.width {
+        scene.canvas.resize(fitted);
+    }
+    let size = scene.canvas.size();
+    let pixels = sampling::page_of(&scene, Map::Color, &progress.abort());
     progress.check()?;
     system::copy_picture(size, bytemuck::cast_slice(&pixels)).map_err(|error| error.at("The clipboard"))?;
     Ok(Outcome::Message(format!("Copied the picture, {} × {}", size.width, size.height)))

@@ -31,3 +31,10 @@ pub fn folder_beside(file: Option<&Path>) -> Option<PathBuf> {
     }
     file.map(|file| folder_of(file).to_owned())
 }
+
+/// The printable characters that some system forbids in a file's name.
+pub const UNFIT_FOR_NAME: &str = r#"/\:*?"<>|"#;
+
+pub fn is_unfit_for_name(letter: char) -> bool {
+    UNFIT_FOR_NAME.contains(letter) || letter.is_control()
+}

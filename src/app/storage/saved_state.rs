@@ -1,18 +1,18 @@
 //! Reads and writes the state that the window remembers between runs, and names the folders that hold its files.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
-use noisefield_engine::{
-    base::{
-        error::{Error, Result},
-        platform::{files, safe_write},
-        text_file::{read_bytes, read_text},
-    },
-    scene::Scene,
-    values::media::Image,
+use noisefield_engine::base::{
+    error::{Error, Result},
+    platform::{files, safe_write},
+    text_file::read_text,
 };
 use serde::{Deserialize, Serialize};
 
+use super::work::Packed;
 use crate::app::window::Folders;
 
 const MAX_RECENT_FILES: usize = 8;
@@ -22,29 +22,35 @@ impl Folders {
         self.data.join("state.toml")
     }
 
-    /// Returns the folder for the images of the remembered scene. Each image is written once, and not with every edit.
+    /// Returns the folder for the images of all kept work. Each image is written once, however much work holds it.
     pub fn images(&self) -> PathBuf {
         self.data.join("images")
     }
 
-    /// Returns the folder for drafts of decks that the user has not saved yet.
+    pub fn recent(&self) -> PathBuf {
+        self.data.join("recent")
+    }
+
+    /// Returns the folder in which earlier releases left unsaved decks. The gallery shows them as saved ones.
     pub fn decks(&self) -> PathBuf {
         self.data.join("decks")
     }
 
-    /// Returns the gallery's folder. The gallery shows every scene in it.
+    /// Returns the gallery's folder. The gallery shows every scene and deck in it.
     pub fn scenes(&self) -> PathBuf {
         self.data.join("scenes")
     }
 }
 
 /// The content of the state file. Every key is optional and unknown keys are ignored, so keys can be added or removed.
+///
+/// The last window to write decides what the next one opens. The work in this file is in Recent too, so none is lost.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct State {
     /// The scene as TOML, without its images.
     pub scene: Option<String>,
-    /// The file name of each layer's image, which is the image's fingerprint. It is empty for a layer with no image.
+    /// The file name of each layer's image. It is empty for a layer with no image.
     pub images: Vec<String>,
     /// The scene's name.
     pub name: Option<String>,
@@ -58,7 +64,7 @@ pub struct State {
     pub shows_plots: bool,
     /// The lesson and its step, if the Learn view was open.
     pub lesson: Option<[usize; 2]>,
-    /// The file that holds the user's own deck with its latest edits.
+    /// The file that holds the user's own deck, if it has no unsaved changes. It is read in preference to `own_deck`.
     pub deck: Option<String>,
     /// The file that the user's own deck is saved to.
     pub deck_file: Option<String>,
@@ -68,25 +74,24 @@ pub struct State {
     pub export_folder: Option<String>,
     /// The address at which the browser build is served, which shared links point to.
     pub site: Option<String>,
-    /// The scene files that were saved outside the gallery's folder.
+    /// The scenes and decks that were saved outside the gallery's folder.
     pub saved_scenes: Vec<String>,
     /// The files that were opened or saved recently, newest first.
     pub recent_files: Vec<String>,
-    /// Whether another window's unsaved scene has been moved to the gallery. The next window to open tells the user.
-    pub has_set_scene_aside: bool,
-    pub stamp: Stamp,
+    /// The position of the comparison's wipe.
+    pub wipe: Option<f64>,
+    pub pinned_name: Option<String>,
+    /// The scene that is pinned for comparison.
+    pub pinned: Option<Packed>,
+    pub own_deck: Option<Packed>,
+    /// A digest of the bytes that the window last read from `file` and from `deck_file`, or wrote to them.
+    pub read_files: BTreeMap<String, String>,
+    pub answers: Answers,
     pub window: Window,
 }
 
-/// An identifier of one write of the state file.
-#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Stamp {
-    /// A random number that identifies the window that wrote the file.
-    pub window: u32,
-    /// The number of times that this window has written the file.
-    pub writes: u32,
-}
+/// A student's answers: for the key of each exercise, the controls that have been moved, as `key=value`.
+pub type Answers = BTreeMap<String, Vec<String>>;
 
 /// The size and position of the window, in the system's points.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -103,15 +108,8 @@ impl Default for Window {
     }
 }
 
-/// Reads the state file, and the scene that it holds, with the scene's images.
-pub fn read(folders: &Folders) -> Result<(State, Option<Scene>)> {
-    let state = read_without_scene(folders)?;
-    let scene = state.scene_with_images(folders)?;
-    Ok((state, scene))
-}
-
-/// Reads the state file but does not parse its scene. An implausible window size or position is reset to the default.
-fn read_without_scene(folders: &Folders) -> Result<State> {
+/// Reads the state file. An implausible window size or position is reset to the default.
+pub fn read(folders: &Folders) -> Result<State> {
     let mut state: State =
         toml::from_str(&read_text(&folders.state_file())?).map_err(|error| Error::invalid(error.message()))?;
     let Window { size, position, .. } = state.window;
@@ -125,45 +123,38 @@ fn read_without_scene(folders: &Folders) -> Result<State> {
 
 /// Returns the state on disk, which another window may have written. Returns the default state if it can't be read.
 pub fn peek(folders: &Folders) -> State {
-    read_without_scene(folders).unwrap_or_default()
+    read(folders).unwrap_or_default()
 }
 
 impl State {
-    /// Parses the remembered scene, and loads its images from their files.
-    fn scene_with_images(&self, folders: &Folders) -> Result<Option<Scene>> {
-        let Some(mut scene) = self.scene.as_deref().map(Scene::from_toml).transpose()? else { return Ok(None) };
-        for (layer, name) in scene.layers.iter_mut().zip(&self.images).filter(|(_, name)| !name.is_empty()) {
-            let path = folders.images().join(Path::new(name).file_name().unwrap_or_default());
-            layer.image = Image::from_file(read_bytes(&path)?)?;
-        }
-        scene.check().map(|()| Some(scene))
+    pub fn packed_scene(&self) -> Option<Packed> {
+        Some(Packed { is_deck: false, text: self.scene.clone()?, images: self.images.clone() })
     }
 
-    /// Stores a scene in this state. Its images go into separate files, and only the missing files are written.
-    fn store_scene(&mut self, mut scene: Scene, folders: &Folders) -> Result<()> {
-        self.images.clear();
-        for layer in &mut scene.layers {
-            let image = std::mem::take(&mut layer.image);
-            let name = image.fingerprint().map(|fingerprint| format!("{fingerprint:016x}")).unwrap_or_default();
-            if !name.is_empty() && !files::exists(&folders.images().join(&name)) {
-                files::make_folder(folders.images())?;
-                safe_write::replace(&folders.images().join(&name), image.file())?;
-            }
-            self.images.push(name);
-        }
-        self.scene = Some(scene.to_toml());
-        Ok(())
+    /// Returns the names of the images of all the work in the state.
+    pub fn all_images(&self) -> Vec<String> {
+        let others = self.pinned.iter().chain(&self.own_deck).flat_map(|packed| &packed.images);
+        self.images.iter().chain(others).filter(|name| !name.is_empty()).cloned().collect()
     }
 
-    /// Adds the saved scenes and the recent files of another window's state to this state's lists.
-    pub fn merge_file_lists(&mut self, other: &Self) {
-        let add_missing = |names: &mut Vec<String>, other_names: &[String]| {
-            let missing: Vec<_> = other_names.iter().filter(|name| !names.contains(name)).cloned().collect();
-            names.extend(missing);
+    /// Takes in what other windows have done to the lists and the answers. `base` is this state as it was last read or
+    /// written, so whatever differs from it is this window's own doing, and wins.
+    pub fn merge(&mut self, base: &Self, on_disk: &Self) {
+        let merge_list = |own: &mut Vec<String>, base: &[String], on_disk: &[String]| {
+            let added: Vec<_> = on_disk.iter().filter(|name| !own.contains(name) && !base.contains(name)).collect();
+            own.extend(added.into_iter().cloned());
         };
-        add_missing(&mut self.saved_scenes, &other.saved_scenes);
-        add_missing(&mut self.recent_files, &other.recent_files);
+        merge_list(&mut self.saved_scenes, &base.saved_scenes, &on_disk.saved_scenes);
+        merge_list(&mut self.recent_files, &base.recent_files, &on_disk.recent_files);
         self.recent_files.truncate(MAX_RECENT_FILES);
+
+        let own = std::mem::replace(&mut self.answers, on_disk.answers.clone());
+        self.answers.retain(|exercise, _| own.contains_key(exercise) || !base.answers.contains_key(exercise));
+        self.answers.extend(own.into_iter().filter(|(exercise, answer)| base.answers.get(exercise) != Some(answer)));
+    }
+
+    pub fn write(&self, folders: &Folders) -> Result<()> {
+        safe_write::replace(&folders.state_file(), toml::to_string(self).map_err(Error::system)?.as_bytes())
     }
 
     /// Puts a file at the front of the list of recent files.
@@ -173,54 +164,4 @@ impl State {
         self.recent_files.insert(0, name);
         self.recent_files.truncate(MAX_RECENT_FILES);
     }
-}
-
-/// Writes one window's state without losing another window's work.
-///
-/// The file holds only one scene. If another window has left an unsaved scene there, that scene is moved to the
-/// gallery, unless this window started from it. `initial_stamp` is the stamp that the file had when this window
-/// started, and `last_written_scene` is the scene that this window wrote last.
-pub fn write(
-    folders: &Folders,
-    mut state: State,
-    initial_stamp: Stamp,
-    scene: Scene,
-    last_written_scene: Option<&Scene>,
-) -> Result<()> {
-    files::make_folder(&folders.data)?;
-    let _lock = files::lock(&folders.data.join("state.lock"))?;
-
-    state.store_scene(scene, folders)?;
-    let on_disk = peek(folders);
-    state.merge_file_lists(&on_disk);
-    let unsaved_path = |window: u32| folders.scenes().join(format!("unsaved-{window:08x}.toml"));
-    let is_written_since_start = on_disk.stamp != initial_stamp;
-    state.has_set_scene_aside = on_disk.has_set_scene_aside && is_written_since_start;
-    let holds_other_scene = (&on_disk.scene, &on_disk.images) != (&state.scene, &state.images);
-    let is_from_other_window = is_written_since_start && on_disk.stamp.window != state.stamp.window;
-    if holds_other_scene
-        && is_from_other_window
-        && !on_disk.is_saved
-        && let Ok(Some(scene)) = on_disk.scene_with_images(folders)
-    {
-        files::make_folder(folders.scenes())?;
-        scene.save(unsaved_path(on_disk.stamp.window))?;
-        state.has_set_scene_aside = true;
-    }
-    safe_write::replace(&folders.state_file(), toml::to_string(&state).map_err(Error::system)?.as_bytes())?;
-
-    // Images that the scene does not use are deleted.
-    for file in files::list(&folders.images()) {
-        if !state.images.iter().any(|name| !name.is_empty() && file.ends_with(name)) {
-            files::remove(file)?;
-        }
-    }
-
-    // Another window may have moved this window's scene to the gallery. The state file holds this window's scene again,
-    // so that copy is not needed.
-    let gallery_copy = unsaved_path(state.stamp.window);
-    if last_written_scene.is_some() && Scene::open(&gallery_copy).ok().as_ref() == last_written_scene {
-        files::remove(gallery_copy)?;
-    }
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Applies actions to the studio. No view changes the studio in any other way.
 
-use egui::{Context, Theme};
+use egui::{Context, Theme, ViewportCommand};
 use noisefield_engine::{
     base::{
         error::{Error, Result},
@@ -13,22 +13,27 @@ use noisefield_engine::{
     work::jobs::Priority,
 };
 
-use super::Studio;
+use super::{Studio, keeping::Closing};
 use crate::app::{
     actions::{action::Action, command::Command},
     bars::comparison_bar,
     canvas::notices::Notices,
     dialogs::{Dialog, Explore, ExportDialog, FileDialog},
     document::key_edits::RangeFit,
+    window::system,
 };
 
 impl Studio {
     /// Applies actions in order, and shows any errors. If the scene is invalid afterward, reverts the current gesture.
-    pub(super) fn apply(&mut self, ctx: &Context, actions: impl IntoIterator<Item = Action>) {
+    pub(in crate::app) fn apply(&mut self, ctx: &Context, actions: impl IntoIterator<Item = Action>) {
         for action in actions {
             // Views that were drawn earlier in this frame need another frame to show the change.
             if !matches!(action, Action::Seek(_)) {
                 ctx.request_repaint();
+            }
+            // The action may replace the work, whose last edits must be kept too.
+            if !matches!(action, Action::Seek(_) | Action::Set(..)) && self.document.scene.check().is_ok() {
+                self.observe_work();
             }
             let outcome = self.perform(ctx, action);
             if let Err(error) = outcome {
@@ -77,12 +82,9 @@ impl Studio {
                 self.document.import_font(Font::open(&path)?, layer_id)?;
                 self.close_dialog();
             }
-            Action::Open(scene, origin) => {
-                if let Some(file) = &origin.file {
-                    self.store.state.add_recent_file(file);
-                }
-                self.open(*scene, *origin, true);
-            }
+            Action::Open(scene, origin) => self.open(*scene, *origin, true),
+            Action::EditCard(edit) => self.edit_card(edit)?,
+            Action::ReturnTo(mark) => self.return_to(&mark),
             Action::OpenFile(path) => self.open_file(&path)?,
             Action::OpenLink(text) => {
                 if let Some(link) = Link::find_in(&text) {
@@ -93,16 +95,12 @@ impl Studio {
             Action::Save(path) => self.save(&path)?,
             Action::AskForPalette(key) => self.dialog = Some(Dialog::File(FileDialog::import(key))),
             Action::ApplyPalette(key, palette) => self.apply_palette(&key, &palette)?,
-            Action::CopyCode(code) => {
-                ctx.copy_text(code);
-                self.notices.add_info("Copied the code");
-            }
+            Action::CopyCode(code) => self.copy_text(ctx, code, "Copied the code"),
             Action::CopyLink { text, site } => {
-                let is_html = text.starts_with('<');
-                ctx.copy_text(text);
+                let notice = if text.starts_with('<') { "Copied the HTML" } else { "Copied the link" };
+                self.copy_text(ctx, text, notice);
                 // The browser knows its own address, so only the desktop has to remember the site.
                 self.store.state.site = if platform::IS_PAGE { None } else { Some(site) };
-                self.notices.add_info(if is_html { "Copied the HTML" } else { "Copied the link" });
                 self.close_dialog();
             }
             Action::WriteCode(path, code) => {
@@ -140,6 +138,12 @@ impl Studio {
             }
             Action::CloseDialog => self.close_dialog(),
             Action::Escape => self.escape(ctx),
+            Action::RescueWork => self.rescue_work(),
+            Action::CloseAnyway => {
+                self.closing = Closing::AtAnyCost;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+            Action::ShowNotice(text) => self.notices.add_info(text),
             Action::ShowError(error) => return Err(error),
         }
         Ok(())
@@ -171,7 +175,7 @@ impl Studio {
                 document.pin(scene_to_pin);
             }
             Command::AddSlide => self.add_slide()?,
-            Command::Gallery => self.dialog = Some(Dialog::gallery(self.store.saved_scenes())),
+            Command::Gallery => self.show_gallery(),
             Command::Export => {
                 let path = self.fresh_picture_path("noisefield");
                 self.dialog = Some(Dialog::export(&self.document.scene, &path, self.last_export.take()));
@@ -179,6 +183,7 @@ impl Studio {
             Command::Share => self.ask_to_share(),
             Command::Open => self.dialog = Some(Dialog::File(FileDialog::open())),
             Command::Save => match document.origin().file {
+                Some(file) if self.store.has_unread_bytes(&file) => self.ask_to_replace(FileDialog::save(&file)),
                 Some(file) => self.save(&file)?,
                 None => self.ask_where_to_save(),
             },
@@ -194,16 +199,20 @@ impl Studio {
                 };
                 self.file_jobs.export(&export, Priority::Snapshot);
             }
-            Command::CopyPicture => self.file_jobs.copy_picture(document.scene_as_shown()),
-            Command::CopyScene => {
-                ctx.copy_text(document.scene.to_toml());
-                self.notices.add_info("Copied the scene");
+            Command::CopyPicture => {
+                system::promise_picture();
+                self.file_jobs.copy_picture(document.scene_as_shown());
             }
+            Command::CopyScene => self.copy_text(ctx, self.document.scene.to_toml(), "Copied the scene"),
             Command::Paste => self.input.ask_for_paste(ctx)?,
             Command::ToggleTheme => ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark }),
             Command::Present => self.screen.toggle_presenting(ctx),
         }
         Ok(())
+    }
+
+    fn copy_text(&mut self, ctx: &Context, text: String, notice: &'static str) {
+        self.notices.add_optional_info(system::copy_text(ctx, text, notice));
     }
 
     /// Closes the innermost thing that is open: a part of a dialog, the dialog, an explanation or the presentation.

@@ -8,7 +8,7 @@ use noisefield_engine::{
     scene::Scene,
 };
 
-use super::Studio;
+use super::{Studio, keeping::Closing};
 use crate::app::{document::origin::Origin, storage::file_tasks::Outcome};
 
 impl Studio {
@@ -16,7 +16,7 @@ impl Studio {
         while let Some(outcome) = self.file_jobs.take_finished() {
             // A failure keeps the window open, so that the user sees the error.
             if outcome.is_err() {
-                self.is_closing = false;
+                self.closing = Closing::No;
             }
             match outcome {
                 Ok(Outcome::Message(text)) => self.notices.add_info(text),
@@ -33,12 +33,7 @@ impl Studio {
                 Err(error) => self.notices.add_error(&error),
             }
         }
-        let failures = [
-            self.viewer.take_failure(),
-            self.learn.take_failure(),
-            self.jobs.take_failure(),
-            self.store.unreported_error.take(),
-        ];
+        let failures = [self.viewer.take_failure(), self.learn.take_failure(), self.jobs.take_failure()];
         for error in failures.iter().flatten() {
             self.notices.add_error(error);
         }
@@ -59,7 +54,7 @@ impl Studio {
         let remark = if is_in_exercise { ", which is no answer to that exercise" } else { "" };
         let origin = Origin::file(path, &scene);
         self.open(scene, origin, false);
-        self.store.state.add_recent_file(path);
+        self.store.note_read(path);
         // The file has its own export settings, which the last export dialog must not override.
         self.last_export = None;
         self.notices.add_info(format!("Opened {}{remark}", files::shown(path)));

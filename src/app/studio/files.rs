@@ -22,14 +22,24 @@ use super::Studio;
 use crate::app::{
     dialogs::{Dialog, FileDialog},
     document::{key_edits::RangeFit, origin::Origin},
-    storage::numbered_path::{folder_beside, fresh_path},
+    storage::numbered_path::{folder_beside, fresh_path, is_unfit_for_name},
 };
 
 impl Studio {
     pub(super) fn ask_where_to_save(&mut self) {
         let Origin { name, file, .. } = self.document.origin();
         let folder = folder_beside(file.as_deref()).unwrap_or_else(|| self.store.folders.scenes());
-        self.dialog = Some(Dialog::File(FileDialog::save(&fresh_path(&folder, &name, "toml", &[]))));
+        // The name of a recent card can be any text.
+        let stem = name.replace(is_unfit_for_name, "-");
+        self.dialog = Some(Dialog::File(FileDialog::save(&fresh_path(&folder, &stem, "toml", &[]))));
+    }
+
+    /// Opens a dialog to save over a file that something else has changed, which asks before it replaces the file.
+    pub(super) fn ask_to_replace(&mut self, mut dialog: FileDialog) {
+        dialog.error = Some(Error::invalid(
+            "This file was changed elsewhere since it was opened here. If you replace it, that version goes to Recent.",
+        ));
+        self.dialog = Some(Dialog::File(dialog));
     }
 
     /// Returns an unused, numbered path for a PNG file in the export folder.
@@ -39,6 +49,7 @@ impl Studio {
 
     /// Opens a scene as one undo step, and leaves the Learn view.
     pub(super) fn open(&mut self, scene: Scene, origin: Origin, should_play: bool) {
+        self.observe_work();
         self.document.open(scene, origin, should_play);
         self.range_fit = RangeFit::default();
         self.is_learning = false;
@@ -119,7 +130,7 @@ impl Studio {
     }
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
-        self.store.save_scene(&self.document.scene, path)?;
+        self.store.save(&self.document.scene.clone().into(), path)?;
         self.document.mark_saved(path);
         self.notices.add_info(format!("Saved {}", files::shown(path)));
         self.close_dialog();

@@ -1,12 +1,12 @@
 //! Runs one frame of the window: reads the input, draws each panel in order, and applies the panels' actions.
 
-use egui::{CentralPanel, Context, Panel, Theme, Ui, ViewportCommand};
+use egui::{CentralPanel, Context, Panel, Theme, Ui};
 
 use super::Studio;
 use crate::app::{
     actions::input,
     bars::{comparison_bar, status_bar::StatusBar, top_bar::TopBar},
-    dialogs::DialogContext,
+    dialogs::{Dialog, DialogContext},
     inspect::octaves_wider_than_a_pixel,
     layers::handles,
     learn::UserDeck,
@@ -15,7 +15,7 @@ use crate::app::{
     window::{
         focus,
         screen::{self, with_min_width},
-        theme,
+        system, theme,
     },
 };
 
@@ -26,19 +26,14 @@ impl eframe::App for Studio {
     /// Does the work that must continue while the window is hidden.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         self.handle_background_results(ctx);
-        self.finish_before_closing(ctx);
-        if let Some(deck) = &mut self.learn.user_deck {
-            let outcome = deck.write_draft_if_due(ctx, self.jobs.now());
-            if let Err(error) = outcome {
-                self.notices.add_error(&error);
-            }
-        }
-        self.autosave.update(ctx, self.jobs.now(), &mut self.store, &self.document);
+        self.guard_closing(ctx);
+        self.autosave(ctx);
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = &ui.ctx().clone();
-        let is_confirmed = self.dialog.is_some() && input::is_confirmed(ctx);
+        let is_sharing = matches!(self.dialog, Some(Dialog::Share(_)));
+        let is_confirmed = self.dialog.is_some() && input::is_confirmed(ctx) || is_sharing && input::is_copy_all(ctx);
         let actions = self.input.take_actions(ctx, self.dialog.is_some());
         self.apply(ctx, actions);
 
@@ -83,10 +78,12 @@ impl eframe::App for Studio {
         focus::paint_ring(ctx);
 
         self.input.end_frame(ctx);
+        system::set_enter_copies(matches!(self.dialog, Some(Dialog::Share(_))) && input::is_unclaimed(ctx));
         self.screen.update(ctx, &self.document);
         self.end_gesture_if_idle(ctx);
         self.update_saved_state(ctx);
-        self.autosave.update(ctx, self.jobs.now(), &mut self.store, &self.document);
+        self.autosave(ctx);
+        self.mark_history();
         self.jobs.end_frame();
     }
 
@@ -96,20 +93,6 @@ impl eframe::App for Studio {
 }
 
 impl Studio {
-    /// Delays closing the window until its file jobs have finished. A second request closes it at once.
-    fn finish_before_closing(&mut self, ctx: &Context) {
-        let is_close_requested = ctx.input(|input| input.viewport().close_requested());
-        let is_busy = self.file_jobs.status().is_some();
-        if is_close_requested && is_busy && !self.is_closing {
-            self.is_closing = true;
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
-            self.notices.add_info("The window closes once the file is written. Close it again to cancel that file.");
-        } else if self.is_closing && !is_busy {
-            ctx.send_viewport_cmd(ViewportCommand::Close);
-        }
-    }
-
     /// Draws the studio's panels and its picture.
     ///
     /// Each panel's actions are applied before the next one is drawn, so an edit reaches the picture in the same frame.
@@ -196,12 +179,9 @@ impl Studio {
 
     /// Copies the window's current settings into the state that autosave writes.
     fn update_saved_state(&mut self, ctx: &Context) {
-        self.store.update_origin(&self.document);
         let state = &mut self.store.state;
-        state.is_paused = !self.document.is_playing;
         state.is_light = ctx.theme() == Theme::Light;
         state.shows_plots = self.viewer.inspector.shows_plots;
-        self.learn.record_in(state, self.is_learning);
 
         let viewport = ctx.input(|input| input.viewport().clone());
         let zoom = ctx.zoom_factor();

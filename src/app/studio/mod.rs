@@ -1,10 +1,10 @@
 //! The studio, which owns all of the window's state. Views return actions, and only [`apply`] acts on them.
 
 mod apply;
-mod autosave;
 mod background;
 mod files;
 mod frame;
+mod keeping;
 mod sharing;
 mod state;
 mod teaching;

@@ -28,6 +28,8 @@ impl Studio {
     }
 
     pub(super) fn open_link(&mut self, link: Link) {
+        // In a browser a link has a new entry in the history, which needs a mark even if the work stays.
+        self.history_mark.clear();
         match link {
             // A link to the scene that is already open changes only the playback, so the scene keeps its name and file.
             Link::Scene { scene, plays } if scene.without_playhead() == self.document.scene.without_playhead() => {
@@ -44,7 +46,7 @@ impl Studio {
                 self.document.pin(None);
                 self.document.amend_last_undo_step();
                 if had_unsaved_changes {
-                    self.notices.add_info("This is the link's scene. Undo brings your own back.");
+                    self.notices.add_info("This is the link's scene. Your own is in the gallery, under Recent.");
                 }
             }
             Link::Lesson(step) => {

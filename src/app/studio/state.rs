@@ -13,7 +13,7 @@ use noisefield_engine::{
     },
 };
 
-use super::autosave::Autosave;
+use super::keeping::Closing;
 use crate::app::{
     actions::input::Input,
     bars::timeline::Timeline,
@@ -70,9 +70,9 @@ pub struct Studio {
     pub range_fit: RangeFit,
     pub store: Store,
     pub(super) input: Input,
-    pub(super) autosave: Autosave,
-    /// Whether the window is waiting for its files to be written, and will then close.
-    pub(super) is_closing: bool,
+    pub(super) closing: Closing,
+    /// The name for the work in view that the browser's history was last given.
+    pub(super) history_mark: String,
 }
 
 impl Studio {
@@ -87,77 +87,65 @@ impl Studio {
     }
 
     /// Creates the studio with a given live worker and job queue, so that tests can supply their own.
-    pub fn with_workers(ctx: &Context, mut store: Store, start: Start, worker: LiveWorker<Pixels>, jobs: Jobs) -> Self {
+    pub fn with_workers(ctx: &Context, store: Store, start: Start, worker: LiveWorker<Pixels>, jobs: Jobs) -> Self {
         theme::install(ctx);
         ctx.set_theme(if store.state.is_light { Theme::Light } else { Theme::Dark });
         let welcome = &Preset::ALL[0];
-        let first_scene = || (welcome.scene(), Origin::preset(welcome.name, &welcome.scene()));
-        let (scene, origin) = store.take_last_scene().unwrap_or_else(first_scene);
-        let mut document = Document::new(scene, origin, !store.state.is_paused);
-        let mut learn = Learn::new(store.folders.decks());
-        let mut notices = Notices::default();
-        let was_learning = match learn.resume(&store.state) {
-            Ok(was_learning) => was_learning,
-            Err(error) => {
-                notices.add_error(&error);
-                false
-            }
-        };
-        let is_learning = start.deck.is_some() || was_learning && start.opening.is_none();
-        if let Some((deck, path)) = start.deck {
-            store.state.add_recent_file(&path);
-            let remark = learn.open(deck, Some(&path)).unwrap_or_default();
-            notices.add_optional_info(remark);
-        }
-        // The new scene is opened on top of the restored one, so that undo leads back to the last run's work.
-        if let Some(Opening { scene, original, file, preset }) = start.opening {
-            let name = preset.map_or_else(|| Origin::untitled().name, |preset| preset.to_lowercase());
-            let origin =
-                file.as_ref().map_or_else(|| Origin::preset(&name, &original), |file| Origin::file(file, &original));
-            // A file opens paused, so that it shows the picture that was saved. A preset starts to play.
-            document.open(scene, origin, file.is_none());
-            if let Some(file) = &file {
-                store.state.add_recent_file(file);
-            }
-        }
-        if store.state.has_set_scene_aside {
-            notices.add_info("Another window had a scene that was not saved. It is in the gallery.");
-        }
         let mut studio = Self {
-            autosave: Autosave::new(&store, &document),
             viewer: Viewer::new(LiveView::new(worker), store.state.shows_plots),
             timeline: Timeline::default(),
-            document,
+            document: Document::new(
+                welcome.scene(),
+                Origin::preset(welcome.name, &welcome.scene()),
+                !store.state.is_paused,
+            ),
             layers_panel: LayersPanel::default(),
             forces_panel: ForcesPanel::default(),
-            learn,
-            is_learning,
+            learn: Learn::new(store.state.answers.clone()),
+            is_learning: false,
             screen: Screen::default(),
             input: Input::default(),
             dialog: None,
             last_export: None,
             last_explore: None,
-            notices,
+            notices: Notices::default(),
             file_jobs: FileJobs::new(jobs.clone()),
             jobs,
             range_fit: RangeFit::default(),
             store,
-            is_closing: false,
+            closing: Closing::No,
+            history_mark: String::new(),
         };
-        for link in start.links {
-            studio.open_link(link);
-        }
+        studio.restore();
+        studio.open_at_start(start);
         studio
+    }
+
+    /// Opens what the command line asks for, on top of the restored work, so that undo leads back to that.
+    fn open_at_start(&mut self, Start { opening, deck, links }: Start) {
+        if let Some(Opening { scene, original, file, preset }) = opening {
+            let name = preset.map_or_else(|| Origin::untitled().name, |preset| preset.to_lowercase());
+            let origin =
+                file.as_ref().map_or_else(|| Origin::preset(&name, &original), |file| Origin::file(file, &original));
+            // A file opens paused, so that it shows the picture that was saved. A preset starts to play.
+            self.open(scene, origin, file.is_none());
+            if let Some(file) = &file {
+                self.store.note_read(file);
+            }
+        }
+        if let Some((deck, path)) = deck {
+            self.open_deck(deck, Some(&path));
+        }
+        for link in links {
+            self.open_link(link);
+        }
     }
 }
 
 impl Drop for Studio {
     fn drop(&mut self) {
-        if let Some(deck) = &mut self.learn.user_deck {
-            _ = deck.write_draft();
-        }
-        self.learn.record_in(&mut self.store.state, self.is_learning);
-        self.store.write(&self.document);
-        self.store.finish_writing();
+        self.observe_work();
+        // The user has been asked, if this could fail and lose anything.
+        _ = self.store.close();
     }
 }

@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use noisefield_engine::{
-    base::{error::Result, platform::files},
+    base::{
+        error::Result,
+        platform::{self, files},
+    },
     deck::{Deck, MAX_CONTROLS, SecondScene, Slide},
     export::Export,
     scene::{ExportSettings, Scene, differences, keys},
@@ -16,7 +19,6 @@ use crate::app::{
     actions::command::Command,
     dialogs::{Dialog, FileDialog},
     document::origin::Origin,
-    learn::UserDeck,
     storage::numbered_path::{folder_beside, fresh_path},
 };
 
@@ -42,17 +44,11 @@ impl Studio {
                     deck.redo();
                 }
             }
-            (Command::Save, Some(Some(file)))
-                if self.learn.user_deck.as_ref().is_some_and(UserDeck::is_changed_elsewhere) =>
-            {
-                self.notices.add_info("The file may have been changed since it was opened here.");
-                self.dialog = Some(Dialog::File(FileDialog::save_deck(&file)));
+            (Command::Save, Some(Some(file))) if self.store.has_unread_bytes(&file) => {
+                self.ask_to_replace(FileDialog::save_deck(&file));
             }
             (Command::Save, Some(Some(file))) => self.save_deck(&file)?,
-            (Command::Save | Command::SaveAs, Some(file)) => {
-                let folder = folder_beside(file.as_deref()).unwrap_or_else(|| self.store.export_folder());
-                self.dialog = Some(Dialog::File(FileDialog::save_deck(&fresh_path(&folder, "deck", "toml", &[]))));
-            }
+            (Command::Save | Command::SaveAs, Some(_)) => self.ask_where_to_save_deck(),
             _ => {}
         }
         Ok(())
@@ -105,20 +101,28 @@ impl Studio {
     /// Opens a deck in the Learn view. `path` is the file that it came from, if any.
     pub(super) fn open_deck(&mut self, deck: Deck, path: Option<&Path>) {
         if let Some(path) = path {
-            self.store.state.add_recent_file(path);
+            self.store.note_read(path);
         }
-        match self.learn.open(deck, path) {
-            Ok(remark) => self.notices.add_optional_info(remark),
-            Err(error) => self.notices.add_error(&error),
+        self.observe_work();
+        let had_unsaved_changes = self.learn.open(deck, path);
+        if had_unsaved_changes {
+            self.notices.add_info("The deck before is in the gallery, under Recent.");
         }
         self.is_learning = true;
     }
 
+    pub(super) fn ask_where_to_save_deck(&mut self) {
+        let file = self.learn.user_deck.as_ref().and_then(|deck| deck.file.as_deref());
+        let usual_folder = if platform::IS_PAGE { self.store.folders.scenes() } else { self.store.export_folder() };
+        let path = fresh_path(&folder_beside(file).unwrap_or(usual_folder), "deck", "toml", &[]);
+        self.dialog = Some(Dialog::File(FileDialog::save_deck(&path)));
+    }
+
     pub(super) fn save_deck(&mut self, path: &Path) -> Result<()> {
         if let Some(deck) = &mut self.learn.user_deck {
-            deck.save(path)?;
+            self.store.save(&deck.item().work, path)?;
+            deck.mark_saved(path);
         }
-        self.store.state.add_recent_file(path);
         self.notices.add_info(format!("Saved {}", files::shown(path)));
         self.close_dialog();
         Ok(())

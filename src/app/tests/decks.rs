@@ -3,12 +3,14 @@
 use noisefield_engine::{
     deck::{Deck, Entry, Step},
     link::Link,
+    testing::difference,
 };
 
 use super::*;
+use crate::app::canvas::live_view::LiveView;
 
 /// Returns the user's deck.
-fn deck(window: &Window) -> Deck {
+pub(super) fn deck(window: &Window) -> Deck {
     window.harness.state().learn.user_deck.as_ref().unwrap().deck.clone()
 }
 
@@ -16,7 +18,7 @@ fn deck(window: &Window) -> Deck {
 fn titles(window: &Window) -> Vec<String> {
     let title = |entry: Entry| match entry {
         Entry::Slide(slide) => slide.title,
-        Entry::Step(step) => step.to_string(),
+        Entry::Step(step, _) => step.to_string(),
     };
     deck(window).entries.into_iter().map(title).collect()
 }
@@ -40,7 +42,6 @@ fn slides_are_added_reordered_restored_after_a_restart_and_saved() {
     window.press(Modifiers::NONE, Key::Enter);
     let saved = Deck::find_in(&window.path("deck-001.toml")).unwrap().unwrap();
     assert_eq!((&saved, &saved.slides().next().unwrap().scene), (&deck(&window), &scene("wood", "")));
-    assert_eq!(std::fs::read_dir(window.path("data/decks")).unwrap().count(), 0);
 }
 
 #[test]
@@ -78,4 +79,115 @@ fn an_exercise_is_matched_handed_in_and_marked() {
     window.wait_to_show("Matched: 100% alike");
     window.click("Open in the studio");
     assert!(window.harness.state().document.pinned.is_none());
+}
+
+/// Opens a window on a deck, which it reads from the file `deck.toml`.
+pub(super) fn presenting(text: &str) -> Window {
+    let mut window = Window::showing("", "");
+    std::fs::write(window.path("deck.toml"), text).unwrap();
+    window.drop_file("deck.toml");
+    window.wait_to_show("Slide 1 of");
+    window.settle();
+    window
+}
+
+fn type_number(window: &mut Window, label: &str, number: &str) {
+    window.type_into(label, number);
+    window.press(Modifiers::NONE, Key::Enter);
+}
+
+#[test]
+fn an_answer_outlasts_a_restart_until_it_is_reset() {
+    let start = Start { links: vec![Link::Lesson(Step::parse_first("exercises.1").unwrap())], ..Start::default() };
+    let mut window = Window::open_in(Arc::new(TempDir::new().unwrap()), start);
+    type_number(&mut window, "Persistence value", "0.68");
+    window.press(Modifiers::NONE, Key::PageDown);
+    let mut window = window.reopened();
+    window.press(Modifiers::NONE, Key::PageUp);
+    window.wait_to_show("Matched: 100% alike");
+    window.click("Reset");
+    let mut window = window.reopened();
+    window.wait_to_show("% alike");
+    assert!(!window.shows("Matched"));
+}
+
+#[test]
+fn a_speed_is_scored_over_time_and_its_answer_can_be_handed_in() {
+    let mut window = presenting(
+        "[[slides]]\ncontrols = ['view.rate']\nscene = { canvas = { width = 99, height = 99 }, view.rate = 0.2 }\n\
+         target.view.rate = 0.6",
+    );
+    window.wait_to_show("% alike");
+    assert!(!window.shows("Matched"));
+    type_number(&mut window, "Time rate value", "0.6");
+    window.wait_to_show("Matched: 100% alike");
+    window.click("Hand in");
+    window.wait_to_show("Saved");
+    window.click("Reset");
+    window.drop_file("answer-slide-1-001.png");
+    window.wait_to_show("These are the settings of");
+    window.wait_to_show("Matched: 100% alike");
+}
+
+#[test]
+fn a_flow_with_the_targets_settings_shows_the_targets_picture() {
+    let mut window = presenting(
+        "[[slides]]\ncontrols = ['flow.turns']\npreset = 'welcome'\nscene.flow = { particles = 300, turns = 1 }\n\
+         target.flow.turns = 2",
+    );
+    wait_for(|| {
+        window.harness.step();
+        (window.harness.state().learn.hand_over()?.scene.view.step > 20.0).then_some(())
+    });
+    type_number(&mut window, "Turns value", "2");
+    window.click("Pause");
+    let [target, answer] = wait_for(|| {
+        window.harness.step();
+        let player = window.harness.state().learn.player.as_ref()?;
+        let pixels = |view: &LiveView| {
+            let frame = view.frame.as_ref().filter(|frame| frame.info.is_complete && frame.info.is_exact)?;
+            let is_current = frame.info.request.scene == player.document.scene;
+            is_current.then(|| bytemuck::cast_slice(frame.buffer.as_raw()).to_vec())
+        };
+        Some([pixels(player.viewer.pinned.as_ref()?)?, pixels(&player.viewer.live)?])
+    });
+    assert!(difference(&target, &answer).1 <= 1);
+}
+
+#[test]
+fn a_control_that_two_scenes_share_moves_both_until_it_is_unlinked() {
+    let mut window = presenting("[[slides]]\ncontrols = ['noise.lacunarity']\nbeside.noise.seed = 5");
+    window.click("Edit");
+    let lacunarities = |window: &Window| deck(window).scenes().map(|scene| scene.noise.lacunarity).collect::<Vec<_>>();
+    type_number(&mut window, "Lacunarity value", "3");
+    assert_eq!(lacunarities(&window), [3.0, 3.0]);
+    window.click("Move noise.lacunarity in both scenes");
+    type_number(&mut window, "Lacunarity value", "2.5");
+    assert_eq!(lacunarities(&window), [2.5, 3.0]);
+}
+
+#[test]
+fn persistence_adds_an_octave_to_both_sides_of_a_lesson() {
+    let start = Start { links: vec![Link::Lesson(Step::parse_first("9.2").unwrap())], ..Start::default() };
+    let mut window = Window::open_in(Arc::new(TempDir::new().unwrap()), start);
+    type_number(&mut window, "Octaves value", "1");
+    type_number(&mut window, "Persistence value", "0.7");
+    let shown = window.harness.state().learn.hand_over().unwrap();
+    assert_eq!([shown.scene.noise.octaves, shown.pinned.unwrap().noise.octaves], [2.0, 2.0]);
+}
+
+#[test]
+fn comments_outlast_editing_a_restart_and_saving() {
+    let mut window = presenting(
+        "# For week 3.\ntitle = 'Mine'\n[[slides]]\ntitle = 'A' # short\n# Slowly.\n[[slides]]\nlesson = '1.2'",
+    );
+    window.click("Edit");
+    window.click("Move the slide down");
+    let mut window = window.reopened();
+    window.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(
+        std::fs::read_to_string(window.path("deck.toml")).unwrap(),
+        "# For week 3.\nversion = 2\ntitle = \"Mine\"\n\n# Slowly.\n[[slides]]\nlesson = \"1.2\"\n\n\
+         [[slides]]\ntitle = \"A\" # short\n\n[slides.scene]\n"
+    );
 }

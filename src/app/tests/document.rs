@@ -1,16 +1,16 @@
-//! Tests of the document's name and file, of switching its mode, and of two windows that are open at once.
+//! Tests of the document's name and file, of switching its mode, and of its undo history.
 
-use noisefield_engine::scene::Mode;
+use noisefield_engine::{scene::Mode, values::media::Outline};
 
 use super::*;
-use crate::app::document::{Document, origin::Origin};
+use crate::app::document::{Document, history::MAX_UNDO_BYTES, origin::Origin};
 
-fn title(window: &Window) -> String {
+pub(super) fn title(window: &Window) -> String {
     let document = &window.harness.state().document;
     format!("{}{}", document.origin().name, if document.is_saved() { "" } else { "*" })
 }
 
-fn save_as(window: &mut Window, name: &str) {
+pub(super) fn save_as(window: &mut Window, name: &str) {
     window.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
     window.type_into("Path", window.path(name).to_str().unwrap());
     window.click("Save");
@@ -47,44 +47,34 @@ fn undo_returns_to_the_earlier_file_and_the_file_menu_lists_recent_files() {
 }
 
 #[test]
-fn two_windows_lose_none_of_each_others_scenes() {
-    for first_closes_first in [true, false] {
-        let mut first = Window::showing("marble", "");
-        let home = first.home.clone();
-        let mut second = Window::open_in(home.clone(), at_rest_on(scene("wood", "")));
-        let mut scenes = Vec::new();
-        for (window, name) in [(&mut first, "one"), (&mut second, "two")] {
-            save_as(window, name);
-            scenes.push(window.scene());
-            window.click("Roll a seed");
-            scenes.push(window.scene());
-        }
-        drop(if first_closes_first { vec![first, second] } else { vec![second, first] });
-
-        let mut next = Window::open_in(home, Start::default());
-        assert!(next.shows("It is in the gallery"));
-        let mut found: Vec<_> = next.harness.state_mut().store.saved_scenes().iter().flat_map(Scene::open).collect();
-        found.push(next.scene());
-        assert!(scenes.iter().all(|scene| found.contains(scene)) && found.len() == 4);
-    }
-}
-
-#[test]
-fn switching_a_square_terrain_to_a_tall_texture_lowers_the_erosion_grid() {
-    let terrain = scene("", "mode=terrain terrain.square=true erosion.amount=0.5 canvas.width=64 canvas.height=2048");
-    terrain.check().unwrap();
-    let mut document = Document::new(terrain.clone(), Origin::untitled(), false);
-    let message = document.set_mode(Mode::Texture).unwrap();
-    assert!(document.scene.erosion.grid < terrain.erosion.grid);
-    assert_eq!(document.scene.canvas, terrain.canvas);
-    assert!(message.contains("erosion grid") && !message.contains("flow"), "{message}");
-    document.scene.check().unwrap();
-}
-
-#[test]
 fn switching_to_a_flow_squares_a_canvas_that_is_too_tall() {
     let mut document = Document::new(scene("", "canvas.width=64 canvas.height=2048"), Origin::untitled(), false);
     let message = document.set_mode(Mode::Flow).unwrap();
     assert_eq!([document.scene.canvas.width, document.scene.canvas.height], [64, 64]);
     assert!(message.contains("too tall for a flow"), "{message}");
+}
+
+#[test]
+fn undo_forgets_old_steps_when_their_artwork_outgrows_its_budget() {
+    let outline = |seed: usize| {
+        let corners: Vec<_> = (0..200_000).map(|index| format!("{} {}", index % 2 + seed, index % 9)).collect();
+        Outline::from_data(&format!("M{}", corners.join(" "))).unwrap()
+    };
+    let mut document = Document::new(scene("", "layers.a.kind=path"), Origin::untitled(), false);
+    for seed in 0..24 {
+        document.scene.layers[0].path = outline(seed);
+        document.end_gesture();
+    }
+    let undo_all = |document: &mut Document| {
+        std::iter::from_fn(|| document.can_undo_and_redo()[0].then(|| document.undo())).count()
+    };
+    // Each outline has 200,000 edges of 32 bytes, and 1 MB of text at most.
+    assert!((MAX_UNDO_BYTES / 7_400_000..=MAX_UNDO_BYTES / 6_400_000).contains(&undo_all(&mut document)));
+
+    // Steps that share their artwork cost nearly nothing.
+    for seed in 1..=100 {
+        document.scene.noise.seed = seed;
+        document.end_gesture();
+    }
+    assert_eq!(undo_all(&mut document), 100);
 }

@@ -186,6 +186,24 @@ fn the_state_of_version_2_is_restored_with_its_image_and_its_deck() {
 }
 
 #[test]
+fn the_state_of_version_3_is_restored_with_its_pin_deck_answer_and_recent_card() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v3/window");
+    let home = Arc::new(TempDir::new().unwrap());
+    fs::create_dir_all(home.path().join("data/recent")).unwrap();
+    fs::copy(stored.join("state.toml"), home.path().join("data/state.toml")).unwrap();
+    fs::copy(stored.join("recent.toml"), home.path().join("data/recent/6d6c7a335c205aef.toml")).unwrap();
+    let mut window = Window::open_in(home, Start::default());
+    window.wait_to_show("Matched: 100% alike");
+    let Studio { document, learn, .. } = window.harness.state();
+    let slide = learn.user_deck.as_ref().unwrap().deck.slides().next().unwrap();
+    let scenes = [&document.scene, document.pinned_scene().unwrap(), &slide.scene];
+    assert_eq!(scenes.map(|scene| scene.noise.seed), [304, 42, 304]);
+    window.click("Gallery");
+    window.click("Kitchen top, recent");
+    assert_eq!(window.scene().noise, scene("marble", "noise.seed=458").noise);
+}
+
+#[test]
 fn the_export_dialog_keeps_its_choices_and_gives_a_new_picture_a_new_name() {
     let mut window = Window::showing("", "");
     for label in ["Export…", "Game engine", "Size", "Unreal, 505 × 505", "Tile", "Write the file"] {

@@ -100,9 +100,13 @@ fn closing_a_minimized_window_waits_for_its_export() {
 fn a_minimized_window_saves_its_state() {
     let (mut window, host) = small_ink_window();
     window.click("Roll a seed");
-    assert!(!window.path("data/state.toml").exists());
+    let is_saved = |window: &Window| {
+        fs::read_to_string(window.path("data/state.toml")).is_ok_and(|saved| saved.contains(&window.scene().to_toml()))
+    };
+    assert!(!is_saved(&window));
     host.pass(Duration::from_secs(3));
-    run_hidden_frame(&mut window, vec![]);
-    let saved = wait_for(|| fs::read_to_string(window.path("data/state.toml")).ok());
-    assert!(saved.contains(&window.scene().to_toml()));
+    wait_for(|| {
+        run_hidden_frame(&mut window, vec![]);
+        is_saved(&window).then_some(())
+    });
 }

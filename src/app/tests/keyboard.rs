@@ -44,7 +44,8 @@ fn the_gallery_scrolls_to_the_focus() {
     window.press(Modifiers::NONE, Key::G);
     let bottom = |window: &Window| window.harness.get_by_label("flyover").rect().bottom();
     assert!(bottom(&window) > 640.0);
-    for _ in 0..=Scene::preset_names().count() {
+    // The open scene has a card in Recent, with a menu.
+    for _ in 0..=Scene::preset_names().count() + 2 {
         window.harness.key_press(Key::Tab);
         window.harness.run_steps(2);
     }

@@ -6,7 +6,7 @@ use noisefield_engine::{deck::Step, link::Link};
 use super::*;
 
 impl Window {
-    fn paste(&mut self, text: &str) {
+    pub(super) fn paste(&mut self, text: &str) {
         self.harness.event(Event::Paste(text.into()));
         self.settle();
     }
@@ -62,7 +62,7 @@ fn a_link_opens_a_lessons_step_and_a_deck_at_its_slide() {
     let mut student = Window::showing("clouds", "");
     student.paste(&link);
     student.paste(&link);
-    assert!(student.shows("Slide 2 of 2") && !student.shows("was not saved"));
+    assert!(student.shows("Slide 2 of 2") && !student.shows("The deck before"));
     student.paste(&link[..link.len() - 20]);
     assert!(student.shows("this link is damaged"));
 }

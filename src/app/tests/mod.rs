@@ -4,13 +4,18 @@ mod code;
 mod comparing;
 mod decks;
 mod document;
+mod equations;
 mod files;
 mod flows;
 mod jobs;
+mod keeping;
+mod keeping_at_random;
 mod keyboard;
 mod layers;
 mod lessons;
 mod links;
+mod looking;
+mod printing;
 mod random_input;
 mod studio;
 mod terrain;
@@ -34,7 +39,7 @@ use noisefield_engine::{
 use tempfile::TempDir;
 
 use super::*;
-use crate::app::window::Folders;
+use crate::app::{storage::work::Work, window::Folders};
 
 /// A studio under test, with a temporary home folder.
 ///
@@ -94,6 +99,13 @@ impl Window {
     fn reopened(self) -> Self {
         drop(self.harness);
         Self::open_in(self.home, Start::default())
+    }
+
+    /// Returns the work on the gallery's Recent shelf, and that on its Saved shelf.
+    fn kept(&mut self) -> [Vec<Work>; 2] {
+        let studio = self.harness.state_mut();
+        studio.observe_work();
+        studio.store.cards().map(|cards| cards.iter().map(|card| card.work.clone().unwrap().work).collect())
     }
 
     /// Returns the path of a file in the home folder.

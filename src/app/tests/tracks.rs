@@ -18,7 +18,8 @@ fn one_click_animates_a_slider_and_another_removes_the_track() {
     assert!(!window.shows("Timeline"));
     window.click("Animate noise.persistence");
     assert!(window.shows("Timeline") && window.scene().view.step > 0.0);
-    assert_eq!((stops(&window).as_str(), window.scene().view.period), ("[[0, 0], [240, 1], [480, 0]]", 480));
+    assert_eq!((stops(&window).as_str(), window.scene().view.period), ("[[0, 0], [240, 1], [480, 0]]", 0));
+    assert_eq!(window.scene().posed(3.0 * 480.0 + 240.0).noise.persistence, 1.0);
     window.click("Animate noise.persistence");
     assert!(!window.shows("Timeline"));
     window.click("Animate view.rate");

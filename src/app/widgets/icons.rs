@@ -31,6 +31,7 @@ pub enum Icon {
     Star,
     FullStar,
     Enlarge,
+    More,
 }
 
 impl Icon {
@@ -84,6 +85,11 @@ impl Icon {
                 painter.rect_stroke(Rect::from_center_size(center, Vec2::splat(15.0)), 3, stroke, StrokeKind::Middle);
                 for [x, y] in [[-3.5, -3.5], [3.5, -3.5], [0.0, 0.0], [-3.5, 3.5], [3.5, 3.5]] {
                     painter.circle_filled(at(x, y), 1.3, stroke.color);
+                }
+            }
+            Self::More => {
+                for x in [-5.0, 0.0, 5.0] {
+                    painter.circle_filled(at(x, 0.0), 1.5, stroke.color);
                 }
             }
             Self::Grid => {

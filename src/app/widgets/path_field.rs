@@ -63,7 +63,11 @@ impl PathField {
     /// Returns the typed path as an absolute one. It expands `~` to the home folder, and drops the quotes that file
     /// managers put around paths.
     pub fn path(&self) -> PathBuf {
-        let typed = Path::new(self.text.trim().trim_matches('"'));
+        let mut typed = Path::new(self.text.trim().trim_matches('"'));
+        // A page saves to no folder but its own.
+        if platform::IS_PAGE && self.folder.is_some() {
+            typed = typed.file_name().unwrap_or_default().as_ref();
+        }
         let path = match (typed.strip_prefix("~"), files::home()) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => typed.to_owned(),

@@ -18,6 +18,7 @@ use noisefield_engine::{
     work::jobs::{Jobs, Latest},
 };
 
+use super::staleness::Staleness;
 use crate::app::canvas::pixels::Pixels;
 
 /// The texture coordinates that cover an entire texture.
@@ -51,11 +52,17 @@ pub struct Preview<K> {
     /// The pixels that were last sent to the GPU, and their texture.
     uploaded: Option<(Pixels, TextureHandle)>,
     options: TextureOptions,
+    staleness: Staleness,
 }
 
 impl<K> Default for Preview<K> {
     fn default() -> Self {
-        Self { latest: Latest::default(), uploaded: None, options: TextureOptions::LINEAR }
+        Self {
+            latest: Latest::default(),
+            uploaded: None,
+            options: TextureOptions::LINEAR,
+            staleness: Staleness::default(),
+        }
     }
 }
 
@@ -66,11 +73,18 @@ impl<K: Clone + PartialEq + Wire> Preview<K> {
     }
 
     /// Requests the picture for `key`, and paints the newest picture that is ready, or a placeholder if there is none.
+    /// The picture of an earlier key is dimmed.
     pub fn paint(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, key: &K, compute: Work<K, Pixels>) {
+        self.paint_undimmed(ui, rect, jobs, key, compute);
+        self.staleness.veil(ui, rect, self.uploaded.is_some() && !self.latest.is_for(key));
+    }
+
+    fn paint_undimmed(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, key: &K, compute: Work<K, Pixels>) {
         if let Some(image) = self.latest.get(jobs, key, compute)
             && !self.uploaded.as_ref().is_some_and(|(uploaded, _)| Arc::ptr_eq(&uploaded.0, &image.0))
         {
             self.uploaded = Some((image.clone(), ui.ctx().load_texture("picture", image.0.clone(), self.options)));
+            self.staleness = Staleness::default();
         }
         match &self.uploaded {
             Some((_, texture)) => ui.painter().image(texture.id(), rect, FULL_TEXTURE_UV, Color32::WHITE),
@@ -97,7 +111,7 @@ impl ScenePreview {
 
     /// Paints the scene's finished picture as large as fits in `room`. Returns the rectangle that it covers.
     pub fn paint_scene(&mut self, ui: &Ui, room: Rect, jobs: &Jobs, scene: &Scene) -> Rect {
-        let rect = fitted(ui, scene.canvas.size(), room);
+        let rect = fitted(ui, scene.canvas.drawing_size(), room);
         self.paint_subject(ui, rect, jobs, Subject::finished(scene));
         rect
     }
@@ -107,7 +121,7 @@ impl ScenePreview {
 type FrameRequest = (WorkerState<Renderer>, Subject, Size, Region);
 
 /// A preview of a scene that is playing. It keeps its renderer between pictures, so a flow only has to simulate the
-/// steps since the previous picture.
+/// steps since the previous picture. Its picture always lags a little, so it is never dimmed.
 #[derive(Default)]
 pub struct MovingPreview {
     preview: Preview<FrameRequest>,
@@ -122,7 +136,7 @@ impl MovingPreview {
 
     /// Paints `region` of the subject's picture, where the entire picture is rendered at `size`.
     pub fn paint(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs, subject: Subject, size: Size, region: Region) {
-        self.preview.paint(ui, rect, jobs, &(self.renderer.clone(), subject, size, region), Self::render);
+        self.preview.paint_undimmed(ui, rect, jobs, &(self.renderer.clone(), subject, size, region), Self::render);
     }
 
     fn render((renderer, Subject { plan, .. }, size, region): &FrameRequest, progress: &Progress) -> Pixels {

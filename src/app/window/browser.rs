@@ -26,6 +26,21 @@ extern "C" {
     fn set_title(title: &str);
     #[wasm_bindgen(js_name = setFullscreen)]
     fn set_fullscreen(is_on: bool);
+    /// Notes in the current entry of the browser's history which work it shows.
+    #[wasm_bindgen(js_name = markHistory)]
+    pub fn mark_history(mark: &str);
+}
+
+#[wasm_bindgen(raw_module = "./clipboard.js")]
+extern "C" {
+    /// Says whether Enter means Copy now. The page then passes it on as Copy, within the user's gesture.
+    #[wasm_bindgen(js_name = setEnterCopies)]
+    pub fn set_enter_copies(is_on: bool);
+    /// Starts a write to the clipboard within the user's gesture. A job's picture completes it later.
+    #[wasm_bindgen(js_name = promisePicture)]
+    pub fn promise_picture();
+    #[wasm_bindgen(js_name = copyText)]
+    fn write_text(text: String, notice: &str);
 }
 
 #[wasm_bindgen(raw_module = "./protocol.js")]
@@ -91,6 +106,8 @@ pub fn take_arrivals(_: &Context) -> Vec<Arrival> {
     let arrival = |[kind, text]: &[String; 2]| match kind.as_str() {
         "file" => Arrival::File(text.into()),
         "link" => Arrival::Link(text.clone()),
+        "return" => Arrival::Return(text.clone()),
+        "notice" => Arrival::Notice(text.clone()),
         _ => Arrival::Complaint(text.clone()),
     };
     take_pairs().as_chunks().0.iter().map(arrival).collect()
@@ -98,6 +115,12 @@ pub fn take_arrivals(_: &Context) -> Vec<Arrival> {
 
 pub fn ask_for_file(_: Option<PathBuf>, answer: impl FnOnce(Option<PathBuf>) + Send + 'static) {
     pick(Closure::once_into_js(move |path: Option<String>| answer(path.map(PathBuf::from))));
+}
+
+/// Starts to put a text on the clipboard. The `notice` arrives later, unless the browser refuses.
+pub fn copy_text(_: &Context, text: String, notice: &'static str) -> Option<&'static str> {
+    write_text(text, notice);
+    None
 }
 
 pub fn copy_picture(size: Size, rgba: &[u8]) -> Result<()> {

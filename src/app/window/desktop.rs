@@ -54,8 +54,8 @@ fn advice(error: &Error) -> Error {
     Error::system(match (cfg!(target_os = "linux"), has_display) {
         (true, false) => format!("there is no display to open a window on; run noisefield on a desktop. {WITHOUT}"),
         (true, true) => format!(
-            "the window can't open ({cause}). Check that the display is running, and install libx11-xcb1, libxcursor1, libxi6, \
-             libxkbcommon-x11-0 and libgl1. {WITHOUT}"
+            "the window can't open ({cause}). Check that the display is running, and install libx11-xcb1, \
+             libxcursor1, libxi6, libxkbcommon-x11-0 and libgl1. {WITHOUT}"
         ),
         (false, _) => format!("the window can't open ({cause}). It needs a driver for OpenGL 2. {WITHOUT}"),
     })
@@ -90,6 +90,22 @@ pub fn ask_for_file(suggestion: Option<PathBuf>, answer: impl FnOnce(Option<Path
             None => dialog.pick_file(),
         });
     });
+}
+
+/// Does nothing, because a desktop has no history of pages.
+pub fn mark_history(_: &str) {}
+
+/// Does nothing, because a desktop may copy at any time.
+pub fn set_enter_copies(_: bool) {}
+
+/// Does nothing, because a desktop may copy at any time.
+pub fn promise_picture() {}
+
+/// Puts a text on the clipboard, and returns the `notice` that says so.
+#[allow(clippy::unnecessary_wraps, reason = "a page has to wait for the outcome")]
+pub fn copy_text(ctx: &Context, text: String, notice: &'static str) -> Option<&'static str> {
+    ctx.copy_text(text);
+    Some(notice)
 }
 
 /// Puts a picture on the clipboard. egui's own method takes premultiplied bytes, which lose the colors of faint pixels.

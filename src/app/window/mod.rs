@@ -18,11 +18,15 @@ pub mod system {
     pub use super::desktop::*;
 }
 
-/// Something that reaches the window from outside: a dropped file, a link in the address, or an error from the page.
+/// Something that reaches the window from outside: a dropped file, or something that the page has to tell.
 #[allow(dead_code, reason = "only a page has an address")]
 pub enum Arrival {
     File(PathBuf),
+    /// A link in the address.
     Link(String),
+    /// The mark of an entry in the browser's history that the user has gone back or forward to.
+    Return(String),
+    Notice(String),
     Complaint(String),
 }
 

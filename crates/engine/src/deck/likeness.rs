@@ -19,10 +19,20 @@ const MAX_SIZE: Size = Size::new(160, 160);
 /// The result is `1 - actual / unrelated`. Here `actual` is the RMS difference of their colors, and `unrelated` is the
 /// RMS difference that two unrelated pictures with the same colors would have. The result is therefore 1 for the same
 /// picture, and about 0 for another seed.
-pub fn likeness([answer, target]: &[Scene; 2], abort: Abort) -> f64 {
-    let size = target.canvas.size().fitted_in(MAX_SIZE);
+///
+/// If either scene moves, they are also compared at two later steps, and the worst likeness counts. Otherwise a speed
+/// would make no difference.
+pub fn likeness(pair: &[Scene; 2], abort: Abort) -> f64 {
+    let changes_in_time = pair.iter().any(|scene| scene.moves() && !scene.is_drawing());
+    let later_steps: &[f64] = if changes_in_time { &[0.0, 23.0, 60.0] } else { &[0.0] };
+    later_steps.iter().map(|&later| likeness_at(pair, later, abort)).fold(1.0, f64::min)
+}
+
+/// Compares two scenes at `later` steps after their playheads.
+fn likeness_at([answer, target]: &[Scene; 2], later: f64, abort: Abort) -> f64 {
+    let size = target.canvas.drawing_size().fitted_in(MAX_SIZE);
     let [answer, target] = [answer, target].map(|scene| {
-        let plan = Plan::at(scene, Map::Color, scene.shown_step());
+        let plan = Plan::at(scene, Map::Color, scene.shown_step() + later);
         let pixels = Renderer::default().picture(&plan, size, size.full_region(), Alpha::Premultiplied, abort);
         let color = |pixel: u32| Vec3::from_slice(&pixel.to_ne_bytes().map(f32::from));
         pixels.into_iter().map(color).collect::<Vec<_>>()

@@ -1,6 +1,7 @@
 //! Slide decks and their file format. A deck is either a built-in lesson or one that a teacher has written.
 
 mod built_in;
+mod comments;
 mod formula;
 mod likeness;
 mod read;
@@ -11,6 +12,7 @@ mod tests;
 mod write;
 
 pub use built_in::lesson_deck;
+pub use comments::Comments;
 pub use formula::Formula;
 pub use likeness::{MATCH_THRESHOLD, likeness};
 pub use slide::{Deck, Entry, MAX_CONTROLS, Overlay, SecondScene, Slide};

@@ -1,10 +1,14 @@
 //! Reads a deck from TOML text. Every error names the slide and the line that caused it.
 
-use std::{collections::HashSet, path::Path};
+use std::{
+    cell::RefCell,
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 use toml::{Table, Value as Toml};
 
-use super::{Deck, Entry, MAX_CONTROLS, Overlay, SecondScene, Slide, Step, slide::VERSION};
+use super::{Comments, Deck, Entry, MAX_CONTROLS, Overlay, SecondScene, Slide, Step, comments, slide::VERSION};
 use crate::{
     base::{
         error::{Error, Result, excerpt},
@@ -17,10 +21,17 @@ use crate::{
             toml_value,
         },
     },
-    values::param::{Rule, Setting, path::nearest, range},
+    values::{
+        media::Image,
+        param::{
+            Rule, Setting,
+            path::{self, nearest},
+            range,
+        },
+    },
 };
 
-const DECK_KEYS: [&str; 3] = ["version", "title", "slides"];
+const DECK_KEYS: [&str; 4] = ["version", "title", "slides", "images"];
 const SLIDE_KEYS: [&str; 13] = [
     "title", "text", "formula", "task", "controls", "overlays", "labels", "wipe", "preset", "scene", "beside",
     "target", "lesson",
@@ -44,8 +55,9 @@ impl Deck {
             text.lines()
                 .any(|line| line.trim() == "slides = []" || is_slide_heading(line) || line.trim() == "[[slide]]")
         };
-        let has_slides =
-            |document: Table| document.keys().any(|key| key == "slide" || key.eq_ignore_ascii_case("slides"));
+        let has_slides = |document: Table| {
+            document.keys().any(|key| key.eq_ignore_ascii_case("slide") || key.eq_ignore_ascii_case("slides"))
+        };
         text.to_ascii_lowercase().contains("slide")
             && toml_table::parse(text).map_or_else(|_| looks_like_deck(), has_slides)
     }
@@ -54,10 +66,16 @@ impl Deck {
     pub fn from_toml(text: &str) -> Result<Self> {
         check_length(text.len())?;
         let document = toml_table::parse(text).map_err(|error| with_slide_number(error, text))?;
-        let root = Section { table: &document, text, names: Vec::new() };
+        let images = ImageTable::default();
+        let root = Section { table: &document, text, names: Vec::new(), document: &document, images: &images };
         root.get("version", check_version)?;
         root.check_keys(&DECK_KEYS)?;
-        let mut deck = Self { title: root.string("title")?, entries: Vec::new() };
+        let mut comments = comments::read(text);
+        let mut deck = Self {
+            title: root.string("title")?,
+            entries: Vec::new(),
+            comments: comments.remove(&None).unwrap_or_default(),
+        };
 
         let not_a_list = || Error::invalid("slides is a list: begin each with [[slides]]");
         let tables = |toml| {
@@ -66,9 +84,10 @@ impl Deck {
         let slides: Vec<&Table> = root.get("slides", tables)?.unwrap_or_default();
         let list_name = root.entry("slides").map(|(name, _)| name.clone()).unwrap_or_default();
         for (index, table) in slides.into_iter().enumerate() {
-            let slide = Section { table, text, names: vec![list_name.clone(), index.to_string()] };
+            let slide = Section { table, names: vec![list_name.clone(), index.to_string()], ..root };
             let at_slide = |error: Error| error.at(format_args!("slide {}", index + 1));
-            let entries = slide.entries().map_err(at_slide)?;
+            let mut entries = slide.entries().map_err(at_slide)?;
+            *entries[0].comments_mut() = comments.remove(&Some(index)).unwrap_or_default();
             deck.entries.extend(entries);
             deck.check_size().map_err(|error| at_slide(slide.with_line(error, None)))?;
         }
@@ -93,9 +112,9 @@ fn with_slide_number(error: Error, text: &str) -> Error {
 fn check_version(version: &Toml) -> Result<()> {
     let shown = excerpt(&version.to_string());
     match toml_value::number(version) {
-        Some(VERSION) => Ok(()),
+        Some(1.0 | VERSION) => Ok(()),
         Some(number) if number > VERSION => Err(Error::too_new("deck", shown, VERSION)),
-        _ => Err(Error::invalid(format!("a deck's version must be {VERSION}, not {shown}"))),
+        _ => Err(Error::invalid(format!("a deck's version must be 1 or {VERSION}, not {shown}"))),
     }
 }
 
@@ -106,7 +125,13 @@ struct Section<'a> {
     text: &'a str,
     /// The names that lead from the root to this table, such as `["slides", "0"]`.
     names: Vec<String>,
+    /// The root table.
+    document: &'a Table,
+    images: &'a ImageTable,
 }
+
+/// The entries of the deck's `[images]` table that have been decoded, by their numbers.
+type ImageTable = RefCell<HashMap<i64, Image>>;
 
 impl<'a> Section<'a> {
     /// Returns a key as the file spells it, with its value.
@@ -186,9 +211,30 @@ impl<'a> Section<'a> {
             let error = Error::invalid(format!("{misplaced} is the slide's own key; move it above [slides.{key}]"));
             return Err(location.locate_error(error, std::slice::from_ref(misplaced)));
         }
-        let scene = base.changed_by(table.clone(), location)?;
+        let mut table = table.clone();
+        let image_numbers = take_image_numbers(&mut table);
+        let mut scene = base.changed_by(table, location)?;
+        for (image_key, number) in image_numbers {
+            let image = self.image(number).map_err(|error| self.with_line(error, Some(key)))?;
+            if !path::set(&mut scene, &image_key, &image.into()) {
+                return Err(self.with_line(toml_table::unknown_key(&scene, &image_key), Some(key)));
+            }
+        }
         scene.check().map_err(|error| self.with_line(error, Some(key)))?;
         Ok(scene)
+    }
+
+    /// Returns an image of the deck's `[images]` table, which is decoded only once.
+    fn image(&self, number: i64) -> Result<Image> {
+        if let Some(known) = self.images.borrow().get(&number) {
+            return Ok(known.clone());
+        }
+        let (_, images) = self.document.iter().find(|(name, _)| name.eq_ignore_ascii_case("images")).unzip();
+        let missing = || Error::invalid(format!("a layer has image = {number}, and [images] has no entry {number}"));
+        let toml = images.and_then(|images| images.get(number.to_string())).ok_or_else(missing)?;
+        let image: Image = read_setting(&format!("images.{number}"), toml, &Rule::Image)?;
+        self.images.borrow_mut().insert(number, image.clone());
+        Ok(image)
     }
 
     /// Reads one `[[slides]]` table. It gives one entry, unless it names an entire lesson and so gives all its steps.
@@ -199,7 +245,7 @@ impl<'a> Section<'a> {
             Some(_) if self.table.len() > 1 => {
                 self.refuse("lesson", "a slide that is a lesson's step has no other key")
             }
-            Some(steps) => Ok(steps.into_iter().map(Entry::Step).collect()),
+            Some(steps) => Ok(steps.into_iter().map(Entry::from).collect()),
             None => Ok(vec![Entry::Slide(self.slide()?.into())]),
         }
     }
@@ -222,6 +268,7 @@ impl<'a> Section<'a> {
             })?,
             controls,
             scene,
+            comments: Comments::default(),
         })
     }
 
@@ -249,6 +296,26 @@ impl<'a> Section<'a> {
             labels: [(); 2].map(|()| labels.next().unwrap_or_default()),
         }))
     }
+}
+
+/// Removes each layer's `image` that is a number from a scene's table. Returns those keys with their numbers.
+fn take_image_numbers(scene: &mut Table) -> Vec<(String, i64)> {
+    let layers: Vec<(String, &mut Toml)> = match scene.iter_mut().find(|(name, _)| name.eq_ignore_ascii_case("layers"))
+    {
+        Some((_, Toml::Array(list))) => (0..).map(|index: usize| index.to_string()).zip(list).collect(),
+        Some((_, Toml::Table(by_name))) => by_name.iter_mut().map(|(name, layer)| (name.clone(), layer)).collect(),
+        _ => Vec::new(),
+    };
+    let mut numbers = Vec::new();
+    for (name, layer) in layers {
+        let Some(layer) = layer.as_table_mut() else { continue };
+        layer.retain(|key, value| {
+            let number = if key.eq_ignore_ascii_case("image") { value.as_integer() } else { None };
+            numbers.extend(number.map(|number| (format!("layers.{name}.image"), number)));
+            number.is_none()
+        });
+    }
+    numbers
 }
 
 /// Reads a value that must obey `rule`. An error message begins with `name`.

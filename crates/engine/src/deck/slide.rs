@@ -1,20 +1,29 @@
 //! The types that make up a deck, and the limits on its size.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
-use super::Step;
+use super::{Comments, Step};
 use crate::{
     base::{
         error::{Error, Result},
         geometry::Size,
+        hash::mix,
     },
     model::stack::Layer,
-    scene::{Scene, differences, storage::toml_table::unknown_key},
-    values::param::{Rule, choice, path},
+    scene::{
+        Scene, differences,
+        storage::toml_table::{unknown_key, write_changes},
+    },
+    values::{
+        media::Image,
+        param::{Rule, choice, path},
+    },
 };
 
 /// The version of the deck file format.
-pub(super) const VERSION: f64 = 1.0;
+pub(super) const VERSION: f64 = 2.0;
 pub const MAX_SLIDES: usize = 200;
 /// The maximum number of controls on one slide.
 pub const MAX_CONTROLS: usize = 8;
@@ -42,13 +51,15 @@ choice! {
 pub struct Deck {
     pub title: String,
     pub entries: Vec<Entry>,
+    /// The comments of the file that belong to no slide.
+    pub comments: Comments,
 }
 
 /// One item in a deck.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Entry {
     /// A step of a built-in lesson, which brings its own text and controls.
-    Step(Step),
+    Step(Step, Comments),
     Slide(Box<Slide>),
 }
 
@@ -67,6 +78,7 @@ pub struct Slide {
     /// The keys of the scene that get a control.
     pub controls: Vec<String>,
     pub overlays: Vec<Overlay>,
+    pub comments: Comments,
 }
 
 /// A slide's second scene, which is shown on the left.
@@ -81,10 +93,42 @@ pub struct SecondScene {
     pub labels: [String; 2],
 }
 
+impl Entry {
+    pub(super) fn comments(&self) -> &Comments {
+        match self {
+            Self::Step(_, comments) => comments,
+            Self::Slide(slide) => &slide.comments,
+        }
+    }
+
+    pub(super) fn comments_mut(&mut self) -> &mut Comments {
+        match self {
+            Self::Step(_, comments) => comments,
+            Self::Slide(slide) => &mut slide.comments,
+        }
+    }
+}
+
+impl From<Step> for Entry {
+    fn from(step: Step) -> Self {
+        Self::Step(step, Comments::default())
+    }
+}
+
 impl Slide {
     /// Returns the scene that the student has to match, if the slide is an exercise.
     pub fn target(&self) -> Option<&Scene> {
         self.beside.as_ref().filter(|beside| beside.is_target).map(|beside| &beside.scene)
+    }
+
+    /// Returns a name for the exercise that every release gives it, or `None` if the slide is no exercise. Only its
+    /// scenes count, so the name stays when the slide is moved or its words change.
+    pub fn exercise_key(&self) -> Option<String> {
+        let target = self.target()?;
+        let images: Vec<_> = self.scene.layers.iter().chain(&target.layers).map(|layer| &layer.image).collect();
+        let text = write_changes(&self.scene, &Scene::default(), "", &images)
+            + &write_changes(target, &self.scene, "", &images);
+        Some(format!("{:08x}", text.bytes().fold(1, |hash: u32, byte| mix(hash.wrapping_add(byte.into())))))
     }
 
     /// Returns the standard spelling of a key, or an error if a slide can't have a control for it.
@@ -131,12 +175,36 @@ impl Slide {
 impl Deck {
     /// Returns a new deck with no slides.
     pub fn blank() -> Self {
-        Self { title: "My slides".into(), entries: Vec::new() }
+        Self { title: "My slides".into(), ..Self::default() }
     }
 
     /// Returns the slides, leaving out the entries that are steps of lessons.
     pub fn slides(&self) -> impl Iterator<Item = &Slide> {
         self.entries.iter().filter_map(|entry| if let Entry::Slide(slide) = entry { Some(&**slide) } else { None })
+    }
+
+    /// Returns the main scene of each slide, and any second one.
+    pub fn scenes(&self) -> impl Iterator<Item = &Scene> {
+        self.slides()
+            .flat_map(|slide| [&slide.scene].into_iter().chain(slide.beside.as_ref().map(|beside| &beside.scene)))
+    }
+
+    /// Returns the scenes in the order of [`Self::scenes`].
+    pub fn scenes_mut(&mut self) -> impl Iterator<Item = &mut Scene> {
+        let slides = self
+            .entries
+            .iter_mut()
+            .filter_map(|entry| if let Entry::Slide(slide) = entry { Some(&mut **slide) } else { None });
+        slides.flat_map(|slide| {
+            [&mut slide.scene].into_iter().chain(slide.beside.as_mut().map(|beside| &mut beside.scene))
+        })
+    }
+
+    /// Returns each of the deck's images once, in the order of their first use.
+    pub fn images(&self) -> Vec<&Image> {
+        let mut seen = HashSet::new();
+        let images = self.scenes().flat_map(|scene| &scene.layers).map(|layer| &layer.image);
+        images.filter(|image| image.fingerprint().is_some_and(|fingerprint| seen.insert(fingerprint))).collect()
     }
 
     /// Checks the number of slides, and the total size of their images and outlines.
@@ -147,17 +215,20 @@ impl Deck {
         let mut pixels = 0;
         let mut bytes = 0;
         let mut edges = 0;
+        for image in self.images() {
+            pixels += image.size().map_or(0, Size::area);
+            bytes += image.file().len() / 3 * 4;
+        }
         for slide in self.slides() {
-            // A second scene shares the images and outlines that it does not change, so those are counted once.
+            // A second scene shares the outlines that it does not change, so those are counted once.
             let second_layers = slide.beside.iter().flat_map(|beside| &beside.scene.layers).enumerate();
             let is_new = |(index, layer): &(usize, &Layer)| {
                 let main_layer = slide.scene.layers.get(*index);
-                main_layer.is_none_or(|main| main.image != layer.image || main.path != layer.path)
+                main_layer.is_none_or(|main| main.path != layer.path)
             };
             for layer in second_layers.filter(is_new).map(|(_, layer)| layer).chain(&slide.scene.layers) {
-                pixels += layer.image.size().map_or(0, Size::area);
-                bytes += layer.stored_bytes();
-                edges += layer.path.edges().len();
+                bytes += layer.path.data().len();
+                edges += layer.path.edges().count();
             }
         }
         if pixels > MAX_MEGAPIXELS * 1_000_000 || bytes > MAX_MEGABYTES * 1_000_000 || edges > MAX_EDGES {

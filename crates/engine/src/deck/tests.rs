@@ -39,7 +39,8 @@ fn any_deck_round_trips() {
         };
         let deck = Deck {
             title: "Ours".into(),
-            entries: vec![Entry::Slide(slide.into()), Entry::Step(Step::nearest(number % 11, 2))],
+            entries: vec![Entry::Slide(slide.into()), Step::nearest(number % 11, 2).into()],
+            ..Deck::default()
         };
         assert_eq!(Deck::from_toml(&deck.to_toml()), Ok(deck));
     }
@@ -55,7 +56,8 @@ fn a_deck_is_read_as_people_type_it() {
                  scene.noise.seed = 3\r\ntarget.layers.coast.amount = 1\r\n";
     assert!(Deck::is_in(typed) && !Deck::is_in("# slides\n[noise]"));
     let deck = Deck::from_toml(typed).unwrap();
-    assert_eq!((deck.entries.len(), &deck.entries[0]), (6, &Entry::Step(Step { lesson: 3, number: 2 })));
+    assert_eq!(deck.entries.len(), 6);
+    assert!(matches!(deck.entries[0], Entry::Step(Step { lesson: 3, number: 2 }, _)));
     let slide = deck.slides().next().unwrap();
     assert_eq!((slide.text.as_str(), slide.controls[0].as_str()), ("a\nb", "layers.coast.amount"));
     assert_eq!(slide.target(), Some(&scene("island", "noise.seed=3 layers.coast.amount=1")));
@@ -88,7 +90,7 @@ fn a_bad_deck_names_its_slide_and_line() {
         Deck::from_toml(&"[[slides]]\n".repeat(201)).unwrap_err().to_string(),
         "slide 201: line 201: a deck can have 200 slides"
     );
-    assert!(Deck::from_toml("new = 1\nversion = 2").unwrap_err().to_string().contains("from a newer noisefield"));
+    assert!(Deck::from_toml("new = 1\nversion = 3").unwrap_err().to_string().contains("from a newer noisefield"));
 }
 
 #[test]
@@ -170,4 +172,49 @@ fn every_exercise_starts_far_from_its_target_and_can_be_matched_with_its_control
 #[test]
 fn a_scene_whose_title_looks_like_a_deck_is_a_scene() {
     assert!(!Deck::is_in("[[layers]]\nkind = 'text'\ntext = '''\n[[slides]]\n'''"));
+}
+
+#[test]
+fn an_image_is_stored_once_however_many_slides_hold_it() {
+    let mut rng = crate::testing::seeded(4);
+    let noisy = image::RgbImage::from_fn(400, 400, |_, _| rand::RngExt::random::<[u8; 3]>(&mut rng).into());
+    let mut scene = crate::testing::scene("", "layers.me.kind=image");
+    scene.layers[0].image = crate::values::media::Image::take(noisy.into()).unwrap().0;
+    let mut other = scene.clone();
+    other.layers[0].image = crate::testing::random_image(&mut rng);
+    let beside = SecondScene { scene: other, is_target: false, wipe: None, labels: Default::default() };
+    let slide = Entry::Slide(Slide { scene: scene.clone(), beside: Some(beside), ..Slide::default() }.into());
+    // A copy in each slide would take 128 MB.
+    let deck = Deck { entries: vec![slide; 200], ..Deck::blank() };
+    let text = deck.to_toml();
+    assert_eq!(text.matches(&scene.layers[0].image.to_base64()[..999]).count(), 1);
+    assert!(Deck::from_toml(&text).unwrap() == deck);
+
+    let fault = Deck::from_toml("[[slides]]\n[[slides.scene.layers]]\nimage = 3").unwrap_err().to_string();
+    assert!(fault.starts_with("slide 1: line 2") && fault.ends_with("[images] has no entry 3"), "{fault}");
+}
+
+#[test]
+fn every_comment_is_written_again_and_none_goes_into_a_link() {
+    let text = "# 1\n\n# 2\nTitle = 'a # in a text' # 3\n# 4\n[[slides]] # 5\npreset = 'wood' # 6\ntext = \'\'\'\n# no comment\n\'\'\'\n\
+        controls = [ # 7\n'noise.seed', # 8\n]\n# 9\n[slides.scene.noise]\nseed = 4 # 10\n# 11\n[[slides.scene.layers]]\n\
+        kind = 'box' # 12\n# 13\n[[slides]]\nlesson = 2 # 14\n# 15";
+    for text in [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+        let deck = Deck::from_toml(&text).unwrap();
+        let written = deck.to_toml();
+        for number in 1..=15 {
+            assert_eq!(written.replace('\n', " ").matches(&format!("# {number} ")).count(), 1, "{number} in {written}");
+        }
+        for line in
+            ["# 1\n# 2\nversion = 2\n", "[[slides]] # 5\n", "noise.seed = 4 # 10\n", "# 11\n[[slides.scene.layers]]\n"]
+        {
+            assert!(written.contains(line), "{line} in {written}");
+        }
+        let reread = Deck::from_toml(&written).unwrap();
+        assert_eq!(reread.to_toml(), written);
+        assert_eq!(reread.to_toml_without_comments(), deck.to_toml_without_comments());
+        let link = crate::link::Link::Deck { deck, slide: 0 }.fragment().unwrap();
+        let Some(Ok(crate::link::Link::Deck { deck, .. })) = crate::link::Link::find_in(&link) else { panic!() };
+        assert!(!deck.to_toml().contains("# 1"));
+    }
 }

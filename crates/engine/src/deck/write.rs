@@ -4,24 +4,38 @@ use std::{fmt::Write as _, path::Path};
 
 use toml::Value as Toml;
 
-use super::{Deck, Entry, Slide, slide::VERSION};
+use super::{Deck, Entry, Slide, comments, slide::VERSION};
 use crate::{
     base::{error::Result, platform::safe_write, text_file::check_length},
     scene::{Scene, storage::toml_table::write_changes},
+    values::media::Image,
 };
 
 impl Deck {
+    /// Returns the text of the deck's file, with the comments that it was read with.
     pub fn to_toml(&self) -> String {
+        comments::insert(self.to_toml_without_comments(), &self.comments, self.entries.iter().map(Entry::comments))
+    }
+
+    /// Returns the deck's text for a link. The comments are left out, because they are the author's own notes.
+    pub fn to_toml_without_comments(&self) -> String {
         let mut text = format!("version = {VERSION}\ntitle = {}\n", Toml::from(self.title.as_str()));
         if self.entries.is_empty() {
             text.push_str("slides = []\n");
         }
+        let images = self.images();
         for entry in &self.entries {
             text.push_str("\n[[slides]]\n");
             match entry {
-                Entry::Step(step) => _ = writeln!(text, "lesson = \"{step}\""),
-                Entry::Slide(slide) => write_slide(slide, &mut text),
+                Entry::Step(step, _) => _ = writeln!(text, "lesson = \"{step}\""),
+                Entry::Slide(slide) => write_slide(slide, &images, &mut text),
             }
+        }
+        if !images.is_empty() {
+            text.push_str("\n[images]\n");
+        }
+        for (number, image) in (1..).zip(images) {
+            _ = writeln!(text, "{number} = \"{}\"", image.to_base64());
         }
         text
     }
@@ -35,7 +49,8 @@ impl Deck {
 }
 
 /// Appends a slide's keys and scenes to `text`. The second scene is written as its differences from the main one.
-fn write_slide(slide: &Slide, text: &mut String) {
+/// A layer names its image by its number in `images`, counted from 1.
+fn write_slide(slide: &Slide, images: &[&Image], text: &mut String) {
     let labels = slide.beside.iter().flat_map(|beside| &beside.labels).map(String::as_str).collect::<Vec<_>>();
     let keys: [(&str, Toml); 7] = [
         ("title", slide.title.as_str().into()),
@@ -54,7 +69,7 @@ fn write_slide(slide: &Slide, text: &mut String) {
     }
     let mut write_scene = |name: &str, scene: &Scene, base: &Scene| {
         let heading = format!("slides.{name}");
-        _ = write!(text, "\n[{heading}]\n{}", write_changes(scene, base, &heading));
+        _ = write!(text, "\n[{heading}]\n{}", write_changes(scene, base, &heading, images));
     };
     write_scene("scene", &slide.scene, &Scene::default());
     if let Some(beside) = &slide.beside {

@@ -17,7 +17,7 @@ use crate::{
     model::{
         flow::{Field, FieldPlan},
         source::Source,
-        stack::Derived,
+        stack::{Derived, SourcePlan},
     },
     plan::{self, ColorPlan, NormalsPlan, Plan, Surface, ValuesPlan},
     render::Renderer,
@@ -34,19 +34,94 @@ pub struct DataMap {
     size: Size,
 }
 
-/// What the channels of a data map hold.
-enum Content {
-    Channels(Vec<Channel>),
-    Normals(Arc<dyn Source>, NormalsPlan),
-    /// A flow's field, and the factors that turn a velocity into red and green.
-    Flow(Box<Field>, DVec2),
+/// What the channels of a data map hold. `S` is a source and `F` is a flow's field, or each is the plan of one.
+#[derive(Debug, PartialEq)]
+pub enum Content<S = Arc<dyn Source>, F = ScaledField> {
+    Channels(Vec<Channel<S>>),
+    Normals(S, NormalsPlan),
+    Flow(Box<F>),
 }
 
+/// The plan of everything that a data map's channels hold.
+pub type ContentPlan = Content<SourcePlan, FlowMapPlan>;
+
 /// One channel of a packed map.
-enum Channel {
+#[derive(Debug, PartialEq)]
+pub enum Channel<S> {
     Constant(f32),
     /// A source, and the two values that become the levels 0 and 1.
-    Values(Arc<dyn Source>, [f64; 2]),
+    Values(S, [f64; 2]),
+}
+
+/// The inputs of a map of a flow's velocity.
+#[derive(Debug, PartialEq)]
+pub struct FlowMapPlan {
+    source: SourcePlan,
+    field: FieldPlan,
+    step: i64,
+    is_green_up: bool,
+}
+
+/// A flow's field, and the factors that turn a velocity into red and green.
+pub struct ScaledField(Field, DVec2);
+
+impl ContentPlan {
+    /// Plans the channels of the scene's map, which must be [a data map](DataMap::is_needed).
+    pub fn of(scene: &Scene) -> Self {
+        let plan = Plan::of(scene);
+        let scene = &*scene.posed(scene.shown_step());
+        // Only heights have a range to choose.
+        let channel = |named: Named| match named {
+            Named::Height => Channel::Values(plan::source::of_exported_heights(scene), scene.export.range),
+            _ => Channel::Values(plan::source::of(scene, named, false), [-1.0, 1.0]),
+        };
+        let named_or = |name: &str, level: f32| match (constant_channel(name), scene.output(name)) {
+            (None, Ok(named)) => channel(named),
+            (constant, _) => Channel::Constant(constant.unwrap_or(level)),
+        };
+        match (scene.export.map(), plan.color) {
+            (_, ColorPlan::Normals(normals)) => Self::Normals(plan.source, normals),
+            (Map::Flow, _) => Self::Flow(Box::new(FlowMapPlan {
+                source: plan.source,
+                field: FieldPlan { speed: 1.0, ..plan::flow::field(scene) },
+                step: scene.shown_step() as i64,
+                is_green_up: scene.export.normals == Normals::OpenGl,
+            })),
+            (Map::Orm, _) => Self::Channels(vec![
+                channel(Named::Derived(Derived::Occlusion)),
+                named_or("roughness", DEFAULT_ROUGHNESS),
+                named_or("metal", 0.0),
+            ]),
+            _ => Self::Channels(scene.export.channels.iter().map(|name| named_or(name, 0.0)).collect()),
+        }
+    }
+
+    /// Builds the sources. Returns `None` if it was aborted.
+    fn build(self, abort: Abort) -> Option<Content> {
+        let channel = |channel: Channel<SourcePlan>| match channel {
+            Channel::Constant(level) => Some(Channel::Constant(level)),
+            Channel::Values(source, range) => Some(Channel::Values(source.build_unless_aborted(abort)?, range)),
+        };
+        Some(match self {
+            Self::Channels(channels) => Content::Channels(channels.into_iter().map(channel).collect::<Option<_>>()?),
+            Self::Normals(source, normals) => Content::Normals(source.build_unless_aborted(abort)?, normals),
+            Self::Flow(flow) => Content::Flow(Box::new(flow.build(abort)?)),
+        })
+    }
+}
+
+impl FlowMapPlan {
+    /// Builds the field. It is scaled so that the fastest velocity found on a coarse grid has a length of 1.
+    fn build(self, abort: Abort) -> Option<ScaledField> {
+        const SIDE: usize = 256;
+        let extent = self.field.viewport.canvas_extent();
+        let field = Field::new(self.source.build_unless_aborted(abort)?, self.field, self.step);
+        let speed = |index: usize| {
+            field.velocity(dvec2((index % SIDE) as f64, (index / SIDE) as f64) / (SIDE - 1) as f64 * extent).length()
+        };
+        let fastest = (0..SIDE * SIDE).map(speed).fold(1e-9, f64::max);
+        Some(ScaledField(field, dvec2(1.0, if self.is_green_up { -1.0 } else { 1.0 }) / fastest))
+    }
 }
 
 impl DataMap {
@@ -57,43 +132,7 @@ impl DataMap {
 
     /// Builds the sources of the scene's map. Returns `None` if it was aborted.
     pub fn of(scene: &Scene, size: Size, abort: Abort) -> Option<Self> {
-        let plan = Plan::of(scene);
-        let scene = &*scene.posed(scene.shown_step());
-        // Only heights have a range to choose.
-        let channel = |named: Named| {
-            let is_height = named == Named::Height;
-            let source = if is_height {
-                plan::source::of_exported_heights(scene)
-            } else {
-                plan::source::of(scene, named, false)
-            };
-            Some(Channel::Values(
-                source.build_unless_aborted(abort)?,
-                if is_height { scene.export.range } else { [-1.0, 1.0] },
-            ))
-        };
-        let named_or_constant = |name: &str, constant: Option<f32>| match (constant, scene.output(name)) {
-            (_, Ok(named)) if constant_channel(name).is_none() => channel(named),
-            (level, _) => level.map(Channel::Constant),
-        };
-        let content = match (scene.export.map(), &plan.color) {
-            (_, ColorPlan::Normals(normals)) => Content::Normals(plan.source.build_unless_aborted(abort)?, *normals),
-            (Map::Flow, _) => flow_content(scene, plan.source.build_unless_aborted(abort)?),
-            (Map::Orm, _) => Content::Channels(vec![
-                channel(Named::Derived(Derived::Occlusion))?,
-                named_or_constant("roughness", Some(DEFAULT_ROUGHNESS))?,
-                named_or_constant("metal", Some(0.0))?,
-            ]),
-            _ => Content::Channels(
-                scene
-                    .export
-                    .channels
-                    .iter()
-                    .map(|name| named_or_constant(name, constant_channel(name)))
-                    .collect::<Option<_>>()?,
-            ),
-        };
-        Some(Self { content, values: plan.values, size })
+        Some(Self { content: ContentPlan::of(scene).build(abort)?, values: Plan::of(scene).values, size })
     }
 
     /// Fills `out` with the pixels of `region`. `store` turns four levels from 0 to 1 into what the file holds.
@@ -108,7 +147,7 @@ impl DataMap {
         };
         match &self.content {
             Content::Channels(channels) => {
-                let plane = |channel: &Channel| match channel {
+                let plane = |channel: &Channel<_>| match channel {
                     Channel::Constant(level) => vec![*level; out.len()],
                     Channel::Values(source, [low, high]) => values(source, region)
                         .into_iter()
@@ -136,7 +175,8 @@ impl DataMap {
                     (normal * 0.5 + 0.5).extend(1.0).into()
                 });
             }
-            Content::Flow(field, scale) => {
+            Content::Flow(flow) => {
+                let ScaledField(field, scale) = &**flow;
                 let viewport = field.plan().viewport;
                 let [across, down] = viewport.plane_from_pixels(self.size, self.values.on_edges);
                 fill_pixels(out, &|column, row| {
@@ -184,20 +224,6 @@ pub fn to_bytes(levels: [f32; 4]) -> [u8; 4] {
 /// Rounds levels from 0 to 1 to 16 bits.
 pub fn to_words(levels: [f32; 4]) -> [u16; 4] {
     levels.map(|level| (level * 65_535.0 + 0.5) as u16)
-}
-
-/// Builds a flow map. It is scaled so that the fastest velocity found on a coarse grid has a length of 1.
-fn flow_content(scene: &Scene, source: Arc<dyn Source>) -> Content {
-    const SIDE: usize = 256;
-    let plan = FieldPlan { speed: 1.0, ..plan::flow::field(scene) };
-    let extent = plan.viewport.canvas_extent();
-    let field = Field::new(source, plan, scene.shown_step() as i64);
-    let speed = |index: usize| {
-        field.velocity(dvec2((index % SIDE) as f64, (index / SIDE) as f64) / (SIDE - 1) as f64 * extent).length()
-    };
-    let fastest = (0..SIDE * SIDE).map(speed).fold(1e-9, f64::max);
-    let down = if scene.export.normals == Normals::OpenGl { -1.0 } else { 1.0 };
-    Content::Flow(field.into(), dvec2(1.0, down) / fastest)
 }
 
 /// Turns the shares of the first three paints, given in red, green and blue, into four weights that sum to 255. The

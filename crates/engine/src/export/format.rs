@@ -8,7 +8,7 @@ use crate::{
         geometry::Size,
         text_file::extension,
     },
-    model::{planet::Projection, view::MAX_SIDE},
+    model::{page::MAX_SIDE, planet::Projection},
     scene::{Map, Mode, Scene},
 };
 

@@ -1,5 +1,7 @@
 //! Paper sizes, and conversions between millimeters and pixels.
 
+use glam::DVec2;
+
 use crate::{base::geometry::Size, scene::Scene};
 
 pub const MM_PER_INCH: f64 = 25.4;
@@ -28,6 +30,15 @@ pub fn millimeters_of(scene: &Scene) -> [f64; 2] {
     let mut papers = PAPERS.iter().flat_map(|&(_, [short, long])| [[short, long], [long, short]]);
     let paper = papers.find(|&paper| pixels_for(paper, dpi) == size);
     paper.unwrap_or([size.width, size.height].map(|side| side as f64 / dpi * MM_PER_INCH))
+}
+
+/// Returns the printed width and height of the drawing, in millimeters. It is centered on the page.
+pub fn millimeters_of_drawing(scene: &Scene) -> DVec2 {
+    DVec2::from(millimeters_of(scene).map(rounded_to_microns)) * scene.canvas.drawing_over_page()
+}
+
+pub fn rounded_to_microns(millimeters: f64) -> f64 {
+    (millimeters * 1000.0).round() / 1000.0
 }
 
 /// Returns the width of the bleed. It mirrors the picture, so it can be no wider than the shorter side.

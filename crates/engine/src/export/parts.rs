@@ -6,8 +6,9 @@ use crate::{
         geometry::{Region, Size},
     },
     model::{
+        page::MAX_SIDE,
         planet::{Place, Projection},
-        view::{MAX_SIDE, STEPS_PER_SECOND},
+        view::{MAX_RATE, STEPS_PER_SECOND},
     },
     scene::{Map, Mode, Sampling, Scene, keys},
     values::param::MAX_SERIES,
@@ -73,6 +74,7 @@ pub fn parts_of(scene: &Scene) -> Result<Option<Vec<Part>>> {
     });
     split(if export.faces { FACES.len() } else { 0 }, &|scene, index| {
         scene.planet.projection = Projection::CubeFace;
+        scene.canvas.reshape(scene.canvas.size());
         scene.remove_track(keys::planet::FACING);
         // The faces are fixed to the sphere, so each one follows its spin.
         let spin = 360.0 * scene.timeline().phase_at(scene.shown_step());
@@ -143,13 +145,13 @@ pub fn make_volume(scene: &mut Scene, side: usize) -> Result<()> {
     scene.noise.tile = true;
     scene.view.step = 0.0;
     scene.export.sampling = Sampling::Pixels;
-    // Each slice comes one second after the one before.
-    let steps = side as f64 * STEPS_PER_SECOND;
+    scene.canvas.reshape(Size::new(side, side));
+    // Each slice comes one second after the one before, or several if the time rate can't go so far in one.
+    let thickness = scene.view.span / side as f64;
+    let seconds = (thickness / MAX_RATE).ceil();
     for (key, value) in [
-        (keys::canvas::WIDTH, side as f64),
-        (keys::canvas::HEIGHT, side as f64),
-        (keys::view::LOOP, steps),
-        (keys::view::RATE, scene.view.span / side as f64),
+        (keys::view::LOOP, side as f64 * seconds * STEPS_PER_SECOND),
+        (keys::view::RATE, thickness / seconds),
         (keys::export::FRAMES, side as f64),
     ] {
         scene.set_value(key, value)?;

@@ -28,7 +28,10 @@ use crate::{
         memo::Memo,
         progress::{Abort, Progress},
     },
-    model::flow::{Marks, Shortfall},
+    model::{
+        flow::{Marks, Shortfall},
+        page::Crop,
+    },
     plan::Plan,
     render::{Alpha, OnEdit, Renderer},
     scene::{Map, Scene},
@@ -71,6 +74,7 @@ pub struct Run<'a> {
     /// How the ink of the pictures so far falls short of its plan, if it does.
     pub shortfall: Option<Shortfall>,
     has_laid_ink: bool,
+    is_writing_frames: bool,
 }
 
 /// Splits `region` into runs of rows whose ink fits in memory at once.
@@ -93,6 +97,10 @@ fn inking_effort(plan: &Plan, size: Size, part: Region, last_step: &mut Option<i
     cost
 }
 
+fn paper_pixel(scene: &Scene) -> u32 {
+    u32::from_ne_bytes(scene.paper(scene.export.map()))
+}
+
 /// A data map that is kept from one band of a picture to the next.
 type DataMapCache = Mutex<Memo<Scene, Option<DataMap>>>;
 
@@ -106,7 +114,7 @@ fn fill_data_map<T: Send>(
     abort: Abort,
 ) {
     let mut data_map = data_map.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(data_map) = data_map.get(scene, |scene| DataMap::of(scene, scene.canvas.size(), abort)) {
+    if let Some(data_map) = data_map.get(scene, |scene| DataMap::of(scene, scene.canvas.drawing_size(), abort)) {
         data_map.fill(region, out, store, abort);
     }
 }
@@ -129,6 +137,7 @@ impl<'a> Run<'a> {
             clipped_heights: 0,
             shortfall: None,
             has_laid_ink: false,
+            is_writing_frames: false,
         }
     }
 
@@ -138,9 +147,11 @@ impl<'a> Run<'a> {
         // Every picture is assumed to take as long to paint as the first.
         let mut painting = None;
         for scene in scenes {
-            let (scene, region) = (scene.uncut(), parts::tile_region(&scene));
-            let plan = Plan::of(&scene);
-            let size = scene.canvas.size();
+            let uncut = scene.uncut();
+            let Crop { drawing: size, shown: Some(region), .. } = uncut.canvas.crop(parts::tile_region(&scene)) else {
+                continue;
+            };
+            let plan = Plan::of(&uncut);
             self.total_effort += *painting.get_or_insert_with(|| effort::painting(&plan, size, region));
             self.total_effort +=
                 ink_parts(&plan, region).map(|part| inking_effort(&plan, size, part, &mut last_step)).sum::<f64>();
@@ -150,6 +161,13 @@ impl<'a> Run<'a> {
     /// Starts to count pictures as written. There will be `count` of them.
     pub fn begin_writing(&mut self, count: u32) {
         self.picture_weight = 1.0 / f64::from(count);
+    }
+
+    /// Starts to write `count` frames. Pictures that were rendered before, such as for a GIF's palette, don't count.
+    pub fn begin_frames(&mut self, count: u32) {
+        self.begin_writing(count);
+        self.written_weight = 0.0;
+        self.is_writing_frames = true;
     }
 
     /// Reports the expected size of all the files, extrapolated from what has been written.
@@ -186,7 +204,9 @@ impl<'a> Run<'a> {
         };
         let Some(sheet) = self.sheet else {
             let mut bleed = Bleed::new(scene.canvas.size(), bleed_in_pixels(scene));
-            return self.bands(scene, paint, &mut |pixels| bleed.add_to_rows(bytemuck::cast_slice(pixels), &mut *sink));
+            return self.bands(scene, paper_pixel(scene), paint, &mut |pixels| {
+                bleed.add_to_rows(bytemuck::cast_slice(pixels), &mut *sink)
+            });
         };
         let blank = if sheet.has_paper(self.page.has_alpha) { label::PAPER } else { [0; 4] };
         let draw = |slot: &Slot, strip: &mut Strip<u32>| {
@@ -194,7 +214,7 @@ impl<'a> Run<'a> {
                 let label = label::pixels(&sheet.series.label(slot.number), slot.label.size());
                 strip.paste(&bytemuck::pod_collect_to_vec(&label), slot.label, 0, slot.label);
             }
-            self.render_slot(slot, paint, strip)
+            self.render_slot(slot, paper_pixel(&slot.scene), paint, strip)
         };
         sheet.compose(u32::from_ne_bytes(blank), draw, |pixels| sink(bytemuck::cast_slice(pixels)))
     }
@@ -221,7 +241,8 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// Renders the scene, or the sheet without its labels. `blank` fills the space between a sheet's cells.
+    /// Renders the scene, or the sheet without its labels. `blank` fills the space between a sheet's cells, and around
+    /// a drawing.
     fn unlabeled_bands<T: Copy + Default + Send>(
         &mut self,
         scene: &Scene,
@@ -230,8 +251,8 @@ impl<'a> Run<'a> {
         sink: Sink<T>,
     ) -> Result<()> {
         match self.sheet {
-            Some(sheet) => sheet.compose(blank, |slot, strip| self.render_slot(slot, &fill, strip), sink),
-            None => self.bands(scene, fill, sink),
+            Some(sheet) => sheet.compose(blank, |slot, strip| self.render_slot(slot, blank, &fill, strip), sink),
+            None => self.bands(scene, blank, fill, sink),
         }
     }
 
@@ -239,29 +260,47 @@ impl<'a> Run<'a> {
     fn render_slot<T: Copy + Default + Send>(
         &mut self,
         slot: &Slot,
+        paper: T,
         fill: impl Fn(&Scene, &mut Renderer, Region, &mut [T]) + Sync,
         strip: &mut Strip<T>,
     ) -> Result<()> {
         let mut first_row = 0;
-        self.bands(&slot.scene, fill, &mut |band| {
+        self.bands(&slot.scene, paper, fill, &mut |band| {
             strip.paste(band, slot.picture, first_row, slot.shown);
             first_row += band.len() / slot.picture.width;
             Ok(())
         })
     }
 
-    /// Renders one picture with `fill`, passes its bands to `sink`, and reports progress. The first band is empty.
+    /// Renders one page with `fill`, and passes its bands to `sink`. `paper` fills what the drawing does not.
     fn bands<T: Copy + Default + Send>(
         &mut self,
         scene: &Scene,
+        paper: T,
         fill: impl Fn(&Scene, &mut Renderer, Region, &mut [T]) + Sync,
         sink: Sink<T>,
     ) -> Result<()> {
-        let region = parts::tile_region(scene);
-        let scene = &scene.uncut();
-        let size = scene.canvas.size();
+        let uncut = scene.uncut();
+        let crop = uncut.canvas.crop(parts::tile_region(scene));
+        crop.write_paper_above(paper, &mut *sink)?;
+        if let Some(region) = crop.shown {
+            self.drawing_bands(&uncut, region, fill, &mut |rows| crop.write_rows(rows, paper, &mut *sink))?;
+        }
+        crop.write_paper_below(paper, sink)
+    }
+
+    /// Renders a region of a scene's drawing with `fill`, passes its bands to `sink`, and reports progress. The first
+    /// band is empty.
+    fn drawing_bands<T: Copy + Default + Send>(
+        &mut self,
+        scene: &Scene,
+        region: Region,
+        fill: impl Fn(&Scene, &mut Renderer, Region, &mut [T]) + Sync,
+        sink: Sink<T>,
+    ) -> Result<()> {
+        let size = scene.canvas.drawing_size();
         let plan = Plan::of(scene);
-        let band_rows = BAND_PIXELS / region.width;
+        let band_rows = BAND_PIXELS / if scene.canvas.fills_page() { region.width } else { scene.canvas.width };
         let weight_of_pixel = self.picture_weight / region.size().area() as f64;
         if !self.renderer.bake(&plan, size, &|| self.progress.is_cancelled()) {
             return Err(Error::cancelled());
@@ -280,7 +319,10 @@ impl<'a> Run<'a> {
                 self.progress.check()?;
                 if !finished.is_empty() {
                     self.written_weight += weight_of_pixel * finished.len() as f64;
-                    self.forecast_size();
+                    // An animation's encoder writes nothing until it has a full frame, so `each_frame` forecasts.
+                    if !self.is_writing_frames {
+                        self.forecast_size();
+                    }
                 }
                 std::mem::swap(&mut rendering, &mut finished);
                 self.spent_effort += effort::painting(&plan, size, band);

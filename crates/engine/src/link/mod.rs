@@ -60,10 +60,12 @@ impl Link {
                 format!("{}/{}", if *plays { "play" } else { "scene" }, pack(&scene.to_short_toml(), "scene")?)
             }
             Self::Lesson(step) => format!("lesson/{step}"),
-            Self::Deck { deck, slide } => format!("deck/{}/{}", pack(&deck.to_toml(), "deck")?, slide + 1),
+            Self::Deck { deck, slide } => {
+                format!("deck/{}/{}", pack(&deck.to_toml_without_comments(), "deck")?, slide + 1)
+            }
             Self::Embed(slide) => {
-                let deck = Deck { title: String::new(), entries: vec![Entry::Slide(slide.clone())] };
-                format!("embed/{}", pack(&deck.to_toml(), "scene")?)
+                let deck = Deck { entries: vec![Entry::Slide(slide.clone())], ..Deck::default() };
+                format!("embed/{}", pack(&deck.to_toml_without_comments(), "scene")?)
             }
         };
         Ok(format!("#v{VERSION}/{payload}/"))

@@ -40,7 +40,7 @@ fn random_scenes_and_decks_round_trip() {
         let beside = SecondScene { scene: other.clone(), is_target: false, wipe: None, labels: Default::default() };
         let slide =
             Slide { scene: scene.clone(), beside: Some(beside), text: "\"\"\"\n[[slides]]".into(), ..Slide::default() };
-        let deck = Deck { entries: vec![Entry::Slide(slide.into()), Entry::Step(Step::default())], ..Deck::blank() };
+        let deck = Deck { entries: vec![Entry::Slide(slide.into()), Step::default().into()], ..Deck::blank() };
         for link in [paused_link(scene.clone()), Link::Deck { deck, slide: 1 }] {
             assert_eq!(Link::find_in(&link.fragment().unwrap()), Some(Ok(link)));
         }

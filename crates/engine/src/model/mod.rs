@@ -2,6 +2,7 @@
 
 // Each group of modules imports only from the groups after it.
 pub mod flow;
+pub mod page;
 pub mod planet;
 
 pub mod stack;

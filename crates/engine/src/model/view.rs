@@ -1,35 +1,21 @@
-//! The `[canvas]` and `[view]` tables: the picture's shape, and where and when it looks at the noise.
+//! The `[view]` table: where and when the picture looks at the noise.
 
 use glam::dvec2;
 
+use super::page::CanvasSettings;
 use crate::{
-    base::geometry::{Size, Viewport},
+    base::geometry::Viewport,
     values::param::{Range, Rule, range, table},
 };
 
 pub const STEPS_PER_SECOND: f64 = 60.0;
-/// The longest side of a canvas, in pixels.
-pub const MAX_SIDE: usize = 65_536;
 pub const MAX_STEPS: f64 = 100_000.0;
+/// The fastest that z can change, per second.
+pub const MAX_RATE: f64 = 16.0;
 /// The highest step of the playhead. An f64 holds every integer up to here.
 pub const LAST_STEP: f64 = 9e15;
 pub const COORDINATE: Range = range(-1e12, 1e12);
 pub const SPAN: Range = range(0.001, 10_000.0).slider(0.25, 64.0).logarithmic();
-const SIDE: Range = range(1.0, MAX_SIDE as f64).slider(64.0, 8192.0).logarithmic();
-
-table! {
-    /// The size of an export. The window draws the same picture at the screen's resolution.
-    CanvasSettings {
-        "width" => width: usize = 1280, Rule::Integer(SIDE),
-            "Width", "The width of an export, in pixels.";
-        "height" => height: usize = 720, Rule::Integer(SIDE),
-            "Height", "The height of an export, in pixels.";
-        "samples" => samples: usize = 1, Rule::Integer(range(1.0, 8.0)),
-            "Samples", "Each pixel is the mean of this many samples squared, \
-                which smooths edges and calms fine detail.";
-    }
-    keys canvas_keys: Key in "canvas.";
-}
 
 table! {
     /// The part of the noise that is in view, and the playhead.
@@ -40,7 +26,7 @@ table! {
             "Scale", "How many noise units lie across the width. More shows smaller features.";
         "time" => time: f64 = 0.0, Rule::Real(COORDINATE.slider(0.0, 8.0)),
             "Time", "Which slice of the 3D noise shows at step 0: its z.";
-        "rate" => rate: f64 = 0.0, Rule::Real(range(-16.0, 16.0).slider(0.0, 1.0)),
+        "rate" => rate: f64 = 0.0, Rule::Real(range(-MAX_RATE, MAX_RATE).slider(0.0, 1.0)),
             "Time rate", "How fast the noise changes while playing, in z per second.";
         "step" => step: f64 = 0.0, Rule::Count(range(0.0, LAST_STEP)),
             "Step", "The playhead. There are 60 steps to the second. A flow takes only whole ones.";
@@ -50,16 +36,10 @@ table! {
     keys view_keys: Key in "view.";
 }
 
-impl CanvasSettings {
-    pub fn size(&self) -> Size {
-        Size::new(self.width, self.height)
-    }
-}
-
 impl ViewSettings {
     /// Returns the rectangle of noise space that the canvas shows.
     pub fn viewport(&self, canvas: &CanvasSettings) -> Viewport {
-        Viewport { center: self.center.into(), extent: dvec2(self.span, self.span * canvas.size().height_over_width()) }
+        Viewport { center: self.center.into(), extent: dvec2(self.span, self.span * canvas.height_over_width()) }
     }
 
     /// Returns the view's timeline. `counts_seconds` says whether anything moves by itself, and not only with z.

@@ -43,6 +43,8 @@ pub struct Plan {
     pub samples: usize,
     /// The error that is allowed in the values of a draft, or `None` for an exact picture.
     pub tolerance: Option<Tolerance>,
+    /// Whether the picture is in motion, so that it may use whatever is cached and near enough.
+    pub is_draft: bool,
 }
 
 /// The positions and the time at which the pixels read the source.
@@ -89,7 +91,7 @@ impl Plan {
             Mode::Texture | Mode::Flow => (plane, None, color::texture(scene)),
             Mode::Terrain => (plane, None, color::terrain(scene)),
             Mode::Planet => {
-                let chart = Chart::new(&scene.planet, scene.canvas.size().height_over_width(), timeline.phase_at(step));
+                let chart = Chart::new(&scene.planet, scene.canvas.height_over_width(), timeline.phase_at(step));
                 (Surface::Sphere { chart, radius: scene.planet.stretch }, None, color::planet(scene))
             }
         };
@@ -111,7 +113,7 @@ impl Plan {
             _ if map == Map::Albedo || scene.mode == Mode::Terrain => color::albedo(scene),
             _ => color,
         };
-        Self { source, values, flow, tracked, color, samples, tolerance: None }
+        Self { source, values, flow, tracked, color, samples, tolerance: None, is_draft: false }
     }
 
     /// Plans the values that a layer's name stands for, shown in grays from -1 to 1.
@@ -152,7 +154,7 @@ impl Plan {
 
     /// Returns this plan with one sample for each pixel, and values that are near enough for a picture in motion.
     pub fn draft(self) -> Self {
-        Self { samples: 1, tolerance: self.color.tolerance(), ..self }
+        Self { samples: 1, tolerance: self.color.tolerance(), is_draft: true, ..self }
     }
 
     /// Estimates the nanoseconds that a sample takes, leaving out the `cached` layers. Only ratios of costs matter.

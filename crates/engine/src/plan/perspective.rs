@@ -54,7 +54,7 @@ impl<'a> Perspective<'a> {
             steepness: settings.steepness(),
             sea_level: settings.sea_level,
         };
-        let picture_height_over_width = scene.canvas.size().height_over_width();
+        let picture_height_over_width = scene.canvas.height_over_width();
         let camera = Camera::new(settings, extent.y, picture_height_over_width, |position| terrain.height(position));
         Some(Self { camera, terrain })
     }

@@ -15,6 +15,7 @@ use crate::{
     model::{noise::NoiseSettings, planet::Projection, source::Source},
     plan::{Plan, Surface},
     scene::Scene,
+    values::param::NOISE_VALUE,
 };
 
 /// Samples the values in view, or those of the exported layer, on a coarse grid. A planet is sampled over its entire
@@ -39,7 +40,9 @@ pub fn range_in_view(scene: &Scene, abort: Abort) -> [f64; 2] {
     let low = low - headroom;
     let high = high + headroom;
     let per_unit = 10f64.powf(2.0 - (high - low).max(1e-6).log10().floor());
-    [(low * per_unit).floor() / per_unit, ((high * per_unit).floor() + 1.0) / per_unit]
+    let [low, high] = [(low * per_unit).floor(), (high * per_unit).floor() + 1.0].map(|end| end / per_unit);
+    // Values can lie at the limit of a range, which leaves room on one side only.
+    [NOISE_VALUE.clamp(low).min(NOISE_VALUE.max - 1.0), NOISE_VALUE.clamp(high).max(NOISE_VALUE.min + 1.0)]
 }
 
 /// Returns the minimum and the maximum, or zeros if there are no values.

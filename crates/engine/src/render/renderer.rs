@@ -46,7 +46,7 @@ pub struct Renderer {
     unpainted_source: Memo<SourcePlan, Arc<dyn Source>>,
     sea_level: Memo<(SourcePlan, Sea), f64>,
     painter: Memo<ColorPlan, Arc<Painter>>,
-    /// The land that was last baked. It is held only to keep it alive, so that building a source finds it baked.
+    /// The land of the last plan. It is held only to keep it alive, so that building a source finds it baked.
     land: Option<Arc<Land>>,
     height_field: Option<Arc<HeightField>>,
     ink: Option<InkStage>,
@@ -104,9 +104,12 @@ impl Renderer {
         Self { value_cache: Some(ValueCache::default()), ..Self::default() }
     }
 
-    /// Returns whether any value of the prepared picture is only approximate.
+    /// Returns whether the prepared picture has any value or height that an export of the same size would not have.
     pub fn has_drafts(&self) -> bool {
-        self.precision == Precision::Draft
+        let has_finer_heights = self.prepared.as_ref().is_some_and(|Prepared { height_field, values, .. }| {
+            height_field.as_ref().is_some_and(|field| field.cells != field.inputs.cells_for(values.size))
+        });
+        self.precision == Precision::Draft || has_finer_heights
     }
 
     /// Returns whether the cache is of any use to `plan`. A terrain reads its height field instead, and an exact plan
@@ -159,17 +162,21 @@ impl Renderer {
     /// Does the slow parts of [`Self::prepare`] beforehand: baking the land, and a terrain's height field. Unlike
     /// `prepare` it can be aborted, and then it returns `false`.
     pub fn bake(&mut self, plan: &Plan, size: Size, abort: Abort) -> bool {
+        let mut land = None;
         for source in plan.clone().sources_mut().filter(|source| source.baked().next().is_some()) {
-            let Some(land) = source.bake(abort) else { return false };
-            self.land = Some(land);
+            land = source.bake(abort);
+            if land.is_none() {
+                return false;
+            }
         }
+        self.land = land;
         let ColorPlan::Terrain(colors) = &plan.color else {
             self.height_field = None;
             return true;
         };
         let inputs = HeightFieldInputs::of(plan, colors);
         let cells = inputs.cells_for(size);
-        if self.has_height_field(&inputs, cells) {
+        if self.has_height_field(&inputs, cells, plan.is_draft) {
             return true;
         }
 
@@ -184,11 +191,10 @@ impl Renderer {
         true
     }
 
-    /// Returns whether the cached height field is made from `inputs`, and can serve as one of `cells`.
-    fn has_height_field(&self, inputs: &HeightFieldInputs, cells: [usize; 2]) -> bool {
+    /// Returns whether the cached height field is made from `inputs`, and can serve as one of `cells`. A draft
+    /// `accepts_finer` ones, so that a picture that turns coarse in motion bakes nothing.
+    fn has_height_field(&self, inputs: &HeightFieldInputs, cells: [usize; 2], accepts_finer: bool) -> bool {
         let Some(cached) = &self.height_field else { return false };
-        // The window's renderer goes on using a finer height field while its picture is coarse.
-        let accepts_finer = self.value_cache.is_some();
         cached.inputs == *inputs && (cached.cells == cells || accepts_finer && cached.cells[0] > cells[0])
     }
 
@@ -298,6 +304,12 @@ impl Renderer {
     #[cfg(test)]
     pub(super) fn height_field(&self) -> Option<Arc<HeightField>> {
         self.height_field.clone()
+    }
+
+    /// Returns the land that the renderer keeps alive, so that a test can tell whether it is freed.
+    #[cfg(test)]
+    pub(super) fn land(&self) -> Option<Arc<Land>> {
+        self.land.clone()
     }
 
     /// Returns the field of the prepared flow, if there is one.

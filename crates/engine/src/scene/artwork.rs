@@ -10,7 +10,7 @@ use crate::{
     },
     model::stack::{Blend, Kind, Layer, LayerId, SIZE},
     values::{
-        media::{self, Artwork, Font, TextSetting},
+        media::{self, Allocation, Artwork, Font, TextSetting},
         param::{Rule, Table, Value},
     },
 };
@@ -131,6 +131,11 @@ impl Scene {
             result.map_err(|error| error.at(format_args!("layers.{}.text", self.name_of(layer_id))))?;
         }
         Ok(())
+    }
+
+    /// Returns the memory that the scene's images and outlines hold.
+    pub fn allocations(&self) -> impl Iterator<Item = Allocation> {
+        self.layers.iter().flat_map(|layer| [layer.image.allocation(), layer.path.allocation()])
     }
 
     pub fn has_images(&self) -> bool {

@@ -28,7 +28,7 @@ pub fn brief(value: &Value, param: &Param) -> String {
             [only] => only.color.to_string(),
             stops => format!("{} to {}", stops[0].color, stops[stops.len() - 1].color),
         },
-        Value::Outline(outline) => format!("{} edges", outline.edges().len()),
+        Value::Outline(outline) => format!("{} edges", outline.edges().count()),
         Value::Image(image) => image.size().map_or("none".into(), |size| format!("{} × {}", size.width, size.height)),
         _ => excerpt(Scene::text_of(value, param).trim_matches('"')),
     }

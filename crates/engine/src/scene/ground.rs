@@ -14,8 +14,7 @@ impl Scene {
         self.erosion.amount > 0.0 || names.any(|name| matches!(self.look_up(name), Some(Named::Derived(_))))
     }
 
-    /// Returns the grid that the land is baked on. A land that is too tall for `erosion.grid` gets fewer nodes across,
-    /// but [`Self::check`] refuses to erode such a land.
+    /// Returns the grid that the land is baked on. A land that is too tall for `erosion.grid` gets fewer nodes across.
     pub fn land_nodes(&self) -> Nodes {
         let extent = self.canvas_extent();
         let height_over_width = extent.y / extent.x;

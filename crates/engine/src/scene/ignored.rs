@@ -4,6 +4,7 @@ use super::{Map, Mode, Sampling, Scene, keys};
 use crate::{
     model::{
         flow::{InkBy, Schedule},
+        land::MAX_NODES,
         noise::{Hash, Seeding},
         planet::Sky,
     },
@@ -63,7 +64,7 @@ impl Scene {
                 self.mode == Mode::Terrain
                     && self.terrain.square
                     && self.export.map() != Map::Color
-                    && self.uncut().canvas.size().height_over_width() != 1.0,
+                    && self.uncut().canvas.height_over_width() != 1.0,
                 "terrain.square is stretched to fill this map; give the canvas equal sides",
             ),
             (self.export.flat_sea && self.sea().is_none(), "export.flat_sea is ignored: this scene has no sea"),
@@ -83,6 +84,12 @@ impl Scene {
         ];
         let mut warnings: Vec<String> =
             ignored.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned()).collect();
+        let nodes_across = self.land_nodes().cells[0] + 1;
+        if self.erosion.amount > 0.0 && nodes_across < self.erosion.grid {
+            warnings.push(format!(
+                "erosion.grid is taken as {nodes_across}: a land this tall would have over {MAX_NODES} nodes down"
+            ));
+        }
         if has_ink {
             for key in Self::OVERRIDABLE {
                 if let Some((used, why)) = self.overridden(key) {

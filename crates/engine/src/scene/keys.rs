@@ -8,7 +8,8 @@ pub use crate::model::{
     flow::{flow_keys as flow, force_keys as forces},
     land::{erosion_keys as erosion, terrain_keys as terrain},
     noise::noise_keys as noise,
+    page::canvas_keys as canvas,
     planet::planet_keys as planet,
     stack::layer_keys as layers,
-    view::{canvas_keys as canvas, view_keys as view},
+    view::view_keys as view,
 };

@@ -38,9 +38,10 @@ use crate::{
         flow::{FlowSettings, Force},
         land::{ErosionSettings, TerrainSettings},
         noise::NoiseSettings,
+        page::CanvasSettings,
         planet::PlanetSettings,
         stack::{Canvas, Kind, Layer},
-        view::{CanvasSettings, ViewSettings},
+        view::ViewSettings,
     },
     values::{
         color::Palette,

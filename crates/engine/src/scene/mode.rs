@@ -5,12 +5,12 @@ use std::fmt;
 use super::{Map, Sampling, Scene, keys};
 use crate::{
     base::error::{Error, Result},
-    model::{flow::Style, land::MAX_NODES, noise::Basis, planet::Sky, view::MAX_STEPS},
+    model::{flow::Style, noise::Basis, page::MAX_SIDE, planet::Sky, view::MAX_STEPS},
     values::param::{Key, Value, choice},
 };
 
 /// The limit on a flow's height over its width. A flow's grid grows with the canvas's height in canvas units.
-const MAX_FLOW_HEIGHT_OVER_WIDTH: usize = 16;
+const MAX_FLOW_HEIGHT_OVER_WIDTH: f64 = 16.0;
 /// The length of a trail that shows a layer's tones, in canvas units. Particles that went farther would gather into
 /// rivers, and hide the tones.
 const TONAL_LENGTH: f64 = 16.0;
@@ -33,10 +33,6 @@ pub enum ModeConflict {
     /// The scene's noise, or that of a layer, has this flat basis.
     FlatNoiseOnPlanet(Basis),
     TooTallForFlow,
-    /// The land is too tall for `erosion.grid`. The land's shape depends on the mode.
-    ErosionGridTooFine {
-        max_grid: usize,
-    },
 }
 
 impl fmt::Display for ModeConflict {
@@ -48,12 +44,10 @@ impl fmt::Display for ModeConflict {
                 basis.name()
             ),
             Self::TooTallForFlow => {
-                write!(f, "canvas.height can be at most {MAX_FLOW_HEIGHT_OVER_WIDTH} times canvas.width for a flow")
-            }
-            Self::ErosionGridTooFine { max_grid } => {
                 write!(
                     f,
-                    "erosion.grid can be at most {max_grid} for a canvas this tall: it takes {MAX_NODES} nodes down"
+                    "canvas.height can be at most {MAX_FLOW_HEIGHT_OVER_WIDTH} times canvas.width for a flow, \
+                     and any canvas.aspect must be at least 1/{MAX_FLOW_HEIGHT_OVER_WIDTH}"
                 )
             }
         }
@@ -66,6 +60,13 @@ impl Scene {
         self.check_layers()?;
         self.check_texts()?;
         self.check_tracks()?;
+        let drawing = self.canvas.drawing_size();
+        if drawing.width.max(drawing.height) > MAX_SIDE {
+            return Err(Error::invalid(format!(
+                "canvas.fit = \"cover\" would enlarge the drawing to over {MAX_SIDE} pixels a side; \
+                 give the canvas a shape nearer to canvas.aspect"
+            )));
+        }
         match self.mode_conflict() {
             Some(conflict) => Err(Error::invalid(conflict.to_string())),
             None => Ok(()),
@@ -75,13 +76,10 @@ impl Scene {
     /// Returns a setting that does not suit the scene's mode, if there is one.
     pub fn mode_conflict(&self) -> Option<ModeConflict> {
         let flat_noise = self.noises().find(|noise| noise.basis.traits().is_flat);
-        let max_grid = self.land_nodes().cells[0] + 1;
         if let (Mode::Planet, Some(noise)) = (self.mode, flat_noise) {
             Some(ModeConflict::FlatNoiseOnPlanet(noise.basis))
-        } else if self.mode == Mode::Flow && self.canvas.height > MAX_FLOW_HEIGHT_OVER_WIDTH * self.canvas.width {
+        } else if self.mode == Mode::Flow && self.canvas.height_over_width() > MAX_FLOW_HEIGHT_OVER_WIDTH {
             Some(ModeConflict::TooTallForFlow)
-        } else if self.erosion.amount > 0.0 && max_grid < self.erosion.grid {
-            Some(ModeConflict::ErosionGridTooFine { max_grid })
         } else {
             None
         }
@@ -146,6 +144,15 @@ impl Scene {
             Mode::Terrain => false,
             Mode::Planet => self.planet.sky == Sky::Clear && !self.planet.projection.fills_picture(),
         }
+    }
+
+    /// Returns the RGBA of the paper around a drawing that does not fill its page. A map of numbers has zeros there.
+    pub fn paper(&self, map: Map) -> [u8; 4] {
+        if map != Map::Color || self.has_clear_colors() {
+            return [0; 4];
+        }
+        let [r, g, b] = if self.mode == Mode::Flow { self.posed(self.shown_step()).flow.paper.0 } else { [u8::MAX; 3] };
+        [r, g, b, u8::MAX]
     }
 
     /// Returns whether the exported map can have pixels that are not opaque.

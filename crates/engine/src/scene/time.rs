@@ -66,7 +66,8 @@ impl Scene {
     pub fn can_advance(&self) -> bool {
         let is_finished = self.is_drawing() && self.playhead() == self.shown_step();
         let has_tracks_left = self.tracks_end() > if self.view.period > 0 { 0.0 } else { self.view.step };
-        (self.moves_without_tracks() || has_tracks_left) && !is_finished && self.view.step < LAST_STEP
+        let goes_on = self.moves_without_tracks() || has_tracks_left || self.tracks_period().is_some();
+        goes_on && !is_finished && self.view.step < LAST_STEP
     }
 
     /// Returns the scene with every animated key at its value for a step. The tracks stay, so it can be posed again.
@@ -101,7 +102,18 @@ impl Scene {
         self.tracks.iter().position(|track| numbered(&track.key).as_ref() == Some(&target))
     }
 
-    /// Returns the step after which no track changes anything.
+    /// Returns the steps in one round of the longest track that repeats, if there is such a track.
+    pub fn tracks_period(&self) -> Option<f64> {
+        self.tracks.iter().filter_map(Track::period).reduce(f64::max)
+    }
+
+    /// Returns the steps in one round of the tracks, if every track that moves also repeats.
+    pub fn tracks_round(&self) -> Option<f64> {
+        self.tracks_period()
+            .filter(|&period| self.tracks.iter().all(|track| track.repeats || track.end() == 0.0) && period >= 1.0)
+    }
+
+    /// Returns the step after which no track changes anything, unless it repeats.
     pub fn tracks_end(&self) -> f64 {
         self.tracks.iter().map(Track::end).fold(0.0, f64::max)
     }
@@ -174,7 +186,13 @@ impl Scene {
     pub fn unclosed_tracks(&self) -> impl Iterator<Item = &str> {
         self.tracks.iter().filter_map(|track| {
             let rule = &path::get(self, track.key.trim())?.0.rule;
-            let jumps = track.value_at(0.0, rule) != track.value_at(self.view.period.into(), rule);
+            let value_at_end = match track.stops.last() {
+                Some((step, value)) if track.period() == Some(*step) && f64::from(self.view.period) % step == 0.0 => {
+                    Some(rule.adopt(value))
+                }
+                _ => track.value_at(self.view.period.into(), rule),
+            };
+            let jumps = track.value_at(0.0, rule) != value_at_end;
             (jumps && track.ease != Ease::Hold || track.end() > self.view.period.into()).then_some(track.key.as_str())
         })
     }

@@ -58,7 +58,7 @@ pub fn find_gradients<S: Simd>(
             hasher.gradients(Runs::unpacked(Words::load_array_ref(simd, cells))).store_array(cells);
         }
         runs.spread(gradients);
-    })
+    });
 }
 
 /// The tables and settings that turn a cell's indices into the numbers of its gradients.

@@ -95,7 +95,7 @@ impl CodePage {
     /// Shows the column beside the code: the preview and the sliders. Returns the edit that a slider asks for.
     fn show_side(&mut self, ui: &mut Ui, picture_height: f32, scene: &Scene, jobs: &Jobs) -> Option<Action> {
         let (room, _) = ui.allocate_exact_size(vec2(SIDE_WIDTH, picture_height), Sense::hover());
-        let rect = fitted(ui, scene.canvas.size(), room);
+        let rect = fitted(ui, scene.canvas.drawing_size(), room);
         self.preview.paint_subject(ui, rect, jobs, Subject::on_screen(scene, None));
         ui.add_space(4.0);
         // The sliders edit the first noise in use, because a layer may hide the scene's own noise.

@@ -116,8 +116,12 @@ impl Asset {
             (Self::Mesh, _) => scene.canvas.size().fitted_in(square(640)),
             _ => scene.canvas.size(),
         };
-        scene.canvas.width = size.width;
-        scene.canvas.height = size.height;
+        // An engine has no use for paper around its data.
+        if scene.canvas.has_shape_of(size) {
+            scene.canvas.resize(size);
+        } else {
+            scene.canvas.reshape(size);
+        }
     }
 
     /// Returns the formats that this asset can be written in, with their labels. The first is the default.

@@ -32,6 +32,7 @@ use crate::app::{
     widgets::{
         color32,
         form::Form,
+        page::PageLayout,
         path_field::PathField,
         preview::{MovingPreview, Preview, fitted, paint_checkers, pixels_in, render_pixels},
         progress_row, segments,
@@ -243,6 +244,9 @@ impl ExportDialog {
         ui.allocate_ui(vec2(ui.available_width(), 38.0), |ui| {
             ui.set_min_height(38.0);
             self.remark.show(ui, self.choices.purpose, &self.draft, &export, file_job.is_none(), jobs);
+            if export.as_ref().is_ok_and(|export| summary::offer_to_drop_copies(ui, export)) {
+                self.draft.export.carries_scene = false;
+            }
         });
         button_row(ui, |ui| {
             if let Some(status) = file_job {
@@ -281,7 +285,7 @@ impl ExportDialog {
             match action {
                 Action::FitRange(key) => self.fit = RangeFit::start(jobs, &self.draft, key),
                 Action::Set(key, value) => {
-                    let previous_steps = track_edits::loop_or_drawing_steps(&self.draft);
+                    let previous_steps = track_edits::tracked_length(&self.draft);
                     edit(&mut self.draft, &key, value);
                     track_edits::stretch_tracks(&mut self.draft, previous_steps);
                 }
@@ -328,7 +332,14 @@ impl ExportDialog {
             self.show_sheet(ui, room.shrink(10.0), jobs);
             return;
         }
-        let rect = fitted(ui, self.draft.uncut().canvas.size(), room.shrink(10.0));
+        let page = PageLayout::fitted(ui, &self.draft.uncut(), room.shrink(10.0));
+        page.paint_paper(ui, self.draft.paper(self.draft.export.map()));
+        self.show_drawing(ui, page.drawing, jobs);
+        page.dim_cropped(ui);
+    }
+
+    /// Shows the drawing in `rect`: a series that plays, or a still picture.
+    fn show_drawing(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs) {
         if self.draft.is_translucent() {
             paint_checkers(ui, rect);
         }

@@ -3,7 +3,7 @@
 use noisefield_engine::{
     base::geometry::Size,
     export::{Format, Frames, paper::PAPERS},
-    model::{flow::Style, view::MAX_STEPS},
+    model::{flow::Style, page::Fit, view::MAX_STEPS},
     plan::Plan,
     scene::{Map, Mode, keys},
     values::color::Palette,
@@ -112,6 +112,23 @@ impl Choices {
         chosen
     }
 
+    /// Shows the choice between fitting, cropping and redrawing, if the page has another shape than the drawing.
+    fn choose_fit(&mut self, form: &mut Form) {
+        if self.purpose == Purpose::Engine || self.chosen_canvas.has_shape_of(form.scene.canvas.size()) {
+            return;
+        }
+        let current = if self.redraws { Fit::ALL.len() } else { form.scene.canvas.fit as usize };
+        let (label, chosen) = row(form.ui, "Drawing", |ui| segments(ui, &["Fit", "Fill", "Redraw"], Some(current)));
+        let Some(chosen) = chosen else {
+            label.on_hover_text("Fit and Fill keep the very drawing that you chose. Redraw lays it out again.");
+            return;
+        };
+        self.redraws = chosen == Fit::ALL.len();
+        if let Some(&fit) = Fit::ALL.get(chosen) {
+            form.set(keys::canvas::FIT, fit);
+        }
+    }
+
     /// Shows the canvas's width and height, and the checkbox that locks their ratio.
     fn width_and_height(&mut self, form: &mut Form) {
         form.controls(&[keys::canvas::WIDTH, keys::canvas::HEIGHT]);
@@ -120,6 +137,7 @@ impl Choices {
         if response.changed() {
             self.locked_shape = is_locked.then_some(form.scene.canvas.size());
         }
+        self.choose_fit(form);
     }
 
     fn choose_screen_size(&mut self, form: &mut Form) {
@@ -146,6 +164,8 @@ impl Choices {
         form.control_if(self.purpose == Purpose::Print || self.paper.is_none(), keys::export::DPI);
         if self.paper.is_none() {
             self.width_and_height(form);
+        } else {
+            self.choose_fit(form);
         }
     }
 

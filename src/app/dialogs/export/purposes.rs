@@ -4,9 +4,9 @@ use noisefield_engine::{
     base::geometry::{CANVAS_WIDTH, Size},
     export::{
         Format,
-        paper::{PAPERS, millimeters_of, pixels_for},
+        paper::{PAPERS, millimeters_of_drawing, pixels_for},
     },
-    model::view::MAX_SIDE,
+    model::page::{CanvasSettings, MAX_SIDE},
     scene::{Map, Mode, Sampling, Scene},
 };
 
@@ -44,13 +44,12 @@ pub struct Choices {
     /// A size whose aspect ratio the canvas keeps when its width or height is edited.
     pub locked_shape: Option<Size>,
     pub asset: Asset,
+    /// The canvas of the drawing that the user chose in the studio.
+    pub chosen_canvas: CanvasSettings,
+    /// Whether a page of another shape gets a new drawing, and not the chosen one.
+    pub redraws: bool,
     /// The size of the picture by itself. It is restored when the user leaves a sheet, whose cells are smaller.
     pub full_size: Size,
-}
-
-fn resize(scene: &mut Scene, size: Size) {
-    scene.canvas.width = size.width.min(MAX_SIDE);
-    scene.canvas.height = size.height.min(MAX_SIDE);
 }
 
 impl Purpose {
@@ -67,6 +66,7 @@ impl Purpose {
     /// Changes a copy of the studio's scene as this purpose needs, and returns the dialog's initial choices.
     pub fn prepare(self, scene: &mut Scene) -> Choices {
         let full_size = scene.canvas.size();
+        let chosen_canvas = scene.canvas.clone();
         scene.export.clear_parts();
         scene.export.set_map(if self == Self::Engine { Map::Height } else { Map::Color });
         apply_overrides(scene);
@@ -91,7 +91,7 @@ impl Purpose {
             if paper.is_none() {
                 paper = Some(A4);
                 scene.export.dpi = PRINT_DPI;
-                resize(scene, paper_size(scene, A4));
+                scene.canvas.resize(paper_size(scene, A4));
             }
         }
         let asset = Asset::default_for(scene);
@@ -111,13 +111,22 @@ impl Purpose {
             Self::Plotter => Format::Svg,
             _ => Format::Png,
         };
-        Choices { purpose: self, format, paper, locked_shape: Some(scene.canvas.size()), asset, full_size }
+        Choices {
+            purpose: self,
+            format,
+            paper,
+            locked_shape: Some(scene.canvas.size()),
+            asset,
+            full_size,
+            chosen_canvas,
+            redraws: self == Self::Engine,
+        }
     }
 }
 
 /// Returns the printed length of one canvas unit.
 pub fn millimeters_per_unit(scene: &Scene) -> f64 {
-    millimeters_of(scene)[0] / CANVAS_WIDTH
+    millimeters_of_drawing(scene).x / CANVAS_WIDTH
 }
 
 /// Returns the pen width to start with, in millimeters. That is the scene's own pen if it has one, or else the width of
@@ -134,21 +143,36 @@ fn default_pen_width(scene: &Scene) -> f64 {
 /// Returns a paper's size in pixels, in the same orientation as the canvas.
 fn paper_size(scene: &Scene, paper: usize) -> Size {
     let [short, long] = PAPERS[paper].1;
-    pixels_for(if scene.canvas.width >= scene.canvas.height { [long, short] } else { [short, long] }, scene.export.dpi)
+    let sides = if scene.canvas.width >= scene.canvas.height { [long, short] } else { [short, long] };
+    within_limits(pixels_for(sides, scene.export.dpi))
+}
+
+fn within_limits(size: Size) -> Size {
+    Size::new(size.width.min(MAX_SIDE), size.height.min(MAX_SIDE))
 }
 
 impl Choices {
-    /// Makes `draft` keep its paper size or its locked aspect ratio, after the edits that led to it from `before`.
+    /// Makes `draft` keep its paper size or its locked aspect ratio, and the chosen drawing, after the edits that led to
+    /// it from `before`.
     pub fn constrain(&self, before: &Scene, draft: &mut Scene) {
         let [old, new] = [before.canvas.size(), draft.canvas.size()];
         series_layout::fit_grid_to_series(before, draft);
-        if let Some(paper) = self.paper {
-            resize(draft, paper_size(draft, paper));
-        } else if let Some(shape) = self.locked_shape
-            && new != old
-        {
-            let factors = new.as_vector() / shape.as_vector();
-            resize(draft, shape.scaled(if new.width == old.width { factors.y } else { factors.x }));
+        let size = match (self.paper, self.locked_shape) {
+            (Some(paper), _) => paper_size(draft, paper),
+            (None, Some(shape)) if new != old => {
+                let factors = new.as_vector() / shape.as_vector();
+                within_limits(shape.scaled(if new.width == old.width { factors.y } else { factors.x }))
+            }
+            (None, _) => new,
+        };
+        // Tiles, faces and volumes have a drawing of their own, whatever their shape.
+        let is_own_drawing = draft.export.tile_grid().is_some() || draft.export.faces || self.asset == Asset::Volume;
+        if is_own_drawing || self.redraws && !self.chosen_canvas.has_shape_of(size) {
+            draft.canvas.reshape(size);
+        } else {
+            draft.canvas =
+                CanvasSettings { samples: draft.canvas.samples, fit: draft.canvas.fit, ..self.chosen_canvas };
+            draft.canvas.resize(size);
         }
         apply_overrides(draft);
     }

@@ -40,8 +40,7 @@ impl SeriesLayout {
             Self::Sheet => size.fitted_in(if is_varied { DEFAULT_CELL } else { FLIPBOOK_CELL }),
             Self::Film | Self::Numbered => size,
         };
-        scene.canvas.width = size.width;
-        scene.canvas.height = size.height;
+        scene.canvas.resize(size);
         match (self, is_varied) {
             (Self::Film, true) => scene.export.fps = SLIDESHOW_FPS,
             (Self::Sheet, true) => {

@@ -10,7 +10,8 @@ use noisefield_engine::{
         progress::Progress,
     },
     export::{
-        Abilities, Drawing, Estimate, Export, Format, Layout, Order, Series, advice::warnings::likely_clipping,
+        Abilities, Drawing, Estimate, Export, Format, Layout, Order, Series,
+        advice::warnings::{likely_clipping, scene_copies},
         paper::millimeters_of,
     },
     scene::{Map, Scene},
@@ -60,7 +61,9 @@ impl Remark {
         };
         ui.weak(format!("{}{}", summary(purpose, export), details.unwrap_or_default()));
         let clipping = self.clipping(export, jobs).map(|clipping| format!("{clipping}. Fit would keep them"));
-        if let Some(warning) = clipping.as_ref().or(export.warnings().first()) {
+        let copies = copies_of_scene(export);
+        let warning = export.warnings().iter().find(|&warning| Some(warning) != copies.as_ref());
+        if let Some(warning) = clipping.as_ref().or(warning) {
             ui.colored_label(ui.visuals().warn_fg_color, format!("{}.", with_labels(warning, draft)));
         }
     }
@@ -86,6 +89,22 @@ impl Remark {
         let size = estimate.size().map(|size| format!(" and {size}")).unwrap_or_default();
         Some(format!(" It takes about {}{size}.", estimate.time()?))
     }
+}
+
+fn copies_of_scene(export: &Export) -> Option<String> {
+    scene_copies(export.scene(), export.format(), export.layout())
+}
+
+/// Says how much of a set of files is copies of the scene, if that is notable. Returns whether the user has asked to
+/// leave them out.
+pub fn offer_to_drop_copies(ui: &mut Ui, export: &Export) -> bool {
+    let Some(warning) = copies_of_scene(export) else { return false };
+    let (fact, _advice) = warning.split_once(';').unwrap_or_default();
+    let row = ui.horizontal_wrapped(|ui| {
+        ui.colored_label(ui.visuals().warn_fg_color, format!("{}.", with_labels(fact, export.scene())));
+        ui.small_button("Leave them out").clicked()
+    });
+    row.inner
 }
 
 /// Replaces each key in a message with the label of its control. Messages name keys because the command line does.
@@ -150,7 +169,8 @@ fn summary(purpose: Purpose, export: &Export) -> String {
         Purpose::Plotter => format!("{width:.0} × {height:.0} mm, with one layer for each pen."),
         Purpose::Animation => {
             let seconds = f64::from(count) / f64::from(scene.export.fps);
-            let ending = if scene.view.period > 0 && !scene.is_drawing() { ", in a perfect loop" } else { "" };
+            let repeats = scene.view.period > 0 || scene.tracks_round().is_some() && !scene.moves_without_tracks();
+            let ending = if repeats && !scene.is_drawing() { ", in a perfect loop" } else { "" };
             format!("{count} frames of {pixels}: {seconds:.1} seconds{ending}.")
         }
         _ if export.format() == Format::Png && scene.export.carries_scene => {

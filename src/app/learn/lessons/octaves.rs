@@ -3,7 +3,7 @@
 use egui::{Align2, Rect, Ui, vec2};
 use glam::dvec2;
 use noisefield_engine::{
-    model::{noise::Octave, stack::LayerId, view::CanvasSettings},
+    model::{noise::Octave, page::CanvasSettings, stack::LayerId},
     plan::Plan,
     render::analysis::Spectrum,
     scene::{Scene, keys},

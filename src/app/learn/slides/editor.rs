@@ -1,5 +1,7 @@
 //! The editor of the user's deck, which is shown beside the slide in view.
 
+use std::collections::HashSet;
+
 use egui::{Align, Button, Layout, Popup, ScrollArea, TextEdit, Ui, vec2};
 use glam::DVec2;
 use noisefield_engine::{
@@ -22,6 +24,10 @@ pub struct Editor {
     key_menu: KeyMenu,
     /// The most recently removed second scene, with the main scene of its slide, so that it can be restored.
     set_aside: Option<(Scene, SecondScene)>,
+    /// The controls that move only the right scene, even while the left one has the same value.
+    unlinked: HashSet<String>,
+    /// The index of the slide that `unlinked` is for.
+    unlinked_in: usize,
 }
 
 /// The ways in which a slide can show its scenes, in the order of the buttons that choose them.
@@ -83,12 +89,16 @@ impl Editor {
             (user_deck.deck, *selected) = before;
             actions.push(Action::ShowError(error));
         }
+        if self.unlinked_in != *selected {
+            self.unlinked_in = *selected;
+            self.unlinked.clear();
+        }
         ui.separator();
         theme::make_room_for_scroll_bar(ui);
         ScrollArea::vertical().id_salt(("slide", *selected)).auto_shrink(false).show(ui, |ui| {
             match user_deck.deck.entries.get_mut(*selected) {
                 Some(Entry::Slide(slide)) => actions.extend(self.slide_fields(ui, slide)),
-                Some(Entry::Step(_)) => _ = ui.weak("This is a step of a lesson, with its own words and controls."),
+                Some(Entry::Step(..)) => _ = ui.weak("This is a step of a lesson, with its own words and controls."),
                 None => _ = ui.weak("In the studio, File › Add as slide makes a slide of the picture."),
             }
             focus::scroll_to_focused(ui);
@@ -122,7 +132,7 @@ impl Editor {
         }
         kind_selector(ui, slide, &mut self.set_aside);
         overlay_toggles(ui, slide);
-        control_rows(ui, slide);
+        control_rows(ui, slide, &mut self.unlinked);
         let buttons = ui.horizontal(|ui| {
             let add = ui.add_enabled(slide.controls.len() < MAX_CONTROLS, Button::new("+ Control"));
             let is_offered = |key: &str| {
@@ -155,7 +165,7 @@ fn slide_list(ui: &mut Ui, deck: &Deck, selected: &mut usize, steps: &[(Step, St
                 for (index, entry) in deck.entries.iter().enumerate() {
                     let title = match entry {
                         Entry::Slide(slide) => slide.title.clone(),
-                        Entry::Step(step) => steps
+                        Entry::Step(step, _) => steps
                             .iter()
                             .find(|(known, _)| known == step)
                             .map(|(_, title)| format!("Lesson {title}"))
@@ -183,7 +193,7 @@ fn toolbar(ui: &mut Ui, deck: &mut Deck, selected: &mut usize, steps: &[(Step, S
                 for (step, title) in steps {
                     if ui.button(title).clicked() {
                         *selected = (*selected + 1).min(entries.len());
-                        entries.insert(*selected, Entry::Step(*step));
+                        entries.insert(*selected, (*step).into());
                     }
                 }
             });
@@ -298,7 +308,9 @@ fn overlay_toggles(ui: &mut Ui, slide: &mut Slide) {
 }
 
 /// Shows the slide's controls, each with a button that removes it. Here they set the values that the slide opens with.
-fn control_rows(ui: &mut Ui, slide: &mut Slide) {
+///
+/// A control that has one value in both scenes moves both, unless it is `unlinked`.
+fn control_rows(ui: &mut Ui, slide: &mut Slide, unlinked: &mut HashSet<String>) {
     let mut edits = Vec::new();
     let mut removed = None;
     for (index, key) in slide.controls.iter().enumerate() {
@@ -308,6 +320,9 @@ fn control_rows(ui: &mut Ui, slide: &mut Slide) {
                     Icon::Close.button(ui, &format!("Remove the control of {key}")).on_hover_text("Remove the control");
                 if remove.clicked() && removed.is_none() {
                     removed = Some(index);
+                }
+                if slide.beside.is_some() && slide.target().is_none() {
+                    link_button(ui, slide, key, unlinked);
                 }
                 ui.vertical(|ui| {
                     edits.extend(Form::show(ui, &slide.scene.at_playhead(), |form| {
@@ -319,12 +334,36 @@ fn control_rows(ui: &mut Ui, slide: &mut Slide) {
     }
     for action in edits {
         let Action::Set(key, value) = action else { continue };
-        let mut scene = slide.scene.clone();
-        if track_edits::set(&mut scene, &key, value).and_then(|()| scene.check()).is_ok() {
-            slide.scene = scene;
+        let moves_both = slide.control_moves_both(&key) && !unlinked.contains(&*key);
+        if !moves_both {
+            // A drag may pass through the left scene's value, and must not pick that scene up on its way.
+            unlinked.insert(key.to_string());
+        }
+        let second_scene = if moves_both { slide.beside.as_mut().map(|beside| &mut beside.scene) } else { None };
+        for scene in second_scene.into_iter().chain([&mut slide.scene]) {
+            let mut edited = scene.clone();
+            if track_edits::set_alone(&mut edited, &key, value.clone()).and_then(|()| edited.check()).is_ok() {
+                *scene = edited;
+            }
         }
     }
     if let Some(index) = removed {
         slide.controls.remove(index);
+    }
+}
+
+/// Shows whether a control moves both scenes. While they have the same value, a click changes that.
+fn link_button(ui: &mut Ui, slide: &Slide, key: &str, unlinked: &mut HashSet<String>) {
+    let is_shared = slide.control_moves_both(key);
+    let is_linked = is_shared && !unlinked.contains(key);
+    let button = ui.add_enabled(is_shared, Button::selectable(is_linked, "Both").frame_when_inactive(true));
+    let button = button.accessible_name(format!("Move {key} in both scenes"));
+    if !button.on_hover_text("Turn this off to make the right scene differ").clicked() {
+        return;
+    }
+    if is_linked {
+        unlinked.insert(key.into());
+    } else {
+        unlinked.remove(key);
     }
 }

@@ -5,6 +5,7 @@ use egui::{
 };
 use glam::{DVec2, dvec2};
 use noisefield_engine::{
+    base::error::Result,
     deck::{Formula, MATCH_THRESHOLD, Slide, likeness},
     scene::Scene,
     values::param::{Key, Value},
@@ -15,9 +16,10 @@ use crate::app::{
     actions::action::Action,
     bars::comparison_bar,
     canvas::{live_view::LiveView, viewer::Viewer},
-    document::{Document, origin::Origin, track_edits},
+    document::{Document, key_edits, origin::Origin, track_edits},
     inspect::Inspector,
     learn::lessons::lesson::Handover,
+    storage::saved_state::Answers,
     widgets::{form::Form, icons::Icon, marks, primary_button},
     window::theme,
 };
@@ -31,8 +33,8 @@ pub struct Player {
     /// The slide's scenes, as the user has changed them.
     pub document: Document,
     pub viewer: Viewer,
-    /// The exercises that the student has moved away from, each with the scene that they had reached.
-    answers: Vec<(Slide, Scene)>,
+    /// The key under which the student's answer is kept, if the slide is an exercise.
+    exercise_key: Option<String>,
     /// The uv at which the formula samples the picture.
     probe: DVec2,
     formula: Latest<Formula, String>,
@@ -56,21 +58,44 @@ impl Player {
     ///
     /// The player is reset if the slide's scenes, overlays or formula have changed, but it keeps its worker. A student
     /// who comes back to an exercise finds it as they left it.
-    pub fn load<'a>(slot: &'a mut Option<Self>, ctx: &Context, slide: &Slide) -> &'a mut Self {
-        let player = slot.get_or_insert_with(|| Self::new(slide, Viewer::new(LiveView::start(ctx), false)));
+    pub fn load<'a>(slot: &'a mut Option<Self>, ctx: &Context, slide: &Slide, answers: &Answers) -> &'a mut Self {
+        let player = slot.get_or_insert_with(|| Self::new(&Slide::default(), Viewer::new(LiveView::start(ctx), false)));
         let previous = std::mem::replace(&mut player.slide, slide.clone());
         if (&previous.scene, &previous.beside, &previous.overlays, &previous.formula)
             != (&slide.scene, &slide.beside, &slide.overlays, &slide.formula)
         {
-            if previous.target().is_some() && player.document.scene != previous.scene {
-                player.answers.push((previous, player.document.scene.clone()));
-            }
             player.reset();
-            if let Some(index) = player.answers.iter().position(|(known, _)| known == slide) {
-                player.document.scene = player.answers.swap_remove(index).1;
-            }
+            player.restore_answer(answers);
         }
         player
+    }
+
+    fn restore_answer(&mut self, answers: &Answers) {
+        let Some(answer) = self.exercise_key.as_ref().and_then(|key| answers.get(key)) else { return };
+        let mut scene = self.document.scene.clone();
+        let settings = answer.iter().filter_map(|setting| setting.split_once('='));
+        for (key, value) in settings.filter(|(key, _)| self.slide.controls.iter().any(|control| control == key)) {
+            _ = scene.set(key, value);
+        }
+        if scene.check().is_ok() {
+            self.document.scene = scene;
+            self.document.amend_last_undo_step();
+        }
+    }
+
+    /// Records the controls that the student has moved, if the slide is an exercise.
+    pub fn record_answer(&self, answers: &mut Answers) {
+        let Some(exercise_key) = &self.exercise_key else { return };
+        let moved = |key: &String| {
+            let value = self.document.scene.get(key).ok()?;
+            (self.slide.scene.get(key).ok()? != value).then(|| format!("{key}={value}"))
+        };
+        let answer: Vec<_> = self.slide.controls.iter().filter_map(moved).collect();
+        if answer.is_empty() {
+            answers.remove(exercise_key);
+        } else {
+            answers.insert(exercise_key.clone(), answer);
+        }
     }
 
     pub fn new(slide: &Slide, viewer: Viewer) -> Self {
@@ -79,7 +104,7 @@ impl Player {
             slide: slide.clone(),
             document,
             viewer,
-            answers: Vec::new(),
+            exercise_key: None,
             probe: INITIAL_PROBE,
             formula: Latest::default(),
             likeness: Latest::default(),
@@ -97,6 +122,7 @@ impl Player {
         self.document.pin(beside.as_ref().map(|beside| beside.scene.clone()));
         self.document.wipe = beside.as_ref().and_then(|beside| beside.wipe);
         self.viewer.inspector = Inspector::for_slide(overlays, scene.mode);
+        self.exercise_key = self.slide.exercise_key();
         self.probe = INITIAL_PROBE;
         self.formula = Latest::new(Priority::Answer);
         self.likeness = Latest::default();
@@ -146,15 +172,29 @@ impl Player {
     /// Sets a key in the main scene, and in the second scene too if the control moves both.
     /// Returns an action that reports the error if the main scene refuses the value.
     fn set(&mut self, key: &Key, value: Value) -> Option<Action> {
+        if self.slide.target().is_some() {
+            return self.set_in_exercise(key, value).err().map(Action::ShowError);
+        }
         if self.slide.control_moves_both(key)
             && let Some(mut pinned) = self.document.pinned_at_current_step()
-            && track_edits::set(&mut pinned, key, value.clone()).and_then(|()| pinned.check()).is_ok()
+            && key_edits::set(&mut pinned, key, value.clone(), &[]).and_then(|_| pinned.check()).is_ok()
         {
             self.document.pin(Some(pinned));
         }
         let refusal = self.document.set(key, value).err().or_else(|| self.document.revert_if_invalid());
         self.document.amend_last_undo_step();
         refusal.map(Action::ShowError)
+    }
+
+    /// Sets a key and no other, because the target can be reached only through the slide's controls.
+    fn set_in_exercise(&mut self, key: &Key, value: Value) -> Result<()> {
+        let mut scene = self.document.scene.clone();
+        track_edits::set_alone(&mut scene, key, value)?;
+        scene.check()?;
+        self.document.scene = scene;
+        // Trails that an edit has only bent would not look like the target's, even with its very settings.
+        self.document.replay_count += 1;
+        Ok(())
     }
 
     /// Shows each of the slide's controls with `control`, and applies their edits. Returns actions that report errors.

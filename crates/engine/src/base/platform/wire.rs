@@ -189,7 +189,8 @@ mod tests {
     #[test]
     fn an_image_is_sent_once_and_again_when_it_has_expired() {
         let [mut here, mut there] = <[Ledger; 2]>::default();
-        let (image, _) = crate::values::media::Image::take(image::RgbaImage::new(64, 64).into()).unwrap();
+        let gradient = image::RgbaImage::from_fn(64, 64, |x, y| [x as u8, y as u8, 0, 255].into());
+        let (image, _) = crate::values::media::Image::take(gradient.into()).unwrap();
         let mut send = |image: Option<_>| {
             let bytes = here.encode(&image);
             assert!(there.decode::<Option<crate::values::media::Image>>(&bytes) == image);

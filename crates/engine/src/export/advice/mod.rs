@@ -3,5 +3,6 @@
 pub mod effort;
 pub mod estimate;
 pub mod forecast;
+pub mod idle_keys;
 pub mod notes;
 pub mod warnings;

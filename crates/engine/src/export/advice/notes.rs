@@ -14,7 +14,7 @@ use crate::{
 pub fn terrain_numbers(scene: &Scene, format: Format) -> Vec<String> {
     let scene = &*scene.posed(scene.shown_step());
     let uncut = scene.uncut();
-    let full = uncut.canvas.size();
+    let full = uncut.canvas.drawing_size();
     let tile = scene.canvas.size();
     let overlap = usize::from(scene.samples_vertices(Map::Height));
     let extent = uncut.canvas_extent();
@@ -24,7 +24,7 @@ pub fn terrain_numbers(scene: &Scene, format: Format) -> Vec<String> {
     let [width, length] = (spacing * (tile.as_vector() - 1.0)).to_array().map(rounded);
     let height = scene.meters_at(scene.export.range[1]);
 
-    let subject = if full == tile { "The land" } else { "Each tile" };
+    let subject = if uncut.canvas == scene.canvas { "The land" } else { "Each tile" };
     let sea = scene
         .terrain
         .water

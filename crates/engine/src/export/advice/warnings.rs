@@ -3,7 +3,7 @@
 use crate::{
     base::progress::Abort,
     export::{
-        Abilities, Format, Frames, Layout, Series,
+        Abilities, Estimate, Format, Frames, Layout, Series,
         format::Transparency,
         is_clipped,
         paper::{MM_PER_INCH, bleed_in_pixels},
@@ -80,8 +80,9 @@ pub fn foreseen(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
         scene.is_translucent() && abilities.transparency == Transparency::OnOrOff && has_soft_edges,
         format!("a pixel of .{name} is either clear or opaque; {translucent_films} keep all the alpha"),
     );
+    let copies = scene_copies(scene, format, layout);
     warn_if(
-        abilities.carries_scene && export.carries_scene && scene.has_images(),
+        copies.is_none() && abilities.carries_scene && export.carries_scene && scene.has_images(),
         "export.scene puts the scene into the file, with the whole of each image in it; turn it off to leave them out"
             .into(),
     );
@@ -105,7 +106,30 @@ pub fn foreseen(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
         format!("an MP4's sides must be even, so this one is {}x{}", stored.width, stored.height),
     );
     warnings.extend(about_series(scene, layout));
+    warnings.splice(..0, copies);
     warnings
+}
+
+/// Returns a warning that says how much of a set of files is copies of the scene, if they hold images or are large.
+pub fn scene_copies(scene: &Scene, format: Format, layout: &Layout) -> Option<String> {
+    const NOTABLE_BYTES: u64 = 1_000_000;
+    let Layout::Numbered(series) = layout else { return None };
+    let count = match series {
+        Series::Listed(parts) if !scene.export.maps.is_empty() => {
+            parts.iter().filter(|(part, _)| format.for_part(part).abilities().carries_scene).count() as u64
+        }
+        _ if format.abilities().carries_scene => series.count().into(),
+        _ => 0,
+    };
+    let artwork_bytes: u64 = scene.layers.iter().map(|layer| layer.stored_bytes() as u64).sum();
+    if !scene.export.carries_scene || count < 2 || !scene.has_images() && count * artwork_bytes < NOTABLE_BYTES {
+        return None;
+    }
+    let size = Estimate { seconds: None, bytes: Some(count * scene.to_toml().len() as u64) }.size()?;
+    Some(format!(
+        "export.scene puts a copy of the scene and its artwork into each of {count} files, which takes {size} in all; \
+         turn it off to leave them out"
+    ))
 }
 
 /// Returns whether the export can have a bleed. Frames, sheets, tiles, faces and sets of maps can't.

@@ -18,7 +18,7 @@ pub fn each_frame(
     series: &Series,
     mut write: impl FnMut(&mut Run, u32, &Scene) -> Result<()>,
 ) -> Result<()> {
-    run.begin_writing(series.count());
+    run.begin_frames(series.count());
     for (number, frame) in (0..).zip(series.scenes()) {
         write(run, number, &frame)?;
         run.forecast_size();

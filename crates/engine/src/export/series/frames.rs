@@ -12,7 +12,7 @@ const DEFAULT_SECONDS: u32 = 4;
 pub struct Frames<'a> {
     scene: &'a Scene,
     pub count: u32,
-    /// The steps of the loop or the drawing that the frames are spread over, if there is one.
+    /// The steps of the loop, the drawing or the repeating tracks that the frames are spread over, if there is one.
     total_steps: Option<u32>,
     /// The steps from the first frame to the last, for a flipbook whose tracks don't loop. It ends where they end.
     last_frame_at: Option<f64>,
@@ -25,7 +25,7 @@ impl<'a> Frames<'a> {
         } else if scene.view.period > 0 {
             Some(scene.view.period)
         } else {
-            None
+            scene.tracks_round().map(|steps| steps.round().min(MAX_STEPS) as u32)
         };
         let fps = scene.export.fps;
         // The last frame shows where the tracks end.

@@ -6,15 +6,15 @@ pub mod label;
 pub mod layout;
 pub mod sheet;
 
-use super::{Frames, parts::parts_of};
+use super::{Frames, advice::idle_keys::PictureInputs, parts::parts_of};
 use crate::{
     base::{
         error::{Error, Result},
         geometry::Size,
     },
     model::view::{LAST_STEP, STEPS_PER_SECOND},
-    plan::Plan,
     scene::{Scene, Variation},
+    values::param::MAX_SERIES,
 };
 
 /// The scenes of an export's pictures, in order.
@@ -126,7 +126,7 @@ impl Series {
                     if !scene.uses_seed() {
                         scene.noise.seed = 0;
                     }
-                    scene.check().map(|()| Plan::of(&scene))
+                    scene.check().map(|()| PictureInputs::of(&scene))
                 };
                 (1..variation.values.len().min(8)).all(|value_index| plan_with(value_index) == plan_with(0))
             })
@@ -157,13 +157,17 @@ impl Series {
 }
 
 /// Returns the columns and rows that bring `count` cells nearest to a shape of 3 by 2, with few cells left empty.
+/// The grid keeps within the limits of a sheet.
 fn best_grid(count: usize, cell: Size) -> [usize; 2] {
     let penalty = |columns: usize| {
         let rows = count.div_ceil(columns);
         let aspect = columns as f64 / rows as f64 / cell.height_over_width();
         (aspect / 1.5).ln().abs() + 4.0 * (columns * rows - count) as f64 / count as f64
     };
-    let columns = (1..=count).min_by(|&a, &b| penalty(a).total_cmp(&penalty(b))).unwrap_or(1);
+    let is_within_limits = |&columns: &usize| {
+        columns * count.div_ceil(columns) <= MAX_SERIES && cell.area().saturating_mul(columns) <= sheet::MAX_ROW_PIXELS
+    };
+    let columns = (1..=count).filter(is_within_limits).min_by(|&a, &b| penalty(a).total_cmp(&penalty(b))).unwrap_or(1);
     [columns, count.div_ceil(columns)]
 }
 

@@ -12,7 +12,7 @@ use crate::{
     values::param::MAX_SERIES,
 };
 
-const MAX_ROW_PIXELS: usize = 8192 * 8192;
+pub(super) const MAX_ROW_PIXELS: usize = 8192 * 8192;
 
 /// A grid of cells, each with one picture of a series and perhaps a label.
 #[derive(Debug, Clone)]
@@ -66,8 +66,7 @@ impl Sheet {
     pub fn of_pair(right: &Scene, Pairing { left, labels, wipe }: &Pairing) -> Result<Self> {
         let mut left = Scene { export: right.export.clone(), ..left.clone() };
         let fitted = left.canvas.size().fitted_in(right.canvas.size());
-        left.canvas.width = fitted.width;
-        left.canvas.height = fitted.height;
+        left.canvas.resize(fitted);
         let series = Series::Listed([left, right.clone()].into_iter().zip(labels.clone()).collect());
         Self { wipe: *wipe, ..Self::unchecked(series, right, [if wipe.is_some() { 1 } else { 2 }, 1]) }.checked()
     }
@@ -131,8 +130,7 @@ impl Sheet {
     fn slot(&self, number: u32) -> Slot {
         let mut scene = self.series.scene(number);
         let size = scene.canvas.size().scaled(self.scale);
-        scene.canvas.width = size.width;
-        scene.canvas.height = size.height;
+        scene.canvas.resize(size);
         let left = self.gap + number as usize % self.columns * (self.cell.width + self.gap);
         let cell = Region { left: left as isize, top: self.gap as isize, ..self.cell.full_region() };
         let picture =

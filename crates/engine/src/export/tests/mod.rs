@@ -2,7 +2,9 @@
 
 mod engines;
 mod flows;
+mod page;
 mod series;
+mod truth;
 
 use std::{collections::HashSet, fs, io::Cursor};
 

@@ -2,14 +2,25 @@
 //!
 //! A quadtree stores, for each cell, the few edges that can matter there, and the winding number at its center.
 
-use std::{collections::VecDeque, ops::Range};
+use std::sync::{
+    OnceLock,
+    atomic::{AtomicI32, AtomicIsize, Ordering::Relaxed},
+};
 
 use glam::{DVec2, dvec2};
+use kurbo::Line;
 
-use crate::{base::geometry::simplified, values::media::Outline};
+use crate::{
+    base::geometry::simplified,
+    values::media::{Edges, Outline},
+};
 
 /// The number of edges above which a cell is split, unless the tree is too deep or full.
 const MAX_LEAF_EDGES: usize = 6;
+/// The number of searches that a cell answers before it is split. Splitting costs about as much as they do.
+const SEARCHES_BEFORE_SPLIT: i32 = 8;
+/// The count of searches in a cell that is never split.
+const NEVER: i32 = i32::MAX;
 /// The depth at which a cell is about a thousandth of the outline's size.
 const MAX_DEPTH: u32 = 10;
 /// The number of entries that any tree may have before it is full.
@@ -31,6 +42,12 @@ struct Edge {
 }
 
 impl Edge {
+    /// Returns a line's edge, measured from `origin`.
+    #[inline]
+    fn of(line: Line, origin: DVec2) -> Self {
+        Self { from: dvec2(line.p0.x, line.p0.y) - origin, to: dvec2(line.p1.x, line.p1.y) - origin }
+    }
+
     #[inline]
     fn distance_squared(&self, position: DVec2) -> f64 {
         let along = self.to - self.from;
@@ -63,61 +80,66 @@ struct Cell {
     half_side: f64,
     /// The winding number at the center.
     winding: i32,
-    /// The index of the first of the cell's four children, or 0 in a leaf.
-    children: usize,
-    /// The cell's part of the tree's `entries`.
-    edges: Range<usize>,
+    /// The number of further searches that may end in this cell before it is split, or [`NEVER`].
+    searches_left: AtomicI32,
+    /// The edges that can matter in this cell, as indices into the tree's `lines`.
+    edges: Box<[u32]>,
+    children: OnceLock<Box<[Self; 4]>>,
 }
 
+/// A tree that grows where it is searched, so its memory follows the picture's pixels and not the outline's detail.
+/// A search gives the same answer however far the tree has grown.
 #[derive(Debug)]
 struct Quadtree {
-    cells: Vec<Cell>,
-    /// The edges of each cell in turn, as indices into `edges`.
-    entries: Vec<u32>,
-    edges: Vec<Edge>,
+    root: Cell,
+    lines: Edges,
+    /// The point among the `lines` that positions are measured from.
+    origin: DVec2,
+    reach: f64,
+    /// The number of further entries that the cells may list. No cell is split once it is below 0.
+    entries_left: AtomicIsize,
 }
 
 impl Quadtree {
-    /// Builds a tree for edges that lie within `half_side` of the origin. A leaf has every edge that crosses it. It
-    /// also has the nearest edge to each of its points, if that edge is within `reach`.
-    fn new(edges: Vec<Edge>, half_side: f64, reach: f64) -> Self {
+    /// Starts a tree for lines that lie within `half_side` of `origin`. A leaf has every edge that crosses it. It also
+    /// has the nearest edge to each of its points, if that edge is within `reach`.
+    fn new(lines: Edges, origin: DVec2, half_side: f64, reach: f64) -> Self {
         // The root is off center, so that no cell's center lies on an edge of a symmetric shape.
         let center = dvec2(0.012_345_678_9, 0.023_456_789_1) * half_side;
         let half_side = 1.03 * half_side + reach;
         let outside = center + dvec2(2.0, 0.3) * half_side;
-        let winding = edges.iter().map(|edge| edge.crossing(outside, center)).sum();
-        let root = Cell { center, half_side, winding, children: 0, edges: 0..edges.len() };
-        let mut tree = Self { cells: vec![root], entries: (0..edges.len() as u32).collect(), edges };
-
-        let max_entries = BASE_ENTRIES + ENTRIES_PER_EDGE * tree.edges.len();
-        let mut pending = VecDeque::from([(0, 0)]);
-        while let Some((cell, depth)) = pending.pop_front() {
-            if tree.cells[cell].edges.len() > MAX_LEAF_EDGES && depth < MAX_DEPTH && tree.entries.len() < max_entries {
-                tree.split(cell, half_side / f64::from(2 << depth), reach);
-                pending.extend((0..4).map(|child| (tree.cells[cell].children + child, depth + 1)));
-            }
-        }
-        tree
+        let winding = lines.indices().map(|index| Edge::of(lines.get(index), origin).crossing(outside, center)).sum();
+        let root = Cell::new(center, half_side, winding, lines.indices().collect(), true);
+        let entries_left = AtomicIsize::new((BASE_ENTRIES + ENTRIES_PER_EDGE * lines.count()) as isize);
+        Self { root, lines, origin, reach, entries_left }
     }
 
-    /// Gives a cell four children of the size `half_side`, each with those of its edges that can matter there.
-    fn split(&mut self, parent: usize, half_side: f64, reach: f64) {
+    /// Returns the four children of a cell, each with those of its edges that can matter there.
+    fn split(&self, parent: &Cell) -> Box<[Cell; 4]> {
+        let half_side = parent.half_side / 2.0;
         let half_diagonal = 1.415 * half_side;
-        self.cells[parent].children = self.cells.len();
-        for side in [dvec2(-1.0, -1.0), dvec2(1.0, -1.0), dvec2(-1.0, 1.0), dvec2(1.0, 1.0)] {
-            let parent = &self.cells[parent];
+        let may_split = half_side > self.root.half_side / f64::from(1 << MAX_DEPTH);
+        Box::new([dvec2(-1.0, -1.0), dvec2(1.0, -1.0), dvec2(-1.0, 1.0), dvec2(1.0, 1.0)].map(|side| {
             let center = parent.center + side * half_side;
-            let nearest = self.distance_in(parent, center);
-            let farthest = (nearest + half_diagonal).min(reach) + half_diagonal;
-            let winding = self.winding_in(parent, center);
-            let first = self.entries.len();
-            for entry in parent.edges.clone() {
-                if self.edges[self.entries[entry] as usize].distance_squared(center) <= farthest * farthest {
-                    self.entries.push(self.entries[entry]);
-                }
-            }
-            self.cells.push(Cell { center, half_side, winding, children: 0, edges: first..self.entries.len() });
+            let farthest = (self.distance_in(parent, center) + half_diagonal).min(self.reach) + half_diagonal;
+            let can_matter = |&index: &u32| self.edge(index).distance_squared(center) <= farthest * farthest;
+            let edges: Box<[u32]> = parent.edges.iter().copied().filter(can_matter).collect();
+            self.entries_left.fetch_sub(edges.len() as isize, Relaxed);
+            Cell::new(center, half_side, self.winding_in(parent, center), edges, may_split)
+        }))
+    }
+
+    /// Returns a cell's children, or `None` if it is a leaf. A leaf that has been searched often enough is split now.
+    #[inline]
+    fn children<'a>(&self, cell: &'a Cell) -> Option<&'a [Cell; 4]> {
+        if let Some(children) = cell.children.get() {
+            return Some(children);
         }
+        if cell.searches_left.load(Relaxed) == NEVER || self.entries_left.load(Relaxed) < 0 {
+            return None;
+        }
+        let is_due = cell.searches_left.fetch_sub(1, Relaxed) <= 0;
+        is_due.then(|| &**cell.children.get_or_init(|| self.split(cell)))
     }
 
     /// Returns the leaf that contains a position, or `None` outside the tree. `last` remembers the previous leaf, which
@@ -125,17 +147,21 @@ impl Quadtree {
     #[inline]
     fn leaf<'a>(&'a self, position: DVec2, last: &mut Option<&'a Cell>) -> Option<&'a Cell> {
         let contains = |cell: &&Cell| (position - cell.center).abs().max_element() < cell.half_side;
-        let mut cell = last.filter(contains).or_else(|| self.cells.first().filter(contains))?;
-        while cell.children > 0 {
-            let quadrant = usize::from(position.x > cell.center.x) + 2 * usize::from(position.y > cell.center.y);
-            cell = &self.cells[cell.children + quadrant];
+        let mut cell = last.filter(contains).or_else(|| Some(&self.root).filter(contains))?;
+        while let Some(children) = self.children(cell) {
+            cell = &children[usize::from(position.x > cell.center.x) + 2 * usize::from(position.y > cell.center.y)];
         }
         *last = Some(cell);
         Some(cell)
     }
 
-    fn edges_in(&self, cell: &Cell) -> impl Iterator<Item = &Edge> {
-        self.entries[cell.edges.clone()].iter().map(|&entry| &self.edges[entry as usize])
+    #[inline]
+    fn edge(&self, index: u32) -> Edge {
+        Edge::of(self.lines.get(index), self.origin)
+    }
+
+    fn edges_in(&self, cell: &Cell) -> impl Iterator<Item = Edge> {
+        cell.edges.iter().map(|&index| self.edge(index))
     }
 
     fn winding_in(&self, cell: &Cell, position: DVec2) -> i32 {
@@ -151,6 +177,13 @@ impl Quadtree {
 
     fn is_inside<'a>(&'a self, position: DVec2, last: &mut Option<&'a Cell>) -> bool {
         self.leaf(position, last).is_some_and(|cell| self.winding_in(cell, position) != 0)
+    }
+}
+
+impl Cell {
+    fn new(center: DVec2, half_side: f64, winding: i32, edges: Box<[u32]>, may_split: bool) -> Self {
+        let searches = if may_split && edges.len() > MAX_LEAF_EDGES { SEARCHES_BEFORE_SPLIT } else { NEVER };
+        Self { center, half_side, winding, searches_left: AtomicI32::new(searches), edges, children: OnceLock::new() }
     }
 }
 
@@ -174,12 +207,15 @@ impl DistanceField {
     pub fn new(outline: &Outline, reach: f64) -> Self {
         let bounds = outline.bounds();
         let side = bounds.size().max_side().max(1e-9);
-        let centered = |point: kurbo::Point| dvec2(point.x - bounds.center().x, point.y - bounds.center().y);
-        let edges = outline.edges().iter().map(|edge| Edge { from: centered(edge.p0), to: centered(edge.p1) });
-        let all_edges = Quadtree::new(edges.filter(|edge| edge.from != edge.to).collect(), side / 2.0, 0.0);
+        let center = dvec2(bounds.center().x, bounds.center().y);
+        let tree_of_all_edges = || Quadtree::new(outline.edges().clone(), center, side / 2.0, 0.0);
         let rim = (reach > 0.0).then(|| {
-            Quadtree::new(simplify_edges(&rim_of(&all_edges, side), RIM_TOLERANCE * reach), side / 2.0, reach)
+            // Finding the rim grows a tree along every edge, so that tree is not the one that is kept.
+            let rim = simplify_edges(&rim_of(&tree_of_all_edges(), side), RIM_TOLERANCE * reach);
+            let line = |Edge { from, to }: Edge| Line::new((from.x, from.y), (to.x, to.y));
+            Quadtree::new(rim.into_iter().map(line).collect(), DVec2::ZERO, side / 2.0, reach)
         });
+        let all_edges = tree_of_all_edges();
         Self { reach, all_edges, rim }
     }
 
@@ -218,12 +254,12 @@ fn rim_of(tree: &Quadtree, side: f64) -> Vec<Edge> {
             != tree.is_inside(from.midpoint(*to) - sideways, &mut None)
     };
     // A tangle of long edges gets longer pieces, and so takes no more time than a plain drawing.
-    let total_length: f64 = tree.edges.iter().map(|edge| edge.from.distance(edge.to)).sum();
+    let total_length: f64 = tree.edges_in(&tree.root).map(|edge| edge.from.distance(edge.to)).sum();
     let piece_length = (PIECE_FRACTION * side).max(total_length / 100_000.0);
     let mut rim = Vec::new();
-    for Edge { from, to } in &tree.edges {
-        let count = (from.distance(*to) / piece_length).ceil() as usize;
-        let at = |step: usize| from.lerp(*to, step as f64 / count as f64);
+    for Edge { from, to } in tree.edges_in(&tree.root) {
+        let count = (from.distance(to) / piece_length).ceil() as usize;
+        let at = |step: usize| from.lerp(to, step as f64 / count as f64);
         let pieces: Vec<_> = (0..count)
             .map(|step| Edge { from: at(step), to: at(step + 1) })
             .map(|piece| (piece, is_on_rim(&piece)))

@@ -64,8 +64,8 @@ impl FormPlan {
                 let local_from_outline = |point: kurbo::Point| {
                     DVec2::from(<(f64, f64)>::from(point - outline.bounds().center())) * self.scale()
                 };
-                let rings = outline.edges().chunk_by(|edge, next| edge.p1 == next.p0);
-                rings.map(|ring| ring.iter().map(|edge| local_from_outline(edge.p0)).collect()).collect::<Vec<Vec<_>>>()
+                let rings = outline.edges().chains().map(|chain| &chain[..chain.len() - 1]);
+                rings.map(|ring| ring.iter().copied().map(local_from_outline).collect()).collect::<Vec<Vec<_>>>()
             }
             Figure::Ramp | Figure::Image(_) => return None,
         };

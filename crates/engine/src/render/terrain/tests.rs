@@ -164,3 +164,27 @@ fn a_larger_picture_shows_the_same_view() {
     assert!(difference(&small, &middles).0 < 4.0);
     assert!(difference(&small, &pixels(&scene("", &format!("{LAND} terrain.heading=60")))).0 > 8.0);
 }
+
+#[test]
+fn an_exact_frame_does_not_depend_on_a_larger_one_before_it() {
+    let plan = Plan::of(&scene("", LAND));
+    let paint = |renderer: &mut Renderer, plan: &Plan, width: usize| {
+        let size = crate::base::geometry::Size::new(width, 20);
+        renderer.picture(plan, size, size.full_region(), Alpha::Straight, &|| false)
+    };
+    let mut renderer = Renderer::caching_values();
+    paint(&mut renderer, &plan, 600);
+    paint(&mut renderer, &plan.clone().draft(), 100);
+    assert!(renderer.has_drafts());
+    assert!(paint(&mut renderer, &plan, 100) == paint(&mut Renderer::default(), &plan, 100) && !renderer.has_drafts());
+}
+
+#[test]
+fn the_renderer_lets_go_of_a_land_that_its_picture_no_longer_needs() {
+    let mut renderer = Renderer::caching_values();
+    let size = crate::base::geometry::Size::new(8, 8);
+    for (settings, has_land) in [("erosion.amount=0.3 erosion.grid=17", true), ("", false)] {
+        renderer.bake(&Plan::of(&scene("", settings)), size, &|| false);
+        assert_eq!(renderer.land().is_some(), has_land);
+    }
+}

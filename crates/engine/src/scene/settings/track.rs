@@ -25,6 +25,8 @@ table! {
             "Stops", "The key's value at some steps. It is level before the first and after the last.";
         "ease" => ease: Ease = Ease::Linear, Rule::Choice(Ease::CHOICES),
             "Ease", "From one stop to the next it moves evenly, sets off and arrives gently, or waits and then jumps.";
+        "repeat" => repeats: bool = false, Rule::Flag,
+            "Repeat", "The track starts again after its last stop. Unlike a loop, that leaves the noise as it is.";
     }
     keys track_keys: ItemKey in "tracks.";
 }
@@ -36,6 +38,7 @@ impl Item for Track {
 impl Track {
     /// Returns the value at a step, or `None` if the track has no stops. `rule` is the rule of the animated key.
     pub fn value_at(&self, step: f64, rule: &Rule) -> Option<Value> {
+        let step = self.within_round(step);
         let next = self.stops.partition_point(|(stop_step, _)| *stop_step <= step);
         let (start, from) = self.stops.get(next.saturating_sub(1))?;
         let (end, to) = &self.stops[next.min(self.stops.len() - 1)];
@@ -48,7 +51,18 @@ impl Track {
         Some(rule.between(from, to, eased))
     }
 
-    /// Returns the step after which the value stays the same.
+    /// Returns the steps in one round of the track, or `None` if it does not repeat or its value never changes.
+    pub fn period(&self) -> Option<f64> {
+        let (last_step, _) = self.stops.last()?;
+        (self.repeats && self.end() > 0.0).then_some(*last_step)
+    }
+
+    /// Returns a step counted from the start of its round, if the track repeats.
+    pub fn within_round(&self, step: f64) -> f64 {
+        self.period().map_or(step, |period| step.rem_euclid(period))
+    }
+
+    /// Returns the step of the first round after which the value stays the same.
     pub fn end(&self) -> f64 {
         self.stops.windows(2).rfind(|pair| pair[0].1 != pair[1].1).map_or(0.0, |pair| pair[1].0)
     }

@@ -27,7 +27,7 @@ use png_chunk::{is_png, text_in_png};
 use toml_table::TableLocation;
 
 /// The version of the scene format that is written, which is also the newest that can be read.
-const VERSION: f64 = 2.0;
+const VERSION: f64 = 3.0;
 
 fn is_version(key: &str) -> bool {
     key.eq_ignore_ascii_case("version")
@@ -95,7 +95,7 @@ impl Scene {
 
     /// Returns the scene as TOML, with only the keys that differ from their defaults.
     pub fn to_short_toml(&self) -> String {
-        format!("version = {VERSION}\n{}", toml_table::write_changes(self, &Self::default(), ""))
+        format!("version = {VERSION}\n{}", toml_table::write_changes(self, &Self::default(), "", &[]))
     }
 
     /// Sets one key to a TOML value, as `noisefield::Scene::set` describes. An error leaves the scene unchanged.
@@ -192,8 +192,8 @@ fn check_version(version: &Toml) -> Result<()> {
     let shown = excerpt(&version.to_string());
     match toml_value::number(version) {
         // Each version only adds to the one before.
-        Some(1.0 | VERSION) => Ok(()),
+        Some(1.0 | 2.0 | VERSION) => Ok(()),
         Some(number) if number > VERSION => Err(Error::too_new("scene", shown, VERSION)),
-        _ => Err(Error::invalid(format!("version must be 1 or {VERSION}, not {shown}"))),
+        _ => Err(Error::invalid(format!("version must be 1, 2 or {VERSION}, not {shown}"))),
     }
 }

@@ -7,7 +7,10 @@ use toml::{Value as Toml, de::DeTable};
 use super::toml_value;
 use crate::{
     base::error::{Error, Result, excerpt},
-    values::param::{Table, path},
+    values::{
+        media::Image,
+        param::{Table, Value, path},
+    },
 };
 
 /// Parses a TOML document. A syntax error becomes a one-line message with its line number.
@@ -169,26 +172,34 @@ fn body(table: &dyn Table, heading: &str, is_in_list: bool) -> String {
 }
 
 /// Writes the keys that turn `base` into `table`, as the text that follows the heading `[heading]`.
-pub fn write_changes(table: &dyn Table, base: &dyn Table, heading: &str) -> String {
-    let mut changes = Changes::default();
+///
+/// An image that is one of `listed_images` is written as its number in that list, counted from 1.
+pub fn write_changes(table: &dyn Table, base: &dyn Table, heading: &str, listed_images: &[&Image]) -> String {
+    let mut changes = Changes { listed_images, ..Changes::default() };
     changes.record(table, Some(base), heading, "");
     changes.keys + &changes.lists
 }
 
 /// The text of some changes. It has two parts, because in TOML a table's own keys come before any further heading.
 #[derive(Default)]
-struct Changes {
+struct Changes<'a> {
     keys: String,
     lists: String,
+    listed_images: &'a [&'a Image],
 }
 
-impl Changes {
+impl Changes<'_> {
     /// Records the keys in which `table` differs from `base`, or from the defaults if there is no `base`.
     fn record(&mut self, table: &dyn Table, base: Option<&dyn Table>, heading: &str, prefix: &str) {
         for (index, param) in table.params().iter().enumerate() {
             let value = table.get(index);
             if value != base.map_or_else(|| table.default_of(index), |base| base.get(index)) {
-                _ = writeln!(self.keys, "{prefix}{} = {}", param.name, toml_value::write(&value, &param.rule));
+                let is_value = |image: &&Image| matches!(&value, Value::Image(own) if own == *image);
+                let toml = match self.listed_images.iter().position(is_value) {
+                    Some(index) => Toml::from(index as i64 + 1),
+                    None => toml_value::write(&value, &param.rule),
+                };
+                _ = writeln!(self.keys, "{prefix}{} = {toml}", param.name);
             }
         }
         let bases = base.map(Table::tables).unwrap_or_default();
@@ -207,7 +218,7 @@ impl Changes {
         let heading = [heading, key].join(if heading.is_empty() { "" } else { "." });
         let bases = base.map(Table::tables).unwrap_or_default();
         let item = |(index, (_, item)): (usize, (String, &dyn Table))| {
-            let mut changes = Self::default();
+            let mut changes = Self { listed_images: self.listed_images, ..Self::default() };
             changes.record(item, bases.get(index).map(|(_, base)| *base), &heading, "");
             changes.keys + &changes.lists
         };

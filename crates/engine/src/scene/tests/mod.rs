@@ -34,7 +34,7 @@ fn any_scene_round_trips_and_renders() {
         if scene.check().is_ok() {
             println!("{}", scene.to_toml());
             assert_eq!(pixels_of(&scene).unwrap().len(), scene.canvas.size().area());
-            let may_be_blank = scene.mode == Mode::Planet;
+            let may_be_blank = scene.mode == Mode::Planet || !scene.canvas.fills_page();
             assert!(
                 values_of(&scene).unwrap().iter().all(|value| value.is_finite() || (may_be_blank && value.is_nan()))
             );
@@ -172,7 +172,7 @@ fn errors_name_the_line_the_key_and_what_is_allowed() {
         ("canvas.width = 65537", "line 1: canvas.width must be a whole number from 1 to 65536, not 65537"),
         ("mode = \"globe\"", "line 1: mode must be one of texture, flow, planet, terrain, not \"globe\""),
         ("[noise]\nseed = 1\nSeed = 2", "line 3: noise.seed is set twice"),
-        ("future = 1\nversion = 3", "this scene is version 3, from a newer noisefield; this one reads up to version 2"),
+        ("future = 1\nversion = 4", "this scene is version 4, from a newer noisefield; this one reads up to version 3"),
         (
             "flow.ink = '#0008'",
             "line 1: flow.ink must be a built-in name, or a list of 1 to 8192 opaque colors or of [position, color] \

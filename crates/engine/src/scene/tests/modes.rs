@@ -27,16 +27,11 @@ fn a_very_tall_canvas_conflicts_with_a_flow() {
 }
 
 #[test]
-fn a_square_terrains_erosion_conflicts_with_a_tall_canvas_only_in_another_mode() {
-    let terrain = scene(
-        "",
-        "mode=terrain terrain.square=true canvas.width=100 canvas.height=1500 erosion.amount=0.5 erosion.grid=513",
-    );
-    assert_eq!(terrain.mode_conflict(), None);
-
-    let texture = with(terrain, "mode", "texture");
-    let max_grid = (MAX_NODES - 1) / 15 + 1;
-    assert_eq!(texture.mode_conflict(), Some(ModeConflict::ErosionGridTooFine { max_grid }));
-    assert_eq!(with(texture.clone(), "erosion.grid", max_grid).mode_conflict(), None);
-    assert_eq!(with(texture, "erosion.amount", 0).mode_conflict(), None);
+fn a_land_that_is_too_tall_for_its_erosion_grid_gets_a_coarser_one() {
+    for (width, height) in [(8, 4096), (1, 8192), (4096, 1)] {
+        let tall = scene("", &format!("erosion.amount=1 canvas.width={width} canvas.height={height}"));
+        assert_eq!(crate::testing::pixels(&tall).len(), width * height);
+    }
+    let warnings = scene("", "erosion.amount=1 canvas.width=8 canvas.height=4096").unused_settings();
+    assert!(warnings[0].starts_with(&format!("erosion.grid is taken as {}:", (MAX_NODES - 1) / 512 + 1)));
 }

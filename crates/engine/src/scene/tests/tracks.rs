@@ -198,3 +198,18 @@ fn a_track_that_only_one_scene_has_is_named_by_its_key() {
         assert_eq!(found[0].key, "the track of noise.warp");
     }
 }
+
+#[test]
+fn a_track_that_repeats_starts_again_and_exports_one_round() {
+    let once = with_track(scene("", ""), "noise.warp", "[[0, 0], [30, 2], [120, 0]]");
+    let repeating = with(once.clone(), "tracks.0.repeat", true);
+    for (step, warp) in [(15.0, 1.0), (135.0, 1.0), (1275.0, 1.0), (120.0, 0.0), (-90.0, 2.0)] {
+        assert_eq!(repeating.posed(step).noise.warp, warp);
+    }
+    assert_eq!(once.posed(135.0).noise.warp, 0.0);
+    assert!(with(repeating.clone(), "view.step", 999).can_advance() && !with(once, "view.step", 999).can_advance());
+    assert_eq!(crate::export::Frames::new(&with(repeating.clone(), "export.fps", 30)).count, 60);
+    for (steps, closes) in [(120, true), (240, true), (150, false)] {
+        assert_eq!(with(repeating.clone(), "view.loop", steps).unclosed_tracks().count() == 0, closes, "{steps}");
+    }
+}

@@ -5,7 +5,7 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
     io::{BufReader, Cursor},
     path::Path,
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError, Weak},
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -13,7 +13,7 @@ use glam::{DVec2, Vec4};
 use image::{DynamicImage, codecs::png::PngEncoder, imageops::FilterType};
 use serde::{Deserialize, Serialize};
 
-use super::decode::decode;
+use super::{Allocation, decode::decode, pixel_runs::PixelRuns};
 use crate::base::{
     error::{Error, Result},
     geometry::Size,
@@ -43,9 +43,11 @@ struct Stored {
     file: Vec<u8>,
     fingerprint: u64,
     size: Size,
-    #[serde(with = "wire::block")]
-    pixels: Vec<[u16; 4]>,
+    pixels: PixelRuns,
 }
+
+/// Every picture that may still be alive, so that one file is decoded and held once however often it is read.
+static ALIVE: Mutex<Vec<Weak<Stored>>> = Mutex::new(Vec::new());
 
 /// The color and alpha of a picture at one position.
 #[derive(Debug, Clone, Copy, Default)]
@@ -110,6 +112,9 @@ impl Image {
 
     /// Decodes the bytes of a picture file and stores them unchanged. Fails if a side is too long.
     pub fn from_file(file: Vec<u8>) -> Result<Self> {
+        if let Some(known) = Self::alive(&file) {
+            return Ok(known);
+        }
         let (picture, _) = decode(&mut Cursor::new(&file), &|size| {
             let is_too_large = size.width.max(size.height) > MAX_IMAGE_SIDE;
             is_too_large.then(|| format!("over {MAX_IMAGE_SIDE} a side; --image or the window would shrink it"))
@@ -128,12 +133,26 @@ impl Image {
         Self::from_file(BASE64_STANDARD.decode(digits).map_err(not_base64)?)
     }
 
+    /// Returns the picture in memory that was read from this file, if there is one.
+    fn alive(file: &[u8]) -> Option<Self> {
+        let alive = ALIVE.lock().unwrap_or_else(PoisonError::into_inner);
+        let stored = alive.iter().filter_map(Weak::upgrade).find(|stored| stored.file == file)?;
+        Some(Self(Some(Shared(stored))))
+    }
+
     fn stored(file: Vec<u8>, picture: DynamicImage) -> Self {
+        if let Some(known) = Self::alive(&file) {
+            return known;
+        }
         let mut hasher = DefaultHasher::new();
         file.hash(&mut hasher);
         let size = Size::new(picture.width() as usize, picture.height() as usize);
-        let pixels = picture.into_rgba16().as_chunks().0.to_vec();
-        Self(Some(Shared(Arc::new(Stored { file, fingerprint: hasher.finish(), size, pixels }))))
+        let pixels = PixelRuns::new(picture.into_rgba16().as_chunks().0);
+        let stored = Arc::new(Stored { file, fingerprint: hasher.finish(), size, pixels });
+        let mut alive = ALIVE.lock().unwrap_or_else(PoisonError::into_inner);
+        alive.retain(|other| other.strong_count() > 0);
+        alive.push(Arc::downgrade(&stored));
+        Self(Some(Shared(stored)))
     }
 
     #[inline]
@@ -155,6 +174,12 @@ impl Image {
         self.contents().map(|stored| stored.fingerprint)
     }
 
+    /// Returns the memory that the picture holds, which its clones share.
+    pub fn allocation(&self) -> Allocation {
+        let address = self.contents().map_or(0, |stored| std::ptr::from_ref(stored).addr());
+        Allocation { address, bytes: self.contents().map_or(0, |stored| stored.file.len() + stored.pixels.bytes()) }
+    }
+
     pub fn size(&self) -> Option<Size> {
         self.contents().map(|stored| stored.size)
     }
@@ -169,7 +194,7 @@ impl Image {
         let next = (first + 1).min(last.as_uvec2());
         let fraction = (clamped - first.as_dvec2()).as_vec2();
         let premultiplied = |column: u32, row: u32| {
-            let pixel = Vec4::from(pixels[row as usize * size.width + column as usize].map(f32::from)) / 65_535.0;
+            let pixel = Vec4::from(pixels.get(row as usize * size.width + column as usize).map(f32::from)) / 65_535.0;
             pixel.with_w(1.0) * pixel.w
         };
         let blend_row = |row| premultiplied(first.x, row).lerp(premultiplied(next.x, row), fraction.x);

@@ -2,8 +2,10 @@
 //! the scene looks the same without the original font or file, and with any version of a library.
 
 mod decode;
+mod edges;
 mod image;
 mod outline;
+mod pixel_runs;
 pub mod svg;
 #[cfg(test)]
 mod tests;
@@ -18,6 +20,7 @@ use crate::base::{
     text_file::{extension, read_text},
 };
 
+pub use edges::Edges;
 pub use image::{Image, MAX_IMAGE_SIDE, Texel};
 pub use outline::{MAX_PATH_BYTES, Outline};
 pub use typeset::{Font, Setting as TextSetting};
@@ -27,6 +30,13 @@ pub use typeset::{Font, Setting as TextSetting};
 pub enum Artwork {
     Picture(Image),
     Drawing(Outline),
+}
+
+/// A block of memory that several scenes can share, such as an image. Its address tells it from others.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Allocation {
+    pub address: usize,
+    pub bytes: usize,
 }
 
 /// The result of importing a file.

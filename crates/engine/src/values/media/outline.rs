@@ -6,6 +6,7 @@ use kurbo::{BezPath, CubicBez, Line, ParamCurve, PathEl, Point, Rect, Shape};
 use serde::{Deserialize, Serialize};
 use svgtypes::{PathParser, PathSegment, SimplePathSegment, SimplifyingPathParser};
 
+use super::{Allocation, Edges};
 use crate::base::{
     error::{Error, Result},
     platform::wire::{self, serialize_as},
@@ -27,7 +28,7 @@ pub struct Outline(#[serde(with = "wire::shared")] Arc<Parsed>);
 struct Parsed {
     data: String,
     bounds: Rect,
-    edges: Vec<Line>,
+    edges: Edges,
 }
 
 impl Parsed {
@@ -37,7 +38,7 @@ impl Parsed {
         }
         let path = parse(&data)?;
         let bounds = path.bounding_box();
-        Ok(Self { edges: flatten(&path, TOLERANCE * bounds.size().max_side())?, data, bounds })
+        Ok(Self { edges: flatten(&path, TOLERANCE * bounds.size().max_side())?.into_iter().collect(), data, bounds })
     }
 }
 
@@ -87,8 +88,13 @@ impl Outline {
         self.0.bounds
     }
 
-    pub fn edges(&self) -> &[Line] {
+    pub fn edges(&self) -> &Edges {
         &self.0.edges
+    }
+
+    /// Returns the memory that the outline holds, which its clones share.
+    pub fn allocation(&self) -> Allocation {
+        Allocation { address: Arc::as_ptr(&self.0).addr(), bytes: self.data().len() + self.edges().bytes() }
     }
 }
 

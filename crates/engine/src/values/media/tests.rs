@@ -180,7 +180,8 @@ fn lines_are_aligned() {
     for alignment in [0.0, 0.5, 1.0] {
         let outline = set("HHHHHHHH\nH", alignment);
         let bounds = outline.bounds();
-        let lower = outline.edges().iter().filter(|edge| edge.p0.y > bounds.center().y).map(|edge| edge.p0.x);
+        let lower =
+            outline.edges().chains().flatten().filter(|corner| corner.y > bounds.center().y).map(|corner| corner.x);
         let left = lower.fold(f64::MAX, f64::min);
         assert_close((left - bounds.x0) / bounds.width(), 0.89 * alignment, 0.02);
     }
@@ -195,4 +196,34 @@ fn a_tangle_is_refused_before_its_crossings_are_sought() {
     let points: Vec<_> = (0..200_000).map(|_| rng.random_range(0..1000).to_string()).collect();
     let text = format!(r#"<svg xmlns="http://www.w3.org/2000/svg"><polygon points="{}"/></svg>"#, points.join(" "));
     assert!(svg::read(&text).unwrap_err().to_string().contains("simplify it"));
+}
+
+#[test]
+fn a_picture_is_held_once_and_a_blank_one_takes_little_memory() {
+    let blank = Image::take(::image::GrayImage::new(1024, 1024).into()).unwrap().0;
+    assert!(blank.allocation().bytes < 1024 * 1024 * 8 / 50);
+    assert_eq!(Image::from_base64(&blank.to_base64()).unwrap().allocation(), blank.allocation());
+}
+
+#[test]
+fn a_huge_radius_is_refused_in_any_unit() {
+    let drawing = |root: &str, inside: &str| {
+        svg::read(&format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {root}>{inside}</svg>"#))
+    };
+    for (root, inside) in [
+        (r#"viewBox="0 0 1e30 1e30""#, r#"<circle r="50%"/>"#),
+        (r#"width="9" height="9""#, r#"<circle r="1em" font-size="1e30"/>"#),
+        (
+            r#"width="9" height="9""#,
+            r#"<style>g { font: 1e6em serif }</style><g><g><ellipse rx="1e3em" ry="1"/></g></g>"#,
+        ),
+        (r#"width="9" height="9""#, r#"<g style="font-size:1e6em"><g font-size="1e6em"><circle r="2ex"/></g></g>"#),
+        (
+            r#"width="9" height="9""#,
+            r#"<svg width="1e30" height="1e30"><rect width="100%" height="100%" rx="40%"/></svg>"#,
+        ),
+    ] {
+        assert!(drawing(root, inside).unwrap_err().to_string().contains("is beyond 1e9"), "{inside}");
+    }
+    drawing(r#"viewBox="0 0 900 900""#, r#"<circle r="50%"/><circle r="3em" font-size="150%"/>"#).unwrap();
 }

@@ -51,6 +51,14 @@ impl<K, V> Latest<K, V> {
         Self { priority, done: None, pending: None, grace: MIN_GRACE }
     }
 
+    /// Returns whether the last job that finished was for `key`.
+    pub fn is_for(&self, key: &K) -> bool
+    where
+        K: PartialEq,
+    {
+        self.done.as_ref().is_some_and(|(done, _)| done == key)
+    }
+
     /// Returns the last value, whichever key it is for.
     pub fn last(&self) -> Option<&V> {
         self.done.as_ref()?.1.as_ref()

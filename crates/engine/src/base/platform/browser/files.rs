@@ -38,6 +38,11 @@ pub fn exists(path: &Path) -> bool {
     has(&path.to_string_lossy())
 }
 
+/// Returns whether the browser stores a file. It holds one that was dropped or picked only for a while.
+pub fn is_lasting(path: &Path) -> bool {
+    path.starts_with("/state")
+}
+
 /// Returns the paths in a folder. Downloaded files count too, so that the next one gets a new number.
 pub fn list(folder: &Path) -> Vec<PathBuf> {
     paths().into_iter().map(PathBuf::from).filter(|path| path.parent() == Some(folder)).collect()
@@ -48,13 +53,8 @@ pub fn remove(path: impl AsRef<Path>) -> io::Result<()> {
     Ok(())
 }
 
-/// Renames a file, or all the files of a folder.
 pub fn rename(old: impl AsRef<Path>, new: impl AsRef<Path>) -> io::Result<()> {
-    let (old, new) = (old.as_ref(), new.as_ref());
-    if exists(old) {
-        put(new, open(old)?.get_ref());
-    }
-    list(old).iter().try_for_each(|file| rename(file, new.join(shown(file))))?;
+    put(new.as_ref(), open(old.as_ref())?.get_ref());
     remove(old)
 }
 

@@ -26,6 +26,11 @@ pub fn exists(path: &Path) -> bool {
     path.exists()
 }
 
+/// Returns whether a file will still be there in the next run, which on a desktop every file will.
+pub fn is_lasting(_: &Path) -> bool {
+    true
+}
+
 /// Returns the paths in a folder, or none if it can't be read.
 pub fn list(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()

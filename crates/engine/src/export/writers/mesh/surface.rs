@@ -28,7 +28,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// Builds a mesh with one vertex for each pixel of the canvas.
+    /// Builds a mesh with one vertex for each pixel of the canvas. A mesh is always the entire land.
     pub fn of(scene: &Scene, has_colors: bool, abort: Abort) -> Self {
         let mut scene = scene.posed(scene.shown_step()).into_owned();
         scene.export.sampling = Sampling::Vertices;

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use glam::DVec2;
 
 use super::{
+    clip::clipped,
     hatch,
     route::{self, Path, Polyline, TOLERANCE},
 };
@@ -14,7 +15,7 @@ use crate::{
         geometry::simplified,
         progress::Abort,
     },
-    export::paper::millimeters_of,
+    export::paper::{millimeters_of, millimeters_of_drawing, rounded_to_microns},
     model::{
         flow::{
             Field, FlowPlan, Inks, Marks, Shortfall,
@@ -37,6 +38,8 @@ pub struct Drawing {
     /// The width and the height of the page.
     pub(super) millimeters: [f64; 2],
     pub(super) millimeters_per_unit: DVec2,
+    /// The position of the canvas's top left corner on the page, in millimeters. It is negative if the page crops it.
+    pub(super) corner: DVec2,
     /// The layers, in the order in which they are drawn.
     pub(super) layers: Vec<Layer>,
     /// The background color. A plot or a transparent drawing has none.
@@ -93,12 +96,14 @@ impl Drawing {
         tracer.advance(&mut || abort());
 
         let canvas = flow.field.viewport.canvas_extent();
-        let millimeters = millimeters_of(scene).map(|side| (side * 1000.0).round() / 1000.0);
-        let millimeters_per_unit = DVec2::from(millimeters) / canvas;
+        let millimeters = millimeters_of(scene).map(rounded_to_microns);
+        let drawing_millimeters = millimeters_of_drawing(scene);
+        let millimeters_per_unit = drawing_millimeters / canvas;
         let pen_width = (scene.export.pen > 0.0).then(|| scene.export.pen / millimeters_per_unit.x);
         let mut drawing = Self {
             millimeters,
             millimeters_per_unit,
+            corner: (DVec2::from(millimeters) - drawing_millimeters) / 2.0,
             layers: Vec::new(),
             paper: (!scene.export.transparent && pen_width.is_none()).then_some(scene.flow.paper),
             pen_width,
@@ -109,6 +114,9 @@ impl Drawing {
             return Err(Error::invalid(format!("no line fits on this canvas; {}", Shortfall::Blank)));
         }
         drawing.add_paints(&plan, canvas)?;
+        if pen_width.is_some() && drawing.corner.min_element() < 0.0 {
+            drawing.cut_strokes_to_page();
+        }
 
         // Light pens go first, so that they don't pick up dark ink.
         drawing.layers.sort_by_key(|layer| (layer.depth, Reverse(layer.color.0.map(u32::from).iter().sum::<u32>())));
@@ -173,6 +181,25 @@ impl Drawing {
             }
         }
         Ok(())
+    }
+
+    /// Removes the parts of the strokes that lie beyond the page, which a plotter would try to draw.
+    fn cut_strokes_to_page(&mut self) {
+        let page = [DVec2::ZERO, self.millimeters.into()].map(|edge| (edge - self.corner) / self.millimeters_per_unit);
+        for layer in &mut self.layers {
+            let pieces = |&Polyline { ref path, width }: &Polyline| {
+                clipped(path, page).into_iter().map(move |path| Polyline { path, width })
+            };
+            layer.strokes = layer.strokes.iter().flat_map(pieces).collect();
+        }
+        self.layers.retain(|layer| !layer.strokes.is_empty());
+    }
+
+    /// Returns the top left corner and the size of the canvas, in millimeters, if there is paper beside it. Marks that
+    /// cross the canvas's edge must be hidden there, as they are in pixels. A plot has no such marks.
+    pub(super) fn clip_rectangle(&self) -> Option<[DVec2; 2]> {
+        let needs_clip = self.corner.max_element() > 0.0 && self.pen_width.is_none();
+        needs_clip.then(|| [self.corner, DVec2::from(self.millimeters) - 2.0 * self.corner])
     }
 
     /// Returns how many millimeters the pen draws, and how many it travels between strokes.

@@ -1,5 +1,6 @@
 //! A flow's lines as vectors: as exact shapes for print, or hatched for a plotter's pen.
 
+mod clip;
 mod drawing;
 mod hatch;
 pub mod pdf;

@@ -65,7 +65,13 @@ fn fractions(color: Rgb) -> [f32; 3] {
 fn marks(drawing: &Drawing, height: f32, progress: &Progress) -> Result<Vec<u8>> {
     let scale = (drawing.millimeters_per_unit * POINTS_PER_MM).as_vec2();
     let mut content = Content::new();
-    content.transform([scale.x, 0.0, 0.0, -scale.y, 0.0, height]).set_line_join(LineJoinStyle::RoundJoin);
+    if let Some(rectangle) = drawing.clip_rectangle() {
+        let [corner, size] = rectangle.map(|millimeters| (millimeters * POINTS_PER_MM).as_vec2());
+        content.rect(corner.x, corner.y, size.x, size.y).clip_nonzero().end_path();
+    }
+    let corner = (drawing.corner * POINTS_PER_MM).as_vec2();
+    content.transform([scale.x, 0.0, 0.0, -scale.y, corner.x, height - corner.y]);
+    content.set_line_join(LineJoinStyle::RoundJoin);
     content.set_line_cap(if drawing.pen_width.is_some() { LineCapStyle::RoundCap } else { LineCapStyle::ButtCap });
     for layer in &drawing.layers {
         let [r, g, b] = fractions(layer.color);

@@ -11,8 +11,11 @@ pub fn write(drawing: &Drawing, progress: &Progress, file: &mut impl Write) -> R
     let [width, height] = drawing.millimeters;
     let scale = drawing.millimeters_per_unit;
     let path_data = |path: &[DVec2]| {
-        let points: Vec<_> =
-            path.iter().map(|point| point * scale).map(|point| format!("{:.3},{:.3}", point.x, point.y)).collect();
+        let points: Vec<_> = path
+            .iter()
+            .map(|point| point * scale + drawing.corner)
+            .map(|point| format!("{:.3},{:.3}", point.x, point.y))
+            .collect();
         format!("M{} L{}", points[0], points[1..].join(" "))
     };
     // The paper is a background color, because a plotter would draw a rectangle.
@@ -23,12 +26,18 @@ pub fn write(drawing: &Drawing, progress: &Progress, file: &mut impl Write) -> R
     write!(file, r#"<svg xmlns="http://www.w3.org/2000/svg""#)?;
     write!(file, r#" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape""#)?;
     writeln!(file, r#" width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}"{paper}>"#)?;
+    let mut clip = "";
+    if let Some([DVec2 { x, y }, size]) = drawing.clip_rectangle() {
+        let rectangle = format!(r#"<rect x="{x:.3}" y="{y:.3}" width="{:.3}" height="{:.3}"/>"#, size.x, size.y);
+        writeln!(file, r#"<defs><clipPath id="canvas">{rectangle}</clipPath></defs>"#)?;
+        clip = r#" clip-path="url(#canvas)""#;
+    }
     for (number, layer) in (1..).zip(&drawing.layers) {
         let color = layer.color;
         let usual_width = layer.strokes.first().map_or(0.0, |stroke| stroke.width);
         write!(file, r#"<g id="pen{number}" inkscape:groupmode="layer" inkscape:label="{number} {color}""#)?;
         write!(file, r#" fill="none" stroke="{color}" stroke-width="{:.4}""#, usual_width * scale.x)?;
-        writeln!(file, r#" stroke-linecap="{cap}" stroke-linejoin="round">"#)?;
+        writeln!(file, r#" stroke-linecap="{cap}" stroke-linejoin="round"{clip}>"#)?;
         for stroke in &layer.strokes {
             let own_width =
                 (stroke.width != usual_width).then(|| format!(r#" stroke-width="{:.4}""#, stroke.width * scale.x));

@@ -110,7 +110,8 @@ impl Bins {
                     shade: if outlining >> lane & 1 == 1 { Inks::OUTLINE as u16 } else { shades[lane] as u16 },
                     is_joined: joined >> lane & 1 == 1,
                 };
-                let bounds = bounds.each_ref().map(|[first, last]| [first[lane], last[lane]]);
+                let [[left, right], [top, bottom]] = &bounds;
+                let bounds = [[left[lane], right[lane]], [top[lane], bottom[lane]]];
                 match self.target.wraps_at {
                     Some(picture_size)
                         if (0..2).any(|axis| bounds[axis][0] < 0 || bounds[axis][1] >= picture_size[axis]) =>
@@ -120,7 +121,7 @@ impl Bins {
                     _ => self.insert(simd, stroke, bounds),
                 }
             }
-        })
+        });
     }
 
     /// Inserts a stroke that crosses an edge of a wrapping picture, and its eight copies in the neighboring repeats.
@@ -146,10 +147,11 @@ impl Bins {
         let columns = clip(columns, left, width);
         let rows = clip(rows, top, height);
         if columns[0] <= columns[1] && rows[0] <= rows[1] {
-            let [first, last] = rows.map(|row| (row - top as i32) as usize / STRIP_ROWS);
-            for strip in &mut self.strips[first..=last] {
-                strip
-                    .extend(std::iter::once_with(|| stroke(columns.map(|end| end as u16), rows.map(|end| end as u16))));
+            // `array::map` is not always inlined, and this runs for every stroke.
+            let strip_of = |row: i32| (row - top as i32) as usize / STRIP_ROWS;
+            let narrow = |[first, last]: [i32; 2]| [first as u16, last as u16];
+            for strip in &mut self.strips[strip_of(rows[0])..=strip_of(rows[1])] {
+                strip.extend(std::iter::once_with(|| stroke(narrow(columns), narrow(rows))));
                 // The processor follows a few streams of writes by itself, but not one for each strip.
                 prefetch(simd, strip.as_ptr_range().end.wrapping_add(4));
             }

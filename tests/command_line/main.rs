@@ -1,6 +1,9 @@
 //! The command line, as a process.
 
+#[path = "../common/mod.rs"]
 mod common;
+#[cfg(target_os = "linux")]
+mod on_linux;
 
 use std::{
     io::{BufRead, BufReader, Write},
@@ -40,7 +43,7 @@ fn threads_change_nothing_and_a_png_makes_itself_again() {
 fn a_printed_scene_opens_again_however_it_is_saved() {
     let folder = Folder::new();
     let scene = folder.succeeds("scene --preset silk --set noise.seed=7 --set noise.basis=Simplex");
-    assert!(scene.starts_with("version = 2\nmode = \"flow\"\n") && scene.contains("basis = \"simplex\"\nseed = 7\n"));
+    assert!(scene.starts_with("version = 3\nmode = \"flow\"\n") && scene.contains("basis = \"simplex\"\nseed = 7\n"));
     folder.write("Été à Paris.TOML", &format!("\u{feff}{}", scene.replace('\n', "\r\n")));
     assert_eq!(printed(folder.command(PROGRAM, "scene").arg("Été à Paris.TOML").output().unwrap()), scene);
 }
@@ -76,10 +79,10 @@ fn sample_ends_quietly_on_a_closed_pipe() {
 fn a_mistake_gets_one_line_that_names_it() {
     let folder = Folder::new();
     folder.write("typo.toml", "[noise]\n\nsed = 3\n");
-    folder.write("future.toml", "version = 3\n");
+    folder.write("future.toml", "version = 4\n");
     for (arguments, message) in [
         ("scene typo.toml", "typo.toml: line 3: unknown key noise.sed; the nearest known key is noise.seed"),
-        ("scene future.toml", "version 3, from a newer noisefield"),
+        ("scene future.toml", "version 4, from a newer noisefield"),
         ("scene missing.toml", "missing.toml: "),
         ("scene --preset nope", "no preset \"nope\"; there are welcome, "),
         ("scene --set noise.seed", "KEY=VALUE"),
@@ -164,167 +167,6 @@ fn it_has_a_version_and_examples() {
     assert!(Folder::new().succeeds("--help").contains("Examples:"));
 }
 
-#[cfg(target_os = "linux")]
-mod on_linux {
-    use std::{
-        fs::{self, Permissions},
-        os::unix::fs::{PermissionsExt, symlink},
-        process::Child,
-    };
-
-    use super::*;
-
-    fn signal(folder: &Folder, child: &Child, name: &str) {
-        printed(folder.command("sh", "-c").arg(format!("kill -{name} {}", child.id())).output().unwrap());
-    }
-
-    fn mode(path: std::path::PathBuf) -> u32 {
-        fs::metadata(path).unwrap().permissions().mode() & 0o777
-    }
-
-    const STILL_AND_SEQUENCE: [(&str, &str); 2] = [
-        ("render --size 8x8 -o a.png", "a.png"),
-        ("render --size 8x8 --set view.rate=1 --frames 1 -o a.png", "a-0000.png"),
-    ];
-
-    #[test]
-    fn with_no_display_it_says_what_to_do() {
-        for arguments in ["", "--lesson 4.3", "#v1/lesson/4.3/"] {
-            assert!(complaint(Folder::new().run(arguments, "")).contains("there is no display"));
-        }
-    }
-
-    #[test]
-    fn without_ffmpeg_an_mp4_is_refused() {
-        let folder = Folder::new();
-        let output = folder.command(PROGRAM, "render --preset fire -o a.mp4").env("PATH", folder.path("")).output();
-        assert!(complaint(output.unwrap()).contains("needs ffmpeg"));
-        assert!(folder.names().is_empty());
-    }
-
-    /// A limit on the size of files makes a write fail halfway, as a full disk does.
-    #[test]
-    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
-        for name in [
-            "a.png",
-            "a.jpg",
-            "a.webp",
-            "a.tif",
-            "a.tga",
-            "a.r16",
-            "a.exr",
-            "a.npy",
-            "a.apng",
-            "a.gif",
-            "a.svg",
-            "a.png --frames 2",
-        ] {
-            let folder = Folder::new();
-            let old = &name[..name.find(' ').unwrap_or(name.len())];
-            folder.write(old, "old");
-            let render = format!("render --preset plotter --scale 0.2 --set view.rate=1 --set export.dpi=96 -o {name}");
-            let script = format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" {render}");
-            let line = complaint(folder.command("sh", "-c").args([&script, PROGRAM]).output().unwrap());
-            assert!(line.contains(old) && line.contains("too large"), "{line}");
-            assert_eq!((folder.names(), folder.read(old)), (vec![old.to_owned()], b"old".to_vec()));
-        }
-    }
-
-    /// The targets are in `/dev/shm`, because it is a separate file system.
-    #[test]
-    fn a_link_is_followed_and_kept_even_if_it_dangles_or_leaves_the_file_system() {
-        let far = tempfile::tempdir_in("/dev/shm").unwrap();
-        for (arguments, name) in STILL_AND_SEQUENCE {
-            let folder = Folder::new();
-            folder.write("usual", "");
-            let target = far.path().join(name);
-            symlink(&target, folder.path(name)).unwrap();
-            folder.succeeds(arguments);
-            assert!(folder.path(name).is_symlink() && fs::read(&target).unwrap().starts_with(b"\x89PNG"));
-            assert_eq!(mode(target), mode(folder.path("usual")));
-        }
-        let folder = Folder::new();
-        symlink(far.path().join("second.png"), folder.path("a-0001.png")).unwrap();
-        folder.succeeds("render --size 8x8 --set view.rate=1 --frames 2 -o a.png");
-        assert_eq!(fs::read_dir(far.path()).unwrap().count(), 3);
-    }
-
-    #[test]
-    fn a_private_file_stays_private_and_a_read_only_one_is_refused() {
-        for (arguments, name) in STILL_AND_SEQUENCE {
-            let folder = Folder::new();
-            folder.write(name, "old");
-            fs::set_permissions(folder.path(name), Permissions::from_mode(0o444)).unwrap();
-            assert!(complaint(folder.run(arguments, "")).contains("is read-only"));
-            assert_eq!(folder.read(name), b"old");
-            fs::set_permissions(folder.path(name), Permissions::from_mode(0o600)).unwrap();
-            folder.succeeds(arguments);
-            assert!(mode(folder.path(name)) == 0o600 && folder.read(name) != b"old");
-        }
-    }
-
-    /// When the disk is full, ffmpeg 5 prints an error but still exits with 0.
-    #[test]
-    fn an_ffmpeg_that_complains_replaces_nothing() {
-        for (says, advice) in [
-            ("Error writing trailer: No space left on device", "No space left"),
-            ("Unknown encoder libx264", "install a build"),
-        ] {
-            let folder = Folder::new();
-            folder.write("a.mp4", "old");
-            folder.write("ffmpeg", &format!("#!/bin/sh\ncat >video.mp4\necho {says} >&2\n"));
-            printed(folder.command("chmod", "+x ffmpeg").output().unwrap());
-            let mut command = folder.command(PROGRAM, "render --preset fire --size 16x16 --frames 2 -o a.mp4");
-            let output = command.env("PATH", format!("{}:/bin:/usr/bin", folder.path("").display())).output();
-            assert!(complaint(output.unwrap()).contains(advice));
-            assert_eq!((folder.names().len(), folder.read("a.mp4")), (2, b"old".to_vec()));
-        }
-    }
-
-    #[test]
-    fn under_nohup_a_hangup_is_ignored() {
-        let folder = Folder::new();
-        let child = folder
-            .command("nohup", "")
-            .arg(PROGRAM)
-            .args("render --preset fire --size 320x180 --frames 90 -o a.png".split(' '))
-            .spawn()
-            .unwrap();
-        common::wait_for(|| folder.names().pop());
-        signal(&folder, &child, "HUP");
-        printed(child.wait_with_output().unwrap());
-        assert_eq!(folder.names().len(), 90);
-    }
-
-    #[test]
-    fn the_next_export_clears_what_a_killed_one_left_and_spares_a_running_one() {
-        let folder = Folder::new();
-        let mut child = folder.command(PROGRAM, "render --preset fire -o a.png --frames 100000").spawn().unwrap();
-        let hidden = common::wait_for(|| folder.names().pop().filter(|name| folder.path(name).join("lock").exists()));
-        folder.succeeds("render --size 8x8 -o b.png");
-        assert_eq!(folder.names(), [hidden.as_str(), "b.png"]);
-        child.kill().unwrap();
-        child.wait().unwrap();
-        folder.succeeds("render --size 8x8 -o b.png");
-        assert_eq!(folder.names(), ["b.png"]);
-    }
-
-    #[test]
-    fn a_folder_that_takes_no_files_is_named() {
-        assert!(complaint(Folder::new().run("render -o /proc/a.png", "")).starts_with("error: /proc/a.png: "));
-    }
-
-    #[test]
-    fn ctrl_c_leaves_nothing_behind() {
-        let folder = Folder::new();
-        let child = folder.command(PROGRAM, "render --preset fire -o a.png --frames 100000").spawn().unwrap();
-        common::wait_for(|| folder.names().pop());
-        signal(&folder, &child, "INT");
-        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
-        assert!(folder.names().is_empty());
-    }
-}
-
 #[test]
 fn an_image_becomes_a_layer_that_is_sampled_mapped_and_carried_by_a_png() {
     let folder = Folder::new();
@@ -404,4 +246,54 @@ fn code_is_printed_in_the_language_that_is_named() {
     assert_eq!(folder.succeeds("code --set noise.octaves=3 --to py"), python);
     assert!(folder.succeeds("code --preset marble --to glsl --draw").contains("void mainImage("));
     assert_eq!(folder.run("code --to rust", "").status.code(), Some(2));
+}
+
+#[test]
+fn a_file_that_the_command_reads_is_never_written_over() {
+    let folder = Folder::new();
+    folder.succeeds("render --size 8x8 --set export.scene=false -o me.png");
+    folder.succeeds("render --size 8x8 --set export.scene=false -o set-0001.png");
+    let photo = folder.read("me.png");
+    for arguments in [
+        "--image me=me.png -o me.png",
+        "--image me=./me.png -o me.png",
+        "--image me=set-0001.png --vary noise.seed=1..2 -o set.png",
+    ] {
+        assert!(
+            complaint(folder.run(&format!("render --size 9x9 {arguments}"), "")).contains("--image reads this file")
+        );
+    }
+    assert!(folder.read("me.png") == photo && folder.read("set-0001.png") == photo && folder.names().len() == 2);
+    // A picture that holds its scene can be made again in place.
+    folder.succeeds("render --size 8x8 -o own.png");
+    folder.succeeds("render own.png -o own.png");
+}
+
+#[test]
+fn scaling_and_a_size_of_nearly_the_same_shape_keep_the_drawing() {
+    let folder = Folder::new();
+    let shape_after = |flags: &str| {
+        folder.succeeds(&format!("render --set canvas.width=248 --set canvas.height=351 {flags} -o a.png"));
+        noisefield::Scene::open(folder.path("a.png")).unwrap().get("canvas.aspect").unwrap().parse::<f64>().unwrap()
+    };
+    assert_eq!(["--scale 0.37", "--size 496x701"].map(shape_after), [248.0 / 351.0; 2]);
+    assert_eq!(["--scale 2", "--size 496x698", "--size 64x64"].map(shape_after), [0.0; 3]);
+}
+
+#[test]
+fn valid_requests_at_the_edges_of_the_limits_are_carried_out() {
+    let folder = Folder::new();
+    folder.write("clamp.toml", "[[layers]]\namount = 16\ncurve = [[0, 1000000]]");
+    for arguments in [
+        "--vary noise.seed=1..9999 --sheet auto --size 2x1 -o a.png",
+        "--volume 16 --set view.span=300 -o a.npy",
+        "--set erosion.amount=1 --size 8x4096 -o a.png",
+        "clamp.toml --map height --fit --size 16x16 -o a.png",
+        "--map flow --set flow.field=curl --size 16x16 -o a.png",
+        "--set layers.a.kind=noise --set layers.a.blend=none --set layers.a.frequency=3 --channels a,0,0 --size 16x16 -o a.png",
+    ] {
+        let output = folder.run(&format!("render {arguments}"), "");
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success() && !said.contains("changes nothing"), "{arguments}: {said}");
+    }
 }
