@@ -8,7 +8,6 @@ use std::sync::{
 };
 
 use glam::{DVec2, dvec2};
-use kurbo::Line;
 
 use crate::{
     base::geometry::simplified,
@@ -42,10 +41,9 @@ struct Edge {
 }
 
 impl Edge {
-    /// Returns a line's edge, measured from `origin`.
     #[inline]
-    fn of(line: Line, origin: DVec2) -> Self {
-        Self { from: dvec2(line.p0.x, line.p0.y) - origin, to: dvec2(line.p1.x, line.p1.y) - origin }
+    fn of([from, to]: [DVec2; 2]) -> Self {
+        Self { from, to }
     }
 
     #[inline]
@@ -93,25 +91,23 @@ struct Cell {
 struct Quadtree {
     root: Cell,
     lines: Edges,
-    /// The point among the `lines` that positions are measured from.
-    origin: DVec2,
     reach: f64,
     /// The number of further entries that the cells may list. No cell is split once it is below 0.
     entries_left: AtomicIsize,
 }
 
 impl Quadtree {
-    /// Starts a tree for lines that lie within `half_side` of `origin`. A leaf has every edge that crosses it. It also
+    /// Starts a tree for lines that lie within `half_side` of the origin. A leaf has every edge that crosses it. It also
     /// has the nearest edge to each of its points, if that edge is within `reach`.
-    fn new(lines: Edges, origin: DVec2, half_side: f64, reach: f64) -> Self {
+    fn new(lines: Edges, half_side: f64, reach: f64) -> Self {
         // The root is off center, so that no cell's center lies on an edge of a symmetric shape.
         let center = dvec2(0.012_345_678_9, 0.023_456_789_1) * half_side;
         let half_side = 1.03 * half_side + reach;
         let outside = center + dvec2(2.0, 0.3) * half_side;
-        let winding = lines.indices().map(|index| Edge::of(lines.get(index), origin).crossing(outside, center)).sum();
+        let winding = lines.indices().map(|index| Edge::of(lines.get(index)).crossing(outside, center)).sum();
         let root = Cell::new(center, half_side, winding, lines.indices().collect(), true);
         let entries_left = AtomicIsize::new((BASE_ENTRIES + ENTRIES_PER_EDGE * lines.count()) as isize);
-        Self { root, lines, origin, reach, entries_left }
+        Self { root, lines, reach, entries_left }
     }
 
     /// Returns the four children of a cell, each with those of its edges that can matter there.
@@ -157,7 +153,7 @@ impl Quadtree {
 
     #[inline]
     fn edge(&self, index: u32) -> Edge {
-        Edge::of(self.lines.get(index), self.origin)
+        Edge::of(self.lines.get(index))
     }
 
     fn edges_in(&self, cell: &Cell) -> impl Iterator<Item = Edge> {
@@ -205,15 +201,12 @@ pub struct DistanceField {
 
 impl DistanceField {
     pub fn new(outline: &Outline, reach: f64) -> Self {
-        let bounds = outline.bounds();
-        let side = bounds.size().max_side().max(1e-9);
-        let center = dvec2(bounds.center().x, bounds.center().y);
-        let tree_of_all_edges = || Quadtree::new(outline.edges().clone(), center, side / 2.0, 0.0);
+        let side = outline.bounds().size().max_side().max(1e-9);
+        let tree_of_all_edges = || Quadtree::new(outline.edges().clone(), side / 2.0, 0.0);
         let rim = (reach > 0.0).then(|| {
             // Finding the rim grows a tree along every edge, so that tree is not the one that is kept.
             let rim = simplify_edges(&rim_of(&tree_of_all_edges(), side), RIM_TOLERANCE * reach);
-            let line = |Edge { from, to }: Edge| Line::new((from.x, from.y), (to.x, to.y));
-            Quadtree::new(rim.into_iter().map(line).collect(), DVec2::ZERO, side / 2.0, reach)
+            Quadtree::new(rim.into_iter().map(|Edge { from, to }| [from, to]).collect(), side / 2.0, reach)
         });
         let all_edges = tree_of_all_edges();
         Self { reach, all_edges, rim }

@@ -61,11 +61,8 @@ impl FormPlan {
                 vec![(0..360).map(|degrees| half * DVec2::from_angle(f64::from(degrees).to_radians())).collect()]
             }
             Figure::Outline(outline) => {
-                let local_from_outline = |point: kurbo::Point| {
-                    DVec2::from(<(f64, f64)>::from(point - outline.bounds().center())) * self.scale()
-                };
                 let rings = outline.edges().chains().map(|chain| &chain[..chain.len() - 1]);
-                rings.map(|ring| ring.iter().copied().map(local_from_outline).collect()).collect::<Vec<Vec<_>>>()
+                rings.map(|ring| ring.iter().map(|&corner| corner * self.scale()).collect()).collect::<Vec<Vec<_>>>()
             }
             Figure::Ramp | Figure::Image(_) => return None,
         };

@@ -2,30 +2,30 @@
 
 use std::sync::Arc;
 
-use kurbo::{Line, Point};
+use glam::DVec2;
 
 /// The mark between two chains of connected edges.
-const GAP: Point = Point::new(f64::NAN, f64::NAN);
+const GAP: DVec2 = DVec2::NAN;
 
 /// Straight edges, most of which start where the one before ends. Clones share the data.
 #[derive(Debug, Clone, Default)]
 pub struct Edges {
     /// The corners of each chain in turn, with a [`GAP`] between two chains.
-    corners: Arc<[Point]>,
+    corners: Arc<[DVec2]>,
     count: usize,
 }
 
-impl FromIterator<Line> for Edges {
-    fn from_iter<T: IntoIterator<Item = Line>>(lines: T) -> Self {
+impl FromIterator<[DVec2; 2]> for Edges {
+    fn from_iter<T: IntoIterator<Item = [DVec2; 2]>>(edges: T) -> Self {
         let mut corners = Vec::new();
         let mut count = 0;
-        for line in lines {
+        for [from, to] in edges {
             match corners.last() {
-                None => corners.push(line.p0),
-                Some(&last) if last != line.p0 => corners.extend([GAP, line.p0]),
+                None => corners.push(from),
+                Some(&last) if last != from => corners.extend([GAP, from]),
                 Some(_) => {}
             }
-            corners.push(line.p1);
+            corners.push(to);
             count += 1;
         }
         Self { corners: corners.into(), count }
@@ -48,13 +48,15 @@ impl Edges {
         pairs.filter(|(_, [from, to])| !from.is_nan() && !to.is_nan()).map(|(index, _)| index)
     }
 
+    /// Returns the two ends of an edge.
     #[inline]
-    pub fn get(&self, index: u32) -> Line {
-        Line::new(self.corners[index as usize], self.corners[index as usize + 1])
+    pub fn get(&self, index: u32) -> [DVec2; 2] {
+        let ends = &self.corners[index as usize..index as usize + 2];
+        [ends[0], ends[1]]
     }
 
     /// Returns the corners of each chain of connected edges. A closed chain ends with its first corner.
-    pub fn chains(&self) -> impl Iterator<Item = &[Point]> {
+    pub fn chains(&self) -> impl Iterator<Item = &[DVec2]> {
         self.corners.split(|corner| corner.is_nan()).filter(|chain| !chain.is_empty())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
+use glam::dvec2;
 use kurbo::{BezPath, CubicBez, Line, ParamCurve, PathEl, Point, Rect, Shape};
 use serde::{Deserialize, Serialize};
 use svgtypes::{PathParser, PathSegment, SimplePathSegment, SimplifyingPathParser};
@@ -38,7 +39,9 @@ impl Parsed {
         }
         let path = parse(&data)?;
         let bounds = path.bounding_box();
-        Ok(Self { edges: flatten(&path, TOLERANCE * bounds.size().max_side())?.into_iter().collect(), data, bounds })
+        let centered = |point: Point| dvec2(point.x - bounds.center().x, point.y - bounds.center().y);
+        let lines = flatten(&path, TOLERANCE * bounds.size().max_side())?;
+        Ok(Self { edges: lines.iter().map(|line| [centered(line.p0), centered(line.p1)]).collect(), data, bounds })
     }
 }
 
@@ -88,6 +91,7 @@ impl Outline {
         self.0.bounds
     }
 
+    /// Returns the edges, measured from the center of the bounds.
     pub fn edges(&self) -> &Edges {
         &self.0.edges
     }

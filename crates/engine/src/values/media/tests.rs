@@ -180,10 +180,9 @@ fn lines_are_aligned() {
     for alignment in [0.0, 0.5, 1.0] {
         let outline = set("HHHHHHHH\nH", alignment);
         let bounds = outline.bounds();
-        let lower =
-            outline.edges().chains().flatten().filter(|corner| corner.y > bounds.center().y).map(|corner| corner.x);
+        let lower = outline.edges().chains().flatten().filter(|corner| corner.y > 0.0).map(|corner| corner.x);
         let left = lower.fold(f64::MAX, f64::min);
-        assert_close((left - bounds.x0) / bounds.width(), 0.89 * alignment, 0.02);
+        assert_close(left / bounds.width() + 0.5, 0.89 * alignment, 0.02);
     }
     let missing = Font::builtin().set(&TextSetting { text: "a山", alignment: 0.0, leading: 1.0 });
     assert!(missing.unwrap_err().to_string().contains("no outline for '山'"));
