@@ -38,10 +38,15 @@ pub fn at_every_level(test: impl Fn() + Sync) {
     }
 }
 
-/// Returns how many random cases a slow property test tries: a quarter of `thorough`, or all of them if the environment
-/// variable `THOROUGH` is set.
+/// Returns the step with which the slowest tests go through their cases. They try one in six, or all of them if the
+/// environment variable `THOROUGH` is set.
+pub fn case_step() -> usize {
+    if std::env::var_os("THOROUGH").is_some() { 1 } else { 6 }
+}
+
+/// Returns how many random cases a slow test tries, given the number that it tries when it is thorough.
 pub fn cases(thorough: usize) -> usize {
-    if std::env::var_os("THOROUGH").is_some() { thorough } else { thorough / 4 }
+    thorough / case_step()
 }
 
 pub fn seeded(seed: u64) -> rand_pcg::Pcg64 {

@@ -56,20 +56,19 @@ fn switching_to_a_flow_squares_a_canvas_that_is_too_tall() {
 
 #[test]
 fn undo_forgets_old_steps_when_their_artwork_outgrows_its_budget() {
-    let outline = |seed: usize| {
-        let corners: Vec<_> = (0..200_000).map(|index| format!("{} {}", index % 2 + seed, index % 9)).collect();
-        Outline::from_data(&format!("M{}", corners.join(" "))).unwrap()
-    };
+    let corners: Vec<_> = (0..200_000).map(|index| format!("{} {}", index % 2, index % 9)).collect();
+    let corners = corners.join(" ");
+    let outline = |seed: usize| Outline::from_data(&format!("M{seed} 20 {corners}")).unwrap();
     let mut document = Document::new(scene("", "layers.a.kind=path"), Origin::untitled(), false);
-    for seed in 0..24 {
+    for seed in 0..36 {
         document.scene.layers[0].path = outline(seed);
         document.end_gesture();
     }
     let undo_all = |document: &mut Document| {
         std::iter::from_fn(|| document.can_undo_and_redo()[0].then(|| document.undo())).count()
     };
-    // Each outline has 200,000 edges of 32 bytes, and 1 MB of text at most.
-    assert!((MAX_UNDO_BYTES / 7_400_000..=MAX_UNDO_BYTES / 6_400_000).contains(&undo_all(&mut document)));
+    // Each outline has 200,000 edges of 16 bytes, and 1 MB of text at most.
+    assert!((MAX_UNDO_BYTES / 4_200_000..=MAX_UNDO_BYTES / 3_200_000).contains(&undo_all(&mut document)));
 
     // Steps that share their artwork cost nearly nothing.
     for seed in 1..=100 {

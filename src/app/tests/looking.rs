@@ -6,6 +6,7 @@ use egui::Context;
 use noisefield_engine::{
     plan::Plan,
     scene::{Mode, Preset, keys},
+    testing::case_step,
     values::param::{self, Value, path},
 };
 
@@ -77,7 +78,7 @@ fn whatever_only_looks_or_is_turned_off_again_leaves_the_picture_of_every_preset
     // Nothing is worth writing here.
     keeping::set_disk_full(window.home.path(), true);
     let studio = window.harness.state_mut();
-    for preset in Preset::ALL {
+    for preset in Preset::ALL.iter().step_by(case_step()) {
         let mut scene = preset.scene();
         scene.view.step = if scene.is_drawing() { scene.flow.steps.into() } else { 37.0 };
         let plan = Plan::on_screen(&scene);

@@ -4,7 +4,7 @@ use egui::{Event, vec2};
 use noisefield_engine::{
     sampling::{Sampler, values_of},
     scene::keys,
-    testing::{assert_close, difference, pixels, random_scene, seeded, with},
+    testing::{assert_close, cases, difference, pixels, random_scene, seeded, with},
 };
 
 use super::*;
@@ -205,7 +205,7 @@ fn a_palette_stop_is_recolored_by_typing_and_by_dragging() {
 fn drawing_a_form_never_edits() {
     let mut rng = seeded(10);
     let random = std::iter::repeat_with(|| random_scene(&mut rng)).filter(|scene| scene.check().is_ok());
-    for mut scene in [scene("earth", "view.loop=100000")].into_iter().chain(random.take(40)) {
+    for mut scene in [scene("earth", "view.loop=100000")].into_iter().chain(random.take(cases(40))) {
         scene.canvas.height = scene.canvas.height.min(scene.canvas.width);
         let selection = Selection { layer_id: scene.top_layer_id(), is_alone: false };
         let jobs = Jobs::new(Manual::default());

@@ -11,7 +11,7 @@ use crate::{
     plan::Plan,
     sampling::{Sampler, values_of},
     scene::{Preset, Scene},
-    testing::{assert_close, difference, pixels, random_scene, scene, seeded, with},
+    testing::{assert_close, case_step, difference, pixels, random_scene, scene, seeded, with},
     values::param::path,
 };
 
@@ -42,7 +42,7 @@ fn gray_pixels_are_the_noise_at_their_centers() {
 
 #[test]
 fn every_preset_has_the_same_bytes_on_any_threads_and_is_within_a_level_with_no_fused_instruction() {
-    for preset in Preset::ALL {
+    for preset in Preset::ALL.iter().step_by(case_step()) {
         let scene = scene(preset.name, &format!("{SMALL} flow.steps=60 erosion.grid=129"));
         let single_threaded = crate::testing::pool_at(simd::level(), 1).install(|| pixels(&scene));
         assert!(
@@ -259,7 +259,7 @@ fn a_renderer_that_caches_its_stages_paints_what_a_fresh_one_does() {
             ["canvas.", "flow.particles", "flow.steps", "flow.lifetime", "flow.fade", "flow.spacing", "flow.cell"];
         let mut keys = path::keys(&scene);
         keys.retain(|key| !costly.iter().any(|costly| key.starts_with(costly)));
-        for key in &keys {
+        for key in keys.iter().step_by(case_step()) {
             let mut edited = scene.clone();
             edited.set_value(key, random_scene(&mut rng).param(key).1).unwrap();
             if edited.check().is_ok() {
@@ -398,11 +398,12 @@ fn root_mean_square(a: &[u32], b: &[u32]) -> f64 {
 #[test]
 fn a_draft_is_within_a_level_of_the_exact_picture() {
     let mut differing = 0;
-    let presets = Preset::ALL.iter().map(|preset| (preset.name, scene(preset.name, "erosion.grid=129")));
+    let presets = Preset::ALL.iter().map(|preset| (preset.name, preset.scene()));
     let changes =
         ["noise.tile=true", "view.center=[1e9,-3e8]", "noise.fractal=billow", "noise.basis=value", "noise.warp=16"];
     let scenes = presets.chain(changes.map(|change| (change, scene("clouds", change))));
-    for (name, scene) in scenes.filter(|(_, scene)| !scene.is_drawing() && !scene.is_stream()) {
+    let has_draft = |scene: &Scene| Plan::of(scene).draft().tolerance.is_some();
+    for (name, scene) in scenes.filter(|(_, scene)| has_draft(scene) && !scene.is_drawing() && !scene.is_stream()) {
         for (width, step) in [(1920, 0), (700, 77)] {
             let scene = with(with(scene.clone(), "canvas.samples", 1), "view.step", step);
             let size = scene.canvas.size().scaled(f64::from(width) / scene.canvas.width as f64);
