@@ -157,10 +157,10 @@ impl Plan {
         Self { samples: 1, tolerance: self.color.tolerance(), is_draft: true, ..self }
     }
 
-    /// Estimates the nanoseconds that a sample takes, leaving out the `cached` layers. Only ratios of costs matter.
+    /// Estimates the nanoseconds that a sample takes, leaving out the `cached` layers. It is only a rough guide.
     pub fn cost(&self, cached: LayerSet) -> f64 {
         const COLORING_NANOS: f64 = 2.0;
-        const TERRAIN_NANOS: f64 = 150.0;
+        const TERRAIN_NANOS: f64 = 700.0;
         if matches!(self.color, ColorPlan::Terrain(_)) {
             return TERRAIN_NANOS;
         }

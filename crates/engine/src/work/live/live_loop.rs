@@ -181,6 +181,7 @@ impl<B: FrameBuffer> LiveLoop<B> {
 
     /// Chooses the largest size, up to `full_size`, at which a draft is expected to arrive in time.
     fn draft_size(&mut self, plan: &Plan, full_size: Size, deadline: &Deadline) -> Size {
+        self.pace.foresee(plan.cost(LayerSet::default()), full_size, deadline.frame_time.mul_f64(ABANDON_AFTER));
         let only_recolors = self.renderer.has_values(plan, full_size);
         if only_recolors && (plan.flow.is_some() || !self.is_slow_to_recolor) {
             return full_size;

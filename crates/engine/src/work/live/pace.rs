@@ -7,6 +7,9 @@ use crate::base::geometry::Size;
 /// The number that a frame's sides are divided by, at each level of coarseness.
 const COARSENESS: [f64; 9] = [1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0, 12.0, 16.0];
 
+/// The factor by which a plan's cost must rise for the times of earlier frames to say nothing about it.
+const COST_JUMP: f64 = 4.0;
+
 /// An estimate of what painting costs, and the level of coarseness that was last chosen from it.
 #[derive(Default)]
 pub struct Pace {
@@ -14,6 +17,8 @@ pub struct Pace {
     seconds_per_pixel: [f64; 3],
     /// The current index into [`COARSENESS`].
     level: usize,
+    /// The cost of the last plan, as [`crate::plan::Plan::cost`] gives it.
+    last_cost: f64,
 }
 
 impl Pace {
@@ -26,6 +31,16 @@ impl Pace {
     /// Records a frame that was abandoned after `took`. The full frame is assumed to take twice as long.
     pub fn record_overrun(&mut self, size: Size, took: Duration) {
         self.seconds_per_pixel = [2.0 * took.as_secs_f64() / size.area() as f64; 3];
+    }
+
+    /// Takes note of the cost of the next plan. If that has jumped so far that a frame of `size` would take longer than
+    /// `limit`, the cost stands in for the measured times. That spares an attempt that would be abandoned.
+    pub fn foresee(&mut self, cost: f64, size: Size, limit: Duration) {
+        let seconds_per_pixel = cost * 1e-9 / rayon::current_num_threads() as f64;
+        if cost > COST_JUMP * self.last_cost && seconds_per_pixel * size.area() as f64 > limit.as_secs_f64() {
+            self.seconds_per_pixel = self.seconds_per_pixel.map(|measured| measured.max(seconds_per_pixel));
+        }
+        self.last_cost = cost;
     }
 
     pub fn is_coarsest(&self) -> bool {

@@ -11,12 +11,12 @@ use std::{
 
 use super::{deadline::Deadline, live_loop::LiveLoop, states::Next, *};
 use crate::{
-    base::geometry::Size,
+    base::{geometry::Size, simd},
     model::{land::COARSEST, stack::LayerId},
     plan::Solo,
     render::RecomputedStages,
     scene::Scene,
-    testing::{pixels, scene, wait_for, with},
+    testing::{pixels, pool_at, scene, wait_for, with},
 };
 
 const SMALL: &str = "canvas.width=320 canvas.height=180";
@@ -194,6 +194,16 @@ fn a_late_orbit_of_a_terrain_goes_coarse_and_is_exact_after_a_rest() {
     assert!(!draft.info.is_exact && !draft.info.recomputed.source && draft.buffer.len() < 512 * 128);
     assert_eq!(driver.live.next(), Next::ExactAfterRest);
     assert!(bytes(&driver.last_frame()) == pixels(&scene));
+}
+
+#[test]
+fn a_far_heavier_scene_starts_coarse_without_a_wasted_attempt() {
+    let full_hd = "canvas.width=1920 canvas.height=1080";
+    pool_at(simd::level(), 2).install(|| {
+        let mut driver = Driver::default();
+        assert_eq!(driver.first_frame(request(&scene("wood", full_hd))).buffer.len(), 1920 * 1080);
+        assert!(driver.first_frame(request(&scene("flyover", full_hd))).buffer.len() <= 480 * 270);
+    });
 }
 
 #[test]
