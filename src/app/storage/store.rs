@@ -50,7 +50,7 @@ enum Change {
     Nothing,
     Playhead,
     Edit,
-    /// Some work has been left, so that the screen no longer holds it.
+    /// The user has left a piece of work, so the screen no longer holds it.
     Departure,
 }
 
