@@ -23,6 +23,8 @@
 //! The default features `app` and `cli` add the window and the command line. Without them the library
 //! has no egui, winit or clap beneath it.
 
+#![forbid(unsafe_code)]
+
 // The command line opens the window, and neither uses the API's wrappers.
 #[cfg(feature = "cli")]
 mod cli;

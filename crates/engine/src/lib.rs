@@ -3,6 +3,7 @@
 //!
 //! Nothing here is promised, and any release may change it. Programs should use the crate `noisefield`.
 
+#![forbid(unsafe_code)]
 #![allow(
     missing_docs,
     clippy::must_use_candidate,

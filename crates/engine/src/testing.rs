@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
-    base::simd,
+    base::{geometry::Size, simd},
     model::{flow::Force, stack::Layer},
     sampling,
     scene::{Ease, Map, Scene, Track, keys},
@@ -204,4 +204,31 @@ pub fn random_scene(rng: &mut impl RngExt) -> Scene {
 pub fn with_track(scene: Scene, key: &str, stops: &str) -> Scene {
     let index = scene.tracks.len();
     with(with(scene, &keys::tracks::KEY.at(index), key), &keys::tracks::STOPS.at(index), stops)
+}
+
+/// Returns the root mean square of the differences between two pictures' colors, in levels of 255.
+pub fn rms_distance(a: &[[u8; 4]], b: &[[u8; 4]]) -> f64 {
+    assert_eq!(a.len(), b.len());
+    let square = |a: u8, b: u8| f64::from(a.abs_diff(b)).powi(2);
+    let squares = a.iter().zip(b).map(|(a, b)| square(a[0], b[0]) + square(a[1], b[1]) + square(a[2], b[2]));
+    (squares.sum::<f64>() / (3 * a.len()) as f64).sqrt()
+}
+
+/// Scales a picture of size `from` to size `to` bilinearly, as a screen does.
+pub fn scaled_as_on_screen(picture: &[[u8; 4]], from: Size, to: Size) -> Vec<[u8; 4]> {
+    let around = |index: usize, from: usize, to: usize| {
+        let position = ((index as f32 + 0.5) * from as f32 / to as f32 - 0.5).max(0.0);
+        let first = position as usize;
+        [(first, 1.0 - position.fract()), ((first + 1).min(from - 1), position.fract())]
+    };
+    let pixel = |index: usize| {
+        let mut sum = glam::Vec4::splat(0.5);
+        for (row, down) in around(index / to.width, from.height, to.height) {
+            for (column, across) in around(index % to.width, from.width, to.width) {
+                sum += glam::Vec4::from(picture[row * from.width + column].map(f32::from)) * down * across;
+            }
+        }
+        sum.to_array().map(|level| level as u8)
+    };
+    (0..to.area()).map(pixel).collect()
 }

@@ -19,6 +19,7 @@
 //! The folders `grid` and `points` give the same values fast, with SIMD. `draft` gives nearly the same values, faster
 //! still.
 
+#![forbid(unsafe_code)]
 #![allow(
     missing_docs,
     clippy::must_use_candidate,

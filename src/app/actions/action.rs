@@ -30,6 +30,8 @@ pub enum Action {
     /// Moves the playhead to a step.
     Seek(f64),
     Pause,
+    /// Turns the graphics card's preview of a moving terrain on or off.
+    UsePreview(bool),
     EditLayers(LayerEdit),
     EditTracks(TrackEdit),
     EditComparison(ComparisonEdit),

@@ -1,15 +1,18 @@
 //! Shows the live picture. It advances the playhead, sends scenes to the live worker, and paints the frames it returns.
 
-use egui::{Color32, Context, Rect, Response, Role, Sense, TextureHandle, TextureOptions, Ui, WidgetInfo, vec2};
+use egui::{
+    Color32, ColorImage, Context, Rect, Response, Role, Sense, TextureHandle, TextureId, TextureOptions, Ui,
+    WidgetInfo, vec2,
+};
 use noisefield_engine::{
     base::{error::Error, geometry::Size},
     model::view::LAST_STEP,
     plan::Solo,
     scene::{Map, Mode, Scene},
-    work::live::{Frame, FrameInfo, LiveWorker, Request},
+    work::live::{Frame, FrameInfo, LiveWorker, Request, TerrainFeed, Wanted},
 };
 
-use super::{clock::Clock, pixels::Pixels};
+use super::{clock::Clock, graphics_card::GraphicsCard, pixels::Pixels};
 use crate::app::{
     actions::{action::Action, gestures},
     widgets::{
@@ -51,6 +54,9 @@ pub struct LiveView {
     /// The newest frame that has arrived.
     pub frame: Option<Frame<Pixels>>,
     texture: Option<TextureHandle>,
+    terrain_feed: TerrainFeed,
+    /// The texture that the graphics card draws a moving terrain into.
+    preview_texture: Option<TextureHandle>,
     failure: Option<Error>,
     clock: Clock,
     staleness: Staleness,
@@ -66,6 +72,8 @@ impl LiveView {
             worker,
             frame: None,
             texture: None,
+            terrain_feed: TerrainFeed::default(),
+            preview_texture: None,
             failure: None,
             clock: Clock::default(),
             staleness: Staleness::default(),
@@ -106,6 +114,9 @@ impl LiveView {
         name: &str,
     ) -> (Placement, Vec<Action>) {
         self.receive_frame(ui);
+        if let Some(maps) = self.worker.take_maps() {
+            self.terrain_feed.receive_maps(maps);
+        }
         self.available_size = pixels_in(ui, area);
         let copies = if options.is_tiled { 3.0 } else { 1.0 };
         let page = PageLayout::fitted(ui, scene, area.scale_from_center(1.0 / copies));
@@ -130,35 +141,54 @@ impl LiveView {
         options: ViewOptions,
     ) {
         let rect = placement.rect;
-        self.worker.post(Request {
+        let request = Request {
             scene: scene.clone(),
             size: pixels_in(ui, rect),
             is_playing,
             replays: replay_count,
             solo: options.solo,
             wants_arrows: options.wants_arrows,
-        });
+            wanted: Wanted::Frames,
+        };
+        let card = GraphicsCard::of(ui.ctx());
+        let now = ui.ctx().time();
+        self.worker.post(self.terrain_feed.request_for(request, card.can_preview(), now));
+        if let Some(delay) = self.terrain_feed.time_until_rest(now) {
+            ui.ctx().request_repaint_after(delay);
+        }
 
         placement.page.paint_paper(ui, scene.paper(Map::Color));
         if scene.has_clear_colors() {
             paint_checkers(ui, placement.response.rect);
         }
-        let Some(texture) = &self.texture else { return };
+        let Some(texture) = self.texture_to_show(ui, rect, &card) else { return };
         let copies_per_side = i8::from(options.is_tiled);
         for column in -copies_per_side..=copies_per_side {
             for row in -copies_per_side..=copies_per_side {
                 let copy = rect.translate(vec2(column.into(), row.into()) * rect.size());
-                ui.painter().image(texture.id(), copy, FULL_TEXTURE_UV, Color32::WHITE);
+                ui.painter().image(texture, copy, FULL_TEXTURE_UV, Color32::WHITE);
             }
         }
         if !options.is_tiled {
             placement.page.dim_cropped(ui);
         }
         // A frame that lags behind a drag is the same picture still. One from before a replay may be another picture.
-        let is_other_picture = self.info().is_some_and(|FrameInfo { request, .. }| {
+        let shown = self.terrain_feed.request_in_view().or(self.info().map(|info| &info.request));
+        let is_other_picture = shown.is_some_and(|request| {
             request.replays != replay_count && request.scene.without_playhead() != scene.without_playhead()
         });
         self.staleness.veil(ui, placement.response.rect, is_other_picture);
+    }
+
+    /// Returns the texture of the newest frame or, while a terrain moves, one that the graphics card draws.
+    fn texture_to_show(&mut self, ui: &Ui, rect: Rect, card: &GraphicsCard) -> Option<TextureId> {
+        let Some(view) = self.terrain_feed.view() else { return self.texture.as_ref().map(TextureHandle::id) };
+        let blank = || ColorImage::new([1, 1], vec![Color32::TRANSPARENT]);
+        let texture = self
+            .preview_texture
+            .get_or_insert_with(|| ui.ctx().load_texture("preview", blank(), TextureOptions::LINEAR));
+        card.draw(ui, rect, view.clone(), texture.id());
+        Some(texture.id())
     }
 
     /// Takes the worker's newest frame, if there is one, and uploads it to the texture.
@@ -180,6 +210,7 @@ impl LiveView {
             self.timed_frame = Some((frame.info.clone(), now));
         }
         self.staleness = Staleness::default();
+        self.terrain_feed.receive_frame(&frame.info);
         let old_frame = self.frame.replace(frame);
         if let Some(old_frame) = old_frame {
             self.worker.recycle(old_frame.buffer);
@@ -201,7 +232,7 @@ impl LiveView {
             step = step.min(scene.flow.steps.into());
         }
         // No timer is needed while a frame is being computed, because its arrival wakes the window.
-        if drawn_step == Some(step) {
+        if drawn_step == Some(step) || self.terrain_feed.is_active() {
             self.clock.wake_for_next_step(ui.ctx());
         }
         Some(step)

@@ -1,6 +1,7 @@
 //! The live picture in the middle of the window, and what floats over it.
 
 pub mod clock;
+pub mod graphics_card;
 pub mod live_view;
 pub mod notices;
 pub mod pixels;

@@ -2,7 +2,14 @@
 
 use noisefield_engine::scene::{Mode, keys};
 
-use crate::app::widgets::form::Form;
+use crate::app::{
+    actions::action::Action,
+    canvas::graphics_card::GraphicsCard,
+    widgets::{
+        fields::{checkbox, row},
+        form::Form,
+    },
+};
 
 pub fn sections(form: &mut Form) {
     form.section("Land and sea", |form| {
@@ -35,7 +42,25 @@ pub fn sections(form: &mut Form) {
             keys::terrain::LOOK_UP,
         ]);
         form.controls(&[keys::terrain::LENS, keys::terrain::WIREFRAME]);
+        preview_switch(form);
     });
+}
+
+/// Draws the switch for the graphics card's preview, or says why there is no preview.
+fn preview_switch(form: &mut Form) {
+    const NAME: &str = "Quick preview";
+    const HINT: &str = "The graphics card draws the land while it moves. Turn this off if it draws it wrongly.";
+    let card = GraphicsCard::of(form.ui.ctx());
+    if let Some(failure) = card.failure() {
+        form.ui.weak(format!("The land is coarse in motion, because the graphics card can't preview it: {failure}."));
+        return;
+    }
+    let mut is_on = !card.is_turned_off();
+    let (label, switch) = row(form.ui, NAME, |ui| checkbox(ui, NAME, &mut is_on));
+    label.on_hover_text(HINT);
+    if switch.on_hover_text(HINT).changed() {
+        form.actions.push(Action::UsePreview(is_on));
+    }
 }
 
 /// Draws the erosion controls.

@@ -62,6 +62,8 @@ pub struct State {
     /// Whether the window uses the light theme.
     pub is_light: bool,
     pub shows_plots: bool,
+    /// Whether the graphics card's preview of a moving terrain is turned off.
+    pub is_preview_off: bool,
     /// The lesson and its step, if the Learn view was open.
     pub lesson: Option<[usize; 2]>,
     /// The file that holds the user's own deck, if it has no unsaved changes. It is read in preference to `own_deck`.

@@ -17,7 +17,7 @@ use super::{Studio, keeping::Closing};
 use crate::app::{
     actions::{action::Action, command::Command},
     bars::comparison_bar,
-    canvas::notices::Notices,
+    canvas::{graphics_card::GraphicsCard, notices::Notices},
     dialogs::{Dialog, Explore, ExportDialog, FileDialog},
     document::key_edits::RangeFit,
     window::system,
@@ -54,6 +54,7 @@ impl Studio {
                 self.run_in_lesson(command)?;
             }
             Action::Run(command) => self.run(ctx, command)?,
+            Action::UsePreview(is_on) => GraphicsCard::of(ctx).set_turned_off(!is_on),
             Action::Set(key, value) => {
                 let message = self.document.set(&key, value)?;
                 self.notices.add_optional_info(message);

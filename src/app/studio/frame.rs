@@ -6,6 +6,7 @@ use super::Studio;
 use crate::app::{
     actions::input,
     bars::{comparison_bar, status_bar::StatusBar, top_bar::TopBar},
+    canvas::graphics_card::GraphicsCard,
     dialogs::{Dialog, DialogContext},
     inspect::octaves_wider_than_a_pixel,
     layers::handles,
@@ -181,6 +182,7 @@ impl Studio {
     fn update_saved_state(&mut self, ctx: &Context) {
         let state = &mut self.store.state;
         state.is_light = ctx.theme() == Theme::Light;
+        state.is_preview_off = GraphicsCard::of(ctx).is_turned_off();
         state.shows_plots = self.viewer.inspector.shows_plots;
 
         let viewport = ctx.input(|input| input.viewport().clone());

@@ -17,7 +17,7 @@ use super::keeping::Closing;
 use crate::app::{
     actions::input::Input,
     bars::timeline::Timeline,
-    canvas::{live_view::LiveView, notices::Notices, pixels::Pixels, viewer::Viewer},
+    canvas::{graphics_card::GraphicsCard, live_view::LiveView, notices::Notices, pixels::Pixels, viewer::Viewer},
     dialogs::{Dialog, Explore, ExportDialog},
     document::{Document, key_edits::RangeFit, origin::Origin},
     layers::LayersPanel,
@@ -90,6 +90,7 @@ impl Studio {
     pub fn with_workers(ctx: &Context, store: Store, start: Start, worker: LiveWorker<Pixels>, jobs: Jobs) -> Self {
         theme::install(ctx);
         ctx.set_theme(if store.state.is_light { Theme::Light } else { Theme::Dark });
+        GraphicsCard::of(ctx).set_turned_off(store.state.is_preview_off);
         let welcome = &Preset::ALL[0];
         let mut studio = Self {
             viewer: Viewer::new(LiveView::new(worker), store.state.shows_plots),

@@ -10,6 +10,7 @@ use noisefield_engine::base::{
 use wasm_bindgen::prelude::*;
 
 use super::{Arrival, Folders};
+use crate::app::canvas::graphics_card::GraphicsCard;
 
 #[wasm_bindgen(raw_module = "./page.js")]
 extern "C" {
@@ -80,6 +81,7 @@ pub fn open(_: ViewportBuilder, create: impl FnOnce(&Context) -> Box<dyn eframe:
     let create = Box::new(move |context: &eframe::CreationContext| {
         let ctx = context.egui_ctx.clone();
         ctx.add_plugin(Commands);
+        GraphicsCard::of(&context.egui_ctx).connect();
         let app = create(&ctx);
         let wake = Closure::<dyn Fn()>::new(move || ctx.request_repaint());
         opened(wake.into_js_value(), Closure::once_into_js(move || closing.destroy()));

@@ -13,6 +13,7 @@ use noisefield_engine::base::{
 };
 
 use super::{Arrival, Folders};
+use crate::app::canvas::graphics_card::GraphicsCard;
 
 /// Opens the window, and returns when it is closed.
 pub fn open(viewport: ViewportBuilder, create: impl FnOnce(&Context) -> Box<dyn eframe::App>) -> Result<()> {
@@ -27,6 +28,7 @@ pub fn open(viewport: ViewportBuilder, create: impl FnOnce(&Context) -> Box<dyn 
     }));
     let create = Box::new(|context: &eframe::CreationContext| {
         HAS_OPENED.call_once(|| {});
+        GraphicsCard::of(&context.egui_ctx).connect();
         Ok(create(&context.egui_ctx))
     });
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../../assets/icon.png")).unwrap_or_default();

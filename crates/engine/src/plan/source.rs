@@ -64,11 +64,13 @@ fn add_land(scene: &Scene, plan: &mut SourcePlan) {
     let steepness = scene.terrain.steepness();
     let ErosionSettings { amount, sediment, talus, .. } = scene.erosion;
     let erosion = (amount > 0.0).then(|| Erosion { amount, sediment, talus: talus.to_radians().tan() / steepness });
+    let heights = plan.without_paint();
     let land = Arc::new(LandPlan {
-        heights: plan.without_paint(),
+        // Land that stands still is the same at every step, so a flight over it bakes it once.
+        seconds: if heights.moves() { moment.seconds } else { 0.0 },
+        heights,
         canvas: canvas(scene),
         z: if scene.mode == Mode::Planet { 0.0 } else { moment.z },
-        seconds: moment.seconds,
         nodes: scene.land_nodes(),
         erosion,
         steepness,

@@ -19,3 +19,4 @@ mod tiles;
 pub use ink_stage::{Inked, OnEdit};
 pub use pack::Alpha;
 pub use renderer::{RecomputedStages, Renderer};
+pub use terrain::{BASE_DEPTH, HeightFieldInputs, Lighting, TerrainMaps, TerrainView};

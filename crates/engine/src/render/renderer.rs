@@ -3,7 +3,7 @@
 //! | Cache | Becomes stale when | Its states |
 //! |---|---|---|
 //! | source, sea level, painter | its part of the plan changes | a [`Memo`] is empty, stale or current |
-//! | height field | its inputs change, or its resolution is wrong | absent, or complete: an aborted one is dropped |
+//! | height field | its inputs change, or its resolution is wrong | listed in [`TerrainStage`] |
 //! | values | the source, the view or the size changes, or drafts must be exact | [`CacheState`] and [`Precision`] |
 //! | field and ink | [`InkStage::resume`] fails | listed in [`super::ink_stage`] |
 
@@ -16,7 +16,7 @@ use super::{
     ink_stage::{InkInputs, InkStage},
     planet::{self, PlanetPainter},
     supersample::Supersampling,
-    terrain::{self, HeightField, HeightFieldInputs},
+    terrain::{self, HeightField, HeightFieldInputs, TerrainMaps, TerrainStage},
     texture::{self, TexturePainter},
     tiles::{CacheState, Tile, Tiling, ValueCache, ValuesStage},
 };
@@ -48,7 +48,7 @@ pub struct Renderer {
     painter: Memo<ColorPlan, Arc<Painter>>,
     /// The land of the last plan. It is held only to keep it alive, so that building a source finds it baked.
     land: Option<Arc<Land>>,
-    height_field: Option<Arc<HeightField>>,
+    terrain: TerrainStage,
     ink: Option<InkStage>,
     /// The values of each tile, or `None` in a renderer that does not cache values.
     value_cache: Option<ValueCache>,
@@ -170,32 +170,26 @@ impl Renderer {
             }
         }
         self.land = land;
-        let ColorPlan::Terrain(colors) = &plan.color else {
-            self.height_field = None;
+        let Some(inputs) = HeightFieldInputs::of(plan) else {
+            self.terrain = TerrainStage::default();
             return true;
         };
-        let inputs = HeightFieldInputs::of(plan, colors);
-        let cells = inputs.cells_for(size);
-        if self.has_height_field(&inputs, cells, plan.is_draft) {
+        let Some(cells) = self.terrain.cells_to_bake(&inputs, inputs.cells_for(size), plan.is_draft) else {
             return true;
-        }
-
-        // Both of these hold the stale height field, whose memory is freed before the new one is made.
+        };
+        // The prepared picture holds the stale height field, whose memory the new one takes over.
         self.prepared = None;
-        self.height_field = None;
-        let height_field = HeightField::new(inputs, self.source_for(plan), cells, abort);
-        if abort() {
-            return false;
-        }
-        self.height_field = Some(Arc::new(height_field));
-        true
+        // A draft's height field is always finished, or a drag that never pauses would show nothing.
+        let abort = if plan.is_draft { &|| false } else { abort };
+        let source = self.source_for(plan);
+        self.terrain.bake(inputs, source, cells, self.value_cache.is_some(), abort)
     }
 
-    /// Returns whether the cached height field is made from `inputs`, and can serve as one of `cells`. A draft
-    /// `accepts_finer` ones, so that a picture that turns coarse in motion bakes nothing.
-    fn has_height_field(&self, inputs: &HeightFieldInputs, cells: [usize; 2], accepts_finer: bool) -> bool {
-        let Some(cached) = &self.height_field else { return false };
-        cached.inputs == *inputs && (cached.cells == cells || accepts_finer && cached.cells[0] > cells[0])
+    /// Returns the maps of the baked terrain, and whether they are those of an exact picture of `size`.
+    pub fn terrain_maps(&mut self, size: Size) -> Option<(Arc<TerrainMaps>, bool)> {
+        let field = self.terrain.field.as_ref()?;
+        let is_exact = field.cells == field.inputs.cells_for(size);
+        Some((self.terrain.maps()?, is_exact))
     }
 
     /// Returns the source of `plan`, and builds it unless it is cached.
@@ -254,7 +248,7 @@ impl Renderer {
             dithers: plan.color.dithers(),
             painter: self.painter.get(&plan.color, |color| Arc::new(Painter::new(color))).clone(),
             sea_level,
-            height_field: self.height_field.clone(),
+            height_field: self.terrain.field.clone(),
         });
         recomputed
     }
@@ -300,10 +294,11 @@ impl Renderer {
         }
     }
 
-    /// Returns the cached height field, so that a test can tell whether it has been baked again.
+    /// Returns the cached height field, so that a test can tell what has been baked again.
     #[cfg(test)]
-    pub(super) fn height_field(&self) -> Option<Arc<HeightField>> {
-        self.height_field.clone()
+    pub(super) fn height_field(&mut self) -> &mut HeightField {
+        self.prepared = None;
+        Arc::get_mut(self.terrain.field.as_mut().unwrap()).unwrap()
     }
 
     /// Returns the land that the renderer keeps alive, so that a test can tell whether it is freed.

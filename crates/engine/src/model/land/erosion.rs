@@ -104,15 +104,20 @@ impl Erosion {
     fn slide(&self, land: &Heightmap) -> Heightmap {
         let steepest = (land.nodes.cell() * self.talus).as_vec2();
         let amount = self.amount.min(1.0) as f32;
-        Heightmap::from_fn(land.nodes, |column, row| {
-            let [column, row] = [column as isize, row as isize];
-            let height = land.get(column, row);
-            let inflow = |(x, y, steepest): (isize, isize, f32)| {
-                let rise = land.get(column + x, row + y) - height;
-                SLIDING * (rise - rise.clamp(-steepest, steepest)) + CREEP * rise
-            };
-            let neighbors = [(1, 0, steepest.x), (-1, 0, steepest.x), (0, 1, steepest.y), (0, -1, steepest.y)];
-            height + amount * neighbors.map(inflow).iter().sum::<f32>()
+        let neighbors = [([1, 0], steepest.x), ([-1, 0], steepest.x), ([0, 1], steepest.y), ([0, -1], steepest.y)];
+        Heightmap::from_rows(land.nodes, |row, inflows| {
+            let heights = land.row(row as isize);
+            let mut others = vec![0.0; heights.len()];
+            for (offset, steepest) in neighbors {
+                land.neighbors_of_row(row, offset, &mut others);
+                for ((inflow, other), height) in inflows.iter_mut().zip(&others).zip(heights) {
+                    let rise = other - height;
+                    *inflow += SLIDING * (rise - rise.clamp(-steepest, steepest)) + CREEP * rise;
+                }
+            }
+            for (inflow, height) in inflows.iter_mut().zip(heights) {
+                *inflow = height + amount * *inflow;
+            }
         })
     }
 }

@@ -2,10 +2,7 @@
 //!
 //! `steepness` is the height of a value of 1, in widths of the land. It turns a gradient into a true slope.
 
-use std::{
-    f64::consts::FRAC_PI_4,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
-};
+use std::f64::consts::FRAC_PI_4;
 
 use super::{Heightmap, rivers::Rivers};
 use crate::base::progress::Abort;
@@ -28,22 +25,27 @@ pub fn occlusion(land: &Heightmap, steepness: f64, abort: Abort) -> Heightmap {
         .collect();
     let slopes_per_rise =
         DIRECTIONS.map(|[x, y]| (steepness / (land.nodes.cell() * glam::dvec2(x as f64, y as f64)).length()) as f32);
-    let is_aborted = AtomicBool::new(false);
-    Heightmap::from_fn(land.nodes, |column, row| {
-        if column == 0 && abort() {
-            is_aborted.store(true, Relaxed);
+    Heightmap::from_rows(land.nodes, |row, sums| {
+        if abort() {
+            return;
         }
-        if is_aborted.load(Relaxed) {
-            return 0.0;
+        let heights = land.row(row as isize);
+        let [mut others, mut steepest] = [(); 2].map(|()| vec![0.0f32; heights.len()]);
+        for ([x, y], slope_per_rise) in DIRECTIONS.into_iter().zip(slopes_per_rise) {
+            steepest.fill(0.0);
+            for &distance in &distances {
+                land.neighbors_of_row(row, [x * distance, y * distance], &mut others);
+                for ((steepest, other), height) in steepest.iter_mut().zip(&others).zip(heights) {
+                    *steepest = steepest.max((other - height) / distance as f32);
+                }
+            }
+            for (sum, steepest) in sums.iter_mut().zip(&steepest) {
+                *sum += 1.0 / (1.0 + (steepest * slope_per_rise).powi(2));
+            }
         }
-        let [column, row] = [column as isize, row as isize];
-        let height = land.get(column, row);
-        let openness = |([x, y], slope_per_rise): ([isize; 2], f32)| {
-            let rise =
-                |&distance: &isize| (land.get(column + x * distance, row + y * distance) - height) / distance as f32;
-            1.0 / (1.0 + (distances.iter().map(rise).fold(0.0, f32::max) * slope_per_rise).powi(2))
-        };
-        2.0 * DIRECTIONS.into_iter().zip(slopes_per_rise).map(openness).sum::<f32>() / DIRECTIONS.len() as f32 - 1.0
+        for sum in sums {
+            *sum = 2.0 * *sum / DIRECTIONS.len() as f32 - 1.0;
+        }
     })
 }
 

@@ -3,6 +3,8 @@
 //! The land is flooded from its outlets upward (Barnes, Lehman and Mulla, 2014), so water finds a path out of every
 //! hollow. The priority queue is one bucket for each level of height, which keeps the time linear in the nodes.
 
+use std::hint::select_unpredictable;
+
 use super::Heightmap;
 use crate::base::{geometry::bounds_of, hash::mix, progress::Abort};
 
@@ -45,22 +47,44 @@ const DRY: u32 = u32::MAX;
 /// The mark of a node that waits in the queue.
 const QUEUED: u32 = u32::MAX - 1;
 
+/// The mark of the end of a level's list.
+const END: u32 = u32::MAX;
+
 /// The state of a flood that rises through the land.
 struct Flood {
     nodes: Vec<Node>,
-    /// The queue: for each level of height, the nodes that wait there.
-    levels: Vec<Vec<u32>>,
+    /// The queue: for each level of height, the first and the last of the nodes that wait there.
+    levels: Vec<[u32; 2]>,
+    /// The node that waits behind each node, at the same level.
+    behind: Vec<u32>,
     lowest: f32,
     levels_per_height: f32,
 }
 
 impl Flood {
-    /// Queues a node at the level of its height. A node below the water's current `level` is queued at that level.
+    /// Queues a node at the level of `height`, or at the water's current `level` if that is higher.
     #[inline]
-    fn enqueue(&mut self, node: usize, level: usize) {
-        let own_level = ((self.nodes[node].height - self.lowest) * self.levels_per_height) as usize;
+    fn enqueue(&mut self, node: usize, height: f32, level: usize) {
+        let own_level = ((height - self.lowest) * self.levels_per_height) as u32 as usize;
+        let [first, last] = &mut self.levels[own_level.max(level).min(LEVELS - 1)];
+        if *first == END {
+            *first = node as u32;
+        } else {
+            self.behind[*last as usize] = node as u32;
+        }
+        *last = node as u32;
         self.nodes[node].reach_index = QUEUED;
-        self.levels[own_level.clamp(level, LEVELS - 1)].push(node as u32);
+    }
+
+    /// Takes the node that has waited longest at a level.
+    #[inline]
+    fn dequeue(&mut self, level: usize) -> Option<u32> {
+        let node = self.levels[level][0];
+        if node == END {
+            return None;
+        }
+        self.levels[level][0] = self.behind[node as usize];
+        Some(node)
     }
 }
 
@@ -72,7 +96,8 @@ impl Rivers {
         let [lowest, highest] = bounds_of(land.values.iter().copied());
         let mut flood = Flood {
             nodes: land.values.iter().map(|&height| Node { height, reach_index: DRY }).collect(),
-            levels: vec![Vec::new(); LEVELS],
+            levels: vec![[END; 2]; LEVELS],
+            behind: vec![END; land.values.len()],
             lowest,
             levels_per_height: LEVELS as f32 / (highest - lowest).max(1e-12),
         };
@@ -86,9 +111,7 @@ impl Rivers {
             let node = row * columns + column;
             if is_outlet(column, row, land.values[node]) {
                 // The entire sea floor is queued at one level, so it is visited in memory order.
-                flood.nodes[node].reach_index = QUEUED;
-                let level = ((land.values[node].max(sea) - lowest) * flood.levels_per_height) as usize;
-                flood.levels[level.min(LEVELS - 1)].push(node as u32);
+                flood.enqueue(node, land.values[node].max(sea), 0);
             }
         }
 
@@ -97,39 +120,37 @@ impl Rivers {
         let inverse_lengths = lengths.map(f32::recip);
         let mut reaches: Vec<Reach> = Vec::with_capacity(land.values.len());
         for level in 0..LEVELS {
-            let mut taken = 0;
-            while let Some(&node) = flood.levels[level].get(taken) {
-                taken += 1;
+            while let Some(node) = flood.dequeue(level) {
                 if reaches.len().is_multiple_of(NODES_PER_ABORT_CHECK) && abort() {
                     return Self { reaches };
                 }
-                let (row, column) = (node as usize / columns, node as usize % columns);
+                let (row, column) = ((node / columns as u32) as usize, (node % columns as u32) as usize);
                 let height = flood.nodes[node as usize].height;
                 let reach_index = reaches.len() as u32;
                 let mut reach = Reach { node, next: reach_index, length: cell.x, height };
                 let mut steepest = if is_outlet(column, row, height) { f32::MAX } else { f32::MIN };
                 let random = mix(node ^ salt);
+                let near_columns = [-1, 0, 1].map(|x| land.nodes.within(0, column as isize + x));
+                let near_rows = [-1, 0, 1].map(|y| land.nodes.within(1, row as isize + y) * columns);
                 for (direction, [x, y]) in NEIGHBORS.into_iter().enumerate() {
-                    let neighbor =
-                        land.nodes.within(1, row as isize + y) * columns + land.nodes.within(0, column as isize + x);
-                    match flood.nodes[neighbor] {
-                        Node { reach_index: DRY, .. } => flood.enqueue(neighbor, level),
-                        Node { reach_index: QUEUED, .. } => {}
-                        Node { height: other, reach_index: next } => {
-                            let wander = 1.0 + WANDER / 15.0 * (random >> (4 * direction) & 15) as f32;
-                            // In a hollow, every visited neighbor is higher. Any of them leads out.
-                            let fall = (height - other).max(1e-12) * inverse_lengths[direction] * wander;
-                            if fall > steepest {
-                                steepest = fall;
-                                reach = Reach { next, length: lengths[direction], ..reach };
-                            }
-                        }
+                    let neighbor = near_rows[(y + 1) as usize] + near_columns[(x + 1) as usize];
+                    let Node { height: other, reach_index: next } = flood.nodes[neighbor];
+                    if next == DRY {
+                        flood.enqueue(neighbor, other, level);
                     }
+                    let wander = 1.0 + WANDER / 15.0 * (random >> (4 * direction) & 15) as f32;
+                    // In a hollow, every visited neighbor is higher. Any of them leads out.
+                    let fall = (height - other).max(1e-12) * inverse_lengths[direction] * wander;
+                    // A branch here would be mispredicted about half of the time.
+                    #[allow(clippy::needless_bitwise_bool, reason = "a lazy operator is a branch")]
+                    let is_steepest = (next < QUEUED) & (fall > steepest);
+                    steepest = select_unpredictable(is_steepest, fall, steepest);
+                    reach.next = select_unpredictable(is_steepest, next, reach.next);
+                    reach.length = select_unpredictable(is_steepest, lengths[direction], reach.length);
                 }
                 flood.nodes[node as usize].reach_index = reach_index;
                 reaches.push(reach);
             }
-            flood.levels[level] = Vec::new();
         }
         Self { reaches }
     }

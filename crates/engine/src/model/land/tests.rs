@@ -32,6 +32,26 @@ fn hollows(heights: &[f32]) -> usize {
 }
 
 #[test]
+fn grids_and_rows_of_a_heightmap_have_the_values_of_its_single_points() {
+    for wraps in [[false; 2], [true; 2], [true, false]] {
+        let map = Heightmap::from_fn(Nodes::new(9, 0.6, wraps), |column, row| ((column * 7 + row * 13) % 11) as f32);
+        for spacing in [0.013, 0.4] {
+            let fractions: Vec<f64> = (-10..30).map(|index| f64::from(index) * spacing).collect();
+            let mut grid = vec![0.0; 50 * 40];
+            map.fill_grid(&fractions, &fractions, &mut grid, 50);
+            for (row, column) in (0..40).flat_map(|row| (0..40).map(move |column| (row, column))) {
+                assert_eq!(grid[50 * row + column], map.at(glam::dvec2(fractions[column], fractions[row])));
+            }
+        }
+        let mut neighbors = vec![0.0; map.nodes.counts()[0]];
+        for [x, y] in [[0, 0], [1, -1], [-3, 2], [25, 40], [-25, -40]] {
+            map.neighbors_of_row(2, [x, y], &mut neighbors);
+            assert!((0..).zip(&neighbors).all(|(column, &value)| value == map.get(column + x, 2 + y)));
+        }
+    }
+}
+
+#[test]
 fn erosion_drains_the_hollows() {
     for more in ["noise.seed=1", "noise.seed=2 noise.fractal=billow", "noise.basis=worley erosion.sediment=1"] {
         let [before, after] =

@@ -13,7 +13,7 @@ use crate::{
     },
     model::{
         land::{self, Heightmap, Nodes},
-        source::Source,
+        source::{Patch, Source},
     },
 };
 
@@ -114,10 +114,29 @@ impl Land {
     /// Returns a map's value at a position on the canvas. The map must have been derived already.
     #[inline]
     pub(super) fn at(&self, derived: Derived, canvas_pos: DVec2) -> f32 {
-        let grid = self.derived[derived as usize].get().expect("it was derived when the stack was built");
-        let value = grid.at(canvas_pos / self.plan.canvas.extent());
-        if derived == Derived::Erosion { value } else { value.clamp(-1.0, 1.0) }
+        limited(derived, self.map(derived).at(canvas_pos / self.plan.canvas.extent()))
     }
+
+    /// Fills the rows of a patch with what [`Self::at`] gives at every pair of an x and a y on the canvas.
+    pub(super) fn fill_grid(&self, derived: Derived, xs: &[f64], ys: &[f64], out: &mut [f32]) {
+        let extent = self.plan.canvas.extent();
+        let fractions = |positions: &[f64], side: f64| positions.iter().map(|position| position / side).collect();
+        let (us, vs): (Vec<_>, Vec<_>) = (fractions(xs, extent.x), fractions(ys, extent.y));
+        self.map(derived).fill_grid(&us, &vs, out, Patch::STRIDE);
+        for value in out {
+            *value = limited(derived, *value);
+        }
+    }
+
+    fn map(&self, derived: Derived) -> &Heightmap {
+        self.derived[derived as usize].get().expect("it was derived when the stack was built")
+    }
+}
+
+/// Brings an interpolated value back into its map's range, which a cubic can overshoot.
+#[inline]
+fn limited(derived: Derived, value: f32) -> f32 {
+    if derived == Derived::Erosion { value } else { value.clamp(-1.0, 1.0) }
 }
 
 /// Samples a source at every node of a grid, in parallel bands of rows. The result is incomplete after an `abort`.

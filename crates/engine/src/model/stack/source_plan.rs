@@ -311,6 +311,27 @@ impl SourcePlan {
         order
     }
 
+    /// Returns whether any noise depends on the seconds that have passed.
+    pub fn moves(&self) -> bool {
+        self.in_use().any(|(_, layer)| layer.noise().is_some_and(NoisePlan::moves))
+    }
+
+    /// Returns the velocity of a plane's values in noise units per second, if all of them drift as one.
+    pub fn common_drift(&self) -> Option<DVec2> {
+        let mut drifts = Vec::new();
+        for (_, layer) in self.in_use() {
+            match &layer.content {
+                Content::Noise(noise) if noise.motion.cycle.is_none() => {
+                    drifts.push(noise.motion.drift / noise.frequency)
+                }
+                Content::Sum(_) => {}
+                Content::Noise(_) | Content::Form(_) | Content::Baked(..) => return None,
+            }
+        }
+        let first = *drifts.first()?;
+        drifts.iter().all(|drift| drift.abs_diff_eq(first, 1e-12)).then_some(first)
+    }
+
     /// Returns the plan's noise, if the plan is one untransformed noise and nothing more.
     pub fn lone_noise(&self) -> Option<&NoisePlan> {
         match &self.layers[..] {

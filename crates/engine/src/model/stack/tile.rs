@@ -4,7 +4,7 @@
 use glam::dvec2;
 
 use super::{
-    Content, Input, LayerId, Stack,
+    Canvas, Content, Derived, Input, Land, LayerId, Stack,
     built::Body,
     combine::{Combiner, Output},
     form::Form,
@@ -76,14 +76,7 @@ impl Stack {
             (Body::Noise(noise), _) => noise.fill(&pushed_sites, values.own.reset(sites.region, sites.border)),
             (Body::Form(form), _) => self.fill_form(form, sites, pushes, values),
             (Body::Baked(land, derived), _) => {
-                let raw = values.own.reset(sites.region, sites.border);
-                sites.for_each_row(|block, row| {
-                    self.canvas().flatten(block, row.len());
-                    let [xs, ys, _] = block.axes_mut();
-                    for (value, (&x, &y)) in raw[row].iter_mut().zip(xs.iter().zip(&*ys)) {
-                        *value = land.at(*derived, dvec2(x, y));
-                    }
-                });
+                self.fill_baked(land, *derived, sites, values.own.reset(sites.region, sites.border));
             }
             (_, &Content::Sum(below)) if pushes.is_some() => {
                 // The layers below are read at other points, so their cached values are of no use.
@@ -96,6 +89,27 @@ impl Stack {
                 );
             }
             _ => {}
+        }
+    }
+
+    /// Interpolates one of a land's maps.
+    fn fill_baked(&self, land: &Land, derived: Derived, sites: &Sites, raw: &mut [f32]) {
+        let is_grid = matches!((sites.points, self.canvas()), (Points::Grid { .. }, Canvas::Plane { .. }));
+        let [mut grid_xs, mut grid_ys] = [Vec::new(), Vec::new()];
+        sites.for_each_row(|block, row| {
+            self.canvas().flatten(block, row.len());
+            let [xs, ys, _] = block.axes_mut();
+            if is_grid {
+                grid_xs.extend(&xs[grid_xs.len()..row.len()]);
+                grid_ys.push(ys[0]);
+                return;
+            }
+            for (value, (&x, &y)) in raw[row].iter_mut().zip(xs.iter().zip(&*ys)) {
+                *value = land.at(derived, dvec2(x, y));
+            }
+        });
+        if is_grid {
+            land.fill_grid(derived, &grid_xs, &grid_ys, raw);
         }
     }
 

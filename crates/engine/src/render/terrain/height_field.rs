@@ -5,43 +5,33 @@ use std::sync::Arc;
 use glam::{DVec2, Vec4, dvec2};
 use rayon::prelude::*;
 
+use super::HeightFieldInputs;
 use crate::{
     base::{geometry::Size, progress::Abort},
     model::{
         land::{self, Heightmap, Nodes},
-        source::Source,
-        stack::SourcePlan,
+        source::{Patch, Source},
+        stack::LayerSet,
     },
-    plan::{Plan, Surface, TerrainColors, TextureColors, ValuesPlan},
     render::{
         Alpha,
         texture::TexturePainter,
-        tiles::{Tile, Tiling, ValuesStage},
+        tiles::{Tile, Tiling, ValueCache, ValuesStage},
     },
 };
 
-/// The greatest number of cells along each side of a height field.
-const MAX_CELLS: usize = 4096;
+/// The estimated nanoseconds of noise that a draft may spend on giving a finer height field new colors.
+const MAX_RECOLORING_NANOS: f64 = 3e7;
 /// The number of cells across the coarser grid on which a fine height field computes its occlusion.
 const MAX_OCCLUSION_CELLS: usize = 512;
 
-/// Everything that a height field depends on, except its resolution. It does not depend on the camera or the sun.
-#[derive(Clone, PartialEq)]
-pub struct HeightFieldInputs {
-    source: SourcePlan,
-    values: ValuesPlan,
-    ground: TextureColors,
-    steepness: f64,
-    tiles: bool,
-}
-
 /// A corner of the grid's cells.
 #[derive(Clone, Copy, Default)]
-struct Node {
+pub(super) struct Node {
     /// The height, in widths of the land.
-    height: f32,
+    pub height: f32,
     /// The red, green and blue of the ground, and then how much of the sky the node sees.
-    color: [u8; 4],
+    pub color: [u8; 4],
 }
 
 /// A grid of heights and colors, with a pyramid of maximum heights that lets rays skip empty space.
@@ -56,67 +46,102 @@ pub struct HeightField {
     /// The height of the lowest node.
     pub lowest: f32,
     /// The nodes, row by row. Each side has one more node than it has cells.
-    nodes: Vec<Node>,
-    /// The pyramid: the greatest height in each square of 2, 4, 8… cells a side.
-    peaks: Vec<Vec<f32>>,
-}
-
-impl HeightFieldInputs {
-    pub fn of(plan: &Plan, colors: &TerrainColors) -> Self {
-        let values = ValuesPlan { on_edges: true, ..plan.values };
-        Self {
-            source: plan.source.clone(),
-            values,
-            ground: colors.ground.clone(),
-            steepness: colors.settings.steepness(),
-            tiles: colors.tiles,
-        }
-    }
-
-    fn height_over_width(&self) -> f64 {
-        let Surface::Plane { viewport, .. } = self.values.surface else { unreachable!("a terrain lies on a plane") };
-        viewport.extent.y / viewport.extent.x
-    }
-
-    /// Chooses the numbers of columns and rows for a picture of this size.
-    pub fn cells_for(&self, picture: Size) -> [usize; 2] {
-        let columns = picture.width.next_power_of_two().clamp(256, MAX_CELLS);
-        [
-            columns,
-            ((0.75 * columns as f64 * self.height_over_width()) as usize).next_power_of_two().clamp(16, MAX_CELLS),
-        ]
-    }
+    pub(super) nodes: Vec<Node>,
+    /// The pyramid: the greatest height in each square of 2, 4, 8… cells a side. A level of `n` squares has them row by
+    /// row from the index `n`, so that a square's index needs no table.
+    pub(super) peaks: Vec<f32>,
+    /// The raw values of each layer, if the renderer caches values. New colors then cost no noise.
+    layers: Option<ValueCache>,
 }
 
 impl HeightField {
-    /// Computes a height field. `source` must be built from the plan in `inputs`. The result is useless after an abort.
-    pub fn new(inputs: HeightFieldInputs, source: Arc<dyn Source>, cells: [usize; 2], abort: Abort) -> Self {
+    /// Computes a height field, and reuses what is still valid of an `old` one. `source` must be built from the plan in
+    /// `inputs`. The result is useless after an abort.
+    pub fn bake(
+        old: Option<Self>,
+        inputs: HeightFieldInputs,
+        source: Arc<dyn Source>,
+        cells: [usize; 2],
+        caches_layers: bool,
+        abort: Abort,
+    ) -> Self {
         let size = Size::new(cells[0] + 1, cells[1] + 1);
-        let stage = ValuesStage::new(source, inputs.values, size);
-        let painter = TexturePainter::new(&inputs.ground);
-        let mut nodes = vec![Node::default(); size.area()];
-        Tiling { region: size.full_region(), has_border: true, cache: None }.for_each(&mut nodes, abort, |tile| {
-            let Tile { region, out, stride, values, scratch } = tile;
+        let tiles = inputs.shape.tiles;
+        let extent = dvec2(1.0, inputs.height_over_width());
+        let old = old.filter(|old| old.cells == cells);
+        let has_heights = old.as_ref().is_some_and(|old| old.inputs.shape == inputs.shape);
+        let mut field = if let Some(mut old) = old {
+            let valid_layers = old.cached_layers(&inputs);
+            let has_all_values = old.inputs.source == inputs.source && old.inputs.values == inputs.values;
+            if let Some(layers) = &mut old.layers
+                && !has_all_values
+            {
+                layers.forget_all_but(valid_layers);
+            }
+            Self { inputs, tiles, extent, ..old }
+        } else {
+            let nodes = vec![Node::default(); size.area()];
+            let peaks = vec![0.0; cells[0] * cells[1] / 2];
+            Self {
+                inputs,
+                cells,
+                tiles,
+                extent,
+                lowest: 0.0,
+                nodes,
+                peaks,
+                layers: caches_layers.then(ValueCache::default),
+            }
+        };
+        field.paint_nodes(&ValuesStage::new(source, field.inputs.values, size), has_heights, abort);
+        if !has_heights {
+            field.lowest = field.nodes.par_iter().map(|node| node.height).reduce(|| f32::MAX, f32::min);
+            field.find_occlusion(abort);
+            field.find_peaks();
+        }
+        field
+    }
+
+    /// Returns the layers whose cached values are valid for `inputs`.
+    fn cached_layers(&self, inputs: &HeightFieldInputs) -> LayerSet {
+        let [old, new] = [self.inputs.values, inputs.values];
+        if self.layers.is_none() || old.surface != new.surface {
+            return LayerSet::default();
+        }
+        inputs.source.unchanged_since(&self.inputs.source, |noise| noise.moves() && old.seconds != new.seconds)
+    }
+
+    /// Returns whether this field has the heights of `inputs`, and can get their colors quickly enough for a draft.
+    pub fn is_quick_to_recolor(&self, inputs: &HeightFieldInputs) -> bool {
+        let nanos = inputs.source.cost(true, self.cached_layers(inputs)) * self.nodes.len() as f64;
+        self.inputs.shape == inputs.shape && nanos <= MAX_RECOLORING_NANOS
+    }
+
+    /// Gives every node its color and, unless the field `has_heights` already, its height.
+    fn paint_nodes(&mut self, stage: &ValuesStage, has_heights: bool, abort: Abort) {
+        let painter = TexturePainter::new(&self.inputs.ground);
+        let steepness = self.inputs.shape.steepness as f32;
+        let is_cached = self.layers.is_some();
+        let tiling = Tiling { region: stage.size.full_region(), has_border: true, cache: self.layers.as_mut() };
+        tiling.for_each(&mut self.nodes, abort, |Tile { region, out, stride, values, scratch }| {
             let mut colors = vec![0; region.size().area()];
-            painter.paint(
-                &stage,
-                None,
-                Alpha::Straight,
-                Tile { region, out: &mut colors, stride: region.width, values, scratch },
-            );
+            let tile = Tile { region, out: &mut colors, stride: region.width, values, scratch };
+            painter.paint(stage, None, Alpha::Straight, tile);
             for (row, colors) in colors.chunks(region.width).enumerate() {
-                for (column, color) in colors.iter().enumerate() {
-                    let height = values.heights.get([column, row]) * inputs.steepness as f32;
-                    out[row * stride + column] = Node { height, color: color.to_le_bytes() };
+                for (column, (node, color)) in out[row * stride..].iter_mut().zip(colors).enumerate() {
+                    node.color[..3].copy_from_slice(&color.to_le_bytes()[..3]);
+                    if !has_heights {
+                        node.height = values.heights.get([column, row]) * steepness;
+                    }
                 }
             }
+            // Blending the layers again is quick, so the paints are not worth their memory. The heights of a lone noise
+            // are its only values, and stay.
+            if is_cached && !values.layers.is_empty() {
+                values.heights = Patch::default();
+                values.paints.clear();
+            }
         });
-        let lowest = nodes.par_iter().map(|node| node.height).reduce(|| f32::MAX, f32::min);
-        let extent = dvec2(1.0, inputs.height_over_width());
-        let mut height_field = Self { tiles: inputs.tiles, inputs, cells, extent, lowest, nodes, peaks: Vec::new() };
-        height_field.find_occlusion(abort);
-        height_field.find_peaks();
-        height_field
     }
 
     /// Computes how much of the sky each node sees. That is done on a coarser grid, and interpolated.
@@ -151,40 +176,35 @@ impl HeightField {
     /// Builds the pyramid. The finest level reads 3 by 3 nodes for each square, and the others read 2 by 2 squares.
     fn find_peaks(&mut self) {
         let stride = self.cells[0] + 1;
-        for level in 1..=self.cells[0].min(self.cells[1]).ilog2() {
+        for level in 1..=self.levels() {
             let [columns, rows] = self.cells.map(|cells| cells >> level);
-            let peak = |square: usize| {
-                let [left, top] = [2 * (square % columns), 2 * (square / columns)];
-                match self.peaks.last() {
-                    None => (0..9)
-                        .map(|node| self.nodes[(top + node / 3) * stride + left + node % 3].height)
-                        .fold(f32::MIN, f32::max),
-                    Some(finer) => (0..4)
-                        .map(|quarter| finer[(top + quarter / 2) * 2 * columns + left + quarter % 2])
-                        .fold(f32::MIN, f32::max),
+            let count = columns * rows;
+            let (peaks, finer) = self.peaks[count..].split_at_mut(count);
+            peaks.par_chunks_mut(columns).enumerate().with_min_len(16).for_each(|(row, peaks)| {
+                for (column, peak) in peaks.iter_mut().enumerate() {
+                    let [left, top] = [2 * column, 2 * row];
+                    *peak = if level == 1 {
+                        let nodes = (top..top + 3).flat_map(|row| &self.nodes[row * stride + left..][..3]);
+                        nodes.map(|node| node.height).fold(f32::MIN, f32::max)
+                    } else {
+                        let quarters =
+                            (top..top + 2).flat_map(|row| &finer[2 * count + row * 2 * columns + left..][..2]);
+                        quarters.copied().fold(f32::MIN, f32::max)
+                    };
                 }
-            };
-            let peaks = (0..columns * rows).into_par_iter().with_min_len(4096).map(peak).collect();
-            self.peaks.push(peaks);
+            });
         }
     }
 
-    /// Returns the number of levels in the pyramid.
+    /// Returns the number of levels in the pyramid. They count from 1, and a level's squares have `2^level` cells a side.
     pub fn levels(&self) -> usize {
-        self.peaks.len()
+        self.cells[0].min(self.cells[1]).ilog2() as usize
     }
 
     /// Returns the height of the highest node.
     pub fn highest(&self) -> f64 {
-        self.peaks[self.levels() - 1].iter().copied().fold(f32::MIN, f32::max).into()
-    }
-
-    /// Returns the greatest height in a square of `2^level` cells a side. Levels start at 1. Squares beyond the land
-    /// wrap around.
-    #[inline]
-    pub fn peak(&self, level: usize, [column, row]: [i64; 2]) -> f32 {
-        let [columns, rows] = self.cells.map(|cells| cells >> level);
-        self.peaks[level - 1][(row as usize & (rows - 1)) * columns + (column as usize & (columns - 1))]
+        let count = (self.cells[0] * self.cells[1]) >> (2 * self.levels());
+        self.peaks[count..2 * count].iter().copied().fold(f32::MIN, f32::max).into()
     }
 
     /// Returns the number of cells in one width of the land, along x and y.
@@ -192,39 +212,42 @@ impl HeightField {
         dvec2(self.cells[0] as f64, self.cells[1] as f64) / self.extent
     }
 
+    /// Returns the cell that a position lies in along one axis, and how far into it. The position is given in cells.
+    #[inline(always)]
+    fn locate(&self, axis: usize, position: f64) -> (usize, f32) {
+        let cells = self.cells[axis] as i32;
+        // Adding a multiple of the period makes the position positive, so that a cast rounds it down.
+        let position =
+            if self.tiles { position + f64::from(cells << 16) } else { position.max(0.0).min(f64::from(cells) - 1e-6) };
+        let cell = position as i32;
+        ((cell & (cells - 1)) as usize, (position - f64::from(cell)) as f32)
+    }
+
     /// Returns the four nodes around a position that is given in cells, and their bilinear weights.
-    #[inline]
+    #[inline(always)]
     fn corners_around(&self, position: DVec2) -> ([&Node; 4], Vec4) {
-        let [(column, x), (row, y)] = [0, 1].map(|axis| {
-            let cells = self.cells[axis];
-            // Adding a multiple of the period makes the position positive, so that a cast rounds it down.
-            let position = if self.tiles {
-                position[axis] + (cells << 16) as f64
-            } else {
-                position[axis].clamp(0.0, cells as f64 - 1e-6)
-            };
-            let cell = position as i64;
-            (cell as usize & (cells - 1), (position - cell as f64) as f32)
-        });
-        let first = row * (self.cells[0] + 1) + column;
-        let nodes =
-            [first, first + 1, first + self.cells[0] + 1, first + self.cells[0] + 2].map(|index| &self.nodes[index]);
-        (nodes, Vec4::new((1.0 - x) * (1.0 - y), x * (1.0 - y), (1.0 - x) * y, x * y))
+        let (column, x) = self.locate(0, position.x);
+        let (row, y) = self.locate(1, position.y);
+        let stride = self.cells[0] + 1;
+        let nodes = &self.nodes[row * stride + column..][..stride + 2];
+        let weights = Vec4::new(1.0 - x, x, 1.0 - x, x) * Vec4::new(1.0 - y, 1.0 - y, y, y);
+        ([&nodes[0], &nodes[1], &nodes[stride], &nodes[stride + 1]], weights)
     }
 
     /// Interpolates the height at a position that is given in cells.
-    #[inline]
+    #[inline(always)]
     pub fn height(&self, position: DVec2) -> f64 {
-        let (nodes, weights) = self.corners_around(position);
+        let ([a, b, c, d], weights) = self.corners_around(position);
         // The sum is written out because `dot` adds in another order on ARM.
-        let terms = Vec4::from(nodes.map(|node| node.height)) * weights;
+        let terms = Vec4::new(a.height, b.height, c.height, d.height) * weights;
         ((terms.x + terms.z) + (terms.y + terms.w)).into()
     }
 
     /// Interpolates the color and the visible share of the sky, each from 0 to 1, at a position that is given in cells.
     #[inline]
     pub fn color(&self, position: DVec2) -> Vec4 {
-        let (nodes, weights) = self.corners_around(position);
-        (0..4).map(|corner| Vec4::from(nodes[corner].color.map(f32::from)) * weights[corner]).sum::<Vec4>() / 255.0
+        let ([a, b, c, d], weights) = self.corners_around(position);
+        let levels = |&Node { color: [r, g, b, sky], .. }: &Node| Vec4::new(r.into(), g.into(), b.into(), sky.into());
+        (levels(a) * weights.x + levels(b) * weights.y + levels(c) * weights.z + levels(d) * weights.w) / 255.0
     }
 }

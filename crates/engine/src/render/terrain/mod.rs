@@ -2,10 +2,20 @@
 //! over that grid.
 
 mod height_field;
+mod inputs;
+mod lighting;
+mod maps;
+mod ray_batch;
 mod rays;
 mod shader;
+mod stage;
 #[cfg(test)]
 mod tests;
 
-pub use height_field::{HeightField, HeightFieldInputs};
+pub use height_field::HeightField;
+pub use inputs::HeightFieldInputs;
+pub use lighting::Lighting;
+pub use maps::{TerrainMaps, TerrainView};
+pub use rays::BASE_DEPTH;
 pub use shader::paint;
+pub use stage::TerrainStage;

@@ -1,12 +1,13 @@
 //! Lights a terrain with sun and shadow, the sky's own light, water and haze.
 //!
-//! Light is added as the squares of sRGB values, which is near enough to linear.
+//! The shaders of the crate `noisefield-terrain-gl` repeat these formulas, and its tests compare the two pictures.
 
 use glam::{DVec2, DVec3, Vec3, dvec2, vec3};
 
 use super::{
     HeightField,
-    rays::{Hit, Rays},
+    lighting::{Lighting, squared},
+    rays::{Hit, Ray, Rays},
 };
 use crate::{
     base::{
@@ -16,17 +17,14 @@ use crate::{
     model::land::{Camera, Ground, TerrainSettings},
     plan::TerrainColors,
     render::tiles::{Tile, ValuesStage},
-    values::color::Rgb,
 };
 
 /// The distance over which a shadow or a reflection is followed, in widths of the land.
 const SECONDARY_RAY_LENGTH: f64 = 1.5;
-/// The light of a sun that stands 45 degrees high or more.
-const HIGH_SUN: Vec3 = vec3(1.25, 1.18, 1.04);
-/// The light of a sun on the horizon.
-const LOW_SUN: Vec3 = vec3(1.9, 1.15, 0.6);
-/// The strength of the sky's light on open, level ground.
-const AMBIENT: f32 = 0.58;
+/// The width of the ray of a shadow or a reflection, at a distance of 1.
+const SECONDARY_SPREAD: f64 = 0.01;
+/// The number of rows whose rays are cast together.
+const BATCH_ROWS: usize = 8;
 /// The linear color of the sides of a land that does not repeat.
 const CUT_SIDE: Vec3 = vec3(0.13, 0.095, 0.07);
 /// The linear color of the wireframe.
@@ -34,35 +32,42 @@ const WIRE: Vec3 = vec3(0.004, 0.005, 0.01);
 /// The slope at which the sea's floor falls beyond the land's edge.
 const SHELF_SLOPE: f64 = 1.0;
 
-/// Converts an sRGB color to nearly linear light.
-fn linear_light(color: Rgb) -> Vec3 {
-    squared(Vec3::from(color.levels()) / 255.0)
-}
-
-fn squared(color: Vec3) -> Vec3 {
-    color * color
-}
-
 /// The inputs for shading one tile of a terrain. Positions and distances are in widths of the land.
 struct Shader<'a> {
     field: &'a HeightField,
-    rays: Rays<'a>,
     settings: &'a TerrainSettings,
     camera: Camera,
     cells_per_width: DVec2,
     /// The height of the water, if there is any.
     sea: Option<f64>,
-    /// The unit vector toward the sun.
-    sun: DVec3,
-    sunlight: Vec3,
-    skylight: Vec3,
-    horizon: Vec3,
-    zenith: Vec3,
+    lighting: Lighting,
     /// A pixel's width at a distance of 1.
     spread: f64,
 }
 
+/// What a ray from the eye meets. The indices are those of its secondary rays.
+enum Sight {
+    Sky,
+    Land { spot: Spot, shadow_ray: Option<usize> },
+    Water { distance: f64, shadow_ray: usize, mirrored_ray: usize },
+}
+
+/// A point on the land that a ray hits.
+struct Spot {
+    position: DVec3,
+    /// The full length of the path from the eye, which for a reflection is more than that of the hit.
+    distance: f64,
+    /// The axis that the land's cut side faces, if the point lies on such a side.
+    side: Option<usize>,
+    normal: DVec3,
+    /// The offset by which a ray that leaves the point clears the surface.
+    lift: DVec3,
+}
+
 /// Paints a tile of a terrain, with one ray from the camera for each pixel.
+///
+/// Rays are quick only in batches. So each batch of rows casts its rays from the eye, then the secondary rays of their
+/// shadows and reflections, and is then colored.
 pub fn paint(
     field: &HeightField,
     colors: &TerrainColors,
@@ -70,19 +75,41 @@ pub fn paint(
     Tile { region, out, stride, .. }: Tile<u32>,
 ) {
     let shader = Shader::new(field, &colors.settings, stage);
-    for row in 0..region.height {
-        for (column, pixel) in out[row * stride..][..region.width].iter_mut().enumerate() {
-            let [x, y] = [region.left + column as isize, region.top + row as isize];
-            let uv = (dvec2(x as f64, y as f64) + 0.5) / stage.size.as_vector();
-            let light = shader.light_along(shader.camera.ray(uv));
-            // Highlights are compressed rather than clipped, so that bright snow keeps some of its shading.
-            let light =
-                light.map(|channel| if channel < 0.7 { channel.max(0.0) } else { 1.0 - 0.09 / (channel - 0.4) });
-            let threshold = if colors.ground.settings.dither { unit(hash([x as u32, y as u32])) as f32 } else { 0.5 };
-            let [r, g, b] = light.to_array().map(|channel| (255.0 * channel.sqrt() + threshold) as u8);
-            *pixel = u32::from_le_bytes([r, g, b, u8::MAX]);
+    let caster = Rays::new(field);
+    let [mut eye_rays, mut secondary_rays] = [Vec::new(), Vec::new()];
+    let (mut hits, mut sights) = (Vec::new(), Vec::new());
+    for top in (0..region.height).step_by(BATCH_ROWS) {
+        let batch = region.rows(top, BATCH_ROWS);
+        eye_rays.clear();
+        for y in (batch.top..).take(batch.height) {
+            let uv = |x: isize| (dvec2(x as f64, y as f64) + 0.5) / stage.size.as_vector();
+            eye_rays.extend((batch.left..batch.left + batch.width as isize).map(|x| shader.eye_ray(uv(x))));
+        }
+        caster.cast_all(&eye_rays, shader.spread, &mut hits);
+
+        secondary_rays.clear();
+        sights.clear();
+        sights.extend(eye_rays.iter().zip(&hits).map(|(ray, &hit)| shader.sight(ray, hit, &mut secondary_rays)));
+        caster.cast_all(&secondary_rays, SECONDARY_SPREAD, &mut hits);
+
+        for row in 0..batch.height {
+            for (column, pixel) in out[(top + row) * stride..][..batch.width].iter_mut().enumerate() {
+                let index = row * batch.width + column;
+                let light = shader.light_of(&sights[index], eye_rays[index].direction, &secondary_rays, &hits);
+                let position = [(batch.left + column as isize) as u32, (batch.top + row as isize) as u32];
+                let threshold = if colors.ground.settings.dither { unit(hash(position)) as f32 } else { 0.5 };
+                *pixel = pack(light, threshold);
+            }
         }
     }
+}
+
+/// Converts light to a pixel. `threshold` decides how each color is rounded.
+fn pack(light: Vec3, threshold: f32) -> u32 {
+    // Highlights are compressed rather than clipped, so that bright snow keeps some of its shading.
+    let light = light.map(|channel| if channel < 0.7 { channel.max(0.0) } else { 1.0 - 0.09 / (channel - 0.4) });
+    let level = |channel: f32| (255.0 * channel.sqrt() + threshold) as u8;
+    u32::from_le_bytes([level(light.x), level(light.y), level(light.z), u8::MAX])
 }
 
 impl<'a> Shader<'a> {
@@ -91,53 +118,94 @@ impl<'a> Shader<'a> {
         let cells_per_width = field.cells_per_width();
         let height = |position: DVec2| ground.height(position, || field.height(position * cells_per_width));
         let camera = Camera::new(settings, field.extent.y, stage.size.height_over_width(), height);
-        let [horizon, zenith] = [settings.haze_color, settings.sky_color].map(linear_light);
         Self {
             field,
-            rays: Rays::new(field),
             settings,
             camera,
             cells_per_width,
             sea: ground.sea,
-            sun: Camera::sun(settings),
-            sunlight: LOW_SUN.lerp(HIGH_SUN, smoothstep(settings.sun_height / 45.0) as f32),
-            skylight: horizon.lerp(zenith, 0.5) * AMBIENT,
-            horizon,
-            zenith,
+            lighting: Lighting::new(settings),
             spread: camera.right.length() / stage.size.width as f64,
         }
     }
 
-    /// Returns the light that reaches the eye from `direction`.
-    fn light_along(&self, direction: DVec3) -> Vec3 {
-        let eye = self.camera.eye;
+    /// Returns the farthest distance at which anything shows.
+    fn farthest(&self) -> f64 {
+        if self.field.tiles { self.camera.farthest } else { f64::MAX }
+    }
+
+    /// Returns the ray from the eye through a point of the picture. It ends at the water.
+    fn eye_ray(&self, uv: DVec2) -> Ray {
+        let origin = self.camera.eye;
+        let direction = self.camera.ray(uv);
         let to_water = match self.sea {
-            Some(sea) if direction.z < 0.0 => Some((sea - eye.z) / direction.z),
-            _ => None,
+            Some(sea) if direction.z < 0.0 => (sea - origin.z) / direction.z,
+            _ => f64::MAX,
         };
-        let farthest = if self.field.tiles { self.camera.farthest } else { f64::MAX };
-        let hit = self.rays.cast(eye, direction, to_water.unwrap_or(f64::MAX).min(farthest), self.spread);
-        match (hit, to_water) {
-            (Some(hit), _) => self.hazed(self.land(eye, direction, hit, hit.distance, true), direction, hit.distance),
-            (None, Some(distance)) if distance < farthest.min(1e4) => {
-                self.hazed(self.water(direction, distance), direction, distance)
+        Ray { origin, direction, farthest: to_water.min(self.farthest()) }
+    }
+
+    /// Returns what a ray from the eye meets, and adds the secondary rays that its light depends on.
+    fn sight(&self, ray: &Ray, hit: Option<Hit>, secondary_rays: &mut Vec<Ray>) -> Sight {
+        let sun = self.lighting.sun;
+        let mut add_ray = |origin: DVec3, direction: DVec3| {
+            secondary_rays.push(Ray { origin, direction, farthest: SECONDARY_RAY_LENGTH });
+            secondary_rays.len() - 1
+        };
+        if let Some(hit) = hit {
+            let spot = self.spot(ray, hit, hit.distance);
+            let faces_sun = spot.side.is_none() && spot.normal.dot(sun) > 0.0;
+            let shadow_ray = if faces_sun { Some(add_ray(spot.position + spot.lift, sun)) } else { None };
+            return Sight::Land { spot, shadow_ray };
+        }
+        let ends_at_water = ray.farthest < self.farthest().min(1e4);
+        if !ends_at_water {
+            return Sight::Sky;
+        }
+        let above_water = ray.origin + ray.direction * ray.farthest + DVec3::Z * 0.5 / self.cells_per_width.x;
+        Sight::Water {
+            distance: ray.farthest,
+            shadow_ray: add_ray(above_water, sun),
+            mirrored_ray: add_ray(above_water, ray.direction.with_z(-ray.direction.z)),
+        }
+    }
+
+    /// Returns the light that reaches the eye from `direction`, given the secondary rays and their hits.
+    fn light_of(&self, sight: &Sight, direction: DVec3, rays: &[Ray], hits: &[Option<Hit>]) -> Vec3 {
+        match *sight {
+            Sight::Sky => self.sky(direction),
+            Sight::Land { ref spot, shadow_ray } => {
+                let is_shaded = shadow_ray.is_some_and(|ray| hits[ray].is_some());
+                self.hazed(self.land(spot, direction, is_shaded), direction, spot.distance)
             }
-            (None, _) => self.sky(direction),
+            Sight::Water { distance, shadow_ray, mirrored_ray } => {
+                let mirrored = &rays[mirrored_ray];
+                let reflection = match hits[mirrored_ray] {
+                    Some(hit) => {
+                        self.land(&self.spot(mirrored, hit, distance + hit.distance), mirrored.direction, false)
+                    }
+                    None => self.sky(mirrored.direction),
+                };
+                // This is Schlick's approximation of the Fresnel reflectance, less what small waves scatter.
+                let reflectance = 0.02 + 0.7 * (1.0 - mirrored.direction.z as f32).powi(5);
+                let depths = self.depths(self.camera.eye + direction * distance, hits[shadow_ray].is_some());
+                self.hazed(depths.lerp(reflection, reflectance), direction, distance)
+            }
         }
     }
 
     /// Returns the light of the sky in `direction`, with the sun's glow.
     fn sky(&self, direction: DVec3) -> Vec3 {
+        let Lighting { sun, sunlight, horizon, zenith, .. } = self.lighting;
         // Beneath a land with no sea there is a darker haze.
-        let overhead = if direction.z > 0.0 { self.zenith } else { self.horizon.lerp(self.zenith, 0.3) * 0.35 };
+        let overhead = if direction.z > 0.0 { zenith } else { horizon.lerp(zenith, 0.3) * 0.35 };
         let height = if direction.z > 0.0 || !self.field.tiles && self.sea.is_none() {
             1.0 - (1.0 - direction.z.abs()).powi(6)
         } else {
             0.0
         };
-        let toward_sun = direction.dot(self.sun).max(0.0) as f32;
-        self.horizon.lerp(overhead, height as f32)
-            + self.sunlight * (0.1 * toward_sun.powi(8) + 0.5 * toward_sun.powi(256))
+        let toward_sun = direction.dot(sun).max(0.0) as f32;
+        horizon.lerp(overhead, height as f32) + sunlight * (0.1 * toward_sun.powi(8) + 0.5 * toward_sun.powi(256))
     }
 
     /// Fades the light of something at `distance` into the sky behind it.
@@ -149,37 +217,33 @@ impl<'a> Shader<'a> {
         self.sky(direction.with_z(direction.z.max(0.0))).lerp(light, transmittance as f32)
     }
 
-    /// Returns whether land hides the sun. The ray starts at `position + lift`, to clear the surface that it leaves.
-    fn is_shaded(&self, position: DVec3, lift: DVec3) -> bool {
-        self.rays.cast(position + lift, self.sun, SECONDARY_RAY_LENGTH, 0.01).is_some()
-    }
-
-    /// Returns the light of the land where a ray hits it. `distance` is the full length of the path from the eye, which
-    /// for a reflection is more than that of the hit.
-    fn land(&self, origin: DVec3, direction: DVec3, hit: Hit, distance: f64, has_shadows: bool) -> Vec3 {
-        let position = origin + direction * hit.distance;
+    /// Returns the point at which a ray hits the land. `distance` is the full length of the path from the eye.
+    fn spot(&self, ray: &Ray, hit: Hit, distance: f64) -> Spot {
+        let position = ray.origin + ray.direction * hit.distance;
         let in_cells = position.truncate() * self.cells_per_width;
-        if let Some(axis) = hit.side {
-            let facing = -direction[axis].signum() * self.sun[axis];
-            let depth = (self.field.height(in_cells) - position.z) as f32;
-            return CUT_SIDE
-                * (1.4 - (12.0 * depth).min(0.7))
-                * (self.sunlight * facing.max(0.0) as f32 + 1.5 * self.skylight);
-        }
         // Slopes are taken across a pixel, if that is wider than a cell.
         let run = (0.7 * self.spread * distance * self.cells_per_width).max(DVec2::splat(0.75));
         let rise = |axis: DVec2| self.field.height(in_cells + axis * run) - self.field.height(in_cells - axis * run);
         let normal =
             (-dvec2(rise(DVec2::X), rise(DVec2::Y)) * self.cells_per_width / (2.0 * run)).extend(1.0).normalize();
-        let facing = normal.dot(self.sun);
-        let is_lit =
-            facing > 0.0 && !(has_shadows && self.is_shaded(position, normal * 1.2 * run.x / self.cells_per_width.x));
+        Spot { position, distance, side: hit.side, normal, lift: normal * 1.2 * run.x / self.cells_per_width.x }
+    }
+
+    /// Returns the light of a point on the land, which a ray reaches along `direction`.
+    fn land(&self, &Spot { position, distance, side, normal, .. }: &Spot, direction: DVec3, is_shaded: bool) -> Vec3 {
+        let Lighting { sun, sunlight, skylight, .. } = self.lighting;
+        let in_cells = position.truncate() * self.cells_per_width;
+        if let Some(axis) = side {
+            let facing = -direction[axis].signum() * sun[axis];
+            let depth = (self.field.height(in_cells) - position.z) as f32;
+            return CUT_SIDE * (1.4 - (12.0 * depth).min(0.7)) * (sunlight * facing.max(0.0) as f32 + 1.5 * skylight);
+        }
+        let facing = if is_shaded { 0.0 } else { normal.dot(sun).max(0.0) as f32 };
         let color = self.field.color(in_cells);
-        let sky = self.skylight * color.w * color.w * (0.55 + 0.45 * normal.z as f32);
+        let sky = skylight * color.w * color.w * (0.55 + 0.45 * normal.z as f32);
         // The sunlit slopes around throw some of their light back.
-        let bounce = self.sunlight * 0.07 * (1.0 - normal.z as f32 + 0.3);
-        let light =
-            squared(color.truncate()) * (self.sunlight * if is_lit { facing as f32 } else { 0.0 } + sky + bounce);
+        let bounce = sunlight * 0.07 * (1.0 - normal.z as f32 + 0.3);
+        let light = squared(color.truncate()) * (sunlight * facing + sky + bounce);
         light.lerp(WIRE, self.wire(position, direction, normal, distance))
     }
 
@@ -204,9 +268,9 @@ impl<'a> Shader<'a> {
         0.85 * coverage.max_element().clamp(0.0, (0.9 / pixel).min(1.0)) as f32
     }
 
-    /// Returns the light of the water that a ray from the eye meets at `distance`: its depths, and its reflection.
-    fn water(&self, direction: DVec3, distance: f64) -> Vec3 {
-        let position = self.camera.eye + direction * distance;
+    /// Returns the light that comes up from beneath the water's surface at `position`.
+    fn depths(&self, position: DVec3, is_shaded: bool) -> Vec3 {
+        let Lighting { sun, sunlight, skylight, deep_water, .. } = self.lighting;
         let in_cells = position.truncate() * self.cells_per_width;
         let beyond = if self.field.tiles {
             0.0
@@ -215,18 +279,8 @@ impl<'a> Shader<'a> {
         };
         let meters = ((position.z - self.field.height(in_cells)).max(0.0) + SHELF_SLOPE * beyond) * self.settings.width;
         let transmittance = (-meters / self.settings.clarity).exp() as f32;
-        let body =
-            linear_light(self.settings.water_color).lerp(squared(self.field.color(in_cells).truncate()), transmittance);
-        let lift = DVec3::Z * 0.5 / self.cells_per_width.x;
-        let sun = if self.is_shaded(position, lift) { 0.25 } else { 1.0 } * (0.3 + 0.7 * self.sun.z) as f32;
-
-        let mirrored = direction.with_z(-direction.z);
-        let reflection = match self.rays.cast(position + lift, mirrored, SECONDARY_RAY_LENGTH, 0.01) {
-            Some(hit) => self.land(position + lift, mirrored, hit, distance + hit.distance, false),
-            None => self.sky(mirrored),
-        };
-        // This is Schlick's approximation of the Fresnel reflectance, less what small waves scatter.
-        let reflectance = 0.02 + 0.7 * (1.0 - mirrored.z as f32).powi(5);
-        (body * (self.sunlight * sun + self.skylight)).lerp(reflection, reflectance)
+        let body = deep_water.lerp(squared(self.field.color(in_cells).truncate()), transmittance);
+        let sun_share = if is_shaded { 0.25 } else { 1.0 } * (0.3 + 0.7 * sun.z) as f32;
+        body * (sunlight * sun_share + skylight)
     }
 }

@@ -6,15 +6,15 @@ use glam::{DVec2, DVec3, dvec2, dvec3};
 use rand::RngExt;
 
 use super::{
-    rays::{BASE_DEPTH, Rays},
+    rays::{Ray, Rays},
     *,
 };
 use crate::{
     model::land::Camera,
-    plan::{ColorPlan, Plan},
+    plan::Plan,
     render::{Alpha, Renderer},
     scene::Scene,
-    testing::{assert_close, difference, pixels, scene, seeded, with},
+    testing::{assert_close, at_every_level, difference, pixels, scene, seeded, with},
 };
 
 const LAND: &str = "mode=terrain canvas.width=96 canvas.height=64 terrain.square=true noise.octaves=3";
@@ -34,7 +34,10 @@ fn the_quick_rays_end_where_small_steps_do() {
     let mut agreeing = 0;
     for _ in 0..500 {
         let uv = dvec2(rng.random(), rng.random());
-        let quick = Rays::new(&height_field).cast(camera.eye, camera.ray(uv), 6.0, 1e-4).unwrap().distance;
+        let quick = Rays::new(&height_field)
+            .cast(&Ray { origin: camera.eye, direction: camera.ray(uv), farthest: 6.0 }, 1e-4)
+            .unwrap()
+            .distance;
         let end = camera.eye + quick * camera.ray(uv);
         assert_close(end.z, ground(end.truncate()), 1e-3);
         // Either may miss a crest that the other grazes.
@@ -43,11 +46,37 @@ fn the_quick_rays_end_where_small_steps_do() {
     assert!(agreeing >= 490, "{agreeing}");
 }
 
-/// Bakes a scene's height field with 256 cells a side.
+/// Bakes a scene's height field, which has 256 columns.
 fn baked(scene: &Scene) -> HeightField {
     let plan = Plan::of(scene);
-    let ColorPlan::Terrain(colors) = &plan.color else { panic!("it is a terrain") };
-    HeightField::new(HeightFieldInputs::of(&plan, colors), plan.source.build(), [256; 2], &|| false)
+    let inputs = HeightFieldInputs::of(&plan).unwrap();
+    let cells = inputs.cells_for(scene.canvas.size());
+    HeightField::bake(None, inputs, plan.source.build(), cells, false, &|| false)
+}
+
+#[test]
+fn a_batch_of_rays_has_exactly_the_hits_of_the_plain_march() {
+    at_every_level(|| {
+        for settings in ["noise.tile=true", "noise.tile=false", "terrain.square=false canvas.height=20 noise.tile=true"]
+        {
+            let field = baked(&scene("", &format!("{LAND} noise.octaves=6 {settings}")));
+            let caster = Rays::new(&field);
+            let mut rng = seeded(5);
+            let mut random_ray = |index: usize| {
+                let mut vector = || dvec3(rng.random(), rng.random(), rng.random()) * 2.0 - 1.0;
+                let origin = vector() * dvec3(1.0, 1.0, 0.2) + dvec3(0.5, 0.5, 0.2);
+                let along_axis = [DVec3::X, DVec3::NEG_Y, DVec3::NEG_Z].get(index % 20).copied();
+                Ray { origin, direction: along_axis.unwrap_or(vector().normalize()), farthest: 3.0 }
+            };
+            let rays: Vec<Ray> = (0..1500).map(&mut random_ray).collect();
+            for spread in [0.0, 0.001, 0.05] {
+                let mut hits = Vec::new();
+                caster.cast_all(&rays, spread, &mut hits);
+                assert!(rays.iter().map(|ray| caster.cast(ray, spread)).eq(hits.iter().copied()), "{settings}");
+                assert!((100..1400).contains(&hits.iter().flatten().count()), "{settings}");
+            }
+        }
+    });
 }
 
 #[test]
@@ -61,7 +90,8 @@ fn a_wide_ray_skips_fine_detail_and_still_ends_within_its_own_width() {
     for _ in 0..300 {
         let origin = dvec3(rng.random(), rng.random(), field.highest() + 0.3);
         let direction = dvec3(rng.random_range(-1.0..1.0), rng.random_range(-1.0..1.0), -1.5).normalize();
-        let [thin, wide] = [0.0, SPREAD].map(|spread| rays.cast(origin, direction, 9.0, spread).unwrap().distance);
+        let [thin, wide] =
+            [0.0, SPREAD].map(|spread| rays.cast(&Ray { origin, direction, farthest: 9.0 }, spread).unwrap().distance);
         let end = origin + wide * direction;
         assert_close(end.z, field.height(end.truncate() * field.cells_per_width()), SPREAD * wide / 2.0);
         moved_hits += usize::from((wide - thin).abs() > 1e-4);
@@ -80,7 +110,7 @@ fn a_ray_below_the_surface_hits_the_cut_side_that_faces_it() {
         (dvec2(0.4, -2.0), DVec3::Y, 1),
         (dvec2(0.7, 3.0), DVec3::NEG_Y, 1),
     ] {
-        let cast_at = |height: f64| rays.cast(start.extend(height), direction, 9.0, 1e-4);
+        let cast_at = |height: f64| rays.cast(&Ray { origin: start.extend(height), direction, farthest: 9.0 }, 1e-4);
         let hit = cast_at(lowest - BASE_DEPTH / 2.0).unwrap();
         assert_eq!(hit.side, Some(axis));
         assert_close(hit.distance, 2.0, 1e-9);
@@ -106,32 +136,56 @@ fn only_a_land_that_ends_shows_brown_sides() {
 }
 
 #[test]
-fn the_height_field_is_baked_again_only_for_an_edit_of_the_land() {
-    let before = scene("", &format!("{LAND} erosion.amount=0.3 erosion.grid=33"));
-    let size = before.canvas.size();
+fn an_edit_bakes_only_what_it_changes() {
+    let snow = "layers.snow.kind=below layers.snow.blend=paint layers.snow.mask=slope layers.snow.amount=0.5";
     let paint = |renderer: &mut Renderer, scene: &Scene| {
+        let size = scene.canvas.size();
         renderer.picture(&Plan::of(scene), size, size.full_region(), Alpha::Straight, &|| false)
     };
-    for (key, value, bakes_again) in [
-        ("terrain.heading", "77", false),
-        ("terrain.lens", "20", false),
-        ("terrain.sun_height", "9", false),
-        ("terrain.haze", "3", false),
-        ("terrain.water_color", "#ff0000", false),
-        ("noise.seed", "5", true),
-        ("noise.tile", "true", true),
-        ("view.time", "0.4", true),
-        ("erosion.amount", "0.9", true),
-        ("terrain.height", "300", true),
-        ("color.palette", "magma", true),
-    ] {
-        let after = with(before.clone(), key, value);
-        let mut renderer = Renderer::caching_values();
-        let old_pixels = paint(&mut renderer, &before);
-        let old_field = renderer.height_field().unwrap();
-        let new_pixels = paint(&mut renderer, &after);
-        assert_eq!(!Arc::ptr_eq(&old_field, &renderer.height_field().unwrap()), bakes_again, "{key}");
-        assert!(new_pixels == paint(&mut Renderer::default(), &after) && new_pixels != old_pixels, "{key}");
+    for more in [String::new(), format!("erosion.amount=0.3 erosion.grid=33 {snow}")] {
+        let before = scene("", &format!("{LAND} {more}"));
+        for (key, value, bakes_heights, bakes_colors) in [
+            ("terrain.heading", "77", false, false),
+            ("terrain.lens", "20", false, false),
+            ("terrain.sun_height", "9", false, false),
+            ("terrain.haze", "3", false, false),
+            ("terrain.water_color", "#ff0000", false, false),
+            ("view.step", "50", false, false),
+            ("color.palette", "magma", false, true),
+            ("color.bands", "3", false, true),
+            ("layers.snow.amount", "1", false, true),
+            ("noise.seed", "5", true, true),
+            ("noise.tile", "true", true, true),
+            ("view.time", "0.4", true, true),
+            ("erosion.amount", "0.2", true, true),
+            ("terrain.height", "300", true, true),
+        ] {
+            if key.starts_with("layers") && more.is_empty() {
+                continue;
+            }
+            let after = with(before.clone(), key, value);
+            let mut renderer = Renderer::caching_values();
+            paint(&mut renderer, &before);
+            // The node is marked, and whatever is baked again loses its mark.
+            let node = &mut renderer.height_field().nodes[0];
+            let original = *node;
+            node.height += 1e-3;
+            node.color[..3].copy_from_slice(&[1, 2, 3]);
+            let marked = *node;
+            let size = after.canvas.size();
+            renderer.bake(&Plan::of(&after), size, &|| false);
+            let node = &mut renderer.height_field().nodes[0];
+            let was_baked = (node.height != marked.height, node.color[..3] != marked.color[..3]);
+            assert_eq!(was_baked, (bakes_heights, bakes_colors), "{key}");
+
+            if !bakes_heights {
+                node.height = original.height;
+            }
+            if !bakes_colors {
+                node.color = original.color;
+            }
+            assert!(paint(&mut renderer, &after) == paint(&mut Renderer::default(), &after), "{key}");
+        }
     }
 }
 

@@ -6,10 +6,13 @@ use glam::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{geometry::Size, platform::wire::Wire},
+    base::{
+        geometry::Size,
+        platform::wire::{self, Wire},
+    },
     model::flow::{Field, Shortfall},
     plan::Solo,
-    render::RecomputedStages,
+    render::{RecomputedStages, TerrainMaps},
     scene::Scene,
 };
 
@@ -44,18 +47,31 @@ pub struct Request {
     pub solo: Option<Solo>,
     /// Whether the frames should come with [`FrameInfo::arrows`].
     pub wants_arrows: bool,
+    pub wanted: Wanted,
+}
+
+/// What a request asks the loop to make.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Wanted {
+    /// A draft at once, and then the exact frames.
+    Frames,
+    /// A terrain's maps for the graphics card: coarse ones at once, and then the exact ones.
+    Maps,
+    /// The exact frames without a draft, because the graphics card shows the picture meanwhile.
+    ExactFrames,
 }
 
 impl Request {
     #[cfg(any(test, feature = "testing"))]
     pub fn new(scene: Scene, size: Size) -> Self {
-        Self { scene, size, is_playing: false, replays: 0, solo: None, wants_arrows: false }
+        Self { scene, size, is_playing: false, replays: 0, solo: None, wants_arrows: false, wanted: Wanted::Frames }
     }
 
     /// Returns whether this request's picture differs from that of `earlier` by more than the playhead.
     pub(super) fn is_edit_of(&self, earlier: &Self) -> bool {
         self.size != earlier.size
             || self.solo != earlier.solo
+            || self.wanted != earlier.wanted
             || self.scene.without_playhead() != earlier.scene.without_playhead()
     }
 }
@@ -65,6 +81,16 @@ impl Request {
 pub struct Frame<B> {
     pub buffer: B,
     pub info: FrameInfo,
+}
+
+/// A terrain's maps, which answer a request for [`Wanted::Maps`].
+#[derive(Serialize, Deserialize)]
+pub struct BakedMaps {
+    pub request: Arc<Request>,
+    #[serde(with = "wire::shared")]
+    pub maps: Arc<TerrainMaps>,
+    /// Whether the maps have the heights and colors of the exact frame.
+    pub is_exact: bool,
 }
 
 /// A description of what a frame shows, and of how it was made.

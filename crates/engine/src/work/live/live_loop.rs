@@ -11,9 +11,9 @@ use std::{
 };
 
 use super::{
-    Arrow, Frame, FrameBuffer, FrameInfo, Request,
+    Arrow, BakedMaps, Frame, FrameBuffer, FrameInfo, Request, Wanted,
     deadline::Deadline,
-    pace::Pace,
+    pace::{MapsPace, Pace},
     states::{FrameInk, InkMethod, Next, Pass, Quality, RequestState},
 };
 use crate::{
@@ -38,6 +38,8 @@ const FLOW_BUDGET: f64 = 3.75;
 /// The time for coloring cached values at full size. That is worth a longer wait, because a coarse frame would throw
 /// the values away. It is also the factor by which a budget grows when some layers are cached.
 const RECOLOR_BUDGET: f64 = 1.5;
+/// The time for baking the draft of a terrain's maps.
+const MAPS_BUDGET: f64 = 3.0;
 /// The time for which a drawing is stepped between the frames that show it growing.
 const DRAWING_SLICE: f64 = 0.55;
 /// The time for which any other ink is stepped in one tick. Such ink looks best when complete, so it gets longer.
@@ -63,6 +65,7 @@ struct Attempt {
 pub struct LiveLoop<B> {
     renderer: Renderer,
     pace: Pace,
+    maps_pace: MapsPace,
     request: Option<Arc<Request>>,
     request_state: RequestState,
     next: Next,
@@ -74,6 +77,8 @@ pub struct LiveLoop<B> {
     /// The value of [`Request::replays`] that was last acted on.
     last_replays: u32,
     spare_buffers: Vec<B>,
+    /// The maps that the last tick has baked, until they are taken.
+    baked_maps: Option<BakedMaps>,
 }
 
 impl<B> Default for LiveLoop<B> {
@@ -81,6 +86,7 @@ impl<B> Default for LiveLoop<B> {
         Self {
             renderer: Renderer::caching_values(),
             pace: Pace::default(),
+            maps_pace: MapsPace::default(),
             request: None,
             request_state: RequestState::NewEdit,
             next: Next::Nothing,
@@ -89,18 +95,19 @@ impl<B> Default for LiveLoop<B> {
             last_land: None,
             last_replays: 0,
             spare_buffers: Vec::new(),
+            baked_maps: None,
         }
     }
 }
 
 impl<B: FrameBuffer> LiveLoop<B> {
-    /// Replaces the current request, and starts again with the draft pass.
+    /// Replaces the current request, and starts again with the first pass that it wants.
     pub fn post(&mut self, request: Arc<Request>) {
         let is_edit = self.request.as_ref().is_none_or(|earlier| request.is_edit_of(earlier));
         let has_unshown_edit = is_edit || self.request_state == RequestState::NewEdit;
         self.request_state = if has_unshown_edit { RequestState::NewEdit } else { RequestState::NewStep };
+        self.next = if request.wanted == Wanted::ExactFrames { Next::Exact } else { Next::Draft };
         self.request = Some(request);
-        self.next = Next::Draft;
     }
 
     /// Returns what the next tick will do.
@@ -113,12 +120,21 @@ impl<B: FrameBuffer> LiveLoop<B> {
         self.spare_buffers.push(buffer);
     }
 
+    /// Takes the maps that the last tick has baked, if its request wanted any.
+    pub fn take_maps(&mut self) -> Option<BakedMaps> {
+        self.baked_maps.take()
+    }
+
     /// Works on the current pass, and returns a frame if there is something new to show.
     pub fn tick(&mut self, deadline: &Deadline) -> Option<Frame<B>> {
         let request = self.request.clone()?;
         let pass = self.begin_pass()?;
         let attempt = self.plan_attempt(request, pass, deadline);
         if !self.bake(&attempt, deadline) {
+            return None;
+        }
+        if attempt.request.wanted == Wanted::Maps {
+            self.finish_maps(attempt, deadline);
             return None;
         }
         // Preparing the renderer changes what is cached, so the share has to be measured first.
@@ -155,6 +171,7 @@ impl<B: FrameBuffer> LiveLoop<B> {
         };
         let has_coarse_land = self.coarsen_new_land(&mut plan, pass);
         let size = match pass {
+            Pass::Draft if request.wanted == Wanted::Maps => self.maps_pace.size_within(request.size),
             Pass::Draft => self.draft_size(&plan, request.size, deadline),
             Pass::Exact | Pass::Smooth => request.size,
         };
@@ -213,6 +230,17 @@ impl<B: FrameBuffer> LiveLoop<B> {
             Pass::Exact | Pass::Smooth => true,
         };
         self.renderer.bake(&attempt.plan, attempt.size, &|| (deadline.is_superseded)() && may_abandon())
+    }
+
+    /// Stores the maps of the terrain that has just been baked, and moves the loop to the state that follows them.
+    fn finish_maps(&mut self, attempt: Attempt, deadline: &Deadline) {
+        let (maps, is_fine) = self.renderer.terrain_maps(attempt.request.size).expect("only a terrain has maps");
+        let is_exact = is_fine && !attempt.has_coarse_land;
+        if attempt.pass == Pass::Draft {
+            self.maps_pace.record(maps.size.width, (deadline.elapsed)(), deadline.frame_time.mul_f64(MAPS_BUDGET));
+        }
+        self.note_frame(FrameInk::Complete, if is_exact { Quality::Final } else { Quality::Approximate });
+        self.baked_maps = Some(BakedMaps { request: attempt.request, maps, is_exact });
     }
 
     /// Prepares the renderer, and lays the real ink or a sketch of it. Returns `None` if there is not yet enough ink to

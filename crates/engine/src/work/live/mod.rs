@@ -5,9 +5,11 @@ mod frame;
 mod live_loop;
 mod pace;
 mod states;
+mod terrain_feed;
 #[cfg(test)]
 mod tests;
 mod worker;
 
-pub use frame::{Arrow, Frame, FrameBuffer, FrameInfo, Request};
+pub use frame::{Arrow, BakedMaps, Frame, FrameBuffer, FrameInfo, Request, Wanted};
+pub use terrain_feed::TerrainFeed;
 pub use worker::LiveWorker;

@@ -66,3 +66,37 @@ impl Pace {
         full_size.scaled(1.0 / COARSENESS[self.level])
     }
 }
+
+/// The least and the greatest width of the draft of a terrain's maps.
+const MAPS_WIDTHS: [usize; 2] = [256, 1024];
+
+/// The width at which the draft of a terrain's maps is expected to arrive in time.
+pub struct MapsPace {
+    width: usize,
+}
+
+impl Default for MapsPace {
+    fn default() -> Self {
+        Self { width: MAPS_WIDTHS[0] }
+    }
+}
+
+impl MapsPace {
+    /// Returns the size of a picture whose height field is that wide, but no larger than `full_size`.
+    pub fn size_within(&self, full_size: Size) -> Size {
+        full_size.scaled((self.width as f64 / full_size.width as f64).min(1.0))
+    }
+
+    /// Learns from the time that maps of `width` took. Those of another width were cached, and say nothing.
+    pub fn record(&mut self, width: usize, took: Duration, budget: Duration) {
+        let [least, greatest] = MAPS_WIDTHS;
+        if width != self.width {
+            return;
+        }
+        if took > budget {
+            self.width = (width / 2).max(least);
+        } else if 5 * took < budget {
+            self.width = (width * 2).min(greatest);
+        }
+    }
+}

@@ -10,14 +10,15 @@
 //!
 //! | Event | New state |
 //! |---|---|
-//! | A request is posted, in any state. | `Draft` |
+//! | A request is posted, in any state. | `Draft`, or `Exact` if it wants no draft |
 //! | A tick begins in `ExactAfterRest` or in `SmoothAfterRest`. | `Exact` or `Smooth` |
 //! | A tick gives no frame, or a frame with only part of its ink. | unchanged, so the pass goes on |
 //! | A pass ends with a frame that is [`Quality::Approximate`]. | `ExactAfterRest` |
 //! | A pass ends with a frame that is [`Quality::Unsmoothed`]. | `SmoothAfterRest` |
 //! | A pass ends with a frame that is [`Quality::Final`]. | `Nothing` |
 //!
-//! A pass is therefore skipped if an earlier one has already given its picture.
+//! A pass is therefore skipped if an earlier one has already given its picture. A request for a terrain's maps goes
+//! through the first two passes, and each gives maps in place of a frame.
 //!
 //! Two more states outlive a tick. [`RequestState`] says whether the user still waits for a first frame, and
 //! [`InkMethod`] says whether a draft starts with the real ink or with a sketch of it.

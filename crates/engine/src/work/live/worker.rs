@@ -11,7 +11,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use web_time::Instant;
 
-use super::{Frame, FrameBuffer, Request, deadline::Deadline, live_loop::LiveLoop, states::Next};
+use super::{BakedMaps, Frame, FrameBuffer, Request, deadline::Deadline, live_loop::LiveLoop, states::Next};
 use crate::base::{
     error::{ErrorKind, Result},
     platform::{Cores, Worker, wire::WorkerState},
@@ -21,7 +21,7 @@ use crate::base::{
 /// The time between two frames of the screen.
 const FRAME_TIME: Duration = Duration::from_millis(16);
 /// The time without edits after which the exact pass or the smooth pass begins.
-const REST: Duration = Duration::from_millis(120);
+pub(super) const REST: Duration = Duration::from_millis(120);
 
 /// Everything that the worker needs for one tick.
 #[derive(Serialize, Deserialize)]
@@ -33,9 +33,17 @@ struct Tick<B> {
     spare_buffers: WorkerState<Vec<B>>,
 }
 
+/// What one tick has made, and what the next one would do.
+#[derive(Serialize, Deserialize)]
+struct Outcome<B> {
+    frame: Option<Frame<B>>,
+    maps: Option<BakedMaps>,
+    next: Next,
+}
+
 impl<B: FrameBuffer> Tick<B> {
-    /// Runs one tick on the worker. Returns its frame, if it made one, and what the next tick would do.
-    fn run(&self, progress: &Progress) -> (Option<Frame<B>>, Next) {
+    /// Runs one tick on the worker.
+    fn run(&self, progress: &Progress) -> Outcome<B> {
         let mut live = self.live.lock();
         if let Some(request) = &self.new_request {
             live.post(Arc::new(request.clone()));
@@ -47,17 +55,18 @@ impl<B: FrameBuffer> Tick<B> {
         let deadline =
             Deadline { frame_time: FRAME_TIME, elapsed: &|| started.elapsed(), is_superseded: &progress.abort() };
         let frame = live.tick(&deadline);
-        (frame, live.next())
+        Outcome { frame, maps: live.take_maps(), next: live.next() }
     }
 }
 
-/// The data that passes between the window and the ticks. There is one slot in each direction, so a newer request or
-/// frame replaces one that has not been taken.
+/// The data that passes between the window and the ticks. There is one slot for each kind, so a newer request,
+/// frame or set of maps replaces one that has not been taken.
 struct Slots<B> {
     /// The request that the next tick will post to the loop.
     request: Option<Request>,
     /// The newest frame, or the error of a tick that failed.
     frame: Option<Result<Frame<B>>>,
+    maps: Option<BakedMaps>,
     spare_buffers: Vec<B>,
     live: WorkerState<LiveLoop<B>>,
     /// The flag that tells the running tick that its work is out of date. `None` while no tick is running.
@@ -82,11 +91,12 @@ pub struct LiveWorker<B> {
 }
 
 impl<B: FrameBuffer> LiveWorker<B> {
-    /// Starts an idle loop, which calls `wake` whenever there is a new frame.
+    /// Starts an idle loop, which calls `wake` whenever there is a new frame or new maps.
     pub fn start(wake: impl Fn() + Send + Sync + 'static) -> Self {
         let slots = Slots {
             request: None,
             frame: None,
+            maps: None,
             spare_buffers: Vec::new(),
             live: WorkerState::default(),
             superseded_flag: None,
@@ -125,6 +135,11 @@ impl<B: FrameBuffer> LiveWorker<B> {
         self.mailbox.slots().frame.take()
     }
 
+    /// Takes the newest maps of a terrain, if any have arrived since the last call.
+    pub fn take_maps(&self) -> Option<BakedMaps> {
+        self.mailbox.slots().maps.take()
+    }
+
     /// Hands back a buffer that has been shown, to be painted again.
     pub fn recycle(&self, buffer: B) {
         self.mailbox.slots().spare_buffers.push(buffer);
@@ -160,22 +175,25 @@ impl<B: FrameBuffer> Mailbox<B> {
         self.worker.run(Tick::run, tick, progress, move |outcome| mailbox.end_tick(outcome));
     }
 
-    /// Stores what a tick has made, starts or schedules the next tick, and wakes the window if there is a frame.
-    fn end_tick(self: &Arc<Self>, outcome: Result<(Option<Frame<B>>, Next)>) {
+    /// Stores what a tick has made, starts or schedules the next tick, and wakes the window if there is news.
+    fn end_tick(self: &Arc<Self>, outcome: Result<Outcome<B>>) {
         self.is_busy.store(false, Relaxed);
         let mut slots = self.slots();
         slots.superseded_flag = None;
-        let (frame, next) = match outcome {
-            Ok((frame, next)) => (frame.map(Ok), next),
+        let (frame, maps, next) = match outcome {
+            Ok(Outcome { frame, maps, next }) => (frame.map(Ok), maps, next),
             // The tick never began, because a newer request was already waiting.
-            Err(error) if error.kind() == ErrorKind::Cancelled => (None, Next::Draft),
+            Err(error) if error.kind() == ErrorKind::Cancelled => (None, None, Next::Draft),
             Err(error) => {
                 // A panic may have left the loop in any state, so it is replaced.
                 slots.live = WorkerState::default();
-                (Some(Err(error)), Next::Nothing)
+                (Some(Err(error)), None, Next::Nothing)
             }
         };
-        let has_frame = frame.is_some();
+        let has_news = frame.is_some() || maps.is_some();
+        if maps.is_some() {
+            slots.maps = maps;
+        }
         if let Some(frame) = frame {
             let replaced = slots.frame.replace(frame);
             if let Some(Ok(unseen)) = replaced {
@@ -191,7 +209,7 @@ impl<B: FrameBuffer> Mailbox<B> {
             }
         }
         drop(slots);
-        if has_frame {
+        if has_news {
             (self.wake)();
         }
     }

@@ -234,6 +234,8 @@ fn a_slow_scene_goes_coarse_and_a_quick_one_sharp_again() {
     assert_eq!([size_after(9), size_after(80), size_after(5)], [full, Size::new(400, 200), full]);
 }
 
+mod terrain_preview;
+
 mod on_a_thread {
     use super::*;
 
