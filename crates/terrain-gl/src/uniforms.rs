@@ -31,7 +31,7 @@ impl LightSizes {
             return Self { shadows: full, lit_ground: full };
         }
         let width = view.size.scaled(1.0 / quality.shrink).width.next_power_of_two().max(256);
-        Self { shadows: at_most(width / 2), lit_ground: at_most(width) }
+        Self { shadows: at_most((width.min(full.width) / 2).max(256)), lit_ground: at_most(width) }
     }
 }
 

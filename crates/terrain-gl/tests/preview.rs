@@ -14,7 +14,7 @@ use noisefield_terrain_gl::{Preview, Quality};
 
 use headless::{Headless, view_of};
 
-const SIZE: &str = "mode=terrain canvas.width=480 canvas.height=270 canvas.samples=2 erosion.grid=129";
+const SIZE: &str = "mode=terrain canvas.width=960 canvas.height=540 canvas.samples=2 erosion.grid=129";
 
 /// Returns the RMS distance of a view's preview from a scene's exact frame.
 fn distance(card: &Headless, preview: &mut Preview, view: &TerrainView, scene: &Scene) -> f64 {
@@ -36,7 +36,7 @@ fn the_preview_is_within_six_levels_of_the_exact_frame_in_both_dialects() {
             ("", "terrain.wireframe=12 terrain.water=false noise.octaves=3 terrain.heading=45"),
             ("", "terrain.water=false noise.octaves=3 terrain.heading=-135 terrain.elevation=8"),
             ("", "noise.octaves=3 terrain.distance=0.05 terrain.elevation=2 terrain.sea_level=-0.3"),
-            ("", "noise.octaves=3 canvas.width=150 terrain.distance=3 terrain.sea_level=0.9"),
+            ("", "noise.octaves=3 canvas.width=300 terrain.distance=3 terrain.sea_level=0.9"),
         ] {
             let scene = scene(preset, &format!("{SIZE} {settings}"));
             let distance = distance(&card, &mut preview, &view_of(&scene), &scene);

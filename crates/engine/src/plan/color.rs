@@ -82,11 +82,11 @@ impl ColorPlan {
         !matches!(self, Self::Texture(colors) if colors.strength == 0.0 && colors.paints.is_empty())
     }
 
-    /// Returns the error in the values that keeps a picture within one level of the exact one, as a root mean square.
+    /// Returns the error in the values that keeps a picture within two levels of the exact one, as a root mean square.
     /// Returns `None` if the values must be exact.
     pub(super) fn tolerance(&self) -> Option<Tolerance> {
         /// The allowed error, as a fraction of the range of values that a palette spans.
-        const FRACTION: f64 = 1.0 / 1000.0;
+        const FRACTION: f64 = 1.0 / 500.0;
         let (span, keeps_slopes) = match self {
             Self::Texture(TextureColors { settings, .. }) => {
                 // An error moves the edges of bands and contours, where it shows more. A contour has two sharp edges.
@@ -98,7 +98,7 @@ impl ColorPlan {
             }
             Self::Normals(_) | Self::Terrain(_) => return None,
         };
-        Some(Tolerance { value: (FRACTION * span) as f32, keeps_slopes })
+        Some(Tolerance { value: (FRACTION * span) as f32, keeps_slopes, is_enlarged: false })
     }
 
     /// Returns whether colors are dithered when they are rounded to bytes.

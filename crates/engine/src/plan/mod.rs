@@ -18,6 +18,7 @@ pub use tracked::{StepPlanner, TrackedFlow};
 use std::sync::Arc;
 
 use crate::{
+    base::geometry::Size,
     model::{
         flow::{FlowPlan, GuidesPlan},
         noise::Tolerance,
@@ -45,6 +46,8 @@ pub struct Plan {
     pub tolerance: Option<Tolerance>,
     /// Whether the picture is in motion, so that it may use whatever is cached and near enough.
     pub is_draft: bool,
+    /// The number of pixels from one computed value to the next. It is 1, except in a draft that would be late.
+    pub value_spacing: f64,
 }
 
 /// The positions and the time at which the pixels read the source.
@@ -113,7 +116,7 @@ impl Plan {
             _ if map == Map::Albedo || scene.mode == Mode::Terrain => color::albedo(scene),
             _ => color,
         };
-        Self { source, values, flow, tracked, color, samples, tolerance: None, is_draft: false }
+        Self { source, values, flow, tracked, color, samples, tolerance: None, is_draft: false, value_spacing: 1.0 }
     }
 
     /// Plans the values that a layer's name stands for, shown in grays from -1 to 1.
@@ -155,6 +158,22 @@ impl Plan {
     /// Returns this plan with one sample for each pixel, and values that are near enough for a picture in motion.
     pub fn draft(self) -> Self {
         Self { samples: 1, tolerance: self.color.tolerance(), is_draft: true, ..self }
+    }
+
+    /// Returns this draft with one computed value for every `value_spacing` pixels along each side.
+    pub fn with_value_spacing(self, value_spacing: f64) -> Self {
+        let tolerance = self.tolerance.map(|tolerance| Tolerance { is_enlarged: value_spacing > 1.0, ..tolerance });
+        Self { tolerance, value_spacing, ..self }
+    }
+
+    /// Returns whether a draft may have fewer values than pixels.
+    pub fn can_enlarge_values(&self) -> bool {
+        self.tolerance.is_some() && self.color.shows_values()
+    }
+
+    /// Returns the size of the grid on which the values are computed, for a picture of `size`.
+    pub fn values_size(&self, size: Size) -> Size {
+        size.scaled(1.0 / self.value_spacing)
     }
 
     /// Estimates the nanoseconds that a sample takes, leaving out the `cached` layers. It is only a rough guide.

@@ -2,12 +2,14 @@
 
 pub mod analysis;
 mod draw_lines;
+mod enlarge;
 mod ink_stage;
 #[cfg(test)]
 mod layer_tests;
 mod pack;
 mod paints;
 mod planet;
+mod prepared;
 mod renderer;
 mod supersample;
 mod terrain;

@@ -14,11 +14,9 @@ use serde::{Deserialize, Serialize};
 use super::{
     Alpha, Inked, OnEdit,
     ink_stage::{InkInputs, InkStage},
-    planet::{self, PlanetPainter},
-    supersample::Supersampling,
-    terrain::{self, HeightField, HeightFieldInputs, TerrainMaps, TerrainStage},
-    texture::{self, TexturePainter},
-    tiles::{CacheState, Tile, Tiling, ValueCache, ValuesStage},
+    prepared::{Painter, Prepared},
+    terrain::{HeightFieldInputs, TerrainMaps, TerrainStage},
+    tiles::{CacheState, ValueCache, ValuesStage},
 };
 use crate::{
     base::{
@@ -27,11 +25,11 @@ use crate::{
         progress::Abort,
     },
     model::{
-        flow::{Field, InkLayer, Shortfall},
+        flow::{Field, Shortfall},
         source::{Sea, Source},
         stack::{Land, LayerSet, SourcePlan, Stack},
     },
-    plan::{ColorPlan, NormalsPlan, Plan, Surface, TerrainColors, ValuesPlan},
+    plan::{ColorPlan, Plan, ValuesPlan},
 };
 
 /// A renderer of one plan after another, which reuses what they have in common.
@@ -66,26 +64,6 @@ enum Precision {
     Draft,
 }
 
-/// Everything that painting needs, except the ink.
-struct Prepared {
-    source_plan: SourcePlan,
-    values: ValuesStage,
-    painter: Arc<Painter>,
-    height_field: Option<Arc<HeightField>>,
-    sea_level: Option<f64>,
-    /// The number of samples along each side of a pixel.
-    samples: usize,
-    dithers: bool,
-}
-
-/// A [`ColorPlan`] that is ready to color tiles.
-enum Painter {
-    Texture(TexturePainter),
-    Planet(PlanetPainter),
-    Normals(NormalsPlan),
-    Terrain(TerrainColors),
-}
-
 /// The stages that a new plan has to compute again. Coloring is not listed, because it always runs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RecomputedStages {
@@ -106,10 +84,10 @@ impl Renderer {
 
     /// Returns whether the prepared picture has any value or height that an export of the same size would not have.
     pub fn has_drafts(&self) -> bool {
-        let has_finer_heights = self.prepared.as_ref().is_some_and(|Prepared { height_field, values, .. }| {
-            height_field.as_ref().is_some_and(|field| field.cells != field.inputs.cells_for(values.size))
-        });
-        self.precision == Precision::Draft || has_finer_heights
+        let is_approximate = |Prepared { height_field, values, size, .. }: &Prepared| {
+            values.size != *size || height_field.as_ref().is_some_and(|field| field.cells != field.inputs.cells_for(*size))
+        };
+        self.precision == Precision::Draft || self.prepared.as_ref().is_some_and(is_approximate)
     }
 
     /// Returns whether the cache is of any use to `plan`. A terrain reads its height field instead, and an exact plan
@@ -123,7 +101,7 @@ impl Renderer {
     /// Returns whether all the cached values are valid for `plan` at `size`.
     pub fn has_values(&self, plan: &Plan, size: Size) -> bool {
         let is_same = |Prepared { source_plan, values, .. }: &Prepared| {
-            *source_plan == plan.source && values.plan == plan.values && values.size == size
+            *source_plan == plan.source && values.plan == plan.values && values.size == plan.values_size(size)
         };
         self.may_use_cache_for(plan) && self.prepared.as_ref().is_some_and(is_same)
     }
@@ -133,7 +111,7 @@ impl Renderer {
         let Some(Prepared { source_plan, values, .. }) = &self.prepared else { return LayerSet::default() };
         let [old, new] = [values.plan, plan.values];
         let without_time = |plan: ValuesPlan| ValuesPlan { surface: plan.surface.at_z(0.0), seconds: 0.0, ..plan };
-        if !self.may_use_cache_for(plan) || values.size != size || without_time(old) != without_time(new) {
+        if !self.may_use_cache_for(plan) || values.size != plan.values_size(size) || without_time(old) != without_time(new) {
             return LayerSet::default();
         }
         // Only the time can differ here. A new z changes every noise, and new seconds change the noises that move.
@@ -243,7 +221,8 @@ impl Renderer {
         };
         self.prepared = Some(Prepared {
             source_plan: plan.source.clone(),
-            values: ValuesStage { tolerance, ..ValuesStage::new(source, plan.values, size) },
+            size,
+            values: ValuesStage { tolerance, ..ValuesStage::new(source, plan.values, plan.values_size(size)) },
             samples: plan.samples,
             dithers: plan.color.dithers(),
             painter: self.painter.get(&plan.color, |color| Arc::new(Painter::new(color))).clone(),
@@ -296,7 +275,7 @@ impl Renderer {
 
     /// Returns the cached height field, so that a test can tell what has been baked again.
     #[cfg(test)]
-    pub(super) fn height_field(&mut self) -> &mut HeightField {
+    pub(super) fn height_field(&mut self) -> &mut super::terrain::HeightField {
         self.prepared = None;
         Arc::get_mut(self.terrain.field.as_mut().unwrap()).unwrap()
     }
@@ -327,26 +306,15 @@ impl Renderer {
         self.prepared.as_ref()?.sea_level
     }
 
+    /// Computes the values of a draft that has fewer of them than pixels. Such a draft needs this before it is painted.
+    pub fn compute_coarse_values(&mut self, abort: Abort) {
+        self.prepared.as_ref().expect("it is prepared first").compute_coarse_values(self.value_cache.as_mut(), abort);
+    }
+
     /// Fills `out` with the RGBA pixels of `region`, which must lie within the prepared region.
     pub fn paint(&mut self, region: Region, out: &mut [u32], alpha: Alpha, abort: Abort) {
         let prepared = self.prepared.as_ref().expect("it is prepared first");
-        let Prepared { ref values, samples, dithers, .. } = *prepared;
-        let ink = self.ink.as_ref().map(InkStage::layer);
-        if samples > 1 {
-            let supersampling = Supersampling { samples, alpha, dither: dithers };
-            let values = values.supersampled(samples);
-            Tiling { region, has_border: true, cache: None }.for_each(out, abort, |tile| {
-                supersampling.fill(tile, abort, |piece| prepared.paint(&values, ink, Alpha::Straight, piece));
-            });
-            return;
-        }
-        let has_border = match &*prepared.painter {
-            Painter::Texture(texture) => texture.needs_slopes,
-            Painter::Planet(_) | Painter::Normals(_) | Painter::Terrain(_) => true,
-        };
-        // A terrain reads its height field, so its tiles have no values to cache.
-        let cache = if prepared.height_field.is_none() { self.value_cache.as_mut() } else { None };
-        Tiling { region, has_border, cache }.for_each(out, abort, |tile| prepared.paint(values, ink, alpha, tile));
+        prepared.paint(region, out, self.value_cache.as_mut(), self.ink.as_ref().map(InkStage::layer), alpha, abort);
     }
 
     /// Fills `out` with the values in `region`, and with NaN outside a planet's outline.
@@ -360,6 +328,7 @@ impl Renderer {
         if self.bake(plan, size, abort) {
             self.prepare(plan, size, region, OnEdit::Replay);
             self.advance(&mut |_| false, abort);
+            self.compute_coarse_values(abort);
             self.paint(region, &mut pixels, alpha, abort);
         }
         pixels
@@ -381,38 +350,3 @@ impl Renderer {
     }
 }
 
-impl Prepared {
-    /// Colors one tile.
-    fn paint(&self, values: &ValuesStage, ink: Option<&InkLayer>, alpha: Alpha, tile: Tile<u32>) {
-        match (&*self.painter, values.plan.surface) {
-            (Painter::Texture(texture), _) => texture.paint(values, ink, alpha, tile),
-            (Painter::Planet(planet), _) => planet.paint(values, self.sea_level.unwrap_or_default(), alpha, tile),
-            (Painter::Terrain(colors), _) => {
-                terrain::paint(self.height_field.as_ref().expect("it is baked first"), colors, values, tile);
-            }
-            (Painter::Normals(normals), Surface::Plane { .. }) => texture::paint_normals(values, *normals, tile),
-            (Painter::Normals(normals), Surface::Sphere { .. }) => planet::paint_normals(values, *normals, tile),
-        }
-    }
-}
-
-impl ValuesStage {
-    /// Fills `out` with the values in `region`, and with NaN outside a planet's outline.
-    fn measure(&self, region: Region, out: &mut [f32], abort: Abort) {
-        Tiling { region, has_border: false, cache: None }.for_each(out, abort, |tile| match self.plan.surface {
-            Surface::Plane { .. } => texture::measure(self, tile),
-            Surface::Sphere { .. } => planet::measure(self, tile),
-        });
-    }
-}
-
-impl Painter {
-    fn new(plan: &ColorPlan) -> Self {
-        match plan {
-            ColorPlan::Texture(colors) => Self::Texture(TexturePainter::new(colors)),
-            ColorPlan::Planet(colors) => Self::Planet(PlanetPainter::new(colors)),
-            ColorPlan::Normals(normals) => Self::Normals(*normals),
-            ColorPlan::Terrain(colors) => Self::Terrain(colors.clone()),
-        }
-    }
-}

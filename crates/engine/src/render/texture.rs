@@ -30,7 +30,7 @@ fn grid(stage: &ValuesStage, region: Region) -> Grid {
 }
 
 /// Computes the values of `region` and its border, except those that `values` already holds.
-fn fill_values(stage: &ValuesStage, region: Region, border: usize, values: &mut TileValues) {
+pub fn fill_values(stage: &ValuesStage, region: Region, border: usize, values: &mut TileValues) {
     let Grid { axes, z, .. } = grid(stage, region);
     let draft = stage.tolerance.map(|tolerance| Draft { tolerance, is_needed: &|_| true });
     stage.source.fill_tile(&Sites { region, border, points: Points::Grid { axes, z }, draft }, values);

@@ -102,16 +102,43 @@ pub enum CacheState {
     Complete,
 }
 
-/// The values of every tile of a picture. The outer list has the bands from the top, and each inner list has the tiles
-/// of one band from the left.
+/// The values of every tile of a picture.
 #[derive(Default)]
-pub struct ValueCache(Vec<Vec<TileValues>>);
+pub struct ValueCache {
+    /// The bands from the top, each with its tiles from the left.
+    bands: Vec<Vec<TileValues>>,
+    /// The region that was last cut into these tiles.
+    region: Region,
+    /// The width and the height of a full tile.
+    tile_size: [usize; 2],
+}
 
 impl ValueCache {
+    /// Copies a part of a row of values, which starts at `[x, y]`, out of the patches that `patch_of` picks. The patches
+    /// must have no border. Values that have not been computed count as 0.
+    pub fn copy_row(&self, patch_of: &dyn Fn(&TileValues) -> Option<&Patch>, [x, y]: [isize; 2], mut out: &mut [f32]) {
+        let [tile_width, tile_height] = self.tile_size;
+        let row = ((y - self.region.top).max(0) as usize).min(self.region.height - 1);
+        let mut column = (x - self.region.left).max(0) as usize;
+        let band = row / tile_height;
+        while !out.is_empty() && column < self.region.width {
+            let index = column / tile_width;
+            let tile = self.region.rows(band * tile_height, tile_height).columns(index * tile_width, tile_width);
+            let first = column - index * tile_width;
+            let (part, rest) = out.split_at_mut(out.len().min(tile.width - first));
+            match patch_of(&self.bands[band][index]).filter(|patch| patch.holds(tile, 0)) {
+                Some(patch) => part.copy_from_slice(&patch.row(row - band * tile_height)[first..][..part.len()]),
+                None => part.fill(0.0),
+            }
+            column += part.len();
+            out = rest;
+        }
+    }
+
     /// Discards the blended values of every tile, and the values of every layer that is not in `layers`. The memory
     /// stays allocated.
     pub fn forget_all_but(&mut self, layers: LayerSet) {
-        for tile in self.0.iter_mut().flatten() {
+        for tile in self.bands.iter_mut().flatten() {
             tile.forget(|layer_id| layers.contains(layer_id));
         }
     }
@@ -144,7 +171,10 @@ impl Tiling<'_> {
 
         // Without a cache, every band gets an empty list, and all of its tiles use the thread's own memory.
         let mut no_cache = ValueCache::default();
-        let ValueCache(cached_bands) = self.cache.unwrap_or(&mut no_cache);
+        let cache = self.cache.unwrap_or(&mut no_cache);
+        cache.region = region;
+        cache.tile_size = [tile_width, tile_height];
+        let cached_bands = &mut cache.bands;
         cached_bands.resize_with(cached_bands.len().max(region.height.div_ceil(tile_height)), Vec::new);
         let bands = out.par_chunks_mut(tile_height * region.width).zip(cached_bands).with_max_len(1);
         bands.enumerate().for_each(|(band, (out, cached_tiles))| {

@@ -7,12 +7,14 @@
 //! An octave's *roughness* is its largest fourth difference over the nodes, from which the error of a cubic is
 //! estimated.
 //!
-//! Most warped textures have an even quicker method, in [`slice`].
+//! Most warped textures have an even quicker method, in [`warped_grid`].
 
 mod nodes;
 mod warped_grid;
 
 use std::cell::Cell;
+
+use glam::DVec3;
 
 use crate::{
     Fractal, Noise, Octave, PointBlock, Shape,
@@ -24,8 +26,10 @@ use warped_grid::SliceScratch;
 
 /// The largest error of a cubic through four nodes, as a multiple of the values' fourth difference.
 const CUBIC_ERROR: f32 = 3.0 / 128.0;
-/// The roughness below which an octave's interpolated slopes are right to about a twentieth.
-const MAX_ROUGHNESS_FOR_SLOPES: f32 = 0.13;
+/// The roughness below which an octave's interpolated slopes are right to about a tenth.
+const MAX_ROUGHNESS_FOR_SLOPES: f32 = 0.5;
+/// The fewest samples across a cell at which an octave is still drawn as itself, and not as a false coarser pattern.
+const MIN_SAMPLES_PER_CELL: f64 = 1.15;
 
 /// How inexact a draft may be.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,6 +38,9 @@ pub struct Tolerance {
     pub value: f32,
     /// Whether slopes must be about right too. Relief shows a fine octave as plainly as a coarse one, however faint.
     pub keeps_slopes: bool,
+    /// Whether the values will be enlarged. An octave that is too fine for them is then left out, because it would only
+    /// add errors.
+    pub is_enlarged: bool,
 }
 
 /// A rectangle of pixels to draft, and the noise points that they show.
@@ -133,12 +140,13 @@ impl Noise {
         let Scratch { pieces, warped, band_pushes, values, nodes, .. } = scratch;
         let points = &pieces[number][..size.height.div_ceil(ROWS_PER_BLOCK)];
         let tolerance = Tolerance { value: tolerance.value / self.steepness_of_shaping(), ..tolerance };
+        let octaves = if tolerance.is_enlarged { self.resolved_octaves(points, size) } else { &self.octaves };
         if self.warp_noises.is_empty() {
-            self.draft_octaves(points, size, tolerance, nodes, values);
+            self.draft_octaves(octaves, points, size, tolerance, nodes, values);
         } else {
             warped.resize_with(MAX_ROWS.div_ceil(ROWS_PER_BLOCK), PointBlock::default);
             let tolerance_of_warp =
-                Tolerance { value: tolerance.value / self.steepness_of_warp(tolerance), keeps_slopes: false };
+                Tolerance { value: tolerance.value / self.steepness_of_warp(tolerance), keeps_slopes: false, is_enlarged: false };
             for axis in 0..3 {
                 match (self.warp_noises.get(axis), band_pushes.get(axis)) {
                     (_, Some(pushes)) => {
@@ -147,7 +155,7 @@ impl Noise {
                         }
                     }
                     (Some(warp_noise), None) => {
-                        warp_noise.draft_octaves(points, size, tolerance_of_warp, nodes, values);
+                        warp_noise.draft_octaves(&warp_noise.octaves, points, size, tolerance_of_warp, nodes, values);
                     }
                     (None, None) => values.fill(0.0),
                 }
@@ -159,11 +167,26 @@ impl Noise {
                     }
                 });
             }
-            self.draft_octaves(warped, size, tolerance, nodes, values);
+            self.draft_octaves(octaves, warped, size, tolerance, nodes, values);
         }
         for (block, values) in points.iter().zip(values.chunks_mut(PointBlock::CAPACITY)) {
             self.shape(block, values);
         }
+    }
+
+    /// Returns the octaves that the points of a piece are dense enough for. An octave can be left out only if its mean
+    /// is 0, so a fractal that folds them keeps them all.
+    fn resolved_octaves(&self, points: &[PointBlock], size: Size) -> &[Octave] {
+        if self.settings.fractal != Fractal::Fbm || !self.settings.basis.traits().is_smooth || size.width < 2 {
+            return &self.octaves;
+        }
+        let middle = size.width / 2;
+        let [left, right] = [middle - 1, middle].map(|column| DVec3::from(points[points.len() / 2].get(column)));
+        let is_resolved = |octave: &&Octave| {
+            let cells_per_sample = (right - left) * DVec3::from(octave.scales.map(|scale| scale.frequency));
+            cells_per_sample.length() * MIN_SAMPLES_PER_CELL <= 1.0
+        };
+        &self.octaves[..self.octaves.iter().take_while(is_resolved).count().max(1)]
     }
 
     /// Estimates the factor by which shaping magnifies an error in the sum.
@@ -195,10 +218,11 @@ impl Noise {
         }
     }
 
-    /// Writes the sum of the octaves over a piece. It starts with the coarsest octave on the sparsest nodes, and moves
+    /// Writes the sum of `octaves` over a piece. It starts with the coarsest octave on the sparsest nodes, and moves
     /// to denser nodes whenever an octave is too rough.
     fn draft_octaves(
         &self,
+        octaves: &[Octave],
         points: &[PointBlock],
         size: Size,
         tolerance: Tolerance,
@@ -206,7 +230,7 @@ impl Noise {
         sums: &mut [f32],
     ) {
         sums.fill(0.0);
-        let mut remaining = &self.octaves[..];
+        let mut remaining = octaves;
         // An estimate of the next octave's roughness, on nodes one pixel apart.
         let mut expected_roughness = 0.0;
         let is_smooth = self.settings.basis.traits().is_smooth;

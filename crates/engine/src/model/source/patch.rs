@@ -35,6 +35,12 @@ pub struct PaintValues {
 }
 
 impl TileValues {
+    /// Returns a layer's values, and makes room for them if need be.
+    pub fn layer_mut(&mut self, layer_id: LayerId) -> &mut LayerValues {
+        self.layers.resize_with(self.layers.len().max(layer_id.slot() + 1), LayerValues::default);
+        &mut self.layers[layer_id.slot()]
+    }
+
     /// Marks the values as out of date, except the own values of the layers that `keeps` accepts. No memory is freed.
     pub fn forget(&mut self, keeps: impl Fn(LayerId) -> bool) {
         self.heights.region = None;
@@ -80,6 +86,11 @@ impl Patch {
     #[inline(always)]
     fn index(&self, [column, row]: [usize; 2]) -> usize {
         (row + self.border) * Self::STRIDE + column + self.border
+    }
+
+    /// Returns the values of a row, from its first pixel on.
+    pub fn row(&self, row: usize) -> &[f32] {
+        &self.values[self.index([0, row])..]
     }
 
     pub fn get(&self, pixel: [usize; 2]) -> f32 {

@@ -128,6 +128,10 @@ impl LayerSet {
     pub fn insert(&mut self, layer_id: LayerId) {
         self.0 |= 1 << layer_id.slot();
     }
+
+    pub fn iter(self) -> impl Iterator<Item = LayerId> {
+        LayerId::slots().take(MAX_LAYER_IDS).filter(move |&layer_id| self.contains(layer_id))
+    }
 }
 
 impl Input {
@@ -377,6 +381,34 @@ impl SourcePlan {
             }
         }
         same_raw
+    }
+
+    /// Returns the layers whose raw values may be interpolated from samples that are `spacing` canvas units apart.
+    /// Images and shapes with a crisp edge may not.
+    pub fn smooth_layers(&self, spacing: f64) -> LayerSet {
+        let is_crisp = |layer: &LayerPlan| match &layer.content {
+            Content::Form(FormPlan { figure: Figure::Image(_), .. }) => true,
+            // A ramp has an edge only where the canvas repeats.
+            Content::Form(FormPlan { figure: Figure::Ramp, .. }) => {
+                matches!(self.canvas, Some(Canvas::Plane { tiles: true, .. }))
+            }
+            Content::Form(form) => form.soft < 4.0 * spacing,
+            Content::Noise(_) | Content::Sum(_) | Content::Baked(..) => false,
+        };
+        let mut smooth = LayerSet::default();
+        for (layer_id, layer) in self.in_use() {
+            let is_smooth = match layer.content {
+                // A sum has raw values of its own only if it is pushed.
+                Content::Sum(below) => {
+                    layer.push.is_some() && !self.order([Input::Sum(below)]).iter().any(|&id| is_crisp(self.layer(id)))
+                }
+                _ => !is_crisp(layer),
+            };
+            if is_smooth {
+                smooth.insert(layer_id);
+            }
+        }
+        smooth
     }
 
     /// Returns whether a draft would differ from the exact values. The `cached` layers don't count.

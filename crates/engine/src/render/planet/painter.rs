@@ -6,7 +6,7 @@ use super::{
     shader::{Ramps, Shader},
 };
 use crate::{
-    base::simd::{LANES, Select, SimdBase, SimdMask, splat, vectorized},
+    base::{geometry::Region, simd::{LANES, Select, SimdBase, SimdMask, splat, vectorized}},
     plan::{NormalsPlan, PlanetColors},
     render::{
         Alpha,
@@ -49,15 +49,27 @@ impl PlanetPainter {
             let row = mapping.row(region.top + row_index as isize);
             for column in (0..region.width).step_by(LANES) {
                 let left = region.left + column as isize;
-                let coverage = mapping.coverage(&row, mapping.xs(simd, left));
+                let coverage = if has_ground { mapping.coverage(&row, mapping.xs(simd, left)) } else { splat(simd, 0.0) };
                 let mut ground = None;
-                if has_ground && coverage.simd_gt(0.0).any_true() {
+                if coverage.simd_gt(0.0).any_true() {
                     ground = Some(Ground::at(simd, values, &scratch.points, [column, row_index]));
                 }
                 let pixels = shader.pixels(&row, left, coverage, ground.as_ref());
                 store_pixels(out, stride, region, [column, row_index], pixels.to_array());
             }
         });
+    }
+}
+
+/// Returns whether any of the planet shows in a region.
+pub fn shows_in(stage: &ValuesStage, region: Region) -> bool {
+    Mapping::new(stage).touches(region)
+}
+
+/// Computes the values of a tile, without a border, if any of the planet shows in it.
+pub fn fill_values(stage: &ValuesStage, Tile { region, values, scratch, .. }: Tile<()>) {
+    if shows_in(stage, region) {
+        Mapping::new(stage).sample(region, 0, values, scratch);
     }
 }
 

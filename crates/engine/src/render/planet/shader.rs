@@ -218,7 +218,9 @@ impl<'a> Shader<'a> {
         if planet.sky == Sky::Stars {
             colors = shading::mix(colors, shading::solid(simd, ICE), self.stars(simd, column, row.index));
         }
-        if self.is_globe && planet.atmosphere > 0.0 {
+        let air_radius = 1.0 + 1.01 * AIR_HEIGHT;
+        let is_near_globe = x.fused(x, row.y * row.y).simd_lt(air_radius * air_radius).any_true();
+        if self.is_globe && planet.atmosphere > 0.0 && is_near_globe {
             let radius = length([x, splat(simd, row.y)]).max(1.0);
             let density = saturate(one_minus((radius - 1.0) * (1.0 / AIR_HEIGHT)));
             let daylight = self.daylight(x.fused(SUN[0], row.y * SUN[1]) / radius);
@@ -241,6 +243,10 @@ impl<'a> Shader<'a> {
         for axis in 0..2 {
             let star = floats_from((bits >> (8 * axis as u32)) & 255).fused(0.7 / 255.0, 0.15);
             offset[axis] = (cell_pos[axis] - cell_pos[axis].floor() - star) * cell_pixels;
+        }
+        let largest_radius = (1.41 * self.pixels_per_unit).max(1.0);
+        if !offset[0].abs().max(offset[1].abs()).simd_lt(largest_radius).any_true() {
+            return splat(simd, 0.0);
         }
         // Most stars are faint, and a few are bright.
         let rank = floats_from(bits >> 16) * (1.0 / 65_536.0);

@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+/// The frames of the screen after which work is abandoned in favor of a newer edit, or of a coarser attempt.
+pub const ABANDON_AFTER: f64 = 6.0;
+
 /// The clock of one tick, and the signal that its work is out of date.
 pub struct Deadline<'a> {
     /// The time between two frames of the screen.
@@ -13,8 +16,13 @@ pub struct Deadline<'a> {
 }
 
 impl Deadline<'_> {
+    /// Returns the time of this many frames of the screen.
+    pub fn frames(&self, count: f64) -> Duration {
+        self.frame_time.mul_f64(count)
+    }
+
     /// Returns whether the tick has lasted longer than this many frames of the screen.
     pub fn is_past(&self, frames: f64) -> bool {
-        (self.elapsed)() > self.frame_time.mul_f64(frames)
+        (self.elapsed)() > self.frames(frames)
     }
 }

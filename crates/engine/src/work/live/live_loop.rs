@@ -2,25 +2,23 @@
 //!
 //! [`super::states`] describes the passes that a request goes through, and the events that change the loop's state.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    time::Duration,
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 use super::{
     Arrow, BakedMaps, Frame, FrameBuffer, FrameInfo, Request, Wanted,
-    deadline::Deadline,
-    pace::{MapsPace, Pace},
+    deadline::{ABANDON_AFTER, Deadline},
+    draft_sizer::{DraftSizer, Painted, share_of_work},
+    pace::{FrameTimes, MapsPace},
     states::{FrameInk, InkMethod, Next, Pass, Quality, RequestState},
 };
 use crate::{
     base::geometry::Size,
     model::{
         flow::FlowPlan,
-        stack::{Land, LandPlan, LayerSet},
+        stack::{Land, LandPlan},
     },
     plan::{Plan, Solo},
     render::{Alpha, Inked, OnEdit, RecomputedStages, Renderer},
@@ -28,24 +26,12 @@ use crate::{
 
 // All of these times are measured in frames of the screen.
 
-/// The time for painting the draft of an edit.
-const EDIT_BUDGET: f64 = 0.8;
-/// The time for painting a draft when only the playhead has moved.
-const PLAY_BUDGET: f64 = 1.0;
-/// The time for painting the draft of a flow. A flow is replayed when its size changes, so it is made coarse only as a
-/// last resort.
-const FLOW_BUDGET: f64 = 3.75;
-/// The time for coloring cached values at full size. That is worth a longer wait, because a coarse frame would throw
-/// the values away. It is also the factor by which a budget grows when some layers are cached.
-const RECOLOR_BUDGET: f64 = 1.5;
 /// The time for baking the draft of a terrain's maps.
 const MAPS_BUDGET: f64 = 3.0;
 /// The time for which a drawing is stepped between the frames that show it growing.
 const DRAWING_SLICE: f64 = 0.55;
 /// The time for which any other ink is stepped in one tick. Such ink looks best when complete, so it gets longer.
 const REPLAY_SLICE: f64 = 3.75;
-/// The time after which work is abandoned in favor of a newer edit, or of a coarser attempt.
-const ABANDON_AFTER: f64 = 6.0;
 
 /// The frame that one tick tries to make.
 struct Attempt {
@@ -64,14 +50,12 @@ struct Attempt {
 /// The state machine that makes the frames of the live picture. `B` is the buffer that they are painted into.
 pub struct LiveLoop<B> {
     renderer: Renderer,
-    pace: Pace,
+    sizer: DraftSizer,
     maps_pace: MapsPace,
     request: Option<Arc<Request>>,
     request_state: RequestState,
     next: Next,
     ink_method: InkMethod,
-    /// Whether coloring cached values has taken longer than [`RECOLOR_BUDGET`] with the current source.
-    is_slow_to_recolor: bool,
     /// The land of the last tick, before it was made coarse.
     last_land: Option<Arc<LandPlan>>,
     /// The value of [`Request::replays`] that was last acted on.
@@ -85,13 +69,12 @@ impl<B> Default for LiveLoop<B> {
     fn default() -> Self {
         Self {
             renderer: Renderer::caching_values(),
-            pace: Pace::default(),
+            sizer: DraftSizer::default(),
             maps_pace: MapsPace::default(),
             request: None,
             request_state: RequestState::NewEdit,
             next: Next::Nothing,
             ink_method: InkMethod::Real,
-            is_slow_to_recolor: false,
             last_land: None,
             last_replays: 0,
             spare_buffers: Vec::new(),
@@ -138,10 +121,14 @@ impl<B: FrameBuffer> LiveLoop<B> {
             return None;
         }
         // Preparing the renderer changes what is cached, so the share has to be measured first.
-        let work_share = self.share_of_work(&attempt.plan, attempt.size);
+        let work_share = share_of_work(&self.renderer, &attempt.plan, attempt.size);
         let (ink, recomputed) = self.lay_ink(&attempt, deadline)?;
-        let (buffer, paint_time) = self.paint(&attempt, deadline)?;
-        self.record_paint_time(&attempt, paint_time, recomputed, work_share, deadline);
+        let (mut buffer, times) = self.paint(&attempt, deadline)?;
+        if pass != Pass::Smooth {
+            let Attempt { ref plan, size, .. } = attempt;
+            let pixels = buffer.pixels(size)?;
+            self.sizer.learn(Painted { plan, size, pixels, times, recomputed, work_share }, deadline);
+        }
 
         let quality = self.quality(&attempt, ink);
         self.note_frame(ink, quality);
@@ -172,7 +159,11 @@ impl<B: FrameBuffer> LiveLoop<B> {
         let has_coarse_land = self.coarsen_new_land(&mut plan, pass);
         let size = match pass {
             Pass::Draft if request.wanted == Wanted::Maps => self.maps_pace.size_within(request.size),
-            Pass::Draft => self.draft_size(&plan, request.size, deadline),
+            Pass::Draft => {
+                let coarseness = self.sizer.choose(&self.renderer, &plan, request.size, deadline);
+                plan = plan.with_value_spacing(coarseness.value_spacing());
+                coarseness.size(request.size)
+            }
             Pass::Exact | Pass::Smooth => request.size,
         };
         Attempt { request, pass, plan, size, lacks_samples, has_coarse_land }
@@ -196,32 +187,6 @@ impl<B: FrameBuffer> LiveLoop<B> {
         is_coarse
     }
 
-    /// Chooses the largest size, up to `full_size`, at which a draft is expected to arrive in time.
-    fn draft_size(&mut self, plan: &Plan, full_size: Size, deadline: &Deadline) -> Size {
-        self.pace.foresee(plan.cost(LayerSet::default()), full_size, deadline.frame_time.mul_f64(ABANDON_AFTER));
-        let only_recolors = self.renderer.has_values(plan, full_size);
-        if only_recolors && (plan.flow.is_some() || !self.is_slow_to_recolor) {
-            return full_size;
-        }
-        let budget_in_frames = match plan.flow {
-            Some(_) => FLOW_BUDGET,
-            None if self.request_state == RequestState::NewEdit => EDIT_BUDGET,
-            None => PLAY_BUDGET,
-        };
-        let budget = deadline.frame_time.mul_f64(budget_in_frames);
-        // A coarse frame would throw away the cached layers that the edit has not changed.
-        let work_share = self.share_of_work(plan, full_size);
-        if work_share < 1.0 && self.pace.time_for(full_size).mul_f64(work_share) <= budget.mul_f64(RECOLOR_BUDGET) {
-            return full_size;
-        }
-        self.pace.size_within(full_size, budget)
-    }
-
-    /// Estimates the share of a full frame's work that remains when the cached layers are reused.
-    fn share_of_work(&self, plan: &Plan, size: Size) -> f64 {
-        plan.cost(self.renderer.cached_layers(plan, size)) / plan.cost(LayerSet::default())
-    }
-
     /// Bakes the land and the height field. Returns `false` if that was abandoned for a newer edit.
     fn bake(&mut self, attempt: &Attempt, deadline: &Deadline) -> bool {
         let may_abandon = || match attempt.pass {
@@ -237,7 +202,7 @@ impl<B: FrameBuffer> LiveLoop<B> {
         let (maps, is_fine) = self.renderer.terrain_maps(attempt.request.size).expect("only a terrain has maps");
         let is_exact = is_fine && !attempt.has_coarse_land;
         if attempt.pass == Pass::Draft {
-            self.maps_pace.record(maps.size.width, (deadline.elapsed)(), deadline.frame_time.mul_f64(MAPS_BUDGET));
+            self.maps_pace.record(maps.size.width, (deadline.elapsed)(), deadline.frames(MAPS_BUDGET));
         }
         self.note_frame(FrameInk::Complete, if is_exact { Quality::Final } else { Quality::Approximate });
         self.baked_maps = Some(BakedMaps { request: attempt.request, maps, is_exact });
@@ -295,7 +260,7 @@ impl<B: FrameBuffer> LiveLoop<B> {
         let Attempt { plan, size, .. } = attempt;
         let sketch = Plan { flow: plan.flow.as_ref().map(FlowPlan::sketch), tracked: None, ..plan.clone() };
         let recomputed = self.renderer.prepare(&sketch, *size, size.full_region(), OnEdit::Replay);
-        let until = (deadline.elapsed)() + deadline.frame_time.mul_f64(DRAWING_SLICE);
+        let until = (deadline.elapsed)() + deadline.frames(DRAWING_SLICE);
         let inked = self.renderer.advance(&mut |_| (deadline.elapsed)() > until, &|| false);
         if inked == Inked::Nothing {
             // Lines show only once all are traced. A sketch has few, so it is finished regardless of the time.
@@ -304,18 +269,18 @@ impl<B: FrameBuffer> LiveLoop<B> {
         recomputed
     }
 
-    /// Paints the prepared picture, and returns it with the time that it took. Returns `None` if it was abandoned: a
+    /// Paints the prepared picture, and returns it with the times that it took. Returns `None` if it was abandoned: a
     /// draft for taking too long, or any other frame for a newer edit.
-    fn paint(&mut self, attempt: &Attempt, deadline: &Deadline) -> Option<(B, Duration)> {
+    fn paint(&mut self, attempt: &Attempt, deadline: &Deadline) -> Option<(B, FrameTimes)> {
         let Attempt { pass, size, .. } = *attempt;
         let mut buffer = self.take_buffer(size);
-        let can_be_coarser = !self.pace.is_coarsest();
+        let can_be_coarser = !self.sizer.pace.is_coarsest();
         let started = (deadline.elapsed)();
         let paint_time = || (deadline.elapsed)().saturating_sub(started);
         let was_abandoned = AtomicBool::new(false);
         let abort = || {
             let should_abandon = match pass {
-                Pass::Draft => can_be_coarser && paint_time() > deadline.frame_time.mul_f64(ABANDON_AFTER),
+                Pass::Draft => can_be_coarser && paint_time() > deadline.frames(ABANDON_AFTER),
                 Pass::Exact | Pass::Smooth => (deadline.is_superseded)(),
             };
             if should_abandon {
@@ -323,17 +288,24 @@ impl<B: FrameBuffer> LiveLoop<B> {
             }
             was_abandoned.load(Relaxed)
         };
+        let values_size = attempt.plan.values_size(size);
+        let mut coarse_values = None;
+        if values_size != size {
+            self.renderer.compute_coarse_values(&abort);
+            coarse_values = Some((paint_time(), values_size.area()));
+        }
         self.renderer.paint(size.full_region(), buffer.pixels(size)?, Alpha::Premultiplied, &abort);
 
         if was_abandoned.into_inner() {
             if pass == Pass::Draft {
-                self.pace.record_overrun(size, paint_time());
+                self.sizer.pace.record_overrun(values_size, paint_time());
                 self.renderer.forget_values();
             }
             self.recycle(buffer);
             return None;
         }
-        Some((buffer, paint_time()))
+        let painting = paint_time().saturating_sub(coarse_values.unwrap_or_default().0);
+        Some((buffer, FrameTimes { preparing: started, coarse_values, painting, pixels: size.area() }))
     }
 
     /// Returns a spare buffer that fits, or else a new one.
@@ -345,31 +317,6 @@ impl<B: FrameBuffer> LiveLoop<B> {
         // The newest spare may have been refused only because it is still uploading, so it is not dropped.
         spares.drain(..spares.len().saturating_sub(1));
         B::new(size)
-    }
-
-    /// Learns from a painted frame what later drafts will cost.
-    fn record_paint_time(
-        &mut self,
-        attempt: &Attempt,
-        paint_time: Duration,
-        recomputed: RecomputedStages,
-        work_share: f64,
-        deadline: &Deadline,
-    ) {
-        if attempt.pass == Pass::Smooth {
-            return;
-        }
-        if recomputed.values {
-            if attempt.pass == Pass::Draft {
-                self.pace.record(attempt.size, paint_time.div_f64(work_share));
-            }
-            if recomputed.source {
-                self.is_slow_to_recolor = false;
-            }
-        } else if paint_time > deadline.frame_time.mul_f64(RECOLOR_BUDGET) {
-            // A frame of cached values shows what coloring costs, but not what new values cost.
-            self.is_slow_to_recolor = true;
-        }
     }
 
     /// Judges the frame that has just been painted.

@@ -2,7 +2,8 @@
 //!
 //! A request goes through up to three passes, and each pass gives a better picture than the one before:
 //!
-//! 1. The **draft** pass has nearly exact values, and is as coarse as it must be to arrive in time.
+//! 1. The **draft** pass has nearly exact values, and is as coarse as it must be to arrive in time. Its values get
+//!    coarse before its pixels do.
 //! 2. The **exact** pass has exact values at full size, with one sample for each pixel.
 //! 3. The **smooth** pass has all the samples that the scene asks for.
 //!
