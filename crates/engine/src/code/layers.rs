@@ -108,7 +108,7 @@ impl<'a> StackWriter<'a> {
         let mut declared = Vec::new();
         for &layer_id in &layer_ids {
             let scope = self.layer(layer_id).scope.clone();
-            let lines = if layer_ids == [LayerId::NOISE] {
+            let lines = if *layer_ids == [LayerId::NOISE] {
                 vec![format!("return {};", self.raw_value(LayerId::NOISE))]
             } else {
                 self.lines_of(layer_id, &mut declared)

@@ -29,6 +29,8 @@ pub struct Prepared {
     pub painter: Arc<Painter>,
     pub height_field: Option<Arc<HeightField>>,
     pub sea_level: Option<f64>,
+    /// Whether the sea level is only an estimate.
+    pub has_draft_sea: bool,
     /// The number of samples along each side of a pixel.
     pub samples: usize,
     pub dithers: bool,
@@ -82,7 +84,7 @@ impl Prepared {
         };
         if let Some(enlargement) = self.enlargement() {
             let cache = &*cache.expect("only a renderer that caches values gets coarse ones");
-            let values = ValuesStage { source: self.values.source.clone(), size: self.size, ..self.values };
+            let values = ValuesStage { source: self.values.source.clone(), size: self.size, tolerance: None, ..self.values };
             Tiling { region, has_border, cache: None }.for_each(out, abort, |tile| {
                 if values.plan.surface.chart().is_none() || planet::shows_in(&values, tile.region) {
                     enlargement.fill(cache, tile.region, has_border.into(), tile.values);

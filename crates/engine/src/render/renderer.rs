@@ -42,7 +42,7 @@ pub struct Renderer {
     last_stack: Option<Arc<Stack>>,
     /// The source without the layers that paint. A flow reads this one, so that edits of the paint leave its ink alone.
     unpainted_source: Memo<SourcePlan, Arc<dyn Source>>,
-    sea_level: Memo<(SourcePlan, Sea), f64>,
+    sea_level: Memo<(SourcePlan, Sea, Precision), f64>,
     painter: Memo<ColorPlan, Arc<Painter>>,
     /// The land of the last plan. It is held only to keep it alive, so that building a source finds it baked.
     land: Option<Arc<Land>>,
@@ -84,8 +84,8 @@ impl Renderer {
 
     /// Returns whether the prepared picture has any value or height that an export of the same size would not have.
     pub fn has_drafts(&self) -> bool {
-        let is_approximate = |Prepared { height_field, values, size, .. }: &Prepared| {
-            values.size != *size || height_field.as_ref().is_some_and(|field| field.cells != field.inputs.cells_for(*size))
+        let is_approximate = |Prepared { height_field, values, size, has_draft_sea, .. }: &Prepared| {
+            *has_draft_sea || values.size != *size || height_field.as_ref().is_some_and(|field| field.cells != field.inputs.cells_for(*size))
         };
         self.precision == Precision::Draft || self.prepared.as_ref().is_some_and(is_approximate)
     }
@@ -208,12 +208,12 @@ impl Renderer {
             self.ink = None;
         }
 
-        let sea_level = match &plan.color {
+        let (sea_level, sea_precision) = match &plan.color {
             ColorPlan::Planet(colors) => {
-                let inputs = (unpainted_plan, colors.settings.sea());
-                Some(*self.sea_level.get(&inputs, |(_, sea)| sea.level(&*source)))
+                let (level, precision) = self.find_sea(unpainted_plan, colors.settings.sea(), &*source, plan.is_draft);
+                (Some(level), precision)
             }
-            _ => None,
+            _ => (None, Precision::Exact),
         };
         let tolerance = match self.precision {
             Precision::Exact => None,
@@ -227,9 +227,23 @@ impl Renderer {
             dithers: plan.color.dithers(),
             painter: self.painter.get(&plan.color, |color| Arc::new(Painter::new(color))).clone(),
             sea_level,
+            has_draft_sea: sea_precision == Precision::Draft,
             height_field: self.terrain.field.clone(),
         });
         recomputed
+    }
+
+    /// Returns the level of a planet's sea. A draft estimates it, unless the exact level is cached or takes no work.
+    fn find_sea(&mut self, heights: SourcePlan, sea: Sea, source: &dyn Source, is_draft: bool) -> (f64, Precision) {
+        let mut inputs = (heights, sea, Precision::Exact);
+        if is_draft && matches!(sea, Sea::Covering(_)) && !self.sea_level.is_for(&inputs) {
+            inputs.2 = Precision::Draft;
+        }
+        let level = self.sea_level.get(&inputs, |(_, sea, precision)| match precision {
+            Precision::Exact => sea.level(source),
+            Precision::Draft => sea.draft_level(source),
+        });
+        (*level, inputs.2)
     }
 
     /// Discards the cached values except those of `valid_layers`, and notes the precision that `plan` will have.

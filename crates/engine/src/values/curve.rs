@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::simd::{Floats, LANES, Portable, Select, Simd, SimdBase, Words, pick, saturate};
+use crate::base::simd::{Floats, LANES, Portable, Select, Simd, SimdBase, Words, pick, pick_of_eight, saturate};
 
 /// The limit on a curve's points, which is as many as one SIMD vector holds.
 pub const MAX_POINTS: usize = LANES;
@@ -129,13 +129,19 @@ impl CurveTable {
         for &start in &self.starts[1..self.count] {
             piece = input.simd_ge(start).select(piece + 1, piece);
         }
-        let start = pick(Floats::load_array_ref(simd, &self.starts), piece);
-        let t = saturate((input - start) * pick(Floats::load_array_ref(simd, &self.inverse_widths), piece));
-        let mut output = pick(Floats::load_array_ref(simd, &self.coefficients[3]), piece);
+        let t = saturate((input - self.entry(&self.starts, piece)) * self.entry(&self.inverse_widths, piece));
+        let mut output = self.entry(&self.coefficients[3], piece);
         for power in (0..3).rev() {
-            output = output.fused(t, pick(Floats::load_array_ref(simd, &self.coefficients[power]), piece));
+            output = output.fused(t, self.entry(&self.coefficients[power], piece));
         }
         output
+    }
+
+    /// Returns each piece's entry in one of the arrays.
+    #[inline(always)]
+    fn entry<S: Simd>(&self, entries: &[f32; LANES], piece: Words<S>) -> Floats<S> {
+        let entries = Floats::load_array_ref(piece.simd, entries);
+        if self.count <= 8 { pick_of_eight(entries, piece) } else { pick(entries, piece) }
     }
 }
 

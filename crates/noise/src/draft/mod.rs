@@ -10,6 +10,7 @@
 //! Most warped textures have an even quicker method, in [`warped_grid`].
 
 mod nodes;
+mod piece;
 mod warped_grid;
 
 use std::cell::Cell;
@@ -22,12 +23,13 @@ use crate::{
     simd::vectorized,
 };
 use nodes::{COLUMNS, MAX_ROWS, Nodes, ROWS_PER_BLOCK, STEPS};
+use piece::Piece;
 use warped_grid::SliceScratch;
 
 /// The largest error of a cubic through four nodes, as a multiple of the values' fourth difference.
 const CUBIC_ERROR: f32 = 3.0 / 128.0;
 /// The roughness below which an octave's interpolated slopes are right to about a tenth.
-const MAX_ROUGHNESS_FOR_SLOPES: f32 = 0.5;
+const MAX_ROUGHNESS_FOR_SLOPES: f32 = 0.8;
 /// The fewest samples across a cell at which an octave is still drawn as itself, and not as a false coarser pattern.
 const MIN_SAMPLES_PER_CELL: f64 = 1.15;
 
@@ -113,7 +115,7 @@ impl Noise {
                 scratch.values.clear();
                 scratch.values.resize(COLUMNS * piece.height, 0.0);
                 if (sheet.is_needed)(piece) {
-                    self.draft_piece(number, piece.size(), tolerance, scratch);
+                    self.draft_piece(number, &Piece::new(piece, sheet.is_needed), tolerance, scratch);
                 }
                 for (row, values) in (piece.top as usize..).zip(scratch.values.chunks(COLUMNS)) {
                     out[row * stride + left..][..piece.width].copy_from_slice(&values[..piece.width]);
@@ -136,13 +138,14 @@ impl Noise {
     }
 
     /// Drafts piece `number` of the current band into `scratch.values`: warps it, sums its octaves and shapes the sums.
-    fn draft_piece(&self, number: usize, size: Size, tolerance: Tolerance, scratch: &mut Scratch) {
+    fn draft_piece(&self, number: usize, piece: &Piece, tolerance: Tolerance, scratch: &mut Scratch) {
         let Scratch { pieces, warped, band_pushes, values, nodes, .. } = scratch;
+        let size = piece.size;
         let points = &pieces[number][..size.height.div_ceil(ROWS_PER_BLOCK)];
         let tolerance = Tolerance { value: tolerance.value / self.steepness_of_shaping(), ..tolerance };
         let octaves = if tolerance.is_enlarged { self.resolved_octaves(points, size) } else { &self.octaves };
         if self.warp_noises.is_empty() {
-            self.draft_octaves(octaves, points, size, tolerance, nodes, values);
+            self.draft_octaves(octaves, points, piece, tolerance, nodes, values);
         } else {
             warped.resize_with(MAX_ROWS.div_ceil(ROWS_PER_BLOCK), PointBlock::default);
             let tolerance_of_warp =
@@ -155,7 +158,7 @@ impl Noise {
                         }
                     }
                     (Some(warp_noise), None) => {
-                        warp_noise.draft_octaves(&warp_noise.octaves, points, size, tolerance_of_warp, nodes, values);
+                        warp_noise.draft_octaves(&warp_noise.octaves, points, piece, tolerance_of_warp, nodes, values);
                     }
                     (None, None) => values.fill(0.0),
                 }
@@ -167,7 +170,7 @@ impl Noise {
                     }
                 });
             }
-            self.draft_octaves(octaves, warped, size, tolerance, nodes, values);
+            self.draft_octaves(octaves, warped, piece, tolerance, nodes, values);
         }
         for (block, values) in points.iter().zip(values.chunks_mut(PointBlock::CAPACITY)) {
             self.shape(block, values);
@@ -224,11 +227,12 @@ impl Noise {
         &self,
         octaves: &[Octave],
         points: &[PointBlock],
-        size: Size,
+        piece: &Piece,
         tolerance: Tolerance,
         nodes: &mut [Nodes],
         sums: &mut [f32],
     ) {
+        let size = piece.size;
         sums.fill(0.0);
         let mut remaining = octaves;
         // An estimate of the next octave's roughness, on nodes one pixel apart.
@@ -256,7 +260,9 @@ impl Noise {
             }
             nodes.interpolate_sum(sums);
         }
-        self.add_exactly(remaining, points, sums);
+        if !remaining.is_empty() {
+            piece.add_exactly(points, sums, |block, out| self.sum_of(remaining, self.settings.fractal, block, out));
+        }
     }
 
     /// Returns the largest roughness at which an octave may still be interpolated.
@@ -272,18 +278,6 @@ impl Noise {
         match self.settings.fractal {
             Fractal::Fbm => nodes.add_to_sum(octave.amplitude as f32),
             fractal => nodes.interpolate_values(fractal, octave.amplitude as f32, sums),
-        }
-    }
-
-    /// Samples `octaves` at every pixel, and adds them to `sums`.
-    fn add_exactly(&self, octaves: &[Octave], points: &[PointBlock], sums: &mut [f32]) {
-        if octaves.is_empty() {
-            return;
-        }
-        let mut values = [0.0; PointBlock::CAPACITY];
-        for (block, sums) in points.iter().zip(sums.chunks_mut(PointBlock::CAPACITY)) {
-            self.sum_of(octaves, self.settings.fractal, block, &mut values[..sums.len()]);
-            vectorized!(_simd => sums.iter_mut().zip(&values).for_each(|(sum, value)| *sum += value));
         }
     }
 }

@@ -64,6 +64,14 @@ impl PointBlock {
         }
     }
 
+    /// Replaces the sixteen points of one vector by those of a vector of another block.
+    #[inline(always)]
+    pub fn copy_vector(&mut self, vector: usize, from: &Self, from_vector: usize) {
+        for axis in 0..3 {
+            self.0[axis][vector] = from.0[axis][from_vector];
+        }
+    }
+
     /// Replaces each of the first `count` points by `moved(number, point)`.
     #[inline(always)]
     pub fn map(&mut self, count: usize, moved: impl Fn(usize, DVec3) -> DVec3) {

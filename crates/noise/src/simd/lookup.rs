@@ -136,6 +136,22 @@ pub fn pick<S: Simd>(table: Floats<S>, indices: Words<S>) -> Floats<S> {
     })
 }
 
+/// Does what [`pick`] does, for indices below 8. With AVX2 that takes a quarter of the instructions.
+#[inline(always)]
+pub fn pick_of_eight<S: Simd>(table: Floats<S>, indices: Words<S>) -> Floats<S> {
+    #[cfg(target_arch = "x86_64")]
+    if const { is_avx2::<S>() }
+        && let Some(avx2) = table.simd.level().as_avx2()
+    {
+        let (left, right) = indices.split();
+        let left = x86::pick_of_eight_avx2(avx2, table.split().0.into(), left.into());
+        let right = x86::pick_of_eight_avx2(avx2, table.split().0.into(), right.into());
+        let [left, right]: [fearless_simd::f32x8<S>; 2] = [left.simd_into(table.simd), right.simd_into(table.simd)];
+        return left.combine(right);
+    }
+    pick(table, indices)
+}
+
 /// Reads a table of any length. An index past its end reads its last entry.
 #[inline(always)]
 pub fn gather<S: Simd, T: Copy>(table: &[T], indices: Words<S>) -> [T; LANES] {
@@ -178,6 +194,13 @@ mod x86 {
         #[inline(always)]
         pub fn pick_avx512(avx512: Avx512, table: __m512, indices: __m512i) -> __m512 {
             _mm512_permutexvar_ps(indices, table)
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn pick_of_eight_avx2(avx2: Avx2, table: __m256, indices: __m256i) -> __m256 {
+            _mm256_permutevar8x32_ps(table, indices)
         }
     );
 

@@ -6,6 +6,7 @@ mod sites;
 
 use std::{fmt::Debug, panic::RefUnwindSafe, sync::Arc};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -49,8 +50,11 @@ pub trait Source: Debug + Send + Sync + RefUnwindSafe {
 
     /// Returns the values at [`Self::even_points`].
     fn sample_evenly(&self, count: usize) -> Vec<f32> {
+        const POINTS_PER_TASK: usize = 8 * PointBlock::CAPACITY;
         let mut values = vec![0.0; count];
-        self.fill_points(&self.even_points(count), &mut values);
+        let points = self.even_points(count);
+        let tasks = points.par_chunks(POINTS_PER_TASK).zip(values.par_chunks_mut(POINTS_PER_TASK));
+        tasks.for_each(|(points, values)| self.fill_points(points, values));
         values
     }
 }

@@ -4,6 +4,8 @@ use super::Source;
 
 /// The number of samples, which is enough to set the ocean's share to within about a tenth of a percent.
 const SAMPLES: usize = 65_536;
+/// The number of points that are enough for a draft.
+const DRAFT_SAMPLES: usize = SAMPLES / 5;
 
 /// The rule that sets the sea level.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -17,12 +19,21 @@ pub enum Sea {
 impl Sea {
     /// Returns the value at which the sea stands.
     pub fn level(self, source: &dyn Source) -> f64 {
+        self.level_from(source, SAMPLES)
+    }
+
+    /// Returns nearly what [`Self::level`] does, in a fifth of the time.
+    pub fn draft_level(self, source: &dyn Source) -> f64 {
+        self.level_from(source, DRAFT_SAMPLES)
+    }
+
+    fn level_from(self, source: &dyn Source, samples: usize) -> f64 {
         let ocean = match self {
             Self::AtHeight(level) => return level,
             Self::Covering(ocean) => ocean,
         };
-        let mut heights = source.sample_evenly(SAMPLES);
-        let rank = ((ocean * SAMPLES as f64) as usize).min(SAMPLES - 1);
+        let mut heights = source.sample_evenly(samples);
+        let rank = ((ocean * samples as f64) as usize).min(samples - 1);
         let level = f64::from(*heights.select_nth_unstable_by(rank, f32::total_cmp).1);
         // The samples miss the very lowest and highest points, so no sea and all sea need a margin.
         match ocean {

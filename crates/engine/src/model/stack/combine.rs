@@ -1,7 +1,7 @@
 //! Applies curves, masks and blends, sixteen samples at a time. One pass goes through all layers, and only the result
 //! is stored.
 
-use super::{Content, Figure, FormPlan, Input, LayerId, LayerPlan, Stack, built::MAX_SUM, source_plan::MAX_LAYER_IDS};
+use super::{Content, Figure, FormPlan, Input, LayerId, LayerPlan, Stack, built::MAX_SUM, source_plan::{MAX_LAYER_IDS, PerLayer}};
 use crate::{
     base::simd::{Floats, LANES, Portable, Select, Simd, SimdBase, math::smoothstep, saturate, splat, vectorized},
     model::source::{LayerValues, PaintValues, Patch, Sites},
@@ -19,7 +19,7 @@ pub enum Output {
 
 /// A list of layers, prepared for blending over a patch.
 pub struct Combiner<'a> {
-    steps: Vec<Step<'a>>,
+    steps: PerLayer<Step<'a>>,
     sea_level: f32,
 }
 
@@ -96,7 +96,7 @@ impl<'a> Combiner<'a> {
 
     /// Fills `out`, the rows of a patch. Also fills the `paints`, indexed by [`LayerId::slot`], if they are given.
     pub fn run(&self, sites: &Sites, output: Output, paints: Option<&mut Vec<PaintValues>>, out: &mut [f32]) {
-        let mut painting = Vec::new();
+        let mut painting = PerLayer::new();
         if let Some(paints) = paints {
             paints.resize_with(MAX_LAYER_IDS, PaintValues::default);
             for (layer_id, PaintValues { shade, opacity }) in LayerId::slots().zip(paints.iter_mut()) {

@@ -15,6 +15,7 @@ mod form;
 mod layer_id;
 mod noise_layer;
 mod plain;
+mod scratch;
 mod settings;
 mod source;
 mod source_plan;

@@ -1,8 +1,8 @@
 //! Builds a source from its plan, and implements [`Source`] for a stack.
 
-use std::{cell::Cell, sync::Arc};
+use std::sync::Arc;
 
-use super::{Canvas, Input, Land, SourcePlan, Stack};
+use super::{Canvas, Input, Land, SourcePlan, Stack, scratch::Scratch};
 use crate::{
     base::{
         geometry::{Grid, Region, Size},
@@ -68,15 +68,10 @@ impl SourcePlan {
 impl Stack {
     /// Computes the output at some sites, and passes the rows of that patch to `consume`. No layer's values are cached.
     fn with_values(&self, sites: &Sites, consume: impl FnOnce(&[f32])) {
-        thread_local! {
-            static SCRATCH: Cell<TileValues> = Cell::default();
-        }
-        let mut values = SCRATCH.take();
-        values.forget(|_| false);
+        let values = &mut *Scratch::borrow();
         let rows = values.heights.reset(sites.region, 0);
         self.fill(sites, self.plan.output, &mut values.layers, None, rows);
         consume(rows);
-        SCRATCH.set(values);
     }
 }
 
@@ -112,7 +107,10 @@ impl Source for Stack {
     }
 
     fn fill_tile(&self, sites: &Sites, values: &mut TileValues) {
-        if let Some(rows) = values.heights.reset_unless_held(sites.region, sites.border) {
+        if sites.draft.is_some_and(|draft| draft.tolerance.is_enlarged) {
+            // The layers are blended after they have been enlarged.
+            self.fill_layers(sites, &self.plan.order(self.plan.roots()), &mut values.layers);
+        } else if let Some(rows) = values.heights.reset_unless_held(sites.region, sites.border) {
             self.fill(sites, self.plan.output, &mut values.layers, Some(&mut values.paints), rows);
         }
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::{Blend, Canvas, Figure, FormPlan, LayerId, MAX_LAYERS, NoisePlan};
@@ -15,6 +16,9 @@ use crate::{
 
 /// The number of layer ids: one for the scene's own noise, one for each layer, and one for each [`Derived`] map.
 pub(super) const MAX_LAYER_IDS: usize = 1 + MAX_LAYERS + Derived::ALL.len();
+
+/// A list with room for one item for each layer. It needs no allocation, so a tile may make one.
+pub(super) type PerLayer<T> = ArrayVec<T, MAX_LAYER_IDS>;
 
 /// Everything that a source is built from.
 #[derive(Debug, Clone, PartialEq)]
@@ -172,15 +176,6 @@ impl LayerPlan {
         let beneath = self.blending.and_then(|blending| blending.onto).map(Input::Sum);
         self.raw_inputs().chain(self.mask.map(|mask| mask.input)).chain(beneath)
     }
-
-    /// Estimates the nanoseconds that the layer's raw value takes at one point.
-    fn cost(&self, is_on_grid: bool) -> f64 {
-        match &self.content {
-            Content::Noise(noise) => noise.cost(is_on_grid && self.push.is_none()),
-            Content::Form(FormPlan { figure: Figure::Outline(_) | Figure::Image(_), .. }) | Content::Baked(..) => 15.0,
-            Content::Form(_) | Content::Sum(_) => 1.5,
-        }
-    }
 }
 
 impl SourcePlan {
@@ -296,8 +291,8 @@ impl SourcePlan {
     }
 
     /// Returns the ids of the layers that some inputs need, each after all the layers that it needs itself.
-    pub fn order(&self, inputs: impl IntoIterator<Item = Input>) -> Vec<LayerId> {
-        fn visit(plan: &SourcePlan, layer_id: LayerId, seen: &mut LayerSet, order: &mut Vec<LayerId>) {
+    pub fn order(&self, inputs: impl IntoIterator<Item = Input>) -> PerLayer<LayerId> {
+        fn visit(plan: &SourcePlan, layer_id: LayerId, seen: &mut LayerSet, order: &mut PerLayer<LayerId>) {
             if seen.contains(layer_id) {
                 return;
             }
@@ -308,7 +303,7 @@ impl SourcePlan {
             order.push(layer_id);
         }
         let mut seen = LayerSet::default();
-        let mut order = Vec::new();
+        let mut order = PerLayer::new();
         for input in inputs {
             visit(self, input.layer_id(), &mut seen, &mut order);
         }
@@ -423,6 +418,20 @@ impl SourcePlan {
 
     /// Estimates the nanoseconds that one point takes. The `cached` layers cost nothing.
     pub fn cost(&self, is_on_grid: bool, cached: LayerSet) -> f64 {
-        self.in_use().filter(|(layer_id, _)| !cached.contains(*layer_id)).map(|(_, layer)| layer.cost(is_on_grid)).sum()
+        let uncached = self.in_use().filter(|(layer_id, _)| !cached.contains(*layer_id));
+        uncached.map(|(_, layer)| self.cost_of(layer, is_on_grid)).sum()
+    }
+
+    /// Estimates the nanoseconds that a layer's raw value takes at one point.
+    fn cost_of(&self, layer: &LayerPlan, is_on_grid: bool) -> f64 {
+        match &layer.content {
+            Content::Noise(noise) => noise.cost(is_on_grid && layer.push.is_none()),
+            Content::Form(FormPlan { figure: Figure::Outline(_) | Figure::Image(_), .. }) | Content::Baked(..) => 15.0,
+            // A pushed sum computes the layers beneath it again.
+            &Content::Sum(below) if layer.push.is_some() => {
+                self.order([Input::Sum(below)]).iter().map(|&layer_id| self.cost_of(self.layer(layer_id), false)).sum()
+            }
+            Content::Form(_) | Content::Sum(_) => 1.5,
+        }
     }
 }

@@ -8,12 +8,13 @@ use super::{
     built::Body,
     combine::{Combiner, Output},
     form::Form,
+    scratch::Scratch,
 };
 use crate::{
     base::simd::vectorized,
     model::{
         noise::PointBlock,
-        source::{LayerValues, PaintValues, Patch, Points, Sites},
+        source::{LayerValues, PaintValues, Patch, Points, Sites, TileValues},
     },
 };
 
@@ -38,19 +39,25 @@ impl Stack {
         out: &mut [f32],
     ) {
         let order = if paints.is_some() { self.plan.order(self.plan.roots()) } else { self.plan.order([input]) };
+        self.fill_layers(sites, &order, layers);
+        Combiner::new(self, &order, layers).run(sites, Output::Named(input), paints, out);
+    }
+
+    /// Computes the raw values of the layers in `order` that `layers` does not hold already.
+    pub(super) fn fill_layers(&self, sites: &Sites, order: &[LayerId], layers: &mut Vec<LayerValues>) {
         layers.resize_with(layers.len().max(self.bodies.len()), LayerValues::default);
-        for &layer_id in &order {
+        for &layer_id in order {
             if !layers[layer_id.slot()].own.holds(sites.region, sites.border) {
                 self.fill_raw(layer_id, sites, layers);
             }
         }
-        Combiner::new(self, &order, layers).run(sites, Output::Named(input), paints, out);
     }
 
     /// Computes one layer's raw values. The raw values of the layers that push it must be in `layers` already.
     fn fill_raw(&self, layer_id: LayerId, sites: &Sites, layers: &mut [LayerValues]) {
         let layer = self.plan.layer(layer_id);
-        let mut strengths = Patch::default();
+        let mut scratch = Scratch::borrow();
+        let TileValues { heights: strengths, layers: pushed_layers, .. } = &mut *scratch;
         let pushes = if let Some(push) = layer.push {
             let strengths = strengths.reset(sites.region, sites.border);
             let combiner = Combiner::new(self, &self.plan.order([push.input]), layers);
@@ -83,7 +90,7 @@ impl Stack {
                 self.fill(
                     &pushed_sites,
                     Input::Sum(below),
-                    &mut Vec::new(),
+                    pushed_layers,
                     None,
                     values.own.reset(sites.region, sites.border),
                 );

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{
     deadline::{ABANDON_AFTER, Deadline},
     pace::{Coarseness, FrameTimes, Pace},
-    softness,
+    softness::Softness,
 };
 use crate::{
     base::geometry::Size,
@@ -31,8 +31,7 @@ const RECOLOR_BUDGET: f64 = 2.5;
 #[derive(Default)]
 pub struct DraftSizer {
     pub pace: Pace,
-    /// Whether the picture is so soft that a quick, small draft looks as good as a large one.
-    is_soft: bool,
+    softness: Softness,
     /// Whether coloring cached values has taken longer than [`RECOLOR_BUDGET`] with the current source.
     is_slow_to_recolor: bool,
 }
@@ -66,7 +65,7 @@ impl DraftSizer {
         if work_share < 1.0 && self.pace.time_for(full_size).mul_f64(work_share) <= deadline.frames(RECOLOR_BUDGET) {
             return Coarseness::default();
         }
-        let is_soft = self.is_soft && plan.flow.is_none();
+        let is_soft = self.softness.is_soft && plan.flow.is_none();
         let budget = match plan.flow {
             Some(_) => FLOW_BUDGET,
             None if is_soft => SOFT_BUDGET,
@@ -86,7 +85,7 @@ impl DraftSizer {
         if recomputed.source {
             self.is_slow_to_recolor = false;
         }
-        self.is_soft = softness::is_soft(pixels, size, plan.value_spacing, self.is_soft);
+        self.softness.update(pixels, size, plan.value_spacing);
         if !plan.is_draft {
             return;
         }

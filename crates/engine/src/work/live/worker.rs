@@ -19,7 +19,7 @@ use crate::base::{
 };
 
 /// The time between two frames of the screen.
-const FRAME_TIME: Duration = Duration::from_millis(16);
+const FRAME_TIME: Duration = Duration::from_micros(16_500);
 /// The time without edits after which the exact pass or the smooth pass begins.
 pub(super) const REST: Duration = Duration::from_millis(120);
 
