@@ -48,12 +48,13 @@ impl Screen {
 
     /// Starts the program, and returns once its window shows a picture.
     fn open(&self, arguments: &str) -> Running {
-        self.open_scaled(arguments, "1")
+        self.open_with(arguments, &[])
     }
 
-    fn open_scaled(&self, arguments: &str, scale: &str) -> Running {
+    /// Does the same as [`Self::open`], with some environment variables.
+    fn open_with(&self, arguments: &str, variables: &[(&str, &str)]) -> Running {
         let mut command = self.folder.command(PROGRAM, arguments);
-        command.env("WINIT_X11_SCALE_FACTOR", scale);
+        command.env("WINIT_X11_SCALE_FACTOR", "1").envs(variables.iter().copied());
         let mut app = Running(command.env("DISPLAY", &self.display).env("HOME", self.folder.path("")).spawn().unwrap());
         wait_for(|| {
             let is_running = app.0.try_wait().unwrap().is_none();
@@ -132,7 +133,7 @@ fn a_copied_picture_has_the_very_pixels_of_the_export() {
 #[ignore = "needs Xvfb and xdotool"]
 fn at_a_high_scale_factor_the_window_fits_the_screen_and_names_its_scene() {
     let screen = Screen::new();
-    let _app = screen.open_scaled("--preset marble", "2");
+    let _app = screen.open_with("--preset marble", &[("WINIT_X11_SCALE_FACTOR", "2")]);
     wait_for(|| {
         let geometry = printed(screen.xdotool("search --name noisefield getwindowgeometry --shell"));
         let value = |name| geometry.lines().find_map(|line| line.strip_prefix(name)?.parse::<isize>().ok()).unwrap();
@@ -141,4 +142,25 @@ fn at_a_high_scale_factor_the_window_fits_the_screen_and_names_its_scene() {
     });
     printed(screen.xdotool("key r"));
     wait_for(|| printed(screen.xdotool("search --name noisefield getwindowname")).starts_with("marble*").then_some(()));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_terrain_plays_with_the_preview_and_without_it() {
+    // These settings leave Mesa with OpenGL 2, which can't compile the preview's shaders.
+    let old_driver = [("MESA_GL_VERSION_OVERRIDE", "2.1"), ("MESA_GLSL_VERSION_OVERRIDE", "120")];
+    for (variables, has_preview) in [(&[][..], true), (&old_driver[..], false)] {
+        let screen = Screen::new();
+        let shaders = screen.folder.path("shaders");
+        std::fs::create_dir(&shaders).unwrap();
+        let capture = [("MESA_SHADER_CAPTURE_PATH", shaders.to_str().unwrap())];
+        let _app = screen.open_with("--preset flyover", &[variables, &capture].concat());
+        for _ in 0..5 {
+            let before = screen.canvas();
+            wait_for(|| (screen.canvas() != before).then_some(()));
+        }
+        assert!(screen.canvas().iter().all(|&level| level > 30));
+        let sources = std::fs::read_dir(shaders).unwrap().map(|file| std::fs::read_to_string(file.unwrap().path()));
+        assert_eq!(sources.flatten().any(|source| source.contains("gl_InstanceID")), has_preview);
+    }
 }

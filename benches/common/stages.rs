@@ -41,17 +41,9 @@ impl Frames {
         self.renderer.measure(size.full_region(), &mut self.values, &|| false);
     }
 
-    /// Paints a draft, as the window does for a frame in motion.
-    pub fn draft(&mut self, scene: &Scene) {
-        self.paint_plan(&Plan::of(scene).draft(), scene.canvas.size());
-    }
-
     pub fn paint(&mut self, scene: &Scene) {
-        self.paint_plan(&Plan::of(scene), scene.canvas.size());
-    }
-
-    fn paint_plan(&mut self, plan: &Plan, size: Size) {
-        self.prepare(plan, size);
+        let size = scene.canvas.size();
+        self.prepare(&Plan::of(scene), size);
         self.pixels.resize(size.area(), 0);
         self.renderer.paint(size.full_region(), &mut self.pixels, Alpha::Premultiplied, &|| false);
     }
@@ -119,6 +111,8 @@ impl Swarms {
 pub struct Live {
     worker: LiveWorker<Vec<u32>>,
     woken: mpsc::Receiver<()>,
+    /// The pixels of the last frame that was shown.
+    pub pixels: Vec<u32>,
 }
 
 /// The width of a frame from the worker, and whether it is complete.
@@ -130,11 +124,19 @@ pub struct FrameStatus {
 impl Default for Live {
     fn default() -> Self {
         let (wake, woken) = mpsc::sync_channel(1);
-        Self { worker: LiveWorker::start(move || _ = wake.try_send(())), woken }
+        Self { worker: LiveWorker::start(move || _ = wake.try_send(())), woken, pixels: Vec::new() }
     }
 }
 
 impl Live {
+    /// Returns the size of the last frame, whose shape is nearly that of `full_size`.
+    pub fn size(&self, full_size: Size) -> Size {
+        let area = self.pixels.len();
+        let width = (area as f64 / full_size.height_over_width()).sqrt() as usize;
+        let sizes = (width.saturating_sub(2).max(1)..width + 4).map(|width| Size::new(width, area / width));
+        sizes.into_iter().find(|size| size.area() == area).expect("the frame has that shape")
+    }
+
     /// Posts a scene, and does not wait.
     pub fn post(&mut self, scene: &Scene) {
         self.worker.post(Request { is_playing: true, ..Request::new(scene.clone(), scene.canvas.size()) });
@@ -146,10 +148,9 @@ impl Live {
         loop {
             self.woken.recv().unwrap();
             if let Some(frame) = self.worker.take_frame().map(Result::unwrap) {
-                let width =
-                    (frame.buffer.len() as f64 / scene.canvas.size().height_over_width()).sqrt().round() as usize;
-                self.worker.recycle(frame.buffer);
+                self.worker.recycle(std::mem::replace(&mut self.pixels, frame.buffer));
                 if frame.info.request.scene == *scene {
+                    let width = self.size(scene.canvas.size()).width;
                     return FrameStatus { width, is_complete: frame.info.is_complete };
                 }
             }

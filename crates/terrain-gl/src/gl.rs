@@ -243,7 +243,7 @@ impl Gl<'_> {
     pub fn set_vectors(self, program: glow::Program, name: &str, vectors: &[[f32; 4]]) {
         // SAFETY: glow passes the slice with its own length, and OpenGL ignores what lies beyond the array's end.
         unsafe {
-            self.0.uniform_4_f32_slice(self.0.get_uniform_location(program, name).as_ref(), vectors.as_flattened())
+            self.0.uniform_4_f32_slice(self.0.get_uniform_location(program, name).as_ref(), vectors.as_flattened());
         }
     }
 

@@ -15,3 +15,13 @@ fn a_terrain_is_eroded_and_exported_as_a_set_of_maps() {
     window.wait_to_show("Saved 4 files");
     assert_eq!(image::image_dimensions(window.path("noisefield-001-splat.png")).unwrap(), (1025, 1025));
 }
+
+#[test]
+fn the_preview_can_be_turned_off_for_good() {
+    let mut window = Window::showing("", "mode=terrain noise.octaves=1");
+    window.click("Camera");
+    window.click("Quick preview");
+    assert!(window.harness.state().store.state.is_preview_off);
+    let window = window.reopened();
+    assert!(crate::app::canvas::graphics_card::GraphicsCard::of(&window.harness.ctx).is_turned_off());
+}

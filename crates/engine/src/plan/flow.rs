@@ -112,6 +112,7 @@ fn lines(scene: &Scene) -> LinesPlan {
         Style::Contours => Course::Contours { range, levels: flow.levels, bold: flow.bold, cell: CONTOUR_CELL },
         Style::Ridges => Course::Ridges { range, spacing, rise: flow.rise },
         Style::Lines | Style::Trails => Course::Streamlines(StreamlinesPlan {
+            is_sketch: false,
             spacing: if flow.packed { (widths.body(0.0, 0.0) + flow.gap).max(MIN_SPACING) } else { spacing },
             gap: flow.packed.then_some(flow.gap),
             length: flow.length,

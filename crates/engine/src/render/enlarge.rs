@@ -8,7 +8,9 @@ use super::tiles::{ValueCache, ValuesStage};
 use crate::{
     base::{
         geometry::{Axis, CANVAS_WIDTH, Region, Size},
-        simd::{Floats, LANES, Lanes, Simd, SimdBase, SimdFloat, Words, lane_numbers, pick, splat, vectorized, words_from},
+        simd::{
+            Floats, LANES, Lanes, Simd, SimdBase, SimdFloat, Words, lane_numbers, pick, splat, vectorized, words_from,
+        },
     },
     model::{
         noise::CHUNK_WIDTH,
@@ -73,7 +75,12 @@ impl Enlargement {
     pub fn fill(&self, cache: &ValueCache, region: Region, border: usize, values: &mut TileValues) {
         let bordered = region.grown(border);
         let Some(layers) = self.layers else {
-            return self.interpolate(cache, &|tile| Some(&tile.heights), bordered, values.heights.reset(region, border));
+            return self.interpolate(
+                cache,
+                &|tile| Some(&tile.heights),
+                bordered,
+                values.heights.reset(region, border),
+            );
         };
         for layer_id in layers.iter() {
             let out = values.layer_mut(layer_id).own.reset(region, border);

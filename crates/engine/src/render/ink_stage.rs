@@ -207,6 +207,11 @@ impl InkStage {
         true
     }
 
+    /// Returns whether this stage has traced the lines of `plan`, or has begun to, given that the source is the same.
+    pub fn has_lines_of(&self, plan: &FlowPlan) -> bool {
+        plan.has_lines() && self.plan.field == plan.field && self.plan.marks == plan.marks && self.is_at_moment_of(plan)
+    }
+
     /// Returns whether this stage's step and that of `plan` are the same moment on the timeline of `plan`.
     fn is_at_moment_of(&self, plan: &FlowPlan) -> bool {
         let moment = |step: i64| plan.field.timeline.at(step as f64);
@@ -271,7 +276,7 @@ impl Work {
         field.go_to(start);
         match marks {
             Marks::Trails(plan) => {
-                let particles = Particles::new(field, plan, start);
+                let particles = Particles::unborn(field, plan, start);
                 Self::Trails(Trails { particles, state: TrailsState::Empty, bent_until: None })
             }
             Marks::Lines(plan) => Self::Lines(Lines { tracer: Tracer::new(field, plan), state: LinesState::Stale }),
@@ -312,7 +317,11 @@ impl Trails {
         pause: &mut dyn FnMut(f64) -> bool,
         abort: Abort,
     ) -> Inked {
+        if abort() {
+            return self.state.inked();
+        }
         let particles = &mut self.particles;
+        particles.spawn();
         let goal = plan.step;
         let fade = i64::from(particles.plan().fade);
         // A step that lays ink takes about four times as long as one that does not.

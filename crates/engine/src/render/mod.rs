@@ -1,6 +1,8 @@
 //! Turns a plan into pixels. The window and the exports use this same code.
 
 pub mod analysis;
+#[cfg(test)]
+mod draft_tests;
 mod draw_lines;
 mod enlarge;
 mod ink_stage;

@@ -84,7 +84,8 @@ impl Prepared {
         };
         if let Some(enlargement) = self.enlargement() {
             let cache = &*cache.expect("only a renderer that caches values gets coarse ones");
-            let values = ValuesStage { source: self.values.source.clone(), size: self.size, tolerance: None, ..self.values };
+            let values =
+                ValuesStage { source: self.values.source.clone(), size: self.size, tolerance: None, ..self.values };
             Tiling { region, has_border, cache: None }.for_each(out, abort, |tile| {
                 if values.plan.surface.chart().is_none() || planet::shows_in(&values, tile.region) {
                     enlargement.fill(cache, tile.region, has_border.into(), tile.values);
@@ -95,7 +96,8 @@ impl Prepared {
         }
         // A terrain reads its height field, so its tiles have no values to cache.
         let cache = if self.height_field.is_none() { cache } else { None };
-        Tiling { region, has_border, cache }.for_each(out, abort, |tile| self.paint_tile(&self.values, ink, alpha, tile));
+        Tiling { region, has_border, cache }
+            .for_each(out, abort, |tile| self.paint_tile(&self.values, ink, alpha, tile));
     }
 
     /// Colors one tile.

@@ -85,7 +85,9 @@ impl Renderer {
     /// Returns whether the prepared picture has any value or height that an export of the same size would not have.
     pub fn has_drafts(&self) -> bool {
         let is_approximate = |Prepared { height_field, values, size, has_draft_sea, .. }: &Prepared| {
-            *has_draft_sea || values.size != *size || height_field.as_ref().is_some_and(|field| field.cells != field.inputs.cells_for(*size))
+            *has_draft_sea
+                || values.size != *size
+                || height_field.as_ref().is_some_and(|field| field.cells != field.inputs.cells_for(*size))
         };
         self.precision == Precision::Draft || self.prepared.as_ref().is_some_and(is_approximate)
     }
@@ -111,7 +113,10 @@ impl Renderer {
         let Some(Prepared { source_plan, values, .. }) = &self.prepared else { return LayerSet::default() };
         let [old, new] = [values.plan, plan.values];
         let without_time = |plan: ValuesPlan| ValuesPlan { surface: plan.surface.at_z(0.0), seconds: 0.0, ..plan };
-        if !self.may_use_cache_for(plan) || values.size != plan.values_size(size) || without_time(old) != without_time(new) {
+        if !self.may_use_cache_for(plan)
+            || values.size != plan.values_size(size)
+            || without_time(old) != without_time(new)
+        {
             return LayerSet::default();
         }
         // Only the time can differ here. A new z changes every noise, and new seconds change the noises that move.
@@ -305,6 +310,13 @@ impl Renderer {
         self.ink.as_ref().map(InkStage::field)
     }
 
+    /// Returns whether `plan` is a flow of lines that would have to be traced anew.
+    pub fn must_trace(&self, plan: &Plan) -> bool {
+        let Some(flow) = plan.flow.as_ref().filter(|flow| flow.has_lines()) else { return false };
+        let has_lines = self.ink.as_ref().is_some_and(|ink| ink.has_lines_of(flow));
+        !(has_lines && self.unpainted_source.is_for(&plan.source.without_paint()))
+    }
+
     /// Returns whether there is a flow whose ink layer is not blank.
     pub fn has_ink(&self) -> bool {
         self.ink.as_ref().is_some_and(|ink| !ink.layer().is_blank())
@@ -363,4 +375,3 @@ impl Renderer {
         values
     }
 }
-

@@ -387,32 +387,3 @@ fn a_power_curve_keeps_values_beyond_one() {
         assert_close(curved, if plain.abs() < 1.0 { (plain + 1.0).powi(2) / 2.0 - 1.0 } else { plain }, 1e-5);
     }
 }
-
-/// Returns the root mean square of the difference between two pictures, in levels from 0 to 255.
-fn root_mean_square(a: &[u32], b: &[u32]) -> f64 {
-    let channels = |pixels: &[u32]| bytemuck::cast_slice::<_, u8>(pixels).to_vec();
-    let squares = channels(a).into_iter().zip(channels(b)).map(|(a, b)| f64::from(a.abs_diff(b)).powi(2));
-    (squares.sum::<f64>() / (3 * a.len()) as f64).sqrt()
-}
-
-#[test]
-fn a_draft_is_within_a_level_of_the_exact_picture() {
-    let mut differing = 0;
-    let presets = Preset::ALL.iter().map(|preset| (preset.name, preset.scene()));
-    let changes =
-        ["noise.tile=true", "view.center=[1e9,-3e8]", "noise.fractal=billow", "noise.basis=value", "noise.warp=16"];
-    let scenes = presets.chain(changes.map(|change| (change, scene("clouds", change))));
-    let has_draft = |scene: &Scene| Plan::of(scene).draft().tolerance.is_some();
-    for (name, scene) in scenes.filter(|(_, scene)| has_draft(scene) && !scene.is_drawing() && !scene.is_stream()) {
-        for (width, step) in [(1920, 0), (700, 77)] {
-            let scene = with(with(scene.clone(), "canvas.samples", 1), "view.step", step);
-            let size = scene.canvas.size().scaled(f64::from(width) / scene.canvas.width as f64);
-            let strip = size.full_region().rows(size.height / 3, 100);
-            let paint = |plan: &Plan| Renderer::default().picture(plan, size, strip, Alpha::Premultiplied, &|| false);
-            let error = root_mean_square(&paint(&Plan::of(&scene)), &paint(&Plan::of(&scene).draft()));
-            assert!(error < 1.0, "{name} at {width}: {error}");
-            differing += usize::from(error > 0.0);
-        }
-    }
-    assert!(differing > 20);
-}

@@ -76,9 +76,9 @@ impl Noise {
     /// Writes nearly what [`Self::fill_block`] would for each row of a sheet. The rows of `out` are `stride` apart.
     pub fn fill_draft(&self, sheet: &Sheet, tolerance: Tolerance, out: &mut [f32], stride: usize) {
         thread_local! {
-            static SCRATCH: Cell<Scratch> = Cell::default();
+            static SCRATCH: Cell<Option<Scratch>> = Cell::default();
         }
-        let mut scratch = SCRATCH.take();
+        let mut scratch = SCRATCH.take().unwrap_or_default();
         let used_slice = match &sheet.grid {
             Some(grid) => self.draft_slice(grid, tolerance, &mut scratch.slice, out, stride),
             None => false,
@@ -88,7 +88,7 @@ impl Noise {
         } else {
             self.draft_pieces(sheet, tolerance, &mut scratch, out, stride);
         }
-        SCRATCH.set(scratch);
+        SCRATCH.set(Some(scratch));
     }
 
     /// Shapes the sums that are in `out`.
@@ -148,8 +148,11 @@ impl Noise {
             self.draft_octaves(octaves, points, piece, tolerance, nodes, values);
         } else {
             warped.resize_with(MAX_ROWS.div_ceil(ROWS_PER_BLOCK), PointBlock::default);
-            let tolerance_of_warp =
-                Tolerance { value: tolerance.value / self.steepness_of_warp(tolerance), keeps_slopes: false, is_enlarged: false };
+            let tolerance_of_warp = Tolerance {
+                value: tolerance.value / self.steepness_of_warp(tolerance),
+                keeps_slopes: false,
+                is_enlarged: false,
+            };
             for axis in 0..3 {
                 match (self.warp_noises.get(axis), band_pushes.get(axis)) {
                     (_, Some(pushes)) => {

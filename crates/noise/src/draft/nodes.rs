@@ -19,15 +19,20 @@ const VECTORS: usize = COLUMNS / LANES;
 const PADDING: usize = 2 * LANES;
 
 /// The nodes along one side of a piece. The first and the last pixel are nodes, so no value is extrapolated.
-#[derive(Default)]
 struct Side {
     pixels: usize,
     step: usize,
     count: usize,
     /// The first of the four nodes that each pixel is interpolated from.
-    first_nodes: Vec<u32>,
+    first_nodes: [u32; COLUMNS],
     /// The weight of each of those four nodes, at each pixel.
-    weights: [Vec<f32>; 4],
+    weights: [[f32; COLUMNS]; 4],
+}
+
+impl Default for Side {
+    fn default() -> Self {
+        Self { pixels: 0, step: 0, count: 0, first_nodes: [0; _], weights: [[0.0; _]; _] }
+    }
 }
 
 impl Side {
@@ -47,13 +52,14 @@ impl Side {
             return;
         }
         *self = Self { pixels, step, count: (pixels - 1).div_ceil(step) + 1, ..Self::default() };
-        for pixel in (0..COLUMNS).map(|pixel| pixel.min(pixels - 1)) {
+        for column in 0..COLUMNS {
+            let pixel = column.min(pixels - 1);
             let first = (pixel / step).saturating_sub(1).min(self.count - 4);
             let positions = [0, 1, 2, 3].map(|node| self.pixel_of(first + node) as f32);
-            self.first_nodes.push(first as u32);
+            self.first_nodes[column] = first as u32;
             for (weights, own) in self.weights.iter_mut().zip(positions) {
                 let others = positions.into_iter().filter(|&other| other != own);
-                weights.push(others.map(|other| (pixel as f32 - other) / (own - other)).product());
+                weights[column] = others.map(|other| (pixel as f32 - other) / (own - other)).product();
             }
         }
     }

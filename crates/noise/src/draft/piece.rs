@@ -24,8 +24,9 @@ impl Piece {
         let mut piece = Self { size: region.size(), needed: [0; _], count: 0 };
         for top in (0..region.height).step_by(ROWS_PER_BLOCK) {
             let rows = region.rows(top, ROWS_PER_BLOCK);
-            let columns: [bool; VECTORS_PER_ROW] =
-                std::array::from_fn(|vector| vector * LANES < rows.width && is_needed(rows.columns(vector * LANES, LANES)));
+            let columns: [bool; VECTORS_PER_ROW] = std::array::from_fn(|vector| {
+                vector * LANES < rows.width && is_needed(rows.columns(vector * LANES, LANES))
+            });
             for vector in top * VECTORS_PER_ROW..(top + rows.height) * VECTORS_PER_ROW {
                 if columns[vector % VECTORS_PER_ROW] {
                     piece.needed[piece.count] = vector as u8;

@@ -14,7 +14,9 @@ use std::cell::Cell;
 use fearless_simd::{Level, f32x16, i32x16, u32x16};
 
 pub use fearless_simd::prelude::*;
-pub use lookup::{ByteTable, CoarseTable, add_bytes, gather, look_up_nibbles, pick, pick_of_eight, prefetch, spread_bytes};
+pub use lookup::{
+    ByteTable, CoarseTable, add_bytes, gather, look_up_nibbles, pick, pick_of_eight, prefetch, spread_bytes,
+};
 pub use portable::{Portable, scale_and_bias};
 
 /// The number of values in a vector, at every level.

@@ -128,6 +128,15 @@ pub struct StreamlinesPlan {
     pub length: f64,
     /// The lowest limit on a line's length, as a fraction of `length`.
     pub shortest: f64,
+    /// Whether the lines are traced in longer strides, which is quicker but makes them end in other places.
+    pub is_sketch: bool,
+}
+
+impl StreamlinesPlan {
+    /// Returns the distance between the points of a line that keeps `spacing` from its neighbors.
+    pub fn stride(&self, spacing: f64) -> f64 {
+        if self.is_sketch { (spacing / 2.0).min(6.0) } else { (spacing / 4.0).min(2.0) }
+    }
 }
 
 /// The rule that chooses a mark's shade: its position in the ink's palette, from 0 to 1.
@@ -172,7 +181,7 @@ impl LinesPlan {
     /// Estimates how many points are traced per square canvas unit.
     pub fn points_per_area(&self) -> f64 {
         match self.course {
-            Course::Streamlines(StreamlinesPlan { spacing, .. }) => 1.0 / (spacing * (spacing / 4.0).min(2.0)),
+            Course::Streamlines(course) => 1.0 / (course.spacing * course.stride(course.spacing)),
             Course::Contours { cell, .. } => 0.2 / cell,
             Course::Ridges { spacing, .. } => 1.0 / spacing,
         }
@@ -197,6 +206,10 @@ impl TrailsPlan {
 }
 
 impl FlowPlan {
+    pub fn has_lines(&self) -> bool {
+        matches!(self.marks, Marks::Lines(_))
+    }
+
     /// Returns a cheap stand-in with the same field and about the same tone, which has ink to show at once.
     pub fn sketch(&self) -> Self {
         const MAX_SKETCH_PARTICLES: usize = 4000;
@@ -223,6 +236,9 @@ impl FlowPlan {
                         *spacing = spacing.max(min_spacing);
                     }
                     Course::Contours { cell, .. } => *cell = min_spacing.max(*cell),
+                }
+                if let Course::Streamlines(course) = &mut lines.course {
+                    course.is_sketch = true;
                 }
                 Marks::Lines(lines)
             }

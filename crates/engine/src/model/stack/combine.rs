@@ -1,7 +1,11 @@
 //! Applies curves, masks and blends, sixteen samples at a time. One pass goes through all layers, and only the result
 //! is stored.
 
-use super::{Content, Figure, FormPlan, Input, LayerId, LayerPlan, Stack, built::MAX_SUM, source_plan::{MAX_LAYER_IDS, PerLayer}};
+use super::{
+    Content, Figure, FormPlan, Input, LayerId, LayerPlan, Stack,
+    built::MAX_SUM,
+    source_plan::{MAX_LAYER_IDS, PerLayer},
+};
 use crate::{
     base::simd::{Floats, LANES, Portable, Select, Simd, SimdBase, math::smoothstep, saturate, splat, vectorized},
     model::source::{LayerValues, PaintValues, Patch, Sites},

@@ -321,7 +321,7 @@ impl SourcePlan {
         for (_, layer) in self.in_use() {
             match &layer.content {
                 Content::Noise(noise) if noise.motion.cycle.is_none() => {
-                    drifts.push(noise.motion.drift / noise.frequency)
+                    drifts.push(noise.motion.drift / noise.frequency);
                 }
                 Content::Sum(_) => {}
                 Content::Noise(_) | Content::Form(_) | Content::Baked(..) => return None,

@@ -5,4 +5,4 @@ mod mapping;
 mod painter;
 mod shader;
 
-pub use painter::{PlanetPainter, fill_values, shows_in, measure, paint_normals};
+pub use painter::{PlanetPainter, fill_values, measure, paint_normals, shows_in};

@@ -6,7 +6,10 @@ use super::{
     shader::{Ramps, Shader},
 };
 use crate::{
-    base::{geometry::Region, simd::{LANES, Select, SimdBase, SimdMask, splat, vectorized}},
+    base::{
+        geometry::Region,
+        simd::{LANES, Select, SimdBase, SimdMask, splat, vectorized},
+    },
     plan::{NormalsPlan, PlanetColors},
     render::{
         Alpha,

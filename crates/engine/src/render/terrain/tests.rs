@@ -1,7 +1,5 @@
 //! Tests of a terrain's rays, shadows, water and haze.
 
-use std::sync::Arc;
-
 use glam::{DVec2, DVec3, dvec2, dvec3};
 use rand::RngExt;
 

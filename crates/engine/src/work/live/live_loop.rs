@@ -28,6 +28,10 @@ use crate::{
 
 /// The time for baking the draft of a terrain's maps.
 const MAPS_BUDGET: f64 = 3.0;
+/// The time within which lines must be traced and drawn, or else later edits show as a sketch first.
+const LINES_BUDGET: f64 = 1.75;
+/// The sides of a sketch of lines, as a fraction of the full size. Filling the lines takes most of their time.
+const LINES_SKETCH_SCALE: f64 = 0.6;
 /// The time for which a drawing is stepped between the frames that show it growing.
 const DRAWING_SLICE: f64 = 0.55;
 /// The time for which any other ink is stepped in one tick. Such ink looks best when complete, so it gets longer.
@@ -45,6 +49,10 @@ struct Attempt {
     lacks_samples: bool,
     /// Whether the plan's land is on a coarser grid than the scene asks for.
     has_coarse_land: bool,
+    /// Whether the plan has lines that are not traced yet.
+    must_trace: bool,
+    /// Whether a flow shows as a sketch, without a try of its real ink.
+    is_sketch: bool,
 }
 
 /// The state machine that makes the frames of the live picture. `B` is the buffer that they are painted into.
@@ -157,7 +165,12 @@ impl<B: FrameBuffer> LiveLoop<B> {
             Pass::Smooth => full_plan,
         };
         let has_coarse_land = self.coarsen_new_land(&mut plan, pass);
+        let must_trace = self.renderer.must_trace(&plan);
+        let is_sketch = self.may_sketch(pass)
+            && self.ink_method == InkMethod::Sketch
+            && plan.flow.as_ref().is_some_and(|flow| must_trace || !flow.has_lines());
         let size = match pass {
+            Pass::Draft if is_sketch && must_trace => request.size.scaled(LINES_SKETCH_SCALE),
             Pass::Draft if request.wanted == Wanted::Maps => self.maps_pace.size_within(request.size),
             Pass::Draft => {
                 let coarseness = self.sizer.choose(&self.renderer, &plan, request.size, deadline);
@@ -166,7 +179,12 @@ impl<B: FrameBuffer> LiveLoop<B> {
             }
             Pass::Exact | Pass::Smooth => request.size,
         };
-        Attempt { request, pass, plan, size, lacks_samples, has_coarse_land }
+        Attempt { request, pass, plan, size, lacks_samples, has_coarse_land, must_trace, is_sketch }
+    }
+
+    /// Returns whether a pass may show a sketch in place of a flow's ink.
+    fn may_sketch(&self, pass: Pass) -> bool {
+        pass == Pass::Draft && self.request_state == RequestState::NewEdit
     }
 
     /// Moves a draft's land to a coarse grid, if the land has just changed and would have to be baked. Returns whether
@@ -211,28 +229,31 @@ impl<B: FrameBuffer> LiveLoop<B> {
     /// Prepares the renderer, and lays the real ink or a sketch of it. Returns `None` if there is not yet enough ink to
     /// show, or if a newer edit has made the frame useless.
     fn lay_ink(&mut self, attempt: &Attempt, deadline: &Deadline) -> Option<(FrameInk, RecomputedStages)> {
-        let is_draft_of_edit = attempt.pass == Pass::Draft && self.request_state == RequestState::NewEdit;
-        let may_sketch = is_draft_of_edit && attempt.plan.flow.is_some();
-        if may_sketch && self.ink_method == InkMethod::Sketch {
+        if attempt.is_sketch {
             return Some((FrameInk::Sketch, self.lay_sketch(attempt, deadline)));
         }
 
+        // The first frame of a flow also has to get the memory for its ink.
+        let lines_budget = if self.renderer.field().is_some() { LINES_BUDGET } else { 1.5 * LINES_BUDGET };
         let recomputed = self.prepare(attempt);
         let inked = self.lay_real_ink(&attempt.request, deadline);
         if self.request_state == RequestState::Shown && (deadline.is_superseded)() {
             return None;
         }
-        let ink = match inked {
-            Inked::All => FrameInk::Complete,
-            Inked::Part => FrameInk::Partial,
-            Inked::Nothing if may_sketch => {
+        if attempt.must_trace {
+            self.ink_method = if deadline.is_past(lines_budget) { InkMethod::Sketch } else { InkMethod::Real };
+        } else if !attempt.plan.flow.as_ref().is_some_and(FlowPlan::has_lines) && inked != Inked::Nothing {
+            self.ink_method = InkMethod::Real;
+        }
+        match inked {
+            Inked::All => Some((FrameInk::Complete, recomputed)),
+            Inked::Part => Some((FrameInk::Partial, recomputed)),
+            Inked::Nothing if self.may_sketch(attempt.pass) => {
                 self.ink_method = InkMethod::Sketch;
-                return Some((FrameInk::Sketch, self.lay_sketch(attempt, deadline)));
+                Some((FrameInk::Sketch, self.lay_sketch(attempt, deadline)))
             }
-            Inked::Nothing => return None,
-        };
-        self.ink_method = InkMethod::Real;
-        Some((ink, recomputed))
+            Inked::Nothing => None,
+        }
     }
 
     /// Prepares the renderer for the attempt's plan, and restarts bent trails if the request asks for a replay.

@@ -15,6 +15,9 @@ const PIXELS_SHARE: f64 = 0.55;
 /// The share of a budget that a sharper level has to fit in. Without that margin, a picture would flicker between two.
 const SHARPENING_SHARE: f64 = 0.92;
 
+/// The factor by which a frame takes longer if its values are computed apart from its pixels, and enlarged.
+const ENLARGING_OVERHEAD: f64 = 1.15;
+
 /// The factor by which a plan's cost must rise for the times of earlier frames to say nothing about it.
 const COST_JUMP: f64 = 4.0;
 
@@ -42,7 +45,7 @@ impl Coarseness {
     }
 }
 
-/// The seconds that the parts of a frame take.
+/// The seconds that the parts of a frame take, if its values are enlarged.
 #[derive(Debug, Clone, Copy, Default)]
 struct Costs {
     /// The time before the painting starts, which does not depend on the size.
@@ -87,6 +90,7 @@ impl Pace {
     /// Splits the seconds that a pixel takes together with its value, as recent frames have or else as is usual.
     fn split(&self, seconds: f64) -> Costs {
         let Costs { fixed, per_value, per_pixel } = self.costs();
+        let seconds = seconds * ENLARGING_OVERHEAD;
         let pixels_share = if per_pixel > 0.0 { per_pixel / (per_value + per_pixel) } else { 0.25 };
         Costs { fixed, per_value: seconds * (1.0 - pixels_share), per_pixel: seconds * pixels_share }
     }
@@ -125,7 +129,7 @@ impl Pace {
     /// Estimates the time for painting a frame of `size`, with a value for each pixel.
     pub fn time_for(&self, size: Size) -> Duration {
         let Costs { per_value, per_pixel, .. } = self.costs();
-        Duration::from_secs_f64((per_value + per_pixel) * size.area() as f64)
+        Duration::from_secs_f64((per_value + per_pixel) / ENLARGING_OVERHEAD * size.area() as f64)
     }
 
     /// Moves to the sharpest levels that fit `budget`, or else to the coarsest. The values get coarser first, if the
@@ -142,11 +146,21 @@ impl Pace {
             .find(|&level| fits(seconds(per_pixel, level), PIXELS_SHARE, level, self.coarseness.pixels))
             .unwrap_or(COARSEST);
         let with_values = |values: usize| {
-            let pixels = if may_enlarge { affordable_pixels.clamp(values.saturating_sub(MAX_ENLARGEMENT), values) } else { values };
+            let pixels = if may_enlarge {
+                affordable_pixels.clamp(values.saturating_sub(MAX_ENLARGEMENT), values)
+            } else {
+                values
+            };
             Coarseness { pixels, values }
         };
         let is_in_time = |&Coarseness { pixels, values }: &Coarseness| {
-            fits(seconds(per_value, values) + seconds(per_pixel, pixels), 1.0, values, self.coarseness.values)
+            let overhead = if pixels == values { ENLARGING_OVERHEAD } else { 1.0 };
+            fits(
+                (seconds(per_value, values) + seconds(per_pixel, pixels)) / overhead,
+                1.0,
+                values,
+                self.coarseness.values,
+            )
         };
         let coarsest = Coarseness { pixels: COARSEST, values: COARSEST };
         self.coarseness = (0..COARSEST).map(with_values).find(is_in_time).unwrap_or(coarsest);

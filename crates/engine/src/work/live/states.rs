@@ -67,8 +67,8 @@ pub enum RequestState {
 pub enum InkMethod {
     /// The real ink is tried first, and a sketch is the fallback.
     Real,
-    /// A sketch is drawn at once, because the last replay was too slow to follow the user's edits. This lasts until
-    /// the real ink shows.
+    /// A sketch is drawn at once, because the last replay was too slow to follow the user's edits. For trails this lasts
+    /// until the real ink shows, and for lines until they are traced in time.
     Sketch,
 }
 

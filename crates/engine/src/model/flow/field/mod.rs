@@ -9,7 +9,7 @@ use std::{f64::consts::TAU, sync::Arc};
 
 use glam::DVec2;
 
-use super::{FieldKind, FieldPlan, Guides};
+use super::{FieldKind, FieldPlan, Guides, guides::read_grid_into};
 use crate::{
     base::{
         hash::even_point,
@@ -113,7 +113,7 @@ impl Field {
     fn read_source(&mut self) {
         let (source, z) = self.source();
         let nodes = self.noise.nodes;
-        source.fill_grid(&nodes.grid(z), &mut self.values, nodes.size.width);
+        read_grid_into(&*source, &nodes.grid(z), &mut self.values);
         vectorized!(simd => match self.plan.kind {
             FieldKind::Angle => self.compute_headings(simd),
             FieldKind::Curl => self.compute_stream(simd),

@@ -18,7 +18,7 @@ use obstacles::{Obstacles, Passage};
 use tangents::Tangents;
 
 pub use detour::Detour;
-pub use raster::{Raster, read_grid};
+pub use raster::{Raster, read_grid, read_grid_into};
 
 /// The data that has been computed from each of the layers that a flow names.
 #[derive(Clone, Default)]

@@ -8,8 +8,9 @@ use crate::{
     model::{flow::field::nodes::Nodes, source::Source},
 };
 
-/// The number of rows that one task reads.
+/// The least number of rows that one task reads, and of nodes.
 const BAND_ROWS: usize = 32;
+const MIN_TASK_NODES: usize = 16_384;
 
 /// A grid of nodes with one value at each.
 #[derive(Debug, Clone)]
@@ -20,12 +21,19 @@ pub struct Raster {
 
 /// Returns the source's values on a grid, computed on all threads.
 pub fn read_grid(source: &dyn Source, grid: &Grid) -> Vec<f32> {
-    let width = grid.region.width;
     let mut values = vec![0.0; grid.region.size().area()];
-    values.par_chunks_mut(BAND_ROWS * width).enumerate().for_each(|(band, out)| {
-        source.fill_grid(&Grid { region: grid.region.rows(band * BAND_ROWS, BAND_ROWS), ..*grid }, out, width);
-    });
+    read_grid_into(source, grid, &mut values);
     values
+}
+
+/// Does the same as [`read_grid`], into memory that has one value for each node.
+pub fn read_grid_into(source: &dyn Source, grid: &Grid, values: &mut [f32]) {
+    let width = grid.region.width;
+    // A small grid is one task, because it is read at every step and forking would cost more than it saves.
+    let rows = BAND_ROWS.max(MIN_TASK_NODES.div_ceil(width));
+    values.par_chunks_mut(rows * width).enumerate().for_each(|(band, out)| {
+        source.fill_grid(&Grid { region: grid.region.rows(band * rows, rows), ..*grid }, out, width);
+    });
 }
 
 impl Raster {

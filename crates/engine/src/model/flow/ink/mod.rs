@@ -46,7 +46,10 @@ impl InkLayer {
     pub fn cover(&mut self, region: Region) {
         self.target.region = region;
         let count = self.stride() * region.height;
-        if self.pixels.len() != count {
+        if (count..=4 * count).contains(&self.pixels.capacity()) {
+            // A sketch and its drawing take turns, and share their memory.
+            self.pixels.resize(count, [0.0; 4]);
+        } else {
             // Free the old one first: they can be large.
             self.pixels = Vec::new();
             self.pixels = vec![[0.0; 4]; count];

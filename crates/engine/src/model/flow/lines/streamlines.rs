@@ -218,7 +218,7 @@ impl Streamlines {
         }
 
         let spacing = self.spacing(self.width(field, girth, seed));
-        let stride = (spacing / 4.0).min(2.0);
+        let stride = self.course.stride(spacing);
         let max_strides = (self.course.length * brush::length_fraction(key, self.course.shortest) / stride) as usize;
         self.growing = Growing { points: std::mem::take(&mut self.growing.points), behind: usize::MAX, girth, stride };
         self.marks.push(seed, scale);

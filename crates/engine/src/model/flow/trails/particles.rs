@@ -41,17 +41,29 @@ pub struct Particles {
 
 impl Particles {
     /// Places every particle as if it were born at `step`.
-    pub fn new(mut field: Field, plan: TrailsPlan, step: i64) -> Self {
-        field.go_to(step);
-        let mut particles = Self { field, plan, batches: Vec::new(), step };
-        particles.populate(0);
+    pub fn new(field: Field, plan: TrailsPlan, step: i64) -> Self {
+        let mut particles = Self::unborn(field, plan, step);
+        particles.spawn();
         particles
+    }
+
+    /// Returns particles that need [`Self::spawn`] before their first step. That is slow if there are millions.
+    pub fn unborn(mut field: Field, plan: TrailsPlan, step: i64) -> Self {
+        field.go_to(step);
+        Self { field, plan, batches: Vec::new(), step }
+    }
+
+    /// Places the particles, unless they have been placed already.
+    pub fn spawn(&mut self) {
+        if self.batches.is_empty() {
+            self.populate(0);
+        }
     }
 
     /// Lets the running particles continue in another field or under another plan. Each particle joins the new schedule
     /// at its next birth.
     pub fn bend(&mut self, field: Option<Field>, plan: TrailsPlan) {
-        let kept_count = self.plan.population;
+        let kept_count = if self.batches.is_empty() { 0 } else { self.plan.population };
         self.steer(field, plan);
         self.populate(kept_count);
     }
@@ -125,7 +137,9 @@ impl Particles {
             }
         }
         self.step += 1;
-        self.field.go_to(self.step);
+        if !abort() {
+            self.field.go_to(self.step);
+        }
     }
 }
 

@@ -222,16 +222,51 @@ fn an_edit_of_an_eroded_terrain_shows_on_a_coarse_land_first() {
 }
 
 #[test]
-fn a_slow_scene_goes_coarse_and_a_quick_one_sharp_again() {
+fn a_slow_scene_gets_coarse_values_then_coarse_pixels_and_a_quick_one_is_sharp_again() {
     let mut pace = pace::Pace::default();
     let full = Size::new(1200, 600);
-    let mut size_after = |millis| {
-        for _ in 0..3 {
-            pace.record(full, Duration::from_millis(millis));
+    let mut draft_after = |[values, pixels]: [u64; 2], may_enlarge| {
+        for _ in 0..2 {
+            pace.record(&pace::FrameTimes {
+                preparing: Duration::ZERO,
+                coarse_values: Some((Duration::from_millis(values), full.area())),
+                painting: Duration::from_millis(pixels),
+                pixels: full.area(),
+            });
         }
-        pace.size_within(full, Duration::from_millis(10))
+        let coarseness = pace.choose(full, Duration::from_millis(10), may_enlarge);
+        (coarseness.size(full).width, coarseness.value_spacing())
     };
-    assert_eq!([size_after(9), size_after(80), size_after(5)], [full, Size::new(400, 200), full]);
+    // A quarter of the values take 7.5 ms, and all the pixels 2.
+    assert_eq!(draft_after([30, 2], true), (1200, 2.0));
+    // A quarter of the pixels take 5 ms, and a sixteenth of the values 4.5.
+    assert_eq!(draft_after([72, 20], true), (600, 2.0));
+    assert_eq!(draft_after([72, 100], false), (300, 1.0));
+    assert_eq!(draft_after([6, 2], true), (1200, 1.0));
+}
+
+#[test]
+fn clouds_count_as_soft_and_contours_do_not() {
+    for (preset, is_soft) in [("clouds", true), ("topographic", false)] {
+        let scene = scene(preset, "canvas.width=960 canvas.height=200 canvas.samples=1");
+        let mut softness = softness::Softness::default();
+        softness.update(bytemuck::cast_slice(&pixels(&scene)), scene.canvas.size(), 1.0);
+        assert_eq!(softness.is_soft, is_soft, "{preset}");
+    }
+}
+
+#[test]
+fn slow_lines_follow_an_edit_as_a_small_sketch_unless_they_are_traced_already() {
+    let packed = scene("packed", &format!("{SMALL} view.step=1000"));
+    let mut driver = Driver::slow();
+    driver.settle_on(&packed);
+    let edited = with(packed, "noise.seed", 8);
+    let sketch = driver.first_frame(request(&edited));
+    assert!(!sketch.info.is_exact && sketch.buffer.len() == 192 * 108);
+    assert!(bytes(&driver.last_frame()) == pixels(&edited));
+
+    let recolored = with(edited, "flow.ink", "magma");
+    assert!(bytes(&driver.first_frame(request(&recolored))) == pixels(&recolored));
 }
 
 mod terrain_preview;

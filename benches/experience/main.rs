@@ -3,7 +3,10 @@
 //! Name parts to run only those. `soak` takes ten minutes, and runs only if it is named. `avx2` holds the
 //! kernels to that.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod motion;
+mod run;
 
 use std::{
     alloc::System,
@@ -24,56 +27,10 @@ use common::{
     is_wanted, level, seconds,
     stages::{FrameStatus, Frames, Live, Swarms},
 };
+use run::{FULL_HD, Run, bump, settled};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
-
-const FULL_HD: &str = "canvas.width=1920 canvas.height=1080";
-
-fn bump(scene: &mut Scene, key: &str) {
-    let value: f64 = scene.get(key).unwrap().parse().unwrap();
-    scene.set(key, &(value + 1.0).to_string()).unwrap();
-}
-
-/// The frames of a scene in which one key rises by 1 each time.
-struct Run {
-    /// The time of each frame in milliseconds, sorted.
-    times: Vec<f64>,
-    last: FrameStatus,
-    /// The memory that is allocated for each frame.
-    kilobytes: f64,
-}
-
-impl Run {
-    fn of(live: &mut Live, scene: &mut Scene, key: &str, frames: usize) -> Self {
-        let mut frame = || {
-            bump(scene, key);
-            let started = Instant::now();
-            (live.show(scene), 1000.0 * started.elapsed().as_secs_f64())
-        };
-        // The worker takes a few frames to find its pace.
-        (0..8).for_each(|_| _ = frame());
-        let before = ALLOCATOR.stats().bytes_allocated;
-        let (mut shown, mut times): (Vec<_>, Vec<_>) = (0..frames).map(|_| frame()).unzip();
-        let kilobytes = (ALLOCATOR.stats().bytes_allocated - before) as f64 / 1000.0 / frames as f64;
-        times.sort_by(f64::total_cmp);
-        Self { times, last: shown.pop().unwrap(), kilobytes }
-    }
-
-    fn median(&self) -> f64 {
-        self.times[self.times.len() / 2]
-    }
-
-    fn worst(&self) -> f64 {
-        self.times[self.times.len() - 1]
-    }
-}
-
-fn settled(scene: &Scene) -> Live {
-    let mut live = Live::default();
-    while !matches!(live.show(scene), FrameStatus { width: 1920, is_complete: true }) {}
-    live
-}
 
 fn presets() {
     println!("preset            sharp ms    playing ms  width  KB a frame    edit ms  worst  width");
@@ -131,36 +88,6 @@ fn dragging(scene: &Scene, key: &str, values: [&str; 2]) -> Box<dyn FnMut()> {
         scenes.reverse();
         frames.paint(&scenes[0]);
     })
-}
-
-/// Times frames of 1920 pixels: exact, as drafts, and with only new colors.
-fn drafts() {
-    println!("preset           exact ms   draft ms  speed  error, levels   colors ms  speed");
-    for name in Scene::preset_names() {
-        let scene = scene(name, &format!("{FULL_HD} canvas.samples=1"));
-        if matches!(&*scene.get(keys::MODE).unwrap(), "\"flow\"" | "\"terrain\"") {
-            continue;
-        }
-        let [mut exact, mut draft] = [Frames::default(), Frames::default()];
-        let times = best_times(vec![
-            Box::new(|| exact.paint(&scene)),
-            Box::new(|| draft.draft(&scene)),
-            dragging(&scene, keys::color::DITHER, ["true", "false"]),
-        ]);
-        let squares = exact.pixels.iter().zip(&draft.pixels).flat_map(|(a, b)| {
-            let [a, b] = [a, b].map(|pixel| pixel.to_le_bytes());
-            [0, 1, 2].map(|channel| f64::from(a[channel].abs_diff(b[channel])).powi(2))
-        });
-        let error = (squares.sum::<f64>() / (3 * exact.pixels.len()) as f64).sqrt();
-        println!(
-            "{name:<17}{:>8.1}{:>11.1}{:>6.1}x{error:>15.2}{:>12.1}{:>6.1}x",
-            times[0],
-            times[1],
-            times[0] / times[1],
-            times[2],
-            times[0] / times[2]
-        );
-    }
 }
 
 fn layers() {
@@ -239,13 +166,19 @@ fn steering() {
     }
 }
 
+/// Times terrain on the processor alone, as it is without the graphics card.
 fn terrain() {
     for name in ["alps", "canyon", "volcanic-island", "flyover"] {
         let mut scene = scene(name, &format!("{FULL_HD} canvas.samples=1 terrain.heading=0"));
+        let mut frames = Frames::default();
+        frames.paint(&scene);
+        let exact = best_times(vec![Box::new(|| frames.paint(&scene))])[0];
+        drop(frames);
+        bump(&mut scene, keys::view::TIME);
         let mut live = Live::default();
         let first = 1000.0 * seconds(|| _ = live.show(&scene));
         let sharp = seconds(|| while !matches!(live.show(&scene), FrameStatus { width: 1920, is_complete: true }) {});
-        print!("{name}: first shown in {first:.0} ms, and sharp in {sharp:.1} s");
+        print!("{name}: an exact frame in {exact:.0} ms; first shown in {first:.0} ms, and sharp in {sharp:.1} s");
         for (what, key) in
             [("orbiting", keys::terrain::HEADING), ("playing", keys::view::STEP), ("an edit", keys::noise::SEED)]
         {
@@ -357,7 +290,7 @@ fn main() {
     eprintln!("On {}.", level().0);
     let parts: [(&str, fn()); 8] = [
         ("presets", presets),
-        ("drafts", drafts),
+        ("motion", motion::report),
         ("layers", layers),
         ("steering", steering),
         ("terrain", terrain),
