@@ -162,8 +162,7 @@ impl Plan {
 
     /// Returns this draft with one computed value for every `value_spacing` pixels along each side.
     pub fn with_value_spacing(self, value_spacing: f64) -> Self {
-        let tolerance = self.tolerance.map(|tolerance| Tolerance { is_enlarged: value_spacing > 1.0, ..tolerance });
-        Self { tolerance, value_spacing, ..self }
+        Self { value_spacing, ..self }
     }
 
     /// Returns whether a draft may have fewer values than pixels.

@@ -9,7 +9,7 @@ use crate::{
 };
 
 fn paint(renderer: &mut Renderer, plan: &Plan, size: Size, region: Region) -> Vec<[u8; 4]> {
-    bytemuck::cast_vec(renderer.picture(plan, size, region, Alpha::Premultiplied, &|| false))
+    bytemuck::pod_collect_to_vec(&renderer.picture(plan, size, region, Alpha::Premultiplied, &|| false))
 }
 
 fn picture(plan: &Plan, size: Size) -> Vec<[u8; 4]> {

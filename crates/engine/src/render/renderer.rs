@@ -26,6 +26,7 @@ use crate::{
     },
     model::{
         flow::{Field, Shortfall},
+        noise::Tolerance,
         source::{Sea, Source},
         stack::{Land, LayerSet, SourcePlan, Stack},
     },
@@ -220,14 +221,17 @@ impl Renderer {
             }
             _ => (None, Precision::Exact),
         };
+        let values_size = plan.values_size(size);
         let tolerance = match self.precision {
             Precision::Exact => None,
-            Precision::Draft => plan.tolerance,
+            Precision::Draft => {
+                plan.tolerance.map(|tolerance| Tolerance { is_enlarged: values_size != size, ..tolerance })
+            }
         };
         self.prepared = Some(Prepared {
             source_plan: plan.source.clone(),
             size,
-            values: ValuesStage { tolerance, ..ValuesStage::new(source, plan.values, plan.values_size(size)) },
+            values: ValuesStage { tolerance, ..ValuesStage::new(source, plan.values, values_size) },
             samples: plan.samples,
             dithers: plan.color.dithers(),
             painter: self.painter.get(&plan.color, |color| Arc::new(Painter::new(color))).clone(),

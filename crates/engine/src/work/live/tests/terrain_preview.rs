@@ -80,16 +80,14 @@ fn the_camera_and_the_light_need_no_work_from_the_worker() {
 #[test]
 fn an_edit_of_the_land_shows_coarse_and_one_of_the_palette_keeps_the_fine_heights() {
     let mut scene = scene("canyon", &format!("{WIDE} erosion.grid=193 noise.seed=31"));
-    let mut window = Previewer {
-        driver: Driver { time_per_reading: Duration::from_secs(1), ..Driver::default() },
-        ..Previewer::default()
-    };
+    let mut window = Previewer::default();
     window.rest_on(&scene);
     scene = with(scene, "noise.persistence", 0.3);
     window.show(&scene);
-    assert_eq!(window.view().maps.size.width, 256);
+    let coarse = window.view().maps;
     window.show(&scene);
     let fine = window.view().maps;
+    assert!(coarse.heights != fine.heights);
 
     scene = with(scene, "color.palette", "magma");
     window.show(&scene);
