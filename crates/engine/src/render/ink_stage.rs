@@ -138,7 +138,7 @@ impl InkStage {
                 }
                 None => (source.clone(), plan.field.clone()),
             };
-            Work::new(Field::with_guides(first_source, first_field, start, guides), plan.marks, start)
+            Work::new(Field::unread(first_source, first_field, guides), plan.marks, start)
         });
         layer.cover(region);
         layer.set_pen(plan, size);
@@ -273,13 +273,15 @@ impl InkStage {
 impl Work {
     /// Starts the work for `marks` at the step `start`. For trails, the caller has to wipe the layer.
     fn new(mut field: Field, marks: Marks, start: i64) -> Self {
-        field.go_to(start);
         match marks {
             Marks::Trails(plan) => {
                 let particles = Particles::unborn(field, plan, start);
                 Self::Trails(Trails { particles, state: TrailsState::Empty, bent_until: None })
             }
-            Marks::Lines(plan) => Self::Lines(Lines { tracer: Tracer::new(field, plan), state: LinesState::Stale }),
+            Marks::Lines(plan) => {
+                field.go_to(start);
+                Self::Lines(Lines { tracer: Tracer::new(field, plan), state: LinesState::Stale })
+            }
         }
     }
 
@@ -317,11 +319,11 @@ impl Trails {
         pause: &mut dyn FnMut(f64) -> bool,
         abort: Abort,
     ) -> Inked {
+        let particles = &mut self.particles;
+        particles.spawn(abort);
         if abort() {
             return self.state.inked();
         }
-        let particles = &mut self.particles;
-        particles.spawn();
         let goal = plan.step;
         let fade = i64::from(particles.plan().fade);
         // A step that lays ink takes about four times as long as one that does not.

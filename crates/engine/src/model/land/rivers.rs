@@ -3,7 +3,7 @@
 //! The land is flooded from its outlets upward (Barnes, Lehman and Mulla, 2014), so water finds a path out of every
 //! hollow. The priority queue is one bucket for each level of height, which keeps the time linear in the nodes.
 
-use std::hint::select_unpredictable;
+use std::{hint::select_unpredictable, ops::Range};
 
 use super::Heightmap;
 use crate::base::{geometry::bounds_of, hash::mix, progress::Abort};
@@ -47,44 +47,67 @@ const DRY: u32 = u32::MAX;
 /// The mark of a node that waits in the queue.
 const QUEUED: u32 = u32::MAX - 1;
 
-/// The mark of the end of a level's list.
-const END: u32 = u32::MAX;
-
 /// The state of a flood that rises through the land.
 struct Flood {
     nodes: Vec<Node>,
-    /// The queue: for each level of height, the first and the last of the nodes that wait there.
-    levels: Vec<[u32; 2]>,
-    /// The node that waits behind each node, at the same level.
-    behind: Vec<u32>,
+    /// The nodes that wait above the water. Each level has a range of this, with room for all nodes of its height.
+    waiting: Vec<u32>,
+    /// The part of each level's range that is filled.
+    levels: Vec<Range<u32>>,
+    /// The nodes at the water's level, or in a hollow beneath it, in the order in which they are visited.
+    flooded: Vec<u32>,
     lowest: f32,
     levels_per_height: f32,
+    sea: f32,
 }
 
 impl Flood {
-    /// Queues a node at the level of `height`, or at the water's current `level` if that is higher.
-    #[inline]
-    fn enqueue(&mut self, node: usize, height: f32, level: usize) {
-        let own_level = ((height - self.lowest) * self.levels_per_height) as u32 as usize;
-        let [first, last] = &mut self.levels[own_level.max(level).min(LEVELS - 1)];
-        if *first == END {
-            *first = node as u32;
-        } else {
-            self.behind[*last as usize] = node as u32;
+    fn new(heights: &[f32], [lowest, highest]: [f32; 2], sea: f32) -> Self {
+        let mut flood = Self {
+            nodes: heights.iter().map(|&height| Node { height, reach_index: DRY }).collect(),
+            waiting: vec![0; heights.len()],
+            levels: Vec::with_capacity(LEVELS),
+            flooded: Vec::new(),
+            lowest,
+            levels_per_height: LEVELS as f32 / (highest - lowest).max(1e-12),
+            sea,
+        };
+        let mut counts = vec![0; LEVELS];
+        for &height in heights {
+            counts[flood.level_of(height)] += 1;
         }
-        *last = node as u32;
-        self.nodes[node].reach_index = QUEUED;
+        let mut start = 0;
+        for count in counts {
+            flood.levels.push(start..start);
+            start += count;
+        }
+        flood
     }
 
-    /// Takes the node that has waited longest at a level.
+    /// Returns the level of a height. The entire sea floor has one level, so it is visited in memory order.
     #[inline]
-    fn dequeue(&mut self, level: usize) -> Option<u32> {
-        let node = self.levels[level][0];
-        if node == END {
-            return None;
+    fn level_of(&self, height: f32) -> usize {
+        (((height.max(self.sea) - self.lowest) * self.levels_per_height) as u32 as usize).min(LEVELS - 1)
+    }
+
+    /// Queues a node at the level of its height, unless the water has reached that. `water` is `None` before it rises.
+    #[inline]
+    fn enqueue(&mut self, node: usize, water: Option<usize>) {
+        let level = self.level_of(self.nodes[node].height);
+        self.nodes[node].reach_index = QUEUED;
+        if water.is_some_and(|water| level <= water) {
+            self.flooded.push(node as u32);
+        } else {
+            self.waiting[self.levels[level].end as usize] = node as u32;
+            self.levels[level].end += 1;
         }
-        self.levels[level][0] = self.behind[node as usize];
-        Some(node)
+    }
+
+    /// Raises the water to a level, which floods the nodes that wait there.
+    fn rise_to(&mut self, level: usize) {
+        let Range { start, end } = self.levels[level];
+        self.flooded.clear();
+        self.flooded.extend(&self.waiting[start as usize..end as usize]);
     }
 }
 
@@ -94,14 +117,8 @@ impl Rivers {
     pub fn of(land: &Heightmap, sea: f32, salt: u32, abort: Abort) -> Self {
         let [columns, rows] = land.nodes.counts();
         let [lowest, highest] = bounds_of(land.values.iter().copied());
-        let mut flood = Flood {
-            nodes: land.values.iter().map(|&height| Node { height, reach_index: DRY }).collect(),
-            levels: vec![[END; 2]; LEVELS],
-            behind: vec![END; land.values.len()],
-            lowest,
-            levels_per_height: LEVELS as f32 / (highest - lowest).max(1e-12),
-        };
         let sea = if land.nodes.wraps == [true; 2] { sea.max(lowest) } else { sea };
+        let mut flood = Flood::new(&land.values, [lowest, highest], sea);
         let is_outlet = |column: usize, row: usize, height: f32| {
             let is_edge =
                 |axis: usize, index| !land.nodes.wraps[axis] && (index == 0 || index == land.nodes.cells[axis]);
@@ -110,8 +127,7 @@ impl Rivers {
         for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
             let node = row * columns + column;
             if is_outlet(column, row, land.values[node]) {
-                // The entire sea floor is queued at one level, so it is visited in memory order.
-                flood.enqueue(node, land.values[node].max(sea), 0);
+                flood.enqueue(node, None);
             }
         }
 
@@ -120,7 +136,10 @@ impl Rivers {
         let inverse_lengths = lengths.map(f32::recip);
         let mut reaches: Vec<Reach> = Vec::with_capacity(land.values.len());
         for level in 0..LEVELS {
-            while let Some(node) = flood.dequeue(level) {
+            flood.rise_to(level);
+            let mut visited = 0;
+            while let Some(&node) = flood.flooded.get(visited) {
+                visited += 1;
                 if reaches.len().is_multiple_of(NODES_PER_ABORT_CHECK) && abort() {
                     return Self { reaches };
                 }
@@ -136,7 +155,7 @@ impl Rivers {
                     let neighbor = near_rows[(y + 1) as usize] + near_columns[(x + 1) as usize];
                     let Node { height: other, reach_index: next } = flood.nodes[neighbor];
                     if next == DRY {
-                        flood.enqueue(neighbor, other, level);
+                        flood.enqueue(neighbor, Some(level));
                     }
                     let wander = 1.0 + WANDER / 15.0 * (random >> (4 * direction) & 15) as f32;
                     // In a hollow, every visited neighbor is higher. Any of them leads out.

@@ -6,6 +6,8 @@ use crate::base::geometry::Size;
 
 /// The number of levels of coarseness in which the sides of a grid are halved.
 const LEVELS_PER_HALVING: usize = 8;
+/// The pixels take only every so many levels, because each new size needs a new buffer and a new texture.
+const PIXEL_LEVEL_STEP: usize = 2;
 /// The coarsest level, at which the sides are divided by 16.
 const COARSEST: usize = 4 * LEVELS_PER_HALVING;
 /// The most levels by which the values may be coarser than the pixels. Beyond that, sharp pixels are wasted on them.
@@ -146,12 +148,13 @@ impl Pace {
             .find(|&level| fits(seconds(per_pixel, level), PIXELS_SHARE, level, self.coarseness.pixels))
             .unwrap_or(COARSEST);
         let with_values = |values: usize| {
-            let pixels = if may_enlarge {
+            let finest = if may_enlarge {
                 affordable_pixels.clamp(values.saturating_sub(MAX_ENLARGEMENT), values)
             } else {
                 values
             };
-            Coarseness { pixels, values }
+            let pixels = finest.next_multiple_of(PIXEL_LEVEL_STEP);
+            Coarseness { pixels, values: values.max(pixels) }
         };
         let is_in_time = |&Coarseness { pixels, values }: &Coarseness| {
             let overhead = if pixels == values { ENLARGING_OVERHEAD } else { 1.0 };

@@ -13,6 +13,7 @@ use super::{FieldKind, FieldPlan, Guides, guides::read_grid_into};
 use crate::{
     base::{
         hash::even_point,
+        progress::Abort,
         simd::{
             Floats, LANES, Portable, Select, Simd, SimdBase, SimdFloat, length, load, math, splat, store, vectorized,
         },
@@ -31,6 +32,8 @@ pub struct Field {
     source: Arc<dyn Source>,
     plan: FieldPlan,
     moment: Moment,
+    /// Whether the values and the velocities are those of `moment`.
+    is_read: bool,
     /// The source's value at each of the noise's nodes.
     values: Vec<f32>,
     /// The velocities that the noise gives before any steering.
@@ -51,6 +54,13 @@ impl Field {
 
     /// Builds the field at `step`, and reuses those of an earlier field's `guides` that are still valid.
     pub fn with_guides(source: Arc<dyn Source>, plan: FieldPlan, step: i64, guides: Guides) -> Self {
+        let mut field = Self::unread(source, plan, guides);
+        field.go_to(step);
+        field
+    }
+
+    /// Returns a field that has not read its source, and so has no velocities until it goes to a step.
+    pub fn unread(source: Arc<dyn Source>, plan: FieldPlan, guides: Guides) -> Self {
         let canvas = plan.viewport.canvas_extent();
         let nodes = Nodes::new(plan.viewport, plan.cell, plan.margin, plan.tiles);
         let quantity = if plan.kind == FieldKind::Angle { Quantity::Heading } else { Quantity::Stream };
@@ -58,8 +68,9 @@ impl Field {
             [0, 1]
                 .map(|axis| std::array::from_fn(|lane| (even_point(vector * LANES + lane)[axis] * canvas[axis]) as f32))
         };
-        let mut field = Self {
-            moment: plan.timeline.at(step as f64),
+        Self {
+            moment: plan.timeline.at(0.0),
+            is_read: false,
             values: vec![0.0; nodes.count()],
             noise: Velocities::new(nodes, quantity, plan.speed),
             equalizer: plan.is_equalized.then(|| Distribution::of(&source.sample_evenly(Distribution::SAMPLES))),
@@ -68,9 +79,7 @@ impl Field {
             steering: None,
             source,
             plan,
-        };
-        field.read_source();
-        field
+        }
     }
 
     pub fn plan(&self) -> &FieldPlan {
@@ -101,19 +110,26 @@ impl Field {
 
     /// Moves the field to `step`, and reads the source again if the moment has changed.
     pub fn go_to(&mut self, step: i64) {
+        self.go_to_unless_aborted(step, &|| false);
+    }
+
+    /// Does what [`Self::go_to`] does. After an `abort` the velocities are useless, until the next move reads them.
+    pub fn go_to_unless_aborted(&mut self, step: i64, abort: Abort) {
         let moment = self.plan.timeline.at(step as f64);
-        let has_changed = self.moment != moment;
+        if self.is_read && self.moment == moment {
+            return;
+        }
         self.moment = moment;
-        if has_changed {
-            self.read_source();
+        let (source, z) = self.source();
+        read_grid_into(&*source, &self.noise.nodes.grid(z), &mut self.values, abort);
+        self.is_read = !abort();
+        if self.is_read {
+            self.update_velocities();
         }
     }
 
-    /// Reads the source at the nodes, and brings the velocities, the guides and the steering up to date.
-    fn read_source(&mut self) {
-        let (source, z) = self.source();
-        let nodes = self.noise.nodes;
-        read_grid_into(&*source, &nodes.grid(z), &mut self.values);
+    /// Brings the velocities, the guides and the steering up to date with the values.
+    fn update_velocities(&mut self) {
         vectorized!(simd => match self.plan.kind {
             FieldKind::Angle => self.compute_headings(simd),
             FieldKind::Curl => self.compute_stream(simd),

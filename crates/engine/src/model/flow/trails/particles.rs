@@ -43,19 +43,19 @@ impl Particles {
     /// Places every particle as if it were born at `step`.
     pub fn new(field: Field, plan: TrailsPlan, step: i64) -> Self {
         let mut particles = Self::unborn(field, plan, step);
-        particles.spawn();
+        particles.spawn(&|| false);
         particles
     }
 
-    /// Returns particles that need [`Self::spawn`] before their first step. That is slow if there are millions.
-    pub fn unborn(mut field: Field, plan: TrailsPlan, step: i64) -> Self {
-        field.go_to(step);
+    /// Returns particles that need [`Self::spawn`] before their first step. That can be slow, and can be aborted.
+    pub fn unborn(field: Field, plan: TrailsPlan, step: i64) -> Self {
         Self { field, plan, batches: Vec::new(), step }
     }
 
-    /// Places the particles, unless they have been placed already.
-    pub fn spawn(&mut self) {
-        if self.batches.is_empty() {
+    /// Reads the field and places the particles, unless that has been done already.
+    pub fn spawn(&mut self, abort: Abort) {
+        self.field.go_to_unless_aborted(self.step, abort);
+        if self.batches.is_empty() && !abort() {
             self.populate(0);
         }
     }
@@ -63,9 +63,11 @@ impl Particles {
     /// Lets the running particles continue in another field or under another plan. Each particle joins the new schedule
     /// at its next birth.
     pub fn bend(&mut self, field: Option<Field>, plan: TrailsPlan) {
-        let kept_count = if self.batches.is_empty() { 0 } else { self.plan.population };
+        let kept_count = self.plan.population;
         self.steer(field, plan);
-        self.populate(kept_count);
+        if !self.batches.is_empty() {
+            self.populate(kept_count);
+        }
     }
 
     /// Replaces the plan, and the field if one is given. The plan must have the same population and schedule.
@@ -137,9 +139,7 @@ impl Particles {
             }
         }
         self.step += 1;
-        if !abort() {
-            self.field.go_to(self.step);
-        }
+        self.field.go_to_unless_aborted(self.step, abort);
     }
 }
 
