@@ -56,7 +56,10 @@ impl Particles {
     pub fn spawn(&mut self, abort: Abort) {
         self.field.go_to_unless_aborted(self.step, abort);
         if self.batches.is_empty() && !abort() {
-            self.populate(0);
+            self.populate(0, abort);
+            if abort() {
+                self.batches.clear();
+            }
         }
     }
 
@@ -66,7 +69,7 @@ impl Particles {
         let kept_count = self.plan.population;
         self.steer(field, plan);
         if !self.batches.is_empty() {
-            self.populate(kept_count);
+            self.populate(kept_count, &|| false);
         }
     }
 
@@ -80,15 +83,18 @@ impl Particles {
 
     /// Spawns the plan's population. The first `kept_count` particles keep their positions, unless they are due to be
     /// reborn at this step.
-    fn populate(&mut self, kept_count: usize) {
+    fn populate(&mut self, kept_count: usize, abort: Abort) {
         self.batches.resize(self.plan.population.div_ceil(LANES), Batch::default());
         let spawn_area = SpawnArea::new(&self.field);
-        self.batches.par_iter_mut().with_min_len(MIN_TASK_BATCHES).enumerate().for_each(|(number, batch)| {
-            for lane in 0..LANES {
-                let life = self.plan.schedule.life((number * LANES + lane) as u32, self.step);
-                batch.lives.remaining[lane] = life.remaining;
-                if life.starts_now || number * LANES + lane >= kept_count {
-                    spawn_area.spawn(batch, lane, life.key);
+        let tasks = self.batches.par_chunks_mut(MIN_TASK_BATCHES).enumerate().filter(|_| !abort());
+        tasks.for_each(|(task, batches)| {
+            for (number, batch) in (task * MIN_TASK_BATCHES..).zip(batches) {
+                for lane in 0..LANES {
+                    let life = self.plan.schedule.life((number * LANES + lane) as u32, self.step);
+                    batch.lives.remaining[lane] = life.remaining;
+                    if life.starts_now || number * LANES + lane >= kept_count {
+                        spawn_area.spawn(batch, lane, life.key);
+                    }
                 }
             }
         });
