@@ -117,6 +117,19 @@ visit("an embed follows a finger at a phone's width, and stores nothing", async 
   assert.deepEqual(await page.evaluate(() => indexedDB.databases()), []);
 }, { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
 
+visit("a bar shows how much of the program has arrived", async (visitor) => {
+  const page = await visitor.newPage();
+  const network = await visitor.newCDPSession(page);
+  await network.send("Network.enable");
+  await network.send("Network.emulateNetworkConditions", { offline: false, latency: 0, downloadThroughput: 3e6, uploadThroughput: -1 });
+  await page.goto(base, { waitUntil: "commit" });
+  await page.waitForFunction(() => {
+    const bar = document.querySelector("progress");
+    return bar && !bar.hidden && bar.position > 0.2 && bar.position < 0.9;
+  });
+  await shows(page);
+});
+
 visit("without WebGL it says so", async (visitor) => {
   await visitor.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
   const page = await visitor.newPage();

@@ -53,7 +53,9 @@ fn enlarged_values_of_a_smooth_noise_are_the_exact_ones() {
             let exact = picture(&Plan::of(&scene), size);
             for spacing in [1.09, 2.0, 3.4] {
                 let error = rms_distance(&exact, &picture(&Plan::of(&scene).draft().with_value_spacing(spacing), size));
-                assert!(error < 0.5, "{settings} at {spacing}: {error}");
+                // A coast turns a small error in the values into a large one in the colors.
+                let limit = if settings.contains("planet") { 1.5 } else { 0.5 };
+                assert!(error < limit, "{settings} at {spacing}: {error}");
             }
         }
     });
