@@ -136,11 +136,15 @@ fn an_edit_recomputes_the_stages_that_read_its_key() {
 
 #[test]
 fn a_drag_that_never_pauses_always_shows_a_picture() {
-    for (preset, settings) in
-        [("plotter", "flow.spacing=2 flow.width=0.5"), ("embers", "flow.particles=6000"), ("ink", "view.step=60")]
-    {
+    // The first two are so slow that they need a sketch. The third grows in view, and needs time for a few steps.
+    for (preset, settings, micros) in [
+        ("plotter", "flow.spacing=2 flow.width=0.5", 1000),
+        ("embers", "flow.particles=6000", 1000),
+        ("ink", "view.step=60", 400),
+    ] {
         let mut scene = scene(preset, &format!("{SMALL} flow.backdrop=0 flow.steps=60 {settings}"));
-        let mut driver = Driver { is_dragging: true, ..Driver::slow() };
+        let mut driver =
+            Driver { is_dragging: true, time_per_reading: Duration::from_micros(micros), ..Driver::default() };
         for persistence in [0.3, 0.35, 0.4, 0.45] {
             scene = with(scene, "noise.persistence", persistence);
             let picture = bytes(&driver.first_frame(request(&scene)));
