@@ -147,8 +147,8 @@ fn at_a_high_scale_factor_the_window_fits_the_screen_and_names_its_scene() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_terrain_plays_with_the_preview_and_without_it() {
-    // These settings leave Mesa with OpenGL 2, which can't compile the preview's shaders.
-    let old_driver = [("MESA_GL_VERSION_OVERRIDE", "2.1"), ("MESA_GLSL_VERSION_OVERRIDE", "120")];
+    // These settings leave Mesa with OpenGL ES 2, which can't compile the preview's shaders.
+    let old_driver = [("MESA_GL_VERSION_OVERRIDE", "2.1"), ("MESA_GLES_VERSION_OVERRIDE", "2.0")];
     for (variables, has_preview) in [(&[][..], true), (&old_driver[..], false)] {
         let screen = Screen::new();
         let shaders = screen.folder.path("shaders");
