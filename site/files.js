@@ -109,10 +109,10 @@ export async function restore(tellUser) {
 export const blobs = () => [...files].map(([path, { blob }]) => [path, { blob }]);
 
 /** Runs `work` in a worker with the page's files, and returns the files that it wrote. */
-export function withBlobs(blobs, work) {
+export async function withBlobs(blobs, work) {
   files.clear();
   blobs.forEach(([path, file]) => files.set(path, file));
   written = [];
-  work();
+  await work();
   return written;
 }

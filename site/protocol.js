@@ -5,18 +5,25 @@ import { blobs, withBlobs, write } from "./files.js";
 
 /** The milliseconds between a worker's checks for cancelling. A draft is done before the first one. */
 const CHECK_INTERVAL = 25;
+/** The memory that all the helpers of one worker may take: 1 GB, or a quarter of a smaller device's. */
+const HELPERS_BYTES = Math.min(1, (navigator.deviceMemory ?? 4) / 4) * 2 ** 30;
 
 let module;
 export const useModule = (compiled) => (module = compiled);
 
-/** The page's end of one web worker, which is started by its first piece of work. */
+/** Ends the running call's wait for its helpers. */
+let resume = () => {};
+
+/** The owner's end of one web worker, which is started by its first piece of work. The owner is the page, or another worker. */
 export class WorkerHandle {
   #name;
+  #mayHaveHelpers;
   #worker;
   #timer;
 
-  constructor(name) {
+  constructor(name, mayHaveHelpers) {
     this.#name = name;
+    this.#mayHaveHelpers = mayHaveHelpers;
   }
 
   #start() {
@@ -36,8 +43,12 @@ export class WorkerHandle {
       URL.revokeObjectURL(cancelUrl);
       if (failure) this.close();
       done(output, failure);
+      resume();
     };
-    worker.onerror = () => end(undefined, "a worker could not be started; reload the page");
+    worker.onerror = (event) => {
+      event.preventDefault();
+      end(undefined, "a worker could not be started; reload the page");
+    };
     let copying;
     worker.onmessage = async ({ data }) => {
       if (data.progress) return void (progress = data.progress);
@@ -51,7 +62,8 @@ export class WorkerHandle {
       end(data.output, data.failure);
     };
     const input = view.slice();
-    worker.postMessage({ entry, work, input, cancelUrl, files: blobs(), canCopy: !!navigator.clipboard?.write }, [input.buffer]);
+    const may = { copy: !!navigator.clipboard?.write, haveHelpers: this.#mayHaveHelpers };
+    worker.postMessage({ entry, work, input, cancelUrl, files: blobs(), may }, [input.buffer]);
   }
 
   after(milliseconds, then) {
@@ -71,10 +83,15 @@ export class WorkerHandle {
 /** The call that is being served: its message, and what the program has answered so far. */
 let call;
 
-export function serve(functions, message) {
-  call = { ...message, lastCheck: performance.now() };
+/** Whether a call can wait for other workers. That takes JavaScript Promise Integration, and workers within workers. */
+const CAN_WAIT = !!WebAssembly.Suspending && !!globalThis.Worker;
+
+export async function serve({ __indirect_function_table: functions, memory }, message) {
+  call = { ...message, memory, lastCheck: performance.now() };
   try {
-    const written = withBlobs(call.files, () => functions.get(call.entry)(call.work));
+    const entry = functions.get(call.entry);
+    const run = CAN_WAIT ? WebAssembly.promising(entry) : entry;
+    const written = await withBlobs(call.files, () => run(call.work));
     postMessage({ output: call.output, written }, [call.output.buffer, ...written.map(([, bytes]) => bytes.buffer)]);
   } catch {
     postMessage({ failure: call.panic ?? "this takes more memory than a page gets; make it smaller, or use the desktop app" });
@@ -85,6 +102,21 @@ export function serve(functions, message) {
 export const takeInput = () => call.input;
 export const giveOutput = (view) => (call.output = view.slice());
 export const givePanic = (message) => (call.panic = message);
+
+/** Returns how many helpers the call may have. A helper is taken to need as much memory as its owner has. */
+export function spareCores() {
+  if (!CAN_WAIT || !call.may.haveHelpers) return 0;
+  return Math.min(navigator.hardwareConcurrency - 1, Math.floor(HELPERS_BYTES / call.memory.buffer.byteLength));
+}
+
+const answerOrTimeout = (milliseconds) =>
+  new Promise((resolve) => {
+    resume = resolve;
+    setTimeout(resolve, milliseconds);
+  });
+
+/** Suspends the call, so that this worker can hear from its helpers. No JavaScript may stand between it and the program. */
+export const suspend = CAN_WAIT ? new WebAssembly.Suspending(answerOrTimeout) : () => {};
 
 export function isCancelled(fraction, expectedBytes) {
   if (call.isCancelled || performance.now() - call.lastCheck < CHECK_INTERVAL) return !!call.isCancelled;
@@ -110,6 +142,6 @@ let areBlobsReachable;
 const canRequestBlobs = () => (areBlobsReachable ??= isReachable(URL.createObjectURL(new Blob())));
 
 export function copyPicture(width, view) {
-  if (call.canCopy) postMessage({ picture: new ImageData(new Uint8ClampedArray(view), width) });
-  return call.canCopy;
+  if (call.may.copy) postMessage({ picture: new ImageData(new Uint8ClampedArray(view), width) });
+  return call.may.copy;
 }

@@ -32,8 +32,8 @@ use crate::{
         flow::{Marks, Shortfall},
         page::Crop,
     },
-    plan::Plan,
-    render::{Alpha, OnEdit, Renderer},
+    plan::{Plan, Subject},
+    render::{Alpha, OnEdit, Output, Pool, Renderer, Shortcuts},
     scene::{Map, Scene},
 };
 
@@ -46,10 +46,25 @@ const INK_PIXELS: usize = if cfg!(test) { 1 << 19 } else { 24 << 20 };
 /// A function that is given a picture's pixels, one band of full rows after another.
 pub type Sink<'a, T> = &'a mut dyn FnMut(&[T]) -> Result<()>;
 
-/// The state of an export while it is being written.
-pub struct Run<'a> {
+/// A renderer with its helpers.
+#[derive(Default)]
+struct Painters {
     /// The renderer is kept from frame to frame, so that a flow takes only the steps between them.
     renderer: Renderer,
+    pool: Pool,
+}
+
+impl Painters {
+    /// Fills `out` with `region` of the scene's picture, which must be prepared.
+    fn fill(&mut self, scene: &Scene, region: Region, output: Output, out: &mut [u32], abort: Abort) {
+        let painting = self.pool.begin(&self.renderer, || Subject::exported(scene), Shortcuts::NONE, region, output);
+        painting.finish(&mut self.renderer, out, abort);
+    }
+}
+
+/// The state of an export while it is being written.
+pub struct Run<'a> {
+    painters: Painters,
     /// The page of the file that is being written.
     pub page: Page,
     /// A sheet to write instead of the scene's own picture.
@@ -122,7 +137,7 @@ fn fill_data_map<T: Send>(
 impl<'a> Run<'a> {
     pub fn new(page: Page, progress: &'a Progress, bytes_written: &'a AtomicU64, has_seen_enough: Abort<'a>) -> Self {
         Self {
-            renderer: Renderer::default(),
+            painters: Painters::default(),
             page,
             sheet: None,
             progress,
@@ -183,7 +198,7 @@ impl<'a> Run<'a> {
     pub fn color_bands(&mut self, scene: &Scene, alpha: Alpha, sink: Sink<[u8; 4]>) -> Result<()> {
         let progress = self.progress;
         let data_map = DataMapCache::default();
-        let paint = |scene: &Scene, renderer: &mut Renderer, region, out: &mut [u32]| {
+        let paint = |scene: &Scene, painters: &mut Painters, region, out: &mut [u32]| {
             let abort = || progress.is_cancelled();
             if DataMap::is_needed(scene) {
                 return fill_data_map(
@@ -195,7 +210,7 @@ impl<'a> Run<'a> {
                     &abort,
                 );
             }
-            renderer.paint(region, out, alpha, &abort);
+            painters.fill(scene, region, Output::Color(alpha), out, &abort);
             if scene.export.map() == Map::Splat {
                 for pixel in out.iter_mut() {
                     *pixel = u32::from_ne_bytes(splat_weights(pixel.to_ne_bytes()));
@@ -222,8 +237,8 @@ impl<'a> Run<'a> {
     /// Passes bands of heights to `sink`. Heights are NaN outside a planet's outline, and between a sheet's cells.
     pub fn height_bands(&mut self, scene: &Scene, sink: Sink<f32>) -> Result<()> {
         let progress = self.progress;
-        let measure = |_: &Scene, renderer: &mut Renderer, region, out: &mut [f32]| {
-            renderer.measure(region, out, &|| progress.is_cancelled());
+        let measure = |scene: &Scene, painters: &mut Painters, region, out: &mut [f32]| {
+            painters.fill(scene, region, Output::Value, bytemuck::cast_slice_mut(out), &progress.abort());
         };
         self.unlabeled_bands(scene, f32::NAN, measure, sink)
     }
@@ -232,7 +247,7 @@ impl<'a> Run<'a> {
     pub fn deep_bands(&mut self, scene: &Scene, sink: Sink<u16>) -> Result<()> {
         let progress = self.progress;
         let data_map = DataMapCache::default();
-        let fill = |scene: &Scene, _: &mut Renderer, region, out: &mut [[u16; 4]]| {
+        let fill = |scene: &Scene, _: &mut Painters, region, out: &mut [[u16; 4]]| {
             fill_data_map(&data_map, scene, region, out, to_words, &|| progress.is_cancelled());
         };
         let channels = if self.page.has_alpha { 4 } else { 3 };
@@ -247,7 +262,7 @@ impl<'a> Run<'a> {
         &mut self,
         scene: &Scene,
         blank: T,
-        fill: impl Fn(&Scene, &mut Renderer, Region, &mut [T]) + Sync,
+        fill: impl Fn(&Scene, &mut Painters, Region, &mut [T]) + Sync,
         sink: Sink<T>,
     ) -> Result<()> {
         match self.sheet {
@@ -261,7 +276,7 @@ impl<'a> Run<'a> {
         &mut self,
         slot: &Slot,
         paper: T,
-        fill: impl Fn(&Scene, &mut Renderer, Region, &mut [T]) + Sync,
+        fill: impl Fn(&Scene, &mut Painters, Region, &mut [T]) + Sync,
         strip: &mut Strip<T>,
     ) -> Result<()> {
         let mut first_row = 0;
@@ -277,7 +292,7 @@ impl<'a> Run<'a> {
         &mut self,
         scene: &Scene,
         paper: T,
-        fill: impl Fn(&Scene, &mut Renderer, Region, &mut [T]) + Sync,
+        fill: impl Fn(&Scene, &mut Painters, Region, &mut [T]) + Sync,
         sink: Sink<T>,
     ) -> Result<()> {
         let uncut = scene.uncut();
@@ -295,14 +310,14 @@ impl<'a> Run<'a> {
         &mut self,
         scene: &Scene,
         region: Region,
-        fill: impl Fn(&Scene, &mut Renderer, Region, &mut [T]) + Sync,
+        fill: impl Fn(&Scene, &mut Painters, Region, &mut [T]) + Sync,
         sink: Sink<T>,
     ) -> Result<()> {
         let size = scene.canvas.drawing_size();
         let plan = Plan::of(scene);
         let band_rows = BAND_PIXELS / if scene.canvas.fills_page() { region.width } else { scene.canvas.width };
         let weight_of_pixel = self.picture_weight / region.size().area() as f64;
-        if !self.renderer.bake(&plan, size, &|| self.progress.is_cancelled()) {
+        if !self.painters.renderer.bake(&plan, size, &|| self.progress.is_cancelled()) {
             return Err(Error::cancelled());
         }
         let mut rendering = Vec::new();
@@ -313,7 +328,7 @@ impl<'a> Run<'a> {
                 rendering.resize(band.size().area(), T::default());
                 // This thread encodes one band while the others render the next.
                 rayon::in_place_scope(|scope| {
-                    scope.spawn(|_| fill(scene, &mut self.renderer, band, &mut rendering));
+                    scope.spawn(|_| fill(scene, &mut self.painters, band, &mut rendering));
                     sink(&finished)
                 })?;
                 self.progress.check()?;
@@ -340,10 +355,10 @@ impl<'a> Run<'a> {
             self.progress.report(((self.spent_effort + done * effort) / self.total_effort).min(1.0));
             false
         };
-        self.renderer.prepare(plan, size, part, OnEdit::Replay);
-        self.renderer.advance(&mut report, &|| self.progress.is_cancelled());
-        let shortfall = self.renderer.shortfall();
-        self.has_laid_ink |= self.renderer.has_ink();
+        self.painters.renderer.prepare(plan, size, part, OnEdit::Replay);
+        self.painters.renderer.advance(&mut report, &|| self.progress.is_cancelled());
+        let shortfall = self.painters.renderer.shortfall();
+        self.has_laid_ink |= self.painters.renderer.has_ink();
         // `TooIntricate` is kept once it has happened. `Blank` counts only if no picture so far has had any ink.
         if self.shortfall != Some(Shortfall::TooIntricate) {
             self.shortfall = match shortfall {

@@ -25,8 +25,8 @@ const VECTORS: usize = CHUNK_WIDTH / LANES;
 
 /// The mapping from a picture's pixels to its coarse values.
 pub struct Enlargement {
-    /// The region of the coarse values.
-    pub region: Region,
+    /// The region of all the coarse values.
+    region: Region,
     /// The position among the coarse values of each column and each row of pixels.
     axes: [Axis; 2],
     /// The layers that are interpolated, or `None` if the source is a lone noise.
@@ -68,6 +68,14 @@ impl Enlargement {
             axes: [axis(coarse.size.width, size.width), axis(coarse.size.height, size.height)],
             layers: source.lone_noise().is_none().then(|| source.smooth_layers(spacing)),
         }
+    }
+
+    /// Returns the rows of coarse values that some rows of `pixels` and their border are interpolated from.
+    pub fn rows_for(&self, pixels: Region) -> Region {
+        let row_at = |y: isize| self.axes[1].at(y as f64).floor() as isize - self.region.top;
+        let first = (row_at(pixels.top - 1) - 1).max(0);
+        let last = row_at(pixels.top + pixels.height as isize) + 2;
+        self.region.rows(first as usize, (last + 1 - first) as usize)
     }
 
     /// Puts the interpolated values of a tile and its border into `values`, so that the source need not compute them.

@@ -11,6 +11,7 @@ mod layer_tests;
 mod pack;
 mod paints;
 mod planet;
+mod pool;
 mod prepared;
 mod renderer;
 mod supersample;
@@ -22,5 +23,6 @@ mod tiles;
 
 pub use ink_stage::{Inked, OnEdit};
 pub use pack::Alpha;
+pub use pool::{Output, Pool, Shortcuts};
 pub use renderer::{RecomputedStages, Renderer};
 pub use terrain::{BASE_DEPTH, HeightFieldInputs, Lighting, TerrainMaps, TerrainView};

@@ -1,5 +1,7 @@
 //! Packs finished colors into the bytes of pixels.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     base::simd::{Floats, Simd, SimdBase, SimdFloat, Words, splat},
     plan::NormalsPlan,
@@ -7,7 +9,7 @@ use crate::{
 };
 
 /// How the colors of transparent pixels are stored.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Alpha {
     /// The colors are independent of the opacity, as files need them.
     Straight,

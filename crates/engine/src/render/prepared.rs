@@ -15,6 +15,7 @@ use crate::{
     base::{
         geometry::{Region, Size},
         progress::Abort,
+        simd,
     },
     model::{flow::InkLayer, stack::SourcePlan},
     plan::{ColorPlan, NormalsPlan, Surface, TerrainColors},
@@ -31,6 +32,8 @@ pub struct Prepared {
     pub sea_level: Option<f64>,
     /// Whether the sea level is only an estimate.
     pub has_draft_sea: bool,
+    /// Whether the values are approximate, so that their arithmetic may be too.
+    pub is_draft: bool,
     /// The number of samples along each side of a pixel.
     pub samples: usize,
     pub dithers: bool,
@@ -50,9 +53,11 @@ impl Prepared {
         (self.values.size != self.size).then(|| Enlargement::new(&self.source_plan, &self.values, self.size))
     }
 
-    /// Computes the values that `cache` lacks, if they are coarser than the pixels.
-    pub fn compute_coarse_values(&self, cache: Option<&mut ValueCache>, abort: Abort) {
-        let Some(Enlargement { region, .. }) = self.enlargement() else { return };
+    /// Computes the values for some rows of `pixels` that `cache` lacks, if they are coarser than the pixels.
+    pub fn compute_coarse_values(&self, pixels: Region, cache: Option<&mut ValueCache>, abort: Abort) {
+        let Some(enlargement) = self.enlargement() else { return };
+        let _rounding = simd::Rounding::relax_if(self.is_draft);
+        let region = enlargement.rows_for(pixels);
         let no_output = &mut vec![(); region.size().area()];
         Tiling { region, has_border: false, cache }.for_each(no_output, abort, |tile| match self.values.plan.surface {
             Surface::Plane { .. } => texture::fill_values(&self.values, tile.region, 0, tile.values),
@@ -70,6 +75,7 @@ impl Prepared {
         alpha: Alpha,
         abort: Abort,
     ) {
+        let _rounding = simd::Rounding::relax_if(self.is_draft);
         if self.samples > 1 {
             let supersampling = Supersampling { samples: self.samples, alpha, dither: self.dithers };
             let values = self.values.supersampled(self.samples);

@@ -3,13 +3,15 @@
 //! The [`ValueCache`] is filled lazily. For each new plan, the renderer finds its [`CacheState`] and discards what is
 //! stale. Painting a tile then computes whatever that tile lacks.
 
-use std::{cell::RefCell, sync::Arc};
+use std::{cell::RefCell, ops::Range, sync::Arc};
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     base::{
         geometry::{Axis, Region, Size, Viewport},
+        platform::IS_PAGE,
         progress::Abort,
         simd::{LANES, store},
     },
@@ -58,6 +60,29 @@ impl ValuesStage {
     }
 }
 
+/// Full rows of a region, which one worker of a pool paints. Without helpers, the region is a single strip.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Strip {
+    /// The strip's position among all the strips, from the top.
+    pub index: usize,
+    pub region: Region,
+}
+
+impl Strip {
+    /// Returns the indices of this strip's pixels among those of `region`.
+    pub fn range_in(self, region: Region) -> Range<usize> {
+        let start = (self.region.top - region.top) as usize * region.width;
+        start..start + self.region.size().area()
+    }
+
+    /// Returns this strip's cache, if there are any caches.
+    pub fn cache_in(self, caches: &mut Option<Vec<ValueCache>>) -> Option<&mut ValueCache> {
+        let caches = caches.as_mut()?;
+        caches.resize_with(caches.len().max(self.index + 1), ValueCache::default);
+        Some(&mut caches[self.index])
+    }
+}
+
 /// The part of a picture that a thread paints at once, with the memory that it works in.
 pub struct Tile<'a, T> {
     pub region: Region,
@@ -102,7 +127,7 @@ pub enum CacheState {
     Complete,
 }
 
-/// The values of every tile of a picture.
+/// The values of every tile of a region.
 #[derive(Default)]
 pub struct ValueCache {
     /// The bands from the top, each with its tiles from the left.
@@ -165,7 +190,9 @@ impl Tiling<'_> {
             static SCRATCH: RefCell<(TileValues, Scratch)> = RefCell::default();
         }
         let region = self.region;
-        let tile_height = region.height.div_ceil(8 * rayon::current_num_threads()).next_multiple_of(16).min(128);
+        // Threads finish together only if each has several bands. A page's worker is a single thread.
+        let least_bands = if IS_PAGE { 1 } else { 8 * rayon::current_num_threads() };
+        let tile_height = region.height.div_ceil(least_bands).next_multiple_of(16).min(128);
         let tile_width = if self.has_border { CHUNK_WIDTH - LANES } else { CHUNK_WIDTH };
         let cached_per_band = if self.cache.is_some() { region.width.div_ceil(tile_width) } else { 0 };
 

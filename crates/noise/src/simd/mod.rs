@@ -17,7 +17,7 @@ pub use fearless_simd::prelude::*;
 pub use lookup::{
     ByteTable, CoarseTable, add_bytes, gather, look_up_nibbles, pick, pick_of_eight, prefetch, spread_bytes,
 };
-pub use portable::{Portable, scale_and_bias};
+pub use portable::{Portable, Rounding, scale_and_bias};
 
 /// The number of values in a vector, at every level.
 pub const LANES: usize = 16;

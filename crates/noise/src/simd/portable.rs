@@ -1,5 +1,7 @@
 //! Operations on which instruction sets disagree, in their result or in their cost.
 
+use std::cell::Cell;
+
 use fearless_simd::{f64x8, prelude::*};
 
 use super::{Floats, is_sse2, outlined};
@@ -20,12 +22,35 @@ pub trait Portable<S: Simd> {
 
 const IS_WASM: bool = cfg!(target_family = "wasm");
 
+thread_local! {
+    static IS_RELAXED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// A guard that may let this thread's multiply-adds round twice, until it is dropped. Only WebAssembly heeds it: it has
+/// no fused instruction, and emulating one takes most of a kernel's time.
+#[must_use]
+pub struct Rounding {
+    was_relaxed: bool,
+}
+
+impl Rounding {
+    pub fn relax_if(is_relaxed: bool) -> Self {
+        Self { was_relaxed: IS_RELAXED.replace(is_relaxed) }
+    }
+}
+
+impl Drop for Rounding {
+    fn drop(&mut self) {
+        IS_RELAXED.set(self.was_relaxed);
+    }
+}
+
 impl<S: Simd> Portable<S> for Floats<S> {
     #[inline(always)]
     fn fused(self, factor: impl SimdInto<Self, S>, term: impl SimdInto<Self, S>) -> Self {
         let factor = factor.simd_into(self.simd);
         let term = term.simd_into(self.simd);
-        if const { has_fused_instruction::<S>() } {
+        if const { has_fused_instruction::<S>() } || IS_WASM && IS_RELAXED.get() {
             self.mul_add(factor, term)
         } else {
             emulate_fused(self, factor, term)
@@ -48,7 +73,7 @@ impl<S: Simd> Portable<S> for Floats<S> {
 /// Returns `values * factor + bias`, rounded once at every level. The bias must be larger than any product.
 #[inline(always)]
 pub fn scale_and_bias<S: Simd>(values: f64x8<S>, factor: f64, bias: f64) -> f64x8<S> {
-    if const { has_fused_instruction::<S>() } {
+    if const { has_fused_instruction::<S>() } || IS_WASM && IS_RELAXED.get() {
         values.mul_add(factor, bias)
     } else {
         emulate_scale_and_bias(values, factor, bias)

@@ -18,7 +18,7 @@ use crate::base::progress::Progress;
 /// A function for a worker to run. It captures nothing, so everything that it needs is in its input.
 pub type Work<I, O> = fn(&I, &Progress) -> O;
 
-/// The share of the machine that a worker may use. In a browser each worker has one core.
+/// The share of the machine that a worker may use. In a browser each worker has one core, and gets more by starting helpers.
 #[derive(Clone, Copy)]
 pub enum Cores {
     One,

@@ -2,9 +2,12 @@
 
 use glam::{DVec2, dvec2};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::base::platform::wire;
 
 /// The layout of a grid's nodes.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Nodes {
     /// The number of cells across and down. An axis that wraps has as many nodes, and any other axis has one more.
     pub cells: [usize; 2],
@@ -54,10 +57,11 @@ impl Nodes {
 }
 
 /// One value for each node of a grid.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Heightmap {
     pub nodes: Nodes,
     /// The values, row by row.
+    #[serde(with = "wire::block")]
     pub values: Vec<f32>,
 }
 

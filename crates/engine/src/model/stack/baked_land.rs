@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use glam::DVec2;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{Canvas, Derived, LandPlan};
 use crate::{
@@ -32,6 +33,14 @@ pub struct Land {
     /// The maps, indexed by [`Derived`]. Two threads may both compute the same one, because waiting for the other
     /// thread could block the pool that it needs.
     derived: [OnceLock<Heightmap>; Derived::ALL.len()],
+}
+
+/// A copy of what has been baked into a [`Land`], for another worker.
+#[derive(Serialize, Deserialize)]
+pub struct LandGrids {
+    heights: Heightmap,
+    sea: f32,
+    derived: [Option<Heightmap>; Derived::ALL.len()],
 }
 
 struct Cache {
@@ -81,15 +90,30 @@ impl Land {
         if abort() {
             return None;
         }
-        let land = Arc::new(Self { plan: plan.clone(), heights, sea, derived });
+        Some(Self { plan: plan.clone(), heights, sea, derived }.add_to_cache())
+    }
+
+    pub fn grids(&self) -> LandGrids {
+        let derived = self.derived.each_ref().map(|map| map.get().cloned());
+        LandGrids { heights: self.heights.clone(), sea: self.sea, derived }
+    }
+
+    /// Returns the land that another worker has baked from `plan`, and adds it to the cache.
+    pub fn from_grids(plan: &LandPlan, grids: &LandGrids) -> Arc<Self> {
+        let derived = grids.derived.clone().map(|map| map.map(OnceLock::from).unwrap_or_default());
+        Self { plan: plan.clone(), heights: grids.heights.clone(), sea: grids.sea, derived }.add_to_cache()
+    }
+
+    fn add_to_cache(self) -> Arc<Self> {
+        let land = Arc::new(self);
         let Cache { all, retained } = &mut *CACHE.lock().unwrap_or_else(PoisonError::into_inner);
         all.retain(|land| land.strong_count() > 0);
         all.push(Arc::downgrade(&land));
-        if plan.nodes.count() <= MAX_RETAINED_NODES {
+        if land.plan.nodes.count() <= MAX_RETAINED_NODES {
             retained.push(land.clone());
         }
         retained.drain(..retained.len().saturating_sub(MAX_RETAINED_LANDS));
-        Some(land)
+        land
     }
 
     /// Returns a derived map, and computes it on first use. Returns `None` after an `abort`.

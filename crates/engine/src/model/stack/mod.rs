@@ -23,7 +23,7 @@ mod source_plan;
 pub mod tests;
 mod tile;
 
-pub use baked_land::Land;
+pub use baked_land::{Land, LandGrids};
 pub use blend::{Blend, Operand};
 pub use built::Stack;
 pub use canvas::Canvas;

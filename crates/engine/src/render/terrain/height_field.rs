@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec4, dvec2};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::HeightFieldInputs;
 use crate::{
-    base::{geometry::Size, progress::Abort},
+    base::{geometry::Size, platform::wire, progress::Abort},
     model::{
         land::{self, Heightmap, Nodes},
         source::{Patch, Source},
@@ -54,7 +55,39 @@ pub struct HeightField {
     layers: Option<ValueCache>,
 }
 
+/// A copy of what has been baked into a [`HeightField`], for another worker.
+#[derive(Serialize, Deserialize)]
+pub struct HeightFieldGrids {
+    cells: [usize; 2],
+    lowest: f32,
+    /// The bytes of each node's height and color.
+    #[serde(with = "wire::block")]
+    nodes: Vec<[[u8; 4]; 2]>,
+    #[serde(with = "wire::block")]
+    peaks: Vec<f32>,
+}
+
 impl HeightField {
+    pub fn grids(&self) -> HeightFieldGrids {
+        let nodes = self.nodes.iter().map(|node| [node.height.to_ne_bytes(), node.color]).collect();
+        HeightFieldGrids { cells: self.cells, lowest: self.lowest, nodes, peaks: self.peaks.clone() }
+    }
+
+    /// Returns the height field that another worker has baked from `inputs`.
+    pub fn from_grids(inputs: HeightFieldInputs, grids: &HeightFieldGrids) -> Self {
+        let node = |&[height, color]: &[[u8; 4]; 2]| Node { height: f32::from_ne_bytes(height), color };
+        Self {
+            cells: grids.cells,
+            tiles: inputs.shape.tiles,
+            extent: dvec2(1.0, inputs.height_over_width()),
+            lowest: grids.lowest,
+            nodes: grids.nodes.iter().map(node).collect(),
+            peaks: grids.peaks.clone(),
+            layers: None,
+            inputs,
+        }
+    }
+
     /// Computes a height field, and reuses what is still valid of an `old` one. `source` must be built from the plan in
     /// `inputs`. The result is useless after an abort.
     pub fn bake(

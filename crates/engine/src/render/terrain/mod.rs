@@ -12,7 +12,7 @@ mod stage;
 #[cfg(test)]
 mod tests;
 
-pub use height_field::HeightField;
+pub use height_field::{HeightField, HeightFieldGrids};
 pub use inputs::HeightFieldInputs;
 pub use lighting::Lighting;
 pub use maps::{TerrainMaps, TerrainView};

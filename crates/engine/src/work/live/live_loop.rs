@@ -20,8 +20,8 @@ use crate::{
         flow::FlowPlan,
         stack::{Land, LandPlan},
     },
-    plan::{Plan, Solo},
-    render::{Alpha, Inked, OnEdit, RecomputedStages, Renderer},
+    plan::{Plan, Solo, Subject},
+    render::{Alpha, Inked, OnEdit, Output, Pool, RecomputedStages, Renderer, Shortcuts},
 };
 
 // All of these times are measured in frames of the screen.
@@ -58,6 +58,7 @@ struct Attempt {
 /// The state machine that makes the frames of the live picture. `B` is the buffer that they are painted into.
 pub struct LiveLoop<B> {
     renderer: Renderer,
+    pool: Pool,
     sizer: DraftSizer,
     maps_pace: MapsPace,
     request: Option<Arc<Request>>,
@@ -77,6 +78,7 @@ impl<B> Default for LiveLoop<B> {
     fn default() -> Self {
         Self {
             renderer: Renderer::caching_values(),
+            pool: Pool::default(),
             sizer: DraftSizer::default(),
             maps_pace: MapsPace::default(),
             request: None,
@@ -293,8 +295,9 @@ impl<B: FrameBuffer> LiveLoop<B> {
     /// Paints the prepared picture, and returns it with the times that it took. Returns `None` if it was abandoned: a
     /// draft for taking too long, or any other frame for a newer edit.
     fn paint(&mut self, attempt: &Attempt, deadline: &Deadline) -> Option<(B, FrameTimes)> {
-        let Attempt { pass, size, .. } = *attempt;
+        let Attempt { ref request, pass, size, lacks_samples, has_coarse_land, .. } = *attempt;
         let mut buffer = self.take_buffer(size);
+        let pixels = buffer.pixels(size)?;
         let can_be_coarser = !self.sizer.pace.is_coarsest();
         let started = (deadline.elapsed)();
         let paint_time = || (deadline.elapsed)().saturating_sub(started);
@@ -309,13 +312,17 @@ impl<B: FrameBuffer> LiveLoop<B> {
             }
             was_abandoned.load(Relaxed)
         };
+        let subject = || Subject::on_screen(&request.scene, request.solo);
+        let shortcuts = Shortcuts { lacks_samples, has_coarse_land, value_spacing: attempt.plan.value_spacing };
+        let output = Output::Color(Alpha::Premultiplied);
+        let painting = self.pool.begin(&self.renderer, subject, shortcuts, size.full_region(), output);
         let values_size = attempt.plan.values_size(size);
         let mut coarse_values = None;
         if values_size != size {
-            self.renderer.compute_coarse_values(&abort);
+            painting.compute_coarse_values(&mut self.renderer, &abort);
             coarse_values = Some((paint_time(), values_size.area()));
         }
-        self.renderer.paint(size.full_region(), buffer.pixels(size)?, Alpha::Premultiplied, &abort);
+        painting.finish(&mut self.renderer, pixels, &abort);
 
         if was_abandoned.into_inner() {
             if pass == Pass::Draft {

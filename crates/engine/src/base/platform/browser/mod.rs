@@ -4,7 +4,7 @@ pub mod files;
 pub mod safe_write;
 mod worker;
 
-pub use worker::Worker;
+pub use worker::{Worker, receive, spare_cores};
 
 pub const IS_PAGE: bool = true;
 

@@ -1,7 +1,7 @@
 //! A worker in a browser, which is a web worker. `docs/workers.md` explains the protocol.
 
 use std::{
-    sync::{Arc, Mutex, PoisonError, atomic::AtomicBool},
+    sync::{Arc, Mutex, PoisonError, atomic::AtomicBool, mpsc::Receiver},
     time::Duration,
 };
 
@@ -21,7 +21,7 @@ extern "C" {
     #[wasm_bindgen(js_name = WorkerHandle)]
     type JsWorker;
     #[wasm_bindgen(constructor, js_class = WorkerHandle)]
-    fn new(name: &str) -> JsWorker;
+    fn new(name: &str, may_have_helpers: bool) -> JsWorker;
     #[wasm_bindgen(method, js_class = WorkerHandle)]
     fn run(this: &JsWorker, entry: usize, work: usize, input: &[u8], watch: JsValue, done: JsValue);
     #[wasm_bindgen(method, js_class = WorkerHandle)]
@@ -29,7 +29,7 @@ extern "C" {
     #[wasm_bindgen(method, js_class = WorkerHandle)]
     fn close(this: &JsWorker);
 
-    // These four are called within a worker.
+    // The rest are called within a worker.
     #[wasm_bindgen(js_name = takeInput)]
     fn take_input() -> Vec<u8>;
     #[wasm_bindgen(js_name = giveOutput)]
@@ -38,6 +38,11 @@ extern "C" {
     fn give_panic(message: &str);
     #[wasm_bindgen(js_name = isCancelled)]
     fn is_cancelled(fraction: f64, expected_bytes: f64) -> bool;
+    /// Returns the number of helpers that the running work may start.
+    #[wasm_bindgen(js_name = spareCores)]
+    pub fn spare_cores() -> usize;
+    // This must take only numbers and return nothing, so that wasm-bindgen imports it without a wrapper.
+    fn suspend(milliseconds: f64);
 }
 
 /// The page's end of a web worker, which does one piece of work at a time.
@@ -47,8 +52,8 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(name: &str, _: Cores, _: Option<Arc<AtomicBool>>) -> Self {
-        Self { worker: JsWorker::new(name), ledger: WorkerState::default() }
+    pub fn new(name: &str, cores: Cores, _: Option<Arc<AtomicBool>>) -> Self {
+        Self { worker: JsWorker::new(name, !matches!(cores, Cores::One)), ledger: WorkerState::default() }
     }
 
     /// Sends `work` to the web worker and returns at once. `done` gets its output, or the reason why there is none.
@@ -103,6 +108,14 @@ impl Drop for Worker {
     fn drop(&mut self) {
         self.worker.close();
     }
+}
+
+/// Waits for what the `done` of a helper sends, but no longer than `timeout`. Only work that has [`spare_cores`] can wait.
+pub fn receive<T>(receiver: &Receiver<T>, timeout: Duration) -> Option<T> {
+    receiver.try_recv().ok().or_else(|| {
+        suspend(timeout.as_secs_f64() * 1000.0);
+        receiver.try_recv().ok()
+    })
 }
 
 /// Runs one piece of work within a web worker, which calls this by its index in the module's table of functions.

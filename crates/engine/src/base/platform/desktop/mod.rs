@@ -6,7 +6,7 @@ mod worker;
 
 pub use std::thread::{JoinHandle as Spawned, sleep, spawn};
 
-pub use worker::Worker;
+pub use worker::{Worker, receive, spare_cores};
 
 /// Whether this build runs in a browser, where the user sees no folders and no other program can be started.
 pub const IS_PAGE: bool = false;

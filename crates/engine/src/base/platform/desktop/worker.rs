@@ -89,6 +89,16 @@ impl Worker {
     }
 }
 
+/// Returns the number of helpers that the running work may start. It is none, because rayon has every core already.
+pub fn spare_cores() -> usize {
+    0
+}
+
+/// Waits for what the `done` of another worker sends, but no longer than `timeout`.
+pub fn receive<T>(receiver: &Receiver<T>, timeout: Duration) -> Option<T> {
+    receiver.recv_timeout(timeout).ok()
+}
+
 /// Waits for a task whose delay passes without a newer task. Returns `None` once the worker has been dropped.
 fn next_due(inbox: &Receiver<Task>) -> Option<Box<dyn FnOnce() + Send>> {
     let (mut delay, mut task) = inbox.recv().ok()?;

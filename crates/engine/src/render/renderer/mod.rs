@@ -7,21 +7,26 @@
 //! | values | the source, the view or the size changes, or drafts must be exact | [`CacheState`] and [`Precision`] |
 //! | field and ink | [`InkStage::resume`] fails | listed in [`super::ink_stage`] |
 
+mod description;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+pub use description::{Description, SentBefore};
 
 use super::{
     Alpha, Inked, OnEdit,
     ink_stage::{InkInputs, InkStage},
     prepared::{Painter, Prepared},
     terrain::{HeightFieldInputs, TerrainMaps, TerrainStage},
-    tiles::{CacheState, ValueCache, ValuesStage},
+    tiles::{CacheState, Strip, ValueCache, ValuesStage},
 };
 use crate::{
     base::{
         geometry::{Region, Size},
         memo::Memo,
+        platform::IS_PAGE,
         progress::Abort,
     },
     model::{
@@ -49,8 +54,8 @@ pub struct Renderer {
     land: Option<Arc<Land>>,
     terrain: TerrainStage,
     ink: Option<InkStage>,
-    /// The values of each tile, or `None` in a renderer that does not cache values.
-    value_cache: Option<ValueCache>,
+    /// The values of each [`Strip`], or `None` in a renderer that does not cache values.
+    value_caches: Option<Vec<ValueCache>>,
     precision: Precision,
     /// The picture to paint. It also records which plan the cached values belong to.
     prepared: Option<Prepared>,
@@ -80,7 +85,7 @@ impl Renderer {
     /// Returns a renderer that caches each pixel's value, so that new colors cost no noise. Its memory grows with the
     /// picture.
     pub fn caching_values() -> Self {
-        Self { value_cache: Some(ValueCache::default()), ..Self::default() }
+        Self { value_caches: Some(Vec::new()), ..Self::default() }
     }
 
     /// Returns whether the prepared picture has any value or height that an export of the same size would not have.
@@ -96,7 +101,7 @@ impl Renderer {
     /// Returns whether the cache is of any use to `plan`. A terrain reads its height field instead, and an exact plan
     /// can't use drafts.
     fn may_use_cache_for(&self, plan: &Plan) -> bool {
-        self.value_cache.is_some()
+        self.value_caches.is_some()
             && !matches!(plan.color, ColorPlan::Terrain(_))
             && (plan.tolerance.is_some() || self.precision == Precision::Exact)
     }
@@ -128,7 +133,7 @@ impl Renderer {
 
     /// Returns how much of the value cache is valid for `plan` at `size`.
     fn cache_state(&self, plan: &Plan, size: Size) -> CacheState {
-        if self.value_cache.is_none() || self.prepared.is_none() {
+        if self.value_caches.is_none() || self.prepared.is_none() {
             return CacheState::Empty;
         }
         if self.has_values(plan, size) {
@@ -166,7 +171,7 @@ impl Renderer {
         // A draft's height field is always finished, or a drag that never pauses would show nothing.
         let abort = if plan.is_draft { &|| false } else { abort };
         let source = self.source_for(plan);
-        self.terrain.bake(inputs, source, cells, self.value_cache.is_some(), abort)
+        self.terrain.bake(inputs, source, cells, self.value_caches.is_some(), abort)
     }
 
     /// Returns the maps of the baked terrain, and whether they are those of an exact picture of `size`.
@@ -232,6 +237,7 @@ impl Renderer {
             source_plan: plan.source.clone(),
             size,
             values: ValuesStage { tolerance, ..ValuesStage::new(source, plan.values, values_size) },
+            is_draft: self.precision == Precision::Draft,
             samples: plan.samples,
             dithers: plan.color.dithers(),
             painter: self.painter.get(&plan.color, |color| Arc::new(Painter::new(color))).clone(),
@@ -258,11 +264,12 @@ impl Renderer {
     /// Discards the cached values except those of `valid_layers`, and notes the precision that `plan` will have.
     fn invalidate_values(&mut self, plan: &Plan, valid_layers: LayerSet) {
         let is_on_grid = plan.values.surface.chart().is_none();
-        let adds_drafts =
-            plan.tolerance.is_some() && plan.color.shows_values() && plan.source.has_drafts(is_on_grid, valid_layers);
+        // In a page, every draft gains by its quicker multiply-adds.
+        let gains_by_drafts = IS_PAGE || plan.source.has_drafts(is_on_grid, valid_layers);
+        let adds_drafts = plan.tolerance.is_some() && plan.color.shows_values() && gains_by_drafts;
         let keeps_drafts = self.precision == Precision::Draft && valid_layers != LayerSet::default();
         self.precision = if adds_drafts || keeps_drafts { Precision::Draft } else { Precision::Exact };
-        if let Some(cache) = &mut self.value_cache {
+        for cache in self.value_caches.iter_mut().flatten() {
             cache.forget_all_but(valid_layers);
         }
     }
@@ -336,19 +343,29 @@ impl Renderer {
         self.prepared.as_ref()?.sea_level
     }
 
-    /// Computes the values of a draft that has fewer of them than pixels. Such a draft needs this before it is painted.
-    pub fn compute_coarse_values(&mut self, abort: Abort) {
-        self.prepared.as_ref().expect("it is prepared first").compute_coarse_values(self.value_cache.as_mut(), abort);
+    /// Computes a strip's values, in a draft that has fewer of them than pixels. Such a strip needs this before it is
+    /// painted.
+    pub(super) fn compute_coarse_values(&mut self, strip: Strip, abort: Abort) {
+        let prepared = self.prepared.as_ref().expect("it is prepared first");
+        prepared.compute_coarse_values(strip.region, strip.cache_in(&mut self.value_caches), abort);
     }
 
     /// Fills `out` with the RGBA pixels of `region`, which must lie within the prepared region.
     pub fn paint(&mut self, region: Region, out: &mut [u32], alpha: Alpha, abort: Abort) {
+        let strip = Strip { index: 0, region };
+        self.compute_coarse_values(strip, abort);
+        self.paint_strip(strip, out, alpha, abort);
+    }
+
+    /// Fills `out` with the RGBA pixels of a strip.
+    pub(super) fn paint_strip(&mut self, strip: Strip, out: &mut [u32], alpha: Alpha, abort: Abort) {
         let prepared = self.prepared.as_ref().expect("it is prepared first");
-        prepared.paint(region, out, self.value_cache.as_mut(), self.ink.as_ref().map(InkStage::layer), alpha, abort);
+        let ink = self.ink.as_ref().map(InkStage::layer);
+        prepared.paint(strip.region, out, strip.cache_in(&mut self.value_caches), ink, alpha, abort);
     }
 
     /// Fills `out` with the values in `region`, and with NaN outside a planet's outline.
-    pub fn measure(&self, region: Region, out: &mut [f32], abort: Abort) {
+    pub(super) fn measure(&self, region: Region, out: &mut [f32], abort: Abort) {
         self.prepared.as_ref().expect("it is prepared first").values.measure(region, out, abort);
     }
 
@@ -358,7 +375,6 @@ impl Renderer {
         if self.bake(plan, size, abort) {
             self.prepare(plan, size, region, OnEdit::Replay);
             self.advance(&mut |_| false, abort);
-            self.compute_coarse_values(abort);
             self.paint(region, &mut pixels, alpha, abort);
         }
         pixels
