@@ -5,6 +5,7 @@ import { take } from "./files.js";
 
 const arrivals = [];
 let wake = () => {};
+let isCovered = false;
 
 export const address = () => (globalThis.document ? location.href : undefined);
 export const canvas = () => document.querySelector("canvas");
@@ -21,7 +22,9 @@ export const fail = (cause) => say(`noisefield has stopped (${cause}). Reload th
 
 export function opened(wakeProgram, close) {
   wake = wakeProgram;
-  document.querySelector("#message").hidden = true;
+  // A link is read by a worker. Until then the studio shows other work, which stays covered.
+  isCovered = !isEmbed() && !!location.hash;
+  document.querySelector("#message").hidden = !isCovered;
   if (isEmbed()) return;
   canvas().focus();
   if (!location.hash) takeMark();
@@ -56,6 +59,10 @@ const taken = (file) => take(file).catch((error) => complain(`${file.name}: ${er
 
 /** Notes in the current entry of the history which work it shows. An entry with a link gets its mark once that is open. */
 export function markHistory(mark) {
+  if (isCovered && !arrivals.some(([kind]) => kind === "link")) {
+    isCovered = false;
+    document.querySelector("#message").hidden = true;
+  }
   if (!location.hash && !arrivals.length) history.replaceState({ mark }, "");
 }
 

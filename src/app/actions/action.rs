@@ -17,7 +17,7 @@ use noisefield_engine::{
 use super::{command::Command, layer_edit::LayerEdit};
 use crate::app::{
     document::origin::Origin,
-    storage::{cards::Location, work::Unpacked},
+    storage::listing::{Location, OwnCard},
 };
 
 /// A request to change the state of the window.
@@ -106,9 +106,7 @@ pub enum Action {
 pub enum CardEdit {
     /// Opens the card's work, and then asks where to save it if `then_saves` is set.
     Open {
-        location: Location,
-        name: String,
-        work: Box<Unpacked>,
+        card: Box<OwnCard>,
         then_saves: bool,
     },
     Rename(Location, String),

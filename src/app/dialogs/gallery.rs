@@ -2,15 +2,16 @@
 
 use egui::{Align, Key, Label, Layout, Modifiers, RichText, ScrollArea, Ui, vec2};
 use noisefield_engine::{
+    base::error::Result,
     scene::{Mode, Preset},
-    work::jobs::Jobs,
+    work::jobs::{Jobs, Priority, Ticket},
 };
 
 use super::gallery_card::Card;
 use crate::app::{
     actions::action::{Action, CardEdit},
     storage::{
-        cards::OwnCard,
+        listing::{Listing, OwnCard},
         recent::{MAX_ENTRIES, MAX_MEGABYTES},
     },
     window::{focus, theme},
@@ -20,6 +21,10 @@ const CARD_WIDTH: f32 = 176.0;
 const GAP: f32 = 10.0;
 
 pub struct Gallery {
+    /// The job that lists the user's own cards, while it runs.
+    listing: Option<Ticket<[Vec<OwnCard>; 2]>>,
+    /// Whether those cards have arrived once. The presets wait for them, so that no card moves under the pointer.
+    has_own_cards: bool,
     recent: Vec<Card>,
     /// Whether Recent shows all its cards. At first it shows one row, so that the other shelves stay in sight.
     shows_all_recent: bool,
@@ -44,21 +49,38 @@ impl Gallery {
             ("Planets", shelf(Mode::Planet)),
             ("Terrains", shelf(Mode::Terrain)),
         ];
-        Self { recent: Vec::new(), shows_all_recent: false, saved: Vec::new(), presets, last_deletion: None }
+        Self {
+            listing: None,
+            has_own_cards: false,
+            recent: Vec::new(),
+            shows_all_recent: false,
+            saved: Vec::new(),
+            presets,
+            last_deletion: None,
+        }
     }
 
-    /// Replaces the user's own cards. Those that were there before keep their thumbnails.
-    pub fn set_own_cards(&mut self, [recent, saved]: [Vec<OwnCard>; 2], last_deletion: Option<String>) {
-        for (shelf, cards) in [(&mut self.recent, recent), (&mut self.saved, saved)] {
+    /// Starts to list the user's own cards anew.
+    pub fn update(&mut self, listing: Listing, last_deletion: Option<String>, jobs: &Jobs) {
+        self.listing = Some(jobs.submit(Priority::Answer, listing, |listing, _| listing.cards()));
+        self.last_deletion = last_deletion;
+    }
+
+    /// Replaces the user's own cards, if new ones have arrived. Those that were there before keep their thumbnails.
+    fn take_own_cards(&mut self) -> Result<()> {
+        let Some(listed) = self.listing.as_ref().and_then(Ticket::take) else { return Ok(()) };
+        self.listing = None;
+        self.has_own_cards = true;
+        for (shelf, cards) in [&mut self.recent, &mut self.saved].into_iter().zip(listed?) {
             let mut old_cards = std::mem::take(shelf);
             *shelf = cards.into_iter().map(|card| Card::of_own(card, &mut old_cards)).collect();
         }
-        self.last_deletion = last_deletion;
+        Ok(())
     }
 
     pub fn show(&mut self, ui: &mut Ui, jobs: &Jobs) -> Option<Action> {
         let mut height = ui.ctx().content_rect().height() - 130.0;
-        let mut actions = Vec::new();
+        let mut actions = Vec::from_iter(self.take_own_cards().err().map(Action::ShowError));
         if let Some(deletion) = &self.last_deletion {
             let row = ui.horizontal(|ui| undo_row(ui, deletion));
             height -= row.response.rect.height() + ui.spacing().item_spacing.y;
@@ -66,6 +88,9 @@ impl Gallery {
         }
         theme::make_room_for_scroll_bar(ui);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            if !self.has_own_cards {
+                return ui.set_min_size(vec2(ui.available_width(), height));
+            }
             let columns = ((ui.available_width() + GAP) / (CARD_WIDTH + GAP)).max(1.0) as usize;
             let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
             ui.spacing_mut().item_spacing = vec2(GAP, 4.0);

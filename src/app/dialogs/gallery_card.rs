@@ -6,16 +6,16 @@ use egui::{
     vec2,
 };
 use noisefield_engine::{
-    base::platform::files,
+    base::{error::Result, platform::files},
     scene::{Preset, Scene},
-    work::jobs::Jobs,
+    work::jobs::{Jobs, Priority, Ticket},
 };
 
 use crate::app::{
     actions::action::{Action, CardEdit},
     document::origin::Origin,
     storage::{
-        cards::{Location, OwnCard},
+        listing::{CardWork, Location, OwnCard},
         work::{Unpacked, Work},
     },
     widgets::{icons::Icon, marks, preview::ScenePreview},
@@ -29,6 +29,8 @@ pub struct Card {
     content: Content,
     picture: ScenePreview,
     naming: Naming,
+    /// The job that unpacks the work, once the card has come into view.
+    unpacking: Option<Ticket<Result<Unpacked>>>,
 }
 
 enum Content {
@@ -56,14 +58,27 @@ fn ago(seconds: f64) -> String {
 
 impl Card {
     pub fn of_preset(preset: &'static Preset, scene: Scene) -> Self {
-        Self { content: Content::Preset(preset, scene.into()), picture: ScenePreview::default(), naming: Naming::No }
+        Self::new(Content::Preset(preset, scene.into()), ScenePreview::default())
     }
 
-    /// Creates a card of the user's work. It takes the thumbnail of the one among `old_cards` that it replaces.
-    pub fn of_own(own: OwnCard, old_cards: &mut [Self]) -> Self {
-        let is_same = |old: &&mut Self| matches!(&old.content, Content::Own(old) if old.location == own.location);
-        let picture = old_cards.iter_mut().find(is_same).map(|old| std::mem::take(&mut old.picture));
-        Self { content: Content::Own(own.into()), picture: picture.unwrap_or_default(), naming: Naming::No }
+    fn new(content: Content, picture: ScenePreview) -> Self {
+        Self { content, picture, naming: Naming::No, unpacking: None }
+    }
+
+    /// Creates a card of the user's work. It takes what the one among `old_cards` that it replaces has unpacked and drawn.
+    pub fn of_own(mut own: OwnCard, old_cards: &mut [Self]) -> Self {
+        let mut picture = ScenePreview::default();
+        for old_card in old_cards {
+            if let Content::Own(old) = &old_card.content
+                && old.location == own.location
+            {
+                picture = std::mem::take(&mut old_card.picture);
+                if matches!(own.work, CardWork::Packed(..)) {
+                    own.work = old.work.clone();
+                }
+            }
+        }
+        Self::new(Content::Own(own.into()), picture)
     }
 
     /// Shows the card, and returns what the user asks of it.
@@ -117,23 +132,32 @@ impl Card {
     /// Paints the thumbnail. That of a deck is its first scene, with a tag that counts its slides.
     fn paint_picture(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs) {
         ui.painter().rect_filled(rect, 0, theme::surround_fill(ui.visuals()));
-        let own = match &self.content {
+        let own = match &mut self.content {
             Content::Preset(_, scene) => {
                 self.picture.paint_scene(ui, rect, jobs, scene);
                 return;
             }
             Content::Own(own) => own,
         };
+        if matches!(own.work, CardWork::Packed(..)) {
+            let submit = || jobs.submit(Priority::Preview, OwnCard::clone(own), |own, _| own.read());
+            if let Some(unpacked) = self.unpacking.get_or_insert_with(submit).take() {
+                own.work = CardWork::Read(unpacked.flatten());
+            }
+        }
         let mut tags = Vec::new();
-        match &*own.work {
-            Ok(Unpacked { work: Work::Scene(scene), .. }) => _ = self.picture.paint_scene(ui, rect, jobs, scene),
-            Ok(Unpacked { work: Work::Deck(deck), .. }) => {
+        match &own.work {
+            CardWork::Packed(..) => {}
+            CardWork::Read(Ok(Unpacked { work: Work::Scene(scene), .. })) => {
+                self.picture.paint_scene(ui, rect, jobs, scene);
+            }
+            CardWork::Read(Ok(Unpacked { work: Work::Deck(deck), .. })) => {
                 if let Some(scene) = deck.scenes().next() {
                     self.picture.paint_scene(ui, rect, jobs, scene);
                 }
                 tags.push(format!("Deck of {}", deck.entries.len()));
             }
-            Err(_) => {
+            CardWork::Read(Err(_)) => {
                 let font = FontId::proportional(13.0);
                 ui.painter().text(
                     rect.center(),
@@ -154,15 +178,8 @@ impl Card {
     }
 }
 
-/// Returns the action that opens a card's work, or that says why it can't be read.
 fn open(own: &OwnCard, then_saves: bool) -> Action {
-    match own.work.clone() {
-        Ok(work) => {
-            let (location, name) = (own.location.clone(), own.name.clone());
-            Action::EditCard(CardEdit::Open { location, name, work: work.into(), then_saves })
-        }
-        Err(error) => Action::ShowError(error),
-    }
+    Action::EditCard(CardEdit::Open { card: own.clone().into(), then_saves })
 }
 
 /// Shows the button that opens a card's menu. `label` is what a screen reader calls the card.

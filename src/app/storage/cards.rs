@@ -1,9 +1,6 @@
-//! The user's own cards in the gallery: saving files, and listing, naming and deleting what is saved or recent.
+//! The user's own cards in the gallery: saving files, and naming and deleting what is saved or recent.
 
-use std::{
-    cell::LazyCell,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use noisefield_engine::base::{
     error::{Error, Result, excerpt},
@@ -12,34 +9,13 @@ use noisefield_engine::base::{
 };
 
 use super::{
+    listing::{Listing, Location, stem},
     numbered_path::{UNFIT_FOR_NAME, folder_beside, fresh_path, is_unfit_for_name},
     recent::{self, Entry},
     saved_state,
     store::{Store, lock},
     work::{Item, Unpacked, Work, digest},
 };
-
-/// Where a card's work lies.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Location {
-    /// The entries of Recent with this id.
-    Recent(String),
-    File(PathBuf),
-}
-
-/// Work that is read when it is first wanted.
-type LazyWork = LazyCell<Result<Unpacked>, Box<dyn FnOnce() -> Result<Unpacked>>>;
-
-/// A piece of the user's work, as the gallery lists it.
-pub struct OwnCard {
-    pub location: Location,
-    pub name: String,
-    /// The seconds since the work was written to Recent. It is `None` for work that is never dropped.
-    pub age: Option<f64>,
-    /// Whether the work is open in this window, and so would be written to Recent again if it were deleted.
-    pub is_open: bool,
-    pub work: LazyWork,
-}
 
 /// A card that has been deleted, with all that it takes to bring it back.
 pub(super) enum Deleted {
@@ -50,16 +26,8 @@ pub(super) enum Deleted {
     Listing(PathBuf),
 }
 
-fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into()
-}
-
 fn text_of(path: &Path) -> String {
     files::absolute(path).unwrap_or_default().display().to_string()
-}
-
-fn whole(work: Work) -> Unpacked {
-    Unpacked { work, layers_without_image: Vec::new() }
 }
 
 impl Store {
@@ -120,41 +88,16 @@ impl Store {
         self.base.saved_scenes.push(name);
     }
 
-    /// Returns the cards of Recent, newest first, and those of the saved files, by name.
-    ///
-    /// Work that a saved file holds has only that file's card, unless the user has named it in Recent.
-    pub fn cards(&mut self) -> [Vec<OwnCard>; 2] {
+    /// Writes the open work, and returns what it takes to list the gallery's cards.
+    pub fn listing(&mut self) -> Listing {
         // A failure is reported as usual. Work that could not be written is listed all the same.
         _ = self.write_now();
-        let mut saved_ids = Vec::new();
-        let mut saved = Vec::new();
-        for path in self.saved_files() {
-            let work = Work::read(&path);
-            saved_ids.extend(work.as_ref().ok().map(Work::id));
-            let work = LazyWork::new(Box::new(|| work.map(whole)));
-            saved.push(OwnCard { name: stem(&path), location: Location::File(path), age: None, is_open: false, work });
+        Listing {
+            folders: self.folders.clone(),
+            saved_files: self.saved_files(),
+            unwritten: self.left.iter().rev().map(|item| (item.name.clone(), item.work.clone())).collect(),
+            open: self.open_work().each().into_iter().flatten().map(|item| item.work.clone()).collect(),
         }
-
-        let unwritten = self.left.iter().rev().cloned().map(|Item { name, work, .. }| OwnCard {
-            location: Location::Recent(work.id()),
-            name,
-            age: Some(0.0),
-            is_open: false,
-            work: LazyWork::new(Box::new(|| Ok(whole(work)))),
-        });
-        let open_ids: Vec<_> = self.open_work().each().into_iter().flatten().map(|item| item.work.id()).collect();
-        let entries = recent::distinct_entries(&self.folders).into_iter();
-        let shelved = entries.filter(|entry| entry.is_named || !saved_ids.contains(&entry.id)).map(|entry| {
-            let folders = self.folders.clone();
-            OwnCard {
-                is_open: open_ids.contains(&entry.id),
-                location: Location::Recent(entry.id),
-                name: entry.name,
-                age: (!entry.is_named).then(|| recent::now() - entry.time),
-                work: LazyWork::new(Box::new(move || entry.work.unpack(&folders))),
-            }
-        });
-        [unwritten.chain(shelved).collect(), saved]
     }
 
     /// Returns the user's own scene and deck files, sorted by file name.

@@ -15,12 +15,17 @@ use noisefield_engine::{
         platform::{self, Work, wire::Wire},
     },
     export::{Estimate, Export, Forecast},
+    link::Link,
     model::stack::LayerId,
     scene::Scene,
+    values::media::Font,
     work::jobs::{Jobs, Priority, Ticket},
 };
 
-use super::file_tasks::{self, Outcome};
+use super::{
+    file_tasks::{self, Outcome},
+    listing::OwnCard,
+};
 use crate::app::canvas::pixels::Pixels;
 
 struct FileJob {
@@ -29,6 +34,8 @@ struct FileJob {
     file: Option<PathBuf>,
     forecast: Forecast,
     estimate: Estimate,
+    /// Whether the job reads the link in the page's address.
+    reads_link: bool,
 }
 
 /// The progress of a file job, for its progress bar.
@@ -48,14 +55,19 @@ pub struct FileJobs {
     pending_figure: Option<(PathBuf, Receiver<Pixels>)>,
 }
 
+impl FileJob {
+    fn new(ticket: Ticket<Result<Outcome>>, file: Option<PathBuf>) -> Self {
+        Self { ticket, file, forecast: Forecast::default(), estimate: Estimate::default(), reads_link: false }
+    }
+}
+
 impl FileJobs {
     pub fn new(jobs: Jobs) -> Self {
         Self { jobs, unfinished: Vec::new(), pending_figure: None }
     }
 
     fn start<K: Wire>(&mut self, priority: Priority, file: Option<PathBuf>, input: K, work: Work<K, Result<Outcome>>) {
-        let ticket = self.jobs.submit(priority, input, work);
-        self.unfinished.push(FileJob { ticket, file, forecast: Forecast::default(), estimate: Estimate::default() });
+        self.unfinished.push(FileJob::new(self.jobs.submit(priority, input, work), file));
     }
 
     pub fn export(&mut self, export: &Export, priority: Priority) {
@@ -64,6 +76,41 @@ impl FileJobs {
 
     pub fn open(&mut self, path: &Path) {
         self.start(Priority::Answer, None, path.to_owned(), |path, _| file_tasks::open(path));
+    }
+
+    pub fn open_card(&mut self, card: OwnCard, then_saves: bool) {
+        self.start(Priority::Answer, None, (card, then_saves), |(card, then_saves), _| {
+            file_tasks::open_card(card, *then_saves)
+        });
+    }
+
+    /// Starts to read a font for the text layer `layer_id`.
+    pub fn open_font(&mut self, path: PathBuf, layer_id: LayerId) {
+        self.start(Priority::Answer, None, (path, layer_id), |(path, layer_id), _| {
+            Ok(Outcome::OpenedFont(Font::open(path)?, *layer_id))
+        });
+    }
+
+    pub fn read_link(&mut self, address: String) {
+        let read = |address: &String, _: &_| Link::find_in(address).transpose().map(Outcome::ReadLink);
+        let job = FileJob::new(self.jobs.submit(Priority::Answer, address, read), None);
+        self.unfinished.push(FileJob { reads_link: true, ..job });
+    }
+
+    pub fn is_reading_link(&self) -> bool {
+        self.unfinished.iter().any(|job| job.reads_link)
+    }
+
+    pub fn paste_text(&mut self, text: String) {
+        self.start(Priority::Answer, None, text, |text, _| {
+            file_tasks::read_pasted(text).map_err(|error| error.at("The clipboard"))
+        });
+    }
+
+    pub fn save_text(&mut self, path: PathBuf, text: String) {
+        self.start(Priority::Answer, Some(path.clone()), (path, text), |(path, text), _| {
+            file_tasks::save(path, text.as_bytes())
+        });
     }
 
     /// Starts to read artwork for the layer `layer_id`, or for a new layer if that is `None`.

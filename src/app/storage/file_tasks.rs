@@ -1,4 +1,4 @@
-//! The functions that file jobs run on a worker: exporting, opening, importing, and copying to the clipboard.
+//! The functions that file jobs run on a worker: exporting, saving, opening, importing, copying and pasting.
 
 use std::path::{Path, PathBuf};
 
@@ -12,13 +12,21 @@ use noisefield_engine::{
     },
     deck::Deck,
     export::{Export, Order},
+    link::Link,
     model::stack::LayerId,
     sampling,
     scene::{Map, Scene},
-    values::media::{self, Image, Imported},
+    values::{
+        color::{Palette, parse_colors},
+        media::{self, Font, Image, Imported},
+    },
 };
 use serde::{Deserialize, Serialize};
 
+use super::{
+    listing::{Location, OwnCard},
+    work::Unpacked,
+};
 use crate::app::{canvas::pixels::Pixels, window::system};
 
 /// The maximum size of a picture that is copied to the clipboard. A larger picture is scaled down.
@@ -30,13 +38,30 @@ pub enum Outcome {
     /// A message that tells the user what was done.
     Message(String),
     OpenedScene(Box<Scene>, PathBuf),
-    OpenedDeck(Deck, PathBuf),
+    /// A deck, with its file unless it was pasted.
+    OpenedDeck(Deck, Option<PathBuf>),
+    OpenedCard(OpenedCard),
+    OpenedFont(Font, LayerId),
+    /// The link in an address, if it has one.
+    ReadLink(Option<Link>),
+    PastedScene(Box<Scene>),
+    PastedPalette(Palette),
     /// Artwork for the layer `layer_id`, or for a new layer called `name` if the id is `None`.
     Imported {
         imported: Imported,
         name: String,
         layer_id: Option<LayerId>,
     },
+}
+
+/// The work of a card in the gallery.
+#[derive(Serialize, Deserialize)]
+pub struct OpenedCard {
+    pub location: Location,
+    pub name: String,
+    pub work: Unpacked,
+    /// Whether the user is then asked where to save it.
+    pub then_saves: bool,
 }
 
 /// Runs an export, and returns a message with the files that it saved, its first note and its warnings.
@@ -55,7 +80,7 @@ pub fn export(order: &Order, progress: &Progress) -> Result<Outcome> {
 /// Reads the deck or the scene that a file holds. A picture that holds no scene is imported as a new layer.
 pub fn open(path: &Path) -> Result<Outcome> {
     if let Some(deck) = Deck::find_in(path)? {
-        return Ok(Outcome::OpenedDeck(deck, path.into()));
+        return Ok(Outcome::OpenedDeck(deck, Some(path.into())));
     }
     let scene = match Scene::find_in(path)? {
         Some(scene) => scene,
@@ -64,6 +89,31 @@ pub fn open(path: &Path) -> Result<Outcome> {
     };
     scene.check().map_err(|error| error.in_file(path))?;
     Ok(Outcome::OpenedScene(Box::new(scene), path.into()))
+}
+
+pub fn open_card(card: &OwnCard, then_saves: bool) -> Result<Outcome> {
+    let (location, name) = (card.location.clone(), card.name.clone());
+    Ok(Outcome::OpenedCard(OpenedCard { location, name, work: card.read()?, then_saves }))
+}
+
+/// Reads the link, deck, palette or scene that a pasted text holds.
+pub fn read_pasted(text: &str) -> Result<Outcome> {
+    if let Some(link) = Link::find_in(text) {
+        return Ok(Outcome::ReadLink(Some(link?)));
+    }
+    if Deck::is_in(text) {
+        return Ok(Outcome::OpenedDeck(Deck::from_toml(text)?, None));
+    }
+    // A text must set a key to count as a scene. Otherwise colors or comments would parse as an empty scene.
+    let has_keys = text.lines().any(|line| line.split('#').next().is_some_and(|code| code.contains('=')));
+    match parse_colors(text) {
+        Ok(palette) => return Ok(Outcome::PastedPalette(palette)),
+        Err(error) if !has_keys => return Err(error),
+        Err(_) => {}
+    }
+    let scene = Scene::from_toml(text)?;
+    scene.check()?;
+    Ok(Outcome::PastedScene(scene.into()))
 }
 
 /// Reads an artwork file for the layer `layer_id`, or for a new layer if that is `None`.
@@ -100,6 +150,10 @@ pub fn save_figure(path: &Path, figure: &Pixels) -> Result<Outcome> {
     let [width, height] = figure.resolution().map(|side| side as u32);
     let mut bytes = Vec::new();
     PngEncoder::new(&mut bytes).write_image(figure.as_raw(), width, height, Rgba8).map_err(Error::system)?;
-    safe_write::replace(path, &bytes)?;
+    save(path, &bytes)
+}
+
+pub fn save(path: &Path, bytes: &[u8]) -> Result<Outcome> {
+    safe_write::replace(path, bytes)?;
     Ok(Outcome::Message(format!("Saved {}", files::shown(path))))
 }

@@ -6,6 +6,7 @@
 pub mod cards;
 pub mod file_jobs;
 pub mod file_tasks;
+pub mod listing;
 pub mod numbered_path;
 pub mod recent;
 pub mod saved_state;

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use crate::app::window::Folders;
 
 /// A scene or a deck.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Work {
     Scene(Box<Scene>),
     Deck(Deck),
@@ -48,7 +48,7 @@ pub struct Packed {
 }
 
 /// A piece of work that has been read back.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Unpacked {
     pub work: Work,
     /// The names of the layers whose images could not be read. Those layers are empty.

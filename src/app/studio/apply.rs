@@ -4,12 +4,10 @@ use egui::{Context, Theme, ViewportCommand};
 use noisefield_engine::{
     base::{
         error::{Error, Result},
-        platform::{self, files, safe_write},
+        platform::{self, files},
     },
     deck::Deck,
     export::{Export, Pairing},
-    link::Link,
-    values::media::Font,
     work::jobs::Priority,
 };
 
@@ -80,7 +78,8 @@ impl Studio {
             Action::PastePicture(picture) => self.file_jobs.paste_picture(picture),
             Action::AskForFont(layer_id) => self.dialog = Some(Dialog::File(FileDialog::font(layer_id))),
             Action::ImportFont(path, layer_id) => {
-                self.document.import_font(Font::open(&path)?, layer_id)?;
+                files::find(&path).map_err(|error| Error::from(error).in_file(&path))?;
+                self.file_jobs.open_font(path, layer_id);
                 self.close_dialog();
             }
             Action::Open(scene, origin) => self.open(*scene, *origin, true),
@@ -88,11 +87,11 @@ impl Studio {
             Action::ReturnTo(mark) => self.return_to(&mark),
             Action::OpenFile(path) => self.open_file(&path)?,
             Action::OpenLink(text) => {
-                if let Some(link) = Link::find_in(&text) {
-                    self.open_link(link?);
-                }
+                // In a browser a link has a new entry in the history, which needs a mark even if the work stays.
+                self.history_mark = None;
+                self.file_jobs.read_link(text);
             }
-            Action::Paste(text) => self.paste(&text).map_err(|error| error.at("The clipboard"))?,
+            Action::Paste(text) => self.file_jobs.paste_text(text),
             Action::Save(path) => self.save(&path)?,
             Action::AskForPalette(key) => self.dialog = Some(Dialog::File(FileDialog::import(key))),
             Action::ApplyPalette(key, palette) => self.apply_palette(&key, &palette)?,
@@ -105,8 +104,7 @@ impl Studio {
                 self.close_dialog();
             }
             Action::WriteCode(path, code) => {
-                safe_write::replace(&path, code.as_bytes())?;
-                self.notices.add_info(format!("Saved {}", files::shown(&path)));
+                self.file_jobs.save_text(path, code);
                 self.close_dialog();
             }
             Action::Export(export) => {

@@ -4,7 +4,11 @@ use std::path::Path;
 
 use egui::Context;
 use noisefield_engine::{
-    base::{error::ErrorKind, platform::files, text_file::is_media},
+    base::{
+        error::{ErrorKind, Result},
+        platform::files,
+        text_file::is_media,
+    },
     scene::Scene,
 };
 
@@ -12,21 +16,14 @@ use super::{Studio, keeping::Closing};
 use crate::app::{document::origin::Origin, storage::file_tasks::Outcome};
 
 impl Studio {
-    pub(super) fn handle_background_results(&mut self, ctx: &Context) {
+    pub(in crate::app) fn handle_background_results(&mut self, ctx: &Context) {
         while let Some(outcome) = self.file_jobs.take_finished() {
             // A failure keeps the window open, so that the user sees the error.
             if outcome.is_err() {
                 self.closing = Closing::No;
             }
-            match outcome {
-                Ok(Outcome::Message(text)) => self.notices.add_info(text),
-                Ok(Outcome::OpenedDeck(deck, path)) => self.open_deck(deck, Some(&path)),
-                Ok(Outcome::OpenedScene(scene, path)) => self.open_scene_from_file(*scene, &path),
-                Ok(Outcome::Imported { imported, name, layer_id }) => {
-                    if let Err(error) = self.import_artwork(imported, &name, layer_id) {
-                        self.notices.add_error(&error);
-                    }
-                }
+            match outcome.and_then(|outcome| self.take_outcome(outcome)) {
+                Ok(()) => {}
                 Err(error) if error.kind() == ErrorKind::Cancelled => {
                     self.notices.add_info("Cancelled. Nothing was written.");
                 }
@@ -39,6 +36,27 @@ impl Studio {
         }
         self.file_jobs.update();
         self.apply(ctx, self.range_fit.take());
+    }
+
+    fn take_outcome(&mut self, outcome: Outcome) -> Result<()> {
+        // The outcome may replace the work, whose last edits must be kept too.
+        self.observe_work();
+        match outcome {
+            Outcome::Message(text) => self.notices.add_info(text),
+            Outcome::OpenedDeck(deck, path) => self.open_deck(deck, path.as_deref()),
+            Outcome::OpenedScene(scene, path) => self.open_scene_from_file(*scene, &path),
+            Outcome::OpenedCard(card) => self.open_card(card),
+            Outcome::OpenedFont(font, layer_id) => self.document.import_font(font, layer_id)?,
+            Outcome::ReadLink(Some(link)) => self.open_link(link),
+            Outcome::ReadLink(None) => {}
+            Outcome::PastedScene(scene) => {
+                self.open(*scene, Origin::untitled(), false);
+                self.notices.add_info("Pasted the scene");
+            }
+            Outcome::PastedPalette(palette) => self.apply_palette(self.document.scene.main_palette(), &palette)?,
+            Outcome::Imported { imported, name, layer_id } => self.import_artwork(imported, &name, layer_id)?,
+        }
+        self.document.revert_if_invalid().map_or(Ok(()), Err)
     }
 
     /// Opens a scene that a job has read. During an exercise, a picture that answers it is loaded into the exercise.

@@ -1,4 +1,4 @@
-//! Opens, pastes and saves the studio's scenes, palettes and artwork.
+//! Opens and saves the studio's scenes, palettes and artwork.
 
 use std::path::{Path, PathBuf};
 
@@ -7,12 +7,10 @@ use noisefield_engine::{
         error::{Error, Result},
         platform::files,
     },
-    deck::Deck,
-    link::Link,
     model::stack::LayerId,
     scene::Scene,
     values::{
-        color::{Palette, is_palette_file, parse_colors, read_palette},
+        color::{Palette, is_palette_file, read_palette},
         media::Imported,
         param::Key,
     },
@@ -102,30 +100,6 @@ impl Studio {
         });
         self.is_learning = false;
         self.close_dialog();
-        Ok(())
-    }
-
-    /// Opens the link, deck, palette or scene that a pasted text holds.
-    pub(super) fn paste(&mut self, text: &str) -> Result<()> {
-        if let Some(link) = Link::find_in(text) {
-            self.open_link(link?);
-            return Ok(());
-        }
-        if Deck::is_in(text) {
-            self.open_deck(Deck::from_toml(text)?, None);
-            return Ok(());
-        }
-        // A text must set a key to count as a scene. Otherwise colors or comments would parse as an empty scene.
-        let has_keys = text.lines().any(|line| line.split('#').next().is_some_and(|code| code.contains('=')));
-        match parse_colors(text) {
-            Ok(palette) => return self.apply_palette(self.document.scene.main_palette(), &palette),
-            Err(error) if !has_keys => return Err(error),
-            Err(_) => {}
-        }
-        let scene = Scene::from_toml(text)?;
-        scene.check()?;
-        self.open(scene, Origin::untitled(), false);
-        self.notices.add_info("Pasted the scene");
         Ok(())
     }
 

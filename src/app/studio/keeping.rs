@@ -18,7 +18,8 @@ use crate::app::{
     document::{Document, origin::Origin},
     learn::UserDeck,
     storage::{
-        cards::Location,
+        file_tasks::OpenedCard,
+        listing::Location,
         saved_state::State,
         store::Slots,
         work::{Unpacked, Work},
@@ -156,26 +157,14 @@ impl Studio {
             Some(Dialog::Gallery(gallery)) => gallery,
             _ => Box::new(Gallery::of_presets()),
         };
-        gallery.set_own_cards(self.store.cards(), self.store.last_deletion());
+        gallery.update(self.store.listing(), self.store.last_deletion(), &self.jobs);
         self.dialog = Some(Dialog::Gallery(gallery));
     }
 
     pub(super) fn edit_card(&mut self, edit: CardEdit) -> Result<()> {
         match edit {
-            CardEdit::Open { location, name, work, then_saves } => {
-                let file = if let Location::File(file) = &location { Some(file.as_path()) } else { None };
-                // A file is read again, because another window may have written it since the gallery opened.
-                let work = match file {
-                    Some(file) => Unpacked { work: Work::read(file)?, ..*work },
-                    None => *work,
-                };
-                self.close_dialog();
-                self.open_kept(&name, work, file);
-                match (then_saves, self.is_learning) {
-                    (false, _) => {}
-                    (true, false) => self.ask_where_to_save(),
-                    (true, true) => self.ask_where_to_save_deck(),
-                }
+            CardEdit::Open { card, then_saves } => {
+                self.file_jobs.open_card(*card, then_saves);
                 return Ok(());
             }
             CardEdit::Rename(location, name) => {
@@ -191,6 +180,18 @@ impl Studio {
         }
         self.show_gallery();
         Ok(())
+    }
+
+    /// Opens the work of a card, which a job has read.
+    pub(super) fn open_card(&mut self, OpenedCard { location, name, work, then_saves }: OpenedCard) {
+        let file = if let Location::File(file) = &location { Some(file.as_path()) } else { None };
+        self.close_dialog();
+        self.open_kept(&name, work, file);
+        match (then_saves, self.is_learning) {
+            (false, _) => {}
+            (true, false) => self.ask_where_to_save(),
+            (true, true) => self.ask_where_to_save_deck(),
+        }
     }
 
     /// Opens work from Recent, or from the saved `file`.
@@ -211,13 +212,14 @@ impl Studio {
 
     /// Tells the browser which work its current history entry shows, so that Back can lead there.
     pub(super) fn mark_history(&mut self) {
-        if !platform::IS_PAGE {
+        // An entry with a link gets its mark once that is open.
+        if !platform::IS_PAGE || self.file_jobs.is_reading_link() {
             return;
         }
         let mark = self.mark_of_view();
-        if self.history_mark != mark {
+        if self.history_mark.as_ref() != Some(&mark) {
             system::mark_history(&mark);
-            self.history_mark = mark;
+            self.history_mark = Some(mark);
         }
     }
 
@@ -238,7 +240,7 @@ impl Studio {
     /// Goes back to the work that [`Self::mark_of_view`] once named. Nothing happens if it has left Recent.
     pub fn return_to(&mut self, mark: &str) {
         // The entry of the history has changed, so it has to be marked again.
-        self.history_mark.clear();
+        self.history_mark = None;
         if mark == self.mark_of_view() {
             return;
         }

@@ -28,8 +28,6 @@ impl Studio {
     }
 
     pub(super) fn open_link(&mut self, link: Link) {
-        // In a browser a link has a new entry in the history, which needs a mark even if the work stays.
-        self.history_mark.clear();
         match link {
             // A link to the scene that is already open changes only the playback, so the scene keeps its name and file.
             Link::Scene { scene, plays } if scene.without_playhead() == self.document.scene.without_playhead() => {

@@ -72,7 +72,7 @@ pub struct Studio {
     pub(super) input: Input,
     pub(super) closing: Closing,
     /// The name for the work in view that the browser's history was last given.
-    pub(super) history_mark: String,
+    pub(super) history_mark: Option<String>,
 }
 
 impl Studio {
@@ -115,7 +115,7 @@ impl Studio {
             range_fit: RangeFit::default(),
             store,
             closing: Closing::No,
-            history_mark: String::new(),
+            history_mark: None,
         };
         studio.restore();
         studio.open_at_start(start);

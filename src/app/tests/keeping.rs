@@ -14,7 +14,7 @@ use super::{
     *,
 };
 use crate::app::storage::{
-    cards::Location,
+    listing::Location,
     recent::{self, MAX_ENTRIES, MAX_MEGABYTES},
     work::Item,
 };

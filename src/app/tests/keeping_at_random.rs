@@ -26,6 +26,7 @@ const DECK: usize = 2;
 /// A window, with the test's own record of what it must not lose.
 struct Actor {
     studio: Studio,
+    jobs: Manual,
     /// The work that was on screen at the last autosave, and has not been edited since.
     autosaved: [Option<Work>; 3],
     /// The work that has been left since the last autosave, whether or not an autosave saw it.
@@ -35,8 +36,9 @@ struct Actor {
 impl Actor {
     fn start(ctx: &Context, home: &Path, start: Start) -> Self {
         let store = Store::open(Folders { data: home.join("data"), pictures: home.into() });
-        let studio = Studio::with_workers(ctx, store, start, LiveWorker::start(|| {}), Jobs::new(Manual::default()));
-        Self { studio, autosaved: Default::default(), left: Vec::new() }
+        let jobs = Manual::default();
+        let studio = Studio::with_workers(ctx, store, start, LiveWorker::start(|| {}), Jobs::new(jobs.clone()));
+        Self { studio, jobs, autosaved: Default::default(), left: Vec::new() }
     }
 
     fn on_screen(&self) -> [Option<Work>; 3] {
@@ -49,6 +51,8 @@ impl Actor {
     fn act(&mut self, ctx: &Context, action: Action, edited: Option<usize>, promised: &mut Vec<Work>) {
         let before = self.on_screen();
         self.studio.apply(ctx, [action]);
+        self.jobs.finish_all();
+        self.studio.handle_background_results(ctx);
         self.studio.document.end_gesture();
         for (slot, (old, new)) in before.into_iter().zip(self.on_screen()).enumerate() {
             if old != new {
@@ -98,11 +102,9 @@ fn random_action(actor: &mut Actor, home: &Path, rng: &mut impl RngExt) -> (Acti
         }
         _ => {
             studio.observe_work();
-            let cards: Vec<_> = studio.store.cards().into_iter().flatten().collect();
+            let cards: Vec<_> = studio.store.listing().cards().into_iter().flatten().collect();
             let Some(card) = cards.choose(rng) else { return (Action::Pause, None) };
-            let work = card.work.clone().unwrap().into();
-            let (location, name) = (card.location.clone(), card.name.clone());
-            (Action::EditCard(CardEdit::Open { location, name, work, then_saves: false }), None)
+            (Action::EditCard(CardEdit::Open { card: card.clone().into(), then_saves: false }), None)
         }
     }
 }
@@ -147,7 +149,7 @@ fn whatever_was_on_screen_at_an_autosave_and_then_left_can_still_be_opened() {
         std::mem::forget(actors);
 
         let mut store = Store::open(Folders { data: home.join("data"), pictures: home.into() });
-        let cards = store.cards().into_iter().flatten().map(|card| card.work.clone().unwrap());
+        let cards = store.listing().cards().into_iter().flatten().map(|card| card.read().unwrap());
         let whole = cards.filter(|kept| kept.layers_without_image.is_empty()).map(|kept| kept.work);
         let always_at_hand = Preset::ALL.iter().map(|preset| preset.scene().into()).chain([Work::Deck(Deck::blank())]);
         let text = |work: Work| match work.without_playhead() {

@@ -32,7 +32,7 @@ use noisefield_engine::{
     scene::Scene,
     testing::{scene, wait_for},
     work::{
-        jobs::{Jobs, manual::Manual},
+        jobs::{Jobs, Priority, manual::Manual},
         live::LiveWorker,
     },
 };
@@ -48,6 +48,7 @@ struct Window {
     harness: Harness<'static, Studio>,
     /// The folder for the window's files. It is dropped last, because the studio saves its state there as it closes.
     home: Arc<TempDir>,
+    has_manual_jobs: bool,
 }
 
 #[derive(Debug)]
@@ -77,7 +78,11 @@ impl Window {
     fn build(home: Arc<TempDir>, make_studio: impl FnOnce(&egui::Context, Store) -> Studio) -> Self {
         let store = Store::open(Folders { data: home.path().join("data"), pictures: home.path().to_owned() });
         let builder = Harness::builder().with_size([1024.0, 640.0]).with_step_dt(1.0 / 20.0);
-        Self { harness: builder.build_eframe(|context| make_studio(&context.egui_ctx, store)), home }
+        Self {
+            harness: builder.build_eframe(|context| make_studio(&context.egui_ctx, store)),
+            home,
+            has_manual_jobs: false,
+        }
     }
 
     /// Opens a window whose jobs run, and whose time passes, only when the test tells the returned host.
@@ -86,7 +91,7 @@ impl Window {
         let jobs = Jobs::new(host.clone());
         let start = at_rest_on(scene);
         let make_studio = |ctx: &_, store| Studio::with_workers(ctx, store, start, LiveWorker::start(|| {}), jobs);
-        (Self::build(Arc::new(TempDir::new().unwrap()), make_studio), host)
+        (Self { has_manual_jobs: true, ..Self::build(Arc::new(TempDir::new().unwrap()), make_studio) }, host)
     }
 
     /// Opens a paused window on a preset, changed by `settings`, which are `key=value` pairs separated by spaces.
@@ -105,7 +110,7 @@ impl Window {
     fn kept(&mut self) -> [Vec<Work>; 2] {
         let studio = self.harness.state_mut();
         studio.observe_work();
-        studio.store.cards().map(|cards| cards.iter().map(|card| card.work.clone().unwrap().work).collect())
+        studio.store.listing().cards().map(|cards| cards.iter().map(|card| card.read().unwrap().work).collect())
     }
 
     /// Returns the path of a file in the home folder.
@@ -117,9 +122,15 @@ impl Window {
         self.harness.state().document.scene.clone()
     }
 
-    /// Runs enough frames for a gesture to end, and for a new dialog or menu to reach its final size.
+    /// Runs enough frames for a gesture to end, for the short jobs that it starts to answer, and for a new dialog or
+    /// menu to reach its final size.
     fn settle(&mut self) {
-        self.harness.run_steps(10);
+        for _ in 0..10 {
+            if !self.has_manual_jobs {
+                wait_for(|| (!self.harness.state().jobs.has_jobs(Priority::Answer)).then_some(()));
+            }
+            self.harness.step();
+        }
     }
 
     /// Clicks the last control that has this label.

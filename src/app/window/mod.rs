@@ -31,7 +31,7 @@ pub enum Arrival {
 }
 
 /// The folders in which the window keeps files.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Folders {
     pub data: PathBuf,
     /// The folder for pictures, until the user chooses another.

@@ -14,6 +14,7 @@ use miniz_oxide::{
     deflate::compress_to_vec_zlib,
     inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit},
 };
+use serde::{Deserialize, Serialize};
 
 use crate::{
     base::error::{Error, Result},
@@ -29,7 +30,7 @@ const MAX_CHARACTERS: usize = 64_000;
 const MAX_UNPACKED_BYTES: usize = 4_000_000;
 
 /// The content of a link.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Link {
     Scene {
         scene: Box<Scene>,

@@ -8,6 +8,7 @@ use std::{
 
 use harfrust::{Buffer, Direction, ShapeOptions, ShaperFont, font::Blob};
 use kurbo::{Affine, BezPath, Point};
+use serde::{Deserialize, Serialize};
 use skrifa::{
     FontRef, GlyphId, MetadataProvider,
     instance::{LocationRef, Size},
@@ -18,6 +19,7 @@ use unicode_bidi::ParagraphBidiInfo;
 use super::Outline;
 use crate::base::{
     error::{Error, Result},
+    platform::wire::{self, serialize_as},
     text_file::read_bytes,
 };
 
@@ -27,6 +29,13 @@ pub struct Font {
     file: Arc<Vec<u8>>,
     shaper: harfrust::Font,
 }
+
+#[derive(Serialize, Deserialize)]
+struct FontFile(#[serde(with = "wire::block")] Vec<u8>);
+
+serialize_as!(Font, FontFile, |font| FontFile(font.file.to_vec()), |FontFile(file)| {
+    Font::new(file).expect("the other end has opened it")
+});
 
 /// A text and its layout.
 pub struct Setting<'a> {

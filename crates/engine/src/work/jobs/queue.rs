@@ -45,6 +45,12 @@ impl<T> Queue<T> {
         Some(self.waiting.remove(index))
     }
 
+    /// Returns whether any job of this priority is waiting or running.
+    #[cfg(any(test, feature = "testing"))]
+    pub fn has_jobs(&self, priority: Priority) -> bool {
+        self.running.contains(&priority) || self.waiting.iter().any(|(waiting, _)| *waiting == priority)
+    }
+
     pub fn finish(&mut self, priority: Priority) {
         self.running.retain(|&running| running != priority);
     }

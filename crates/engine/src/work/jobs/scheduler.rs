@@ -81,6 +81,12 @@ impl Jobs {
         }
     }
 
+    /// Returns whether any job of this priority is waiting or running.
+    #[cfg(any(test, feature = "testing"))]
+    pub fn has_jobs(&self, priority: Priority) -> bool {
+        lock(&self.0.queue).has_jobs(priority)
+    }
+
     /// Counts a frame of the window. Jobs for views that were not drawn in it are cancelled.
     pub fn end_frame(&self) {
         self.0.frame.fetch_add(1, Relaxed);
