@@ -183,7 +183,7 @@ fn an_image_is_stored_once_and_a_scene_opens_without_a_missing_one() {
         window = window.reopened();
     }
     let mut expected = window.scene();
-    let Window { harness, home } = window;
+    let Window { harness, home, .. } = window;
     drop(harness);
     let images: Vec<_> = fs::read_dir(home.path().join("data/images")).unwrap().collect();
     assert_eq!(images.len(), 1);

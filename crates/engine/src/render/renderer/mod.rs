@@ -365,7 +365,7 @@ impl Renderer {
     }
 
     /// Fills `out` with the values in `region`, and with NaN outside a planet's outline.
-    pub(super) fn measure(&self, region: Region, out: &mut [f32], abort: Abort) {
+    pub fn measure(&self, region: Region, out: &mut [f32], abort: Abort) {
         self.prepared.as_ref().expect("it is prepared first").values.measure(region, out, abort);
     }
 
