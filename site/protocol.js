@@ -20,6 +20,8 @@ export class WorkerHandle {
   #mayHaveHelpers;
   #worker;
   #timer;
+  /** The address whose revoking cancels a call. It serves one call after another until then. */
+  #cancelUrl;
 
   constructor(name, mayHaveHelpers) {
     this.#name = name;
@@ -35,12 +37,11 @@ export class WorkerHandle {
   run(entry, work, view, watch, done) {
     clearTimeout(this.#timer);
     const worker = (this.#worker ??= this.#start());
-    const cancelUrl = URL.createObjectURL(new Blob());
+    const cancelUrl = (this.#cancelUrl ??= URL.createObjectURL(new Blob()));
     let progress = [0, 0];
-    const watching = setInterval(() => watch(...progress) && URL.revokeObjectURL(cancelUrl), 10);
+    const watching = setInterval(() => watch(...progress) && this.#cancel(), 10);
     const end = (output, failure) => {
       clearInterval(watching);
-      URL.revokeObjectURL(cancelUrl);
       if (failure) this.close();
       done(output, failure);
       resume();
@@ -66,6 +67,11 @@ export class WorkerHandle {
     worker.postMessage({ entry, work, input, cancelUrl, files: blobs(), may }, [input.buffer]);
   }
 
+  #cancel() {
+    if (this.#cancelUrl) URL.revokeObjectURL(this.#cancelUrl);
+    this.#cancelUrl = undefined;
+  }
+
   after(milliseconds, then) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(then, milliseconds);
@@ -73,6 +79,7 @@ export class WorkerHandle {
 
   close() {
     clearTimeout(this.#timer);
+    this.#cancel();
     this.#worker?.terminate();
     this.#worker = undefined;
   }

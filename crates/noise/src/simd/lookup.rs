@@ -1,9 +1,9 @@
 //! Table look-ups. Small tables live in registers and are read with shuffles, which are several
-//! times faster than gathers.
+//! times faster than gathers. WebAssembly is the exception: its shuffles are narrow, and check their indices.
 
 use fearless_simd::{prelude::*, u8x16, u8x64};
 
-use super::{Floats, LANES, Words, outlined};
+use super::{Floats, IS_WASM, LANES, Words, outlined};
 
 /// A table of 256 bytes, held in registers.
 ///
@@ -36,6 +36,10 @@ impl<S: Simd> ByteTable<S> {
         let simd = indices.simd;
         let indices = indices.to_bytes();
         let [a, b, c, d] = self.0;
+        if IS_WASM {
+            let entry = |index: u8| self.0[usize::from(index / 64)].as_slice()[usize::from(index % 64)];
+            return u8x64::from_fn(simd, |byte| entry(indices[byte])).bitcast();
+        }
         if const { is_avx2::<S>() } {
             // An AVX2 shuffle reaches only one row, and gives 0 for a negative index. So subtracting 16 for each
             // row XORs together the rows up to the index's own, which leaves the original entry.
@@ -130,6 +134,10 @@ pub fn pick<S: Simd>(table: Floats<S>, indices: Words<S>) -> Floats<S> {
             let left = x86::pick_avx2(avx2, low.into(), high.into(), left.into());
             let right = x86::pick_avx2(avx2, low.into(), high.into(), right.into());
             return fearless_simd::f32x8::simd_from(simd, left).combine(fearless_simd::f32x8::simd_from(simd, right));
+        }
+        if IS_WASM {
+            let (table, indices) = (table.to_array(), (indices & 15).to_array());
+            return Floats::from_fn(simd, |lane| table[indices[lane] as usize % LANES]);
         }
         let byte_indices = (indices & 15) * 0x0404_0404 + Words::splat(simd, 0x0302_0100);
         table.swizzle_dyn(byte_indices.to_bytes())

@@ -19,6 +19,8 @@ pub use lookup::{
 };
 pub use portable::{Portable, Rounding, scale_and_bias};
 
+const IS_WASM: bool = cfg!(target_family = "wasm");
+
 /// The number of values in a vector, at every level.
 pub const LANES: usize = 16;
 /// A vector of sixteen `f32`.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use fearless_simd::{f64x8, prelude::*};
 
-use super::{Floats, is_sse2, outlined};
+use super::{Floats, IS_WASM, is_sse2, outlined};
 
 /// Arithmetic that gives the same result, at a fair cost, on every instruction set.
 pub trait Portable<S: Simd> {
@@ -19,8 +19,6 @@ pub trait Portable<S: Simd> {
     /// Returns the smaller of the two, like `min`, which is just as slow in WebAssembly.
     fn at_most(self, maximum: impl SimdInto<Floats<S>, S>) -> Self;
 }
-
-const IS_WASM: bool = cfg!(target_family = "wasm");
 
 thread_local! {
     static IS_RELAXED: Cell<bool> = const { Cell::new(false) };

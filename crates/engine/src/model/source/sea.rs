@@ -1,6 +1,7 @@
 //! The sea level.
 
 use super::Source;
+use crate::base::simd::Rounding;
 
 /// The number of samples, which is enough to set the ocean's share to within about a tenth of a percent.
 const SAMPLES: usize = 65_536;
@@ -24,6 +25,7 @@ impl Sea {
 
     /// Returns nearly what [`Self::level`] does, in a fifth of the time.
     pub fn draft_level(self, source: &dyn Source) -> f64 {
+        let _rounding = Rounding::relax_if(true);
         self.level_from(source, DRAFT_SAMPLES)
     }
 
