@@ -1,17 +1,19 @@
-// The site in Chromium. `.ci/run` runs this after `scripts/site`.
+// The site in a browser. `.ci/run` runs this after `scripts/site`.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { basename, join } from "node:path";
 import { after, test } from "node:test";
 
-import { SMALL, click, drag, drop, key, linkTo, press, titled, visit } from "./steps.mjs";
-import { base, difference, download, end, folder, frames, link, open, origin, pages, run, shows, snapshot } from "./visit.mjs";
+import { SMALL, click, drag, drop, key, linkTo, paste, press, titled, visit } from "./steps.mjs";
+import {
+  BROWSER, SITE, base, difference, download, end, folder, frames, link, network, open, origin, pages, run, shows, snapshot,
+} from "./visit.mjs";
 
 after(end);
 
 test("the download is under 5 MB", () => {
-  assert.ok(Number(execFileSync("sh", ["-c", "tar -C target/site -c . | gzip | wc -c"])) < 5e6);
+  assert.ok(Number(execFileSync("sh", ["-c", 'tar -C "$0" -c . | gzip | wc -c', SITE])) < 5e6);
 });
 
 visit("a link opens, a drag changes it, its PNG renders alike natively, and a reload loses nothing", async (visitor) => {
@@ -47,8 +49,8 @@ visit("Share gives the link that the command prints", async (visitor) => {
   const page = await open(visitor, address);
   await press(page, "l");
   await press(page, "Enter");
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), address);
-}, { permissions: ["clipboard-read", "clipboard-write"] });
+  assert.equal(await paste(page), address);
+});
 
 visit("files open by drop and by picker, and a photo outlasts a reload", async (visitor) => {
   run("render", "--preset", "wood", "--size", "64x36", "-o", "Holz für später.png");
@@ -115,13 +117,17 @@ visit("an embed follows a finger at a phone's width, and stores nothing", async 
   }
   assert.ok(!before.equals(await atRest()));
   assert.deepEqual(await page.evaluate(() => indexedDB.databases()), []);
-}, { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true });
+}, {
+  viewport: { width: 360, height: 640 },
+  hasTouch: true,
+  isMobile: true,
+  skip: BROWSER !== "chromium" && "a finger is dragged by Chromium's DevTools protocol",
+});
 
 visit("a bar shows how much of the program has arrived", async (visitor) => {
   const page = await visitor.newPage();
-  const network = await visitor.newCDPSession(page);
-  await network.send("Network.enable");
-  await network.send("Network.emulateNetworkConditions", { offline: false, latency: 0, downloadThroughput: 3e6, uploadThroughput: -1 });
+  network.bytesPerSecond = 3e6;
+  visitor.on("close", () => (network.bytesPerSecond = Infinity));
   await page.goto(base, { waitUntil: "commit" });
   await page.waitForFunction(() => {
     const bar = document.querySelector("progress");
@@ -134,6 +140,6 @@ visit("without WebGL it says so", async (visitor) => {
   await visitor.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
   const page = await visitor.newPage();
   await page.goto(base);
-  await page.getByText("needs WebGL").waitFor();
-  assert.ok(await page.locator("#message").isVisible());
+  await page.waitForFunction(() => document.querySelector("#message").innerText.includes("needs WebGL"));
+  assert.ok(await page.evaluate(() => document.querySelector("#message p").offsetHeight > 0));
 });

@@ -16,8 +16,9 @@ export function linkTo(words) {
   return link("linked.png");
 }
 
-export function visit(name, body, options) {
-  test(name, async () => {
+/** Declares a test with a new visitor. `skip` is a reason not to run it, and the other options are those of `newVisitor`. */
+export function visit(name, body, { skip, ...options } = {}) {
+  test(name, { skip }, async () => {
     const visitor = await newVisitor(options);
     try {
       await body(visitor);
@@ -44,6 +45,19 @@ export const drag = (page, y, from, to) =>
 export async function press(page, keys) {
   await page.keyboard.press(keys);
   await frames(page, 6);
+}
+
+/** Pastes by the keys, and returns the text instead of passing it to the studio. This needs no permission in any browser. */
+export async function paste(page) {
+  await page.evaluate(() => {
+    const take = (event) => {
+      event.stopPropagation();
+      window.pasted = event.clipboardData.getData("text/plain");
+    };
+    addEventListener("paste", take, { capture: true, once: true });
+  });
+  await press(page, "Control+v");
+  return page.evaluate(() => window.pasted);
 }
 
 export const titled = (page, start) => page.waitForFunction((start) => document.title.startsWith(start), start);

@@ -1,4 +1,4 @@
-// The graphics card's preview of a terrain, in Chromium. `.ci/run` runs this after `scripts/site`.
+// The graphics card's preview of a terrain. `.ci/run` runs this after `scripts/site`.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";

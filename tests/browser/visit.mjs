@@ -1,15 +1,21 @@
-// Serves target/site from a subfolder, as plainly as a server can, and visits it in Chromium.
+// Serves target/site from a subfolder, as plainly as a server can, and visits it in a browser.
+// The variable BROWSER chooses chromium (the default), firefox or webkit, and SITE names another folder to serve.
+// Firefox and WebKit need an X display, such as that of xvfb-run.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 
-const { chromium } = createRequire(import.meta.url)("playwright-core");
+import * as webkit from "./webkit.mjs";
+
+export const BROWSER = process.env.BROWSER ?? "chromium";
 const PROGRAM = resolve(process.env.NOISEFIELD ?? "target/debug/noisefield");
-const SITE = resolve("target/site");
+export const SITE = resolve(process.env.SITE ?? "target/site");
+const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 const TYPES = { html: "text/html", js: "text/javascript" };
 
 export const folder = mkdtempSync(join(tmpdir(), "noisefield-"));
@@ -18,11 +24,25 @@ export const run = (...words) => execFileSync(PROGRAM, words, { cwd: folder, enc
 /** Further pages of the server, by their paths. */
 export const pages = {};
 
+/** The server sends each file at this rate. */
+export const network = { bytesPerSecond: Infinity };
+
+async function send(response, body) {
+  const size = Math.min(body.length, network.bytesPerSecond / 10);
+  let sent = 0;
+  for (; sent + size < body.length; sent += size) {
+    response.write(body.slice(sent, sent + size));
+    await sleep(100);
+  }
+  response.end(body.slice(sent));
+}
+
 const server = createServer(({ url }, response) => {
   const name = url.match(/^\/class\/noise\/([\w.]*)$/)?.[1];
   try {
     const body = pages[url] ?? readFileSync(join(SITE, name === "" ? "index.html" : name));
-    response.setHeader("Content-Type", TYPES[name?.split(".")[1] ?? "html"] ?? "application/octet-stream").end(body);
+    response.setHeader("Content-Type", TYPES[name?.split(".")[1] ?? "html"] ?? "application/octet-stream");
+    send(response, body);
   } catch {
     response.writeHead(404).end();
   }
@@ -32,10 +52,19 @@ export const origin = `http://127.0.0.1:${server.address().port}`;
 export const base = `${origin}/class/noise/`;
 export const link = (words) => run("link", "--base", base, ...words.split(" "));
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-  args: ["--enable-unsafe-swiftshader"],
-});
+const downloadsPath = mkdtempSync(join(folder, "downloads-"));
+const playwright = () => createRequire(import.meta.url)("playwright-core");
+const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+const LAUNCHERS = {
+  chromium: () =>
+    playwright().chromium.launch({ executablePath: process.env.CHROMIUM ?? which("chromium"), args: ["--enable-unsafe-swiftshader"] }),
+  // This channel drives an ordinary Firefox, by WebDriver BiDi.
+  firefox: () =>
+    playwright().firefox.launch({ executablePath: process.env.FIREFOX ?? which("firefox-esr"), channel: "moz-firefox", downloadsPath }),
+  webkit: () => webkit.launch(origin),
+};
+if (!LAUNCHERS[BROWSER]) throw new Error(`BROWSER must be one of ${Object.keys(LAUNCHERS).join(", ")}, not ${BROWSER}`);
+const browser = await LAUNCHERS[BROWSER]();
 
 export async function end() {
   await browser.close();
@@ -46,7 +75,7 @@ export async function end() {
 /** A new user. `faults` gathers errors of scripts, and requests to other hosts. */
 export async function newVisitor(options = {}) {
   const context = await browser.newContext({ viewport: { width: 1100, height: 640 }, ...options });
-  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
+  context.setDefaultTimeout(PATIENCE);
   context.faults = [];
   context.on("weberror", (fault) => context.faults.push(fault.error().message));
   context.on("request", (request) => request.url().includes(origin) || context.faults.push(request.url()));
@@ -77,7 +106,7 @@ export async function open(visitor, address) {
 }
 
 export async function shows(page) {
-  await page.waitForSelector("#message", { state: "hidden" });
+  await page.waitForFunction(() => document.querySelector("#message")?.checkVisibility() === false);
   await frames(page, 4);
 }
 
@@ -85,9 +114,21 @@ export async function frames(page, count = 3) {
   for (let frame = 0; frame < count; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
 }
 
+/** Waits for a file in Firefox's folder of downloads. Playwright drops the event of a blob's download, because it has no ID. */
+async function firefoxDownload() {
+  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await sleep(50)) {
+    // The file stays empty until Firefox replaces it with the finished `.part`.
+    const name = readdirSync(downloadsPath).find((name) => !name.endsWith(".part"));
+    if (name && statSync(join(downloadsPath, name), { throwIfNoEntry: false })?.size) {
+      return { suggestedFilename: () => name, saveAs: (path) => renameSync(join(downloadsPath, name), path) };
+    }
+  }
+  throw new Error("timed out waiting for a download");
+}
+
 /** Gives the path of what `action` downloads. */
 export async function download(page, action) {
-  const [file] = await Promise.all([page.waitForEvent("download"), action()]);
+  const [file] = await Promise.all([BROWSER === "firefox" ? firefoxDownload() : page.waitForEvent("download"), action()]);
   const path = join(mkdtempSync(join(folder, "download-")), file.suggestedFilename());
   await file.saveAs(path);
   return path;
