@@ -82,14 +82,19 @@ export async function newVisitor(options = {}) {
   // Notes how long each piece of work takes, by the name of its worker.
   await context.addInitScript(() => {
     window.work = [];
+    window.busy = {};
     window.Worker = class extends Worker {
       constructor(script, options) {
         super(script, options);
-        const note = ({ data }) => data.output && work.push([options.name, performance.now() - this.asked]);
-        this.addEventListener("message", note);
+        this.name = options.name;
+        this.addEventListener("message", ({ data }) => {
+          if (data.output) work.push([this.name, performance.now() - this.asked]);
+          if (data.output || data.failure) busy[this.name] = false;
+        });
       }
       postMessage(...message) {
         this.asked = performance.now();
+        busy[this.name] = true;
         super.postMessage(...message);
       }
     };
@@ -110,8 +115,13 @@ export async function shows(page) {
   await frames(page, 4);
 }
 
+/** Lets some frames pass. A frame does not count while a short job runs, such as the one that reads a link. */
 export async function frames(page, count = 3) {
-  for (let frame = 0; frame < count; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
+  const nextFrame = async () => {
+    do await new Promise(requestAnimationFrame);
+    while (window.busy?.Answer);
+  };
+  for (let frame = 0; frame < count; frame++) await page.evaluate(nextFrame);
 }
 
 /** Waits for a file in Firefox's folder of downloads. Playwright drops the event of a blob's download, because it has no ID. */

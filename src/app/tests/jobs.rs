@@ -4,9 +4,13 @@ use std::{fs, time::Duration};
 
 use eframe::App;
 use egui::{Event, RawInput, ViewportCommand, ViewportEvent, ViewportId};
-use noisefield_engine::work::jobs::Priority;
+use noisefield_engine::{link::Link, model::stack::LayerId};
 
 use super::*;
+use crate::app::actions::{
+    action::{Action, CardEdit},
+    command::Command,
+};
 
 fn small_ink_window() -> (Window, Manual) {
     Window::with_manual_jobs(scene("ink", "canvas.width=64 canvas.height=36 flow.particles=50 flow.steps=20"))
@@ -57,7 +61,43 @@ fn a_closed_dialogs_preview_is_cancelled_and_does_not_delay_the_gallery() {
     // The dialog's trial export and its preview must have been cancelled, because either would take hours to run.
     host.finish(Priority::Snapshot);
     host.finish(Priority::Preview);
+    host.finish(Priority::Answer);
+    window.settle();
     assert_eq!(host.running(), [Priority::Preview]);
+}
+
+/// Applies an action, and checks that `is_done` holds only once the jobs have run.
+#[track_caller]
+fn assert_done_by_a_job(window: &mut Window, host: &Manual, action: Action, is_done: impl Fn(&Window) -> bool) {
+    let ctx = window.harness.ctx.clone();
+    window.harness.state_mut().apply(&ctx, [action]);
+    window.settle();
+    assert!(!is_done(window));
+    host.finish(Priority::Answer);
+    window.settle();
+    assert!(is_done(window));
+}
+
+#[test]
+fn links_pasted_text_fonts_code_and_cards_are_read_and_written_by_jobs() {
+    let (mut window, host) = Window::with_manual_jobs(scene("marble", ""));
+    let has_seed = |seed| move |window: &Window| window.scene().noise.seed == seed;
+    let link = Link::Scene { scene: scene("", "noise.seed=71").into(), plays: false }.fragment().unwrap();
+    assert_done_by_a_job(&mut window, &host, Action::OpenLink(link), has_seed(71));
+    let with_text = scene("melting-title", "noise.seed=72");
+    assert_done_by_a_job(&mut window, &host, Action::Paste(with_text.to_toml()), has_seed(72));
+
+    let file = window.path("field.py");
+    assert_done_by_a_job(&mut window, &host, Action::WriteCode(file.clone(), "pass".into()), |_| file.exists());
+    let not_a_font = Action::ImportFont(file, LayerId::items().next().unwrap());
+    assert_done_by_a_job(&mut window, &host, not_a_font, |window| window.shows("not a TrueType or OpenType font"));
+
+    let file = window.path("mine.toml");
+    window.harness.state_mut().store.save(&scene("", "noise.seed=73").into(), &file).unwrap();
+    assert_done_by_a_job(&mut window, &host, Action::Run(Command::Gallery), |window| window.shows("More for mine"));
+    let [_, saved] = window.harness.state_mut().store.listing().cards();
+    let open = Action::EditCard(CardEdit::Open { card: saved[0].clone().into(), then_saves: false });
+    assert_done_by_a_job(&mut window, &host, open, has_seed(73));
 }
 
 #[test]

@@ -156,6 +156,8 @@ fn a_full_disk_is_reported_at_once_and_closing_asks() {
 
     // Work that is left meanwhile stays on the shelf, and is written once there is room.
     window.paste(&scene("wood", "").to_toml());
+    host.finish_all();
+    window.settle();
     assert!(window.has_recent(edited.clone()));
     set_disk_full(window.home.path(), false);
     assert!(!window.refuses_to_close());

@@ -6,7 +6,7 @@ use crate::{
     plan::Plan,
     render::{Alpha, OnEdit},
     scene::Scene,
-    testing::{difference, scene, with},
+    testing::{difference, rms_distance, scene, with},
 };
 
 const SIZE: Size = Size::new(333, 301);
@@ -79,15 +79,18 @@ fn heights_are_the_same_with_helpers() {
 
 #[test]
 fn an_enlarged_draft_has_no_seams_between_its_strips() {
-    for preset in ["clouds", "earth", "living-earth"] {
+    // The coarse values of plain noise are exact. Those of the others depend a little on where their tiles lie.
+    for (preset, is_plain) in [("textbook-noise", true), ("clouds", false), ("earth", false), ("island", false)] {
         let scene = scene(preset, "");
         let shortcuts = Shortcuts { lacks_samples: true, value_spacing: 2.4, ..Shortcuts::NONE };
         let plan = shortcuts.apply(&Plan::of(&scene)).draft();
         let mut renderer = Renderer::caching_values();
         prepare(&mut renderer, &plan);
         let shared = fill(&mut pool_with(|| 4), &mut renderer, &scene, shortcuts, COLOR);
-        let (_, worst) = difference(bytemuck::cast_slice(&shared), bytemuck::cast_slice(&alone(&plan)));
-        assert!(worst <= 2, "{preset}: {worst}");
+        let pictures = [shared, alone(&plan)];
+        let [shared, alone] = pictures.each_ref().map(|picture| bytemuck::cast_slice(picture));
+        let (error, worst) = (rms_distance(shared, alone), difference(shared, alone).1);
+        assert!(error < 1.0 && (worst <= 1 || !is_plain), "{preset}: {error}, and {worst} at worst");
     }
 }
 
