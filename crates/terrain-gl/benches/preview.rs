@@ -15,7 +15,7 @@ mod on_linux {
         testing::{hold_to, pixels, rms_distance, scene, with},
         work::live::{LiveWorker, Request, TerrainFeed},
     };
-    use noisefield_terrain_gl::{Preview, Quality};
+    use noisefield_terrain_gl::{Pace, Preview, Quality};
 
     use super::headless::{Headless, view_of};
 
@@ -53,6 +53,8 @@ mod on_linux {
 
         /// Raises a key step by step, and prints the median time of a frame and the width that the preview settles on.
         fn drag(&mut self, scene: &mut Scene, key: &str, step: f64, needs_maps: bool) {
+            // Each drag starts as in a new window, so that it does not inherit the last one's level.
+            self.preview.pace = Pace::default();
             let mut times = Vec::new();
             for _ in 0..30 {
                 let value: f64 = scene.get(key).unwrap().parse().unwrap();

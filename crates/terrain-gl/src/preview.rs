@@ -22,8 +22,6 @@ use crate::{
 
 /// The number of patches in one draw call. `patch.vert` has the same number.
 const BATCH: usize = 128;
-/// The factor by which a frame with new maps may take longer. Such frames come only as quickly as the worker bakes.
-const NEW_MAPS_ALLOWANCE: f64 = 1.6;
 
 const LAND: &str = include_str!("shaders/land.glsl");
 const CAMERA: &str = include_str!("shaders/camera.glsl");
@@ -108,12 +106,11 @@ impl Preview {
         if is_timed {
             self.finish(context);
         }
-        let allowance = if self.has_uploaded(&view.maps) { 1.0 } else { NEW_MAPS_ALLOWANCE };
         let started = Instant::now();
         let outcome = self.run_passes(gl, view, self.pace.quality(), target);
         if is_timed {
             self.finish(context);
-            self.pace.record(started.elapsed().div_f64(allowance));
+            self.pace.record(started.elapsed());
         }
         gl.end_passes();
         outcome
@@ -142,13 +139,9 @@ impl Preview {
         gl.end_passes();
     }
 
-    fn has_uploaded(&self, maps: &Arc<TerrainMaps>) -> bool {
-        std::ptr::eq(self.uploaded.as_ptr(), Arc::as_ptr(maps))
-    }
-
     fn run_passes(&mut self, gl: Gl, view: &TerrainView, quality: Quality, target: glow::Texture) -> Result<(), Error> {
         let maps = &view.maps;
-        if !self.has_uploaded(maps) {
+        if !std::ptr::eq(self.uploaded.as_ptr(), Arc::as_ptr(maps)) {
             gl.store(self.heights, maps.size, Texels::Integers(&maps.heights), maps.tiles);
             gl.store(self.colors, maps.size, Texels::Colors(&maps.colors), maps.tiles);
             self.uploaded = Arc::downgrade(maps);

@@ -103,12 +103,45 @@ impl Flood {
         }
     }
 
+    /// Queues those of a node's `neighbors` whose `states` are dry, in their order.
+    #[inline(always)]
+    fn enqueue_dry(&mut self, neighbors: &[usize; 8], states: &[Node; 8], water: usize) {
+        // A branch for each neighbor would often be mispredicted.
+        let mut dry =
+            (0..8).fold(0, |bits, direction| bits | u32::from(states[direction].reach_index == DRY) << direction);
+        while dry != 0 {
+            let neighbor = neighbors[dry.trailing_zeros() as usize];
+            // At an edge, two directions lead to the same node.
+            if self.nodes[neighbor].reach_index == DRY {
+                self.enqueue(neighbor, Some(water));
+            }
+            dry &= dry - 1;
+        }
+    }
+
     /// Raises the water to a level, which floods the nodes that wait there.
     fn rise_to(&mut self, level: usize) {
         let Range { start, end } = self.levels[level];
         self.flooded.clear();
         self.flooded.extend(&self.waiting[start as usize..end as usize]);
     }
+}
+
+/// Returns the direction in which the land falls most from `height`, among the neighbors that have been visited. The
+/// first wins a tie. Each four bits of `random` make one direction seem steeper.
+#[inline(always)]
+fn steepest_descent(height: f32, neighbors: &[Node; 8], inverse_lengths: &[f32; 8], random: u32) -> Option<usize> {
+    let mut best = 0;
+    for direction in 0..8 {
+        let neighbor = neighbors[direction];
+        let wander = 1.0 + WANDER / 15.0 * (random >> (4 * direction) & 15) as f32;
+        // In a hollow, every visited neighbor is higher. Any of them leads out.
+        let fall = (height - neighbor.height).max(1e-12) * inverse_lengths[direction] * wander;
+        // Positive floats are ordered as their bits are, and integers are compared without a branch.
+        let rank = u64::from(fall.to_bits()) << 3 | (7 - direction as u64);
+        best = best.max(select_unpredictable(neighbor.reach_index < QUEUED, rank, 0));
+    }
+    (best > 0).then_some(7 - best as usize % 8)
 }
 
 impl Rivers {
@@ -146,27 +179,18 @@ impl Rivers {
                 let (row, column) = ((node / columns as u32) as usize, (node % columns as u32) as usize);
                 let height = flood.nodes[node as usize].height;
                 let reach_index = reaches.len() as u32;
-                let mut reach = Reach { node, next: reach_index, length: cell.x, height };
-                let mut steepest = if is_outlet(column, row, height) { f32::MAX } else { f32::MIN };
-                let random = mix(node ^ salt);
                 let near_columns = [-1, 0, 1].map(|x| land.nodes.within(0, column as isize + x));
                 let near_rows = [-1, 0, 1].map(|y| land.nodes.within(1, row as isize + y) * columns);
-                for (direction, [x, y]) in NEIGHBORS.into_iter().enumerate() {
-                    let neighbor = near_rows[(y + 1) as usize] + near_columns[(x + 1) as usize];
-                    let Node { height: other, reach_index: next } = flood.nodes[neighbor];
-                    if next == DRY {
-                        flood.enqueue(neighbor, Some(level));
-                    }
-                    let wander = 1.0 + WANDER / 15.0 * (random >> (4 * direction) & 15) as f32;
-                    // In a hollow, every visited neighbor is higher. Any of them leads out.
-                    let fall = (height - other).max(1e-12) * inverse_lengths[direction] * wander;
-                    // A branch here would be mispredicted about half of the time.
-                    #[allow(clippy::needless_bitwise_bool, reason = "a lazy operator is a branch")]
-                    let is_steepest = (next < QUEUED) & (fall > steepest);
-                    steepest = select_unpredictable(is_steepest, fall, steepest);
-                    reach.next = select_unpredictable(is_steepest, next, reach.next);
-                    reach.length = select_unpredictable(is_steepest, lengths[direction], reach.length);
+                let neighbors = NEIGHBORS.map(|[x, y]| near_rows[(y + 1) as usize] + near_columns[(x + 1) as usize]);
+                let states = neighbors.map(|neighbor| flood.nodes[neighbor]);
+                let mut reach = Reach { node, next: reach_index, length: cell.x, height };
+                if !is_outlet(column, row, height)
+                    && let Some(direction) = steepest_descent(height, &states, &inverse_lengths, mix(node ^ salt))
+                {
+                    reach.next = states[direction].reach_index;
+                    reach.length = lengths[direction];
                 }
+                flood.enqueue_dry(&neighbors, &states, level);
                 flood.nodes[node as usize].reach_index = reach_index;
                 reaches.push(reach);
             }
