@@ -106,7 +106,7 @@ impl Pool {
         let workers = if renderer.field().is_some() { 1 } else { (value_rows / MIN_ROWS).clamp(1, 1 + spare_cores) };
         let mut hands = deal(region, value_rows, workers);
         let own_strips = hands.remove(0);
-        self.helpers.resize_with(self.helpers.len().max(hands.len()), Helper::start);
+        self.start_helpers(hands.len());
 
         let progress = Arc::<Progress>::default();
         let (sender, answers) = mpsc::channel();
@@ -125,12 +125,20 @@ impl Pool {
         }
         Painting { pool: self, region, output, own_strips, progress, answers, helpers_at_work: workers - 1 }
     }
-}
 
-impl Helper {
-    fn start() -> Self {
-        let worker = Worker::new("helper", Cores::One, None);
-        Self { worker, renderer: WorkerState::default(), sent: SentBefore::default() }
+    /// Starts helpers until there are `count`, and waits for each to answer. A browser starts a worker only while its
+    /// owner is idle, so otherwise they would begin when the owner had finished its own strips.
+    fn start_helpers(&mut self, count: usize) {
+        let missing = count.saturating_sub(self.helpers.len());
+        let (sender, answers) = mpsc::channel();
+        for sender in std::iter::repeat_n(sender, missing) {
+            let worker = Worker::new("helper", Cores::One, None);
+            worker.run(|(), _| (), (), Arc::default(), move |_| _ = sender.send(()));
+            self.helpers.push(Helper { worker, renderer: WorkerState::default(), sent: SentBefore::default() });
+        }
+        for _ in 0..missing {
+            while platform::receive(&answers, CHECK_INTERVAL).is_none() {}
+        }
     }
 }
 
