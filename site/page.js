@@ -5,7 +5,8 @@ import { take } from "./files.js";
 
 const arrivals = [];
 let wake = () => {};
-let isCovered = false;
+/** The link that has been passed to the program, until that has read it. */
+let takenLink;
 
 export const address = () => (globalThis.document ? location.href : undefined);
 export const canvas = () => document.querySelector("canvas");
@@ -23,8 +24,7 @@ export const fail = (cause) => say(`noisefield has stopped (${cause}). Reload th
 export function opened(wakeProgram, close) {
   wake = wakeProgram;
   // A link is read by a worker. Until then the studio shows other work, which stays covered.
-  isCovered = !isEmbed() && !!location.hash;
-  document.querySelector("#message").hidden = !isCovered;
+  document.querySelector("#message").hidden = isEmbed() || !location.hash;
   if (isEmbed()) return;
   canvas().focus();
   if (!location.hash) takeMark();
@@ -57,12 +57,9 @@ function arrive(kind, text) {
 export const complain = (text) => arrive("complaint", text);
 const taken = (file) => take(file).catch((error) => complain(`${file.name}: ${error.message}`));
 
-/** Notes in the current entry of the history which work it shows. An entry with a link gets its mark once that is open. */
+/** Notes in the current entry of the history which work it shows. The program does not call this while it reads a link. */
 export function markHistory(mark) {
-  if (isCovered && !arrivals.some(([kind]) => kind === "link")) {
-    isCovered = false;
-    document.querySelector("#message").hidden = true;
-  }
+  if (takenLink && !arrivals.some(([kind]) => kind === "link")) finishLink();
   if (!location.hash && !arrivals.length) history.replaceState({ mark }, "");
 }
 
@@ -71,12 +68,17 @@ function takeMark() {
   if (history.state?.mark) arrive("return", history.state.mark);
 }
 
-/** Passes on the link in the address and removes it from there, so that a reload brings back the user's own work. */
+/** Passes on the link in the address. It stays there until it is open, so that a reload meanwhile does not lose it. */
 function takeLink() {
   if (isEmbed()) return location.reload();
-  if (!location.hash) return;
-  arrive("link", location.hash);
-  history.replaceState(null, "", location.pathname + location.search);
+  if (location.hash) arrive("link", (takenLink = location.hash));
+}
+
+/** Shows the link's work, and removes the link from the address, so that a reload brings back the user's own edits. */
+function finishLink() {
+  document.querySelector("#message").hidden = true;
+  if (location.hash === takenLink) history.replaceState(null, "", location.pathname + location.search);
+  takenLink = undefined;
 }
 
 /** Listens for an event before the canvas gets it. */
