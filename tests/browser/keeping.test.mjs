@@ -52,6 +52,8 @@ visit("an edit outlasts someone's link and a reload, and Back leads to it", asyn
   const page = await open(visitor, linkTo(`--preset marble ${SMALL}`));
   const own = await rollSeed(page);
   await page.goto(linkTo(`--preset wood ${SMALL} --set noise.seed=4321`));
+  // The link leaves the address once it is open.
+  await page.waitForFunction(() => !location.hash);
   await keeps(page, "recent", own);
   await page.reload();
   await shows(page);
