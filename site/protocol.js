@@ -90,8 +90,11 @@ export class WorkerHandle {
 /** The call that is being served: its message, and what the program has answered so far. */
 let call;
 
-/** Whether a call can wait for other workers. That takes JavaScript Promise Integration, and workers within workers. */
-const CAN_WAIT = !!WebAssembly.Suspending && !!globalThis.Worker;
+/**
+ * Whether a call can wait for other workers. That takes JavaScript Promise Integration, and workers within workers.
+ * Firefox 153 has both, but a worker there sometimes hangs in `new Worker`.
+ */
+const CAN_WAIT = !!WebAssembly.Suspending && !!globalThis.Worker && !navigator.userAgent.includes("Firefox");
 
 export async function serve({ __indirect_function_table: functions, memory }, message) {
   call = { ...message, memory, lastCheck: performance.now() };

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { after } from "node:test";
 
 import { SMALL, linkTo, visit } from "./steps.mjs";
-import { SITE, difference, end, open, pages, snapshot } from "./visit.mjs";
+import { BROWSER, SITE, difference, end, open, pages, snapshot } from "./visit.mjs";
 
 after(end);
 
@@ -32,7 +32,7 @@ const helperCount = (page) => page.evaluate(() => helpers.size);
 for (const scene of ["island", "earth", "volcanic-island --set erosion.grid=129 --set canvas.samples=1"]) {
   visit(`helpers paint ${scene.split(" ")[0]} on the screen and in an export, as a desktop does`, async (visitor) => {
     const page = await openWithWorkers(visitor, scene);
-    const canWait = await page.evaluate(() => !!WebAssembly.Suspending);
+    const canWait = BROWSER !== "firefox" && (await page.evaluate(() => !!WebAssembly.Suspending));
     await page.waitForFunction((count) => helpers.size === count, canWait ? 2 : 0);
     assert.ok(difference(await snapshot(page)).levels <= 1);
     assert.equal(await helperCount(page), canWait ? 4 : 0);
