@@ -24,7 +24,7 @@ use noisefield_engine::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    listing::{Location, OwnCard},
+    listing::{Location, OwnCard, stem},
     work::Unpacked,
 };
 use crate::app::{canvas::pixels::Pixels, window::system};
@@ -118,8 +118,7 @@ pub fn read_pasted(text: &str) -> Result<Outcome> {
 
 /// Reads an artwork file for the layer `layer_id`, or for a new layer if that is `None`.
 pub fn import(path: &Path, layer_id: Option<LayerId>) -> Result<Outcome> {
-    let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-    Ok(Outcome::Imported { imported: media::import(path)?, name, layer_id })
+    Ok(Outcome::Imported { imported: media::import(path)?, name: stem(path), layer_id })
 }
 
 /// Converts a pasted picture into artwork for a new layer.

@@ -2,16 +2,13 @@
 
 use egui::{Context, Theme, ViewportCommand};
 use noisefield_engine::{
-    base::{
-        error::{Error, Result},
-        platform::{self, files},
-    },
+    base::{error::Result, platform},
     deck::Deck,
     export::{Export, Pairing},
     work::jobs::Priority,
 };
 
-use super::{Studio, keeping::Closing};
+use super::{Studio, files::must_find, keeping::Closing};
 use crate::app::{
     actions::{action::Action, command::Command},
     bars::comparison_bar,
@@ -71,14 +68,14 @@ impl Studio {
             Action::DeleteForce(index) => self.document.delete_force(index),
             Action::AskForArtwork(layer_id) => self.dialog = Some(Dialog::File(FileDialog::artwork(layer_id))),
             Action::ImportArtwork(path, layer_id) => {
-                files::find(&path).map_err(|error| Error::from(error).in_file(&path))?;
+                must_find(&path)?;
                 self.file_jobs.import(&path, layer_id);
                 self.close_dialog();
             }
             Action::PastePicture(picture) => self.file_jobs.paste_picture(picture),
             Action::AskForFont(layer_id) => self.dialog = Some(Dialog::File(FileDialog::font(layer_id))),
             Action::ImportFont(path, layer_id) => {
-                files::find(&path).map_err(|error| Error::from(error).in_file(&path))?;
+                must_find(&path)?;
                 self.file_jobs.open_font(path, layer_id);
                 self.close_dialog();
             }

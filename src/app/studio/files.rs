@@ -23,6 +23,12 @@ use crate::app::{
     storage::numbered_path::{folder_beside, fresh_path, is_unfit_for_name},
 };
 
+/// Fails if a file is missing. A dialog checks this before a job reads the file, so that it can stay open with the error.
+pub(super) fn must_find(path: &Path) -> Result<()> {
+    files::find(path).map_err(|error| Error::from(error).in_file(path))?;
+    Ok(())
+}
+
 impl Studio {
     pub(super) fn ask_where_to_save(&mut self) {
         let Origin { name, file, .. } = self.document.origin();
@@ -59,7 +65,7 @@ impl Studio {
         if is_palette_file(path) && Scene::open(path).ok().is_none_or(|scene| scene == Scene::default()) {
             return self.apply_palette(self.document.scene.main_palette(), &read_palette(path)?);
         }
-        files::find(path).map_err(|error| Error::from(error).in_file(path))?;
+        must_find(path)?;
         self.file_jobs.open(path);
         self.close_dialog();
         Ok(())
