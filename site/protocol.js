@@ -14,11 +14,32 @@ export const useModule = (compiled) => (module = compiled);
 /** Ends the running call's wait for its helpers. */
 let resume = () => {};
 
+/** Starts a web worker. If it is given a port, its calls come through that. */
+function startWorker(name, ...ports) {
+  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", name });
+  worker.postMessage(module, ports);
+  return worker;
+}
+
+/**
+ * Asks the page for a helper, and returns a port that stands in for it. A worker does not start another itself,
+ * because that sometimes hangs in Firefox.
+ */
+function askForHelper() {
+  const [calls, life] = [new MessageChannel(), new MessageChannel()];
+  postMessage({ wantsHelper: true }, [calls.port2, life.port2]);
+  const helper = Object.assign(calls.port1, { terminate: () => life.port1.postMessage("end") });
+  life.port1.onmessage = (event) => helper.onerror(event);
+  return helper;
+}
+
 /** The owner's end of one web worker, which is started by its first piece of work. The owner is the page, or another worker. */
 export class WorkerHandle {
   #name;
   #mayHaveHelpers;
   #worker;
+  /** The helpers that the page has started for this worker. */
+  #helpers = new Set();
   #timer;
   /** The address whose revoking cancels a call. It serves one call after another until then. */
   #cancelUrl;
@@ -28,15 +49,23 @@ export class WorkerHandle {
     this.#mayHaveHelpers = mayHaveHelpers;
   }
 
-  #start() {
-    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", name: this.#name });
-    worker.postMessage(module);
-    return worker;
+  /** Answers `askForHelper`. The port `life` reports that the helper could not start, and hears when to end it. */
+  #startHelper(calls, life) {
+    const helper = startWorker("helper", calls);
+    this.#helpers.add(helper);
+    helper.onerror = (event) => {
+      event.preventDefault();
+      life.postMessage("failed");
+    };
+    life.onmessage = () => {
+      helper.terminate();
+      this.#helpers.delete(helper);
+    };
   }
 
   run(entry, work, view, watch, done) {
     clearTimeout(this.#timer);
-    const worker = (this.#worker ??= this.#start());
+    const worker = (this.#worker ??= globalThis.document ? startWorker(this.#name) : askForHelper());
     const cancelUrl = (this.#cancelUrl ??= URL.createObjectURL(new Blob()));
     let progress = [0, 0];
     const watching = setInterval(() => watch(...progress) && this.#cancel(), 10);
@@ -51,7 +80,8 @@ export class WorkerHandle {
       end(undefined, "a worker could not be started; reload the page");
     };
     let copying;
-    worker.onmessage = async ({ data }) => {
+    worker.onmessage = async ({ data, ports }) => {
+      if (data.wantsHelper) return this.#startHelper(...ports);
       if (data.progress) return void (progress = data.progress);
       if (data.picture) return void (copying = deliverPicture(data.picture)).catch(() => {});
       try {
@@ -82,29 +112,28 @@ export class WorkerHandle {
     this.#cancel();
     this.#worker?.terminate();
     this.#worker = undefined;
+    this.#helpers.forEach((helper) => helper.terminate());
+    this.#helpers.clear();
   }
 }
 
 // The rest runs within a worker.
 
-/** The call that is being served: its message, and what the program has answered so far. */
+/** The call that is being served: its message, where to answer, and what the program has answered so far. */
 let call;
 
-/**
- * Whether a call can wait for other workers. That takes JavaScript Promise Integration, and workers within workers.
- * Firefox 153 has both, but a worker there sometimes hangs in `new Worker`.
- */
-const CAN_WAIT = !!WebAssembly.Suspending && !!globalThis.Worker && !navigator.userAgent.includes("Firefox");
+/** Whether a call can wait for other workers. That takes JavaScript Promise Integration. */
+const CAN_WAIT = !!WebAssembly.Suspending;
 
-export async function serve({ __indirect_function_table: functions, memory }, message) {
-  call = { ...message, memory, lastCheck: performance.now() };
+export async function serve({ __indirect_function_table: functions, memory }, message, owner) {
+  call = { ...message, owner, memory, lastCheck: performance.now() };
   try {
     const entry = functions.get(call.entry);
     const run = CAN_WAIT ? WebAssembly.promising(entry) : entry;
     const written = await withBlobs(call.files, () => run(call.work));
-    postMessage({ output: call.output, written }, [call.output.buffer, ...written.map(([, bytes]) => bytes.buffer)]);
+    owner.postMessage({ output: call.output, written }, [call.output.buffer, ...written.map(([, bytes]) => bytes.buffer)]);
   } catch {
-    postMessage({ failure: call.panic ?? "this takes more memory than a page gets; make it smaller, or use the desktop app" });
+    owner.postMessage({ failure: call.panic ?? "this takes more memory than a page gets; make it smaller, or use the desktop app" });
   }
   call = undefined;
 }
@@ -130,7 +159,7 @@ export const suspend = CAN_WAIT ? new WebAssembly.Suspending(answerOrTimeout) : 
 
 export function isCancelled(fraction, expectedBytes) {
   if (call.isCancelled || performance.now() - call.lastCheck < CHECK_INTERVAL) return !!call.isCancelled;
-  postMessage({ progress: [fraction, expectedBytes] });
+  call.owner.postMessage({ progress: [fraction, expectedBytes] });
   call.isCancelled = !isReachable(call.cancelUrl) && canRequestBlobs();
   call.lastCheck = performance.now();
   return call.isCancelled;
@@ -152,6 +181,6 @@ let areBlobsReachable;
 const canRequestBlobs = () => (areBlobsReachable ??= isReachable(URL.createObjectURL(new Blob())));
 
 export function copyPicture(width, view) {
-  if (call.may.copy) postMessage({ picture: new ImageData(new Uint8ClampedArray(view), width) });
+  if (call.may.copy) call.owner.postMessage({ picture: new ImageData(new Uint8ClampedArray(view), width) });
   return call.may.copy;
 }

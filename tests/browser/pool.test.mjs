@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { after } from "node:test";
 
 import { SMALL, linkTo, visit } from "./steps.mjs";
-import { BROWSER, SITE, difference, end, open, pages, snapshot } from "./visit.mjs";
+import { SITE, difference, end, open, pages, snapshot } from "./visit.mjs";
 
 after(end);
 
@@ -16,7 +16,8 @@ async function openWithWorkers(visitor, words, setUp = "") {
     Object.defineProperty(navigator, "hardwareConcurrency", { value: 3 });
     const channel = new BroadcastChannel("helpers");
     const id = Math.random();
-    if (name === "helper") addEventListener("message", ({ data }) => data.work && channel.postMessage(id));
+    const reportOrders = (port) => port.addEventListener("message", () => channel.postMessage(id));
+    addEventListener("message", ({ ports }) => ports.forEach(reportOrders));
     ${setUp}`;
   await visitor.addInitScript(() => {
     window.helpers = new Set();
@@ -32,7 +33,7 @@ const helperCount = (page) => page.evaluate(() => helpers.size);
 for (const scene of ["island", "earth", "volcanic-island --set erosion.grid=129 --set canvas.samples=1"]) {
   visit(`helpers paint ${scene.split(" ")[0]} on the screen and in an export, as a desktop does`, async (visitor) => {
     const page = await openWithWorkers(visitor, scene);
-    const canWait = BROWSER !== "firefox" && (await page.evaluate(() => !!WebAssembly.Suspending));
+    const canWait = await page.evaluate(() => !!WebAssembly.Suspending);
     await page.waitForFunction((count) => helpers.size === count, canWait ? 2 : 0);
     assert.ok(difference(await snapshot(page)).levels <= 1);
     assert.equal(await helperCount(page), canWait ? 4 : 0);
@@ -45,7 +46,12 @@ visit("a worker that can't wait for helpers paints alone", async (visitor) => {
   assert.equal(await helperCount(page), 0);
 });
 
-visit("if its helpers can't be started, a worker paints their strips", async (visitor) => {
-  const page = await openWithWorkers(visitor, "earth", `if (name === "helper") WebAssembly.instantiate = () => Promise.reject(Error());`);
-  assert.ok(difference(await snapshot(page)).levels <= 1);
-});
+for (const [part, fault] of [
+  ["script", `throw Error()`],
+  ["program", `WebAssembly.instantiate = () => Promise.reject(Error())`],
+]) {
+  visit(`if its helpers' ${part} fails, a worker paints their strips`, async (visitor) => {
+    const page = await openWithWorkers(visitor, "earth", `if (name === "helper") ${fault};`);
+    assert.ok(difference(await snapshot(page)).levels <= 1);
+  });
+}
