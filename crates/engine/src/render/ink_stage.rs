@@ -42,6 +42,8 @@ pub enum OnEdit {
 pub enum Inked {
     /// There is not enough ink to show.
     Nothing,
+    /// A drawing has less than half of its ink, so a sketch looks more like it.
+    Little,
     /// There is enough ink to show, but more is to come.
     Part,
     /// The ink is complete.
@@ -361,7 +363,11 @@ impl Trails {
                 break;
             }
         }
-        if particles.next_step() == goal && !self.state.is_torn() { Inked::All } else { self.state.inked() }
+        match self.state.inked() {
+            _ if particles.next_step() == goal && !self.state.is_torn() => Inked::All,
+            Inked::Part if fade == 0 && 2 * particles.next_step() < goal => Inked::Little,
+            inked => inked,
+        }
     }
 }
 

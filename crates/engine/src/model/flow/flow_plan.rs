@@ -218,8 +218,11 @@ impl FlowPlan {
         const LINE_CELLS: f64 = 11_000.0;
         const MIN_CELL: f64 = 8.0;
 
+        let timeline = self.field.timeline.stopped_at(self.step as f64);
+        let field = FieldPlan { timeline, cell: self.field.cell.max(MIN_CELL), ..self.field.clone() };
         let mut ink = self.ink.clone();
         let marks = match self.marks {
+            Marks::Trails(trails) if !trails.is_stream() => return self.sketch_of_drawing(field, trails),
             Marks::Trails(trails) => {
                 let population = trails.population.min(MAX_SKETCH_PARTICLES);
                 ink.alpha = 1.0 - (1.0 - ink.alpha).powf(trails.population as f64 / population as f64);
@@ -243,9 +246,29 @@ impl FlowPlan {
                 Marks::Lines(lines)
             }
         };
-        let timeline = self.field.timeline.stopped_at(self.step as f64);
-        let field = FieldPlan { timeline, cell: self.field.cell.max(MIN_CELL), ..self.field.clone() };
         Self { field, marks, ink, step: STEPS }
+    }
+
+    /// Sketches a drawing in permanent ink with fewer particles and longer steps. Wider and darker strokes make up for
+    /// the ink that this leaves out.
+    fn sketch_of_drawing(&self, field: FieldPlan, trails: TrailsPlan) -> Self {
+        const MAX_STROKES: usize = 80_000;
+        const MAX_STEPS: i64 = 50;
+        /// The longest step, in canvas units, that still follows the field's curves.
+        const MAX_STRIDE: f64 = 8.0;
+
+        let step = self.step.clamp(1, MAX_STEPS);
+        let stretch = (self.step as f64 / step as f64).min(MAX_STRIDE / field.speed).max(1.0);
+        let population = trails.population.min(MAX_STROKES / step as usize);
+        let lacking = self.step as f64 * trails.population as f64 / (step as f64 * stretch * population as f64);
+        // Strokes are darkened only while they stay translucent, since opaque ones would cover each other.
+        let darkening = (0.4 / self.ink.alpha).clamp(1.0, lacking.max(1.0));
+        let mut ink = self.ink.clone();
+        ink.alpha = 1.0 - (1.0 - ink.alpha).powf(darkening);
+        ink.brush.widths.widest *= (lacking / darkening).clamp(1.0, 8.0);
+        let trails = TrailsPlan { population, schedule: trails.schedule.quickened(stretch), ..trails };
+        let field = FieldPlan { speed: field.speed * stretch, ..field };
+        Self { field, marks: Marks::Trails(trails), ink, step: step.min(self.step) }
     }
 }
 

@@ -24,6 +24,9 @@ use crate::{
     render::{Alpha, Inked, OnEdit, Output, Pool, RecomputedStages, Renderer, Shortcuts},
 };
 
+/// The most buffers that wait to be painted again. That is two for each of four sizes.
+const MAX_SPARE_BUFFERS: usize = 8;
+
 // All of these times are measured in frames of the screen.
 
 /// The time for baking the draft of a terrain's maps.
@@ -97,6 +100,9 @@ impl<B: FrameBuffer> LiveLoop<B> {
     /// Replaces the current request, and starts again with the first pass that it wants.
     pub fn post(&mut self, request: Arc<Request>) {
         let is_edit = self.request.as_ref().is_none_or(|earlier| request.is_edit_of(earlier));
+        if self.request.as_ref().is_some_and(|earlier| earlier.size != request.size) {
+            self.spare_buffers.clear();
+        }
         let has_unshown_edit = is_edit || self.request_state == RequestState::NewEdit;
         self.request_state = if has_unshown_edit { RequestState::NewEdit } else { RequestState::NewStep };
         self.next = if request.wanted == Wanted::ExactFrames { Next::Exact } else { Next::Draft };
@@ -110,6 +116,9 @@ impl<B: FrameBuffer> LiveLoop<B> {
 
     /// Takes back a buffer that has been shown, to be painted again.
     pub fn recycle(&mut self, buffer: B) {
+        if self.spare_buffers.len() == MAX_SPARE_BUFFERS {
+            self.spare_buffers.remove(0);
+        }
         self.spare_buffers.push(buffer);
     }
 
@@ -244,17 +253,22 @@ impl<B: FrameBuffer> LiveLoop<B> {
         }
         if attempt.must_trace {
             self.ink_method = if deadline.is_past(lines_budget) { InkMethod::Sketch } else { InkMethod::Real };
-        } else if !attempt.plan.flow.as_ref().is_some_and(FlowPlan::has_lines) && inked != Inked::Nothing {
+        } else if !attempt.plan.flow.as_ref().is_some_and(FlowPlan::has_lines)
+            && matches!(inked, Inked::Part | Inked::All)
+        {
             self.ink_method = InkMethod::Real;
         }
         match inked {
             Inked::All => Some((FrameInk::Complete, recomputed)),
             Inked::Part => Some((FrameInk::Partial, recomputed)),
-            Inked::Nothing if self.may_sketch(attempt.pass) => {
+            Inked::Nothing | Inked::Little if self.may_sketch(attempt.pass) => {
                 self.ink_method = InkMethod::Sketch;
                 Some((FrameInk::Sketch, self.lay_sketch(attempt, deadline)))
             }
-            Inked::Nothing => None,
+            Inked::Little if self.request_state == RequestState::NewStep || self.ink_method == InkMethod::Real => {
+                Some((FrameInk::Partial, recomputed))
+            }
+            Inked::Nothing | Inked::Little => None,
         }
     }
 
@@ -285,8 +299,8 @@ impl<B: FrameBuffer> LiveLoop<B> {
         let recomputed = self.renderer.prepare(&sketch, *size, size.full_region(), OnEdit::Replay);
         let until = (deadline.elapsed)() + deadline.frames(DRAWING_SLICE);
         let inked = self.renderer.advance(&mut |_| (deadline.elapsed)() > until, &|| false);
-        if inked == Inked::Nothing {
-            // Lines show only once all are traced. A sketch has few, so it is finished regardless of the time.
+        if inked == Inked::Nothing || attempt.request.scene.is_drawing() {
+            // Lines and drawings need all of their ink. A sketch has little, so it is finished regardless of the time.
             self.renderer.advance(&mut |_| false, &|| false);
         }
         recomputed
@@ -336,15 +350,13 @@ impl<B: FrameBuffer> LiveLoop<B> {
         Some((buffer, FrameTimes { preparing: started, coarse_values, painting, pixels: size.area() }))
     }
 
-    /// Returns a spare buffer that fits, or else a new one.
+    /// Returns a spare buffer that fits, or else a new one. Spares of other sizes stay, because drafts move between a
+    /// few sizes.
     fn take_buffer(&mut self, size: Size) -> B {
-        let spares = &mut self.spare_buffers;
-        if let Some(index) = spares.iter_mut().position(|spare| spare.pixels(size).is_some()) {
-            return spares.remove(index);
+        match self.spare_buffers.iter_mut().position(|spare| spare.pixels(size).is_some()) {
+            Some(index) => self.spare_buffers.remove(index),
+            None => B::new(size),
         }
-        // The newest spare may have been refused only because it is still uploading, so it is not dropped.
-        spares.drain(..spares.len().saturating_sub(1));
-        B::new(size)
     }
 
     /// Judges the frame that has just been painted.

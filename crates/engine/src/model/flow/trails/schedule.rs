@@ -35,6 +35,11 @@ impl Schedule {
         period.div_ceil(period.div_ceil(lifetime))
     }
 
+    /// Returns the schedule for particles that move `factor` times as fast, and should travel as far in a life.
+    pub fn quickened(self, factor: f64) -> Self {
+        Self { lifetime: self.lifetime.map(|steps| (steps as f64 / factor).ceil() as i64), ..self }
+    }
+
     pub fn life(&self, particle: u32, step: i64) -> Life {
         let Some(lifetime) = self.lifetime else {
             return Life { key: hash([self.seed, particle, 0]), remaining: u32::MAX, starts_now: step == 0 };

@@ -273,6 +273,43 @@ fn slow_lines_follow_an_edit_as_a_small_sketch_unless_they_are_traced_already() 
     assert!(bytes(&driver.first_frame(request(&recolored))) == pixels(&recolored));
 }
 
+#[test]
+fn a_slow_drawing_follows_an_edit_as_a_sketch_of_its_tone_and_does_not_fade_afterward() {
+    for preset in ["silk", "ink"] {
+        let drawing = scene(preset, &format!("{SMALL} view.step=250 flow.steps=250"));
+        let ink = |picture: &[[u8; 4]]| -> f64 {
+            let from_paper = |pixel: &[u8; 4]| f64::from(pixel[1].abs_diff(drawing.flow.paper.0[1]));
+            picture.iter().map(from_paper).sum()
+        };
+        let exact = ink(&pixels(&drawing));
+        let mut driver = Driver::slow();
+        let sketch = driver.first_frame(request(&drawing));
+        let share = ink(&bytes(&sketch)) / exact;
+        assert!(!sketch.info.is_exact && (0.7..1.4).contains(&share), "{preset} has {share} of its ink");
+        while driver.live.next() != Next::Nothing {
+            assert!(driver.tick().is_none_or(|frame| ink(&bytes(&frame)) > 0.45 * exact), "{preset}");
+        }
+    }
+}
+
+#[test]
+fn a_buffer_is_painted_again_after_frames_of_other_sizes() {
+    let packed = scene("packed", &format!("{SMALL} view.step=1000"));
+    let mut driver = Driver::slow();
+    driver.settle_on(&packed);
+    for count in [100, 200, 192 * 108, 300] {
+        driver.live.recycle(vec![0; count]);
+    }
+    let mut marked = Vec::with_capacity(1 << 20);
+    marked.resize(320 * 180, 0);
+    driver.live.recycle(marked);
+    driver.live.recycle(vec![0; 400]);
+    for seed in [8, 9] {
+        driver.first_frame(request(&with(packed.clone(), "noise.seed", seed)));
+    }
+    assert_eq!(driver.last_frame().buffer.capacity(), 1 << 20);
+}
+
 mod terrain_preview;
 
 mod on_a_thread {
