@@ -7,7 +7,8 @@
 //! - render its pixels, with [`Scene::render`],
 //! - and write it to a file, with an [`Export`].
 //!
-//! [`Place`] measures distances on a planet's sphere.
+//! [`Place`] measures distances on a planet's sphere. [`noise`] is the crate `noisefield-noise`, which has one noise
+//! with typed settings and gradients, and needs no scene.
 //!
 //! ```
 //! let mut scene = noisefield::Scene::preset("marble")?;
@@ -40,3 +41,4 @@ pub use api::{Error, ErrorKind, Export, Flow, Picture, Place, Progress, Report, 
 pub use app::run_in_browser;
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
+pub use noisefield_noise as noise;

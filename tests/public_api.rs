@@ -270,3 +270,48 @@ fn a_cancelled_export_leaves_no_file() {
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }
+
+#[test]
+fn the_noise_crate_gives_a_scenes_numbers() {
+    use noisefield::noise::{
+        Basis, BuildError, Fractal, Grid, Hashing, MAX_COORDINATE, Noise, NoiseBuilder, Shape, WorleyOutput,
+    };
+    fn shareable<T: Debug + Clone + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'static>() {}
+    shareable::<(Noise, NoiseBuilder, BuildError, Grid, Grid<2>, Basis, Fractal, Hashing, Shape, WorleyOutput)>();
+
+    let scene = scene(
+        "noise.basis=worley noise.hash=quick noise.worley=edges noise.fractal=billow noise.shape=wood noise.warp=0.5",
+    );
+    let builder: NoiseBuilder =
+        Noise::builder().basis(Basis::Worley).hashing(Hashing::Quick).worley(WorleyOutput::Edges);
+    let builder = builder.fractal(Fractal::Billow).shape(Shape::Wood).warp(0.5);
+    let unchanged =
+        builder.clone().seed(0).octaves(6.0).persistence(0.5).lacunarity(2.0).normalize(true).warp_octaves(3);
+    let unchanged = unchanged.elongation(1.0).stagger(false).repeats(4.0).veins(1.0).equalize(false).power(1.0);
+    assert_eq!(unchanged.equalize_at(Some(0.0)), builder);
+    let table = scene.to_toml().parse::<toml::Table>().unwrap().remove("noise").unwrap();
+    assert_eq!(table.try_into::<NoiseBuilder>().unwrap(), builder);
+    assert_eq!(Noise::builder(), NoiseBuilder::default());
+    assert_eq!([Basis::ALL[0].name(), Hashing::Quick.name()], ["perlin", "quick"]);
+
+    let noise = builder.build().unwrap();
+    let sampler = Sampler::new(&scene).unwrap();
+    let grid = Grid::new([0.25, 0.5], [0.5, 1.0], [2, 1]);
+    assert_eq!((grid.size(), grid.len(), grid.is_empty(), grid.point([1, 0])), ([2, 1], 2, false, [0.75, 0.5]));
+    let [mut a, mut b, mut c, mut d, mut e, mut along_x, mut along_y] = [[0.0; 2]; 7];
+    noise.fill_grid(&grid, &mut a);
+    noise.fill_grid_with_gradients(&grid, &mut b, [&mut along_x, &mut along_y]);
+    noise.fill_points(&[[0.25, 0.5], [0.75, 0.5]], &mut c);
+    noise.fill_axes([&[0.25, 0.75], &[0.5; 2], &[0.0; 2]], &mut d);
+    sampler.fill_grid(&grid, &mut e);
+    let (value, [slope, _]): (f64, [f64; 2]) = noise.get_with_gradient([0.75, 0.5]);
+    assert!((value - sampler.at(0.75, 0.5, 0.0)).abs() < 1e-9 && (value - noise.get([0.75, 0.5, 0.0])).abs() < 1e-9);
+    assert!([a, b, c, d, e].iter().all(|values| (f64::from(values[1]) - value).abs() < 1e-3));
+    assert!((f64::from(along_x[1]) - slope).abs() < 0.05);
+    assert!(noise.get([2.0 * MAX_COORDINATE, 0.0]).is_nan());
+
+    let error: Box<dyn error::Error> = builder.tile(1.0, 1.0).loop_after(1.0).sphere(1.0).build().unwrap_err().into();
+    assert_eq!(error.downcast_ref(), Some(&BuildError::RepeatingSphere));
+    let error = Noise::builder().power(9.0).build().unwrap_err();
+    assert!(matches!(error, BuildError::OutOfRange { setting: "power", value: 9.0, min: 0.2, max: 5.0, .. }));
+}

@@ -1,6 +1,7 @@
 //! Reads a scene's values and particles, without drawing them.
 
 use noisefield_engine::sampling;
+use noisefield_noise::Grid;
 
 use super::{Error, Place, Scene};
 
@@ -60,6 +61,26 @@ impl Sampler {
     /// Panics if the two slices differ in length.
     pub fn fill(&self, points: &[[f64; 3]], values: &mut [f32]) {
         self.0.fill(points, values);
+    }
+
+    /// Fills `values` with the value at each point of a grid, which for most stacks is far quicker than [`Self::fill`].
+    /// A 2D grid lies at [`Self::z`]. Odd grids give what [`Noise::fill_grid`](crate::noise::Noise::fill_grid) does.
+    ///
+    /// ```
+    /// use noisefield::{Sampler, Scene, noise::Grid};
+    ///
+    /// let island = Sampler::new(&Scene::preset("island")?)?;
+    /// let grid = Grid::new([-1.0, -1.0], [1.0 / 32.0; 2], [65, 65]);
+    /// let mut heights = vec![0.0; grid.len()];
+    /// island.fill_grid(&grid, &mut heights);
+    /// assert!((f64::from(heights[64]) - island.at(1.0, -1.0, island.z())).abs() < 1e-3);
+    /// # Ok::<(), noisefield::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    /// Panics if the length of `values` is not the grid's.
+    pub fn fill_grid<const D: usize>(&self, grid: &Grid<D>, values: &mut [f32]) {
+        self.0.fill_grid(&grid.in_3d(self.z()), values);
     }
 }
 

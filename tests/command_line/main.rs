@@ -245,7 +245,7 @@ fn code_is_printed_in_the_language_that_is_named() {
     assert!(python.contains("\nOCTAVES = 3  #") && python.contains("\ndef noisefield(x, y, z=0.0):"));
     assert_eq!(folder.succeeds("code --set noise.octaves=3 --to py"), python);
     assert!(folder.succeeds("code --preset marble --to glsl --draw").contains("void mainImage("));
-    assert_eq!(folder.run("code --to rust", "").status.code(), Some(2));
+    assert_eq!(folder.run("code --to cobol", "").status.code(), Some(2));
 }
 
 #[test]

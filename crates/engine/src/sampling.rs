@@ -9,6 +9,7 @@ use crate::{
     },
     model::{
         flow::{Field, Particles},
+        noise::Grid,
         planet::Place,
         source::Source,
     },
@@ -56,6 +57,11 @@ impl Sampler {
     pub fn fill(&self, points: &[[f64; 3]], values: &mut [f32]) {
         assert_eq!(points.len(), values.len(), "there must be one value for each point");
         self.source.fill_points(points, values);
+    }
+
+    pub fn fill_grid(&self, grid: &Grid, values: &mut [f32]) {
+        assert_eq!(grid.len(), values.len(), "there must be one value for each point");
+        self.source.fill_grid(grid, values);
     }
 }
 

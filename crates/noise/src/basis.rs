@@ -3,19 +3,26 @@
 //! Everything else asks [`Basis::traits`] about a basis, and matches exhaustively on the answer. A new basis therefore
 //! starts here, and the compiler lists the places that have to learn about it.
 
-use crate::{named_enum, plain::SIMPLEX_SHIFTS};
+use crate::{choice::setting_enum, plain::SIMPLEX_SHIFTS};
 
-named_enum! {
+setting_enum! {
     /// The noise of one octave.
-    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     Basis {
+        /// Perlin's improved noise (2002), with his table shuffled by the seed. Its values lie within ±1.04.
         Perlin = "perlin", "Perlin";
+        /// Perlin's improved noise with his own table. It ignores the seed and the hashing.
         PerlinClassic = "perlin-classic", "Perlin, classic table";
+        /// The textbook's 2D noise, with a unit vector at each corner. The z coordinate turns all the vectors.
         UnitGradient = "unit-gradient", "Unit gradients";
+        /// The function `pnoise2` of the Python package `noise`.
         Pnoise2 = "pnoise2", "Python pnoise2";
+        /// The function `pnoise3` of the Python package `noise`.
         Pnoise3 = "pnoise3", "Python pnoise3";
+        /// Random heights at the corners, smoothly blended. It is the quickest basis, and the blockiest.
         Value = "value", "Value";
+        /// Simplex noise, which has rounder features than Perlin noise, and no preferred direction.
         Simplex = "simplex", "Simplex";
+        /// Cellular noise: the distance to the nearest of many random points.
         Worley = "worley", "Worley cells";
     }
 }
@@ -62,7 +69,7 @@ pub enum Seeding {
 pub struct Traits {
     pub algorithm: Algorithm,
     pub seeding: Seeding,
-    /// Whether the integer hash can replace the table. A port of another program keeps that program's table.
+    /// Whether another hash can replace the table. A port of another program keeps that program's table.
     pub takes_any_hash: bool,
     /// Whether the noise has no creases, so that a draft can interpolate it.
     pub is_smooth: bool,
@@ -140,6 +147,7 @@ const WORLEY: Traits = Traits {
 };
 
 impl Basis {
+    #[doc(hidden)]
     #[inline]
     pub const fn traits(self) -> Traits {
         match self {
@@ -155,6 +163,7 @@ impl Basis {
     }
 
     /// Returns what a cell's corners give to the blend, or `None` if this basis does not blend them.
+    #[doc(hidden)]
     #[inline]
     pub const fn corner_rule(self) -> Option<CornerRule> {
         match self.traits().algorithm {

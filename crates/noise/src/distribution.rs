@@ -1,6 +1,10 @@
 //! How a noise's values are distributed. This is measured over the entire domain, and never over one picture.
 
-use crate::simd::{Floats, Simd, SimdBase, SimdFloat, gather, lerp, words_from};
+use alloc::{vec, vec::Vec};
+
+#[cfg(not(feature = "std"))]
+use crate::float::Float;
+use crate::simd::{Floats, Select, Simd, SimdBase, SimdFloat, gather, lerp, splat, words_from};
 
 const BINS: usize = 128;
 
@@ -37,7 +41,7 @@ impl Distribution {
         let position = ((value - f64::from(self.lowest)) * f64::from(self.bins_per_unit)).clamp(0.0, BINS as f64);
         let low = self.edge_ranks[position as usize];
         let high = self.edge_ranks[position as usize + 1];
-        f64::from(low) + f64::from(high - low) * position.fract()
+        f64::from(low) + f64::from(high - low) * (position - position.floor())
     }
 
     /// Computes [`Self::rank`] in every lane.
@@ -48,5 +52,24 @@ impl Distribution {
         let low = Floats::load_array(values.simd, gather(&self.edge_ranks, bin));
         let high = Floats::load_array(values.simd, gather(&self.edge_ranks[1..], bin));
         lerp(low, high, position - position.floor())
+    }
+
+    /// Returns the derivative of [`Self::rank`].
+    pub fn density(&self, value: f64) -> f64 {
+        let position = (value - f64::from(self.lowest)) * f64::from(self.bins_per_unit);
+        if !(0.0..BINS as f64).contains(&position) {
+            return 0.0;
+        }
+        f64::from((self.edge_ranks[position as usize + 1] - self.edge_ranks[position as usize]) * self.bins_per_unit)
+    }
+
+    /// Computes [`Self::density`] in every lane.
+    #[inline(always)]
+    pub fn densities<S: Simd>(&self, values: Floats<S>) -> Floats<S> {
+        let position = (values - self.lowest) * self.bins_per_unit;
+        let bin = words_from(position.max(0.0).min(BINS as f32));
+        let low = Floats::load_array(values.simd, gather(&self.edge_ranks, bin));
+        let high = Floats::load_array(values.simd, gather(&self.edge_ranks[1..], bin));
+        position.simd_ge(0.0).select((high - low) * self.bins_per_unit, splat(values.simd, 0.0))
     }
 }

@@ -1,12 +1,14 @@
 //! The space that a noise is sampled in.
 
-use glam::DVec2;
+use alloc::vec::Vec;
 
+#[cfg(not(feature = "std"))]
+use crate::float::Float;
 use crate::hash::even_point;
 
 /// The number of cells after which a lattice repeats, if it is hashed with a permutation table.
 pub const TABLE_PERIOD: f64 = 256.0;
-/// The number of cells after which a lattice repeats, if it uses the integer hash. Its indices have 32 bits.
+/// The number of cells after which a lattice repeats, if it uses no table. Its indices have 32 bits.
 pub const ENDLESS_PERIOD: f64 = (1u64 << 32) as f64;
 
 /// The surface on which a noise is sampled.
@@ -65,13 +67,14 @@ impl Domain {
 /// Spreads points evenly over a sphere, like the seeds of a sunflower. Equal steps of height cut a sphere into equal
 /// areas, and each point is turned by the golden angle from the one before.
 fn sunflower(radius: f64, count: usize) -> Vec<[f64; 3]> {
-    const GOLDEN_TURN: DVec2 = DVec2::new(-0.737_368_878_078_319_9, 0.675_490_294_261_523_6);
-    let mut direction = DVec2::X;
+    const GOLDEN_COS: f64 = -0.737_368_878_078_319_9;
+    const GOLDEN_SIN: f64 = 0.675_490_294_261_523_6;
+    let [mut x, mut y] = [1.0, 0.0];
     let point = |index: usize| {
-        direction = GOLDEN_TURN.rotate(direction);
+        [x, y] = [GOLDEN_COS * x - GOLDEN_SIN * y, GOLDEN_SIN * x + GOLDEN_COS * y];
         let height = (2 * index + 1) as f64 / count as f64 - 1.0;
         let ring_radius = radius * (1.0 - height * height).sqrt();
-        (direction * ring_radius).extend(radius * height).to_array()
+        [x * ring_radius, y * ring_radius, radius * height]
     };
     (0..count).map(point).collect()
 }

@@ -1,17 +1,19 @@
 //! Locating and hashing with *full indices*, where a cell's index fills its 32-bit lane.
 //!
 //! The kernels usually keep only the low byte of an index, which is all that the permutation table reads. That is not
-//! enough for the integer hash, or for a lattice that a loop twists (see [`crate::motion`]). There each index becomes
+//! enough for a hash without a table, or for a lattice that a loop twists (see [`crate::motion`]). There each index becomes
 //! a key, and each corner is hashed from its three keys, as in [`Lattice::hash`].
 //!
 //! A *layer* is the plane of corners at one index along z. A cell lies between its near and its far layer.
 
 use fearless_simd::f64x8;
 
+#[cfg(not(feature = "std"))]
+use crate::float::Float;
 use crate::{
-    Octave, Scale,
+    Hashing, Octave, Scale,
     domain::ENDLESS_PERIOD,
-    hash::MULTIPLIERS,
+    hash::{MULTIPLIERS, QUICK_REACH, QUICK_STEPS},
     lattice::Lattice,
     simd::{
         Bytes, LANES, Select, Simd, SimdBase, SimdFloat, SimdNarrow, Words, floats_from, mix, outlined, scale_and_bias,
@@ -94,10 +96,11 @@ pub struct NeighborKeys<S: Simd> {
 
 impl Wrapping {
     pub fn of(octave: &Octave) -> Self {
+        let twist = |axis: usize| octave.twist[axis].rem_euclid(octave.scales[axis].period) as u64 as u32;
         Self {
             periods: octave.scales.map(|scale| scale.period as u64 as u32),
             first_layer: octave.scales[2].first as i64 as u32,
-            twist: [0, 1].map(|axis| octave.twist[axis].rem_euclid(octave.scales[axis].period) as u64 as u32),
+            twist: if octave.twist == [0.0; 2] { [0; 2] } else { [0, 1].map(twist) },
         }
     }
 
@@ -118,20 +121,24 @@ impl Wrapping {
 
     /// Returns the keys of the indices themselves, the next ones and the previous ones.
     #[inline(always)]
-    fn keys<S: Simd>(&self, lattice: &WideLattice<S>, axis: usize, indices: Words<S>) -> [Words<S>; 3] {
+    pub fn keys<S: Simd>(&self, lattice: &Lattice, axis: usize, indices: Words<S>) -> [Words<S>; 3] {
         outlined!(indices.simd, {
             let [current, next, previous] = self.with_neighbors(axis, indices);
             let first = if axis == 2 { self.first_layer } else { 0 };
-            [lattice.key(axis, current + first), lattice.key(axis, next + first), lattice.key(axis, previous + first)]
+            [
+                key(lattice, axis, current + first),
+                key(lattice, axis, next + first),
+                key(lattice, axis, previous + first),
+            ]
         })
     }
 
-    /// Returns the salts for [`Self::untwisted_hashes`], or None if the lattice is twisted or uses the table.
+    /// Returns the salts for [`Self::untwisted_hashes`], or None if the lattice is twisted or has another hash.
     pub fn untwisted_salts(&self, lattice: &Lattice) -> Option<[u32; 3]> {
-        if self.twist != [0; 2] {
+        if self.twist != [0; 2] || lattice.hashing != Hashing::Integer {
             return None;
         }
-        let [x, y, z] = lattice.axis_salts?;
+        let [x, y, z] = lattice.axis_salts;
         Some([x, y, z.wrapping_add(self.first_layer)])
     }
 
@@ -160,7 +167,7 @@ impl Wrapping {
 
     /// Returns the keys of each position's cell and of the cells around it.
     #[inline(always)]
-    pub fn neighbors<S: Simd>(&self, lattice: &WideLattice<S>, [x, y, z]: &[Positions<S>; 3]) -> NeighborKeys<S> {
+    pub fn neighbors<S: Simd>(&self, lattice: &Lattice, [x, y, z]: &[Positions<S>; 3]) -> NeighborKeys<S> {
         let mut faces = [[self.keys(lattice, 0, x.cells), self.keys(lattice, 1, y.cells)]; 3];
         if self.twist != [0; 2] {
             // Where z wraps around, the next layer is shifted by the twist, and the previous layer by its opposite.
@@ -200,18 +207,25 @@ fn top_bytes<S: Simd>([a, b, c, d]: [Words<S>; 4]) -> Words<S> {
     outlined!(a.simd, { a >> 24 | (b >> 16) & 0xff00 | (c >> 8) & 0x00ff_0000 | d & 0xff00_0000 })
 }
 
-impl<S: Simd> WideLattice<'_, S> {
-    /// Computes [`Lattice::key`] in every lane.
-    #[inline(always)]
-    pub fn key(&self, axis: usize, indices: Words<S>) -> Words<S> {
-        if let Some(salts) = self.plain.axis_salts { mix(indices + salts[axis]) } else { indices << 24 }
-    }
+/// Computes [`Lattice::key`] in every lane.
+#[inline(always)]
+pub fn key<S: Simd>(lattice: &Lattice, axis: usize, indices: Words<S>) -> Words<S> {
+    let salt = lattice.axis_salts[axis];
+    outlined!(indices.simd, {
+        match lattice.hashing {
+            Hashing::Table => indices << 24,
+            Hashing::Integer => mix(indices + salt),
+            Hashing::Quick => indices * QUICK_STEPS[axis] + mix(((indices + QUICK_REACH) >> 16) + salt),
+        }
+    })
+}
 
+impl<S: Simd> WideLattice<'_, S> {
     /// Hashes four corners, given their keys along each axis. The hashes are the four bytes of each lane.
     #[inline(always)]
     pub fn hash_four(&self, [xs, ys, zs]: [[Words<S>; 4]; 3]) -> Words<S> {
         outlined!(xs[0].simd, {
-            if self.plain.axis_salts.is_none() {
+            if self.plain.hashing == Hashing::Table {
                 let columns = self.hash_round(Words::splat(xs[0].simd, 0), 0, top_bytes(xs));
                 return self.hash_round(self.hash_round(columns, 1, top_bytes(ys)), 2, top_bytes(zs));
             }

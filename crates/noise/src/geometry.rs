@@ -1,6 +1,7 @@
 //! Grids of samples: their sizes, their regions, and where their samples lie.
 
-use glam::{DVec2, dvec2};
+#[cfg(not(feature = "std"))]
+use crate::float::Float;
 
 /// The size of a picture, in pixels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,8 +21,9 @@ impl Size {
         self.width.saturating_mul(self.height)
     }
 
-    pub fn as_vector(self) -> DVec2 {
-        dvec2(self.width as f64, self.height as f64)
+    #[cfg(feature = "internals")]
+    pub fn as_vector(self) -> glam::DVec2 {
+        glam::dvec2(self.width as f64, self.height as f64)
     }
 
     pub fn height_over_width(self) -> f64 {
@@ -98,6 +100,11 @@ impl Axis {
         Self { center, extent, middle: (count - 1) as f64 / 2.0, steps: steps as f64 }
     }
 
+    /// Lays out samples from `origin` on, `spacing` apart.
+    pub fn stepping(origin: f64, spacing: f64) -> Self {
+        Self { center: origin, extent: spacing, middle: 0.0, steps: 1.0 }
+    }
+
     /// Returns the coordinate of a sample. Dividing first puts edge samples exactly on the edge, so neighboring
     /// tiles agree there.
     #[inline(always)]
@@ -113,7 +120,7 @@ impl Axis {
 
 /// A rectangular region of a grid of samples, all at the same z.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Grid {
+pub struct PlaneGrid {
     pub axes: [Axis; 2],
     pub z: f64,
     pub region: Region,

@@ -33,3 +33,20 @@ pub fn even_point(index: usize) -> [f64; 3] {
         unwrapped - (unwrapped as u64) as f64
     })
 }
+
+/// The quick hash's step from one index's key to the next, along each axis.
+///
+/// They were found by search. With each, no shift within a [stretch](quick_salt) correlates the corners' values or
+/// gradients by more than 0.05, and no shift below 2048 cells by more than 0.012.
+pub const QUICK_STEPS: [u32; 3] = [0xcaa4_635d, 0xe952_d567, 0x51ad_a2eb];
+/// The number of cells from the origin to either end of the quick hash's central stretch.
+pub const QUICK_REACH: u32 = 1 << 15;
+
+/// Returns the number that the quick hash adds to the keys of one *stretch* of 2^16 indices.
+///
+/// Within a stretch a key takes one multiplication, and the next key one addition. Each stretch has a well-mixed salt
+/// of its own, so that places which lie far apart are unrelated.
+#[inline(always)]
+pub fn quick_salt(axis_salt: u32, index: u32) -> u32 {
+    mix((index.wrapping_add(QUICK_REACH) >> 16).wrapping_add(axis_salt))
+}

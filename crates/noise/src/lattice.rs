@@ -4,12 +4,14 @@
 //! byte, and that byte chooses the corner's gradient. The same seed and corner always give the same byte, so nothing
 //! needs to be stored for a corner.
 
-use std::array::from_fn;
+use alloc::vec::Vec;
+use core::array::from_fn;
 
 use crate::{
-    NoiseSettings, Seeding,
-    hash::{MULTIPLIERS, hash, mix},
+    Hashing, NoiseSettings, Seeding,
+    hash::{MULTIPLIERS, QUICK_STEPS, hash, mix, quick_salt},
     numpy::NumpyRng,
+    plain::{CELL_SIDES, dot},
 };
 
 /// The permutation of Ken Perlin's improved noise (2002).
@@ -60,22 +62,29 @@ pub struct Lattice {
     pub table: [u8; 256],
     /// An offset for each axis, added to a corner's index before it is hashed. Python's `noise` is seeded this way.
     pub slide: [u8; 3],
-    /// The x, y and z components of the sixteen gradients.
-    pub gradients: [[f32; 16]; 3],
+    /// The sixteen gradients.
+    pub gradients: [[f64; 3]; 16],
+    /// The ramp of each gradient at each of a cell's corners: the gradient, and then the height at the cell's center.
+    pub ramps: [[[f64; 4]; 16]; 8],
     /// A table for the point kernel. An entry's low four bits hold the number of the gradient that the same entry of
     /// `table` chooses, and its high four bits hold that number for the next entry.
     pub gradient_pairs: [u8; 256],
     /// The top byte of twice each gradient's component as an f32, by axis and by gradient number. The other three
     /// bytes of that f32 are 0.
     pub gradient_bytes: [[u8; 16]; 3],
+    /// The same bytes as `gradient_bytes`, by axis and by the low four bits of a hash.
+    pub hashed_gradient_bytes: [[u8; 16]; 3],
     /// The unit gradients' angles, in turns, row by row. Empty for other bases.
     pub angles: Vec<f64>,
     /// The number, from 1 to 12, of each of the sixteen gradients. Equal gradients share a number.
     pub gradient_numbers: [u8; 16],
     /// The salt for the hash of Worley points.
     pub salt: u32,
-    /// The salt for each axis of the integer hash, or None if the table is used.
-    pub axis_salts: Option<[u32; 3]>,
+    pub hashing: Hashing,
+    /// The salt for each axis. The table needs none.
+    pub axis_salts: [u32; 3],
+    /// The quick hash's salt for the central stretch of each axis.
+    pub central_salts: [u32; 3],
 }
 
 impl Lattice {
@@ -100,27 +109,43 @@ impl Lattice {
             gradients.map(|gradient| GRADIENTS.iter().take_while(|&&other| other != gradient).count() as u8 + 1);
         let number_at = |entry: usize| numbers[usize::from(table[entry % 256] % 16)];
         let top_byte = |component: i8| (2.0 * f32::from(component)).to_be_bytes()[0];
+        let ramp = |side: [i8; 3], gradient: [i8; 3]| {
+            let [x, y, z] = gradient.map(f64::from);
+            [x, y, z, dot([x, y, z], side.map(|step| 0.5 - f64::from(step)))]
+        };
+        let axis_salts = [0, 1, 2].map(|axis| hash([seed, axis, 1]));
         Self {
             table,
             slide,
-            gradients: [0, 1, 2].map(|axis| gradients.map(|gradient| f32::from(gradient[axis]))),
+            gradients: gradients.map(|gradient| gradient.map(f64::from)),
+            ramps: CELL_SIDES.map(|side| gradients.map(|gradient| ramp(side, gradient))),
             gradient_pairs: from_fn(|entry| number_at(entry) | number_at(entry + 1) << 4),
             gradient_bytes: [0, 1, 2].map(|axis| {
                 from_fn(|number| number.checked_sub(1).map_or(0, |index| top_byte(GRADIENTS[index][axis])))
             }),
+            hashed_gradient_bytes: [0, 1, 2].map(|axis| gradients.map(|gradient| top_byte(gradient[axis]))),
             angles,
             gradient_numbers: numbers,
             salt: hash([seed]),
-            axis_salts: settings.is_endless().then(|| [0, 1, 2].map(|axis| hash([seed, axis, 1]))),
+            hashing: settings.hashing(),
+            axis_salts,
+            central_salts: axis_salts.map(|salt| quick_salt(salt, 0)),
         }
     }
 
-    /// Returns the key that a corner's index along one axis adds to its hash. The integer hash scrambles the index.
-    /// The table needs only the index mod 256, which goes in the key's top byte.
+    /// Returns the key that a corner's index along one axis adds to its hash.
+    #[inline]
     pub fn key(&self, axis: usize, index: u32) -> u32 {
-        self.axis_salts.map_or(index << 24, |salts| mix(index.wrapping_add(salts[axis])))
+        let salt = self.axis_salts[axis];
+        match self.hashing {
+            // The table needs only the index mod 256, which goes in the key's top byte.
+            Hashing::Table => index << 24,
+            Hashing::Integer => mix(index.wrapping_add(salt)),
+            Hashing::Quick => index.wrapping_mul(QUICK_STEPS[axis]).wrapping_add(quick_salt(salt, index)),
+        }
     }
 
+    #[inline]
     pub fn keys(&self, corner: [u32; 3]) -> [u32; 3] {
         [0, 1, 2].map(|axis| self.key(axis, corner[axis]))
     }
@@ -128,9 +153,10 @@ impl Lattice {
     /// Hashes a corner's three keys into one byte.
     ///
     /// With the table `p`, this is Perlin's `p[p[p[i] + j] + k]`, with every index taken mod 256.
+    #[inline]
     pub fn hash(&self, keys: [u32; 3]) -> u8 {
-        if self.axis_salts.is_some() {
-            return ((keys[0] ^ keys[1] ^ keys[2]).wrapping_mul(MULTIPLIERS[0]) >> 24) as u8;
+        if self.hashing != Hashing::Table {
+            return (joined(keys) >> 24) as u8;
         }
         let mut hash: u8 = 0;
         for axis in 0..3 {
@@ -141,8 +167,9 @@ impl Lattice {
     }
 
     /// Returns the gradient that the low four bits of a hash choose.
+    #[inline]
     pub fn gradient(&self, hash: u8) -> [f64; 3] {
-        [0, 1, 2].map(|axis| f64::from(self.gradients[axis][usize::from(hash % 16)]))
+        self.gradients[usize::from(hash % 16)]
     }
 
     /// Returns the angle, in turns, of the unit gradient in column `i` and row `j`.
@@ -153,12 +180,26 @@ impl Lattice {
     /// Returns the random bits that position a cell's Worley point: ten for each axis.
     pub fn point_bits(&self, corner: [u32; 3]) -> u32 {
         let [i, j, k] = corner.map(|index| index as u8);
-        let key = match self.axis_salts {
-            Some(_) => self.keys(corner).into_iter().fold(0, u32::wrapping_add),
-            None => u32::from_le_bytes([i, j, k, 0]).wrapping_mul(self.salt | 1),
+        let key = match self.hashing {
+            Hashing::Table => u32::from_le_bytes([i, j, k, 0]).wrapping_mul(self.salt | 1),
+            Hashing::Integer => self.keys(corner).into_iter().fold(0, u32::wrapping_add),
+            Hashing::Quick => return quick_point_bits(self.keys(corner)),
         };
         mix(key.wrapping_add(self.salt))
     }
+}
+
+/// Joins three keys into a word whose high bits depend on all of theirs.
+#[inline(always)]
+pub fn joined(keys: [u32; 3]) -> u32 {
+    (keys[0] ^ keys[1] ^ keys[2]).wrapping_mul(MULTIPLIERS[0])
+}
+
+/// Returns [`Lattice::point_bits`] for the quick hash. A product's low bits are weak, so its high bits are mixed in.
+#[inline(always)]
+pub fn quick_point_bits(keys: [u32; 3]) -> u32 {
+    let word = joined(keys);
+    word ^ (word >> 16)
 }
 
 /// Draws the unit gradients' angles with the same random calls as the textbook flow field. The textbook has an extra

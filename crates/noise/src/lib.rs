@@ -1,7 +1,4 @@
-//! Perlin noise and its relatives, as used by the [noisefield](https://docs.rs/noisefield) studio. This crate computes
-//! numbers, and knows nothing of scenes, colors or files.
-//!
-//! It promises no API of its own. To sample noise in a program, use `noisefield::Sampler`.
+#![doc = include_str!("../README.md")]
 //!
 //! # Reading the source
 //!
@@ -16,28 +13,37 @@
 //! 3. `octave.rs`: the frequency and the amplitude of each octave.
 //! 4. `noise.rs`: the full definition, which warps a point, sums the octaves and shapes the sum.
 //!
-//! The folders `grid` and `points` give the same values fast, with SIMD. `draft` gives nearly the same values, faster
-//! still.
+//! The folders `grid` and `points` give the same values fast, with SIMD, and `single` does so for one point. `draft`
+//! gives nearly the same values, faster still, for the studio. The folder `api` holds what a program calls.
 
 #![forbid(unsafe_code)]
+#![cfg_attr(not(feature = "std"), no_std)]
+#![cfg_attr(not(feature = "internals"), allow(dead_code, unused_imports, reason = "the studio uses the rest"))]
 #![allow(
     missing_docs,
     clippy::must_use_candidate,
     clippy::return_self_not_must_use,
     clippy::missing_panics_doc,
-    reason = "these lints are about a public API, and every item here is internal"
+    reason = "these lints are about a public API, and the module `api` turns them on again"
 )]
 
+extern crate alloc;
+
+mod api;
 mod basis;
 mod choice;
 mod distribution;
 mod domain;
+#[cfg(feature = "internals")]
 mod draft;
+#[cfg(not(feature = "std"))]
+mod float;
 mod full_index;
 mod geometry;
 mod grid;
 mod hash;
 mod lattice;
+#[cfg(feature = "internals")]
 mod motion;
 mod noise;
 mod numpy;
@@ -47,41 +53,62 @@ mod points;
 mod settings;
 mod shaping;
 mod simd;
+mod single;
+#[cfg(feature = "internals")]
 mod trace;
 mod wide;
 mod worn;
 
-#[allow(clippy::wildcard_imports, reason = "the modules of this crate name these types from its root")]
-use internals::*;
+pub use api::{BuildError, Grid, MAX_COORDINATE, NoiseBuilder};
+pub use basis::Basis;
+pub use noise::Noise;
+pub use settings::{Fractal, Hashing, Shape, WorleyOutput};
 
-/// Everything that the studio's engine needs. None of it is promised, and any release may change it.
-#[doc(hidden)]
-pub mod internals {
+#[allow(clippy::wildcard_imports, reason = "the modules of this crate name these types from its root")]
+use shared::*;
+
+/// The types that this crate's modules share with each other and with the studio.
+mod shared {
     pub use crate::{
-        basis::{Algorithm, Basis, CornerRule, Seeding, Traits},
+        basis::{Algorithm, CornerRule, Seeding, Traits},
         distribution::Distribution,
         domain::Domain,
-        draft::{Sheet, Tolerance},
-        geometry::{Axis, Grid, Region, Size, smoothstep},
-        grid::CHUNK_WIDTH,
-        motion::{Cycle, Motion},
-        noise::Noise,
+        geometry::{Axis, PlaneGrid, Region, Size, smoothstep},
+        grid::{CHUNK_WIDTH, Volume},
         octave::{Located, Octave, Scale, octaves},
         plain::Parts,
         points::PointBlock,
-        settings::{Fractal, Hash, MAX_OCTAVES, NoiseSettings, Shape, WorleyOutput},
-        trace::{NoiseTrace, OctaveTrace},
+        settings::{MAX_OCTAVES, NoiseSettings, limits},
     };
 
+    #[cfg(feature = "internals")]
+    pub use crate::{
+        draft::{Sheet, Tolerance},
+        motion::{Cycle, Motion},
+        trace::{NoiseTrace, OctaveTrace},
+    };
+}
+
+/// Everything else that the studio's engine needs. None of it is promised, and any release may change it.
+#[doc(hidden)]
+pub mod internals {
+    #[cfg(feature = "internals")]
+    pub use crate::shared::*;
+
+    #[cfg(feature = "internals")]
     pub mod hash {
         pub use crate::hash::*;
     }
 
+    #[cfg(feature = "internals")]
     pub mod plain {
         pub use crate::plain::*;
     }
 
     pub mod simd {
+        #[cfg(feature = "internals")]
         pub use crate::simd::*;
+        #[cfg(not(feature = "internals"))]
+        pub(crate) use crate::simd::*;
     }
 }

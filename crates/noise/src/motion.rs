@@ -32,7 +32,7 @@ pub struct Cycle {
 impl Motion {
     /// Sets the velocity of `scale` along x or y. Returns the integer number of cells that it drifts in one loop, or
     /// 0 if there is no loop.
-    pub(super) fn drift_along(&self, axis: usize, scale: &mut Scale) -> f64 {
+    fn drift_along(&self, axis: usize, scale: &mut Scale) -> f64 {
         let speed = self.drift[axis] * scale.frequency;
         let cells = self.cycle.map_or(0.0, |cycle| (speed * cycle.seconds).round());
         scale.velocity = -self.cycle.map_or(speed, |cycle| cells / cycle.seconds);
@@ -40,6 +40,7 @@ impl Motion {
     }
 }
 
+#[doc(hidden)]
 impl Noise {
     /// Returns this noise, set in motion. Its values at 0 seconds stay the same, and [`Self::later`] advances it.
     ///
@@ -47,8 +48,13 @@ impl Noise {
     pub fn moving(mut self, motion: &Motion) -> Self {
         let cycle = if self.settings.basis.traits().is_flat { None } else { motion.cycle };
         let motion = &Motion { cycle, ..*motion };
-        self.warp_noises = self.warp_noises.into_iter().map(|noise| noise.moving(motion)).collect();
-        self.shaping.set_moving(motion);
+        self.warp_noises = self.warp_noises.iter().map(|noise| noise.clone().moving(motion)).collect();
+        for (axis, scale) in self.shaping.veins.iter_mut().flatten().enumerate() {
+            motion.drift_along(axis, scale);
+        }
+        if *motion != Motion::default() {
+            self.central_reach = 0.0;
+        }
         self.has_full_indices |= motion.cycle.is_some();
         self.octaves = self.octaves.iter().map(|&octave| self.moving_octave(octave, motion)).collect();
         self

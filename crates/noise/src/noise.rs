@@ -1,24 +1,44 @@
 //! A noise function, and the plain definition of its value.
 
+use alloc::{sync::Arc, vec};
+use core::fmt;
+
 use crate::{
-    Distribution, Domain, Fractal, Hash, NoiseSettings, Octave, PointBlock, Scale, Shape, hash::hash, lattice::Lattice,
-    octaves, plain, shaping::Shaping,
+    Distribution, Domain, Fractal, Hashing, NoiseSettings, Octave, PointBlock, Scale, Shape,
+    domain::ENDLESS_PERIOD,
+    hash::{QUICK_REACH, hash},
+    lattice::Lattice,
+    octaves, plain,
+    shaping::Shaping,
 };
 
-/// A noise function, ready to sample.
-#[derive(Debug, Clone)]
+/// A noise function, ready to sample. [`Noise::builder`] makes one.
+///
+/// It can be shared between threads, and a clone allocates nothing. Every call runs on the caller's thread.
+#[derive(Clone)]
 pub struct Noise {
     pub(crate) settings: NoiseSettings,
     pub(crate) domain: Domain,
-    pub(crate) lattice: Lattice,
-    pub(crate) octaves: Vec<Octave>,
-    /// The noises that displace a point along x, y and, on a sphere or with the integer hash, z. Empty without warp.
-    pub(crate) warp_noises: Vec<Noise>,
+    pub(crate) lattice: Arc<Lattice>,
+    pub(crate) octaves: Arc<[Octave]>,
+    /// The noises that displace a point along x, y and, on a sphere or without a table, z. Empty without warp.
+    pub(crate) warp_noises: Arc<[Noise]>,
     pub(crate) shaping: Shaping,
     /// Whether the kernels need all 32 bits of a lattice index. Otherwise they keep only its low byte.
     pub(crate) has_full_indices: bool,
+    /// The magnitude below which coordinates lie in the quick hash's central stretch, in every octave. It is 0 for
+    /// another hash, and for a noise that repeats or moves.
+    pub(crate) central_reach: f64,
 }
 
+impl fmt::Debug for Noise {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Noise").field("settings", &self.settings).field("domain", &self.domain).finish_non_exhaustive()
+    }
+}
+
+// These methods serve this crate and the studio. The promised ones are in `api`.
+#[doc(hidden)]
 impl Noise {
     pub fn new(settings: &NoiseSettings, domain: Domain) -> Self {
         let warped_axes = match domain {
@@ -28,24 +48,26 @@ impl Noise {
         };
         let warp_settings = |axis| NoiseSettings {
             seed: hash([settings.seed, axis]),
-            hash: if settings.is_endless() { Hash::Integer } else { Hash::Table },
+            hash: settings.hashing(),
             octaves: settings.warp_octaves as f64,
             elongation: settings.elongation,
             stagger: true,
             ..NoiseSettings::default()
         };
+        let octaves = octaves(settings, &domain);
         let mut noise = Self {
             settings: settings.clone(),
+            central_reach: central_reach(settings, &octaves),
             domain,
-            lattice: Lattice::new(settings),
-            octaves: octaves(settings, &domain),
+            lattice: Arc::new(Lattice::new(settings)),
+            octaves: octaves.into(),
             warp_noises: (0..warped_axes).map(|axis| Self::new(&warp_settings(axis), domain)).collect(),
             shaping: Shaping::pattern(settings, &domain),
             has_full_indices: settings.is_endless(),
         };
         // Equalizing must measure the values as they are at this point: after the pattern, before the power curve.
         if settings.equalize {
-            noise.shaping.equalizer = Some(noise.distribution());
+            noise.shaping.equalizer = Some(Arc::new(noise.distribution()));
         }
         noise.shaping.power = settings.power;
         noise
@@ -55,7 +77,7 @@ impl Noise {
     pub fn solo(settings: &NoiseSettings, domain: Domain, number: usize) -> Self {
         let unshaped = NoiseSettings { shape: Shape::None, equalize: false, power: 1.0, ..*settings };
         let full = Self::new(&unshaped, domain);
-        Self { octaves: vec![Octave { amplitude: 1.0, ..full.octaves[number] }], ..full }
+        Self { octaves: [Octave { amplitude: 1.0, ..full.octaves[number] }].into(), ..full }
     }
 
     /// Measures how the values are distributed over the entire domain.
@@ -82,7 +104,7 @@ impl Noise {
 
     /// Returns the sixteen gradients that a corner's hash chooses from.
     pub fn gradients(&self) -> [[f64; 3]; 16] {
-        std::array::from_fn(|hash| self.lattice.gradient(hash as u8))
+        self.lattice.gradients
     }
 
     pub fn warp_noises(&self) -> &[Self] {
@@ -95,7 +117,7 @@ impl Noise {
     }
 
     pub fn equalizer(&self) -> Option<&Distribution> {
-        self.shaping.equalizer.as_ref()
+        self.shaping.equalizer.as_deref()
     }
 
     pub fn domain(&self) -> Domain {
@@ -129,7 +151,7 @@ impl Noise {
     /// Displaces a point by the warp. The octaves are sampled at the result.
     pub(crate) fn warped(&self, point: [f64; 3]) -> [f64; 3] {
         let mut warped = point;
-        for (coordinate, warp_noise) in warped.iter_mut().zip(&self.warp_noises) {
+        for (coordinate, warp_noise) in warped.iter_mut().zip(&*self.warp_noises) {
             *coordinate += self.settings.warp * warp_noise.sample(point);
         }
         warped
@@ -151,4 +173,13 @@ impl Noise {
     pub fn is_shaped(&self) -> bool {
         !self.shaping.is_identity()
     }
+}
+
+/// Computes [`Noise::central_reach`]. It leaves room for the cells around a sample.
+fn central_reach(settings: &NoiseSettings, octaves: &[Octave]) -> f64 {
+    let reach = |scale: &Scale| {
+        let has_stretches = settings.hashing() == Hashing::Quick && scale.period == ENDLESS_PERIOD;
+        if has_stretches { (f64::from(QUICK_REACH) - 4.0 - scale.offset.abs()) / scale.frequency } else { 0.0 }
+    };
+    octaves.iter().flat_map(|octave| &octave.scales).map(reach).fold(f64::MAX, f64::min)
 }

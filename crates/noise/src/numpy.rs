@@ -22,7 +22,7 @@ impl NumpyRng {
         }
 
         let mut scrambler = Scrambler { constant: 0x8b51_f9dd, multiplier: 0x58f3_8ded };
-        let words: [u128; 8] = std::array::from_fn(|index| scrambler.scramble(pool[index % 4]).into());
+        let words: [u128; 8] = core::array::from_fn(|index| scrambler.scramble(pool[index % 4]).into());
         let join = |words: &[u128]| words[1] << 96 | words[0] << 64 | words[3] << 32 | words[2];
         Self { generator: Pcg64::new(join(&words[..4]), join(&words[4..])), spare_half: None }
     }

@@ -1,5 +1,9 @@
 //! The octaves of a noise: where each one's lattice lies, and how strong it is.
 
+use alloc::vec::Vec;
+
+#[cfg(not(feature = "std"))]
+use crate::float::Float;
 use crate::{
     Domain, NoiseSettings,
     domain::{ENDLESS_PERIOD, TABLE_PERIOD},
@@ -78,12 +82,12 @@ impl Octave {
         let period = |axis: usize| self.scales[axis].period as i64;
         let first = self.scales[2].first as i64;
         let layer = cell(2).saturating_sub(first);
-        let wraps = layer.div_euclid(period(2));
+        let (wraps, layer) = floor_divide(layer, period(2));
         let [i, j] = [0, 1].map(|axis| {
             let shift = wraps.saturating_mul(self.twist[axis] as i64);
-            cell(axis).saturating_add(shift).rem_euclid(period(axis))
+            floor_divide(cell(axis).saturating_add(shift), period(axis)).1
         });
-        [i, j, first.wrapping_add(layer.rem_euclid(period(2)))].map(|index| index as u32)
+        [i, j, first.wrapping_add(layer)].map(|index| index as u32)
     }
 
     /// Prepares the octave for the kernels that keep full 32-bit indices. They add two indices in one word, so a
@@ -103,6 +107,15 @@ impl Octave {
 
     pub fn shifted(&self, cells: [f64; 3]) -> Self {
         Self { scales: [0, 1, 2].map(|axis| self.scales[axis].shifted(cells[axis])), ..*self }
+    }
+}
+
+/// Returns the quotient, rounded down, and the remainder. Most periods are powers of two, which need no division.
+fn floor_divide(index: i64, period: i64) -> (i64, i64) {
+    if period & (period - 1) == 0 {
+        (index >> period.trailing_zeros(), index & (period - 1))
+    } else {
+        (index.div_euclid(period), index.rem_euclid(period))
     }
 }
 

@@ -9,8 +9,11 @@
 //!    height at the sample is the dot product of the gradient and the sample's offset ([`Corner::ramp`]).
 //! 4. Add up the eight heights, each weighted by how near its corner is ([`fade`]).
 
-use std::f64::consts::TAU;
+use alloc::vec::Vec;
+use core::f64::consts::TAU;
 
+#[cfg(not(feature = "std"))]
+use crate::float::Float;
 use crate::{
     Algorithm, CornerRule, NoiseSettings, Octave, WorleyOutput,
     hash::{mix, unit},
@@ -21,6 +24,11 @@ use crate::{
 /// end, so neighboring cells join without a crease.
 pub fn fade(t: f64) -> f64 {
     t * t * t * (t * (t * 6.0 - 15.0) + 10.0)
+}
+
+/// Computes the derivative of [`fade`], which is 30t²(1 − t)².
+pub fn fade_slope(t: f64) -> f64 {
+    30.0 * (t * (1.0 - t)).powi(2)
 }
 
 /// Returns the value of one octave at a point.
@@ -91,7 +99,7 @@ impl Corner {
 pub const CELL_SIDES: [[i8; 3]; 8] =
     [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0], [0, 0, 1], [1, 0, 1], [0, 1, 1], [1, 1, 1]];
 
-fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
+pub fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
@@ -145,7 +153,7 @@ pub const SIMPLEX_GAIN: f64 = 31.0;
 /// noise, but its weight depends only on its distance from the sample.
 pub fn simplex_corners(lattice: &Lattice, octave: &Octave, point: [f64; 3]) -> [Corner; 16] {
     let positions = SIMPLEX_SHIFTS.map(|shift| octave.shifted(shift).locate(point));
-    std::array::from_fn(|number| {
+    core::array::from_fn(|number| {
         let position = positions[number / 8];
         let side = CELL_SIDES[number % 8];
         let [i, j, k] = lattice.keys(octave.corner(&position, side));
@@ -170,7 +178,7 @@ pub struct WorleyPoint {
 /// Returns the nearest and the second nearest of the points in the 27 cells around a sample.
 pub fn worley_points(lattice: &Lattice, octave: &Octave, point: [f64; 3]) -> [WorleyPoint; 2] {
     let position = octave.locate(point);
-    let mut points: [WorleyPoint; 27] = std::array::from_fn(|number| {
+    let mut points: [WorleyPoint; 27] = core::array::from_fn(|number| {
         let side = [number % 3, number / 3 % 3, number / 9].map(|step| step as i8 - 1);
         let bits = lattice.point_bits(octave.corner(&position, side));
         let offset = [0, 1, 2].map(|axis| {

@@ -1,11 +1,14 @@
 //! What happens to the sum of the octaves: a pattern, then equalizing, then a power curve.
 
-use std::f64::consts::PI;
+use alloc::sync::Arc;
+use core::f64::consts::PI;
 
+#[cfg(not(feature = "std"))]
+use crate::float::Float;
 use crate::{
-    Distribution, Domain, Motion, NoiseSettings, Scale, Shape,
+    Distribution, Domain, NoiseSettings, Scale, Shape,
     geometry::smoothstep,
-    simd::{Floats, LANES, Portable, Select, Simd, SimdBase, SimdFloat, math, one_minus, saturate},
+    simd::{Floats, LANES, Portable, Select, Simd, SimdBase, SimdFloat, math, one_minus, saturate, splat},
     wide,
 };
 
@@ -23,7 +26,7 @@ pub struct Shaping {
     repeats: f64,
     /// The scales that count marble's straight veins along x and y, if there are any veins.
     pub veins: Option<[Scale; 2]>,
-    pub equalizer: Option<Distribution>,
+    pub equalizer: Option<Arc<Distribution>>,
     pub power: f64,
 }
 
@@ -36,13 +39,6 @@ impl Shaping {
         Self { shape: settings.shape, repeats: settings.repeats, veins, equalizer: None, power: 1.0 }
     }
 
-    /// Makes the veins drift along with the octaves.
-    pub fn set_moving(&mut self, motion: &Motion) {
-        for (axis, scale) in self.veins.iter_mut().flatten().enumerate() {
-            motion.drift_along(axis, scale);
-        }
-    }
-
     pub fn later(&self, seconds: f64) -> Self {
         Self { veins: self.veins.map(|veins| veins.map(|scale| scale.later(seconds))), ..self.clone() }
     }
@@ -52,67 +48,102 @@ impl Shaping {
     }
 
     /// Turns the sum of the octaves at a point into the value. Only marble's veins depend on the point itself.
-    pub fn apply(&self, sum: f64, [x, y, _]: [f64; 3]) -> f64 {
+    pub fn apply(&self, sum: f64, point: [f64; 3]) -> f64 {
+        self.apply_with_slope(sum, point).0
+    }
+
+    /// Returns the value, and its derivative with respect to the sum.
+    #[inline]
+    pub fn apply_with_slope(&self, sum: f64, [x, y, _]: [f64; 3]) -> (f64, f64) {
         let phase = sum * self.repeats;
         let fraction = phase - phase.floor();
-        let mut value = match self.shape {
-            Shape::None => sum,
+        let (mut value, mut slope) = match self.shape {
+            Shape::None => (sum, 1.0),
             Shape::Marble => {
                 let straight = self.veins.map_or(0.0, |[u, v]| u.locate(x).fraction + v.locate(y).fraction);
-                2.0 * (PI * (straight + phase)).sin().abs() - 1.0
+                let (sin, cos) = (PI * (straight + phase)).sin_cos();
+                (2.0 * sin.abs() - 1.0, (2.0 * PI).copysign(sin) * cos * self.repeats)
             }
             Shape::Wood => {
                 let rising = fraction / RING_RISE;
                 let falling = (1.0 - fraction) / (1.0 - RING_RISE);
                 let darkness = smoothstep(rising.min(falling));
-                1.0 - 2.0 * darkness.powi(2)
+                let rate = if rising < falling { 1.0 / RING_RISE } else { -1.0 / (1.0 - RING_RISE) };
+                let darkening = smoothstep_slope(rising.min(falling)) * rate * self.repeats;
+                (1.0 - 2.0 * darkness.powi(2), -4.0 * darkness * darkening)
             }
             Shape::Terraces => {
-                let climbed = smoothstep((fraction - 0.5) / TERRACE_SLOPE + 0.5);
-                (phase.floor() + climbed) / self.repeats
+                let progress = (fraction - 0.5) / TERRACE_SLOPE + 0.5;
+                ((phase.floor() + smoothstep(progress)) / self.repeats, smoothstep_slope(progress) / TERRACE_SLOPE)
             }
         };
         if let Some(equalizer) = &self.equalizer {
+            slope *= 2.0 * equalizer.density(value);
             value = 2.0 * equalizer.rank(value) - 1.0;
         }
         if self.power != 1.0 && value.abs() < 1.0 {
-            value = 2.0 * f64::midpoint(value, 1.0).powf(self.power) - 1.0;
+            let base = f64::midpoint(value, 1.0);
+            let curved = base.powf(self.power);
+            slope *= self.power * curved / base;
+            value = 2.0 * curved - 1.0;
         }
-        value
+        (value, slope)
     }
 
-    /// Computes [`Self::apply`] in every lane.
+    /// Returns the gradient that the sum would need in order to move the pattern as marble's straight veins do.
+    pub fn gradient_of_veins(&self) -> [f64; 3] {
+        self.veins.map_or([0.0; 3], |[u, v]| [u.frequency / self.repeats, v.frequency / self.repeats, 0.0])
+    }
+
+    /// Computes [`Self::apply_with_slope`] in every lane.
     #[inline(always)]
-    pub fn apply_wide<S: Simd>(&self, sum: Floats<S>, [x, y]: [&[f64; LANES]; 2]) -> Floats<S> {
-        let phase = sum * self.repeats as f32;
+    pub fn apply_wide<S: Simd>(&self, sum: Floats<S>, [x, y]: [&[f64; LANES]; 2]) -> (Floats<S>, Floats<S>) {
+        let simd = sum.simd;
+        let repeats = self.repeats as f32;
+        let phase = sum * repeats;
         let fraction = phase - phase.floor();
-        let mut value = match self.shape {
-            Shape::None => sum,
+        let (mut value, mut slope) = match self.shape {
+            Shape::None => (sum, splat(simd, 1.0)),
             Shape::Marble => {
                 let mut phase = phase;
                 if let Some([u, v]) = &self.veins {
-                    phase += wide::locate(sum.simd, x, u).fraction + wide::locate(sum.simd, y, v).fraction;
+                    phase += wide::locate(simd, x, u).fraction + wide::locate(simd, y, v).fraction;
                 }
-                math::direction(phase * 0.5)[1].abs().fused(2.0, -1.0)
+                let [cos, sin] = math::direction(phase * 0.5);
+                (sin.abs().fused(2.0, -1.0), splat(simd, 2.0 * PI as f32 * repeats).copysign(sin) * cos)
             }
             Shape::Wood => {
                 let rise = (1.0 / RING_RISE) as f32;
                 let fall = (1.0 / (1.0 - RING_RISE)) as f32;
-                let darkness = math::smoothstep((fraction * rise).min(one_minus(fraction) * fall));
-                (darkness * darkness).fused(-2.0, 1.0)
+                let [rising, falling] = [fraction * rise, one_minus(fraction) * fall];
+                let darkness = math::smoothstep(rising.min(falling));
+                let rate = rising.simd_lt(falling).select(splat(simd, rise), splat(simd, -fall));
+                let darkening = math::smoothstep_slope(rising.min(falling)) * rate * repeats;
+                ((darkness * darkness).fused(-2.0, 1.0), darkness * darkening * -4.0)
             }
             Shape::Terraces => {
-                let climbed = math::smoothstep((fraction - 0.5).fused((1.0 / TERRACE_SLOPE) as f32, 0.5));
-                (phase.floor() + climbed) / self.repeats as f32
+                let steepness = (1.0 / TERRACE_SLOPE) as f32;
+                let progress = (fraction - 0.5).fused(steepness, 0.5);
+                ((phase.floor() + math::smoothstep(progress)) / repeats, math::smoothstep_slope(progress) * steepness)
             }
         };
         if let Some(equalizer) = &self.equalizer {
+            slope *= equalizer.densities(value) * 2.0;
             value = equalizer.ranks(value).fused(2.0, -1.0);
         }
         if self.power != 1.0 {
-            let curved = math::power(saturate(value.fused(0.5, 0.5)), self.power as f32).fused(2.0, -1.0);
-            value = value.abs().simd_lt(1.0).select(curved, value);
+            let base = saturate(value.fused(0.5, 0.5));
+            let curved = math::power(base, self.power as f32);
+            let is_curved = value.abs().simd_lt(1.0);
+            slope = is_curved.select(slope * self.power as f32 * curved / base.at_least(f32::EPSILON / 4.0), slope);
+            value = is_curved.select(curved.fused(2.0, -1.0), value);
         }
-        value
+        (value, slope)
     }
+}
+
+/// Computes the derivative of [`smoothstep`].
+fn smoothstep_slope(fraction: f64) -> f64 {
+    let t = fraction.clamp(0.0, 1.0);
+    6.0 * t * (1.0 - t)
 }

@@ -31,6 +31,7 @@ pub struct OctaveTrace {
     pub contribution: f64,
 }
 
+#[doc(hidden)]
 impl Noise {
     /// Computes the value at a point, and records every step.
     pub fn trace(&self, point: [f64; 3]) -> NoiseTrace {
@@ -62,5 +63,34 @@ impl Noise {
         let value = self.octave_value(octave, point);
 
         OctaveTrace { octave: *octave, place: octave.locate(point), parts, value, contribution }
+    }
+}
+
+// These texts are here, and not in the window, so that the compiler asks for one when an enum grows.
+
+#[doc(hidden)]
+impl Fractal {
+    /// Returns what becomes of an octave's value n, or `None` if it stays as it is.
+    pub fn formula(self) -> Option<&'static str> {
+        match self {
+            Self::Fbm => None,
+            Self::Billow => Some("2|n| − 1"),
+            Self::Ridged => Some("2(1 − |n|)² − 1"),
+            Self::Worn => Some("n / (1 + slope²)"),
+        }
+    }
+}
+
+#[doc(hidden)]
+impl WorleyOutput {
+    /// Returns a sentence on how the nearest points give the value.
+    pub fn explanation(self) -> String {
+        let distance = match self {
+            Self::Nearest => "the nearest distance",
+            Self::Second => &format!("the second distance / {}", plain::SECOND_REACH),
+            Self::Edges => "the gap between the distances",
+            Self::Cell => return "The noise is the nearest point's own value.".into(),
+        };
+        format!("The noise is 2 × {distance} − 1, and at most 1.")
     }
 }

@@ -8,7 +8,7 @@ use crate::{
     lattice::{ANGLES_SIDE, Lattice},
     simd::{
         ByteTable, Bytes, Floats, LANES, Portable, Select, Simd, SimdBase, SimdFloat, SimdNarrow, Words, add_bytes,
-        floats_from, gather, math, one_minus, outlined, scale_and_bias, spread_bytes,
+        floats_from, gather, math, one_minus, outlined, scale_and_bias, splat, spread_bytes,
     },
 };
 
@@ -95,6 +95,25 @@ pub fn fade<S: Simd>(t: Floats<S>) -> Floats<S> {
     outlined!(t.simd, { t * t * t * t.fused(6.0, -15.0).fused(t, 10.0) })
 }
 
+/// Computes [`crate::plain::fade_slope`] in every lane.
+#[inline(always)]
+pub fn fade_slope<S: Simd>(t: Floats<S>) -> Floats<S> {
+    let bump = t * one_minus(t);
+    bump * bump * 30.0
+}
+
+/// Computes [`Fractal::fold_slope`] in every lane.
+#[inline(always)]
+pub fn fold_slope<S: Simd>(fractal: Fractal, value: Floats<S>) -> Floats<S> {
+    outlined!(value.simd, {
+        match fractal {
+            Fractal::Fbm | Fractal::Worn => splat(value.simd, 1.0),
+            Fractal::Billow => splat(value.simd, 2.0).copysign(value),
+            Fractal::Ridged => splat(value.simd, 4.0).copysign(value) * (value.abs() - 1.0),
+        }
+    })
+}
+
 /// Computes [`Fractal::fold`] in every lane.
 #[inline(always)]
 pub fn fold<S: Simd>(fractal: Fractal, value: Floats<S>) -> Floats<S> {
@@ -112,9 +131,9 @@ pub fn fold<S: Simd>(fractal: Fractal, value: Floats<S>) -> Floats<S> {
 
 /// A lattice, loaded into registers.
 pub struct WideLattice<'a, S: Simd> {
+    pub simd: S,
     pub plain: &'a Lattice,
     pub table: ByteTable<S>,
-    pub gradients: [Floats<S>; 3],
     /// The [`Lattice::slide`] of each axis, repeated in all four bytes.
     pub slide: [u32; 3],
 }
@@ -122,11 +141,10 @@ pub struct WideLattice<'a, S: Simd> {
 impl<'a, S: Simd> WideLattice<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, plain: &'a Lattice) -> Self {
-        let [x, y, z] = plain.gradients;
         Self {
+            simd,
             plain,
             table: ByteTable::new(simd, &plain.table),
-            gradients: [Floats::load_array(simd, x), Floats::load_array(simd, y), Floats::load_array(simd, z)],
             slide: plain.slide.map(|slide| u32::from_le_bytes([slide; 4])),
         }
     }
@@ -144,15 +162,15 @@ impl<'a, S: Simd> WideLattice<'a, S> {
     pub fn hash_round(&self, hashes: Words<S>, axis: usize, indices: Words<S>) -> Words<S> {
         self.table.look_up(add_bytes(hashes, add_bytes(indices, self.slide[axis])))
     }
+}
 
-    /// Returns the unit gradients at the columns and rows in the low bytes of `i` and `j`, rotated by `turn` turns.
-    #[inline(always)]
-    pub fn unit_gradients(&self, i: Words<S>, j: Words<S>, turn: Floats<S>) -> [Floats<S>; 2] {
-        let side = ANGLES_SIDE as u32;
-        let angles = gather(&self.plain.angles, (j & (side - 1)) * side + (i & (side - 1)));
-        let [first, second] = halves(turn.simd, &angles);
-        math::direction(first.narrow(second) + turn)
-    }
+/// Returns the unit gradients at the columns and rows in the low bytes of `i` and `j`, rotated by `turn` turns.
+#[inline(always)]
+pub fn unit_gradients<S: Simd>(lattice: &Lattice, i: Words<S>, j: Words<S>, turn: Floats<S>) -> [Floats<S>; 2] {
+    let side = ANGLES_SIDE as u32;
+    let angles = gather(&lattice.angles, (j & (side - 1)) * side + (i & (side - 1)));
+    let [first, second] = halves(turn.simd, &angles);
+    math::direction(first.narrow(second) + turn)
 }
 
 /// Returns the heights of value noise's corners, for the hash in the low byte of each lane.

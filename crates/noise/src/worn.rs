@@ -1,13 +1,17 @@
 //! The worn fractal, after Inigo Quilez (2008): the steeper the octaves so far, the less the next one adds.
 
-use crate::{Domain, Fractal, Noise, Octave, PointBlock, simd::vectorized};
+use crate::{
+    Domain, Fractal, Noise, Octave, PointBlock,
+    points::{Buffer, Outputs},
+    simd::vectorized,
+};
 
 /// The step, in cells, over which a slope is measured. A finite difference works for every basis.
-const SLOPE_STEP: f64 = 1.0 / 8.0;
+pub const SLOPE_STEP: f64 = 1.0 / 8.0;
 
 impl Noise {
     /// Returns the number of axes along which slopes are measured. On a plane z is time, and does not count.
-    fn slope_axes(&self) -> usize {
+    pub(crate) fn slope_axes(&self) -> usize {
         if matches!(self.domain, Domain::Sphere { .. }) { 3 } else { 2 }
     }
 
@@ -20,32 +24,45 @@ impl Noise {
     }
 
     /// Sums the worn octaves at a block of points. This is the fast version of [`Self::worn`].
-    pub(super) fn sum_worn(&self, block: &PointBlock, out: &mut [f32]) {
-        let count = out.len();
-        let [mut values, mut stepped] = [[0.0; PointBlock::CAPACITY]; 2];
-        let mut slopes = [[0.0; PointBlock::CAPACITY]; 3];
-        out.fill(0.0);
-        for octave in &self.octaves {
+    pub(super) fn sum_worn<const N: usize>(&self, block: &PointBlock, out: &mut Outputs<N>) {
+        let count = out[0].len().min(PointBlock::CAPACITY);
+        let [mut values, mut stepped] = <[Buffer<N>; 2]>::default();
+        // Each of these slopes has slopes of its own, if `N` is 4.
+        let mut slopes = <[Buffer<N>; 3]>::default();
+        for part in out.iter_mut() {
+            part.fill(0.0);
+        }
+        for octave in &*self.octaves {
             let alone = Octave { amplitude: 1.0, ..*octave };
-            self.sum_of(&[alone], Fractal::Fbm, block, &mut values[..count]);
+            self.sum_of(&[alone], Fractal::Fbm, block, &mut values.outputs(count));
             for axis in 0..self.slope_axes() {
-                self.sum_of(&[stepped_along(&alone, axis)], Fractal::Fbm, block, &mut stepped[..count]);
-                vectorized!(_simd => {
-                    for ((slope, stepped), value) in slopes[axis].iter_mut().zip(&stepped).zip(&values) {
-                        *slope += (stepped - value) / SLOPE_STEP as f32;
+                self.sum_of(&[stepped_along(&alone, axis)], Fractal::Fbm, block, &mut stepped.outputs(count));
+                vectorized!(_simd => for part in 0..N {
+                    for index in 0..count {
+                        slopes[axis].0[part][index] += (stepped.0[part][index] - values.0[part][index]) / SLOPE_STEP as f32;
                     }
                 });
             }
-            let [x, y, z] = &slopes;
-            vectorized!(_simd => for index in 0..count.min(PointBlock::CAPACITY) {
-                let steepness = x[index] * x[index] + y[index] * y[index] + z[index] * z[index];
-                out[index] += octave.amplitude as f32 * values[index] / (1.0 + steepness);
+            let [Buffer(x), Buffer(y), Buffer(z)] = &slopes;
+            let Buffer(values) = &values;
+            vectorized!(_simd => for part in 0..N {
+                for (index, sum) in out[part][..count].iter_mut().enumerate() {
+                    let along = |part: usize| {
+                        x[0][index] * x[part][index] + y[0][index] * y[part][index] + z[0][index] * z[part][index]
+                    };
+                    let damping = 1.0 + along(0);
+                    let mut value = values[part][index];
+                    if part > 0 {
+                        value -= 2.0 * along(part) * values[0][index] / damping;
+                    }
+                    *sum += octave.amplitude as f32 * value / damping;
+                }
             });
         }
     }
 }
 
 /// Returns an octave that is sampled [`SLOPE_STEP`] farther along an axis.
-fn stepped_along(octave: &Octave, axis: usize) -> Octave {
+pub fn stepped_along(octave: &Octave, axis: usize) -> Octave {
     octave.shifted([0, 1, 2].map(|other| if other == axis { SLOPE_STEP } else { 0.0 }))
 }

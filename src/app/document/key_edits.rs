@@ -77,7 +77,7 @@ pub fn edit(scene: &mut Scene, key: &Key, value: Value) {
         let turns = new_timeline.phase_at(step) - old_timeline.phase_at(step);
         scene.planet.facing[0] = Place::new(scene.planet.facing[0], 0.0).turned(360.0 * turns).lon;
     } else if is_loop && scene.noise.is_endless() && !scene.is_drawing() {
-        // With the integer hash, a loop can start anywhere, so it starts on the current picture.
+        // Without a table, a loop can start anywhere, so it starts on the current picture.
         scene.view.time = COORDINATE.clamp(old_timeline.at(step).z);
         scene.view.step = 0.0;
     } else if (is_loop || key == keys::view::RATE) && !scene.is_drawing() {

@@ -6,8 +6,8 @@ use noisefield_engine::{
     base::geometry::Viewport,
     model::{
         noise::{
-            Basis, CornerRule, Fractal, NoiseTrace, OctaveTrace, Parts, WorleyOutput,
-            plain::{Corner, SECOND_REACH, WorleyPoint, fade},
+            Basis, CornerRule, Fractal, NoiseTrace, OctaveTrace, Parts,
+            plain::{Corner, WorleyPoint, fade},
         },
         source::{LayerTrace, Trace},
         stack::{Blend, LayerId},
@@ -183,15 +183,12 @@ fn explain_octave(ui: &mut Ui, trace: &NoiseTrace, octave_trace: &OctaveTrace) {
         }
         Parts::Points(points) => explain_points(ui, trace, points),
     }
-    let folded = trace.fractal.fold(*value);
-    let fold = match trace.fractal {
-        Fractal::Fbm => String::new(),
-        Fractal::Worn => {
-            format!("worn    n / (1 + slope²) = {:+.5}\n", contribution / octave.amplitude.max(f64::MIN_POSITIVE))
-        }
-        Fractal::Billow => format!("billow  2|n| − 1 = {folded:+.5}\n"),
-        Fractal::Ridged => format!("ridged  2(1 − |n|)² − 1 = {folded:+.5}\n"),
-    };
+    let fold = trace.fractal.formula().map_or(String::new(), |formula| {
+        let is_worn = trace.fractal == Fractal::Worn;
+        let folded =
+            if is_worn { contribution / octave.amplitude.max(f64::MIN_POSITIVE) } else { trace.fractal.fold(*value) };
+        format!("{:<7} {formula} = {folded:+.5}\n", trace.fractal.name())
+    });
     ui.monospace(format!("noise n = {value:+.5}\n{fold}× amplitude {:.4} = {contribution:+.5}", octave.amplitude));
 }
 
@@ -232,13 +229,7 @@ fn explain_points(ui: &mut Ui, trace: &NoiseTrace, points: &[WorleyPoint; 2]) {
         &["point", "offset", "distance", "value"],
         ["nearest", "second"].into_iter().zip(points).map(row),
     );
-    let formula = match trace.worley {
-        WorleyOutput::Nearest => "The noise is 2 × the nearest distance − 1, and at most 1.",
-        WorleyOutput::Second => &format!("The noise is 2 × the second distance / {SECOND_REACH} − 1, and at most 1."),
-        WorleyOutput::Edges => "The noise is 2 × the gap between the distances − 1, and at most 1.",
-        WorleyOutput::Cell => "The noise is the nearest point's own value.",
-    };
-    note(ui, format!("{} {formula}", trace.basis.traits().explanation));
+    note(ui, format!("{} {}", trace.basis.traits().explanation, trace.worley.explanation()));
 }
 
 fn corner_row(corner: &Corner, basis: Basis) -> Vec<String> {

@@ -5,7 +5,7 @@ use noisefield_engine::{
     base::{error::Result, geometry::Size},
     model::{
         flow::FlowSettings,
-        noise::{Fractal, Hash, NoiseSettings},
+        noise::{Fractal, Hashing, NoiseSettings},
         source::Sea,
         stack::{Blend, Kind, Layer, LayerId, SIZE},
     },
@@ -238,7 +238,7 @@ fn noise(scene: &Scene, name: &str, cells: f64) -> Layer {
     let units_across = if scene.mode == Mode::Planet { 2.0 * scene.planet.stretch } else { scene.view.span };
     let frequency = ((cells / units_across * 1000.0).round() / 1000.0).clamp(0.001, 1000.0);
     let seed = scene.layers.iter().map(|layer| layer.noise.seed).max().unwrap_or(0).wrapping_add(1000);
-    let noise = NoiseSettings { hash: Hash::Integer, seed, stagger: true, ..NoiseSettings::default() };
+    let noise = NoiseSettings { hash: Hashing::Quick, seed, stagger: true, ..NoiseSettings::default() };
     Layer { name: name.into(), frequency, noise, ..Layer::default() }
 }
 

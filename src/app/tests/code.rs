@@ -23,6 +23,17 @@ fn the_code_follows_its_options_and_is_written_to_a_file() {
 }
 
 #[test]
+fn rust_calls_the_builder() {
+    let mut window = Window::showing("", "noise.octaves=3");
+    window.click("Export…");
+    window.click("Code");
+    window.click("Rust");
+    window.wait_to_show(".octaves(3.0)");
+    window.click("Write the file");
+    assert!(std::fs::read_to_string(window.path("noisefield-001.rs")).unwrap().contains("Noise::builder()"));
+}
+
+#[test]
 fn a_lessons_code_follows_its_sliders() {
     let start = Start { links: vec![Link::Lesson(Step::parse("11.1").unwrap()[0])], ..Start::default() };
     let mut window = Window::open_in(Arc::new(TempDir::new().unwrap()), start);

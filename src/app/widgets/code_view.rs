@@ -13,7 +13,7 @@ use crate::app::window::theme;
 
 /// The words to highlight, in all languages together, separated by spaces.
 const KEYWORDS: &str = "as const def f32 float fn for from function highp i32 if import in int let precision \
-                        return static u32 uint var void";
+                        return static u32 uint use var void";
 
 /// A scrolling view of the code that a background job generates for a scene.
 pub struct CodeView {

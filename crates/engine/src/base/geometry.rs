@@ -3,7 +3,7 @@
 use glam::{DVec2, dvec2};
 use kurbo::{Line, ParamCurveNearest};
 
-pub use noisefield_noise::internals::{Axis, Grid, Region, Size, smoothstep};
+pub use noisefield_noise::internals::{Axis, PlaneGrid, Region, Size, smoothstep};
 
 /// The width of the canvas in canvas units, however many pixels the picture has.
 pub const CANVAS_WIDTH: f64 = 1000.0;

@@ -10,7 +10,52 @@ choice! {
         Wgsl = "wgsl", "WGSL";
         Python = "python", "Python";
         JavaScript = "javascript", "JavaScript";
+        Rust = "rust", "Rust";
     }
+}
+
+impl Language {
+    pub fn extension(self) -> &'static str {
+        ["glsl", "hlsl", "wgsl", "py", "js", "rs"][self as usize]
+    }
+
+    /// Names some programs that take this language, for the user to choose by.
+    pub fn used_in(self) -> &'static str {
+        [
+            "Shadertoy, three.js, OpenGL",
+            "Unity, Unreal",
+            "Bevy, WebGPU",
+            "notebooks, with NumPy",
+            "p5.js, Node",
+            "games, with our crates",
+        ][self as usize]
+    }
+
+    pub fn comment_mark(self) -> &'static str {
+        self.dialect().map_or("//", Dialect::comment_mark)
+    }
+
+    /// Returns what the library is translated into for this language. Rust has none, because it calls our own crates.
+    pub(super) fn dialect(self) -> Option<Dialect> {
+        match self {
+            Self::Glsl => Some(Dialect::Glsl),
+            Self::Hlsl => Some(Dialect::Hlsl),
+            Self::Wgsl => Some(Dialect::Wgsl),
+            Self::Python => Some(Dialect::Python),
+            Self::JavaScript => Some(Dialect::JavaScript),
+            Self::Rust => None,
+        }
+    }
+}
+
+/// A language that the library is translated into.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Glsl,
+    Hlsl,
+    Wgsl,
+    Python,
+    JavaScript,
 }
 
 /// The marker for a built-in function that the language spells as the library does.
@@ -18,7 +63,7 @@ const SAME: &str = "=";
 /// The marker for a function that the language lacks. The library's own definition is used in its place.
 const MISSING: &str = "";
 
-/// The functions that the library calls as built-ins, and how each [`Language`] spells a call.
+/// The functions that the library calls as built-ins, and how each [`Dialect`] spells a call.
 ///
 /// `#0` is the first argument, and `@0` is that argument in brackets if it needs them as an operand. `cell` is the
 /// floor as an int, and `plus` and `times` wrap at 32 bits. `clamped` and `mixed` have these names because p5.js 2
@@ -47,17 +92,7 @@ const BUILTINS: [(&str, [&str; 5]); 20] = [
     ("uint",   [SAME, SAME, "u32(#0)", "#0", "#0"]),
 ];
 
-impl Language {
-    pub fn extension(self) -> &'static str {
-        ["glsl", "hlsl", "wgsl", "py", "js"][self as usize]
-    }
-
-    /// Names some programs that take this language, for the user to choose by.
-    pub fn used_in(self) -> &'static str {
-        ["Shadertoy, three.js, OpenGL", "Unity, Unreal", "Bevy, WebGPU", "notebooks, with NumPy", "p5.js, Node"]
-            [self as usize]
-    }
-
+impl Dialect {
     /// Returns whether this is a shading language. The other languages compute in doubles, and declare no types.
     pub fn is_shader(self) -> bool {
         matches!(self, Self::Glsl | Self::Hlsl | Self::Wgsl)

@@ -83,7 +83,7 @@ impl<'a> StackWriter<'a> {
             };
             writer.written[layer_id.slot()] = Some(WrittenLayer { scope, stem, function });
         }
-        let first_line = writer.program.language.broadcast_line();
+        let first_line = writer.program.dialect.broadcast_line();
         let comment = if first_line.is_some() {
             "The value at a point, or at arrays of points."
         } else {

@@ -18,7 +18,7 @@
 use std::sync::LazyLock;
 
 use super::{
-    Language,
+    Dialect,
     tokens::{is_word, tokens},
 };
 
@@ -35,9 +35,9 @@ const FILES: [&str; 5] = [
 pub const CONDITIONS: &[&str] = &[
     "bands", "based", "based_z", "bent", "billow", "cells", "curl", "cycles", "drifts", "endless", "equalized", "even",
     "fades", "flat", "flow", "has_k", "loops", "marble", "moves", "normalized", "offset", "own_table", "plain",
-    "powered", "pushed", "ramp", "ridged", "salted", "scaled", "second", "shaped", "simplex", "sphere", "spins",
-    "split", "staggered", "stream", "tables", "terraces", "tiles", "timed", "turned", "veins", "warped", "warped_z",
-    "wood", "worn", "wraps",
+    "powered", "pushed", "quick", "ramp", "ridged", "salted", "scaled", "second", "shaped", "simplex", "sphere",
+    "spins", "split", "staggered", "stream", "tables", "terraces", "tiles", "timed", "turned", "veins", "warped",
+    "warped_z", "wood", "worn", "wraps",
 ];
 
 /// The keys whose text a template can insert, as `%key`.
@@ -105,12 +105,12 @@ pub fn index_of(name: &str) -> usize {
 }
 
 /// Returns the template of the few lines that draw the picture. It is written in the target language itself.
-pub fn drawing(language: Language) -> &'static str {
-    match language {
-        Language::Glsl => include_str!("library/draw/glsl.txt"),
-        Language::Hlsl => include_str!("library/draw/hlsl.txt"),
-        Language::Wgsl => include_str!("library/draw/wgsl.txt"),
-        Language::Python => include_str!("library/draw/python.txt"),
-        Language::JavaScript => include_str!("library/draw/javascript.txt"),
+pub fn drawing(dialect: Dialect) -> &'static str {
+    match dialect {
+        Dialect::Glsl => include_str!("library/draw/glsl.txt"),
+        Dialect::Hlsl => include_str!("library/draw/hlsl.txt"),
+        Dialect::Wgsl => include_str!("library/draw/wgsl.txt"),
+        Dialect::Python => include_str!("library/draw/python.txt"),
+        Dialect::JavaScript => include_str!("library/draw/javascript.txt"),
     }
 }

@@ -8,6 +8,7 @@ use super::{
     layers::StackWriter,
     picture,
     program::{Program, Section},
+    rust,
     scope::{Scope, rounded},
     translate::translate,
 };
@@ -30,29 +31,30 @@ pub struct CodeOptions {
 ///
 /// # Errors
 /// Fails if the scene is not valid, or if its heights depend on something that code can't express: erosion, an image,
-/// a text, a drawing, or a period of over a billion cells.
+/// a text, a drawing, or a period of over a billion cells. Rust can express them all.
 pub fn listing(scene: &Scene, CodeOptions { language, draws }: CodeOptions) -> Result<String> {
     scene.check()?;
+    let Some(dialect) = language.dialect() else { return Ok(rust::listing(scene, draws)) };
     let scene = &*scene.posed(scene.shown_step());
     let moment = scene.timeline().at(scene.shown_step());
     let canvas = plan::source::canvas(scene);
     let scope = scope_of(scene, &canvas);
     let plan = plan::source::of(scene, Named::Height, false);
-    let mut program = Program::new(language);
+    let mut program = Program::new(dialect);
     StackWriter::write(&mut program, scene, &plan, &scope)?;
     let source = plan.build();
     let drawing = if draws { Some(picture::write(&mut program, scene, &source, &scope)) } else { None };
 
     let takes_seconds = program.context_of("noisefield").contains(&"seconds");
     let heading = heading(language, &canvas, &*source.after(moment.seconds), moment, takes_seconds);
-    let mut paragraphs = vec![translate(language, &heading, &[])];
-    paragraphs.extend(language.preamble().map(|preamble| vec![preamble.into()]));
+    let mut paragraphs = vec![translate(dialect, &heading, &[])];
+    paragraphs.extend(dialect.preamble().map(|preamble| vec![preamble.into()]));
     let defaults = [("z", rounded(moment.z, 12)), ("seconds", rounded(moment.seconds, 12))];
     // The constants of one layer share a paragraph. Each list and each function has its own.
     for group in program.definitions().chunk_by(|a, b| a.section == b.section && a.section < Section::Lists) {
         let lines = group.iter().flat_map(|definition| {
             let defaults: &[_] = if definition.name == "noisefield" { &defaults } else { &[] };
-            translate(language, &definition.lines().collect::<Vec<_>>(), defaults)
+            translate(dialect, &definition.lines().collect::<Vec<_>>(), defaults)
         });
         paragraphs.push(lines.collect());
     }
@@ -82,6 +84,18 @@ fn heading(
     moment: Moment,
     takes_seconds: bool,
 ) -> Vec<String> {
+    let mut lines = terms_of_use(language, canvas);
+    lines.push("// To check a port:".into());
+    let seconds = if takes_seconds { format!(", {}", rounded(moment.seconds, 12)) } else { String::new() };
+    for point in check_points(canvas, moment.z) {
+        let [x, y, z] = point.map(|coordinate| rounded(coordinate, 7));
+        lines.push(format!("//   noisefield({x}, {y}, {z}{seconds}) = {:.6}", source.sample(point)));
+    }
+    lines
+}
+
+/// Returns the first lines of every listing.
+pub(super) fn terms_of_use(language: Language, canvas: &Canvas) -> Vec<String> {
     let mut lines = vec![format!(
         "// Made with noisefield, in {}. It is free to use for anything, with no need for credit.",
         language.label()
@@ -91,16 +105,16 @@ fn heading(
             "// The planet's surface is the sphere of radius {radius} about the origin, and z points north."
         ));
     }
-    lines.push("// To check a port:".into());
-    let seconds = if takes_seconds { format!(", {}", rounded(moment.seconds, 12)) } else { String::new() };
-    for uv in [dvec2(0.17, 0.29), dvec2(0.53, 0.47), dvec2(0.81, 0.73)] {
-        let (point, rounding_scale) = match *canvas {
-            Canvas::Plane { viewport, .. } => (viewport.plane_from_uv(uv).extend(moment.z), 1e4),
+    lines
+}
+
+/// Returns three points of the picture, rounded so that they are short to write.
+pub(super) fn check_points(canvas: &Canvas, z: f64) -> [[f64; 3]; 3] {
+    [dvec2(0.17, 0.29), dvec2(0.53, 0.47), dvec2(0.81, 0.73)].map(|uv| {
+        let (point, rounding_scale): (DVec3, f64) = match *canvas {
+            Canvas::Plane { viewport, .. } => (viewport.plane_from_uv(uv).extend(z), 1e4),
             Canvas::Sphere { radius } => (Canvas::point_on_map(uv) * radius, 1e7),
         };
-        let point: DVec3 = (point * rounding_scale).round() / rounding_scale;
-        let [x, y, z] = point.to_array().map(|coordinate| rounded(coordinate, 7));
-        lines.push(format!("//   noisefield({x}, {y}, {z}{seconds}) = {:.6}", source.sample(point.into())));
-    }
-    lines
+        ((point * rounding_scale).round() / rounding_scale).into()
+    })
 }

@@ -2,7 +2,7 @@
 //!
 //! Each algorithm is written once, as a template in `library/`. A [`scope::Scope`] says which lines of a template a
 //! noise or a layer needs. A [`program::Program`] gathers and names the definitions that are used, and [`translate`]
-//! writes them in a [`Language`].
+//! writes them in a [`Language`]. Only [`rust`] needs no template.
 
 mod language;
 mod layers;
@@ -11,12 +11,14 @@ mod listing;
 mod noises;
 mod picture;
 mod program;
+mod rust;
 mod scope;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod translate;
 
+use language::Dialect;
 pub use language::Language;
 pub use listing::{CodeOptions, listing};
 pub use tokens::tokens;

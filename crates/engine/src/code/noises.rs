@@ -8,7 +8,7 @@ use super::{
 };
 use crate::model::{
     noise::{
-        Algorithm, Distribution, Domain, Fractal, Noise, Scale, Seeding, Shape, Traits, WorleyOutput,
+        Algorithm, Distribution, Domain, Fractal, Hashing, Noise, Scale, Seeding, Shape, Traits, WorleyOutput,
         plain::SECOND_REACH,
     },
     stack::NoisePlan,
@@ -74,7 +74,7 @@ pub fn write(
     let table_indices: Vec<_> = with_warps(noise).map(|noise| tables.next(noise)).collect();
     describe_sliders(plan, noise, scope);
     describe_periods(plan, noise, scope);
-    scope.number("half", if program.language.is_shader() { half_for_shaders(plan) } else { 0.5 });
+    scope.number("half", if program.dialect.is_shader() { half_for_shaders(plan) } else { 0.5 });
     if let Some(warp) = noise.warp_noises().first() {
         let mut warp_scope = scope.clone();
         describe_octaves(program, warp, &mut warp_scope);
@@ -193,13 +193,15 @@ fn describe_octaves(program: &mut Program, noise: &Noise, scope: &mut Scope) {
         WorleyOutput::Second => ("the distance to the second nearest", format!("second / {}", literal(SECOND_REACH))),
         WorleyOutput::Edges => ("how much farther the second nearest is than the nearest", "second - nearest".into()),
         WorleyOutput::Cell => ("a random one of the nearest", String::new()),
+        other => unreachable!("the library has no code for {other:?}"),
     };
     let has_cycle = scope.has("cycles");
-    let is_split = settings.stagger && program.language.is_shader();
+    let is_split = settings.stagger && program.dialect.is_shader();
     let has_own_table = seeding == Seeding::Angles || reads_table(noise) && scope.has("tables");
     scope
         .list("gradients", noise.gradients().into_iter().flatten().map(literal))
         .flag("endless", is_endless)
+        .flag("quick", settings.hashing() == Hashing::Quick)
         .flag("own_table", has_own_table)
         .flag("salted", is_endless || settings.stagger || seeding == Seeding::Salt)
         .flag("based", matches!(seeding, Seeding::Slide { .. }))
@@ -210,7 +212,7 @@ fn describe_octaves(program: &mut Program, noise: &Noise, scope: &mut Scope) {
         .text("flip_type", if is_endless { "uint" } else { "int" })
         .text("worley", meaning)
         .text("distance", distance)
-        .flag("second", matches!(settings.worley, WorleyOutput::Second | WorleyOutput::Edges))
+        .flag("second", settings.worley.needs_second())
         .flag("cells", settings.worley == WorleyOutput::Cell)
         .flag("staggered", settings.stagger)
         .flag("split", is_split)

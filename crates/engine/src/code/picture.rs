@@ -32,7 +32,7 @@ pub fn write(program: &mut Program, scene: &Scene, source: &Arc<dyn Source>, sco
     let mut scope = scope.clone();
     let takes_seconds = program.context_of("noisefield").contains(&"seconds");
     let is_planet = scene.mode == Mode::Planet;
-    let has_particles = !program.language.is_shader() && is_plain_flow(scene);
+    let has_particles = !program.dialect.is_shader() && is_plain_flow(scene);
     let first_step = if has_particles && scene.is_drawing() { 0.0 } else { scene.shown_step() };
     scope
         .number("time", scene.view.time)
@@ -50,8 +50,8 @@ pub fn write(program: &mut Program, scene: &Scene, source: &Arc<dyn Source>, sco
             scope.number("bands", scene.color.bands as f64);
         }
     }
-    let lines = scope.expand(library::drawing(program.language));
-    let note = omission_note(scene, has_particles).map(|note| format!("{} {note}", program.language.comment_mark()));
+    let lines = scope.expand(library::drawing(program.dialect));
+    let note = omission_note(scene, has_particles).map(|note| format!("{} {note}", program.dialect.comment_mark()));
     note.into_iter().chain(lines.iter().map(|line| program.resolve(line, &scope).trim_end().into())).collect()
 }
 

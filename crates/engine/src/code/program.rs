@@ -1,7 +1,7 @@
 //! Gathers the library's definitions that a scene needs, each once and under a unique name.
 
 use super::{
-    Language,
+    Dialect,
     library::{CONTEXT, ENTRIES, find_entry, index_of},
     scope::Scope,
     tokens::{Mention, rewritten, split_comment, tokens},
@@ -41,14 +41,14 @@ impl Definition {
 
 /// The definitions that a scene's code is made of.
 pub struct Program {
-    pub language: Language,
+    pub dialect: Dialect,
     /// The definitions, each after all those that it uses.
     definitions: Vec<Definition>,
 }
 
 impl Program {
-    pub fn new(language: Language) -> Self {
-        Self { language, definitions: Vec::new() }
+    pub fn new(dialect: Dialect) -> Self {
+        Self { dialect, definitions: Vec::new() }
     }
 
     /// Returns the definitions in the order in which they are printed.
@@ -108,7 +108,7 @@ impl Program {
         let code = rewritten(code, &mut |mut mention: Mention| {
             let is_call_or_constant = mention.arguments.is_some() || !mention.word.contains(char::is_lowercase);
             let is_shared_entry =
-                is_call_or_constant && !self.language.has_builtin(mention.word) && find_entry(mention.word).is_some();
+                is_call_or_constant && !self.dialect.has_builtin(mention.word) && find_entry(mention.word).is_some();
             // Only the library has names with a `$`, so `require` reports one that it does not know.
             let is_entry = is_shared_entry || mention.word.starts_with('$');
             let name = if is_entry { self.require(mention.word, scope) } else { mention.word.into() };

@@ -17,13 +17,20 @@ use super::{
 use crate::{
     base::error::catch_panic,
     model::{
-        noise::{Basis, Fractal, Hash, NoiseSettings, Shape, WorleyOutput},
+        noise::{Basis, Fractal, Hashing, NoiseSettings, Shape, WorleyOutput},
         stack::{Canvas, Kind, tests::random_stack},
     },
     sampling::{Flow, Sampler},
     scene::{Mode, Named, Scene},
     testing::{cases, number, pixels, scene, seeded, with},
 };
+
+/// Every language but Rust, which `tests/rust_code.rs` of the top package checks.
+const TRANSLATED: &[Language] = Language::ALL.split_last().unwrap().1;
+
+fn dialects() -> impl Iterator<Item = Dialect> {
+    Language::ALL.iter().filter_map(|language| language.dialect())
+}
 
 fn code(scene: &Scene, language: Language) -> String {
     listing(scene, CodeOptions { language, draws: false }).unwrap()
@@ -45,13 +52,13 @@ fn full_scope(conditions_hold: bool) -> Scope {
 /// Expanding checks the names of every line, even of a line whose conditions don't hold.
 #[test]
 fn every_template_expands_in_every_language() {
-    for &language in Language::ALL {
+    for dialect in dialects() {
         for scope in [full_scope(false), full_scope(true)] {
-            let mut program = Program::new(language);
+            let mut program = Program::new(dialect);
             for entry in ENTRIES.iter() {
                 program.require(entry.name, &scope);
             }
-            for line in scope.expand(library::drawing(language)) {
+            for line in scope.expand(library::drawing(dialect)) {
                 program.resolve(&line, &scope);
             }
         }
@@ -60,7 +67,7 @@ fn every_template_expands_in_every_language() {
 
 #[test]
 fn every_function_and_constant_that_the_library_uses_is_defined() {
-    let is_builtin = |word: &str| Language::ALL.iter().any(|language| language.has_builtin(word));
+    let is_builtin = |word: &str| dialects().any(|dialect| dialect.has_builtin(word));
     for line in ENTRIES.iter().flat_map(|entry| entry.text.lines()) {
         let line_tokens: Vec<&str> = [" "].into_iter().chain(tokens(split_comment(line).0)).chain([" "]).collect();
         for &[before, word, after] in line_tokens.array_windows::<3>() {
@@ -102,12 +109,12 @@ fn a_misspelt_name_in_a_writer_is_caught() {
     assert_caught(&|scope| _ = scope.number("octavs", 1.0), "no placeholder `octavs`");
     assert_caught(&|scope| _ = scope.flag("tils", false), "no condition `tils`");
     assert_caught(&|scope| _ = scope.has("tils"), "no condition `tils`");
-    assert_caught(&|scope| _ = Program::new(Language::Glsl).resolve("return $AMONT;", scope), "no entry `$AMONT`");
+    assert_caught(&|scope| _ = Program::new(Dialect::Glsl).resolve("return $AMONT;", scope), "no entry `$AMONT`");
 }
 
 #[test]
 fn plain_noise_is_short_and_has_nothing_that_it_does_not_need() {
-    for &language in Language::ALL {
+    for &language in TRANSLATED {
         let code = code(&Scene::default(), language);
         let is_code = |line: &&str| line.contains(char::is_alphanumeric) && !line.starts_with(language.comment_mark());
         assert!(code.lines().filter(is_code).count() <= 60, "{code}");
@@ -220,7 +227,7 @@ fn any_scene_gives_code_or_the_right_refusal() {
     let mut rng = seeded(18);
     let mut written = 0;
     for _ in 0..cases(300) {
-        let options = CodeOptions { language: *Language::ALL.choose(&mut rng).unwrap(), draws: rng.random() };
+        let options = CodeOptions { language: *TRANSLATED.choose(&mut rng).unwrap(), draws: rng.random() };
         let mut scene = crate::testing::random_scene(&mut rng);
         if rng.random_bool(0.9) {
             scene.erosion.amount = 0.0;
@@ -284,7 +291,7 @@ fn assert_trials_pass(language: Language, trials: &[Trial], tolerance: f64) {
 /// Gives a noise random settings. Successive values of `number` go through every basis, with each hash.
 fn vary(noise: &mut NoiseSettings, number: usize, rng: &mut impl RngExt) {
     noise.basis = Basis::ALL[number % Basis::ALL.len()];
-    noise.hash = Hash::ALL[number / Basis::ALL.len() % 2];
+    noise.hash = Hashing::ALL[number / Basis::ALL.len() % Hashing::ALL.len()];
     noise.seed = rng.random();
     noise.octaves = *[1.0, 2.0, 2.6, 4.0].choose(rng).unwrap();
     noise.lacunarity = *[2.0, 2.1, 2.5].choose(rng).unwrap();
@@ -313,7 +320,7 @@ fn random_scenes(count: usize) -> impl Iterator<Item = Scene> {
                 layer.kind = *[Kind::Noise, Kind::Below, Kind::Ellipse, Kind::Box].choose(&mut rng).unwrap();
             }
             if rng.random() {
-                vary(&mut layer.noise, rng.random_range(0..16), &mut rng);
+                vary(&mut layer.noise, rng.random_range(0..24), &mut rng);
             }
         }
         vary(&mut scene.noise, number, &mut rng);
@@ -366,7 +373,7 @@ fn assert_runs(language: Language, count: usize) {
     let presets = presets.filter(|scene| listing(scene, CodeOptions { language, draws: false }).is_ok());
     let scenes = random_scenes(count).chain([oddly_named()]).chain(presets);
     let trials: Vec<_> = scenes.map(|scene| values_trial(scene, language, &mut rng)).collect();
-    assert_trials_pass(language, &trials, if language.is_shader() { 1e-3 } else { 1e-6 });
+    assert_trials_pass(language, &trials, if language.dialect().is_some_and(Dialect::is_shader) { 1e-3 } else { 1e-6 });
 
     let pictures = [
         scene("", "color.palette=magma color.range=[-0.4,0.5] view.center=[3,1] view.rate=0.3 view.step=70"),
@@ -396,19 +403,19 @@ fn javascript_gives_our_values() {
 #[test]
 #[ignore = "needs moderngl and Mesa"]
 fn glsl_gives_our_values() {
-    assert_runs(Language::Glsl, 32);
+    assert_runs(Language::Glsl, 48);
 }
 
 #[test]
 #[ignore = "needs wgpu and lavapipe"]
 fn wgsl_gives_our_values() {
-    assert_runs(Language::Wgsl, 32);
+    assert_runs(Language::Wgsl, 48);
 }
 
 #[test]
 #[ignore = "needs glslang, spirv-cross, moderngl and Mesa"]
 fn hlsl_gives_our_values() {
-    assert_runs(Language::Hlsl, 32);
+    assert_runs(Language::Hlsl, 48);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Translates a definition from the library's language into a target language, line by line.
 
 use super::{
-    Language::{self, Glsl, Hlsl, JavaScript, Python, Wgsl},
+    Dialect::{self, Glsl, Hlsl, JavaScript, Python, Wgsl},
     tokens::{Mention, as_operand, items, rewritten, split_comment},
 };
 
@@ -11,7 +11,7 @@ const MAX_LINE_WIDTH: usize = 116;
 const INDENT: &str = "    ";
 
 struct Translator<'a> {
-    language: Language,
+    dialect: Dialect,
     /// The variables that change after they are declared.
     reassigned: Vec<&'a str>,
     /// The default values of parameters, by name.
@@ -20,10 +20,10 @@ struct Translator<'a> {
 
 /// Translates the lines of one definition. In Python and JavaScript, the parameters that `defaults` names become
 /// optional.
-pub fn translate(language: Language, lines: &[String], defaults: &[(&str, String)]) -> Vec<String> {
+pub fn translate(dialect: Dialect, lines: &[String], defaults: &[(&str, String)]) -> Vec<String> {
     let statements = lines.iter().filter_map(|line| line.trim_start().split_once(' '));
     let assignments = statements.filter(|(_, rest)| rest.trim_start_matches(['+', '-', '*']).starts_with("= "));
-    let translator = Translator { language, reassigned: assignments.map(|(name, _)| name).collect(), defaults };
+    let translator = Translator { dialect, reassigned: assignments.map(|(name, _)| name).collect(), defaults };
     lines.iter().flat_map(|line| translator.line(line)).collect()
 }
 
@@ -42,7 +42,7 @@ impl Translator<'_> {
         let (code, comment) = split_comment(line);
         let mut lines = self.statement(code.trim().trim_end_matches(';'));
         if let Some(comment) = comment {
-            let comment = format!("{}{comment}", self.language.comment_mark());
+            let comment = format!("{}{comment}", self.dialect.comment_mark());
             match lines.first_mut() {
                 Some(first) => *first = format!("{first}  {comment}"),
                 None => lines.push(comment),
@@ -52,7 +52,7 @@ impl Translator<'_> {
     }
 
     fn statement(&self, code: &str) -> Vec<String> {
-        if code.is_empty() || code == "}" && self.language == Python {
+        if code.is_empty() || code == "}" && self.dialect == Python {
             Vec::new()
         } else if code == "}" {
             vec![code.into()]
@@ -72,15 +72,15 @@ impl Translator<'_> {
 
     /// Ends a statement with a semicolon, if the language uses them.
     fn terminated(&self, statement: &str) -> String {
-        format!("{statement}{}", if self.language == Python { "" } else { ";" })
+        format!("{statement}{}", if self.dialect == Python { "" } else { ";" })
     }
 
     fn expression(&self, code: &str) -> String {
         let code = rewritten(code, &mut |mention: Mention| {
-            let Some((pattern, arguments)) = self.language.pattern_of(mention.word).zip(mention.arguments.as_ref())
+            let Some((pattern, arguments)) = self.dialect.pattern_of(mention.word).zip(mention.arguments.as_ref())
             else {
                 let is_bare_number =
-                    !self.language.is_shader() && mention.word.starts_with(|c: char| c.is_ascii_digit());
+                    !self.dialect.is_shader() && mention.word.starts_with(|c: char| c.is_ascii_digit());
                 return mention.with_name(if is_bare_number {
                     mention.word.trim_end_matches('u')
                 } else {
@@ -93,7 +93,7 @@ impl Translator<'_> {
             if mention.is_entire_expression { call } else { as_operand(&call) }
         });
         // The library shifts unsigned numbers, and JavaScript's `>>` would extend the sign.
-        if self.language == JavaScript { code.replace(" >> ", " >>> ") } else { code }
+        if self.dialect == JavaScript { code.replace(" >> ", " >>> ") } else { code }
     }
 
     fn constant(&self, type_name: &str, declaration: &str) -> Vec<String> {
@@ -102,7 +102,7 @@ impl Translator<'_> {
             return self.list(type_name, name, value);
         }
         let value = self.expression(value);
-        vec![match self.language {
+        vec![match self.dialect {
             Glsl => format!("const {type_name} {name} = {value};"),
             Hlsl => format!("static const {type_name} {name} = {value};"),
             Wgsl => format!("const {name}: {} = {value};", wgsl_type(type_name)),
@@ -114,7 +114,7 @@ impl Translator<'_> {
     /// Declares a constant array, and wraps its values if they don't fit on one line.
     fn list(&self, type_name: &str, name: &str, values: &str) -> Vec<String> {
         let count = values.split(", ").count();
-        let (opening, closing) = match self.language {
+        let (opening, closing) = match self.dialect {
             Glsl => (format!("const {type_name} {name}[{count}] = {type_name}[{count}]("), ");"),
             Hlsl => (format!("static const {type_name} {name}[{count}] = {{"), "};"),
             Wgsl => (format!("var<private> {name} = array<{}, {count}>(", wgsl_type(type_name)), ");"),
@@ -138,7 +138,7 @@ impl Translator<'_> {
     fn loop_header(&self, range: &str) -> String {
         let (name, rest) = range.split_once(' ').unwrap_or_default();
         let count = self.expression(rest.split(['<', ';']).nth(2).unwrap_or_default().trim());
-        let declaration = match self.language {
+        let declaration = match self.dialect {
             Python => return format!("for {name} in range({count}):"),
             Glsl | Hlsl => "int",
             Wgsl => "var",
@@ -152,7 +152,7 @@ impl Translator<'_> {
         let pairs = items(list).into_iter().filter_map(|item| item.split_once(" = "));
         let pairs: Vec<_> = pairs.map(|(name, value)| (name, self.expression(value))).collect();
         let one_line = self.declaration(type_name, &pairs);
-        if self.language != Wgsl && one_line.len() + INDENT.len() <= MAX_LINE_WIDTH {
+        if self.dialect != Wgsl && one_line.len() + INDENT.len() <= MAX_LINE_WIDTH {
             return vec![one_line];
         }
         pairs.chunks(1).map(|pair| self.declaration(type_name, pair)).collect()
@@ -161,7 +161,7 @@ impl Translator<'_> {
     /// Writes one statement that declares variables, from pairs of a name and a value.
     fn declaration(&self, type_name: &str, pairs: &[(&str, String)]) -> String {
         let is_reassigned = pairs.iter().any(|(name, _)| self.reassigned.contains(name));
-        let keyword = match self.language {
+        let keyword = match self.dialect {
             Python => {
                 let (names, values): (Vec<_>, Vec<_>) =
                     pairs.iter().map(|(name, value)| (*name, value.as_str())).unzip();
@@ -188,7 +188,7 @@ impl Translator<'_> {
                 Some((_, value)) => format!("{name}{equals_sign}{value}"),
                 None => name.into(),
             };
-        match self.language {
+        match self.dialect {
             Glsl | Hlsl => vec![format!("{type_name} {head}) {{")],
             Python => vec![format!("def {name}({}):", join_parameters(&|_, name| with_default(name, "=")))],
             JavaScript => {

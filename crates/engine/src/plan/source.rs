@@ -7,7 +7,7 @@ use glam::DVec2;
 use crate::{
     model::{
         land::{Erosion, ErosionSettings},
-        noise::{Cycle, Domain, Hash, Motion, NoiseSettings},
+        noise::{Cycle, Domain, Motion, NoiseSettings},
         source::Sea,
         stack::{
             Blend, Blending, Canvas, Content, Derived, Figure, FormPlan, Input, Kind, LandPlan, Layer, LayerId,
@@ -164,7 +164,7 @@ pub fn noise(scene: &Scene, layer_id: LayerId) -> NoisePlan {
     let settings = NoiseSettings {
         // A layer's seed is relative to the scene's.
         seed: if layer.is_some() { scene.noise.seed.wrapping_add(own.seed) } else { own.seed },
-        hash: if own.is_endless() { Hash::Integer } else { Hash::Table },
+        hash: own.hashing(),
         // The domain, below, says where the noise tiles.
         tile: false,
         ..*own

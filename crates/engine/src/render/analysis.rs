@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Renderer;
 use crate::{
     base::{
-        geometry::{Grid, Size, Viewport},
+        geometry::{PlaneGrid, Size, Viewport},
         progress::Abort,
     },
     model::{noise::NoiseSettings, planet::Projection, source::Source},
@@ -94,7 +94,7 @@ impl Spectrum {
         let size = Size::new(Self::SIDE, Self::SIDE);
         let axes = Viewport { center, extent: DVec2::splat(span) }.plane_from_pixels(size, false);
         let mut values = vec![0.0; size.area()];
-        source.fill_grid(&Grid { axes, z, region: size.full_region() }, &mut values, size.width);
+        source.fill_plane(&PlaneGrid { axes, z, region: size.full_region() }, &mut values, size.width);
         Self::of_square(&values, Self::SIDE, span)
     }
 

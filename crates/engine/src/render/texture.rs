@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     base::{
-        geometry::{CANVAS_WIDTH, Grid, Region},
+        geometry::{CANVAS_WIDTH, PlaneGrid, Region},
         simd::{
             Floats, LANES, Select, Simd, SimdBase, SimdFloat, Words, length, one_minus, outlined, pick, splat,
             vectorized,
@@ -24,14 +24,14 @@ use crate::{
 };
 
 /// Returns the grid of noise positions at which `region` is sampled.
-fn grid(stage: &ValuesStage, region: Region) -> Grid {
+fn grid(stage: &ValuesStage, region: Region) -> PlaneGrid {
     let Surface::Plane { viewport, z } = stage.plan.surface else { unreachable!("a texture lies on a plane") };
-    Grid { axes: stage.axes(viewport), z, region }
+    PlaneGrid { axes: stage.axes(viewport), z, region }
 }
 
 /// Computes the values of `region` and its border, except those that `values` already holds.
 pub fn fill_values(stage: &ValuesStage, region: Region, border: usize, values: &mut TileValues) {
-    let Grid { axes, z, .. } = grid(stage, region);
+    let PlaneGrid { axes, z, .. } = grid(stage, region);
     let draft = stage.tolerance.map(|tolerance| Draft { tolerance, is_needed: &|_| true });
     stage.source.fill_tile(&Sites { region, border, points: Points::Grid { axes, z }, draft }, values);
 }
@@ -44,7 +44,7 @@ fn pixels_per_unit(stage: &ValuesStage) -> [f32; 2] {
 
 /// Fills a tile with its exact values.
 pub fn measure(stage: &ValuesStage, Tile { region, out, stride, .. }: Tile<f32>) {
-    stage.source.fill_grid(&grid(stage, region), out, stride);
+    stage.source.fill_plane(&grid(stage, region), out, stride);
 }
 
 /// Paints a tile of a normal map.
@@ -103,11 +103,10 @@ impl TexturePainter {
 
         vectorized!(simd => for row in 0..region.height {
             // The simplest case has its own loop, because it has to be the fastest.
-            if ink.is_none() && !self.needs_slopes && !self.ramp.has_alpha() && self.plan.paints.is_empty() {
+            if ink.is_none() && !self.needs_slopes && settings.bands == 0 && !self.ramp.has_alpha() && self.plan.paints.is_empty() {
                 for column in (0..region.width).step_by(LANES) {
                     let values = shader.values.heights.at(simd, [column, row]);
-                    let colors = self.ramp.colors(shader.palette_positions(values), values);
-                    let pixels = shading::pack(colors, splat(simd, 1.0), shader.thresholds(values));
+                    let pixels = self.ramp.pixels(shader.palette_positions(values), settings.dither.then_some(values));
                     store_pixels(out, stride, region, [column, row], pixels.to_array());
                 }
                 continue;

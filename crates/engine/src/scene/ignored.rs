@@ -5,7 +5,7 @@ use crate::{
     model::{
         flow::{InkBy, Schedule},
         land::MAX_NODES,
-        noise::{Hash, Seeding},
+        noise::Seeding,
         planet::Sky,
     },
     values::param::{Key, Value},
@@ -69,7 +69,7 @@ impl Scene {
             ),
             (self.export.flat_sea && self.sea().is_none(), "export.flat_sea is ignored: this scene has no sea"),
             (
-                self.noises().any(|noise| noise.hash == Hash::Integer && !noise.is_endless()),
+                self.noises().any(|noise| noise.hash != noise.hashing()),
                 "noise.hash is ignored by a basis with a table of its own; perlin, value, simplex and worley take it",
             ),
             (self.export.transparent && !has_ink, transparent),

@@ -19,7 +19,7 @@ use glam::DVec3;
 
 use crate::{
     Fractal, Noise, Octave, PointBlock, Shape,
-    geometry::{Grid, Region, Size},
+    geometry::{PlaneGrid, Region, Size},
     simd::vectorized,
 };
 use nodes::{COLUMNS, MAX_ROWS, Nodes, ROWS_PER_BLOCK, STEPS};
@@ -52,7 +52,7 @@ pub struct Sheet<'a> {
     /// Puts the points of a row into a block.
     pub load_row: &'a dyn Fn(usize, &mut PointBlock),
     /// The same points as a grid, if they form one.
-    pub grid: Option<Grid>,
+    pub grid: Option<PlaneGrid>,
     /// Says whether a region is needed. A region that is not may be given any values.
     pub is_needed: &'a dyn Fn(Region) -> bool,
 }
@@ -72,6 +72,7 @@ struct Scratch {
     slice: SliceScratch,
 }
 
+#[doc(hidden)]
 impl Noise {
     /// Writes nearly what [`Self::fill_block`] would for each row of a sheet. The rows of `out` are `stride` apart.
     pub fn fill_draft(&self, sheet: &Sheet, tolerance: Tolerance, out: &mut [f32], stride: usize) {
@@ -99,7 +100,7 @@ impl Noise {
         let mut block = PointBlock::default();
         for row in 0..sheet.size.height {
             (sheet.load_row)(row, &mut block);
-            self.shape(&block, &mut out[row * stride..][..sheet.size.width]);
+            self.shape(&block, &mut [&mut out[row * stride..][..sheet.size.width]]);
         }
     }
 
@@ -125,15 +126,15 @@ impl Noise {
     }
 
     /// Samples the warp noises over a band, if it is a grid. The grid kernel does that quicker than any draft.
-    fn warp_band(&self, grid: Option<Grid>, band: Region, pushes: &mut Vec<Vec<f32>>) {
+    fn warp_band(&self, grid: Option<PlaneGrid>, band: Region, pushes: &mut Vec<Vec<f32>>) {
         let Some(grid) = grid else {
             pushes.clear();
             return;
         };
-        let grid = Grid { region: grid.region.rows(band.top as usize, band.height), ..grid };
+        let grid = PlaneGrid { region: grid.region.rows(band.top as usize, band.height), ..grid };
         pushes.resize_with(self.warp_noises.len(), || vec![0.0; MAX_ROWS * PointBlock::CAPACITY]);
         for (warp_noise, pushes) in self.warp_noises.iter().zip(pushes) {
-            warp_noise.fill_grid(&grid, pushes, PointBlock::CAPACITY);
+            warp_noise.fill_plane(&grid, pushes, PointBlock::CAPACITY);
         }
     }
 
@@ -176,7 +177,7 @@ impl Noise {
             self.draft_octaves(octaves, warped, piece, tolerance, nodes, values);
         }
         for (block, values) in points.iter().zip(values.chunks_mut(PointBlock::CAPACITY)) {
-            self.shape(block, values);
+            self.shape(block, &mut [values]);
         }
     }
 
@@ -252,7 +253,7 @@ impl Noise {
                 }
                 let alone = [Octave { amplitude: 1.0, ..*octave }];
                 let roughness =
-                    nodes.read(points, size, step, |block, out| self.sum_of(&alone, Fractal::Fbm, block, out));
+                    nodes.read(points, size, step, |block, out| self.sum_of(&alone, Fractal::Fbm, block, &mut [out]));
                 expected_roughness = roughness / step_factor;
                 if roughness > max_roughness {
                     break;
@@ -264,7 +265,9 @@ impl Noise {
             nodes.interpolate_sum(sums);
         }
         if !remaining.is_empty() {
-            piece.add_exactly(points, sums, |block, out| self.sum_of(remaining, self.settings.fractal, block, out));
+            piece.add_exactly(points, sums, |block, out| {
+                self.sum_of(remaining, self.settings.fractal, block, &mut [out]);
+            });
         }
     }
 

@@ -9,7 +9,7 @@ use glam::{DVec2, Vec2, dvec2};
 use super::Tolerance;
 use crate::{
     Fractal, Noise, Octave, PointBlock,
-    geometry::{Axis, Grid, Region},
+    geometry::{Axis, PlaneGrid, Region},
     simd::{
         Floats, LANES, Simd, SimdBase, SimdFloat, lane_numbers, load, splat, split_fours, store, vectorized, words_from,
     },
@@ -85,7 +85,7 @@ impl Noise {
     /// not suit the noise or the grid.
     pub(super) fn draft_slice(
         &self,
-        grid: &Grid,
+        grid: &PlaneGrid,
         tolerance: Tolerance,
         slice: &mut SliceScratch,
         out: &mut [f32],
@@ -106,8 +106,8 @@ impl Noise {
         let mut bounds = [Vec2::ZERO; 2];
         for (axis, (warp_noise, positions)) in self.warp_noises.iter().zip(&mut slice.positions).enumerate() {
             positions.resize(ROW_STRIDE * height, 0.0);
-            let padded = Grid { region: Region { width: width.next_multiple_of(LANES), ..grid.region }, ..*grid };
-            warp_noise.fill_grid(&padded, positions, ROW_STRIDE);
+            let padded = PlaneGrid { region: Region { width: width.next_multiple_of(LANES), ..grid.region }, ..*grid };
+            warp_noise.fill_plane(&padded, positions, ROW_STRIDE);
             let start = (corner - corner.floor())[axis] as f32;
             let per_pixel = (pixel / gap * DVec2::AXES[axis]).as_vec2();
             let per_push = (self.settings.warp / gap[axis]) as f32;
@@ -125,7 +125,7 @@ impl Noise {
         let [columns, rows] = counts.to_array().map(|count| count as usize);
         slice.nodes.resize(columns * rows, 0.0);
         self.sum_grid(
-            &Grid { axes, z: grid.z, region: Region { left: 0, top: 0, width: columns, height: rows } },
+            &PlaneGrid { axes, z: grid.z, region: Region { left: 0, top: 0, width: columns, height: rows } },
             &mut slice.nodes,
             columns,
         );

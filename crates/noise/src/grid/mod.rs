@@ -1,29 +1,35 @@
-//! The fast kernel for a grid of samples at one z.
+//! The fast kernel for a grid of samples, one *slice* of equal z at a time.
 //!
 //! At a fixed z, lattice row Y adds to the sample at (x, y) just
 //! `weight(y) * (level[x] + slope[x] * (y - Y))`. The arrays `level` and `slope` are the row's *profile*. They are
-//! built once for each lattice row ([`profiles`]), and the weights once for each pixel row ([`plan`]). A *strip* of a
-//! few pixel rows is then a small matrix product, summed in registers and written once ([`product`]).
+//! built once for each lattice row ([`profiles`]), and the weights once for each pixel row ([`row_plan`]). A *strip* of
+//! a few pixel rows is then a small matrix product, summed in registers and written once ([`product`]).
 //!
-//! A grid is cut into *bands* of rows, and each band into *chunks* of columns.
+//! A grid is cut into *bands* of rows, and each band into *chunks* of columns. All the slices of a chunk share its
+//! [`columns`] and its weights, and the slices between two layers of a lattice share their [`hashes`] and a [`slab`].
 //!
-//! A sample's bits do not depend on the region that it is computed in.
+//! In a grid of fewer than [`slab::MIN_SLICES`] slices, a sample's bits do not depend on the region that it is computed
+//! in. A deeper grid saves work in ways that change the rounding.
 
-mod full_index;
+mod columns;
+mod corners;
+mod hashes;
+mod kernel;
+mod merged_product;
 mod product;
 mod profiles;
 mod row_plan;
+mod slab;
 
-use std::cell::RefCell;
+use alloc::{boxed::Box, vec::Vec};
 
 use crate::{
     Noise, PointBlock,
-    geometry::{Axis, Grid, Region},
+    geometry::{Axis, PlaneGrid, Region},
+    points::Buffer,
     simd::{LANES, vectorized},
 };
-use product::Product;
-use profiles::Profile;
-use row_plan::RowPlan;
+use kernel::{Kernel, Workspace};
 
 /// The number of columns in a chunk. It is small enough that their profiles stay in cache.
 pub const CHUNK_WIDTH: usize = PointBlock::CAPACITY;
@@ -31,107 +37,168 @@ const CHUNK_VECTORS: usize = CHUNK_WIDTH / LANES;
 /// The number of rows in a band, which is limited for the same reason as [`CHUNK_WIDTH`].
 const BAND_ROWS: usize = 128;
 
-/// Memory that one thread reuses from call to call.
-#[derive(Default)]
-struct GridScratch {
-    /// One plan for the noise itself, and one for each noise that warps it.
-    plans: [RowPlan; 4],
-    profiles: Vec<Profile>,
-    displacements: [Vec<f32>; 3],
-    block: Box<PointBlock>,
+/// Some slices of a grid, and how their samples are laid out in memory.
+pub struct Volume {
+    pub axes: [Axis; 3],
+    /// The samples of each slice.
+    pub region: Region,
+    pub slices: usize,
+    /// The distance in memory from one row to the next. Slices follow each other without a gap.
+    pub stride: usize,
 }
 
-/// The part of a grid that is computed at once: its region, and the coordinates of its samples.
+impl Volume {
+    fn of_plane(&PlaneGrid { axes: [x, y], z, region }: &PlaneGrid, stride: usize) -> Self {
+        Self { axes: [x, y, Axis::stepping(z, 0.0)], region, slices: 1, stride }
+    }
+}
+
+/// Memory that one thread reuses from call to call.
+#[derive(Default)]
+struct Scratch {
+    /// One kernel for the noise itself, and one for each noise that warps it.
+    kernels: [Kernel; 4],
+    workspace: Workspace,
+    /// The values of each warping noise over one slice of a chunk, and then their slopes.
+    pushes: [[Vec<f32>; 4]; 3],
+    block: PointBlock,
+    warped: PointBlock,
+}
+
+/// The part of a grid that is computed at once: its region in each slice, and the coordinates of its samples.
 struct Chunk<'a> {
     region: Region,
-    columns: &'a [[f64; LANES]; CHUNK_VECTORS],
+    columns: &'a [[f64; LANES]],
     y: &'a Axis,
-    z: f64,
+    slices: usize,
+    z_spacing: f64,
 }
 
 impl Noise {
     /// Writes the values at a grid's samples into `out`, whose rows are `stride` apart.
-    pub fn fill_grid(&self, grid: &Grid, out: &mut [f32], stride: usize) {
-        for_each_chunk(grid, out, stride, |chunk, out, scratch| self.fill_chunk(chunk, out, stride, scratch));
+    #[doc(hidden)]
+    pub fn fill_plane(&self, grid: &PlaneGrid, out: &mut [f32], stride: usize) {
+        self.fill_volume::<1>(&Volume::of_plane(grid, stride), &mut [out]);
     }
 
     /// Writes only the sum of the octaves, with no warp and no shaping. The basis must be one that blends corners.
-    pub(super) fn sum_grid(&self, grid: &Grid, out: &mut [f32], stride: usize) {
-        for_each_chunk(grid, out, stride, |chunk, out, GridScratch { plans: [plan, ..], profiles, .. }| {
-            self.sum_chunk(chunk, plan, profiles, out, stride);
+    pub(crate) fn sum_grid(&self, grid: &PlaneGrid, out: &mut [f32], stride: usize) {
+        for_each_chunk(&Volume::of_plane(grid, stride), |chunk, first, scratch| {
+            let Scratch { kernels: [kernel, ..], workspace, .. } = scratch;
+            kernel.prepare(self, chunk);
+            kernel.write(self, grid.z, workspace, &mut [&mut out[first..]], 0, stride);
         });
     }
 
-    /// Writes the values of one chunk. If the grid kernel can't sum the octaves, each row goes to the point kernel.
-    fn fill_chunk(&self, chunk: &Chunk, out: &mut [f32], stride: usize, scratch: &mut GridScratch) {
-        let GridScratch { plans: [own_plan, warp_plans @ ..], profiles, displacements, block } = scratch;
+    /// Writes the values into `out[0]`. If `N` is 4, any further outputs get the slopes along x, y and z.
+    pub(crate) fn fill_volume<const N: usize>(&self, volume: &Volume, out: &mut [&mut [f32]]) {
         let has_grid_kernel = self.settings.has_grid_kernel();
-        if has_grid_kernel {
-            self.sum_chunk(chunk, own_plan, profiles, out, stride);
-            if !self.is_shaped() {
-                return;
+        for_each_chunk(volume, |chunk, first, scratch| {
+            let [kernel, warp_kernels @ ..] = &mut scratch.kernels;
+            if has_grid_kernel {
+                kernel.prepare(self, chunk);
             }
-        }
-        for ((warp_noise, plan), displacements) in self.warp_noises.iter().zip(warp_plans).zip(&mut *displacements) {
-            displacements.resize(CHUNK_WIDTH * chunk.region.height, 0.0);
-            warp_noise.sum_chunk(chunk, plan, profiles, displacements, CHUNK_WIDTH);
-        }
-
-        block.axis_mut(2).fill(chunk.z);
-        for row in 0..chunk.region.height {
-            let out = &mut out[row * stride..][..chunk.region.width];
-            let y = chunk.y.at((chunk.region.top + row as isize) as f64);
-            let load_row = |block: &mut PointBlock| {
-                block.axis_mut(0).copy_from_slice(chunk.columns.as_flattened());
-                block.axis_mut(1).fill(y);
-            };
-            if !has_grid_kernel {
-                load_row(block);
-                if self.warp_noises.len() == 3 {
-                    block.axis_mut(2).fill(chunk.z);
+            for (warp_noise, kernel) in self.warp_noises.iter().zip(warp_kernels) {
+                kernel.prepare(warp_noise, chunk);
+            }
+            for slice in 0..volume.slices {
+                let z = volume.axes[2].at(slice as f64);
+                let first = first + slice * volume.region.height * volume.stride;
+                if has_grid_kernel {
+                    scratch.kernels[0].write(self, z, &mut scratch.workspace, out, first, volume.stride);
                 }
-                vectorized!(_simd => for axis in 0..self.warp_noises.len() {
-                    block.push(axis, self.settings.warp, &displacements[axis][row * CHUNK_WIDTH..][..out.len()]);
-                });
-                self.sum_octaves(block, out);
+                if !has_grid_kernel || self.is_shaped() {
+                    self.finish_as_points::<N>(chunk, z, scratch, out, first, volume.stride);
+                }
             }
-            if self.is_shaped() {
-                load_row(block);
-                self.shape(block, out);
-            }
-        }
+        });
     }
 
-    /// Writes the sum of the octaves over one chunk. This is the grid kernel itself.
-    fn sum_chunk(
+    /// Does whatever the grid kernel can't for one slice of a chunk, with as many rows as fit in each block of points.
+    fn finish_as_points<const N: usize>(
         &self,
-        chunk: &Chunk,
-        plan: &mut RowPlan,
-        profiles: &mut Vec<Profile>,
-        out: &mut [f32],
+        &Chunk { region, columns, y, .. }: &Chunk,
+        z: f64,
+        Scratch { kernels: [_, warp_kernels @ ..], workspace, pushes, block, warped }: &mut Scratch,
+        out: &mut [&mut [f32]],
+        first: usize,
         stride: usize,
     ) {
-        plan.update(self, chunk);
-        profiles::build(self, chunk, plan, profiles);
-        Product { noise: self, plan, profiles, width: chunk.region.width, stride }.write(out);
+        let Region { width, height, .. } = region;
+        let pushes = &mut pushes[..self.warp_noises.len()];
+        for ((warp_noise, kernel), pushes) in self.warp_noises.iter().zip(warp_kernels).zip(&mut *pushes) {
+            for part in &mut pushes[..N] {
+                part.resize(width * height, 0.0);
+            }
+            kernel.write(warp_noise, z, workspace, &mut pushes.each_mut().map(Vec::as_mut_slice)[..N], 0, width);
+        }
+
+        for row in block.axis_mut(0).chunks_mut(width) {
+            row.copy_from_slice(&columns.as_flattened()[..row.len()]);
+        }
+        block.axis_mut(2).fill(z);
+        let mut buffer = Buffer::<N>::default();
+        let mut block_pushes = <[Buffer<N>; 3]>::default();
+        let rows_per_block = PointBlock::CAPACITY / width;
+        for top in (0..height).step_by(rows_per_block) {
+            let rows = rows_per_block.min(height - top);
+            vectorized!(_simd => for (row, ys) in block.axis_mut(1).chunks_mut(width).enumerate() {
+                ys.fill(y.at((region.top + (top + row.min(rows - 1)) as isize) as f64));
+            });
+            let sums = &mut buffer.outputs(rows * width);
+            let start_of = |row: usize| first + (top + row) * stride;
+            if self.settings.has_grid_kernel() {
+                for (sums, out) in sums.iter_mut().zip(&*out) {
+                    for (row, sums) in sums.chunks_mut(width).enumerate() {
+                        sums.copy_from_slice(&out[start_of(row)..][..width]);
+                    }
+                }
+            } else if pushes.is_empty() {
+                self.sum_octaves(block, sums);
+            } else {
+                for (buffer, pushes) in block_pushes.iter_mut().zip(&*pushes) {
+                    for (buffer, pushes) in buffer.outputs(rows * width).into_iter().zip(pushes) {
+                        buffer.copy_from_slice(&pushes[top * width..][..rows * width]);
+                    }
+                }
+                self.sum_warped(block, &block_pushes, warped, sums);
+            }
+            self.shape(block, sums);
+            for (values, out) in sums.iter().zip(&mut *out) {
+                for (row, values) in values.chunks(width).enumerate() {
+                    out[start_of(row)..][..width].copy_from_slice(values);
+                }
+            }
+        }
     }
 }
 
-/// Cuts a grid into chunks, and calls `fill` with each one and with `out` from that chunk's first sample on.
-fn for_each_chunk(grid: &Grid, out: &mut [f32], stride: usize, fill: impl Fn(&Chunk, &mut [f32], &mut GridScratch)) {
-    thread_local! {
-        static SCRATCH: RefCell<GridScratch> = RefCell::default();
-    }
-    let Grid { axes, z, region } = *grid;
-    for top in (0..region.height).step_by(BAND_ROWS) {
-        for left in (0..region.width).step_by(CHUNK_WIDTH) {
-            let region = region.rows(top, BAND_ROWS).columns(left, CHUNK_WIDTH);
-            let mut columns = [[0.0; LANES]; CHUNK_VECTORS];
-            vectorized!(_simd => for (index, x) in columns.as_flattened_mut().iter_mut().enumerate() {
-                *x = axes[0].at((region.left as i32 + index as i32).into());
-            });
-            let chunk = Chunk { region, columns: &columns, y: &axes[1], z };
-            SCRATCH.with_borrow_mut(|scratch| fill(&chunk, &mut out[top * stride + left..], scratch));
+/// Cuts a volume into chunks, and calls `fill` with each one and with the index of its first sample.
+fn for_each_chunk(volume: &Volume, mut fill: impl FnMut(&Chunk, usize, &mut Scratch)) {
+    let Volume { axes: [x, y, z], region, slices, stride } = volume;
+    with_scratch(|scratch| {
+        for top in (0..region.height).step_by(BAND_ROWS) {
+            for left in (0..region.width).step_by(CHUNK_WIDTH) {
+                let region = region.rows(top, BAND_ROWS).columns(left, CHUNK_WIDTH);
+                let columns = &mut [[0.0; LANES]; CHUNK_VECTORS][..region.width.div_ceil(LANES)];
+                vectorized!(_simd => for (index, column) in columns.as_flattened_mut().iter_mut().enumerate() {
+                    *column = x.at((region.left as i32 + index as i32).into());
+                });
+                fill(&Chunk { region, columns, y, slices: *slices, z_spacing: z.step() }, top * stride + left, scratch);
+            }
         }
+    });
+}
+
+/// Lends this thread's scratch memory to `work`. Without `std`, each call allocates its own.
+fn with_scratch(work: impl FnOnce(&mut Scratch)) {
+    cfg_select! {
+        feature = "std" => {
+            thread_local! {
+                static SCRATCH: core::cell::RefCell<Box<Scratch>> = core::cell::RefCell::default();
+            }
+            SCRATCH.with_borrow_mut(|scratch| work(scratch));
+        }
+        _ => work(&mut Box::default()),
     }
 }

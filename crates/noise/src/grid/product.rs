@@ -4,120 +4,192 @@
 //! `(1 - w) * (level0 + slope0 * f) + w * (level1 + slope1 * (f - 1))`. Grouping the terms gives
 //! `level0 + slope0 * f + (level1 - slope1 - level0) * w + (slope1 - slope0) * w * f`. That is three multiply-adds
 //! for each sample, and a constant that all the rows of a strip share.
+//!
+//! A slope along x or z is the same product of other profiles, and a slope along y that of other weights.
 
 use super::{
-    CHUNK_VECTORS,
-    profiles::Profile,
-    row_plan::{MAX_STRIP_ROWS, RowPlan},
+    kernel::has_levels_only,
+    profiles::{Terms, profile_length},
+    row_plan::{RowPlan, Step},
 };
 use crate::{
     Fractal, Noise,
-    simd::{Floats, LANES, Portable, Simd, SimdBase, has_wide_registers, splat, store, vectorized},
+    simd::{
+        Floats, LANES, Portable, Simd, SimdBase, SimdFloat, has_wide_registers, prefetch, splat, store, vectorized,
+    },
     wide,
 };
 
-/// The matrix product for one chunk: the weights in `plan` times the `profiles`.
+/// The most rows whose sums fit in the registers.
+pub const MAX_ROWS: usize = 4;
+
+/// The matrix product for one slice of a chunk: the weights in `plan` times the `profiles`.
+#[derive(Clone, Copy)]
 pub struct Product<'a> {
     pub noise: &'a Noise,
     pub plan: &'a RowPlan,
-    pub profiles: &'a [Profile],
+    pub profiles: &'a [Terms],
+    /// Whether the product is the slope along y of what the profiles hold.
+    pub is_along_y: bool,
     pub width: usize,
     pub stride: usize,
 }
 
-impl Product<'_> {
-    pub fn write(&self, out: &mut [f32]) {
+impl<'a> Product<'a> {
+    /// Writes the product. If it is a slope, `values` are the profiles of the values, on which a fold's slope depends.
+    pub fn write(&self, values: Option<&[Terms]>, out: &mut [f32]) {
+        match values {
+            _ if has_levels_only(self.noise) => self.write_strips::<true, false>(out),
+            _ if self.noise.settings.fractal == Fractal::Fbm => self.write_strips::<false, false>(out),
+            None => self.write_strips::<false, true>(out),
+            Some(values) => vectorized!(simd => self.write_folded_slopes(simd, values, out)),
+        }
+    }
+
+    /// Returns the steps, and the weight of each octave's level. That is 0 or 1, so every instruction set rounds a
+    /// `mul_add` with it alike.
+    #[inline(always)]
+    pub fn weights(&self) -> (&'a [Step], f32) {
+        if self.is_along_y { (&self.plan.slope_steps, 0.0) } else { (&self.plan.steps, 1.0) }
+    }
+
+    fn write_strips<const LEVELS_ONLY: bool, const FOLDED: bool>(&self, out: &mut [f32]) {
         // Wide registers can hold the sums for two vectors side by side, and narrow ones for only one.
-        if self.noise.settings.fractal == Fractal::Fbm {
-            vectorized!(simd => if has_wide_registers(simd) {
-                self.strips::<_, 2, false>(simd, out);
-            } else {
-                self.strips::<_, 1, false>(simd, out);
-            });
+        vectorized!(simd => if has_wide_registers(simd) {
+            self.strips::<_, 2, LEVELS_ONLY, FOLDED>(simd, out);
         } else {
-            vectorized!(simd => if has_wide_registers(simd) {
-                self.strips::<_, 2, true>(simd, out);
-            } else {
-                self.strips::<_, 1, true>(simd, out);
-            });
-        }
+            self.strips::<_, 1, LEVELS_ONLY, FOLDED>(simd, out);
+        });
     }
 
     #[inline(always)]
-    fn strips<S: Simd, const VECTORS: usize, const FOLDED: bool>(&self, simd: S, out: &mut [f32]) {
-        let mut top = 0;
-        for &height in &self.plan.strips {
-            let out = &mut out[top * self.stride..];
-            match height {
-                1 => self.strip::<S, 1, VECTORS, FOLDED>(simd, top, out),
-                2 => self.strip::<S, 2, VECTORS, FOLDED>(simd, top, out),
-                3 => self.strip::<S, 3, VECTORS, FOLDED>(simd, top, out),
-                _ => self.strip::<S, MAX_STRIP_ROWS, VECTORS, FOLDED>(simd, top, out),
-            }
-            top += height;
-        }
-    }
-
-    /// Writes the strip of `ROWS` rows that starts at row `top`, `VECTORS` vectors at a time. If `FOLDED`, each octave
-    /// is folded and weighted here. Otherwise its amplitude is already in its profiles.
-    #[inline(always)]
-    fn strip<S: Simd, const ROWS: usize, const VECTORS: usize, const FOLDED: bool>(
-        &self,
+    fn strips<S: Simd, const VECTORS: usize, const LEVELS_ONLY: bool, const FOLDED: bool>(
+        self,
         simd: S,
-        top: usize,
         out: &mut [f32],
     ) {
+        let (mut steps, level_weight) = self.weights();
         let count = self.noise.octaves.len();
-        let crossings = &self.plan.crossings[top * count..][..ROWS * count];
-        for group in 0..self.width.div_ceil(VECTORS * LANES).min(CHUNK_VECTORS / VECTORS) {
-            let mut sums = [[splat(simd, 0.0); VECTORS]; ROWS];
-            let mut shared = [splat(simd, 0.0); VECTORS];
-            for (number, octave) in self.noise.octaves.iter().enumerate() {
-                let lattice_rows = &self.profiles[crossings[number].above..][..2];
-                let mut weights = [[0.0; 3]; ROWS];
-                for row in 0..ROWS {
-                    weights[row] = crossings[row * count + number].weights;
-                }
-                for vector in 0..VECTORS {
-                    let [above, below] =
-                        [&lattice_rows[0].0[group * VECTORS + vector], &lattice_rows[1].0[group * VECTORS + vector]];
-                    let level = above[0].load(simd);
-                    let slope = above[1].load(simd);
-                    let slope_below = below[1].load(simd);
-                    let factors = [slope, below[0].load(simd) - slope_below - level, slope_below - slope];
-                    for row in 0..ROWS {
-                        let sum = &mut sums[row][vector];
-                        *sum = if FOLDED {
-                            let value = add_products(level, factors, weights[row]);
-                            wide::fold(self.noise.settings.fractal, value).fused(octave.amplitude as f32, *sum)
-                        } else {
-                            add_products(*sum, factors, weights[row])
-                        };
-                    }
-                    if !FOLDED {
-                        shared[vector] += level;
-                    }
-                }
+        let mut first = 0;
+        for &height in &self.plan.strips {
+            let strip = Strip { product: self, steps: &steps[..count], level_weight, first };
+            match height {
+                1 => strip.write::<S, 1, VECTORS, LEVELS_ONLY, FOLDED>(simd, out),
+                2 => strip.write::<S, 2, VECTORS, LEVELS_ONLY, FOLDED>(simd, out),
+                3 => strip.write::<S, 3, VECTORS, LEVELS_ONLY, FOLDED>(simd, out),
+                _ => strip.write::<S, MAX_ROWS, VECTORS, LEVELS_ONLY, FOLDED>(simd, out),
             }
+            steps = &steps[count..];
+            first += height * self.stride;
+        }
+    }
 
-            let left = group * VECTORS * LANES;
-            for row in 0..ROWS {
-                let mut samples = [[0.0; LANES]; VECTORS];
-                for vector in 0..VECTORS {
-                    samples[vector] = (sums[row][vector] + shared[vector]).to_array();
-                }
-                let out = &mut out[row * self.stride..][left..self.width];
-                match out.as_chunks_mut().0.first_chunk_mut() {
-                    Some(full) => *full = samples,
-                    None => out.chunks_mut(LANES).zip(samples).for_each(|(out, lanes)| store(lanes, out)),
+    /// Writes the slopes of a sum of folded octaves, by the chain rule.
+    #[inline(always)]
+    fn write_folded_slopes<S: Simd>(&self, simd: S, values: &[Terms], out: &mut [f32]) {
+        let octaves = &*self.noise.octaves;
+        let (steps, level_weight) = self.weights();
+        let strips =
+            self.plan.strips.iter().zip(self.plan.steps.chunks(octaves.len()).zip(steps.chunks(octaves.len())));
+        let length = profile_length(self.width);
+        let mut rows = out.chunks_mut(self.stride);
+        for (&height, (value_steps, steps)) in strips {
+            for (row, out) in (0..height).zip(&mut rows) {
+                for (vector, out) in out[..self.width].chunks_mut(LANES).enumerate() {
+                    let mut sum = splat(simd, 0.0);
+                    for ((value_step, step), octave) in value_steps.iter().zip(steps).zip(octaves) {
+                        let terms = &values[value_step.above * length + vector];
+                        let value = add_products(terms[0].load(simd), terms, value_step.weights[row]);
+                        let terms = &self.profiles[step.above * length + vector];
+                        let slope = add_products(terms[0].load(simd) * level_weight, terms, step.weights[row]);
+                        sum = (wide::fold_slope(self.noise.settings.fractal, value) * slope)
+                            .fused(octave.amplitude as f32, sum);
+                    }
+                    store(sum.to_array(), out);
                 }
             }
         }
     }
 }
 
-/// Returns `sum` plus the dot product of `factors` and `weights`.
+/// A few rows in which no octave changes its cell.
+struct Strip<'a> {
+    product: Product<'a>,
+    steps: &'a [Step],
+    level_weight: f32,
+    /// The index of the strip's first sample.
+    first: usize,
+}
+
+impl Strip<'_> {
+    /// Writes `ROWS` rows, `VECTORS` vectors at a time. If `FOLDED`, each octave is folded and weighted here. Otherwise
+    /// its amplitude is already in its profiles.
+    #[inline(always)]
+    fn write<S: Simd, const ROWS: usize, const VECTORS: usize, const LEVELS_ONLY: bool, const FOLDED: bool>(
+        &self,
+        simd: S,
+        out: &mut [f32],
+    ) {
+        let Product { noise, profiles, width, stride, .. } = self.product;
+        let length = profile_length(width);
+        for left in (0..width).step_by(VECTORS * LANES) {
+            let mut sums = [[splat(simd, 0.0); VECTORS]; ROWS];
+            let mut levels = [splat(simd, 0.0); VECTORS];
+            for (step, octave) in self.steps.iter().zip(&*noise.octaves) {
+                for (vector, terms) in profiles[step.above * length + left / LANES..][..VECTORS].iter().enumerate() {
+                    if FOLDED {
+                        for row in 0..ROWS {
+                            let value = add_products(terms[0].load(simd), terms, step.weights[row]);
+                            let value = wide::fold(noise.settings.fractal, value);
+                            sums[row][vector] = value.fused(octave.amplitude as f32, sums[row][vector]);
+                        }
+                        continue;
+                    }
+                    levels[vector] = terms[0].load(simd).mul_add(self.level_weight, levels[vector]);
+                    for term in if LEVELS_ONLY { 1..2 } else { 0..3 } {
+                        for row in 0..ROWS {
+                            sums[row][vector] =
+                                terms[1 + term].load(simd).fused(step.weights[row][term], sums[row][vector]);
+                        }
+                    }
+                }
+            }
+
+            let out = &mut out[self.first + left..];
+            if width - left >= VECTORS * LANES {
+                for row in 0..ROWS {
+                    for vector in 0..VECTORS {
+                        let first = row * stride + vector * LANES;
+                        prefetch(simd, out.as_ptr().wrapping_add(first + 2 * MAX_ROWS * stride));
+                        (sums[row][vector] + levels[vector]).store_slice(&mut out[first..][..LANES]);
+                    }
+                }
+            } else {
+                let mut samples = [[[0.0; LANES]; VECTORS]; ROWS];
+                for row in 0..ROWS {
+                    for vector in 0..VECTORS {
+                        samples[row][vector] = (sums[row][vector] + levels[vector]).to_array();
+                    }
+                }
+                copy_rows(samples.as_flattened().as_flattened(), VECTORS * LANES, width - left, out, stride);
+            }
+        }
+    }
+}
+
+/// Copies the first `count` samples of each row. It is kept out of the kernel, whose registers a call would disturb.
+#[inline(never)]
+pub fn copy_rows(samples: &[f32], row_length: usize, count: usize, out: &mut [f32], stride: usize) {
+    for (row, samples) in samples.chunks(row_length).enumerate() {
+        out[row * stride..][..count].copy_from_slice(&samples[..count]);
+    }
+}
+
+/// Returns `sum` plus the dot product of a profile's last three terms and `weights`.
 #[inline(always)]
-fn add_products<S: Simd>(sum: Floats<S>, factors: [Floats<S>; 3], weights: [f32; 3]) -> Floats<S> {
-    factors[2].fused(weights[2], factors[1].fused(weights[1], factors[0].fused(weights[0], sum)))
+fn add_products<S: Simd>(mut sum: Floats<S>, terms: &Terms, weights: [f32; 3]) -> Floats<S> {
+    for term in 0..3 {
+        sum = terms[1 + term].load(sum.simd).fused(weights[term], sum);
+    }
+    sum
 }

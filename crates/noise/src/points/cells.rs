@@ -3,7 +3,12 @@
 //! A point's four xy-corners are hashed together, in the four bytes of its lane. Corner (i, j, k) is 0 or 1 steps
 //! along each axis from the cell's lowest corner. The near layer has k = 0, and the far layer k = 1.
 
-use super::runs::Runs;
+use core::f32::consts::TAU;
+
+use super::{
+    blend::{Sample, add_falloff, blend_cell, blend_face, blend_ramps, scaled},
+    runs::Runs,
+};
 use crate::{
     Octave,
     domain::TABLE_PERIOD,
@@ -38,7 +43,7 @@ pub fn find_gradients<S: Simd>(
     gradients: &mut [Words<S>],
 ) {
     outlined!(positions[0][0].cells.simd, {
-        let simd = lattice.gradients[0].simd;
+        let simd = lattice.simd;
         let hasher = Hasher {
             lattice,
             pairs: ByteTable::new(simd, &lattice.plain.gradient_pairs),
@@ -86,47 +91,32 @@ impl<S: Simd> Hasher<'_, S> {
     }
 }
 
-/// Returns twice the dot product of `offset` and the gradient whose number is in the low four bits of `numbers`.
+/// Returns twice the gradient whose number is in the low four bits of `numbers`.
 #[inline(always)]
-fn double_ramp<S: Simd>([x, y, z]: &[CoarseTable<S>; 3], numbers: Words<S>, offset: [Floats<S>; 3]) -> Floats<S> {
-    dot([x.look_up(numbers), y.look_up(numbers), z.look_up(numbers)], offset)
+fn doubled_gradient<S: Simd>([x, y, z]: &[CoarseTable<S>; 3], numbers: Words<S>) -> [Floats<S>; 3] {
+    [x.look_up(numbers), y.look_up(numbers), z.look_up(numbers)]
 }
 
-/// Blends the heights of a square's corners, which come in the order i + 2j.
+/// Returns the fractions of a position, and the weights that the fade curve gives to them.
 #[inline(always)]
-fn blend_face<S: Simd>(heights: [Floats<S>; 4], [u, v]: [Floats<S>; 2]) -> Floats<S> {
-    lerp(lerp(heights[0], heights[1], u), lerp(heights[2], heights[3], u), v)
-}
-
-/// Blends the heights of a cell's eight corners by the fade curve: along x, then y, then z.
-#[inline(always)]
-fn blend_cell<S: Simd>([near, far]: [[Floats<S>; 4]; 2], [x, y, z]: &[Positions<S>; 3]) -> Floats<S> {
-    outlined!(x.cells.simd, {
-        let weights = [wide::fade(x.fraction), wide::fade(y.fraction)];
-        lerp(blend_face(near, weights), blend_face(far, weights), wide::fade(z.fraction))
-    })
+fn fractions_and_weights<S: Simd>([x, y, z]: &[Positions<S>; 3]) -> [[Floats<S>; 3]; 2] {
+    [[x.fraction, y.fraction, z.fraction], [wide::fade(x.fraction), wide::fade(y.fraction), wide::fade(z.fraction)]]
 }
 
 /// Returns Perlin noise, given the cell's gradients as [`find_gradients`] packs them.
 #[inline(always)]
-pub fn gradient_cell<S: Simd>(
+pub fn gradient_cell<S: Simd, const N: usize>(
     doubled_gradients: &[CoarseTable<S>; 3],
     gradients: Words<S>,
-    position @ [x, y, z]: &[Positions<S>; 3],
-) -> Floats<S> {
-    let offsets = [[x.fraction, x.fraction - 1.0], [y.fraction, y.fraction - 1.0], [z.fraction, z.fraction - 1.0]];
-    let mut heights = [[x.fraction; 4]; 2];
-    for k in 0..2 {
-        for corner in 0..4 {
-            let numbers = gradients >> (8 * corner + 4 * k) as u32;
-            heights[k][corner] = double_ramp(
-                doubled_gradients,
-                numbers,
-                [offsets[0][corner % 2], offsets[1][corner / 2], offsets[2][k]],
-            );
-        }
-    }
-    blend_cell(heights, position) * 0.5
+    position: &[Positions<S>; 3],
+) -> Sample<S, N> {
+    let [[x, y, z], weights] = fractions_and_weights(position);
+    blend_ramps(
+        #[inline(always)]
+        |k, corner| doubled_gradient(doubled_gradients, gradients >> (8 * corner + 4 * k) as u32),
+        [[x, x - 1.0], [y, y - 1.0], [z, z - 1.0]],
+        weights,
+    )
 }
 
 /// Returns the hashes of the cell's near and far layer. In each, corner (i, j) is byte i + 2j.
@@ -141,37 +131,53 @@ pub fn corner_hashes<S: Simd>(lattice: &WideLattice<S>, [x, y, z]: &[Positions<S
 
 /// Returns value noise, given the hashes of the cell's near and far layer.
 #[inline(always)]
-pub fn value_cell<S: Simd>(hashes: [Words<S>; 2], position: &[Positions<S>; 3]) -> Floats<S> {
+pub fn value_cell<S: Simd, const N: usize>(hashes: [Words<S>; 2], position: &[Positions<S>; 3]) -> Sample<S, N> {
     let mut heights = [[position[0].fraction; 4]; 2];
     for k in 0..2 {
         for corner in 0..4 {
             heights[k][corner] = wide::corner_values(hashes[k] >> (8 * corner as u32));
         }
     }
-    blend_cell(heights, position)
+    let [fractions, weights] = fractions_and_weights(position);
+    blend_cell(heights, fractions, weights)
 }
 
 /// Returns two-dimensional Perlin noise with unit gradients, which z rotates.
 #[inline(always)]
-pub fn unit_gradient<S: Simd>(lattice: &WideLattice<S>, [x, y, z]: &[Positions<S>; 3]) -> Floats<S> {
-    let mut heights = [x.fraction; 4];
+pub fn unit_gradient<S: Simd, const N: usize>(lattice: &WideLattice<S>, position: &[Positions<S>; 3]) -> Sample<S, N> {
+    let [[x, y, z], [u, v, _]] = fractions_and_weights(position);
+    // These are each corner's height, and that height's slopes along x, y and z.
+    let mut ramps = [[x; 4]; 4];
     for corner in 0..4 {
-        let i = corner as u32 % 2;
-        let j = corner as u32 / 2;
-        let [gx, gy] = lattice.unit_gradients(x.cells >> (8 * i), y.cells >> (8 * j), z.fraction);
-        heights[corner] = gx.fused(x.fraction - i as f32, gy * (y.fraction - j as f32));
+        let [i, j] = [corner as u32 % 2, corner as u32 / 2];
+        let [gx, gy] =
+            wide::unit_gradients(lattice.plain, position[0].cells >> (8 * i), position[1].cells >> (8 * j), z);
+        let [dx, dy] = [x - i as f32, y - j as f32];
+        ramps[0][corner] = gx.fused(dx, gy * dy);
+        ramps[1][corner] = gx;
+        ramps[2][corner] = gy;
+        ramps[3][corner] = gx.fused(dy, -gy * dx) * TAU;
     }
-    blend_face(heights, [wide::fade(x.fraction), wide::fade(y.fraction)])
+    let mut sample = [x; N];
+    for part in 0..N {
+        sample[part] = blend_face(ramps[part], [u, v]);
+    }
+    let [a, b, c, d] = ramps[0];
+    let from_weights = [lerp(b - a, d - c, v) * wide::fade_slope(x), lerp(c - a, d - b, u) * wide::fade_slope(y)];
+    for axis in 0..2.min(N - 1) {
+        sample[1 + axis] += from_weights[axis];
+    }
+    sample
 }
 
 /// Returns what one of simplex noise's two cubic lattices adds. Only two of its corners can be within reach: the
 /// nearest, and that corner's neighbor along the axis on which the sample lies farthest from it.
 #[inline(always)]
-pub fn simplex_sublattice<S: Simd>(
+pub fn simplex_sublattice<S: Simd, const N: usize>(
     doubled_gradients: &[CoarseTable<S>; 3],
     gradients: Words<S>,
     [x, y, z]: &[Positions<S>; 3],
-) -> Floats<S> {
+) -> Sample<S, N> {
     let simd = x.fraction.simd;
     // A step along x, y or z moves this many bits along `gradients`.
     let bit_steps = [8, 16, 4];
@@ -195,10 +201,10 @@ pub fn simplex_sublattice<S: Simd>(
         other_bit = along[axis].select(bit ^ bit_steps[axis], other_bit);
     }
 
-    let mut sum = splat(simd, 0.0);
+    let mut sum = [splat(simd, 0.0); N];
     for (offset, bit) in [(offset, bit), (other_offset, other_bit)] {
-        let closeness = (-dot(offset, offset) + SIMPLEX_REACH as f32).at_least(0.0);
-        sum = (closeness * closeness * closeness).fused(double_ramp(doubled_gradients, gradients >> bit, offset), sum);
+        let closeness = -dot(offset, offset) + SIMPLEX_REACH as f32;
+        add_falloff(&mut sum, doubled_gradient(doubled_gradients, gradients >> bit), offset, closeness);
     }
-    sum * (SIMPLEX_GAIN / 2.0) as f32
+    scaled(sum, (SIMPLEX_GAIN / 2.0) as f32)
 }

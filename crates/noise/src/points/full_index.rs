@@ -3,40 +3,42 @@
 use fearless_simd::f64x8;
 
 use super::{
+    Coordinates,
     cells::{gradient_cell, have_same_cells, simplex_sublattice, value_cell},
-    worley::{full_index_neighbors, worley},
+    octave_sum::{Stored, add_to, store_sample},
+    quick,
+    worley::{full_index_neighbors, search_all, worley},
 };
 use crate::{
-    Algorithm, CornerRule, Noise, Octave,
+    Algorithm, CornerRule, Hashing, Noise, Octave,
     full_index::{self, Wrapping},
     plain::{SIMPLEX_FLIPS, SIMPLEX_SHIFTS},
-    simd::{CoarseTable, LANES, Lanes, Simd, SimdBase, Words, look_up_nibbles, splat},
+    simd::{CoarseTable, Simd, SimdBase, Words, look_up_nibbles},
     wide::{Positions, WideLattice},
 };
 
-/// The inputs that all the octaves of a block share, in the point kernel for full indices.
-pub struct FullIndexKernel<'a, S: Simd, const VECTORS: usize> {
+/// The inputs that all the octaves of a block share. [`super::table`] takes them too.
+pub struct Kernel<'a, S: Simd> {
     pub noise: &'a Noise,
     pub lattice: &'a WideLattice<'a, S>,
     /// Twice the x, y and z components of the gradients, by gradient number.
     pub doubled_gradients: &'a [CoarseTable<S>; 3],
-    pub points: &'a [[[f64; LANES]; VECTORS]; 3],
+    pub points: &'a Coordinates,
     /// The largest magnitude of any coordinate.
     pub max_coordinate: f64,
 }
 
-impl<S: Simd, const VECTORS: usize> FullIndexKernel<'_, S, VECTORS> {
+impl<S: Simd> Kernel<'_, S> {
     /// Writes one octave into `values`. `positions` and `hashes` are scratch space, and the length of `positions`
     /// says how many vectors to compute.
     #[inline(always)]
-    pub fn fill(
+    pub fn fill<const N: usize>(
         &self,
         octave: &Octave,
         positions: &mut [[Positions<S>; 3]],
         hashes: &mut [[Words<S>; 2]],
-        values: &mut [Lanes],
+        values: &mut [Stored<N>],
     ) {
-        let simd = self.lattice.gradients[0].simd;
         let settings = &self.noise.settings;
         let wrapping = Wrapping::of(octave);
         let algorithm = settings.basis.traits().algorithm;
@@ -51,27 +53,38 @@ impl<S: Simd, const VECTORS: usize> FullIndexKernel<'_, S, VECTORS> {
                     self.hash(&wrapping, SIMPLEX_FLIPS[sublattice], positions, hashes);
                     for ((position, value), &[near, far]) in each.zip(&*hashes) {
                         let gradients = look_up_nibbles(numbers, near) | look_up_nibbles(numbers, far) << 4;
-                        let earlier = if sublattice == 0 { splat(simd, 0.0) } else { value.load(simd) };
-                        value.store(if is_simplex {
-                            earlier + simplex_sublattice(self.doubled_gradients, gradients, position)
+                        if is_simplex {
+                            add_to(value, simplex_sublattice(self.doubled_gradients, gradients, position), sublattice);
                         } else {
-                            gradient_cell(self.doubled_gradients, gradients, position)
-                        });
+                            store_sample(value, gradient_cell(self.doubled_gradients, gradients, position));
+                        }
                     }
                 }
                 Algorithm::Cell(CornerRule::Value) => {
                     self.hash(&wrapping, 0, positions, hashes);
                     for ((position, value), &hashes) in each.zip(&*hashes) {
-                        value.store(value_cell(hashes, position));
+                        store_sample(value, value_cell(hashes, position));
                     }
                 }
                 Algorithm::Cell(CornerRule::UnitGradient) => {
-                    unreachable!("unit gradients take neither the integer hash nor a twisted loop")
+                    unreachable!("unit gradients take neither another hash nor a twisted loop")
                 }
                 Algorithm::Worley => {
                     for (position, value) in each {
-                        let keys = full_index_neighbors(self.lattice.plain, wrapping.neighbors(self.lattice, position));
-                        value.store(worley(self.lattice.plain.salt, settings.worley, &keys, position));
+                        let keys =
+                            full_index_neighbors(self.lattice.plain, wrapping.neighbors(self.lattice.plain, position));
+                        let sample = if self.lattice.plain.hashing == Hashing::Quick {
+                            search_all::<S, N>(
+                                &keys,
+                                position,
+                                #[inline(always)]
+                                |x, y, z| quick::point_bits(x ^ y ^ z),
+                            )
+                            .sample(settings.worley)
+                        } else {
+                            worley(self.lattice.plain.salt, settings.worley, &keys, position)
+                        };
+                        store_sample(value, sample);
                     }
                 }
             }
@@ -89,7 +102,7 @@ impl<S: Simd, const VECTORS: usize> FullIndexKernel<'_, S, VECTORS> {
             } else if let Some(salts) = salts {
                 wrapping.untwisted_hashes(salts, position, flip)
             } else {
-                wrapping.neighbors(self.lattice, position).corner_hashes(self.lattice, flip)
+                wrapping.neighbors(self.lattice.plain, position).corner_hashes(self.lattice, flip)
             };
         }
     }
@@ -97,7 +110,7 @@ impl<S: Simd, const VECTORS: usize> FullIndexKernel<'_, S, VECTORS> {
     /// Finds the cell and the fraction of every point. With a twist, x and y depend on how often z has wrapped around.
     #[inline(always)]
     fn locate(&self, octave: &Octave, positions: &mut [[Positions<S>; 3]]) {
-        let simd = self.lattice.gradients[0].simd;
+        let simd = self.lattice.simd;
         if octave.twist == [0.0; 2] {
             for (axis, scale) in octave.scales.iter().enumerate() {
                 let is_near = full_index::is_near(scale, self.max_coordinate);

@@ -2,134 +2,92 @@
 //!
 //! Each octave takes three steps, over a block of points at a time: locate the points on the lattice, hash the
 //! corners of their cells, and blend those corners. [`crate::plain`] does the same for one point.
+//!
+//! The first two steps depend on the hash, and are in [`table`], [`full_index`] and [`quick`]. A constant `N` says
+//! whether a function computes values alone (1) or their slopes along x, y and z too (4).
 
+mod blend;
+mod block;
 mod cells;
 mod full_index;
+mod nearest;
+mod octave_sum;
+mod quick;
 mod runs;
+mod table;
 mod worley;
 
-use fearless_simd::f64x8;
-use glam::{DVec3, dvec3};
-
 use crate::{
-    Algorithm, CornerRule, Fractal, Noise, Octave,
-    plain::{SIMPLEX_FLIPS, SIMPLEX_SHIFTS},
-    simd::{CoarseTable, LANES, Lanes, Portable, Simd, SimdBase, Words, load, splat, store, vectorized},
-    wide::{self, Positions, WideLattice},
+    Fractal, Hashing, Noise, Octave,
+    simd::{CoarseTable, LANES, Portable, Simd, SimdBase, Words, load, splat, store, vectorized},
+    wide::{Positions, WideLattice},
 };
-use cells::{corner_hashes, find_gradients, gradient_cell, simplex_sublattice, unit_gradient, value_cell};
-use full_index::FullIndexKernel;
-use worley::{table_neighbors, worley};
+pub use block::PointBlock;
+use block::{BLOCK_VECTORS, Coordinates};
+use full_index::Kernel;
+use octave_sum::vector_count;
+use quick::Points;
+pub use quick::{WORLEY_CELLS, WORLEY_GAP};
 
-/// The number of vectors in a block.
-const BLOCK_VECTORS: usize = 16;
-/// The coordinates of a block's points, as `[axis][vector][lane]`.
-type Coordinates = [[[f64; LANES]; BLOCK_VECTORS]; 3];
-/// One f32 for each point of a block.
-type Sums = [Lanes; BLOCK_VECTORS];
+/// The place for some points' values and, if `N` is 4, for their slopes. All the slices are equally long.
+pub type Outputs<'a, const N: usize> = [&'a mut [f32]; N];
 
-/// A block of 256 points: enough to pay for an octave's set-up, and few enough to stay in cache.
-#[derive(Clone)]
+/// Room for the outputs of one block.
 #[repr(align(64))]
-pub struct PointBlock(Coordinates);
+pub struct Buffer<const N: usize>(pub [[f32; PointBlock::CAPACITY]; N]);
 
-impl Default for PointBlock {
+impl<const N: usize> Default for Buffer<N> {
     fn default() -> Self {
-        Self([[[0.0; LANES]; BLOCK_VECTORS]; 3])
+        Self([[0.0; PointBlock::CAPACITY]; N])
     }
 }
 
-impl PointBlock {
-    pub const CAPACITY: usize = BLOCK_VECTORS * LANES;
-
-    #[inline(always)]
-    pub fn axis_mut(&mut self, axis: usize) -> &mut [f64] {
-        self.0[axis].as_flattened_mut()
-    }
-
-    #[inline(always)]
-    pub fn axes_mut(&mut self) -> [&mut [f64]; 3] {
-        self.0.each_mut().map(|axis| axis.as_flattened_mut())
-    }
-
-    #[inline(always)]
-    pub fn get(&self, number: usize) -> [f64; 3] {
-        [0, 1, 2].map(|axis| self.0[axis].as_flattened()[number])
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, number: usize, point: [f64; 3]) {
-        for axis in 0..3 {
-            self.axis_mut(axis)[number] = point[axis];
-        }
-    }
-
-    /// Replaces the sixteen points of one vector by those of a vector of another block.
-    #[inline(always)]
-    pub fn copy_vector(&mut self, vector: usize, from: &Self, from_vector: usize) {
-        for axis in 0..3 {
-            self.0[axis][vector] = from.0[axis][from_vector];
-        }
-    }
-
-    /// Replaces each of the first `count` points by `moved(number, point)`.
-    #[inline(always)]
-    pub fn map(&mut self, count: usize, moved: impl Fn(usize, DVec3) -> DVec3) {
-        let [xs, ys, zs] = self.axes_mut();
-        for number in 0..count.min(Self::CAPACITY) {
-            [xs[number], ys[number], zs[number]] = moved(number, dvec3(xs[number], ys[number], zs[number])).into();
-        }
-    }
-
-    /// Passes `points` to `fill` one block at a time, together with the matching part of `out`.
-    pub fn for_each(points: &[[f64; 3]], out: &mut [f32], mut fill: impl FnMut(&Self, &mut [f32])) {
-        let mut block = Self::default();
-        for (points, out) in points.chunks(Self::CAPACITY).zip(out.chunks_mut(Self::CAPACITY)) {
-            let [xs, ys, zs] = block.axes_mut();
-            vectorized!(_simd => for (((point, x), y), z) in points.iter().zip(xs).zip(ys).zip(zs) {
-                [*x, *y, *z] = *point;
-            });
-            fill(&block, out);
-        }
-    }
-
-    /// Sets the coordinates along one axis to those of `from`, plus `strength` times `displacements`.
-    #[inline(always)]
-    pub fn take_pushed(&mut self, from: &Self, axis: usize, strength: f64, displacements: &[f32]) {
-        for ((coordinate, from), &push) in
-            self.axis_mut(axis).iter_mut().zip(from.0[axis].as_flattened()).zip(displacements)
-        {
-            *coordinate = from + strength * f64::from(push);
-        }
-    }
-
-    /// Moves the points along one axis by `strength` times `displacements`.
-    #[inline(always)]
-    pub fn push(&mut self, axis: usize, strength: f64, displacements: &[f32]) {
-        for (coordinate, &push) in self.axis_mut(axis).iter_mut().zip(displacements) {
-            *coordinate += strength * f64::from(push);
-        }
+impl<const N: usize> Buffer<N> {
+    pub fn outputs(&mut self, count: usize) -> Outputs<'_, N> {
+        self.0.each_mut().map(|part| &mut part[..count])
     }
 }
 
 impl Noise {
     /// Fills `out` with the values at the block's first `out.len()` points.
+    #[doc(hidden)]
     pub fn fill_block(&self, block: &PointBlock, out: &mut [f32]) {
         if self.warp_noises.is_empty() {
-            self.sum_octaves(block, out);
+            self.sum_octaves(block, &mut [out]);
         } else {
-            let mut warped = block.clone();
-            for (axis, warp_noise) in self.warp_noises.iter().enumerate() {
-                warp_noise.sum_octaves(block, out);
-                warped.push(axis, self.settings.warp, out);
+            let mut pushes = <[Buffer<1>; 3]>::default();
+            for (warp_noise, pushes) in self.warp_noises.iter().zip(&mut pushes) {
+                warp_noise.sum_octaves(block, &mut pushes.outputs(out.len()));
             }
-            self.sum_octaves(&warped, out);
+            self.sum_warped(block, &pushes, &mut PointBlock::default(), &mut [out]);
         }
-        self.shape(block, out);
+        self.shape(block, &mut [out]);
+    }
+
+    /// Sums the octaves at the block's points, once `pushes` have displaced them. `warped` is scratch space.
+    pub(crate) fn sum_warped<const N: usize>(
+        &self,
+        block: &PointBlock,
+        pushes: &[Buffer<N>; 3],
+        warped: &mut PointBlock,
+        out: &mut Outputs<N>,
+    ) {
+        let pushes = &pushes[..self.warp_noises.len()];
+        let count = vector_count(out) * LANES;
+        vectorized!(_simd => for axis in 0..3 {
+            match pushes.get(axis) {
+                Some(pushes) => warped.take_pushed(block, axis, self.settings.warp, &pushes.0[0][..count]),
+                None => warped.0[axis] = block.0[axis],
+            }
+        });
+        self.sum_octaves(warped, out);
+        if N > 1 {
+            vectorized!(simd => add_slopes_of_warp(simd, self.settings.warp as f32, pushes, out));
+        }
     }
 
     /// Sums all the octaves at the block's points, with no warp and no shaping.
-    pub(super) fn sum_octaves(&self, block: &PointBlock, out: &mut [f32]) {
+    pub(crate) fn sum_octaves<const N: usize>(&self, block: &PointBlock, out: &mut Outputs<N>) {
         match self.settings.fractal {
             Fractal::Worn => self.sum_worn(block, out),
             fractal => self.sum_of(&self.octaves, fractal, block, out),
@@ -137,134 +95,108 @@ impl Noise {
     }
 
     /// Sums the given octaves at the block's points, each folded by `fractal`.
-    pub(super) fn sum_of(&self, octaves: &[Octave], fractal: Fractal, block: &PointBlock, out: &mut [f32]) {
-        if self.has_full_indices {
-            vectorized!(simd => sum_octaves::<_, true>(simd, self, octaves, fractal, &block.0, out));
+    pub(crate) fn sum_of<const N: usize>(
+        &self,
+        octaves: &[Octave],
+        fractal: Fractal,
+        block: &PointBlock,
+        out: &mut Outputs<N>,
+    ) {
+        let bounds = vectorized!(simd => block.bounds(simd, vector_count(out)));
+        let max_coordinate = bounds.as_flattened().iter().fold(0.0, |largest, bound| bound.abs().max(largest));
+        if self.lattice.hashing == Hashing::Quick && self.octaves.iter().all(|octave| octave.twist == [0.0; 2]) {
+            self.sum_quickly(octaves, fractal, Points::Doubles(&block.0, bounds), out);
+        } else if self.has_full_indices {
+            vectorized!(simd => self.sum_by::<_, true, N>(simd, octaves, fractal, &block.0, max_coordinate, out));
         } else {
-            vectorized!(simd => sum_octaves::<_, false>(simd, self, octaves, fractal, &block.0, out));
+            vectorized!(simd => self.sum_by::<_, false, N>(simd, octaves, fractal, &block.0, max_coordinate, out));
         }
     }
 
-    /// Shapes the sums in `values`, which belong to the block's points.
-    pub(super) fn shape(&self, block: &PointBlock, values: &mut [f32]) {
-        if self.is_shaped() {
-            vectorized!(simd => for (vector, values) in values.chunks_mut(LANES).enumerate() {
-                let sums = load(simd, values);
-                store(self.shaping.apply_wide(sums, [&block.0[0][vector], &block.0[1][vector]]).to_array(), values);
+    /// Sums the octaves at up to a block of points, which must lie within [`Self::central_reach`]. The fractal must not
+    /// be the worn one.
+    pub(crate) fn sum_central(&self, axes: [&[f32]; 3], out: &mut [f32]) {
+        self.sum_quickly(&self.octaves, self.settings.fractal, Points::Floats(axes), &mut [out]);
+    }
+
+    fn sum_quickly<const N: usize>(&self, octaves: &[Octave], fractal: Fractal, points: Points, out: &mut Outputs<N>) {
+        vectorized!(simd => {
+            let mut cells = quick::Cell::scratch(simd);
+            octave_sum::sum(simd, octaves, fractal, out, #[inline(always)] |octave, values| {
+                quick::fill(simd, self, octave, points, &mut cells, values);
             });
+        });
+    }
+
+    /// Sums the octaves with the kernel for full indices, or with the one for the table's.
+    #[inline(always)]
+    fn sum_by<S: Simd, const FULL_INDICES: bool, const N: usize>(
+        &self,
+        simd: S,
+        octaves: &[Octave],
+        fractal: Fractal,
+        points: &Coordinates,
+        max_coordinate: f64,
+        out: &mut Outputs<N>,
+    ) {
+        let [x, y, z] = &self.lattice.gradient_bytes;
+        let doubled_gradients = &[CoarseTable::new(simd, x), CoarseTable::new(simd, y), CoarseTable::new(simd, z)];
+        let lattice = &WideLattice::new(simd, &self.lattice);
+        let kernel = Kernel { noise: self, lattice, doubled_gradients, points, max_coordinate };
+        let none = Words::splat(simd, 0);
+        let mut positions = [[Positions { cells: none, fraction: splat(simd, 0.0) }; 3]; BLOCK_VECTORS];
+        let mut gradients = [none; BLOCK_VECTORS];
+        let mut hashes = [[none; 2]; BLOCK_VECTORS];
+        octave_sum::sum(
+            simd,
+            octaves,
+            fractal,
+            out,
+            #[inline(always)]
+            |octave, values| {
+                let positions = &mut positions[..values.len()];
+                if FULL_INDICES {
+                    kernel.fill(octave, positions, &mut hashes, values);
+                } else {
+                    table::fill(&kernel, octave, positions, &mut gradients[..values.len()], values);
+                }
+            },
+        );
+    }
+
+    /// Shapes the sums in `out`, which belong to the block's points.
+    pub(crate) fn shape<const N: usize>(&self, block: &PointBlock, out: &mut Outputs<N>) {
+        if !self.is_shaped() {
+            return;
         }
+        let of_veins = self.shaping.gradient_of_veins();
+        vectorized!(simd => for vector in 0..vector_count(out) {
+            let first = vector * LANES;
+            let sums = load(simd, &out[0][first..]);
+            let (values, slope) = self.shaping.apply_wide(sums, [&block.0[0][vector], &block.0[1][vector]]);
+            store(values.to_array(), &mut out[0][first..]);
+            for axis in 0..N - 1 {
+                let slopes = &mut out[1 + axis][first..];
+                store(((load(simd, slopes) + of_veins[axis] as f32) * slope).to_array(), slopes);
+            }
+        });
     }
 }
 
-/// Writes the sum of `octaves` at the first `out.len()` points. This is the point kernel itself.
+/// Turns slopes along the warped axes into slopes along the original ones, by the chain rule.
 #[inline(always)]
-fn sum_octaves<S: Simd, const FULL_INDICES: bool>(
-    simd: S,
-    noise: &Noise,
-    octaves: &[Octave],
-    fractal: Fractal,
-    points: &Coordinates,
-    out: &mut [f32],
-) {
-    let vectors = out.len().div_ceil(LANES).clamp(1, BLOCK_VECTORS);
-    let lattice = WideLattice::new(simd, &noise.lattice);
-    let [x, y, z] = &noise.lattice.gradient_bytes;
-    let doubled_gradients = [CoarseTable::new(simd, x), CoarseTable::new(simd, y), CoarseTable::new(simd, z)];
-    let max_coordinate = max_magnitude(simd, points, vectors);
-    let algorithm = noise.settings.basis.traits().algorithm;
-
-    let mut sums: Sums = [Lanes::default(); BLOCK_VECTORS];
-    let mut values = sums;
-    let mut positions = [[Positions { cells: Words::splat(simd, 0), fraction: splat(simd, 0.0) }; 3]; BLOCK_VECTORS];
-    let mut gradients = [Words::splat(simd, 0); BLOCK_VECTORS];
-    let mut hashes = [[Words::splat(simd, 0); 2]; BLOCK_VECTORS];
-    let positions = &mut positions[..vectors];
-    let gradients = &mut gradients[..vectors];
-
-    for octave in octaves {
-        // Each loop is short and has one job, so its tables stay in registers and its iterations can overlap.
-        if FULL_INDICES {
-            FullIndexKernel { noise, lattice: &lattice, doubled_gradients: &doubled_gradients, points, max_coordinate }
-                .fill(octave, positions, &mut hashes, &mut values);
-        } else {
-            // Simplex noise locates the points on its own two lattices.
-            if algorithm != Algorithm::Simplex {
-                locate(simd, octave, points, max_coordinate, positions);
-            }
-            match algorithm {
-                Algorithm::Cell(CornerRule::Gradient) => {
-                    find_gradients(&lattice, octave, 0, positions, gradients);
-                    for ((position, value), &gradients) in positions.iter().zip(&mut values).zip(&*gradients) {
-                        value.store(gradient_cell(&doubled_gradients, gradients, position));
-                    }
-                }
-                Algorithm::Cell(CornerRule::UnitGradient) => {
-                    for (position, value) in positions.iter().zip(&mut values) {
-                        value.store(unit_gradient(&lattice, position));
-                    }
-                }
-                Algorithm::Cell(CornerRule::Value) => {
-                    for (position, value) in positions.iter().zip(&mut values) {
-                        value.store(value_cell(corner_hashes(&lattice, position), position));
-                    }
-                }
-                Algorithm::Simplex => {
-                    for sublattice in 0..2 {
-                        locate(simd, &octave.shifted(SIMPLEX_SHIFTS[sublattice]), points, max_coordinate, positions);
-                        find_gradients(&lattice, octave, (SIMPLEX_FLIPS[sublattice] >> 24) as u8, positions, gradients);
-                        for ((position, &gradients), value) in positions.iter().zip(&*gradients).zip(&mut values) {
-                            let earlier = if sublattice == 0 { splat(simd, 0.0) } else { value.load(simd) };
-                            value.store(earlier + simplex_sublattice(&doubled_gradients, gradients, position));
-                        }
-                    }
-                }
-                Algorithm::Worley => {
-                    for (position, value) in positions.iter().zip(&mut values) {
-                        let keys = table_neighbors(noise.lattice.salt, position);
-                        value.store(worley(noise.lattice.salt, noise.settings.worley, &keys, position));
-                    }
-                }
-            }
+fn add_slopes_of_warp<S: Simd, const N: usize>(simd: S, strength: f32, pushes: &[Buffer<N>], out: &mut Outputs<N>) {
+    for first in (0..out[0].len()).step_by(LANES) {
+        let mut warped = [splat(simd, 0.0); 3];
+        for axis in 0..N - 1 {
+            warped[axis] = load(simd, &out[1 + axis][first..]);
         }
-        for (sum, value) in sums[..vectors].iter_mut().zip(&values) {
-            sum.store(wide::fold(fractal, value.load(simd)).fused(octave.amplitude as f32, sum.load(simd)));
-        }
-    }
-    for (out, sum) in out.chunks_mut(LANES).zip(&sums) {
-        store(sum.0, out);
-    }
-}
-
-/// Returns the largest magnitude of any coordinate in the first `vectors` vectors.
-#[inline(always)]
-fn max_magnitude<S: Simd>(simd: S, points: &Coordinates, vectors: usize) -> f64 {
-    let mut largest = f64x8::splat(simd, 0.0);
-    for axis in points {
-        for half in axis[..vectors].as_flattened().chunks_exact(8) {
-            largest = largest.max(f64x8::from_slice(simd, half).abs());
-        }
-    }
-    largest.reduce_max()
-}
-
-/// Finds the cell and the fraction of every point, along all three axes of an octave's lattice.
-#[inline(always)]
-fn locate<S: Simd>(
-    simd: S,
-    octave: &Octave,
-    points: &Coordinates,
-    max_coordinate: f64,
-    positions: &mut [[Positions<S>; 3]],
-) {
-    for (axis, scale) in octave.scales.iter().enumerate() {
-        if wide::is_near(scale, max_coordinate) {
-            for (position, coordinates) in positions.iter_mut().zip(&points[axis]) {
-                position[axis] = wide::locate_near(simd, coordinates, scale);
+        for axis in 0..N - 1 {
+            let mut slope = warped[axis];
+            for (pushed, pushes) in warped.iter().zip(pushes) {
+                slope = (*pushed * strength).fused(load(simd, &pushes.0[1 + axis][first..]), slope);
             }
-        } else {
-            for (position, coordinates) in positions.iter_mut().zip(&points[axis]) {
-                position[axis] = wide::locate(simd, coordinates, scale);
-            }
+            store(slope.to_array(), &mut out[1 + axis][first..]);
         }
     }
 }

@@ -1,21 +1,19 @@
 //! Runs of consecutive samples that lie in the same cell. Neighboring pixels mostly share their cells, so it pays to
 //! hash a cell once for each run, and not once for each sample.
 
+use super::BLOCK_VECTORS;
 use crate::{
     simd::{Bytes, LANES, Simd, SimdBase, SimdMask, Words, add_bytes, outlined, pick, running_count, spread_bytes},
     wide::Positions,
 };
 
-/// The number of vectors in a block of points.
-const VECTORS: usize = 16;
-
 /// The runs in one block of points.
 pub struct Runs {
     /// One word for each run. It starts as the cell's [`packed`] indices, and the caller replaces it by their hash.
-    cells: [u32; (VECTORS + 1) * LANES],
+    cells: [u32; (BLOCK_VECTORS + 1) * LANES],
     count: usize,
     /// One mask for each vector, with a bit for each lane at which a run starts.
-    starts: [u64; VECTORS],
+    starts: [u64; BLOCK_VECTORS],
 }
 
 /// Packs a cell's table indices into one word. From the lowest byte, they are x, y, z and the next z.

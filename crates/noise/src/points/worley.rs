@@ -1,14 +1,16 @@
 //! One octave of Worley noise, at sixteen points whose cells are known.
 
+use super::{
+    blend::Sample,
+    nearest::{Nearest, for_output, offset_from_point},
+};
+#[cfg(not(feature = "std"))]
+use crate::float::Float;
 use crate::{
-    WorleyOutput,
+    Hashing, WorleyOutput,
     full_index::NeighborKeys,
     lattice::{JITTER, Lattice},
-    plain::SECOND_REACH,
-    simd::{
-        Floats, LANES, Portable, Select, Simd, SimdBase, SimdFloat, SimdMask, Words, dot, floats_from, lane_numbers,
-        mix, outlined, splat,
-    },
+    simd::{Floats, LANES, Select, Simd, SimdBase, SimdMask, Words, dot, lane_numbers, mix, outlined, splat},
     wide::Positions,
 };
 
@@ -31,10 +33,10 @@ pub fn table_neighbors<S: Simd>(salt: u32, position: &[Positions<S>; 3]) -> Neig
 }
 
 /// Does what [`table_neighbors`] does, for full indices. With the table, `keys` have their index in the top byte.
-/// With the integer hash they are already right.
+/// With another hash they are already right.
 #[inline(always)]
 pub fn full_index_neighbors<S: Simd>(lattice: &Lattice, mut keys: NeighborKeys<S>) -> NeighborKeys<S> {
-    if lattice.axis_salts.is_none() {
+    if lattice.hashing == Hashing::Table {
         for layer in 0..3 {
             keys.layers[layer] = (keys.layers[layer] >> 8) * (lattice.salt | 1);
             for step in 0..3 {
@@ -46,101 +48,48 @@ pub fn full_index_neighbors<S: Simd>(lattice: &Lattice, mut keys: NeighborKeys<S
     keys
 }
 
-/// The squared distances to the two nearest points found so far, and the nearest point's random bits.
-#[derive(Clone, Copy)]
-struct Nearest<S: Simd> {
-    first: Floats<S>,
-    second: Floats<S>,
-    bits: Words<S>,
-}
-
-impl<S: Simd> Nearest<S> {
-    /// Returns the state before any point is found. A squared distance of 9 stands for "far away".
-    #[inline(always)]
-    fn none(simd: S) -> Self {
-        Self { first: splat(simd, 9.0), second: splat(simd, 9.0), bits: Words::splat(simd, 0) }
-    }
-
-    /// Takes one more point into account. The arguments are those of [`squared_distance`].
-    #[inline(always)]
-    fn consider(&mut self, bits: Words<S>, offsets: [Floats<S>; 3]) {
-        let squared = squared_distance(bits, offsets);
-        self.bits = squared.simd_lt(self.first).select(bits, self.bits);
-        self.second = self.second.at_most(squared.at_least(self.first));
-        self.first = self.first.at_most(squared);
-    }
-}
-
-/// Returns the squared distance from the sample to a cell's point, which `bits` position. `offsets` lead from the
-/// lowest position that the point can have to the sample.
-#[inline(always)]
-fn squared_distance<S: Simd>(bits: Words<S>, mut offsets: [Floats<S>; 3]) -> Floats<S> {
-    outlined!(bits.simd, {
-        for axis in 0..3 {
-            // Dividing by a power of two is exact, so the bits need not be shifted down.
-            let jitter = -(JITTER / 1023.0) as f32 / (1 << (10 * axis)) as f32;
-            offsets[axis] = floats_from(bits & (1023 << (10 * axis))).fused(jitter, offsets[axis]);
-        }
-        dot(offsets, offsets)
-    })
-}
-
 /// Returns the lowest coordinate that the point of a neighboring cell can have, measured from the sample's own cell.
 const fn lowest_position(step: usize) -> f32 {
     (STEPS[step] + 0.5 - JITTER / 2.0) as f32
 }
 
-/// Returns Worley noise. See [`crate::plain::worley_value`].
+/// Returns Worley noise with the table or the integer hash. See [`crate::plain::worley_value`].
 #[inline(always)]
-pub fn worley<S: Simd>(
+pub fn worley<S: Simd, const N: usize>(
     salt: u32,
     output: WorleyOutput,
     keys: &NeighborKeys<S>,
     position: &[Positions<S>; 3],
-) -> Floats<S> {
+) -> Sample<S, N> {
     outlined!(position[0].cells.simd, {
         let mut changes = 0;
         for axis in position {
             changes |= axis.cells.simd_ne(axis.cells.shift_elements_right::<1>(axis.cells[0])).to_bitmask();
         }
-        // Each arm is compiled by itself, and so leaves out whatever its output does not read.
-        let distance = match output {
-            _ if changes.count_ones() < MAX_RUNS => {
-                distance(output, search_by_runs(salt, output, keys, position, changes))
-            }
-            WorleyOutput::Nearest => distance(WorleyOutput::Nearest, search_all(salt, keys, position)),
-            WorleyOutput::Cell => distance(WorleyOutput::Cell, search_all(salt, keys, position)),
-            WorleyOutput::Second | WorleyOutput::Edges => {
-                let nearest = search_all(salt, keys, position);
-                distance(output, Nearest { bits: position[0].cells, ..nearest })
-            }
-        };
-        distance.at_most(1.0).fused(2.0, -1.0)
+        if N == 1 && changes.count_ones() < MAX_RUNS {
+            return search_by_runs(salt, output, keys, position, changes).sample(output);
+        }
+        for_output!(output => {
+            search_all::<S, N>(keys, position, #[inline(always)] |x, y, z| mix(x + (y + z + salt))).sample(output)
+        })
     })
 }
 
-/// Returns the distance that `output` reports or, for a cell's value, a random number in [0, 1).
+/// Finds the nearest points by measuring from every sample to the points of all 27 cells around it. `point_bits` takes
+/// a cell's three keys.
 #[inline(always)]
-fn distance<S: Simd>(output: WorleyOutput, Nearest { first, second, bits }: Nearest<S>) -> Floats<S> {
-    match output {
-        WorleyOutput::Nearest => first.sqrt(),
-        WorleyOutput::Second => second.sqrt() * (1.0 / SECOND_REACH) as f32,
-        WorleyOutput::Edges => second.sqrt() - first.sqrt(),
-        WorleyOutput::Cell => floats_from(mix(bits) >> 8) * (1.0 / (1 << 24) as f32),
-    }
-}
-
-/// Finds the nearest points by measuring from every sample to the points of all 27 cells around it.
-#[inline(always)]
-fn search_all<S: Simd>(salt: u32, keys: &NeighborKeys<S>, [x, y, z]: &[Positions<S>; 3]) -> Nearest<S> {
+pub fn search_all<S: Simd, const N: usize>(
+    keys: &NeighborKeys<S>,
+    [x, y, z]: &[Positions<S>; 3],
+    point_bits: impl Fn(Words<S>, Words<S>, Words<S>) -> Words<S>,
+) -> Nearest<S> {
     let mut nearest = Nearest::none(x.cells.simd);
     for k in 0..3 {
         for j in 0..3 {
-            let row_key = keys.faces[k][1][j] + keys.layers[k] + salt;
             for i in 0..3 {
                 let offsets =
                     [x.fraction - lowest_position(i), y.fraction - lowest_position(j), z.fraction - lowest_position(k)];
-                nearest.consider(mix(keys.faces[k][0][i] + row_key), offsets);
+                nearest.consider::<N>(point_bits(keys.faces[k][0][i], keys.faces[k][1][j], keys.layers[k]), offsets);
             }
         }
     }
@@ -160,7 +109,7 @@ fn search_by_runs<S: Simd>(
     changes: u64,
 ) -> Nearest<S> {
     let simd = position[0].cells.simd;
-    let needs_second = matches!(output, WorleyOutput::Second | WorleyOutput::Edges);
+    let needs_second = output.needs_second();
     let mut all = Nearest::none(simd);
     let mut first = 0;
     while first < LANES {
@@ -185,7 +134,7 @@ fn search_by_runs<S: Simd>(
                 position[1].fraction - LOWEST_POSITIONS[1][cell],
                 position[2].fraction - LOWEST_POSITIONS[2][cell],
             ];
-            nearest.consider(Words::splat(simd, bits[cell]), offsets);
+            nearest.consider::<1>(Words::splat(simd, bits[cell]), offsets);
         }
         all.first = is_in_run.select(nearest.first, all.first);
         all.second = is_in_run.select(nearest.second, all.second);
@@ -238,7 +187,8 @@ fn candidates<S: Simd>(
         for axis in 0..3 {
             offsets[axis] = -Floats::from_slice(simd, &LOWEST_POSITIONS[axis][cells.clone()]) + fraction[axis];
         }
-        squares[half] = squared_distance(mixed, offsets);
+        let offsets = offset_from_point(mixed, offsets);
+        squares[half] = dot(offsets, offsets);
     }
     let mut least = squares[0].min(squares[1]).reduce_min();
     if needs_second {

@@ -3,7 +3,7 @@
 
 use fearless_simd::{prelude::*, u8x16, u8x64};
 
-use super::{Floats, IS_WASM, LANES, Words, outlined};
+use super::{Floats, IS_WASM, LANES, Words, is_sse2, outlined, running_count};
 
 /// A table of 256 bytes, held in registers.
 ///
@@ -63,7 +63,7 @@ impl<S: Simd> ByteTable<S> {
     }
 }
 
-/// A table of sixteen floats whose three low bytes are all 0, such as 0 and ±2. The first entry must be 0.
+/// A table of sixteen floats whose three low bytes are all 0, such as 0 and ±2.
 pub struct CoarseTable<S: Simd> {
     bytes: u8x64<S>,
     floats: Floats<S>,
@@ -76,8 +76,8 @@ impl<S: Simd> CoarseTable<S> {
         Self { bytes: u8x64::block_splat(u8x16::from_slice(simd, top_bytes)), floats }
     }
 
-    /// Returns the entry for the low four bits of each index. In narrow registers a byte shuffle is much cheaper
-    /// than [`pick`].
+    /// Returns the entry for the low four bits of each index. The first entry must be 0. In narrow registers a byte
+    /// shuffle is much cheaper than [`pick`].
     #[inline(always)]
     pub fn look_up(&self, indices: Words<S>) -> Floats<S> {
         if const { S::f32s::LEN == LANES } {
@@ -87,6 +87,80 @@ impl<S: Simd> CoarseTable<S> {
                 self.bytes.swizzle_dyn_within_blocks(((indices & 15) << 24).to_bytes()).bitcast()
             })
         }
+    }
+}
+
+/// Twice the sixteen gradients of a lattice, by the hash that chooses them.
+pub struct GradientTable<S: Simd>([CoarseTable<S>; 3]);
+
+impl<S: Simd> GradientTable<S> {
+    /// Takes the top byte of each component, by axis.
+    #[inline(always)]
+    pub fn new(simd: S, [x, y, z]: &[[u8; 16]; 3]) -> Self {
+        Self([CoarseTable::new(simd, x), CoarseTable::new(simd, y), CoarseTable::new(simd, z)])
+    }
+
+    /// Returns twice the gradient for the hash in the top byte of each word.
+    #[inline(always)]
+    pub fn look_up(&self, words: Words<S>) -> [Floats<S>; 3] {
+        let [x, y, z] = &self.0;
+        if const { S::f32s::LEN == LANES || is_sse2::<S>() } {
+            let hashes = words >> 24;
+            return [pick(x.floats, hashes), pick(y.floats, hashes), pick(z.floats, hashes)];
+        }
+        // The shuffles of AVX2, NEON and WebAssembly all give 0 for the index 128.
+        let indices = ((words & 0x0f00_0000) | 0x0080_8080).to_bytes();
+        [
+            x.bytes.swizzle_dyn_within_blocks(indices).bitcast(),
+            y.bytes.swizzle_dyn_within_blocks(indices).bitcast(),
+            z.bytes.swizzle_dyn_within_blocks(indices).bitcast(),
+        ]
+    }
+}
+
+/// Sixteen indices into a long table, each the same as the one before or one more. So each register's worth of them
+/// can be read with one load and one shuffle.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub struct Window {
+    /// Each index, counted from the start of its half.
+    offsets: [u32; LANES],
+    /// The start of each half. Only AVX2 has two.
+    starts: [usize; 2],
+}
+
+impl Window {
+    /// The number of entries that a table needs beyond its last index.
+    pub const MARGIN: usize = LANES;
+
+    /// Builds a window whose first index is `first`. `steps` has a bit for each later lane at which the index rises.
+    #[inline(always)]
+    pub fn new<S: Simd>(simd: S, first: usize, steps: u64) -> Self {
+        let mut offsets = running_count(simd, steps & !1);
+        let middle = if const { is_avx2::<S>() } { (steps & 0x1fe).count_ones() } else { 0 };
+        offsets -= Words::from_fn(simd, |lane| if lane < LANES / 2 { 0 } else { middle });
+        Self { offsets: offsets.to_array(), starts: [first, first + middle as usize] }
+    }
+
+    /// Reads `table` at the window's indices plus `base`.
+    #[inline(always)]
+    pub fn read<S: Simd, const LENGTH: usize>(&self, simd: S, table: &[f32; LENGTH], base: usize) -> Floats<S> {
+        // The limit is never reached, but spares the checks of bounds.
+        let [first, second] = self.starts.map(|start| (base + start).min(LENGTH - Self::MARGIN));
+        let offsets = Words::load_array_ref(simd, &self.offsets);
+        #[cfg(target_arch = "x86_64")]
+        if const { is_avx2::<S>() }
+            && let Some(avx2) = simd.level().as_avx2()
+        {
+            use fearless_simd::f32x8;
+            let (left, right) = offsets.split();
+            let left = x86::pick_of_eight_avx2(avx2, f32x8::from_slice(simd, &table[first..][..8]).into(), left.into());
+            let right =
+                x86::pick_of_eight_avx2(avx2, f32x8::from_slice(simd, &table[second..][..8]).into(), right.into());
+            return f32x8::simd_from(simd, left).combine(f32x8::simd_from(simd, right));
+        }
+        _ = second;
+        pick(Floats::from_slice(simd, &table[first..][..LANES]), offsets)
     }
 }
 
@@ -186,7 +260,7 @@ pub fn prefetch<S: Simd, T>(simd: S, address: *const T) {
 /// the instructions.
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{
+    use core::arch::x86_64::{
         __m256, __m256i, __m512, __m512i, _MM_HINT_T0, _mm_prefetch, _mm256_blendv_ps, _mm256_castsi256_ps,
         _mm256_permutevar8x32_ps, _mm256_slli_epi32, _mm512_permutexvar_ps,
     };

@@ -3,7 +3,7 @@
 //!
 //! Angles are in turns (1 turn = 360 degrees), because full turns can be subtracted with no rounding error.
 
-use std::f32::consts::{LN_2, LOG2_E, SQRT_2, TAU};
+use core::f32::consts::{LN_2, LOG2_E, SQRT_2, TAU};
 
 use fearless_simd::prelude::*;
 
@@ -80,4 +80,11 @@ pub fn smoothstep<S: Simd>(fraction: Floats<S>) -> Floats<S> {
         let t = super::saturate(fraction);
         t * t * t.fused(-2.0, 3.0)
     })
+}
+
+/// Computes the derivative of [`smoothstep`].
+#[inline(always)]
+pub fn smoothstep_slope<S: Simd>(fraction: Floats<S>) -> Floats<S> {
+    let t = super::saturate(fraction);
+    t * super::one_minus(t) * 6.0
 }

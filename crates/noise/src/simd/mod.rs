@@ -9,15 +9,16 @@ mod lookup;
 pub mod math;
 mod portable;
 
-use std::cell::Cell;
-
 use fearless_simd::{Level, f32x16, i32x16, u32x16};
 
 pub use fearless_simd::prelude::*;
 pub use lookup::{
-    ByteTable, CoarseTable, add_bytes, gather, look_up_nibbles, pick, pick_of_eight, prefetch, spread_bytes,
+    ByteTable, CoarseTable, GradientTable, Window, add_bytes, gather, look_up_nibbles, pick, pick_of_eight, prefetch,
+    spread_bytes,
 };
-pub use portable::{Portable, Rounding, scale_and_bias};
+#[cfg(feature = "internals")]
+pub use portable::Rounding;
+pub use portable::{Portable, scale_and_bias};
 
 const IS_WASM: bool = cfg!(target_family = "wasm");
 
@@ -45,22 +46,28 @@ impl Lanes {
     }
 }
 
+#[cfg(feature = "std")]
 thread_local! {
-    static LEVEL: Cell<Level> = Cell::new(Level::new());
+    static LEVEL: core::cell::Cell<Level> = Level::new().into();
 }
 
-/// Returns the instruction set that this thread's kernels use.
+/// Returns the instruction set that this thread's kernels use. Without `std`, the compiler's target chooses it.
 #[inline]
 pub fn level() -> Level {
-    LEVEL.get()
+    cfg_select! {
+        feature = "std" => LEVEL.get(),
+        _ => Level::baseline(),
+    }
 }
 
 /// Makes this thread's kernels use one of the [`levels`]. Tests and benchmarks compare the levels in this way.
+#[cfg(feature = "internals")]
 pub fn set_level(level: Level) {
     LEVEL.set(level);
 }
 
 /// Lists every level that this processor has, with its name, best first.
+#[cfg(feature = "internals")]
 pub fn levels() -> Vec<(&'static str, Level)> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]

@@ -1,7 +1,5 @@
 //! Operations on which instruction sets disagree, in their result or in their cost.
 
-use std::cell::Cell;
-
 use fearless_simd::{f64x8, prelude::*};
 
 use super::{Floats, IS_WASM, is_sse2, outlined};
@@ -20,23 +18,36 @@ pub trait Portable<S: Simd> {
     fn at_most(self, maximum: impl SimdInto<Floats<S>, S>) -> Self;
 }
 
+#[cfg(feature = "internals")]
 thread_local! {
-    static IS_RELAXED: Cell<bool> = const { Cell::new(false) };
+    static IS_RELAXED: core::cell::Cell<bool> = const { core::cell::Cell::new(false) };
+}
+
+/// Returns whether a multiply-add may round twice.
+#[inline(always)]
+fn is_relaxed() -> bool {
+    cfg_select! {
+        feature = "internals" => IS_WASM && IS_RELAXED.get(),
+        _ => false,
+    }
 }
 
 /// A guard that may let this thread's multiply-adds round twice, until it is dropped. Only WebAssembly heeds it: it has
 /// no fused instruction, and emulating one takes most of a kernel's time.
+#[cfg(feature = "internals")]
 #[must_use]
 pub struct Rounding {
     was_relaxed: bool,
 }
 
+#[cfg(feature = "internals")]
 impl Rounding {
     pub fn relax_if(is_relaxed: bool) -> Self {
         Self { was_relaxed: IS_RELAXED.replace(is_relaxed) }
     }
 }
 
+#[cfg(feature = "internals")]
 impl Drop for Rounding {
     fn drop(&mut self) {
         IS_RELAXED.set(self.was_relaxed);
@@ -48,7 +59,7 @@ impl<S: Simd> Portable<S> for Floats<S> {
     fn fused(self, factor: impl SimdInto<Self, S>, term: impl SimdInto<Self, S>) -> Self {
         let factor = factor.simd_into(self.simd);
         let term = term.simd_into(self.simd);
-        if const { has_fused_instruction::<S>() } || IS_WASM && IS_RELAXED.get() {
+        if const { has_fused_instruction::<S>() } || is_relaxed() {
             self.mul_add(factor, term)
         } else {
             emulate_fused(self, factor, term)
@@ -71,7 +82,7 @@ impl<S: Simd> Portable<S> for Floats<S> {
 /// Returns `values * factor + bias`, rounded once at every level. The bias must be larger than any product.
 #[inline(always)]
 pub fn scale_and_bias<S: Simd>(values: f64x8<S>, factor: f64, bias: f64) -> f64x8<S> {
-    if const { has_fused_instruction::<S>() } || IS_WASM && IS_RELAXED.get() {
+    if const { has_fused_instruction::<S>() } || is_relaxed() {
         values.mul_add(factor, bias)
     } else {
         emulate_scale_and_bias(values, factor, bias)

@@ -1,5 +1,8 @@
 //! The tests of this crate. They lie outside the library, so that `cargo test` compiles its kernels only once.
 
+mod api;
+mod gradients;
+mod hashes;
 mod noise;
 mod simd;
 

@@ -1,9 +1,9 @@
 //! Tests of the noise against reference values, and of its kernels against its plain version.
 
 use glam::{DVec2, dvec2};
-use noisefield_noise::internals::{
-    Axis, Basis, Domain, Fractal, Grid, Hash, Noise, NoiseSettings, Parts, PointBlock, Region, Shape, Size,
-    WorleyOutput, hash::even_point,
+use noisefield_noise::{
+    Basis, Fractal, Hashing, Noise, Shape, WorleyOutput,
+    internals::{Axis, Domain, NoiseSettings, Parts, PlaneGrid, Region, Size, hash::even_point},
 };
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 
@@ -25,7 +25,7 @@ impl Viewport {
     }
 }
 
-fn seeded(seed: u64) -> rand_pcg::Pcg64 {
+pub fn seeded(seed: u64) -> rand_pcg::Pcg64 {
     rand_pcg::Pcg64::seed_from_u64(seed)
 }
 
@@ -40,31 +40,27 @@ fn number(text: &str) -> f64 {
 }
 
 #[track_caller]
-fn assert_close(actual: impl Into<f64>, expected: f64, tolerance: f64) {
+pub fn assert_close(actual: impl Into<f64>, expected: f64, tolerance: f64) {
     let error = (actual.into() - expected).abs();
     assert!(error <= tolerance, "{expected} is missed by {error}, and {tolerance} is allowed");
 }
 
-fn fill_points(noise: &Noise, points: &[[f64; 3]], values: &mut [f32]) {
-    PointBlock::for_each(points, values, |block, out| noise.fill_block(block, out));
-}
-
 fn sample_evenly(noise: &Noise, count: usize) -> Vec<f32> {
     let mut values = vec![0.0; count];
-    fill_points(noise, &noise.domain().even_points(count), &mut values);
+    noise.fill_points(&noise.domain().even_points(count), &mut values);
     values
 }
 
 fn grid(noise: &Noise, viewport: Viewport, size: Size, z: f64) -> Vec<f32> {
     let mut values = vec![f32::NAN; size.area()];
     let axes = viewport.axes(size);
-    noise.fill_grid(&Grid { axes, z, region: size.full_region() }, &mut values, size.width);
+    noise.fill_plane(&PlaneGrid { axes, z, region: size.full_region() }, &mut values, size.width);
     values
 }
 
 fn one_point(noise: &Noise, point: [f64; 3]) -> f32 {
     let mut value = [0.0];
-    fill_points(noise, &[point], &mut value);
+    noise.fill_points(&[point], &mut value);
     value[0]
 }
 
@@ -74,6 +70,7 @@ fn check_answers(answers: &[(Noise, [f64; 3], f64)]) {
         for (noise, [x, y, z], expected) in answers {
             let viewport = Viewport { center: dvec2(*x, *y), extent: DVec2::splat(1.0) };
             assert_close(noise.sample([*x, *y, *z]), *expected, 1e-6);
+            assert_close(noise.get([*x, *y, *z]), *expected, 1e-6);
             assert_close(one_point(noise, [*x, *y, *z]), *expected, 1e-5);
             assert_close(grid(noise, viewport, Size::new(1, 1), *z)[0], *expected, 1e-5);
         }
@@ -120,10 +117,10 @@ fn seeds_shuffle_the_table_as_numpy_does() {
 }
 
 /// Draws random settings. Worley's cell values are left out: they jump, so rounding can put a sample on either side.
-fn random_settings(rng: &mut impl RngExt) -> NoiseSettings {
+pub fn random_settings(rng: &mut impl RngExt) -> NoiseSettings {
     NoiseSettings {
         basis: *Basis::ALL.choose(rng).unwrap(),
-        hash: *Hash::ALL.choose(rng).unwrap(),
+        hash: *Hashing::ALL.choose(rng).unwrap(),
         seed: rng.random(),
         octaves: rng.random_range::<u32, _>(1..=9).into(),
         persistence: rng.random_range(0.2..0.6),
@@ -136,7 +133,7 @@ fn random_settings(rng: &mut impl RngExt) -> NoiseSettings {
     }
 }
 
-fn random_plane(rng: &mut impl RngExt) -> Domain {
+pub fn random_plane(rng: &mut impl RngExt) -> Domain {
     let periods = [(); 3].map(|()| rng.random_bool(0.3).then(|| rng.random_range(0.3..300.0)));
     Domain::Plane { periods, resting_z: None }
 }
@@ -146,10 +143,13 @@ fn check_kernels(noise: &Noise, viewport: Viewport, size: Size, z: f64, toleranc
     let [x, y] = viewport.axes(size);
     let point = |index: usize| [x.at((index % size.width) as f64), y.at((index / size.width) as f64), z];
     let expected: Vec<f64> = (0..size.area()).map(|index| noise.sample(point(index))).collect();
-    println!("{:?} {viewport:?} {size:?}", noise.settings());
+    println!("{noise:?} {viewport:?} {size:?}");
+    for (index, &expected) in expected.iter().enumerate() {
+        assert_close(noise.get(point(index)), expected, tolerance);
+    }
     at_every_level(|| {
         let mut scattered = vec![f32::NAN; size.area()];
-        fill_points(noise, &(0..size.area()).map(point).collect::<Vec<_>>(), &mut scattered);
+        noise.fill_points(&(0..size.area()).map(point).collect::<Vec<_>>(), &mut scattered);
         for (index, on_grid) in grid(noise, viewport, size, z).into_iter().enumerate() {
             assert_close(on_grid, expected[index], tolerance);
             assert_close(scattered[index], expected[index], tolerance);
@@ -161,7 +161,7 @@ fn check_kernels(noise: &Noise, viewport: Viewport, size: Size, z: f64, toleranc
 fn kernels_agree_with_the_plain_version_at_odd_sizes_and_far_away() {
     let mut rng = seeded(1);
     let sizes = [Size::new(1, 1), Size::new(17, 13), Size::new(263, 5), Size::new(3, 131)];
-    for case in 0..120 {
+    for case in 0..240 {
         let noise = Noise::new(&random_settings(&mut rng), random_plane(&mut rng));
         let far = [1.0, 300.0, 1e9][case % 3];
         let [x, y, z] = [(); 3].map(|()| rng.random_range(-far..far));
@@ -189,15 +189,41 @@ fn kernels_agree_with_the_plain_version_under_warp_and_shaping() {
 
 #[test]
 fn worley_cell_values_agree_with_the_plain_version() {
-    let settings =
-        NoiseSettings { basis: Basis::Worley, worley: WorleyOutput::Cell, octaves: 2.0, ..Default::default() };
-    let viewport = Viewport { center: dvec2(0.3, 0.7), extent: DVec2::splat(9.0) };
-    check_kernels(&Noise::new(&settings, Domain::FLAT), viewport, Size::new(31, 31), 0.2, 1e-5);
+    for &hashing in Hashing::ALL {
+        let noise = Noise::builder().basis(Basis::Worley).worley(WorleyOutput::Cell).hashing(hashing).octaves(2.0);
+        let viewport = Viewport { center: dvec2(0.3, 0.7), extent: DVec2::splat(9.0) };
+        check_kernels(&noise.build().unwrap(), viewport, Size::new(31, 31), 0.2, 1e-5);
+    }
+}
+
+#[test]
+fn the_quick_hash_is_right_where_its_stretches_meet() {
+    for basis in [Basis::Perlin, Basis::Value, Basis::Simplex, Basis::Worley] {
+        let noise = Noise::builder().basis(basis).hashing(Hashing::Quick).octaves(2.0).build().unwrap();
+        for edge in [16_384.0, -32_768.0, 98_304.0, 2f64.powi(31), -(2f64.powi(40))] {
+            let viewport = Viewport { center: DVec2::splat(edge), extent: DVec2::splat(11.0) };
+            check_kernels(&noise, viewport, Size::new(40, 25), edge - 0.3, 1e-5);
+        }
+    }
+}
+
+/// A search that skips cells is wrong only for the rare sample whose nearest points are far away.
+#[test]
+fn quick_worley_noise_never_skips_a_point_that_counts() {
+    for worley in [WorleyOutput::Nearest, WorleyOutput::Second] {
+        let noise = Noise::builder().basis(Basis::Worley).worley(worley).hashing(Hashing::Quick).octaves(1.0);
+        let noise = noise.build().unwrap();
+        for point in noise.domain().even_points(100_000) {
+            let point = [point[0], point[1], point[0] - 3.0 * point[1]];
+            assert_close(noise.get(point), noise.sample(point), 1e-9);
+            assert_close(one_point(&noise, point), noise.sample(point), 1e-5);
+        }
+    }
 }
 
 #[test]
 fn worley_noise_has_the_same_bits_whether_or_not_its_points_share_cells() {
-    for (&worley, &hash) in WorleyOutput::ALL.iter().zip(Hash::ALL.iter().cycle()) {
+    for (&worley, &hash) in WorleyOutput::ALL.iter().cycle().zip(Hashing::ALL.iter().cycle()).take(12) {
         let noise =
             Noise::new(&NoiseSettings { basis: Basis::Worley, worley, hash, ..Default::default() }, Domain::FLAT);
         let along_a_row: Vec<_> =
@@ -205,8 +231,8 @@ fn worley_noise_has_the_same_bits_whether_or_not_its_points_share_cells() {
         let far_apart = |index: usize| index * 1031 % 4096;
         at_every_level(|| {
             let [mut together, mut apart] = [vec![0.0; 4096], vec![0.0; 4096]];
-            fill_points(&noise, &along_a_row, &mut together);
-            fill_points(&noise, &(0..4096).map(|index| along_a_row[far_apart(index)]).collect::<Vec<_>>(), &mut apart);
+            noise.fill_points(&along_a_row, &mut together);
+            noise.fill_points(&(0..4096).map(|index| along_a_row[far_apart(index)]).collect::<Vec<_>>(), &mut apart);
             assert!((0..4096).all(|index| apart[index] == together[far_apart(index)]), "{worley:?}");
         });
     }
@@ -220,7 +246,7 @@ fn a_sample_does_not_depend_on_the_region_around_it() {
     let full = grid(&noise, viewport, size, 0.3);
     let part = Region { left: 37, top: 101, width: 250, height: 33 };
     let mut values = vec![0.0; 250 * 33];
-    noise.fill_grid(&Grid { axes: viewport.axes(size), z: 0.3, region: part }, &mut values, 250);
+    noise.fill_plane(&PlaneGrid { axes: viewport.axes(size), z: 0.3, region: part }, &mut values, 250);
     for (row, values) in values.chunks(250).enumerate() {
         assert_eq!(values, &full[(101 + row) * 300 + 37..][..250]);
     }

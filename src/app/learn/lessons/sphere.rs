@@ -4,10 +4,7 @@ use egui::{Color32, Ui};
 use glam::dvec2;
 use noisefield_engine::{
     base::geometry::Size,
-    model::{
-        planet::{Chart, Place, Projection},
-        source::Source,
-    },
+    model::planet::{Chart, Place, Projection},
     plan::Plan,
     scene::{Scene, keys},
     values::color::Palette,

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Rect, Stroke, Ui, vec2};
 use glam::{DVec2, dvec2};
 use noisefield_engine::{
     base::geometry::Size,
-    model::{source::Source, view::STEPS_PER_SECOND},
+    model::view::STEPS_PER_SECOND,
     plan::Subject,
     scene::{Scene, keys},
 };

@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::geometry::Grid,
+    base::geometry::PlaneGrid,
     model::{
-        noise::{Noise, NoiseTrace, PointBlock},
+        noise::{Grid, Noise, NoiseTrace, PointBlock, Volume},
         stack::LayerId,
     },
 };
@@ -30,7 +30,7 @@ pub trait Source: Debug + Send + Sync + RefUnwindSafe {
     fn trace(&self, point: [f64; 3]) -> Trace;
 
     /// Fills `out` with the values on a grid. The rows of `out` are `stride` apart.
-    fn fill_grid(&self, grid: &Grid, out: &mut [f32], stride: usize);
+    fn fill_plane(&self, grid: &PlaneGrid, out: &mut [f32], stride: usize);
 
     /// Fills `out` with the values at the block's first `out.len()` points.
     fn fill_block(&self, block: &PointBlock, out: &mut [f32]);
@@ -46,6 +46,14 @@ pub trait Source: Debug + Send + Sync + RefUnwindSafe {
 
     fn fill_points(&self, points: &[[f64; 3]], out: &mut [f32]) {
         PointBlock::for_each(points, out, |block, out| self.fill_block(block, out));
+    }
+
+    /// Does what [`Noise::fill_grid`] does. `out` must have the grid's length.
+    fn fill_grid(&self, grid: &Grid, out: &mut [f32]) {
+        let Some(Volume { axes: [x, y, z], region, stride, .. }) = grid.volume() else { return out.fill(f32::NAN) };
+        for (slice, out) in out.chunks_mut(region.size().area()).enumerate() {
+            self.fill_plane(&PlaneGrid { axes: [x, y], z: z.at(slice as f64), region }, out, stride);
+        }
     }
 
     /// Returns the values at [`Self::even_points`].
@@ -98,12 +106,16 @@ impl Source for Noise {
         Trace { layers: vec![layer], value }
     }
 
-    fn fill_grid(&self, grid: &Grid, out: &mut [f32], stride: usize) {
-        self.fill_grid(grid, out, stride);
+    fn fill_plane(&self, grid: &PlaneGrid, out: &mut [f32], stride: usize) {
+        self.fill_plane(grid, out, stride);
     }
 
     fn fill_block(&self, block: &PointBlock, out: &mut [f32]) {
         self.fill_block(block, out);
+    }
+
+    fn fill_grid(&self, grid: &Grid, out: &mut [f32]) {
+        self.fill_grid(grid, out);
     }
 
     fn fill_tile(&self, sites: &Sites, values: &mut TileValues) {

@@ -3,7 +3,7 @@
 use super::Patch;
 use crate::{
     base::{
-        geometry::{Axis, Grid, Region},
+        geometry::{Axis, PlaneGrid, Region},
         simd::vectorized,
     },
     model::noise::{Fractal, Noise, PointBlock, Sheet, Tolerance},
@@ -71,7 +71,8 @@ impl Sites<'_> {
     /// Fills the rows of a patch with a noise's values. Uses a draft if one is allowed and would be faster.
     pub fn fill(&self, noise: &Noise, out: &mut [f32]) {
         let full = self.full_region();
-        let grid = if let Points::Grid { axes, z } = self.points { Some(Grid { axes, z, region: full }) } else { None };
+        let grid =
+            if let Points::Grid { axes, z } = self.points { Some(PlaneGrid { axes, z, region: full }) } else { None };
         let is_draft_faster =
             grid.is_none() && noise.settings().fractal != Fractal::Worn || noise.settings().gains_by_drafts();
         if is_draft_faster && let Some(Draft { tolerance, is_needed }) = self.draft {
@@ -86,7 +87,7 @@ impl Sites<'_> {
             return noise.fill_draft(&sheet, tolerance, out, Patch::STRIDE);
         }
         match grid {
-            Some(grid) => noise.fill_grid(&grid, out, Patch::STRIDE),
+            Some(grid) => noise.fill_plane(&grid, out, Patch::STRIDE),
             None => self.for_each_row(|block, row| noise.fill_block(block, &mut out[row])),
         }
     }

@@ -172,7 +172,7 @@ fn sample(source: &dyn Source, plan: &LandPlan, nodes: Nodes, abort: Abort) -> H
         Canvas::Plane { viewport, .. } => {
             let axes = viewport.plane_from_pixels(Size::new(nodes.cells[0] + 1, nodes.cells[1] + 1), true);
             let region = Size::new(columns, rows).full_region().rows(band * ROWS, ROWS);
-            source.fill_grid(&geometry::Grid { axes, z: plan.z, region }, out, columns);
+            source.fill_plane(&geometry::PlaneGrid { axes, z: plan.z, region }, out, columns);
         }
         Canvas::Sphere { radius } => {
             let point = |index: usize| {

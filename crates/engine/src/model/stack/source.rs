@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Canvas, Input, Land, SourcePlan, Stack, scratch::Scratch};
 use crate::{
     base::{
-        geometry::{Grid, Region, Size},
+        geometry::{PlaneGrid, Region, Size},
         hash::even_point,
         progress::Abort,
     },
@@ -84,7 +84,7 @@ impl Source for Stack {
         self.explain(point.into())
     }
 
-    fn fill_grid(&self, &Grid { axes, z, region }: &Grid, out: &mut [f32], stride: usize) {
+    fn fill_plane(&self, &PlaneGrid { axes, z, region }: &PlaneGrid, out: &mut [f32], stride: usize) {
         for top in (0..region.height).step_by(BAND_ROWS) {
             for left in (0..region.width).step_by(CHUNK_WIDTH) {
                 let region = region.rows(top, BAND_ROWS).columns(left, CHUNK_WIDTH);

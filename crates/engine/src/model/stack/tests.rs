@@ -9,7 +9,7 @@ use super::{
     *,
 };
 use crate::{
-    model::noise::{Basis, Hash, NoiseSettings},
+    model::noise::{Basis, Grid, Hashing, NoiseSettings},
     plan::Plan,
     sampling::{Sampler, values_of},
     scene::{Mode, Scene},
@@ -44,7 +44,7 @@ fn random_pair(rng: &mut impl RngExt, low: f64, high: f64) -> [f64; 2] {
 fn random_layer(rng: &mut impl RngExt, name: String) -> Layer {
     let noise = NoiseSettings {
         basis: *[Basis::Perlin, Basis::Pnoise3, Basis::Value, Basis::Simplex, Basis::Worley].choose(rng).unwrap(),
-        hash: *Hash::ALL.choose(rng).unwrap(),
+        hash: *Hashing::ALL.choose(rng).unwrap(),
         seed: rng.random(),
         octaves: rng.random_range(1.0..3.0),
         warp: if rng.random_bool(0.2) { 0.4 } else { 0.0 },
@@ -160,10 +160,11 @@ fn a_noise_drifts_at_its_speed_in_a_loop_too() {
 }
 
 #[test]
-fn with_the_integer_hash_a_loop_keeps_the_first_picture() {
-    for basis in ["perlin", "value", "simplex", "worley"] {
+fn without_a_table_a_loop_keeps_the_first_picture() {
+    let bases = ["perlin", "value", "simplex", "worley"];
+    for (hash, basis) in ["integer", "quick"].into_iter().flat_map(|hash| bases.map(|basis| (hash, basis))) {
         for more in ["view.rate=0.01", "view.rate=-0.7 noise.warp=2.5 noise.stagger=true noise.equalize=true"] {
-            let endless = scene("", &format!("noise.hash=integer view.time=5.83 noise.basis={basis} {more}"));
+            let endless = scene("", &format!("noise.hash={hash} view.time=5.83 noise.basis={basis} {more}"));
             let [open, closed] =
                 [0, 120].map(|steps| Sampler::new(&with(endless.clone(), "view.loop", steps)).unwrap());
             assert!(max_difference(&open, &closed, DVec2::ZERO) < 1e-9, "{basis} {more}");
@@ -172,26 +173,21 @@ fn with_the_integer_hash_a_loop_keeps_the_first_picture() {
 }
 
 #[test]
-fn shifted_copies_of_integer_hash_noise_are_uncorrelated() {
-    // Worley's distances would correlate at any integer shift, because its points stay near the centers of their cells.
-    for basis in ["perlin", "value", "simplex", "worley noise.worley=cell"] {
-        let sampler =
-            Sampler::new(&scene("", &format!("noise.hash=integer noise.octaves=1 noise.basis={basis}"))).unwrap();
-        let centered = |shift: [f64; 3]| {
-            let point = |index| [0, 1, 2].map(|axis| 200.0 * crate::base::hash::even_point(index)[axis] + shift[axis]);
-            let mut values = vec![0.0; 8000];
-            sampler.fill(&(0..8000).map(point).collect::<Vec<_>>(), &mut values);
-            let mean = values.iter().sum::<f32>() / 8000.0;
-            values.into_iter().map(|value| f64::from(value - mean)).collect::<Vec<_>>()
-        };
-        let here = centered([0.0; 3]);
-        let dot_with_here = |there: &[f64]| here.iter().zip(there).map(|(a, b)| a * b).sum::<f64>();
-        for power in 2..=31 {
-            let far = 2f64.powi(power);
-            for shift in [[far, 0.0, 0.0], [0.0, -far, 0.0], [0.0, 0.0, far], [far, far, 0.0], [far + 0.5, 0.5, 0.5]] {
-                assert_close(dot_with_here(&centered(shift)) / dot_with_here(&here), 0.0, 0.06);
-            }
-        }
+fn a_grid_in_any_direction_has_the_values_of_its_points() {
+    let mut rng = seeded(28);
+    for _ in 0..crate::testing::cases(120) {
+        let scene = random_stack(&mut rng);
+        let sampler = Sampler::new(&scene).unwrap();
+        let spacing = [(); 3].map(|()| *[0.0, 0.02, -0.03, 0.11].choose(&mut rng).unwrap());
+        let grid = Grid::new([(); 3].map(|()| rng.random_range(-1.0..1.0)), spacing, [19, 4, 7]);
+        let points: Vec<_> =
+            (0..grid.len()).map(|index| grid.point([index % 19, index / 19 % 4, index / 76])).collect();
+        let [mut on_grid, mut scattered] = [(); 2].map(|()| vec![f32::NAN; grid.len()]);
+        sampler.fill_grid(&grid, &mut on_grid);
+        sampler.fill(&points, &mut scattered);
+        // Rounding can put a sample on either side of a step.
+        let close = on_grid.iter().zip(&scattered).filter(|&(a, b)| (a - b).abs() < 2e-3).count();
+        assert!(close > grid.len() * 9 / 10, "{close} {grid:?}\n{}", scene.to_toml());
     }
 }
 

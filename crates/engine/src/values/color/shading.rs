@@ -4,8 +4,8 @@ use super::{Palette, Rgb};
 use crate::base::{
     hash::MULTIPLIERS,
     simd::{
-        Floats, Portable, Simd, SimdBase, SimdFloat, Words, floats_from, gather, lerp, outlined, saturate, splat,
-        words_from,
+        Floats, LANES, Portable, Simd, SimdBase, SimdFloat, Words, floats_from, gather, lerp, outlined, saturate,
+        splat, words_from,
     },
 };
 
@@ -14,6 +14,8 @@ pub type Colors<S> = [Floats<S>; 3];
 
 /// The number of steps in a smooth palette's table, which is far more than 8 bits can show.
 const STEPS: usize = 4096;
+/// The length of a smooth palette's table. Padding it to a power of two spares a check of each index.
+const TABLE_LENGTH: usize = 2 * STEPS;
 
 /// A palette as a lookup table.
 pub struct Ramp {
@@ -28,10 +30,13 @@ impl Ramp {
     /// Builds the table of a palette that is cut into `bands` flat colors, or is smooth if `bands` is 0.
     pub fn new(palette: &Palette, bands: usize) -> Self {
         let pack = |[r, g, b]: [f64; 3]| (r * 4.0) as u32 | ((g * 4.0) as u32) << 10 | ((b * 4.0) as u32) << 20;
-        let entries = match bands {
+        let mut entries: Vec<_> = match bands {
             0 => (0..=STEPS).map(|step| pack(palette.levels_at(step as f64 / STEPS as f64))).collect(),
             _ => palette.swatches(bands).iter().map(|color| pack(color.0.map(f64::from))).collect(),
         };
+        if bands == 0 {
+            entries.resize(TABLE_LENGTH, 0);
+        }
         let opacities = palette.has_alpha().then(|| match bands {
             0 => (0..=STEPS).map(|step| palette.opacity_at(step as f64 / STEPS as f64) as f32).collect(),
             _ => palette.resampled(bands).stops().iter().map(|stop| f32::from(stop.color.1) / 255.0).collect(),
@@ -68,6 +73,26 @@ impl Ramp {
         }
         let ([lower, upper], above) = self.bands_around(position, change);
         mix(self.entries(lower), self.entries(upper), above)
+    }
+
+    /// Returns the opaque pixels of a palette without bands, exactly as [`pack`] would make them from [`Self::colors`].
+    /// `dithered` has the values to [`dither`] by. All three channels are rounded at once, as integers.
+    #[inline(always)]
+    pub fn pixels<S: Simd>(&self, position: Floats<S>, dithered: Option<Floats<S>>) -> Words<S> {
+        let simd = position.simd;
+        let table: &[u32; TABLE_LENGTH] = self.entries.first_chunk().expect("a palette without bands has a full table");
+        let steps = words_from(saturate(position).fused(STEPS as f32, 0.5)).to_array();
+        let mut packed = [0; LANES];
+        for lane in 0..LANES {
+            packed[lane] = table[steps[lane] as usize % TABLE_LENGTH];
+        }
+        // An entry counts quarter levels, so only the top two bits of a threshold can round it up.
+        let quarters = match dithered {
+            Some(values) => dither_bits(values) >> 30,
+            None => Words::splat(simd, 2),
+        };
+        let rounded = Words::load_array(simd, packed) + (quarters | quarters << 10 | quarters << 20);
+        (rounded >> 2) & 0xff | (rounded >> 4) & 0xff00 | (rounded >> 6) & 0x00ff_0000 | 0xff00_0000
     }
 
     /// Returns the bands on either side of the nearest edge, and how much of the pixel lies in the upper one.
@@ -141,8 +166,12 @@ pub fn hillshade<S: Simd>(toward_light: Floats<S>, steepness: Floats<S>) -> Floa
 /// that share a value therefore also share its pixel.
 #[inline(always)]
 pub fn dither<S: Simd>(values: Floats<S>) -> Floats<S> {
-    let bits = (values + 0.0).to_bits() * MULTIPLIERS[0];
-    floats_from(bits >> 24).mul_add(1.0 / 256.0, 0.5 / 256.0)
+    floats_from(dither_bits(values) >> 24).mul_add(1.0 / 256.0, 0.5 / 256.0)
+}
+
+#[inline(always)]
+fn dither_bits<S: Simd>(values: Floats<S>) -> Words<S> {
+    (values + 0.0).to_bits() * MULTIPLIERS[0]
 }
 
 /// Packs pixels as the bytes red, green, blue and alpha. A color channel is rounded up if its fraction reaches

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul};
 use glam::{DVec2, dvec2};
 
 use crate::base::{
-    geometry::{Axis, Grid, Size, Viewport},
+    geometry::{Axis, PlaneGrid, Size, Viewport},
     simd::{
         Floats, LANES, Portable, Simd, SimdBase, SimdFloat, Words, gather, lerp, one_minus, split_fours, words_from,
     },
@@ -74,7 +74,7 @@ impl Nodes {
     }
 
     /// Returns the nodes' positions in the noise.
-    pub fn grid(&self, z: f64) -> Grid {
+    pub fn grid(&self, z: f64) -> PlaneGrid {
         let Viewport { center, extent } = self.viewport;
         let steps = self.viewport.canvas_extent() / self.cell;
         let axes = [0, 1].map(|axis| Axis {
@@ -83,7 +83,7 @@ impl Nodes {
             middle: self.padding[axis] + steps[axis] / 2.0,
             steps: steps[axis],
         });
-        Grid { axes, z, region: self.size.full_region() }
+        PlaneGrid { axes, z, region: self.size.full_region() }
     }
 
     /// Returns the first of the nodes around a position, and the fraction of a cell by which the position is past it.

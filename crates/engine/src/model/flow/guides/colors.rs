@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Raster, cache::Reading};
 use crate::{
-    base::geometry::Grid,
+    base::geometry::PlaneGrid,
     model::{
         flow::OwnColors,
         noise::CHUNK_WIDTH,
@@ -48,7 +48,7 @@ fn own_inks(Reading { source, nodes, z }: Reading, plan: OwnColors) -> Tints {
 }
 
 /// Returns the image's color at each node of the grid, blended over `plan.elsewhere`.
-fn read_colors(source: &dyn Source, Grid { axes, z, region: full }: Grid, plan: OwnColors) -> Vec<Vec3> {
+fn read_colors(source: &dyn Source, PlaneGrid { axes, z, region: full }: PlaneGrid, plan: OwnColors) -> Vec<Vec3> {
     let mut colors = vec![Vec3::from(plan.elsewhere.levels()); full.size().area()];
     let mut values = TileValues::default();
     for left in (0..full.width).step_by(CHUNK_WIDTH) {

@@ -4,7 +4,7 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use crate::{
-    base::{geometry::Grid, progress::Abort},
+    base::{geometry::PlaneGrid, progress::Abort},
     model::{flow::field::nodes::Nodes, source::Source},
 };
 
@@ -20,19 +20,19 @@ pub struct Raster {
 }
 
 /// Returns the source's values on a grid, computed on all threads.
-pub fn read_grid(source: &dyn Source, grid: &Grid) -> Vec<f32> {
+pub fn read_grid(source: &dyn Source, grid: &PlaneGrid) -> Vec<f32> {
     let mut values = vec![0.0; grid.region.size().area()];
     read_grid_into(source, grid, &mut values, &|| false);
     values
 }
 
 /// Does the same as [`read_grid`], into memory that has one value for each node. An `abort` leaves gaps.
-pub fn read_grid_into(source: &dyn Source, grid: &Grid, values: &mut [f32], abort: Abort) {
+pub fn read_grid_into(source: &dyn Source, grid: &PlaneGrid, values: &mut [f32], abort: Abort) {
     let width = grid.region.width;
     // A small grid is one task, because it is read at every step and forking would cost more than it saves.
     let rows = BAND_ROWS.max(MIN_TASK_NODES.div_ceil(width));
     values.par_chunks_mut(rows * width).enumerate().filter(|_| !abort()).for_each(|(band, out)| {
-        source.fill_grid(&Grid { region: grid.region.rows(band * rows, rows), ..*grid }, out, width);
+        source.fill_plane(&PlaneGrid { region: grid.region.rows(band * rows, rows), ..*grid }, out, width);
     });
 }
 

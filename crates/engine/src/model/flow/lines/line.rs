@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2};
 
 use crate::{
     base::{
-        geometry::{Axis, Grid, Size},
+        geometry::{Axis, PlaneGrid, Size},
         hash::unit,
     },
     model::flow::{Field, LinesPlan, Shading, Stroke, Widths, brush},
@@ -110,9 +110,9 @@ impl Line {
 }
 
 /// Returns the grid in the noise whose nodes run from one corner of a rectangle on the canvas to the other.
-pub fn grid_between(field: &Field, [first, last]: [DVec2; 2], size: Size, z: f64) -> Grid {
+pub fn grid_between(field: &Field, [first, last]: [DVec2; 2], size: Size, z: f64) -> PlaneGrid {
     let viewport = field.plan().viewport;
     let [first, last] = [first, last].map(|corner| viewport.plane_from_uv(corner / viewport.canvas_extent()));
     let axis = |axis: usize, count| Axis::new(first.midpoint(last)[axis], (last - first)[axis], count, true);
-    Grid { axes: [axis(0, size.width), axis(1, size.height)], z, region: size.full_region() }
+    PlaneGrid { axes: [axis(0, size.width), axis(1, size.height)], z, region: size.full_region() }
 }

@@ -1,0 +1,243 @@
+//! One octave of each basis at one point, with its slopes per cell. [`crate::plain`] explains the bases.
+
+use core::f64::consts::TAU;
+
+use fearless_simd::{f32x8, f64x4};
+
+use super::{Sample, cell::Cell};
+#[cfg(not(feature = "std"))]
+use crate::float::Float;
+use crate::{
+    Algorithm, CornerRule, Fractal, Noise, Octave, WorleyOutput,
+    hash::{mix, unit},
+    lattice::{JITTER, Lattice},
+    plain::{CELL_SIDES, SECOND_REACH, SIMPLEX_FLIPS, SIMPLEX_GAIN, SIMPLEX_REACH, SIMPLEX_SHIFTS, dot, fade_slope},
+    points::{WORLEY_CELLS, WORLEY_GAP},
+    simd::{Simd, SimdBase, SimdInt, SimdSplit, SimdWiden},
+};
+
+/// Returns the sum of `octaves` at a point, each folded by `fractal`.
+#[inline(always)]
+pub fn sum<'a, S: Simd, C: Cell<'a>, const N: usize>(
+    simd: S,
+    noise: &'a Noise,
+    octaves: &'a [Octave],
+    fractal: Fractal,
+    point: [f64; 3],
+) -> Sample<N> {
+    let lattice = &*noise.lattice;
+    match noise.settings.basis.traits().algorithm {
+        Algorithm::Cell(CornerRule::Gradient) => add_up(
+            octaves,
+            fractal,
+            #[inline(always)]
+            |octave| perlin(simd, lattice, &C::around(lattice, octave, [0.0; 3], point)),
+        ),
+        Algorithm::Cell(CornerRule::Value) => add_up(
+            octaves,
+            fractal,
+            #[inline(always)]
+            |octave| value_noise(simd, &C::around(lattice, octave, [0.0; 3], point)),
+        ),
+        Algorithm::Cell(CornerRule::UnitGradient) => add_up(
+            octaves,
+            fractal,
+            #[inline(always)]
+            |octave| unit_gradients(&C::around(lattice, octave, [0.0; 3], point)),
+        ),
+        Algorithm::Simplex => add_up(
+            octaves,
+            fractal,
+            #[inline(always)]
+            |octave| simplex(lattice, &C::around(lattice, octave, SIMPLEX_SHIFTS[1], point)),
+        ),
+        Algorithm::Worley => add_up(
+            octaves,
+            fractal,
+            #[inline(always)]
+            |octave| worley(noise.settings.worley, &C::around(lattice, octave, [0.0; 3], point)),
+        ),
+    }
+}
+
+#[inline(always)]
+fn add_up<'a, const N: usize>(
+    octaves: &'a [Octave],
+    fractal: Fractal,
+    basis: impl Fn(&'a Octave) -> Sample<N>,
+) -> Sample<N> {
+    let mut sum = [0.0; N];
+    for octave in octaves {
+        let sample = basis(octave);
+        sum[0] += octave.amplitude * fractal.fold(sample[0]);
+        for axis in 0..N - 1 {
+            let factor = octave.amplitude * fractal.fold_slope(sample[0]) * octave.scales[axis].frequency;
+            sum[1 + axis] += factor * sample[1 + axis];
+        }
+    }
+    sum
+}
+
+/// Returns the fade of a fraction, given its offset from the cell's center. About there the curve has only odd powers.
+#[inline(always)]
+fn weight(offset: f64) -> f64 {
+    let squared = offset * offset;
+    0.5 + offset * (1.875 + squared * (6.0 * squared - 5.0))
+}
+
+/// Blends a cell's corners along z, then y, then x. `corner` gives each one's height, with that height's own slopes.
+#[inline(always)]
+fn blend<const N: usize>(offset: [f64; 3], corner: impl Fn(usize) -> Sample<N>) -> Sample<N> {
+    let mut samples: [Sample<N>; 8] = core::array::from_fn(corner);
+    for axis in [2, 1, 0] {
+        for low in 0..1 << axis {
+            let [from, to] = [samples[low], samples[low + (1 << axis)]];
+            for part in 0..N {
+                samples[low][part] += (to[part] - from[part]) * weight(offset[axis]);
+            }
+            if let Some(slope) = samples[low].get_mut(1 + axis) {
+                *slope += (to[0] - from[0]) * fade_slope(offset[axis] + 0.5);
+            }
+        }
+    }
+    samples[0]
+}
+
+/// Returns as much of a value and its slopes as a sample has room for.
+#[inline(always)]
+fn sample<const N: usize>(value: f64, slopes: [f64; 3]) -> Sample<N> {
+    core::array::from_fn(|part| if part == 0 { value } else { slopes[part - 1] })
+}
+
+#[inline(always)]
+fn from_corner([x, y, z]: [f64; 3], [i, j, k]: [i8; 3]) -> [f64; 3] {
+    [x + (0.5 - f64::from(i)), y + (0.5 - f64::from(j)), z + (0.5 - f64::from(k))]
+}
+
+#[inline(always)]
+fn perlin<'a, S: Simd, const N: usize>(simd: S, lattice: &Lattice, cell: &impl Cell<'a>) -> Sample<N> {
+    let offset = cell.offset();
+    let hashes = cell.hashes();
+    let ramp = |corner: usize| &lattice.ramps[corner][hashes[corner] as usize % 16];
+    let at_offset = |[gradient @ .., at_center]: [f64; 4]| sample(dot(gradient, offset) + at_center, gradient);
+    if N > 1 {
+        return blend(offset, |corner| at_offset(*ramp(corner)));
+    }
+    // A ramp is linear, so the ramps can be blended first, four coefficients at a time, and evaluated once.
+    let mut ramps = [f64x4::splat(simd, 0.0); 8];
+    for corner in 0..8 {
+        ramps[corner] = f64x4::load_array_ref(simd, ramp(corner));
+    }
+    for axis in [2, 1, 0] {
+        for low in 0..1 << axis {
+            ramps[low] += (ramps[low + (1 << axis)] - ramps[low]) * weight(offset[axis]);
+        }
+    }
+    at_offset(ramps[0].to_array())
+}
+
+#[inline(always)]
+fn value_noise<'a, S: Simd, const N: usize>(simd: S, cell: &impl Cell<'a>) -> Sample<N> {
+    let offset @ [x, y, z] = cell.offset();
+    let (near, far) = cell.hash_vector(simd).cast_signed().to_float::<f32x8<S>>().widen();
+    let blended: Sample<N> = if N > 1 {
+        let heights = [near.to_array(), far.to_array()];
+        blend(offset, |corner| sample(heights[corner / 4][corner % 4], [0.0; 3]))
+    } else {
+        let (top, bottom) = (near + (far - near) * weight(z)).split();
+        let [left, right] = (top + (bottom - top) * weight(y)).to_array();
+        [left + (right - left) * weight(x); N]
+    };
+    let mut scaled = blended.map(|part| part * (1.0 / 127.5));
+    scaled[0] -= 1.0;
+    scaled
+}
+
+fn unit_gradients<'a, const N: usize>(cell: &impl Cell<'a>) -> Sample<N> {
+    let [x, y, z] = cell.offset();
+    let ramps: [Sample<N>; 4] = core::array::from_fn(|corner| {
+        let (sin, cos) = (TAU * (cell.angle(CELL_SIDES[corner]) + z + 0.5)).sin_cos();
+        let [dx, dy, _] = from_corner([x, y, z], CELL_SIDES[corner]);
+        sample(cos * dx + sin * dy, [cos, sin, TAU * (cos * dy - sin * dx)])
+    });
+    // The lattice is flat, so both of its layers are the same.
+    blend([x, y, z], |corner| ramps[corner % 4])
+}
+
+/// Returns simplex noise from the four corners that count, which `points::quick` explains.
+#[inline(always)]
+#[allow(clippy::needless_bitwise_bool, reason = "a branch on these would be taken at random")]
+fn simplex<'a, const N: usize>(lattice: &Lattice, cell: &impl Cell<'a>) -> Sample<N> {
+    let offset = cell.offset();
+    let [a, b, c] = offset.map(f64::abs);
+    let [x_over_y, y_over_z, x_over_z] = [a >= b, b >= c, a >= c];
+    let is_longest = [x_over_y & x_over_z, !x_over_y & y_over_z, !x_over_z & !y_over_z];
+    let is_shortest = [!x_over_y & !x_over_z, x_over_y & !y_over_z, x_over_z & y_over_z];
+    let nearest = offset.map(|part| i8::from(part >= 0.0));
+    let beyond = [0, 1, 2].map(|axis| i8::from(is_longest[axis]) * (2 * nearest[axis] - 1));
+    let beside = [0, 1, 2].map(|axis| nearest[axis] ^ i8::from(is_shortest[axis]));
+
+    let mut sum = [0.0; N];
+    for (steps, sublattice) in [([0; 3], 0), (beyond, 0), (nearest, 1), (beside, 1)] {
+        let gradient = lattice.gradient(cell.hash(steps, SIMPLEX_FLIPS[sublattice]));
+        let from_center = [0, 1, 2].map(|axis| offset[axis] - f64::from(steps[axis]));
+        let offset = if sublattice == 0 { from_center } else { from_center.map(|part| part + 0.5) };
+        // This is twice the closeness if that is positive, and otherwise 0.
+        let closeness = SIMPLEX_REACH - dot(offset, offset);
+        let doubled = closeness + closeness.abs();
+        let ramp = dot(gradient, offset);
+        sum[0] += doubled * doubled * doubled * ramp;
+        for axis in 0..N - 1 {
+            sum[1 + axis] += doubled * doubled * (doubled * gradient[axis] - 12.0 * ramp * offset[axis]);
+        }
+    }
+    sum.map(|part| part * (SIMPLEX_GAIN / 8.0))
+}
+
+/// One of Worley noise's points: its squared distance, its random bits, and the vector from it to the sample.
+type Found = (f64, u32, [f64; 3]);
+
+#[inline(never)]
+fn worley<'a, const N: usize>(output: WorleyOutput, cell: &impl Cell<'a>) -> Sample<N> {
+    let offset = cell.offset();
+    let steps = offset.map(|part| if part >= 0.0 { [0, 1, -1] } else { [0, -1, 1] });
+    let [x, y, z] = offset.map(|part| (part.abs() + WORLEY_GAP).powi(2));
+    let groups = [(0..8, 0.0), (8..12, x), (12..16, y), (16..20, z), (20..27, (x + y).min(x + z).min(y + z))];
+
+    let mut points: [Found; 27] = [(9.0, 0, [0.0; 3]); 27];
+    // A squared distance keeps its order as an integer, and its lowest bits can hold the number of its cell.
+    let [mut first, mut second] = [9f64.to_bits(); 2];
+    for (numbers, least) in groups {
+        if least >= f64::from_bits(if output.needs_second() { second } else { first }) {
+            continue;
+        }
+        for number in numbers {
+            let steps = [0, 1, 2].map(|axis| steps[axis][usize::from(WORLEY_CELLS[number][axis])]);
+            let bits = cell.point_bits(steps);
+            let jitter = |axis: usize| f64::from(bits >> (10 * axis) & 1023) * (JITTER / 1023.0);
+            let from_point = [0, 1, 2].map(|axis| offset[axis] + JITTER / 2.0 - f64::from(steps[axis]) - jitter(axis));
+            points[number] = (dot(from_point, from_point), bits, from_point);
+            let ranked = points[number].0.to_bits() & !31 | number as u64;
+            second = second.min(first.max(ranked));
+            first = first.min(ranked);
+        }
+    }
+
+    let distance_to = |ranked: u64| -> Sample<N> {
+        let (squared, _, from_point) = points[(ranked & 31) as usize];
+        let distance = squared.sqrt();
+        sample(distance, from_point.map(|part| part / distance.max(f64::MIN_POSITIVE)))
+    };
+    let distance = match output {
+        WorleyOutput::Nearest => distance_to(first),
+        WorleyOutput::Second => distance_to(second).map(|part| part / SECOND_REACH),
+        WorleyOutput::Edges => {
+            let [near, far] = [first, second].map(distance_to);
+            core::array::from_fn(|part| far[part] - near[part])
+        }
+        WorleyOutput::Cell => sample(unit(mix(points[(first & 31) as usize].1)), [0.0; 3]),
+    };
+    let mut value = if distance[0] < 1.0 { distance } else { sample(1.0, [0.0; 3]) }.map(|part| 2.0 * part);
+    value[0] -= 1.0;
+    value
+}
