@@ -21,13 +21,22 @@ pub struct Columns {
     vectors: [ColumnVector; CHUNK_VECTORS],
     vector_count: usize,
     /// The indices of the cells from left to right, as in [`wide::Positions::cells`].
-    pub cells: [u32; CHUNK_WIDTH + LANES],
+    pub cells: [u32; CHUNK_WIDTH + 2 * LANES],
     pub cell_count: usize,
+    /// Whether no cell is skipped. A cell's right corner is then the next one's left, and the list ends with one cell
+    /// more than the columns lie in.
+    pub are_adjacent: bool,
 }
 
 impl Default for Columns {
     fn default() -> Self {
-        Self { vectors: [ColumnVector::default(); _], vector_count: 0, cells: [0; _], cell_count: 0 }
+        Self {
+            vectors: [ColumnVector::default(); _],
+            vector_count: 0,
+            cells: [0; _],
+            cell_count: 0,
+            are_adjacent: false,
+        }
     }
 }
 
@@ -35,6 +44,11 @@ impl Columns {
     #[inline(always)]
     pub fn vectors(&self) -> &[ColumnVector] {
         &self.vectors[..self.vector_count]
+    }
+
+    /// Returns whether every column lies in a cell of its own.
+    pub fn has_a_cell_for_each(&self) -> bool {
+        self.cell_count - usize::from(self.are_adjacent) == self.vector_count * LANES
     }
 
     /// Finds the cell and the fraction of each column.
@@ -60,6 +74,20 @@ impl Columns {
             vector.faded.store(wide::fade(x.fraction));
             x.cells.compress(opens).store_slice(&mut self.cells[self.cell_count..][..LANES]);
             self.cell_count += steps.count_ones() as usize;
+        }
+
+        let period = scale.period as u64 as u32;
+        let next = |cell: u32| match cell.wrapping_add(1) {
+            _ if !has_full_indices => cell >> 8 & 255,
+            next if next == period => 0,
+            next => next,
+        };
+        let own = if has_full_indices { u32::MAX } else { 255 };
+        let cells = &self.cells[..self.cell_count];
+        self.are_adjacent = cells.iter().zip(&cells[1..]).fold(true, |all, (&a, &b)| all & (next(a) == b & own));
+        if self.are_adjacent {
+            self.cells[self.cell_count] = next(self.cells[self.cell_count - 1]);
+            self.cell_count += 1;
         }
     }
 }

@@ -3,12 +3,12 @@
 use super::CHUNK_WIDTH;
 use crate::{
     CornerRule, Fractal, Noise,
-    simd::{GradientTable, LANES, Portable, Simd, SimdBase, SimdFloat, Window, Words, splat},
+    simd::{GradientTable, LANES, Portable, Simd, SimdBase, Window, Words, splat},
     wide,
 };
 
 /// The most cells whose corners are blended at once. They are few enough to stay in the nearest cache.
-pub const BATCH_CELLS: usize = 2 * CHUNK_WIDTH;
+pub const BATCH_CELLS: usize = 3 * CHUNK_WIDTH;
 
 /// How much the near and the far layer of an octave's lattice count.
 #[derive(Clone, Copy, Default)]
@@ -23,9 +23,17 @@ pub struct LayerWeights {
     pub length: f32,
 }
 
+impl LayerWeights {
+    /// Returns the weights for [`GradientTable::blend`].
+    #[inline(always)]
+    pub fn of_doubled_gradients(&self) -> [[f32; 2]; 3] {
+        [self.of_layers, self.of_layers, self.of_heights].map(|[near, far]| [near * 0.5, far * 0.5])
+    }
+}
+
 /// The left and the right corner of each cell, as its x slope, its y slope and its height.
 #[repr(align(64))]
-pub struct Corners(pub [[[f32; BATCH_CELLS + Window::MARGIN]; 3]; 2]);
+pub struct Corners([[[f32; BATCH_CELLS + Window::MARGIN + LANES]; 3]; 2]);
 
 impl Default for Corners {
     fn default() -> Self {
@@ -34,27 +42,32 @@ impl Default for Corners {
 }
 
 impl Corners {
-    /// Blends the corners whose hashes are `words` along z.
+    /// Returns the left and the right corners. If the cells `are_adjacent`, the right ones are the next left ones.
     #[inline(always)]
-    pub fn blend<S: Simd>(&mut self, simd: S, noise: &Noise, weights: &LayerWeights, words: &[u32]) {
+    pub fn sides(&self, are_adjacent: bool) -> [[&[f32; BATCH_CELLS + Window::MARGIN]; 3]; 2] {
+        let from = |side: usize, first: usize| {
+            self.0[side].each_ref().map(|part| part[first..].first_chunk().expect("there is a spare vector"))
+        };
+        [from(0, 0), if are_adjacent { from(0, 1) } else { from(1, 0) }]
+    }
+
+    /// Blends the corners whose hashes are `words` along z. If `sides` is 1, only the left corners are written.
+    #[inline(always)]
+    pub fn blend<S: Simd>(&mut self, simd: S, noise: &Noise, weights: &LayerWeights, sides: usize, words: &[u32]) {
         let corners = &mut self.0;
-        let LayerWeights { of_layers: [near_weight, far_weight], of_heights, turn, length } = *weights;
+        let LayerWeights { of_layers: [near_weight, far_weight], turn, length, .. } = *weights;
         let vectors =
             words.as_chunks().0.iter().enumerate().map(|(vector, words)| ((vector * LANES).min(BATCH_CELLS), words));
         match noise.settings.basis.corner_rule().expect("only a basis that blends corners has a grid kernel") {
             CornerRule::Gradient => {
                 let table = GradientTable::new(simd, &noise.lattice.hashed_gradient_bytes);
-                // The table's gradients are doubled. Their products are exact, so every level rounds the sums alike.
-                let flat = [near_weight * 0.5, far_weight * 0.5];
-                let weights = [flat, flat, [of_heights[0] * 0.5, of_heights[1] * 0.5]];
+                let weights = weights.of_doubled_gradients();
                 for (first, words) in vectors {
                     let words = Words::load_array_ref(simd, words);
-                    for side in 0..2 {
-                        let near = table.look_up(words << (24 - 8 * side as u32));
-                        let far = table.look_up(words << (8 - 8 * side as u32));
+                    for side in 0..sides.min(2) {
+                        let blended = table.blend(words, side as u32, weights);
                         for part in 0..3 {
-                            let blended = near[part].mul_add(weights[part][0], far[part] * weights[part][1]);
-                            blended.store_slice(&mut corners[side][part][first..][..LANES]);
+                            blended[part].store_slice(&mut corners[side][part][first..][..LANES]);
                         }
                     }
                 }
@@ -62,7 +75,7 @@ impl Corners {
             CornerRule::Value => {
                 for (first, words) in vectors {
                     let words = Words::load_array_ref(simd, words);
-                    for side in 0..2 {
+                    for side in 0..sides.min(2) {
                         let near = wide::corner_values(words >> (8 * side as u32));
                         let far = wide::corner_values(words >> (8 * side as u32 + 16));
                         let height = near.fused(near_weight, far * far_weight);
@@ -80,7 +93,7 @@ impl Corners {
                 let turn = splat(simd, turn);
                 for (first, words) in vectors {
                     let words = Words::load_array_ref(simd, words);
-                    for side in 0..2 {
+                    for side in 0..sides.min(2) {
                         let [x, y] =
                             wide::unit_gradients(&noise.lattice, words >> (8 * side as u32), words >> 16, turn);
                         let corner = [x * length, y * length, splat(simd, 0.0)];

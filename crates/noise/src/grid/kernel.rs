@@ -24,6 +24,8 @@ use crate::{
 #[derive(Default)]
 pub struct Kernel {
     width: usize,
+    /// Whether the grid has enough slices for slabs.
+    is_deep: bool,
     /// Whether the product merges its linear terms.
     is_merged: bool,
     plan: RowPlan,
@@ -72,12 +74,12 @@ impl Kernel {
     /// Locates a chunk's rows and columns in every octave.
     pub fn prepare(&mut self, noise: &Noise, chunk: &Chunk) {
         self.width = chunk.region.width;
-        let is_deep = chunk.slices >= MIN_SLICES;
+        self.is_deep = chunk.slices >= MIN_SLICES;
         let has_tall_strips = noise.octaves.iter().all(|octave| is_coarse(&octave.scales[1], chunk.y.step()));
-        self.is_merged = is_deep && has_tall_strips && noise.settings.fractal == Fractal::Fbm;
+        self.is_merged = self.is_deep && has_tall_strips && noise.settings.fractal == Fractal::Fbm;
         self.plan.update(noise, chunk, if self.is_merged { MAX_STRIP_ROWS } else { MAX_ROWS });
         self.octaves.resize_with(self.octaves.len().max(noise.octaves.len()), Default::default);
-        let may_use_slabs = is_deep && !noise.settings.basis.traits().is_flat;
+        let may_use_slabs = self.is_deep && !noise.settings.basis.traits().is_flat;
         vectorized!(simd => for (octave, state) in noise.octaves.iter().zip(&mut self.octaves) {
             state.columns.locate(simd, chunk.columns, &octave.scales[0], noise.has_full_indices);
             state.hashes.layer = None;
@@ -109,8 +111,15 @@ impl Kernel {
                 _ => self.build_profiles(noise, Quantity::SlopeAlongZ, corners, slopes),
             }
             let profiles = if part % 2 == 0 { &*values } else { &*slopes };
-            let product =
-                Product { noise, plan: &self.plan, profiles, is_along_y: part == 2, width: self.width, stride };
+            let product = Product {
+                noise,
+                plan: &self.plan,
+                profiles,
+                is_along_y: part == 2,
+                is_deep: self.is_deep,
+                width: self.width,
+                stride,
+            };
             if self.is_merged {
                 product.write_merged(&mut out[first..]);
             } else {
@@ -147,7 +156,7 @@ impl Kernel {
             // An octave that is folded gets its amplitude after the fold.
             let amplitude = if noise.settings.fractal == Fractal::Fbm { octave.amplitude as f32 } else { 1.0 };
             let slope_frequency = is_along_x.then_some(octave.scales[0].frequency as f32);
-            let builder = Builder { noise, columns: &state.columns, length, words: &state.hashes.words, slope_frequency };
+            let builder = Builder { noise, columns: &state.columns, length, is_deep: self.is_deep, words: &state.hashes.words, slope_frequency };
             let [z, faded] = [self.along_z[0][number], self.along_z[1][number]];
             // These are the derivatives of `z` and of `faded`, if the profiles hold the slope along z.
             let rates = (quantity == Quantity::SlopeAlongZ).then(|| {

@@ -53,8 +53,8 @@ impl Product<'_> {
             for &height in &self.plan.strips {
                 let group: &[Step; OCTAVES] = steps[first..].first_chunk().expect("the group has that many octaves");
                 let rows: [&[Terms]; OCTAVES] = group.each_ref().map(|step| &profiles[step.above * length..][..length]);
-                for vector in 0..length.min(width.div_ceil(LANES)) {
-                    let tile = Tile::<_, OCTAVES, LEVELS_ONLY>::new(simd, group, rows.map(|row| &row[vector]), level_weight);
+                for vector in 0..(length / 2).min(width.div_ceil(LANES)) {
+                    let tile = Tile::<_, OCTAVES, LEVELS_ONLY>::new(simd, group, rows.map(|row| [&row[vector], &row[length / 2 + vector]]), level_weight);
                     let out = &mut out[top * stride + vector * LANES..];
                     let columns = width - vector * LANES;
                     if columns >= LANES {
@@ -89,11 +89,11 @@ struct Tile<'a, S: Simd, const OCTAVES: usize, const LEVELS_ONLY: bool> {
 
 impl<'a, S: Simd, const OCTAVES: usize, const LEVELS_ONLY: bool> Tile<'a, S, OCTAVES, LEVELS_ONLY> {
     #[inline(always)]
-    fn new(simd: S, steps: &'a [Step; OCTAVES], terms: [&Terms; OCTAVES], level_weight: f32) -> Self {
+    fn new(simd: S, steps: &'a [Step; OCTAVES], terms: [[&Terms; 2]; OCTAVES], level_weight: f32) -> Self {
         let zero = splat(simd, 0.0);
         let mut tile = Self { steps, start: zero, growth: zero, curves: [[zero; 2]; OCTAVES] };
         for octave in 0..OCTAVES {
-            let [level, slope, first, second] = terms[octave];
+            let [[level, slope], [first, second]] = terms[octave];
             tile.curves[octave] = [first.load(simd), second.load(simd)];
             tile.start = level.load(simd).mul_add(level_weight, tile.start);
             if !LEVELS_ONLY {

@@ -24,7 +24,7 @@ mod slab;
 use alloc::{boxed::Box, vec::Vec};
 
 use crate::{
-    Noise, PointBlock,
+    Noise, Octave, PointBlock,
     geometry::{Axis, PlaneGrid, Region},
     points::Buffer,
     simd::{LANES, vectorized},
@@ -34,8 +34,10 @@ use kernel::{Kernel, Workspace};
 /// The number of columns in a chunk. It is small enough that their profiles stay in cache.
 pub const CHUNK_WIDTH: usize = PointBlock::CAPACITY;
 const CHUNK_VECTORS: usize = CHUNK_WIDTH / LANES;
-/// The number of rows in a band, which is limited for the same reason as [`CHUNK_WIDTH`].
-const BAND_ROWS: usize = 128;
+/// The fewest and the most rows in a band. Each band has to locate its columns again.
+const BAND_ROWS: [f64; 2] = [32.0, 128.0];
+/// The number of lattice rows that a band should cross, so that their profiles stay in cache.
+const BAND_LATTICE_ROWS: f64 = 200.0;
 
 /// Some slices of a grid, and how their samples are laid out in memory.
 pub struct Volume {
@@ -83,7 +85,7 @@ impl Noise {
 
     /// Writes only the sum of the octaves, with no warp and no shaping. The basis must be one that blends corners.
     pub(crate) fn sum_grid(&self, grid: &PlaneGrid, out: &mut [f32], stride: usize) {
-        for_each_chunk(&Volume::of_plane(grid, stride), |chunk, first, scratch| {
+        self.for_each_chunk(&Volume::of_plane(grid, stride), |chunk, first, scratch| {
             let Scratch { kernels: [kernel, ..], workspace, .. } = scratch;
             kernel.prepare(self, chunk);
             kernel.write(self, grid.z, workspace, &mut [&mut out[first..]], 0, stride);
@@ -93,7 +95,7 @@ impl Noise {
     /// Writes the values into `out[0]`. If `N` is 4, any further outputs get the slopes along x, y and z.
     pub(crate) fn fill_volume<const N: usize>(&self, volume: &Volume, out: &mut [&mut [f32]]) {
         let has_grid_kernel = self.settings.has_grid_kernel();
-        for_each_chunk(volume, |chunk, first, scratch| {
+        self.for_each_chunk(volume, |chunk, first, scratch| {
             let [kernel, warp_kernels @ ..] = &mut scratch.kernels;
             if has_grid_kernel {
                 kernel.prepare(self, chunk);
@@ -171,23 +173,32 @@ impl Noise {
             }
         }
     }
-}
 
-/// Cuts a volume into chunks, and calls `fill` with each one and with the index of its first sample.
-fn for_each_chunk(volume: &Volume, mut fill: impl FnMut(&Chunk, usize, &mut Scratch)) {
-    let Volume { axes: [x, y, z], region, slices, stride } = volume;
-    with_scratch(|scratch| {
-        for top in (0..region.height).step_by(BAND_ROWS) {
-            for left in (0..region.width).step_by(CHUNK_WIDTH) {
-                let region = region.rows(top, BAND_ROWS).columns(left, CHUNK_WIDTH);
-                let columns = &mut [[0.0; LANES]; CHUNK_VECTORS][..region.width.div_ceil(LANES)];
-                vectorized!(_simd => for (index, column) in columns.as_flattened_mut().iter_mut().enumerate() {
-                    *column = x.at((region.left as i32 + index as i32).into());
-                });
-                fill(&Chunk { region, columns, y, slices: *slices, z_spacing: z.step() }, top * stride + left, scratch);
+    /// Cuts a volume into chunks, and calls `fill` with each one and with the index of its first sample.
+    fn for_each_chunk(&self, volume: &Volume, mut fill: impl FnMut(&Chunk, usize, &mut Scratch)) {
+        let Volume { axes: [x, y, z], region, slices, stride } = volume;
+        // A row of samples needs at most two lattice rows of its own in each octave.
+        let lattice_rows = |octave: &Octave| (octave.scales[1].frequency * y.step().abs()).min(2.0);
+        let per_row: f64 =
+            if self.settings.has_grid_kernel() { self.octaves.iter().map(lattice_rows).sum() } else { 0.0 };
+        let band_rows = (BAND_LATTICE_ROWS / per_row).min(BAND_ROWS[1]).max(BAND_ROWS[0]) as usize;
+        with_scratch(|scratch| {
+            for top in (0..region.height).step_by(band_rows) {
+                for left in (0..region.width).step_by(CHUNK_WIDTH) {
+                    let region = region.rows(top, band_rows).columns(left, CHUNK_WIDTH);
+                    let columns = &mut [[0.0; LANES]; CHUNK_VECTORS][..region.width.div_ceil(LANES)];
+                    vectorized!(_simd => for (index, column) in columns.as_flattened_mut().iter_mut().enumerate() {
+                        *column = x.at((region.left as i32 + index as i32).into());
+                    });
+                    fill(
+                        &Chunk { region, columns, y, slices: *slices, z_spacing: z.step() },
+                        top * stride + left,
+                        scratch,
+                    );
+                }
             }
-        }
-    });
+        });
+    }
 }
 
 /// Lends this thread's scratch memory to `work`. Without `std`, each call allocates its own.

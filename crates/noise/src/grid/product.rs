@@ -9,7 +9,7 @@
 
 use super::{
     kernel::has_levels_only,
-    profiles::{Terms, profile_length},
+    profiles::{Terms, differences, profile_length, stores_differences},
     row_plan::{RowPlan, Step},
 };
 use crate::{
@@ -31,6 +31,8 @@ pub struct Product<'a> {
     pub profiles: &'a [Terms],
     /// Whether the product is the slope along y of what the profiles hold.
     pub is_along_y: bool,
+    /// Whether the grid has enough slices for slabs.
+    pub is_deep: bool,
     pub width: usize,
     pub stride: usize,
 }
@@ -55,15 +57,20 @@ impl<'a> Product<'a> {
 
     fn write_strips<const LEVELS_ONLY: bool, const FOLDED: bool>(&self, out: &mut [f32]) {
         // Wide registers can hold the sums for two vectors side by side, and narrow ones for only one.
-        vectorized!(simd => if has_wide_registers(simd) {
-            self.strips::<_, 2, LEVELS_ONLY, FOLDED>(simd, out);
-        } else {
-            self.strips::<_, 1, LEVELS_ONLY, FOLDED>(simd, out);
+        vectorized!(simd => match (has_wide_registers(simd), stores_differences(simd, self.is_deep)) {
+            (true, false) => self.strips::<_, 2, false, LEVELS_ONLY, FOLDED>(simd, out),
+            _ => self.strips::<_, 1, true, LEVELS_ONLY, FOLDED>(simd, out),
         });
     }
 
     #[inline(always)]
-    fn strips<S: Simd, const VECTORS: usize, const LEVELS_ONLY: bool, const FOLDED: bool>(
+    fn strips<
+        S: Simd,
+        const VECTORS: usize,
+        const HAS_DIFFERENCES: bool,
+        const LEVELS_ONLY: bool,
+        const FOLDED: bool,
+    >(
         self,
         simd: S,
         out: &mut [f32],
@@ -74,10 +81,10 @@ impl<'a> Product<'a> {
         for &height in &self.plan.strips {
             let strip = Strip { product: self, steps: &steps[..count], level_weight, first };
             match height {
-                1 => strip.write::<S, 1, VECTORS, LEVELS_ONLY, FOLDED>(simd, out),
-                2 => strip.write::<S, 2, VECTORS, LEVELS_ONLY, FOLDED>(simd, out),
-                3 => strip.write::<S, 3, VECTORS, LEVELS_ONLY, FOLDED>(simd, out),
-                _ => strip.write::<S, MAX_ROWS, VECTORS, LEVELS_ONLY, FOLDED>(simd, out),
+                1 => strip.write::<S, 1, VECTORS, HAS_DIFFERENCES, LEVELS_ONLY, FOLDED>(simd, out),
+                2 => strip.write::<S, 2, VECTORS, HAS_DIFFERENCES, LEVELS_ONLY, FOLDED>(simd, out),
+                3 => strip.write::<S, 3, VECTORS, HAS_DIFFERENCES, LEVELS_ONLY, FOLDED>(simd, out),
+                _ => strip.write::<S, MAX_ROWS, VECTORS, HAS_DIFFERENCES, LEVELS_ONLY, FOLDED>(simd, out),
             }
             steps = &steps[count..];
             first += height * self.stride;
@@ -92,16 +99,18 @@ impl<'a> Product<'a> {
         let strips =
             self.plan.strips.iter().zip(self.plan.steps.chunks(octaves.len()).zip(steps.chunks(octaves.len())));
         let length = profile_length(self.width);
+        let has_differences = stores_differences(simd, self.is_deep);
         let mut rows = out.chunks_mut(self.stride);
         for (&height, (value_steps, steps)) in strips {
             for (row, out) in (0..height).zip(&mut rows) {
                 for (vector, out) in out[..self.width].chunks_mut(LANES).enumerate() {
                     let mut sum = splat(simd, 0.0);
                     for ((value_step, step), octave) in value_steps.iter().zip(steps).zip(octaves) {
-                        let terms = &values[value_step.above * length + vector];
-                        let value = add_products(terms[0].load(simd), terms, value_step.weights[row]);
-                        let terms = &self.profiles[step.above * length + vector];
-                        let slope = add_products(terms[0].load(simd) * level_weight, terms, step.weights[row]);
+                        let [of_value] =
+                            terms::<S, 1, false>(simd, values, length, has_differences, value_step, vector);
+                        let value = add_products(of_value[0], of_value, value_step.weights[row]);
+                        let [terms] = terms::<S, 1, false>(simd, self.profiles, length, has_differences, step, vector);
+                        let slope = add_products(terms[0] * level_weight, terms, step.weights[row]);
                         sum = (wide::fold_slope(self.noise.settings.fractal, value) * slope)
                             .fused(octave.amplitude as f32, sum);
                     }
@@ -110,6 +119,31 @@ impl<'a> Product<'a> {
             }
         }
     }
+}
+
+/// Returns the four terms of some vectors of a step's profile, from the vector `first` on.
+#[inline(always)]
+fn terms<S: Simd, const VECTORS: usize, const LEVELS_ONLY: bool>(
+    simd: S,
+    profiles: &[Terms],
+    length: usize,
+    has_differences: bool,
+    step: &Step,
+    first: usize,
+) -> [[Floats<S>; 4]; VECTORS] {
+    let start = step.above * length + first;
+    let gap = if has_differences { length / 2 } else { length };
+    let both = &profiles[start..start + gap + VECTORS];
+    let [above, others] = [&both[..VECTORS], &both[gap..]];
+    let mut terms = [[splat(simd, 0.0); 4]; VECTORS];
+    for vector in 0..VECTORS {
+        let mut last = [others[vector][0].load(simd), others[vector][1].load(simd)];
+        if !has_differences {
+            last = differences::<S, LEVELS_ONLY>(&above[vector], last[0], last[1]);
+        }
+        terms[vector] = [above[vector][0].load(simd), above[vector][1].load(simd), last[0], last[1]];
+    }
+    terms
 }
 
 /// A few rows in which no octave changes its cell.
@@ -125,7 +159,14 @@ impl Strip<'_> {
     /// Writes `ROWS` rows, `VECTORS` vectors at a time. If `FOLDED`, each octave is folded and weighted here. Otherwise
     /// its amplitude is already in its profiles.
     #[inline(always)]
-    fn write<S: Simd, const ROWS: usize, const VECTORS: usize, const LEVELS_ONLY: bool, const FOLDED: bool>(
+    fn write<
+        S: Simd,
+        const ROWS: usize,
+        const VECTORS: usize,
+        const HAS_DIFFERENCES: bool,
+        const LEVELS_ONLY: bool,
+        const FOLDED: bool,
+    >(
         &self,
         simd: S,
         out: &mut [f32],
@@ -136,20 +177,22 @@ impl Strip<'_> {
             let mut sums = [[splat(simd, 0.0); VECTORS]; ROWS];
             let mut levels = [splat(simd, 0.0); VECTORS];
             for (step, octave) in self.steps.iter().zip(&*noise.octaves) {
-                for (vector, terms) in profiles[step.above * length + left / LANES..][..VECTORS].iter().enumerate() {
+                let all_terms =
+                    terms::<S, VECTORS, LEVELS_ONLY>(simd, profiles, length, HAS_DIFFERENCES, step, left / LANES);
+                for vector in 0..VECTORS {
+                    let terms = all_terms[vector];
                     if FOLDED {
                         for row in 0..ROWS {
-                            let value = add_products(terms[0].load(simd), terms, step.weights[row]);
+                            let value = add_products(terms[0], terms, step.weights[row]);
                             let value = wide::fold(noise.settings.fractal, value);
                             sums[row][vector] = value.fused(octave.amplitude as f32, sums[row][vector]);
                         }
                         continue;
                     }
-                    levels[vector] = terms[0].load(simd).mul_add(self.level_weight, levels[vector]);
+                    levels[vector] = terms[0].mul_add(self.level_weight, levels[vector]);
                     for term in if LEVELS_ONLY { 1..2 } else { 0..3 } {
                         for row in 0..ROWS {
-                            sums[row][vector] =
-                                terms[1 + term].load(simd).fused(step.weights[row][term], sums[row][vector]);
+                            sums[row][vector] = terms[1 + term].fused(step.weights[row][term], sums[row][vector]);
                         }
                     }
                 }
@@ -187,9 +230,9 @@ pub fn copy_rows(samples: &[f32], row_length: usize, count: usize, out: &mut [f3
 
 /// Returns `sum` plus the dot product of a profile's last three terms and `weights`.
 #[inline(always)]
-fn add_products<S: Simd>(mut sum: Floats<S>, terms: &Terms, weights: [f32; 3]) -> Floats<S> {
+fn add_products<S: Simd>(mut sum: Floats<S>, terms: [Floats<S>; 4], weights: [f32; 3]) -> Floats<S> {
     for term in 0..3 {
-        sum = terms[1 + term].load(sum.simd).fused(weights[term], sum);
+        sum = terms[1 + term].fused(weights[term], sum);
     }
     sum
 }

@@ -119,15 +119,19 @@ impl RowPlan {
         let mut top = 0;
         while top < height {
             let mut rows = max_rows.min(height - top);
-            for crossings in self.crossings.chunks_exact(height) {
-                let crossings = &crossings[top..][..rows];
+            for first in (top..self.crossings.len()).step_by(height) {
+                let crossings = &self.crossings[first..first + rows];
                 rows = crossings.iter().take_while(|crossing| crossing.above == crossings[0].above).count();
             }
-            self.steps.extend(self.crossings.chunks_exact(height).map(|crossings| Step {
-                above: crossings[top].above,
-                weights: core::array::from_fn(|row| if row < rows { crossings[top + row].weights } else { [0.0; 3] }),
-                growth: (crossings[top + rows - 1].weights[0] - crossings[top].weights[0]) / (rows - 1).max(1) as f32,
-            }));
+            let per_row = 1.0 / (rows - 1).max(1) as f32;
+            for first in (top..self.crossings.len()).step_by(height) {
+                let crossings = &self.crossings[first..first + rows];
+                let growth = (crossings[rows - 1].weights[0] - crossings[0].weights[0]) * per_row;
+                let step = self.steps.push_mut(Step { above: crossings[0].above, growth, ..Step::default() });
+                for (weights, crossing) in step.weights.iter_mut().zip(crossings) {
+                    *weights = crossing.weights;
+                }
+            }
             self.strips.push(rows);
             top += rows;
         }

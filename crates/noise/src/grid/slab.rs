@@ -76,14 +76,10 @@ impl Slab {
         let [near, near_heights, far, far_heights] =
             [near, near_heights, far, far_heights].map(|part| &part[first..first + profiles.len()]);
         for index in 0..profiles.len() {
-            for term in 0..4 {
-                let is_of_levels = term % 2 == 0;
-                if LEVELS_ONLY && !is_of_levels {
-                    continue;
-                }
+            for term in 0..if LEVELS_ONLY { 1 } else { 2 } {
                 let mut sum =
                     far[index][term].load(simd).fused(of_layers[1], near[index][term].load(simd) * of_layers[0]);
-                if is_of_levels && !LEVELS_ONLY {
+                if term == 0 && !LEVELS_ONLY {
                     sum = near_heights[index][term].load(simd).fused(of_heights[0], sum);
                     sum = far_heights[index][term].load(simd).fused(of_heights[1], sum);
                 }

@@ -116,6 +116,26 @@ impl<S: Simd> GradientTable<S> {
             z.bytes.swizzle_dyn_within_blocks(indices).bitcast(),
         ]
     }
+
+    /// Returns, for each component, the sum of two doubled gradients times their weights. The hashes are the bytes
+    /// `byte` and `byte + 2` of each word. The products are exact, so every instruction set rounds the sums alike.
+    #[inline(always)]
+    pub fn blend(&self, words: Words<S>, byte: u32, weights: [[f32; 2]; 3]) -> [Floats<S>; 3] {
+        let mut blended = [self.0[0].floats; 3];
+        if const { S::f32s::LEN == LANES } {
+            // The caller's loop can keep these six weighted tables in registers.
+            for (part, [near, far]) in weights.into_iter().enumerate() {
+                let table = self.0[part].floats;
+                blended[part] = pick(table * near, words >> (8 * byte)) + pick(table * far, words >> (8 * byte + 16));
+            }
+        } else {
+            let [near, far] = [self.look_up(words << (24 - 8 * byte)), self.look_up(words << (8 - 8 * byte))];
+            for part in 0..3 {
+                blended[part] = near[part].mul_add(weights[part][0], far[part] * weights[part][1]);
+            }
+        }
+        blended
+    }
 }
 
 /// Sixteen indices into a long table, each the same as the one before or one more. So each register's worth of them
