@@ -77,7 +77,7 @@ impl Noise {
     /// Fills `values` with the value at each point whose coordinates are in `axes`. With the quick hash, this is the
     /// quickest way to sample scattered points.
     ///
-    /// Points may be located in f32, so each octave can be off by about 1e-7 of its distance from the origin. A point
+    /// Points may be located in f32, so each can be off by 1.2e-7 of its distance from the origin. A point
     /// for which [`Self::get`] gives NaN does so here too.
     ///
     /// # Panics

@@ -6,6 +6,7 @@ use noisefield_noise::{
     Basis, BuildError, Fractal, Grid, Hashing, MAX_COORDINATE, Noise, NoiseBuilder, Shape, WorleyOutput,
     internals::{
         NoiseSettings,
+        hash::hash,
         simd::{levels, set_level},
     },
 };
@@ -67,7 +68,7 @@ fn every_fill_gives_what_get_does_and_the_same_bits_wherever_it_can_fuse() {
         let grid = Grid::new(origin, [(); 3].map(|()| f64::from(rng.random_range(-12..12)) / 128.0), size);
         let points = points_of(&grid);
         println!("{noise:?} {grid:?}");
-        let mut fused = Vec::new();
+        let mut fused: Vec<Vec<f32>> = Vec::new();
         for (name, level) in levels() {
             set_level(level);
             let fills = [on_grid(&noise, &grid), at_points(&noise, &points), along_axes(&noise, &points)];
@@ -76,11 +77,43 @@ fn every_fill_gives_what_get_does_and_the_same_bits_wherever_it_can_fuse() {
                     assert_close(values[index], noise.get(point), 2e-4);
                 }
             }
-            if name != "SSE2" {
-                fused.push(fills);
+            if name == "SSE2" {
+                for (&emulated, &fused) in fills.concat().iter().zip(fused.first().into_iter().flatten()) {
+                    assert_close(emulated, f32::into(fused), 1e-6);
+                }
+            } else {
+                fused.push(fills.concat());
             }
         }
         assert!(fused.windows(2).all(|pair| pair[0] == pair[1]));
+    }
+}
+
+/// One machine has only some of the instruction sets, so a stored digest compares x86 with ARM. It also guards the
+/// values that games have built on.
+#[test]
+fn the_fills_have_the_same_bits_on_every_processor_that_can_fuse() {
+    for (_, level) in levels().into_iter().filter(|(name, _)| *name != "SSE2") {
+        set_level(level);
+        let mut digest = 0;
+        for (number, &basis) in Basis::ALL.iter().enumerate() {
+            for hashing in [Hashing::Table, Hashing::Integer, Hashing::Quick] {
+                let plain =
+                    Noise::builder().basis(basis).hashing(hashing).seed(number as u32).octaves(2.0).stagger(true);
+                for builder in [plain.clone(), plain.fractal(Fractal::Ridged).warp(0.3).shape(Shape::Marble).power(1.5)]
+                {
+                    let noise = builder.build().unwrap();
+                    let grid = Grid::new([-0.3, 7.1, 0.9], [0.07; 3], [17, 3, 6]);
+                    let [mut values, mut xs, mut ys, mut zs] = [(); 4].map(|()| vec![0.0; grid.len()]);
+                    noise.fill_grid_with_gradients(&grid, &mut values, [&mut xs, &mut ys, &mut zs]);
+                    let points = &points_of(&grid)[..40];
+                    let all =
+                        [on_grid(&noise, &grid), at_points(&noise, points), along_axes(&noise, points), xs, ys, zs];
+                    digest = all.concat().iter().fold(digest, |digest, value| hash([digest, value.to_bits()]));
+                }
+            }
+        }
+        assert_eq!(digest, 3_701_869_248);
     }
 }
 
