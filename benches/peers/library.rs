@@ -52,9 +52,13 @@ fn noise(basis: Basis, octaves: usize) -> Noise {
 fn scattered(case: &str, basis: Basis) {
     let points = random_points(1 << 18);
     let [xs, ys, zs] = axes_of(&points);
-    let noise = noise(basis, 6);
-    let mut values = vec![0.0; points.len()];
-    let ours = timed("ours", || noise.fill_axes([&xs, &ys, &zs], black_box(&mut values)));
+    let with = |hashing| {
+        let noise = Noise::builder().basis(basis).hashing(hashing).build().unwrap();
+        let (axes, mut values) = ([&*xs, &*ys, &*zs], vec![0.0; points.len()]);
+        timed("ours", move || noise.fill_axes(axes, black_box(&mut values)))
+    };
+    // With AVX-512 the table is as quick for Perlin noise. The better hash counts.
+    let ours = [Hashing::Quick, Hashing::Table].into_iter().flat_map(with).collect();
     race(case, points.len(), vec![ours, quick_noise::batches(basis, 6, &points)]);
 }
 

@@ -38,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let [x, y] = [index % width, index / width];
         let sky = [0.7, 0.83, 0.95];
         let Some(z) = (0..depth).find(|&z| is_solid([x, y, z])) else { return sky };
-        let is_grassy = (1..=3).any(|above| !is_solid([x, y.saturating_sub(above), z])) && y < height * 5 / 8;
+        let is_grassy = !(0..y.saturating_sub(3)).any(|above| is_solid([x, above, z]));
         let color = if is_grassy {
             [0.3, 0.6, 0.2]
         } else if z == 0 {

@@ -101,16 +101,16 @@ impl TexturePainter {
             contour_width: (settings.contour_width * stage.size.width as f64 / CANVAS_WIDTH) as f32,
         };
 
-        vectorized!(simd => for row in 0..region.height {
-            // The simplest case has its own loop, because it has to be the fastest.
-            if ink.is_none() && !self.needs_slopes && settings.bands == 0 && !self.ramp.has_alpha() && self.plan.paints.is_empty() {
-                for column in (0..region.width).step_by(LANES) {
-                    let values = shader.values.heights.at(simd, [column, row]);
-                    let pixels = self.ramp.pixels(shader.palette_positions(values), settings.dither.then_some(values));
-                    store_pixels(out, stride, region, [column, row], pixels.to_array());
-                }
-                continue;
+        // The simplest case has its own loop, because it has to be the fastest.
+        let is_plain = !self.needs_slopes && settings.bands == 0 && !self.ramp.has_alpha();
+        if is_plain && ink.is_none() && self.plan.paints.is_empty() {
+            for row in 0..region.height {
+                let out = &mut out[row * stride..][..region.width];
+                self.ramp.paint_row(values.heights.row(row), [shader.low, shader.inverse_range], settings.dither, out);
             }
+            return;
+        }
+        vectorized!(simd => for row in 0..region.height {
             for column in (0..region.width).step_by(LANES) {
                 let pixels = if let Some(ink) = ink {
                     let position = [region.left + column as isize, region.top + row as isize];

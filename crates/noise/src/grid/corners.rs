@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// The most cells whose corners are blended at once. They are few enough to stay in the nearest cache.
-pub const BATCH_CELLS: usize = 3 * CHUNK_WIDTH;
+pub const BATCH_CELLS: usize = 2 * (CHUNK_WIDTH + LANES);
 
 /// How much the near and the far layer of an octave's lattice count.
 #[derive(Clone, Copy, Default)]

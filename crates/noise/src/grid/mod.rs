@@ -39,7 +39,7 @@ const BAND_ROWS: [f64; 2] = [32.0, 128.0];
 /// The number of lattice rows that a band should cross, so that their profiles stay in cache.
 const BAND_LATTICE_ROWS: f64 = 200.0;
 
-/// Some slices of a grid, and how their samples are laid out in memory.
+/// The slices of a grid, and how their samples are laid out in memory.
 pub struct Volume {
     pub axes: [Axis; 3],
     /// The samples of each slice.
@@ -181,7 +181,7 @@ impl Noise {
         let lattice_rows = |octave: &Octave| (octave.scales[1].frequency * y.step().abs()).min(2.0);
         let per_row: f64 =
             if self.settings.has_grid_kernel() { self.octaves.iter().map(lattice_rows).sum() } else { 0.0 };
-        let band_rows = (BAND_LATTICE_ROWS / per_row).min(BAND_ROWS[1]).max(BAND_ROWS[0]) as usize;
+        let band_rows = (BAND_LATTICE_ROWS / per_row).clamp(BAND_ROWS[0], BAND_ROWS[1]) as usize;
         with_scratch(|scratch| {
             for top in (0..region.height).step_by(band_rows) {
                 for left in (0..region.width).step_by(CHUNK_WIDTH) {

@@ -5,7 +5,7 @@ use crate::base::{
     hash::MULTIPLIERS,
     simd::{
         Floats, LANES, Portable, Simd, SimdBase, SimdFloat, Words, floats_from, gather, lerp, outlined, saturate,
-        splat, words_from,
+        splat, store, vectorized, words_from,
     },
 };
 
@@ -75,24 +75,27 @@ impl Ramp {
         mix(self.entries(lower), self.entries(upper), above)
     }
 
-    /// Returns the opaque pixels of a palette without bands, exactly as [`pack`] would make them from [`Self::colors`].
-    /// `dithered` has the values to [`dither`] by. All three channels are rounded at once, as integers.
-    #[inline(always)]
-    pub fn pixels<S: Simd>(&self, position: Floats<S>, dithered: Option<Floats<S>>) -> Words<S> {
-        let simd = position.simd;
+    /// Paints a row of opaque pixels from a palette without bands, exactly as [`pack`] would from [`Self::colors`].
+    /// A value's position is `(value - low) * scale`. `values` must have whole vectors for all of `out`.
+    ///
+    /// Each pass is short, so that the table is read by plain loads, and all three channels are rounded at once.
+    pub fn paint_row(&self, values: &[f32], [low, scale]: [f32; 2], dithers: bool, out: &mut [u32]) {
         let table: &[u32; TABLE_LENGTH] = self.entries.first_chunk().expect("a palette without bands has a full table");
-        let steps = words_from(saturate(position).fused(STEPS as f32, 0.5)).to_array();
-        let mut packed = [0; LANES];
-        for lane in 0..LANES {
-            packed[lane] = table[steps[lane] as usize % TABLE_LENGTH];
-        }
-        // An entry counts quarter levels, so only the top two bits of a threshold can round it up.
-        let quarters = match dithered {
-            Some(values) => dither_bits(values) >> 30,
-            None => Words::splat(simd, 2),
-        };
-        let rounded = Words::load_array(simd, packed) + (quarters | quarters << 10 | quarters << 20);
-        (rounded >> 2) & 0xff | (rounded >> 4) & 0xff00 | (rounded >> 6) & 0x00ff_0000 | 0xff00_0000
+        let values = &values.as_chunks().0[..out.len().div_ceil(LANES)];
+        vectorized!(simd => {
+            let (values, out, low, scale) = (values, &mut *out, low, scale);
+            for (values, out) in values.iter().zip(out.chunks_mut(LANES)) {
+                let position = (Floats::load_array_ref(simd, values) - low) * scale;
+                store(words_from(saturate(position).fused(STEPS as f32, 0.5)).to_array(), out);
+            }
+            look_up_each(table, out);
+            for (pixel, value) in out.iter_mut().zip(values.as_flattened()) {
+                // An entry counts quarter levels, so only the top two bits of a threshold can round it up.
+                let quarters = if dithers { (value + 0.0).to_bits().wrapping_mul(MULTIPLIERS[0]) >> 30 } else { 2 };
+                let rounded = pixel.wrapping_add(quarters.wrapping_mul(1 | 1 << 10 | 1 << 20));
+                *pixel = (rounded >> 2) & 0xff | (rounded >> 4) & 0xff00 | (rounded >> 6) & 0x00ff_0000 | 0xff00_0000;
+            }
+        });
     }
 
     /// Returns the bands on either side of the nearest edge, and how much of the pixel lies in the upper one.
@@ -115,6 +118,14 @@ impl Ramp {
                 floats_from(packed >> 20) * 0.25,
             ]
         })
+    }
+}
+
+/// Replaces each index by its entry. Inlined into a kernel, this would be vectorized, which makes it much slower.
+#[inline(never)]
+fn look_up_each(table: &[u32; TABLE_LENGTH], indices: &mut [u32]) {
+    for index in indices {
+        *index = table[*index as usize % TABLE_LENGTH];
     }
 }
 
@@ -166,12 +177,8 @@ pub fn hillshade<S: Simd>(toward_light: Floats<S>, steepness: Floats<S>) -> Floa
 /// that share a value therefore also share its pixel.
 #[inline(always)]
 pub fn dither<S: Simd>(values: Floats<S>) -> Floats<S> {
-    floats_from(dither_bits(values) >> 24).mul_add(1.0 / 256.0, 0.5 / 256.0)
-}
-
-#[inline(always)]
-fn dither_bits<S: Simd>(values: Floats<S>) -> Words<S> {
-    (values + 0.0).to_bits() * MULTIPLIERS[0]
+    let bits = (values + 0.0).to_bits() * MULTIPLIERS[0];
+    floats_from(bits >> 24).mul_add(1.0 / 256.0, 0.5 / 256.0)
 }
 
 /// Packs pixels as the bytes red, green, blue and alpha. A color channel is rounded up if its fraction reaches
@@ -182,4 +189,31 @@ pub fn pack<S: Simd>([r, g, b]: Colors<S>, alpha: Floats<S>, threshold: Floats<S
     let g = (g + threshold).at_most(255.0);
     let b = (b + threshold).at_most(255.0);
     words_from(r) | words_from(g) << 8 | words_from(b) << 16 | words_from(alpha.mul_add(255.0, 0.5)) << 24
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::testing::{at_every_level, seeded};
+
+    #[test]
+    fn a_plain_row_has_the_pixels_of_the_general_path() {
+        let mut rng = seeded(28);
+        let values: Vec<f32> = (0..4096).map(|_| rng.random_range(-1.2..1.2)).collect();
+        for (name, dithers) in [("gray", true), ("gray", false), ("viridis", true)] {
+            let ramp = Ramp::new(&Palette::builtin(name), 0);
+            at_every_level(|| {
+                let mut row = vec![0; values.len() - 5];
+                ramp.paint_row(&values, [-1.0, 0.5], dithers, &mut row);
+                vectorized!(simd => for (values, row) in values.as_chunks().0.iter().zip(row.chunks(LANES)) {
+                    let values = Floats::load_array_ref(simd, values);
+                    let threshold = if dithers { dither(values) } else { splat(simd, 0.5) };
+                    let expected = pack(ramp.colors((values + 1.0) * 0.5, values), splat(simd, 1.0), threshold);
+                    assert_eq!(row, &expected.to_array()[..row.len()]);
+                });
+            });
+        }
+    }
 }
