@@ -19,9 +19,9 @@ fn libraries() -> [String; 2] {
     })
 }
 
-/// A scene whose text would end a string literal, and whose name would turn the source around.
+/// Scenes whose texts would end a string literal, or turn the source around on the screen.
 const ODD_SCENES: [&str; 2] =
-    ["[[layers]]\nkind = 'box'\nname = 'a\"##; panic!(); \\ é'", "[[layers]]\nkind = 'text'\ntext = \"a\\u202eb\\r\""];
+    ["[[layers]]\nkind = 'text'\ntext = 'a\"##; panic!(); \\ é'", "[[layers]]\nkind = 'text'\ntext = \"a\\u202eb\\r\""];
 
 #[test]
 #[ignore = "runs the compiler"]

@@ -325,9 +325,10 @@ fn random_scenes(count: usize) -> impl Iterator<Item = Scene> {
         }
         vary(&mut scene.noise, number, &mut rng);
         scene.view.time = rng.random_range(-1.0..1.0);
-        // A flat basis can't cover a planet.
+        // A flat basis can't cover a planet, or drift in a loop.
         if scene.check().is_err() {
             scene.mode = Mode::Texture;
+            scene.view.period = 0;
         }
         scene
     })

@@ -1,11 +1,13 @@
 //! Turns values into pixels, sixteen at a time. Colors are in sRGB levels, from 0 to 255.
 
+use noisefield_noise::internals::CHUNK_WIDTH;
+
 use super::{Palette, Rgb};
 use crate::base::{
     hash::MULTIPLIERS,
     simd::{
-        Floats, LANES, Portable, Simd, SimdBase, SimdFloat, Words, floats_from, gather, lerp, outlined, saturate,
-        splat, store, vectorized, words_from,
+        Floats, LANES, Portable, Simd, SimdBase, SimdFloat, Words, floats_from, gather, lerp, outlined, prefetch,
+        saturate, splat, vectorized, words_from,
     },
 };
 
@@ -76,23 +78,27 @@ impl Ramp {
     }
 
     /// Paints a row of opaque pixels from a palette without bands, exactly as [`pack`] would from [`Self::colors`].
-    /// A value's position is `(value - low) * scale`. `values` must have whole vectors for all of `out`.
+    /// A value's position is `(value - low) * scale`. `out` is at most a tile wide, and `values` has whole vectors for it.
     ///
     /// Each pass is short, so that the table is read by plain loads, and all three channels are rounded at once.
     pub fn paint_row(&self, values: &[f32], [low, scale]: [f32; 2], dithers: bool, out: &mut [u32]) {
         let table: &[u32; TABLE_LENGTH] = self.entries.first_chunk().expect("a palette without bands has a full table");
         let values = &values.as_chunks().0[..out.len().div_ceil(LANES)];
         vectorized!(simd => {
+            // The loops would read a captured variable again after every write.
             let (values, out, low, scale) = (values, &mut *out, low, scale);
-            for (values, out) in values.iter().zip(out.chunks_mut(LANES)) {
+            let mut entries = [[0; LANES]; CHUNK_WIDTH / LANES];
+            for (vector, (values, steps)) in values.iter().zip(&mut entries).enumerate() {
+                prefetch(simd, out.as_ptr().wrapping_add(vector * LANES));
                 let position = (Floats::load_array_ref(simd, values) - low) * scale;
-                store(words_from(saturate(position).fused(STEPS as f32, 0.5)).to_array(), out);
+                *steps = words_from(saturate(position).fused(STEPS as f32, 0.5)).to_array();
             }
-            look_up_each(table, out);
-            for (pixel, value) in out.iter_mut().zip(values.as_flattened()) {
+            let entries = &mut entries.as_flattened_mut()[..out.len()];
+            look_up_each(table, entries);
+            for ((pixel, entry), value) in out.iter_mut().zip(&*entries).zip(values.as_flattened()) {
                 // An entry counts quarter levels, so only the top two bits of a threshold can round it up.
                 let quarters = if dithers { (value + 0.0).to_bits().wrapping_mul(MULTIPLIERS[0]) >> 30 } else { 2 };
-                let rounded = pixel.wrapping_add(quarters.wrapping_mul(1 | 1 << 10 | 1 << 20));
+                let rounded = entry.wrapping_add(quarters.wrapping_mul(1 | 1 << 10 | 1 << 20));
                 *pixel = (rounded >> 2) & 0xff | (rounded >> 4) & 0xff00 | (rounded >> 6) & 0x00ff_0000 | 0xff00_0000;
             }
         });
@@ -201,8 +207,8 @@ mod tests {
     #[test]
     fn a_plain_row_has_the_pixels_of_the_general_path() {
         let mut rng = seeded(28);
-        let values: Vec<f32> = (0..4096).map(|_| rng.random_range(-1.2..1.2)).collect();
-        for (name, dithers) in [("gray", true), ("gray", false), ("viridis", true)] {
+        for (name, dithers) in [("gray", true), ("gray", false), ("viridis", true)].repeat(8) {
+            let values: Vec<f32> = (0..CHUNK_WIDTH).map(|_| rng.random_range(-1.2..1.2)).collect();
             let ramp = Ramp::new(&Palette::builtin(name), 0);
             at_every_level(|| {
                 let mut row = vec![0; values.len() - 5];
