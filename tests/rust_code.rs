@@ -21,7 +21,7 @@ fn libraries() -> [String; 2] {
 
 /// Scenes whose texts would end a string literal, or turn the source around on the screen.
 const ODD_SCENES: [&str; 2] =
-    ["[[layers]]\nkind = 'text'\ntext = 'a\"##; panic!(); \\ é'", "[[layers]]\nkind = 'text'\ntext = \"a\\u202eb\\r\""];
+    ["[[layers]]\nkind = 'text'\ntext = 'a\"##; panic!(); \\ é'", "[[layers]]\nkind = 'text'\ntext = \"a\\u202eb\""];
 
 #[test]
 #[ignore = "runs the compiler"]

@@ -41,7 +41,7 @@ impl Noise {
     #[track_caller]
     pub fn fill_grid<const D: usize>(&self, grid: &Grid<D>, values: &mut [f32]) {
         assert_lengths(grid.len(), &[values.len()]);
-        self.fill_outputs(&grid.in_3d(0.0), &mut [values]);
+        self.fill_values(&grid.in_3d(0.0), values);
     }
 
     /// Does what [`Self::fill_grid`] does, and fills `gradients` with the gradient's component along each axis.
@@ -60,7 +60,7 @@ impl Noise {
             *output = gradients;
         }
         assert_lengths(grid.len(), &outputs.each_ref().map(|output| output.len())[..=D]);
-        self.fill_outputs(&grid.in_3d(0.0), &mut outputs[..=D]);
+        self.fill_values_and_slopes(&grid.in_3d(0.0), &mut outputs[..=D]);
     }
 
     /// Fills `values` with the value at each of `points`. The points are located in f64, so they are exact far from the
@@ -99,10 +99,17 @@ impl Noise {
     }
 
     #[inline(never)]
-    fn fill_outputs(&self, grid: &Grid, outputs: &mut [&mut [f32]]) {
-        match &grid.volume() {
-            Some(volume) if outputs.len() == 1 => self.fill_volume::<1>(volume, outputs),
-            Some(volume) => self.fill_volume::<4>(volume, outputs),
+    fn fill_values(&self, grid: &Grid, values: &mut [f32]) {
+        match grid.volume() {
+            Some(volume) => self.fill_volume::<1>(&volume, &mut [values]),
+            None => values.fill(f32::NAN),
+        }
+    }
+
+    #[inline(never)]
+    fn fill_values_and_slopes(&self, grid: &Grid, outputs: &mut [&mut [f32]]) {
+        match grid.volume() {
+            Some(volume) => self.fill_volume::<4>(&volume, outputs),
             None => outputs.iter_mut().for_each(|output| output.fill(f32::NAN)),
         }
     }
