@@ -51,7 +51,7 @@ fn the_printed_rust_compiles_and_gives_the_scenes_values() {
     let mut program = String::new();
     let mut calls = String::new();
     let mut expected = Vec::new();
-    let drawn = "--preset marble --size 64x36";
+    let drawn = "--preset marble --set canvas.width=64 --set canvas.height=36";
     for (number, (scene, word)) in scenes.iter().chain([&(drawn.into(), "Export::new")]).enumerate() {
         let code = folder.succeeds(&format!("code {scene} --to rust {}", if scene == drawn { "--draw" } else { "" }));
         assert!(code.contains(word), "{code}");

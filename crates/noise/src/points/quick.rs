@@ -303,7 +303,9 @@ struct Search<S: Simd> {
 }
 
 impl<S: Simd> Search<S> {
-    #[inline(always)]
+    // WebAssembly has one instruction set, and is downloaded, so it gets one copy of this.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn visit<const N: usize>(&self, nearest: &mut Nearest<S>, cells: &[[u8; 3]]) {
         let Self { keys: [x, y, z], from_lowest: [dx, dy, dz], .. } = self;
         for &[i, j, k] in cells {

@@ -77,7 +77,9 @@ pub fn worley<S: Simd, const N: usize>(
 
 /// Finds the nearest points by measuring from every sample to the points of all 27 cells around it. `point_bits` takes
 /// a cell's three keys.
-#[inline(always)]
+// WebAssembly has one instruction set, and is downloaded, so it gets one copy of this for each hash.
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn search_all<S: Simd, const N: usize>(
     keys: &NeighborKeys<S>,
     [x, y, z]: &[Positions<S>; 3],
