@@ -252,7 +252,7 @@ impl FlowPlan {
     /// Sketches a drawing in permanent ink with fewer particles and longer steps. Wider and darker strokes make up for
     /// the ink that this leaves out.
     fn sketch_of_drawing(&self, field: FieldPlan, trails: TrailsPlan) -> Self {
-        const MAX_STROKES: usize = 80_000;
+        const MAX_STROKES: usize = 60_000;
         const MAX_STEPS: i64 = 50;
         /// The longest step, in canvas units, that still follows the field's curves.
         const MAX_STRIDE: f64 = 8.0;

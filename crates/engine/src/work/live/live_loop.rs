@@ -33,8 +33,8 @@ const MAX_SPARE_BUFFERS: usize = 8;
 const MAPS_BUDGET: f64 = 3.0;
 /// The time within which lines must be traced and drawn, or else later edits show as a sketch first.
 const LINES_BUDGET: f64 = 1.75;
-/// The sides of a sketch of lines, as a fraction of the full size. Filling the lines takes most of their time.
-const LINES_SKETCH_SCALE: f64 = 0.6;
+/// The sides of a sketch of lines or of a drawing, as a fraction of the full size. Its pixels take most of its time.
+const SKETCH_SCALE: f64 = 0.6;
 /// The time for which a drawing is stepped between the frames that show it growing.
 const DRAWING_SLICE: f64 = 0.55;
 /// The time for which any other ink is stepped in one tick. Such ink looks best when complete, so it gets longer.
@@ -181,7 +181,7 @@ impl<B: FrameBuffer> LiveLoop<B> {
             && self.ink_method == InkMethod::Sketch
             && plan.flow.as_ref().is_some_and(|flow| must_trace || !flow.has_lines());
         let size = match pass {
-            Pass::Draft if is_sketch && must_trace => request.size.scaled(LINES_SKETCH_SCALE),
+            Pass::Draft if is_sketch && (must_trace || request.scene.is_drawing()) => request.size.scaled(SKETCH_SCALE),
             Pass::Draft if request.wanted == Wanted::Maps => self.maps_pace.size_within(request.size),
             Pass::Draft => {
                 let coarseness = self.sizer.choose(&self.renderer, &plan, request.size, deadline);
