@@ -210,6 +210,8 @@ fn with_scratch(work: impl FnOnce(&mut Scratch)) {
             }
             SCRATCH.with_borrow_mut(|scratch| work(scratch));
         }
-        _ => work(&mut Box::default()),
+        _ => {
+            work(&mut Box::default());
+        }
     }
 }
