@@ -86,11 +86,13 @@ const first = (type, listener) => addEventListener(type, listener, { capture: tr
 
 export function listen() {
   if (isEmbed()) {
-    // The wheel scrolls the page around the embed.
+    // The wheel and a vertical swipe scroll the page around the embed.
+    canvas().style.touchAction = "pan-y";
     first("wheel", (event) => event.ctrlKey || event.stopPropagation());
     return addEventListener("hashchange", () => location.reload());
   }
   listenForCopies(arrive);
+  document.addEventListener("fullscreenchange", () => document.fullscreenElement || arrive("windowed", ""));
   first("dragover", (event) => event.preventDefault());
   first("drop", async (event) => {
     event.preventDefault();
@@ -101,7 +103,7 @@ export function listen() {
     }
   });
   first("keydown", (event) => {
-    const isOurs = event.ctrlKey || event.metaKey ? event.key === "e" : ["F1", "F5"].includes(event.key);
+    const isOurs = event.ctrlKey || event.metaKey ? ["e", "k"].includes(event.key) : ["F1", "F5"].includes(event.key);
     if (isOurs) event.preventDefault();
   });
 }

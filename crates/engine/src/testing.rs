@@ -125,7 +125,9 @@ fn random_value(rule: Rule, rng: &mut impl RngExt) -> Value {
         Rule::Flag => rng.random::<bool>().into(),
         Rule::Choice(choices) => Value::Text(choices.choose(rng).unwrap().0.into()),
         Rule::Color => Rgb(rng.random()).into(),
-        Rule::Name => Value::Text(["", "", "", "", "noise", "below"].choose(rng).unwrap().to_string()),
+        Rule::Name | Rule::JoinedNames => {
+            Value::Text(["", "", "", "", "noise", "below"].choose(rng).unwrap().to_string())
+        }
         Rule::Text => Value::Text(["", "a", "Two\n\"lines\" \\"].choose(rng).unwrap().to_string()),
         Rule::Weights => Value::Numbers((0..rng.random_range(0..4)).map(|_| random_number(WEIGHT, rng)).collect()),
         Rule::Grid => [[0.0; 2], [3.0, 2.0]].choose(rng).copied().unwrap().into(),

@@ -5,8 +5,9 @@ use std::{path::PathBuf, sync::Arc};
 use egui::{ColorImage, Rect};
 use noisefield_engine::{
     base::error::Error,
+    deck::Step,
     export::Export,
-    model::{flow::Force, stack::LayerId},
+    model::stack::LayerId,
     scene::Scene,
     values::{
         color::Palette,
@@ -16,7 +17,9 @@ use noisefield_engine::{
 
 use super::{command::Command, layer_edit::LayerEdit};
 use crate::app::{
+    dialogs::Purpose,
     document::origin::Origin,
+    inspect::Tool,
     storage::listing::{Location, OwnCard},
 };
 
@@ -37,9 +40,16 @@ pub enum Action {
     EditComparison(ComparisonEdit),
     /// Replaces the scene with a changed copy. The document keeps its name and its file.
     ReplaceScene(Box<Scene>),
-    AddForce(Force),
-    /// Deletes the force at an index.
-    DeleteForce(usize),
+    ToggleTool(Tool),
+    /// Shows the control of a key, in whichever view, tab or dialog has it.
+    GoToControl(Key),
+    GoToLesson(Step),
+    /// Looks for the user's recent and saved decks, for the list of lessons.
+    ListDecks,
+    /// Opens the export dialog at the page for one purpose.
+    AskToExportFor(Purpose),
+    /// Ends the presentation, if there is one.
+    StopPresenting,
     /// Opens a dialog to choose artwork for the layer with this id, or for a new layer if the id is `None`.
     AskForArtwork(Option<LayerId>),
     /// Imports an artwork file into the layer with this id, or into a new layer if the id is `None`.
@@ -118,6 +128,8 @@ pub enum CardEdit {
 pub enum TrackEdit {
     /// Adds a track that sweeps a key back and forth, or removes the key's track if it has one.
     Toggle(Key),
+    /// Puts a stop with the key's current value at the playhead, on a new track if the key has none.
+    SetKey(Key),
     /// Sets a track's value at a step, and adds a stop there if there is none.
     Put { track: usize, step: f64, value: Value },
     /// Moves a stop to another step, unless it would reach or pass a neighboring stop.

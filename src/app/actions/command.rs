@@ -32,6 +32,8 @@ pub enum Command {
     ToggleTheme,
     Present,
     Help,
+    Search,
+    Layers,
 }
 
 const fn key(modifiers: Modifiers, key: Key) -> KeyboardShortcut {
@@ -71,6 +73,8 @@ pub const SHORTCUTS: &[(Command, &str, KeyboardShortcut)] = &[
     (Command::Paste, "Paste", key(COMMAND, Key::V)),
     (Command::ToggleTheme, "Light or dark", key(PLAIN, Key::T)),
     (Command::Present, "Present", key(PLAIN, Key::F5)),
+    (Command::Search, "Search", key(COMMAND, Key::K)),
+    (Command::Layers, "Layers", key(PLAIN, Key::Y)),
     (Command::Help, "Shortcuts", key(PLAIN, Key::F1)),
 ];
 
@@ -91,8 +95,39 @@ impl Command {
         ctx.format_shortcut(&self.entry().2)
     }
 
-    pub fn tooltip(self, ctx: &Context) -> String {
-        format!("{}  ({})", self.name(), self.shortcut(ctx))
+    /// Says what the command does, for its tooltip and for the search.
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::Show(Mode::Texture) => "Show the noise as a colored texture",
+            Self::Show(Mode::Flow) => "Show the noise as a flow field, drawn by particles or lines",
+            Self::Show(Mode::Planet) => "Show the noise as a globe or a world map",
+            Self::Show(Mode::Terrain) => "Show the noise as a landscape in 3D",
+            Self::Learn => "Open the lessons, the exercises and your own slides",
+            Self::TogglePlay => "Play or pause the animation",
+            Self::Step => "Move the animation on by one step",
+            Self::Restart => "Go back to the start of the animation",
+            Self::RollSeed => "Roll a random seed, for another picture of the same character",
+            Self::Explore => "Explore: see many seeds, or many values of any setting, side by side",
+            Self::Compare => "Pin this picture, and see your next edits beside it",
+            Self::AddSlide => "Add this picture to your own deck of slides",
+            Self::Gallery => "Choose a preset, or your recent or saved work",
+            Self::Undo => "Undo the last edit",
+            Self::Redo => "Redo the edit that was undone",
+            Self::Snapshot => "Save this picture as a PNG, with no questions",
+            Self::Share => "Get a link to what is in view, or embed it in a web page",
+            Self::Export => "Write a picture, a print, a game's assets, an animation, a plot or code",
+            Self::Open => "Open a scene, a deck, an exported PNG, a palette or a photo",
+            Self::Save => "Save the scene or the deck to its file",
+            Self::SaveAs => "Save the scene or the deck under another name",
+            Self::CopyPicture => "Copy the picture to the clipboard",
+            Self::CopyScene => "Copy all the scene's settings to the clipboard, as text",
+            Self::Paste => "Paste a scene, a link, colors or a picture from the clipboard",
+            Self::ToggleTheme => "Switch between the light and the dark theme",
+            Self::Present => "Start or stop presenting in full screen, with large text",
+            Self::Help => "List the keyboard shortcuts",
+            Self::Search => "Search all controls, commands, presets and lessons",
+            Self::Layers => "Show or hide the layers and forces: shapes, text, photos and more noise",
+        }
     }
 
     /// Returns whether the command is always available in the Learn view. The other commands would change the
@@ -109,6 +144,7 @@ impl Command {
                 | Self::ToggleTheme
                 | Self::Present
                 | Self::Help
+                | Self::Search
         )
     }
 

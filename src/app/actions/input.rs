@@ -1,6 +1,6 @@
 //! Turns key presses, dropped files and clipboard events into actions.
 
-use egui::{Context, Event, Key, Modifiers, Popup};
+use egui::{Context, Event, Id, Key, Modifiers, Popup, Response};
 use noisefield_engine::base::{
     error::{Error, Result},
     platform,
@@ -52,6 +52,28 @@ pub fn is_unclaimed(ctx: &Context) -> bool {
     !has_focus(ctx) && !Popup::is_any_open(ctx)
 }
 
+/// Declares that a text field edits the document with every letter, so that the document's undo applies within it.
+pub fn undo_in_document(field: &Response) {
+    if field.has_focus() {
+        field.ctx.data_mut(|data| data.insert_temp(Id::unique("document text"), field.id));
+    }
+}
+
+/// Returns whether a field that was passed to [`undo_in_document`] has the focus.
+pub fn is_typing_in_document(ctx: &Context) -> bool {
+    let field = ctx.data(|data| data.get_temp::<Id>(Id::unique("document text")));
+    field.is_some_and(|field| ctx.memory(|memory| memory.has_focus(field)))
+}
+
+/// Returns whether the user has typed the space or the line break that begins another word.
+pub fn begins_word(ctx: &Context) -> bool {
+    let is_break = |event: &Event| match event {
+        Event::Text(text) => text.starts_with(char::is_whitespace),
+        _ => matches!(event, Event::Key { key: Key::Enter, pressed: true, .. } | Event::Paste(_)),
+    };
+    is_typing_in_document(ctx) && ctx.input(|input| input.events.iter().any(is_break))
+}
+
 impl Input {
     /// Returns the actions for this frame's input. Shortcuts are ignored while a dialog is open or the user is typing.
     pub fn take_actions(&mut self, ctx: &Context, has_dialog: bool) -> Vec<Action> {
@@ -61,6 +83,7 @@ impl Input {
                 Arrival::File(path) => actions.extend([Action::CloseDialog, Action::OpenFile(path)]),
                 Arrival::Link(link) => actions.extend([Action::CloseDialog, Action::OpenLink(link)]),
                 Arrival::Return(mark) => actions.extend([Action::CloseDialog, Action::ReturnTo(mark)]),
+                Arrival::LeftFullScreen => actions.push(Action::StopPresenting),
                 Arrival::Notice(text) => actions.push(Action::ShowNotice(text)),
                 Arrival::Complaint(text) => actions.push(Action::ShowError(Error::system(text))),
             }
@@ -71,8 +94,15 @@ impl Input {
             actions.push(Action::Escape);
         }
         if !has_dialog && !ctx.text_edit_focused() {
-            actions.extend(shortcut_actions(ctx));
+            actions.extend(shortcut_actions(ctx, |_| true));
             actions.extend(self.clipboard_actions(ctx));
+        } else if !has_dialog {
+            let edits_document = is_typing_in_document(ctx);
+            let works_while_typing = |command| match command {
+                Command::Undo | Command::Redo => edits_document,
+                _ => command == Command::Search,
+            };
+            actions.extend(shortcut_actions(ctx, works_while_typing));
         }
         actions
     }
@@ -128,11 +158,11 @@ impl Input {
 }
 
 /// Consumes the shortcuts that were pressed in this frame, and returns the actions that run their commands.
-fn shortcut_actions(ctx: &Context) -> Vec<Action> {
+fn shortcut_actions(ctx: &Context, is_active: impl Fn(Command) -> bool) -> Vec<Action> {
     let mut actions = Vec::new();
     for (command, _, shortcut) in SHORTCUTS.iter().chain(UNLISTED_SHORTCUTS) {
         // If a control has the focus, Space belongs to that control.
-        if shortcut.logical_key == Key::Space && has_focus(ctx) {
+        if !is_active(*command) || shortcut.logical_key == Key::Space && has_focus(ctx) {
             continue;
         }
         // This check comes first, because consuming a shortcut removes its key event.

@@ -1,13 +1,26 @@
-//! Defines the edits that the user can make to the stack of layers.
+//! Defines the edits that the user can make to the stack of layers and to the forces.
 
-use noisefield_engine::model::stack::{Kind, LayerId};
+use noisefield_engine::model::{
+    flow::Force,
+    stack::{Kind, LayerId},
+};
 
-/// An edit of the stack. Every edit but `Select` and `Add` applies to the selected layer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// The layer or the force that the user has selected.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Selected {
+    #[default]
+    Nothing,
+    Layer(LayerId),
+    /// The force with this index.
+    Force(usize),
+}
+
+/// An edit of the layers or the forces. Every edit that does not select or add applies to what is selected.
+#[derive(Debug, Clone, PartialEq)]
 pub enum LayerEdit {
-    /// Selects the layer with this id.
-    Select(LayerId),
+    Select(Selected),
     Add(Recipe),
+    AddForce(Force),
     /// Chooses whether the picture shows only the selected layer.
     ShowAlone(bool),
     /// Moves the layer one position up the stack.

@@ -1,15 +1,22 @@
-//! Draws the bar at the bottom of the window: the playback buttons, the pointer readout and the tool toggles.
+//! Draws the bar at the bottom of the window: the playback buttons, the pointer's readout, the tools and Layers.
 
-use egui::{Align, Label, Layout, RichText, Ui};
+use egui::{Align, Context, Label, Layout, RichText, Ui};
 use noisefield_engine::{scene::Mode, work::live::FrameInfo};
 
 use crate::app::{
     actions::{action::Action, command::Command},
     document::Document,
-    inspect::Inspector,
+    inspect::{Inspector, Tool},
     storage::file_jobs::JobStatus,
-    widgets::{icons::Icon, on_click, progress_row},
+    widgets::{
+        icons::Icon,
+        progress_row,
+        toolbar::{Entry, Look, Rank, Toolbar},
+    },
 };
+
+/// The least width in which the pointer's readout is of any use.
+const MIN_READOUT_WIDTH: f32 = 200.0;
 
 /// The state that the status bar displays.
 pub struct StatusBar<'a> {
@@ -18,49 +25,62 @@ pub struct StatusBar<'a> {
     pub timed_frame: Option<&'a FrameInfo>,
     /// The progress of the current file job, which is displayed in place of the readout.
     pub file_job: Option<JobStatus>,
+    /// Whether the layers' panel is open, or `None` if the window has no such panel.
+    pub shows_layers: Option<bool>,
 }
 
 impl StatusBar<'_> {
-    pub fn show(&self, ui: &mut Ui, inspector: &mut Inspector) -> Vec<Action> {
+    pub fn show(&self, ui: &mut Ui, inspector: &Inspector) -> Option<Action> {
         let scene = &*self.document.scene.at_playhead();
-        let mut actions = Vec::new();
-        ui.horizontal(|ui| {
-            self.playback_controls(ui, &mut actions);
-            ui.separator();
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if let Some(frame) = self.timed_frame {
-                    frame_time(ui, frame);
-                    ui.separator();
-                }
-                inspector.toggles(ui, scene);
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| match self.file_job {
-                    Some(status) => actions.extend(progress_row(ui, status)),
-                    None => {
-                        ui.add(Label::new(inspector.readout(scene)).truncate());
-                    }
-                });
-            });
-        });
-        actions
+        let tool_entry = |tool: Tool| {
+            let (name, help) = tool.name_and_help();
+            Entry::new(name, help, Action::ToggleTool(tool)).on(inspector.is_on(tool))
+        };
+        let mut right: Vec<_> = Tool::all_for(scene).map(tool_entry).collect();
+        let layers = |is_on| Entry::command(ui.ctx(), Command::Layers).look(Look::Framed).rank(Rank::High).on(is_on);
+        right.extend(self.shows_layers.map(layers));
+        let middle_width = if self.file_job.is_some() { 190.0 } else { 0.25 * ui.available_width() };
+        let toolbar = Toolbar { left: self.playback_entries(ui.ctx()), right, middle_width, menu_name: "More tools" };
+        toolbar.show(ui, |ui| {
+            if let Some(status) = self.file_job {
+                return progress_row(ui, status);
+            }
+            if scene.is_drawing() {
+                ui.label(RichText::new(format!("{} / {}", scene.playhead(), scene.flow.steps)).monospace().weak());
+            }
+            if ui.available_width() >= MIN_READOUT_WIDTH {
+                self.readout(ui, inspector.readout(scene));
+            }
+            None
+        })
     }
 
-    fn playback_controls(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let scene = &self.document.scene;
+    fn readout(&self, ui: &mut Ui, text: RichText) {
+        ui.add_space(8.0);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if let Some(frame) = self.timed_frame.filter(|_| ui.available_width() >= 2.0 * MIN_READOUT_WIDTH) {
+                ui.add_space(8.0);
+                frame_time(ui, frame);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(text).truncate()));
+        });
+    }
+
+    fn playback_entries(&self, ctx: &Context) -> Vec<Entry<Action>> {
         let is_playing = self.document.is_playing && self.document.can_advance();
-        let disabled_hint =
-            if scene.mode == Mode::Planet { "Nothing moves. Raise Spin." } else { "Nothing moves. Raise Time rate." };
+        let is_planet = self.document.scene.mode == Mode::Planet;
+        let refusal = if is_planet { "Nothing moves yet. Raise Spin." } else { "Nothing moves yet. Raise Time rate." };
         let (play_icon, play_name) = if is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
-        for (icon, name, command) in [
+        let entry = |(icon, name, command)| {
+            let entry = Entry::command(ctx, command).named(name).look(Look::Icon(icon)).rank(Rank::High);
+            if self.document.moves() { entry } else { entry.refused(refusal) }
+        };
+        let buttons = [
             (play_icon, play_name, Command::TogglePlay),
             (Icon::Step, "Step", Command::Step),
             (Icon::Restart, "Restart", Command::Restart),
-        ] {
-            let button = ui.add_enabled_ui(self.document.moves(), |ui| icon.button(ui, name)).inner;
-            actions.extend(on_click(button.on_disabled_hover_text(disabled_hint), command));
-        }
-        if scene.is_drawing() {
-            ui.label(RichText::new(format!("{} / {}", scene.playhead(), scene.flow.steps)).monospace().weak());
-        }
+        ];
+        buttons.map(entry).into()
     }
 }
 

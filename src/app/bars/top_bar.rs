@@ -1,15 +1,18 @@
-//! Draws the bar at the top of the window: the tabs, the File menu, undo and redo, and the buttons for the window.
+//! Draws the bar at the top of the window: the views, the File menu, undo and redo, the search and Export.
 
 use std::path::Path;
 
-use egui::{Align, Button, Layout, Response, RichText, Ui};
+use egui::{Context, Ui};
 use noisefield_engine::{base::platform::files, scene::Mode};
 
 use crate::app::{
     actions::{action::Action, command::Command},
     document::Document,
-    widgets::{icons::Icon, on_click, primary_button},
-    window::theme,
+    widgets::{
+        icons::Icon,
+        toolbar::{Entry, Look, Rank, Toolbar},
+    },
+    window::screen,
 };
 
 /// The state that the top bar displays.
@@ -23,105 +26,72 @@ pub struct TopBar<'a> {
 }
 
 impl TopBar<'_> {
-    pub fn show(&self, ui: &mut Ui) -> Vec<Action> {
-        let mut actions = Vec::new();
-        ui.horizontal(|ui| {
-            ui.spacing_mut().interact_size.y = 28.0;
-            self.tabs(ui, &mut actions);
-            ui.add_space(8.0);
-            ui.separator();
-            actions.extend(on_click(self.flat_button(ui, Command::Gallery), Command::Gallery));
+    pub fn show(&self, ui: &mut Ui) -> Option<Action> {
+        let ctx = &ui.ctx().clone();
+        let entry = |command| self.entry(ctx, command);
+        let compare = entry(Command::Compare).on(self.document.pinned.is_some());
+        let mut left = self.views(ctx);
+        left.push(entry(Command::Gallery).rank(Rank::High));
+        let right = if self.is_presenting {
+            vec![compare, entry(Command::Present).named("Stop presenting").look(Look::Framed).rank(Rank::High)]
+        } else {
+            let [can_undo, can_redo] = self.deck_undo_and_redo.unwrap_or(self.document.can_undo_and_redo());
+            left.extend([
+                self.file_menu(ctx),
+                entry(Command::Undo).look(Look::Icon(Icon::Undo)).enabled(can_undo).rank(Rank::High),
+                entry(Command::Redo).look(Look::Icon(Icon::Redo)).enabled(can_redo),
+            ]);
+            let mut right = Vec::new();
             if !self.is_learning {
-                let compare = Button::selectable(self.document.pinned.is_some(), Command::Compare.name());
-                actions.extend(on_click(ui.add(compare), Command::Compare));
+                right.extend([compare, entry(Command::Snapshot)].map(|entry| entry.rank(Rank::Low)));
             }
-            if !self.is_presenting {
-                self.file_menu(ui, &mut actions);
-                ui.separator();
-                self.undo_buttons(ui, &mut actions);
+            right.extend([Command::Share, Command::Present].map(|command| entry(command).rank(Rank::Low)));
+            right.push(entry(Command::Search).look(Look::Icon(Icon::Search)));
+            right.extend([Command::ToggleTheme, Command::Help].map(|command| entry(command).rank(Rank::OnlyInMenu)));
+            if !self.is_learning {
+                right.push(entry(Command::Export).look(Look::Primary).rank(Rank::High));
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.right_buttons(ui, &mut actions));
-        });
-        actions
+            right
+        };
+        ui.spacing_mut().interact_size.y = 28.0;
+        Toolbar { left, right, middle_width: 0.0, menu_name: "More" }.show(ui, |_| None)
     }
 
-    /// Returns whether a command is available in the current view.
-    fn allows(&self, command: Command) -> bool {
-        !self.is_learning
-            || command.is_allowed_in_lessons()
-            || self.deck_undo_and_redo.is_some()
-                && matches!(command, Command::Save | Command::SaveAs | Command::Undo | Command::Redo)
+    /// Returns the entry of a command, which is disabled if the current view does not allow it.
+    fn entry(&self, ctx: &Context, command: Command) -> Entry<Action> {
+        let edits_deck = matches!(command, Command::Save | Command::SaveAs | Command::Undo | Command::Redo);
+        let is_allowed =
+            !self.is_learning || command.is_allowed_in_lessons() || edits_deck && self.deck_undo_and_redo.is_some();
+        Entry::command(ctx, command).enabled(is_allowed)
     }
 
-    fn flat_button(&self, ui: &mut Ui, command: Command) -> Response {
-        ui.add_enabled(self.allows(command), Button::new(command.name()).frame_when_inactive(false))
-    }
-
-    fn tabs(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+    /// Returns a tab for each view or, on a narrow screen, one menu of them all.
+    fn views(&self, ctx: &Context) -> Vec<Entry<Action>> {
         let current = if self.is_learning { Command::Learn } else { Command::Show(self.document.scene.mode) };
-        for command in Mode::ALL.iter().copied().map(Command::Show).chain([Command::Learn]) {
-            let name = RichText::new(command.name()).font(theme::bold(13.5));
-            actions.extend(on_click(ui.add(Button::selectable(command == current, name)), command));
+        let commands = Mode::ALL.iter().copied().map(Command::Show).chain([Command::Learn]);
+        let mut tabs: Vec<_> = commands.map(|command| self.entry(ctx, command).on(command == current)).collect();
+        if screen::is_narrow(ctx) {
+            tabs = vec![Entry::menu(current.name(), tabs).on(true)];
         }
+        tabs.into_iter().map(|tab| tab.look(Look::Tab).rank(Rank::High)).collect()
     }
 
-    fn file_menu(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let button = ui.add(Button::new("File").frame_when_inactive(false));
-        egui::Popup::menu(&button).show(|ui| {
-            ui.set_max_width(280.0);
-            ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
-            for command in [
-                Command::Open,
-                Command::Save,
-                Command::SaveAs,
-                Command::CopyPicture,
-                Command::CopyScene,
-                Command::Paste,
-                Command::AddSlide,
-            ] {
-                let entry = Button::new(command.name()).shortcut_text(command.shortcut(ui.ctx()));
-                if ui.add_enabled(self.allows(command), entry).clicked() {
-                    actions.push(Action::Run(command));
-                }
-            }
-            if !self.recent_files.is_empty() {
-                ui.separator();
-                ui.weak("Recent");
-            }
-            for path in self.recent_files.iter().map(Path::new) {
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                if ui.add(Button::new(name).truncate()).on_hover_text(files::shown(path)).clicked() {
-                    actions.push(Action::OpenFile(path.to_owned()));
-                }
-            }
-        });
-    }
-
-    fn undo_buttons(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        let [can_undo, can_redo] = self.deck_undo_and_redo.unwrap_or(self.document.can_undo_and_redo());
-        for (icon, command, is_possible) in
-            [(Icon::Undo, Command::Undo, can_undo), (Icon::Redo, Command::Redo, can_redo)]
-        {
-            let button = ui.add_enabled_ui(is_possible && self.allows(command), |ui| icon.button(ui, command.name()));
-            actions.extend(on_click(button.inner, command));
-        }
-    }
-
-    /// Draws the buttons at the right end of the bar, from right to left.
-    fn right_buttons(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        if self.is_presenting {
-            actions.extend(on_click(ui.button("Stop presenting"), Command::Present));
-            return;
-        }
-        if !self.is_learning {
-            actions.extend(on_click(ui.add(primary_button(Command::Export.name())), Command::Export));
-            actions.extend(on_click(ui.button(Command::Snapshot.name()), Command::Snapshot));
-        }
-        actions.extend(on_click(ui.button(Command::Share.name()), Command::Share));
-        ui.separator();
-        for (icon, command) in [(Icon::Help, Command::Help), (Icon::Theme, Command::ToggleTheme)] {
-            actions.extend(on_click(icon.button(ui, command.name()), command));
-        }
-        actions.extend(on_click(self.flat_button(ui, Command::Present), Command::Present));
+    fn file_menu(&self, ctx: &Context) -> Entry<Action> {
+        let commands = [
+            Command::Open,
+            Command::Save,
+            Command::SaveAs,
+            Command::CopyPicture,
+            Command::CopyScene,
+            Command::Paste,
+            Command::AddSlide,
+        ];
+        let recent_file = |path: &Path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            Entry::new(name, files::shown(path), Action::OpenFile(path.to_owned()))
+        };
+        let mut entries = Vec::from(commands.map(|command| self.entry(ctx, command)));
+        entries.push(Entry::menu("Recent", self.recent_files.iter().map(Path::new).map(recent_file).collect()));
+        Entry::menu("File", entries)
     }
 }

@@ -46,6 +46,8 @@ pub struct Placement {
     page: PageLayout,
     /// The response of the area that all copies cover.
     pub response: Response,
+    /// Whether this frame's click has selected something, and so is not for the inspector.
+    pub is_click_taken: bool,
 }
 
 /// A picture that a live worker keeps up to date with a scene.
@@ -127,7 +129,7 @@ impl LiveView {
 
         let actions = gestures::drag_and_zoom(ui, &response, rect, scene);
 
-        (Placement { rect, page, response }, actions)
+        (Placement { rect, page, response, is_click_taken: false }, actions)
     }
 
     /// Requests a frame of `scene` from the worker, and paints the newest frame that has arrived.

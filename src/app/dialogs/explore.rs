@@ -1,6 +1,6 @@
 //! The Explore dialog. It shows the scene with other values of one or two keys, to choose from, star and export.
 
-use egui::{Align, Button, Key, Layout, Modifiers, TextEdit, Ui, vec2};
+use egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, TextEdit, Ui};
 use noisefield_engine::{
     base::{error::Result, memo::Memo},
     export::Series,
@@ -11,7 +11,7 @@ use noisefield_engine::{
 };
 
 use super::{
-    common::button_row,
+    common::{body, button_row, is_one_column},
     series_grid::{Click, SeriesGrid},
 };
 use crate::app::{
@@ -21,8 +21,6 @@ use crate::app::{
 
 /// The approximate number of values that a key starts with: when it varies alone, and when two keys vary.
 const INITIAL_VALUE_COUNTS: [usize; 2] = [24, 4];
-/// The height that the dialog needs above and below the pictures.
-const HEIGHT_AROUND_GRID: f32 = 200.0;
 
 /// One key that is varied.
 struct Axis {
@@ -189,11 +187,14 @@ impl Explore {
             self.enlarged = None;
         }
         let series = self.series.get(&vary, |_| Series::of(&varied)).clone();
-        let size = vec2(ui.available_width(), ui.ctx().content_rect().height() - HEIGHT_AROUND_GRID);
-        let body = ui.allocate_ui(size, |ui| {
-            ui.set_min_size(size);
+        let mut click = body(ui, f32::INFINITY, |ui| {
             match (&series, self.enlarged) {
-                (Err(error), _) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
+                (Err(error), _) => {
+                    ui.colored_label(
+                        ui.visuals().error_fg_color,
+                        error.sentence_with(|message| varied.with_labels(message)),
+                    );
+                }
                 (Ok(series), None) => {
                     return self.grid.show(ui, series, |number| self.stars.contains(&star_of(series, number)), jobs);
                 }
@@ -205,7 +206,6 @@ impl Explore {
             None
         });
         let Ok(series) = &series else { return button_row(ui, |_| None) };
-        let mut click = body.inner;
         let export = button_row(ui, |ui| {
             let Some(number) = self.enlarged else { return self.export_buttons(ui, series, varied) };
             click = self.enlarged_buttons(ui, series, number);
@@ -242,31 +242,37 @@ impl Explore {
     fn show_axes(&mut self, ui: &mut Ui) {
         let used_keys: Vec<String> = self.axes.iter().map(|axis| axis.key.clone()).collect();
         let is_unused = |key: &str| !used_keys.iter().any(|used_key| used_key == key);
-        let field_width = (ui.available_width() / 2.0 - 260.0).max(90.0);
         let mut chosen = None;
-        ui.horizontal(|ui| {
-            for (index, axis) in self.axes.iter_mut().enumerate() {
-                ui.weak(if used_keys.len() == 1 { "Vary" } else { ["Rows", "Columns"][index] });
-                let button =
-                    ui.add_sized([150.0, 24.0], Button::new(&axis.key).truncate()).on_hover_text("Choose another key");
-                if let Some(key) = axis.menu.show(&button, &self.scene, is_unused) {
-                    chosen = Some((index, key));
+        let mut drops_second = false;
+        for (index, axis) in self.axes.iter_mut().enumerate() {
+            let label = self.scene.label_of(&axis.key);
+            let is_narrow = is_one_column(ui);
+            ui.horizontal(|ui| {
+                if !is_narrow {
+                    let role = if used_keys.len() == 1 { "Vary" } else { ["Rows", "Columns"][index] };
+                    ui.add_sized([56.0, 24.0], Label::new(RichText::new(role).weak()));
                 }
-                let field = ui.add(TextEdit::singleline(&mut axis.values).desired_width(field_width).margin(4));
-                field
-                    .accessible_name(format!("Values of {}", axis.key))
-                    .on_hover_text("Such as 1..20, or 0.2..0.8:7 for seven values, or a, b, c");
-            }
-            if used_keys.len() == 1 {
-                let button = ui.button("+ Second key");
-                if let Some(key) = self.second_menu.show(&button, &self.scene, is_unused) {
-                    chosen = Some((1, key));
+                let button = Button::new(&label).truncate();
+                let button = ui.add_sized([if is_narrow { 110.0 } else { 180.0 }, 24.0], button);
+                let button = button.accessible_name(format!("Vary {label}")).on_hover_text("Vary another setting");
+                chosen = axis.menu.show(&button, &self.scene, is_unused).map(|key| (index, key)).or(chosen.take());
+                let width = (ui.available_width() - if is_narrow { 96.0 } else { 150.0 }).min(480.0);
+                ui.add_sized([width, 24.0], TextEdit::singleline(&mut axis.values).margin(4))
+                    .accessible_name(format!("Values of {label}"))
+                    .on_hover_text("The values to try, such as 1..20, or 0.2..0.8:7 for seven values, or a, b, c");
+                if used_keys.len() == 1 {
+                    let button = ui.button("+ Second").on_hover_text("Vary a second setting, in columns");
+                    chosen =
+                        self.second_menu.show(&button, &self.scene, is_unused).map(|key| (1, key)).or(chosen.take());
+                } else if index == 1 {
+                    drops_second = Icon::Close.button(ui, "Vary only the first setting").clicked();
                 }
-            } else if Icon::Close.button(ui, "Vary only the first key").clicked() {
-                self.axes.pop();
-                self.suggest_values(0);
-            }
-        });
+            });
+        }
+        if drops_second {
+            self.axes.pop();
+            self.suggest_values(0);
+        }
         if let Some((index, key)) = chosen {
             self.set_axis_key(index, key);
         }
@@ -275,8 +281,7 @@ impl Explore {
     /// Shows the buttons beneath the grid, from right to left. Returns the export that the user asked for.
     fn export_buttons(&mut self, ui: &mut Ui, series: &Series, varied: Scene) -> Option<Action> {
         let exports_all = ui.add(primary_button(&format!("Export all {}…", series.count()))).clicked();
-        let exports_starred =
-            !self.stars.is_empty() && ui.button(format!("Export {} starred…", self.stars.len())).clicked();
+        let exports_starred = !self.stars.is_empty() && ui.button(format!("{} starred…", self.stars.len())).clicked();
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             if let Some((axis, (seeds, last))) = self
                 .axes
@@ -289,7 +294,9 @@ impl Explore {
                 seeds.apply(&mut last_seed_scene, last);
                 axis.values = suggestions::values(&last_seed_scene, keys::noise::SEED, seeds.values.len());
             }
-            ui.weak("Click a picture to take it.");
+            if ui.available_width() > 160.0 {
+                ui.weak("Click a picture to take it.");
+            }
         });
         if exports_all {
             Some(Action::AskToExportSeries(varied.into()))
@@ -310,17 +317,20 @@ impl Explore {
             if ui.button("Show all").clicked() {
                 self.enlarged = None;
             }
-            for (name, key, to) in
-                [("← Previous", Key::ArrowLeft, number + series.count() - 1), ("Next →", Key::ArrowRight, number + 1)]
+            let previous = number + series.count() - 1;
+            for (arrow, name, key, to) in
+                [("←", "Previous", Key::ArrowLeft, previous), ("→", "Next", Key::ArrowRight, number + 1)]
             {
                 let is_pressed =
                     !ui.ctx().text_edit_focused() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-                let is_clicked = ui.button(name).clicked();
+                let is_clicked = ui.button(arrow).accessible_name(name).on_hover_text(name).clicked();
                 if (is_clicked || is_pressed) && neighbor.is_none() {
                     neighbor = Some(to % series.count());
                 }
             }
-            ui.strong(series.label(number));
+            if ui.available_width() > 60.0 {
+                ui.add(Label::new(RichText::new(series.label(number)).strong()).truncate());
+            }
         });
         if is_take_clicked {
             Some(Click::Adopt(number))

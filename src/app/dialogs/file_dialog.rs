@@ -125,7 +125,7 @@ impl FileDialog {
             ScrollArea::vertical().max_height(120.0).show(ui, |ui| ui.add(list).accessible_name("Colors"));
         }
         if let Some(error) = &self.error {
-            ui.colored_label(ui.visuals().error_fg_color, error.to_string());
+            ui.colored_label(ui.visuals().error_fg_color, error.sentence());
         }
 
         // This closure returns whether the user has asked to open the path.

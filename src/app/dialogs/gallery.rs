@@ -1,19 +1,20 @@
 //! The gallery: shelves of the user's recent and saved work and of the presets, from which the user opens one.
 
-use egui::{Align, Key, Label, Layout, Modifiers, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, Key, Label, Layout, Modifiers, RichText, Ui, vec2};
 use noisefield_engine::{
     base::error::Result,
     scene::{Mode, Preset},
     work::jobs::{Jobs, Priority, Ticket},
 };
 
-use super::gallery_card::Card;
+use super::{common::body, gallery_card::Card};
 use crate::app::{
     actions::action::{Action, CardEdit},
     storage::{
         listing::{Listing, OwnCard},
         recent::{MAX_ENTRIES, MAX_MEGABYTES},
     },
+    widgets::touch,
     window::{focus, theme},
 };
 
@@ -79,19 +80,16 @@ impl Gallery {
     }
 
     pub fn show(&mut self, ui: &mut Ui, jobs: &Jobs) -> Option<Action> {
-        let mut height = ui.ctx().content_rect().height() - 130.0;
         let mut actions = Vec::from_iter(self.take_own_cards().err().map(Action::ShowError));
         if let Some(deletion) = &self.last_deletion {
-            let row = ui.horizontal(|ui| undo_row(ui, deletion));
-            height -= row.response.rect.height() + ui.spacing().item_spacing.y;
-            actions.extend(row.inner);
+            actions.extend(ui.horizontal(|ui| undo_row(ui, deletion)).inner);
         }
         theme::make_room_for_scroll_bar(ui);
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        let shelves = |ui: &mut Ui| {
             if !self.has_own_cards {
-                return ui.set_min_size(vec2(ui.available_width(), height));
+                return;
             }
-            let columns = ((ui.available_width() + GAP) / (CARD_WIDTH + GAP)).max(1.0) as usize;
+            let columns = ((ui.available_width() + GAP) / (CARD_WIDTH + GAP)).max(2.0) as usize;
             let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
             ui.spacing_mut().item_spacing = vec2(GAP, 4.0);
             let mut show_cards = |ui: &mut Ui, cards: &mut [Card]| {
@@ -112,7 +110,8 @@ impl Gallery {
                 }
             }
             focus::scroll_to_focused(ui);
-        });
+        };
+        body(ui, f32::INFINITY, |ui| touch::scroll_area().show(ui, shelves));
         let action = actions.pop();
         if matches!(action, Some(Action::Open(..))) {
             ui.close();

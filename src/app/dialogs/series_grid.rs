@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use egui::{Align2, Color32, FontId, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Align2, Color32, FontId, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 use noisefield_engine::{export::Series, work::jobs::Jobs};
 
 use crate::app::{
-    widgets::{icons::Icon, preview::ScenePreview},
+    widgets::{icons::Icon, preview::ScenePreview, touch},
     window::theme,
 };
 
@@ -33,7 +33,7 @@ pub struct SeriesGrid {
 }
 
 /// Returns the number of columns and the size of one picture, so that `count` pictures fill `room` best. A series of
-/// two keys has `fixed_columns`: one for each value of the second key.
+/// two keys has `fixed_columns`: one for each value of the second key, if that many fit.
 fn arrange(count: usize, fixed_columns: Option<usize>, height_over_width: f32, room: Vec2) -> (usize, Vec2) {
     let width_for = |columns: usize| {
         let height = (room.y + GAP) / count.div_ceil(columns) as f32 - GAP - LABEL_HEIGHT;
@@ -44,7 +44,7 @@ fn arrange(count: usize, fixed_columns: Option<usize>, height_over_width: f32, r
     let best = (1..=max_columns)
         .max_by(|&a, &b| width_for(a).total_cmp(&width_for(b)))
         .filter(|&best| width_for(best) >= min_width);
-    let columns = fixed_columns.or(best).unwrap_or(max_columns);
+    let columns = fixed_columns.filter(|&columns| columns <= max_columns).or(best).unwrap_or(max_columns);
     let width = width_for(columns).max(min_width).floor();
     (columns, vec2(width, (width * height_over_width).round().max(1.0)))
 }
@@ -68,7 +68,7 @@ impl SeriesGrid {
         // Only the previews that are visible again move back into the map. Dropping the rest cancels their jobs.
         let mut previous_pictures = std::mem::take(&mut self.pictures);
         let mut click = None;
-        ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+        touch::scroll_area().auto_shrink(false).show(ui, |ui| {
             let area = Rect::from_center_size(ui.allocate_space(grid_size.max(room)).1.center(), grid_size);
             for number in 0..count {
                 let corner = area.min + pitch * vec2((number % columns) as f32, (number / columns) as f32);

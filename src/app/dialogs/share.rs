@@ -38,11 +38,8 @@ fn main_keys(scene: &Scene) -> Vec<String> {
         Mode::Flow if !scene.is_lines() => [keys::flow::SPEED, keys::view::SPAN],
         Mode::Texture | Mode::Flow => [keys::noise::WARP, keys::view::SPAN],
     };
-    [keys::noise::SEED, keys::noise::OCTAVES, keys::noise::PERSISTENCE, keys::noise::LACUNARITY]
-        .iter()
-        .chain(&mode_keys)
-        .map(ToString::to_string)
-        .collect()
+    let noise_keys = [keys::noise::OCTAVES, keys::noise::PERSISTENCE, keys::noise::LACUNARITY];
+    [keys::noise::SEED].iter().chain(&noise_keys).chain(&mode_keys).map(|key| scene.key_of_main_noise(key)).collect()
 }
 
 impl Share {
@@ -98,7 +95,7 @@ impl Share {
         let text = match self.text() {
             Ok(text) => text,
             Err(_) if self.is_embed && !has_site => return note(ui, "A page needs the address of a site."),
-            Err(error) => return note(ui, RichText::new(error.to_string()).color(ui.visuals().error_fg_color)),
+            Err(error) => return note(ui, RichText::new(error.sentence()).color(ui.visuals().error_fg_color)),
         };
         ScrollArea::vertical().max_height(120.0).show(ui, |ui| {
             let mut shown = text.as_str();
@@ -128,7 +125,7 @@ impl Share {
             let mut chosen_keys = Vec::new();
             for key in &self.offered_keys {
                 let mut is_on = slide.controls.contains(key);
-                ui.checkbox(&mut is_on, slide.scene.param(key).0.label).on_hover_text(key);
+                ui.checkbox(&mut is_on, slide.scene.label_of(key)).on_hover_text(slide.scene.param(key).0.help);
                 if is_on {
                     chosen_keys.push(key.clone());
                 }

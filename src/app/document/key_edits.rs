@@ -33,6 +33,11 @@ pub fn set(scene: &mut Scene, key: &Key, value: Value, fonts: &[Font]) -> Result
     if [keys::view::LOOP, keys::flow::STEPS].contains(&key) {
         track_edits::stretch_tracks(scene, old_length);
     }
+    put_to_use(scene, key)
+}
+
+/// Changes another key if the picture would otherwise ignore `key`, and then returns a message that says so.
+pub fn put_to_use(scene: &mut Scene, key: &Key) -> Result<Option<&'static str>> {
     if key == keys::noise::SEED { Ok(ensure_seed_is_used(scene)) } else { ensure_octaves_to_compare(scene, key) }
 }
 
@@ -41,7 +46,7 @@ fn ensure_seed_is_used(scene: &mut Scene) -> Option<&'static str> {
     if scene.uses_seed() {
         return None;
     }
-    scene.noise.basis = Basis::Perlin;
+    scene.set_value(&scene.main_noise().noise_key(keys::noise::BASIS), Basis::Perlin).ok()?;
     Some("The classic table has no seed, so the basis is now Perlin. Undo brings it back.")
 }
 
@@ -54,7 +59,7 @@ fn ensure_octaves_to_compare(scene: &mut Scene, key: &Key) -> Result<Option<&'st
         let is_ratio = ratio_keys.iter().any(|ratio_key| numbered_key == *ratio_key);
         if is_ratio && scene.noise_of(layer_id).octaves == 1.0 {
             scene.set_value(&layer_id.noise_key(keys::noise::OCTAVES), 2.0)?;
-            return Ok(Some("It compares one octave with the next, so there are now two."));
+            return Ok(Some("This setting compares one octave with the next, so the noise now has two."));
         }
     }
     Ok(None)

@@ -2,55 +2,91 @@
 
 use noisefield_engine::{
     base::error::Result,
-    model::stack::{Kind, Layer, LayerId},
+    model::stack::{Layer, LayerId},
     scene::{Map, Named, Scene, keys},
     values::{
         media::Font,
-        param::{Key, Value},
+        param::{Key, Value, split_names},
     },
 };
 
-use crate::app::{actions::layer_edit::LayerEdit, layers::recipes};
+use crate::app::{
+    actions::layer_edit::{LayerEdit, Selected},
+    layers::recipes,
+};
 
-/// The layer that the controls and the handles edit.
+/// The layer or the force that the controls and the handles edit.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Selection {
-    pub layer_id: LayerId,
-    /// Whether the canvas shows only this layer.
+    pub item: Selected,
+    /// Whether the canvas shows only the selected layer.
     pub is_alone: bool,
 }
 
 impl Selection {
-    /// Returns the id of the noise that the sliders edit: the selected layer if it is a noise, or else the scene's own.
+    pub fn of_layer(layer_id: LayerId) -> Self {
+        Self { item: Selected::Layer(layer_id), is_alone: false }
+    }
+
+    /// Returns the id of the selected layer, or that of the scene's own noise if no layer is selected.
+    pub fn layer_id(self) -> LayerId {
+        if let Selected::Layer(layer_id) = self.item { layer_id } else { LayerId::NOISE }
+    }
+
+    /// Returns the id of the noise that the sliders edit: the selected noise layer, or else the noise that shows most.
+    ///
+    /// The scene's own noise is passed over while other layers cover it, even if it is selected.
     pub fn noise_layer_id(self, scene: &Scene) -> LayerId {
-        if scene.layer(self.layer_id).is_some_and(|layer| layer.kind == Kind::Noise) {
-            self.layer_id
-        } else {
-            LayerId::NOISE
+        match self.item {
+            Selected::Layer(LayerId::NOISE) if !self.is_alone && !scene.shows_layer(LayerId::NOISE) => {
+                scene.main_noise()
+            }
+            Selected::Layer(layer_id) if scene.is_noise(layer_id) => layer_id,
+            _ => scene.main_noise(),
+        }
+    }
+
+    /// Returns the nearest selection that the scene has, because an undo or a deletion may have removed this one.
+    pub fn within(self, scene: &Scene) -> Self {
+        match self.item {
+            Selected::Layer(layer_id) if !scene.layers.is_empty() => {
+                Self { item: Selected::Layer(layer_id.min(scene.top_layer_id())), ..self }
+            }
+            Selected::Force(index) if scene.has_forces() => {
+                Self { item: Selected::Force(index.min(scene.forces.len() - 1)), is_alone: false }
+            }
+            _ => Self::default(),
         }
     }
 }
 
-/// Applies an edit to the selected layer, and updates the selection. An edit that the layer doesn't allow is ignored.
-pub fn apply(scene: &mut Scene, selection: &mut Selection, edit: LayerEdit) -> Result<()> {
-    let selected_index = selection.layer_id.item_index().filter(|&index| index < scene.layers.len());
+/// Applies an edit to what is selected, and updates the selection. An edit that this doesn't allow is ignored.
+///
+/// If the edit had to change anything else, returns a message that says so.
+pub fn apply(scene: &mut Scene, selection: &mut Selection, edit: LayerEdit) -> Result<Option<String>> {
+    let layer_id = selection.layer_id();
     let before = scene.clone();
-    match (edit, selected_index) {
-        (LayerEdit::Select(layer_id), _) => selection.layer_id = layer_id,
-        (LayerEdit::ShowAlone(is_alone), _) => selection.is_alone = is_alone,
-        (LayerEdit::Add(recipe), _) => {
-            let added_id = recipes::add(scene, recipe)?;
-            *selection = Selection { layer_id: added_id, is_alone: false };
+    match (edit, layer_id.item_index()) {
+        (LayerEdit::Select(item), _) => {
+            *selection = Selection { item, is_alone: selection.is_alone && matches!(item, Selected::Layer(_)) };
         }
-        (LayerEdit::Raise, Some(index)) if selection.layer_id < scene.top_layer_id() => {
-            let index_above = index + 1;
-            swap_layers(scene, index, index_above)?;
-            selection.layer_id = LayerId::of_item(index_above);
+        (LayerEdit::ShowAlone(is_alone), _) => *selection = Selection { is_alone, ..Selection::of_layer(layer_id) },
+        (LayerEdit::Add(recipe), _) => {
+            *selection = Selection::of_layer(recipes::add(scene, recipe)?);
+            let message = "The picture now has the colors and the scale of a map. Undo brings your own back.";
+            return Ok((scene.color != before.color).then(|| message.into()));
+        }
+        (LayerEdit::AddForce(force), _) => {
+            selection.item = Selected::Force(scene.forces.len());
+            scene.forces.push(force);
+        }
+        (LayerEdit::Raise, Some(index)) if layer_id < scene.top_layer_id() => {
+            swap_layers(scene, index, index + 1)?;
+            selection.item = Selected::Layer(LayerId::of_item(index + 1));
         }
         (LayerEdit::Lower, Some(index)) if index > 0 => {
-            let index_below = index - 1;
-            swap_layers(scene, index, index_below)?;
-            selection.layer_id = LayerId::of_item(index_below);
+            swap_layers(scene, index, index - 1)?;
+            selection.item = Selected::Layer(LayerId::of_item(index - 1));
         }
         (LayerEdit::Copy, Some(index)) => {
             let layer = scene.layers[index].clone();
@@ -58,17 +94,47 @@ pub fn apply(scene: &mut Scene, selection: &mut Selection, edit: LayerEdit) -> R
             scene.add_layer(Layer { name: scene.free_name(&layer.name), ..layer })?;
             scene.layers[copy_index..].rotate_right(1);
             scene.follow_items(&before, "layers", |old_index| Some(old_index + usize::from(old_index >= copy_index)));
-            selection.layer_id = LayerId::of_item(copy_index);
+            selection.item = Selected::Layer(LayerId::of_item(copy_index));
         }
         (LayerEdit::Delete, Some(index)) => {
-            redirect_references(scene, selection.layer_id, "");
+            redirect_references(scene, layer_id, "");
             scene.layers.remove(index);
             scene.follow_removal(&before, "layers", index);
-            selection.layer_id = selection.layer_id.min(scene.top_layer_id());
+            return Ok(consequences_of_deleting(&before, layer_id, scene));
+        }
+        (LayerEdit::Delete, None) => {
+            if let Selected::Force(index) = selection.item {
+                scene.forces.remove(index);
+                scene.follow_removal(&before, "forces", index);
+            }
         }
         _ => {}
     }
-    Ok(())
+    Ok(None)
+}
+
+/// Says what else has changed because a layer of `before` was deleted, or returns `None` if nothing has.
+fn consequences_of_deleting(before: &Scene, layer_id: LayerId, after: &Scene) -> Option<String> {
+    let is_deleted = |name: &str| before.look_up(name) == Some(Named::Layer(layer_id));
+    let mut changes = Vec::new();
+    for (reader_id, reader) in LayerId::items().zip(&before.layers) {
+        for (name, change) in [(&reader.mask, "has no mask now"), (&reader.push, "is no longer pushed")] {
+            if is_deleted(name) {
+                changes.push(format!("{} {change}", before.name_of(reader_id)));
+            }
+        }
+    }
+    for (key, _) in before.flow.layer_names().filter(|(_, name)| is_deleted(name)) {
+        changes.push(format!("it is gone from the flow's \"{}\"", before.param(key).0.label));
+    }
+    if after.export.map_name != before.export.map_name {
+        changes.push("exports show the colors again".into());
+    }
+    if after.tracks.len() < before.tracks.len() {
+        changes.push("its animation is gone".into());
+    }
+    let name = before.name_of(layer_id);
+    (!changes.is_empty()).then(|| format!("Deleted {name}, so {}. Undo brings it back.", changes.join(", and ")))
 }
 
 /// Swaps the items at two indices of `[[layers]]`. Fails and leaves the scene unchanged if a layer would end up beneath
@@ -78,7 +144,7 @@ fn swap_layers(scene: &mut Scene, first: usize, second: usize) -> Result<()> {
     moved.layers.swap(first, second);
     let new_index = |index: usize| if [first, second].contains(&index) { first + second - index } else { index };
     moved.follow_items(scene, "layers", |index| Some(new_index(index)));
-    moved.check().map_err(|error| error.at("It can't be moved there"))?;
+    moved.check()?;
     *scene = moved;
     Ok(())
 }
@@ -86,10 +152,10 @@ fn swap_layers(scene: &mut Scene, first: usize, second: usize) -> Result<()> {
 /// Replaces every reference to a layer with `name`. An empty name removes the references.
 fn redirect_references(scene: &mut Scene, layer_id: LayerId, name: &str) {
     let before = scene.clone();
-    let redirect = |reference: &mut String| {
-        if before.look_up(reference) == Some(Named::Layer(layer_id)) {
-            name.clone_into(reference);
-        }
+    let redirect = |references: &mut String| {
+        let is_this_layer = |reference: &str| before.look_up(reference) == Some(Named::Layer(layer_id));
+        let names = split_names(references).map(|reference| if is_this_layer(reference) { name } else { reference });
+        *references = names.filter(|name| !name.is_empty()).collect::<Vec<_>>().join(", ");
     };
     for layer in &mut scene.layers {
         redirect(&mut layer.mask);

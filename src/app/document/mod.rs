@@ -207,21 +207,22 @@ impl Document {
         message
     }
 
-    /// Applies an edit to the tracks, and starts playback if the edit adds a track.
-    pub fn edit_tracks(&mut self, edit: TrackEdit) -> Result<()> {
+    /// Applies an edit to the tracks. A new sweep starts playback, and a key that is set pauses it.
+    ///
+    /// If another key had to change for the animation to show, returns a message that says so.
+    pub fn edit_tracks(&mut self, edit: TrackEdit) -> Result<Option<&'static str>> {
         let old_count = self.scene.tracks.len();
+        let is_sweep = matches!(edit, TrackEdit::Toggle(_));
+        let animated_key =
+            if let TrackEdit::Toggle(key) | TrackEdit::SetKey(key) = &edit { Some(key.clone()) } else { None };
         track_edits::apply(&mut self.scene, edit)?;
-        if self.scene.tracks.len() > old_count {
-            self.is_playing = true;
+        match animated_key {
+            Some(key) if self.scene.tracks.len() >= old_count => {
+                self.is_playing = is_sweep;
+                key_edits::put_to_use(&mut self.scene, &key)
+            }
+            _ => Ok(None),
         }
-        Ok(())
-    }
-
-    /// Deletes a force and its tracks, and renumbers the tracks of the forces after it.
-    pub fn delete_force(&mut self, index: usize) {
-        let before = self.scene.clone();
-        self.scene.forces.remove(index);
-        self.scene.follow_removal(&before, "forces", index);
     }
 
     /// Pins a scene for comparison. `None` ends the comparison.
@@ -289,31 +290,26 @@ impl Document {
         outcome
     }
 
-    /// Returns the selection, limited to the layers that exist, because undo may have removed the selected layer.
     pub fn selection(&self) -> Selection {
-        Selection {
-            layer_id: self.selection.layer_id.min(self.scene.top_layer_id()),
-            is_alone: self.selection.is_alone && !self.scene.layers.is_empty(),
-        }
+        self.selection.within(&self.scene)
     }
 
-    /// Applies an edit to the stack of layers. If the scene's colors changed too, returns a message that says so.
-    pub fn edit_layers(&mut self, edit: LayerEdit) -> Result<Option<&'static str>> {
-        let old_color = self.scene.color.clone();
+    /// Returns a number that changes whenever other work takes the scene's place.
+    pub fn lineage(&self) -> u32 {
+        self.lineage
+    }
+
+    /// Applies an edit to the layers or the forces. If anything else had to change, returns a message that says so.
+    pub fn edit_layers(&mut self, edit: LayerEdit) -> Result<Option<String>> {
         self.selection = self.selection();
-        self.play_if_motion_starts(|document| layer_edits::apply(&mut document.scene, &mut document.selection, edit))?;
-        Ok((old_color != self.scene.color)
-            .then_some("The picture now has the colors and the scale of a map. Undo brings your own back."))
+        self.play_if_motion_starts(|document| layer_edits::apply(&mut document.scene, &mut document.selection, edit))
     }
 
     /// Puts artwork into the layer `layer_id`. If there is no such layer, adds and selects a new one called `name`.
     pub fn import_artwork(&mut self, artwork: Artwork, name: &str, layer_id: Option<LayerId>) -> Result<()> {
         match layer_id.and_then(|id| self.scene.layer_mut(id)) {
             Some(layer) => layer.take_artwork(artwork),
-            None => {
-                self.selection =
-                    Selection { layer_id: recipes::add_artwork(&mut self.scene, name, artwork)?, is_alone: false }
-            }
+            None => self.selection = Selection::of_layer(recipes::add_artwork(&mut self.scene, name, artwork)?),
         }
         Ok(())
     }
@@ -329,7 +325,8 @@ impl Document {
 
     /// Returns whether there is a step to undo, and whether there is a step to redo.
     pub fn can_undo_and_redo(&self) -> [bool; 2] {
-        self.history.can_undo_and_redo()
+        let has_open_gesture = self.scene.without_playhead() != self.history.baseline.scene.without_playhead();
+        if has_open_gesture { [true, false] } else { self.history.can_undo_and_redo() }
     }
 
     pub fn undo(&mut self) {

@@ -2,6 +2,7 @@
 
 use noisefield_engine::{
     base::error::{Error, Result},
+    model::view::COORDINATE,
     scene::{Ease, MAX_TRACKS, Scene, Track},
     values::param::{Key, MAX_TRACK_STOPS, STOP_STEP, Value, path},
 };
@@ -19,6 +20,7 @@ pub fn apply(scene: &mut Scene, edit: TrackEdit) -> Result<()> {
             }
             None => add_sweep(scene, &key)?,
         },
+        TrackEdit::SetKey(key) => set_key(scene, &key)?,
         TrackEdit::Put { track, step, value } => put_stop(scene, track, step, value)?,
         TrackEdit::Move { track, stop, step } => {
             let stops = &mut scene.tracks[track].stops;
@@ -48,28 +50,56 @@ pub fn set_alone(scene: &mut Scene, key: &Key, value: Value) -> Result<()> {
     if value == shown_value || !param.rule.admits(&value) {
         return Ok(());
     }
+    put_stop_at_playhead(scene, track, value)
+}
+
+fn put_stop_at_playhead(scene: &mut Scene, track: usize, value: Value) -> Result<()> {
     let step = scene.tracks[track].within_round(scene.timeline().within_loop(scene.playhead()));
     put_stop(scene, track, step, value)
+}
+
+/// Puts a stop with a key's current value at the playhead, on a new track if the key has none.
+fn set_key(scene: &mut Scene, key: &Key) -> Result<()> {
+    let (_, value) = scene.at_playhead().param(key);
+    if let Some(track) = scene.track_of(key) {
+        return put_stop_at_playhead(scene, track, value);
+    }
+    // A scene without a length may have played for minutes, so its first animation starts the clock again.
+    let mut step = scene.timeline().within_loop(scene.playhead());
+    let restarts = scene.tracks.is_empty() && loop_or_drawing_steps(scene).is_none();
+    if restarts {
+        step = 0.0;
+    }
+    add_track(scene, key, vec![(step, value)], false)?;
+    if restarts {
+        scene.view.time = COORDINATE.clamp(scene.timeline().at(scene.playhead()).z);
+        scene.view.step = 0.0;
+    }
+    Ok(())
+}
+
+fn add_track(scene: &mut Scene, key: &Key, stops: Vec<(f64, Value)>, repeats: bool) -> Result<()> {
+    if let Some(reason) = scene.why_not_animated(key) {
+        return Err(Error::invalid(format!("{} can't be animated: {reason}", scene.label_of(key))));
+    }
+    if scene.tracks.len() == MAX_TRACKS {
+        return Err(Error::invalid(format!("A scene can animate {MAX_TRACKS} controls. Delete a track first.")));
+    }
+    let key = path::named(scene, key).unwrap_or_default();
+    scene.tracks.push(Track { key, stops, ease: Ease::Smooth, repeats });
+    Ok(())
 }
 
 /// Adds a track that sweeps a key from one value to another and back, again and again. A round is as long as the
 /// scene's loop or drawing, if it is one.
 fn add_sweep(scene: &mut Scene, key: &Key) -> Result<()> {
-    let key = path::named(scene, key).unwrap_or_default();
-    let ends = suggestions::sweep(scene, &key);
-    let why_not = scene.why_not_animated(&key);
-    let (Some([from, to]), None) = (ends, why_not) else {
-        return Err(Error::invalid(format!("{key} can't be animated: {}", why_not.unwrap_or_default())));
-    };
-    if scene.tracks.len() == MAX_TRACKS {
-        return Err(Error::invalid(format!("a scene can have {MAX_TRACKS} tracks")));
-    }
+    let length = tracked_length(scene).unwrap_or_else(|| scene.tracks_end().max(SWEEP_STEPS.into())).max(2.0);
+    let stops =
+        suggestions::sweep(scene, key).map(|[from, to]| vec![(0.0, from.clone()), (length / 2.0, to), (length, from)]);
+    add_track(scene, key, stops.unwrap_or_default(), true)?;
     if scene.is_drawing() {
         scene.view.step = 0.0;
     }
-    let length = tracked_length(scene).unwrap_or_else(|| scene.tracks_end().max(SWEEP_STEPS.into())).max(2.0);
-    let stops = vec![(0.0, from.clone()), (length / 2.0, to), (length, from)];
-    scene.tracks.push(Track { key, stops, ease: Ease::Smooth, repeats: true });
     Ok(())
 }
 
@@ -90,7 +120,7 @@ fn put_stop(scene: &mut Scene, track: usize, step: f64, value: Value) -> Result<
     let track = &mut scene.tracks[track];
     let stop_value = |step: f64| track.stops.iter().find(|(at, _)| *at == step).map(|(_, value)| value);
     if stop_value(step).is_none() && track.stops.len() == MAX_TRACK_STOPS {
-        return Err(Error::invalid(format!("a track can have {MAX_TRACK_STOPS} stops")));
+        return Err(Error::invalid(format!("A track can have {MAX_TRACK_STOPS} keys. Delete one first.")));
     }
     if [0.0, period].contains(&step) && stop_value(0.0).is_some() && stop_value(0.0) == stop_value(period) {
         track.set_stop(period - step, value.clone());

@@ -1,6 +1,6 @@
 //! The panel that explains one pixel. It shows the sums behind the pixel's value, from a trace of the source.
 
-use egui::{Button, Grid, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Button, Grid, Rect, RichText, Sense, Ui, vec2};
 use glam::{DVec2, UVec2};
 use noisefield_engine::{
     base::geometry::Viewport,
@@ -16,7 +16,10 @@ use noisefield_engine::{
     scene::{Map, Scene},
 };
 
-use crate::app::{widgets::closable_title, window::theme};
+use crate::app::{
+    widgets::{closable_title, touch},
+    window::theme,
+};
 
 /// The width of the panel, in points.
 pub const WIDTH: f32 = 344.0;
@@ -39,7 +42,7 @@ impl Explanation<'_> {
         match (self.surface.point_at(uv), self.trace) {
             (None, _) => note(ui, "This pixel lies beside the planet."),
             (Some(point), Some(trace)) => {
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                touch::scroll_area().auto_shrink(false).show(ui, |ui| {
                     note(ui, format!("It samples the noise at {}.", format_triple(point, 3)));
                     if trace.layers.iter().any(|layer| layer.layer_id != LayerId::NOISE) {
                         explain_layers(ui, self.scene, trace, layer_id);
@@ -84,7 +87,7 @@ fn explain_layers(ui: &mut Ui, scene: &Scene, trace: &Trace, selected: &mut Laye
         None if layer.is_blended() && layer.blend == Blend::Paint => {
             format!("{weight}\nit paints, and leaves the value alone")
         }
-        None => format!("mask {gate:.3}\nit counts only where it is named"),
+        None => format!("mask {gate:.3}\nit only helps other layers"),
     };
     ui.monospace(format!(
         "value {value:+.5}{}\n{effect}",

@@ -1,6 +1,6 @@
 //! The inspector's state: which tools are open, and the panel in which each is shown.
 
-use egui::{Button, Panel, Ui};
+use egui::{Panel, Ui};
 use glam::{DVec2, dvec2};
 use noisefield_engine::{
     deck::Overlay,
@@ -18,8 +18,12 @@ use super::{
     planet::Ruler,
     plots::{Cut, Plots},
     probe::Probe,
+    tool::Tool,
 };
 use crate::app::{canvas::live_view::ViewOptions, document::layer_edits::Selection, window::theme};
+
+/// The least width that the explanation leaves for the picture beside it. With less, it goes beneath the picture.
+const MIN_PICTURE_WIDTH: f32 = 260.0;
 
 /// The state of all the tools that inspect one picture.
 pub struct Inspector {
@@ -108,8 +112,8 @@ impl Inspector {
 
     /// Points the tools at the layer that is selected in the sidebar, if that selection has changed.
     pub fn follow(&mut self, scene: &Scene, selection: Selection) {
-        if selection.layer_id != self.selection.layer_id {
-            self.layer_id = selection.layer_id;
+        if selection.item != self.selection.item {
+            self.layer_id = selection.layer_id();
         }
         self.selection = selection;
         self.layer_id = self.layer_id.min(scene.top_layer_id());
@@ -117,7 +121,8 @@ impl Inspector {
 
     /// Returns the layer id of the noise that the tools are about, and the index of its selected octave.
     pub(super) fn noise_and_octave(&self, scene: &Scene) -> (LayerId, usize) {
-        let layer_id = Selection { layer_id: self.layer_id, ..self.selection }.noise_layer_id(scene);
+        let layer_id =
+            Selection { is_alone: self.selection.is_alone, ..Selection::of_layer(self.layer_id) }.noise_layer_id(scene);
         (layer_id, self.octave.min(scene.noise_of(layer_id).octave_count() - 1))
     }
 
@@ -128,7 +133,7 @@ impl Inspector {
         if shows_octave {
             Some(Solo::Octave { layer, octave })
         } else if self.selection.is_alone {
-            Some(Solo::Layer(self.selection.layer_id.min(scene.top_layer_id())))
+            Some(Solo::Layer(self.selection.layer_id().min(scene.top_layer_id())))
         } else {
             None
         }
@@ -150,41 +155,33 @@ impl Inspector {
         self.explained.take().is_some()
     }
 
-    /// Shows the buttons that open and close the tools, from right to left.
-    pub fn toggles(&mut self, ui: &mut Ui, scene: &Scene) {
-        fn open_or_close<T: Default>(tool: &mut Option<T>, is_on: bool) {
-            if !is_on {
-                *tool = None;
-            } else if tool.is_none() {
-                *tool = Some(T::default());
-            }
+    pub fn is_explaining(&self) -> bool {
+        self.explained.is_some()
+    }
+
+    pub fn is_on(&self, tool: Tool) -> bool {
+        match tool {
+            Tool::Measure => self.ruler.is_some(),
+            Tool::Tiling => self.shows_tiling,
+            Tool::Arrows => self.shows_arrows,
+            Tool::Lattice => self.lattice.is_some(),
+            Tool::Octaves => self.shows_octaves,
+            Tool::Loupe => self.loupe.is_some(),
+            Tool::Plots => self.shows_plots,
         }
-        let mut toggle = |is_offered: bool, is_on: bool, name: &str, help: &str| {
-            let is_clicked = is_offered && ui.add(Button::selectable(is_on, name)).on_hover_text(help).clicked();
-            if is_clicked { !is_on } else { is_on }
-        };
-        let is_flat = matches!(scene.mode, Mode::Texture | Mode::Flow);
-        self.shows_plots = toggle(true, self.shows_plots, "Plots", "A cross-section, the histogram and the spectrum");
-        let has_loupe = toggle(true, self.loupe.is_some(), "Loupe", "The export's own pixels under the pointer");
-        self.shows_octaves =
-            toggle(scene.mode == Mode::Texture, self.shows_octaves, "Octaves", "Each octave by itself");
-        let has_lattice = toggle(is_flat, self.lattice.is_some(), "Lattice", "One octave's cells and gradients");
-        self.shows_arrows = toggle(
-            scene.mode == Mode::Flow && scene.flow.follows_field(),
-            self.shows_arrows,
-            "Arrows",
-            "The field that steers the particles",
-        );
-        self.shows_tiling = toggle(is_flat && scene.noise.tile, self.shows_tiling, "3 × 3", "The picture, tiled");
-        let has_ruler = toggle(
-            scene.mode == Mode::Planet,
-            self.ruler.is_some(),
-            "Measure",
-            "Click two places for the distance between them",
-        );
-        open_or_close(&mut self.loupe, has_loupe);
-        open_or_close(&mut self.lattice, has_lattice);
-        open_or_close(&mut self.ruler, has_ruler);
+    }
+
+    pub fn toggle(&mut self, tool: Tool) {
+        let is_on = !self.is_on(tool);
+        match tool {
+            Tool::Measure => self.ruler = is_on.then(Ruler::default),
+            Tool::Tiling => self.shows_tiling = is_on,
+            Tool::Arrows => self.shows_arrows = is_on,
+            Tool::Lattice => self.lattice = is_on.then(LatticeOverlay::default),
+            Tool::Octaves => self.shows_octaves = is_on,
+            Tool::Loupe => self.loupe = is_on.then(Loupe::default),
+            Tool::Plots => self.shows_plots = is_on,
+        }
     }
 
     /// Shows the panels around the picture: the explanation, the plots and the octave strip.
@@ -202,7 +199,12 @@ impl Inspector {
             let surface = subject.plan.values.surface;
             let trace = self.probe.trace(jobs, subject, explain::pixel_at(scene, uv).1);
             let explanation = Explanation { scene, surface, trace, uv };
-            let panel = Panel::right("explain").resizable(false).exact_size(explain::WIDTH).frame(frame);
+            let panel = if ui.available_width() >= explain::WIDTH + MIN_PICTURE_WIDTH {
+                Panel::right("explain").exact_size(explain::WIDTH)
+            } else {
+                Panel::bottom("explain below").exact_size((0.56 * ui.available_height()).round())
+            };
+            let panel = panel.resizable(false).frame(frame);
             let is_closed = panel.show(ui, |ui| explanation.show(ui, &mut self.layer_id, &mut self.octave)).inner;
             if is_closed {
                 self.explained = None;
@@ -213,7 +215,7 @@ impl Inspector {
                 Surface::Plane { .. } => Cut::Segment(self.cut_ends),
                 Surface::Sphere { radius, .. } => Cut::Arc { ends: self.ruler.as_ref().and_then(Ruler::ends), radius },
             };
-            let height = (ui.available_height() * 0.28).clamp(150.0, 260.0);
+            let height = (ui.available_height() * 0.28).clamp(150.0, 260.0).min(0.6 * ui.available_height());
             let panel = Panel::bottom("plots").resizable(false).exact_size(height).frame(frame);
             panel.show(ui, |ui| self.plots.show(ui, scene, cut, jobs));
         }

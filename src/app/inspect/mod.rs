@@ -12,6 +12,8 @@ mod probe;
 mod readout;
 mod simple_marks;
 pub mod spectrum;
+mod tool;
 
 pub use inspector::Inspector;
 pub use octaves::octaves_wider_than_a_pixel;
+pub use tool::Tool;

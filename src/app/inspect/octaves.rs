@@ -1,6 +1,6 @@
 //! The strip of thumbnails that shows each octave of a noise by itself.
 
-use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{Align2, FontId, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 use noisefield_engine::{
     model::{noise::Octave, stack::LayerId},
     plan::{self, Plan, Solo, Subject},
@@ -11,6 +11,7 @@ use noisefield_engine::{
 use crate::app::{widgets::preview::ScenePreview, window::theme};
 
 const THUMBNAIL_HEIGHT: f32 = 60.0;
+const CARD_MARGIN: f32 = 6.0;
 
 /// Counts the octaves of a layer's noise whose cells are wider than one pixel of the export.
 pub fn octaves_wider_than_a_pixel(scene: &Scene, layer_id: LayerId) -> usize {
@@ -45,23 +46,23 @@ impl OctaveStrip {
         unshaded.canvas.samples = 1;
         let octaves = plan::source::noise(scene, layer_id).octaves();
         let visible_count = octaves_wider_than_a_pixel(scene, layer_id);
-        let width = (THUMBNAIL_HEIGHT / scene.canvas.height_over_width() as f32).clamp(64.0, 160.0).round();
+        // The cards shrink until all of them fit in one row.
+        let widest = (ui.available_width() / octaves.len() as f32 - CARD_MARGIN).floor();
+        let width = (THUMBNAIL_HEIGHT / scene.canvas.height_over_width() as f32).clamp(64.0, 160.0).round().min(widest);
 
         self.thumbnails.resize_with(octaves.len(), ScenePreview::default);
-        ScrollArea::horizontal().show(ui, |ui| {
-            ui.horizontal(|ui| {
-                for (index, (thumbnail, octave)) in self.thumbnails.iter_mut().zip(octaves).enumerate() {
-                    let strength =
-                        if index < visible_count { format!("× {:.3}", octave.amplitude) } else { "under 1 px".into() };
-                    let rect = card(ui, width, index, &strength, selected);
-                    thumbnail.paint_subject(
-                        ui,
-                        rect,
-                        jobs,
-                        Subject::on_screen(&unshaded, Some(Solo::Octave { layer: layer_id, octave: index })),
-                    );
-                }
-            });
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for (index, (thumbnail, octave)) in self.thumbnails.iter_mut().zip(octaves).enumerate() {
+                let strength = match index < visible_count {
+                    _ if width < 64.0 => String::new(),
+                    true => format!("× {:.3}", octave.amplitude),
+                    false => "under 1 px".into(),
+                };
+                let rect = card(ui, width, index, &strength, selected);
+                let solo = Solo::Octave { layer: layer_id, octave: index };
+                thumbnail.paint_subject(ui, rect, jobs, Subject::on_screen(&unshaded, Some(solo)));
+            }
         });
     }
 }
@@ -69,8 +70,8 @@ impl OctaveStrip {
 /// Shows the caption and the outline of one octave's card, and handles a click. Returns the rectangle for its
 /// thumbnail.
 fn card(ui: &mut Ui, width: f32, index: usize, strength: &str, selected: &mut usize) -> Rect {
-    let size = vec2(width, THUMBNAIL_HEIGHT);
-    let (card, response) = ui.allocate_exact_size(size + vec2(4.0, 22.0), Sense::click());
+    let size = vec2(width, THUMBNAIL_HEIGHT.min(width));
+    let (card, response) = ui.allocate_exact_size(size + vec2(CARD_MARGIN, 22.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Octave {} alone", index + 1)));
     if response.clicked() {
         *selected = index;

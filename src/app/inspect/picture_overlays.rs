@@ -38,7 +38,7 @@ impl Inspector {
         // In the tiled preview, the pointer is wrapped so that every copy gives a position in the same picture.
         let pointer = response.hover_pos().map(|pointer| uv_from_screen(rect, pointer).rem_euclid(DVec2::ONE));
         let is_in_perspective = scene.mode == Mode::Terrain && solo.is_none();
-        if response.clicked() && pointer.is_some() {
+        if response.clicked() && pointer.is_some() && !placement.is_click_taken {
             self.pending_click = pointer;
         }
         let is_orbiting = is_in_perspective && response.dragged();

@@ -5,6 +5,7 @@ use glam::DVec2;
 use noisefield_engine::model::planet::{Chart, Place, PlanetSettings};
 
 use crate::app::{
+    widgets::fields::parse_number,
     widgets::{
         color32,
         marks::{self, screen_from_uv},
@@ -75,9 +76,14 @@ impl Ruler {
         ui.spacing_mut().interact_size.y = 18.0;
         Grid::new("readings").show(ui, |ui| {
             ui.label("Radius");
-            ui.add(DragValue::new(&mut self.radius).range(1e-6..=1e12).update_while_editing(false))
-                .accessible_name("Radius")
-                .on_hover_text("In any unit. The Earth's is 6371 km.");
+            ui.add(
+                DragValue::new(&mut self.radius)
+                    .range(1e-6..=1e12)
+                    .update_while_editing(false)
+                    .custom_parser(|text| parse_number(text, false)),
+            )
+            .accessible_name("Radius")
+            .on_hover_text("The planet's radius, in any unit. The Earth's is 6371 km.");
             ui.end_row();
             for (index, name) in ["A", "B"].into_iter().enumerate() {
                 ui.label(name);

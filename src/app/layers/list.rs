@@ -1,66 +1,100 @@
-//! The list of the stack's layers, from the top down, with a thumbnail of each.
+//! The list of the layers, from the top down and with a thumbnail of each, and of the forces.
 
 use egui::{Align2, FontId, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use noisefield_engine::{
-    model::stack::{Blend, Layer, LayerId},
+    model::stack::{Blend, Kind, Layer, LayerId},
     plan::{Solo, Subject},
     scene::{Scene, keys},
-    work::jobs::Jobs,
 };
 
+use super::forces::force_name;
 use crate::app::{
-    actions::{action::Action, layer_edit::LayerEdit},
+    actions::{
+        action::Action,
+        layer_edit::{LayerEdit, Selected},
+    },
+    sidebar::PanelInput,
     widgets::{
         icons::Icon,
         preview::{ScenePreview, fitted},
+        touch,
     },
-    window::theme,
+    window::{focus, theme},
 };
 
-const ROW_HEIGHT: f32 = 36.0;
+pub const ROW_HEIGHT: f32 = 36.0;
 const THUMBNAIL_WIDTH: f32 = 54.0;
 
 #[derive(Default)]
 pub struct LayerList {
     /// One thumbnail for each layer id, from the bottom of the stack up.
     thumbnails: Vec<ScenePreview>,
+    /// The selection that the list was last scrolled to.
+    revealed: Selected,
 }
 
 impl LayerList {
-    pub fn show(&mut self, ui: &mut Ui, scene: &Scene, selected_id: LayerId, jobs: &Jobs) -> Vec<Action> {
+    pub fn show(&mut self, ui: &mut Ui, input: PanelInput, max_height: f32) -> Vec<Action> {
+        let PanelInput { scene, jobs, lineage, .. } = input;
         let mut actions = Vec::new();
-        if scene.layers.is_empty() {
-            return actions;
-        }
         // The playhead is left out, so that the thumbnails are not rendered again while the picture plays.
         let still_scene = scene.without_playhead();
         self.thumbnails.resize_with(scene.layer_ids().count(), ScenePreview::default);
-        ui.scope(|ui| {
+        let layer_ids = scene.layer_ids().rev().filter(|_| !scene.layers.is_empty());
+        let force_count = if scene.has_forces() { scene.forces.len() } else { 0 };
+        let items = layer_ids.map(Selected::Layer).chain((0..force_count).map(Selected::Force));
+        let area = touch::scroll_area().id_salt(("list", lineage)).max_height(max_height);
+        area.min_scrolled_height(max_height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            for layer_id in scene.layer_ids().rev() {
-                let thumbnail_rect = row(ui, scene, layer_id, layer_id == selected_id, &mut actions);
-                if ui.is_rect_visible(thumbnail_rect) {
-                    self.thumbnails[layer_id.slot()].paint_subject(
-                        ui,
-                        fitted(ui, scene.canvas.drawing_size(), thumbnail_rect),
-                        jobs,
-                        Subject::on_screen(&still_scene, Some(Solo::Layer(layer_id))),
-                    );
+            for item in items {
+                let is_selected = item == input.selection.item;
+                let rect = row(ui, scene, item, is_selected, &mut actions);
+                if is_selected && self.revealed != item {
+                    ui.scroll_to_rect(rect, None);
+                }
+                let thumbnail_rect = Rect::from_min_size(rect.min, vec2(THUMBNAIL_WIDTH + 8.0, ROW_HEIGHT)).shrink(3.0);
+                match item {
+                    Selected::Layer(layer_id) if ui.is_rect_visible(rect) => {
+                        self.thumbnails[layer_id.slot()].paint_subject(
+                            ui,
+                            fitted(ui, scene.canvas.drawing_size(), thumbnail_rect),
+                            jobs,
+                            Subject::on_screen(&still_scene, Some(Solo::Layer(layer_id))),
+                        );
+                    }
+                    Selected::Force(_) => {
+                        Icon::Wave.paint(
+                            ui.painter(),
+                            thumbnail_rect.center(),
+                            ui.visuals().widgets.inactive.fg_stroke,
+                        );
+                    }
+                    _ => {}
                 }
             }
+            focus::scroll_to_focused(ui);
         });
+        self.revealed = input.selection.item;
         actions
     }
 }
 
-/// Shows one layer's row, and adds the user's edits to `actions`. Returns the rectangle for the row's thumbnail.
-fn row(ui: &mut Ui, scene: &Scene, layer_id: LayerId, is_selected: bool, actions: &mut Vec<Action>) -> Rect {
-    let name = scene.name_of(layer_id);
+/// Shows the row of a layer or a force, and adds the user's edits to `actions`. Returns the row's rectangle.
+fn row(ui: &mut Ui, scene: &Scene, item: Selected, is_selected: bool, actions: &mut Vec<Action>) -> Rect {
+    let layer_id = if let Selected::Layer(layer_id) = item { layer_id } else { LayerId::NOISE };
     let layer = scene.layer(layer_id);
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, format!("Layer {name}")));
+    let (noun, name, summary) = match item {
+        Selected::Force(index) => ("Force", force_name(scene, index), "A force that steers the flow".into()),
+        _ => ("Layer", scene.name_of(layer_id), layer.map_or_else(|| "The scene's own noise".into(), summary)),
+    };
+    let has_eye = layer.is_some_and(|layer| layer.blend != Blend::None);
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
+    let button_rect = rect.with_max_x(rect.right() - if has_eye { 32.0 } else { 0.0 });
+    let response = ui.interact(button_rect, ui.make_persistent_id(item), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, format!("{noun} {name}")));
+    let response = response.on_hover_text(&summary);
     if response.clicked() {
-        actions.push(Action::EditLayers(LayerEdit::Select(layer_id)));
+        actions.push(Action::EditLayers(LayerEdit::Select(item)));
     }
 
     let visuals = ui.visuals();
@@ -70,7 +104,7 @@ fn row(ui: &mut Ui, scene: &Scene, layer_id: LayerId, is_selected: bool, actions
         ui.painter().rect_filled(rect, theme::RADIUS, visuals.faint_bg_color);
     }
     let is_hidden = layer.is_some_and(|layer| layer.hidden);
-    let text_rect = rect.with_min_x(rect.left() + THUMBNAIL_WIDTH + 12.0).with_max_x(rect.right() - 32.0);
+    let text_rect = button_rect.with_min_x(rect.left() + THUMBNAIL_WIDTH + 12.0);
     let painter = ui.painter_at(text_rect);
     let name_color = if is_hidden { visuals.weak_text_color() } else { visuals.strong_text_color() };
     painter.text(
@@ -80,7 +114,6 @@ fn row(ui: &mut Ui, scene: &Scene, layer_id: LayerId, is_selected: bool, actions
         FontId::proportional(13.0),
         name_color,
     );
-    let summary = layer.map_or_else(|| "the scene's own".into(), summary);
     painter.text(
         text_rect.left_center() + vec2(0.0, 1.0),
         Align2::LEFT_TOP,
@@ -89,20 +122,34 @@ fn row(ui: &mut Ui, scene: &Scene, layer_id: LayerId, is_selected: bool, actions
         visuals.weak_text_color(),
     );
 
-    if layer.is_some_and(|layer| layer.blend != Blend::None) {
+    if has_eye {
         let (icon, verb) = if is_hidden { (Icon::ShutEye, "Show") } else { (Icon::Eye, "Hide") };
         let mut button_ui =
             ui.new_child(UiBuilder::new().max_rect(rect.with_min_x(text_rect.right()).shrink2(vec2(0.0, 6.0))));
-        if icon.button(&mut button_ui, &format!("{verb} {name}")).on_hover_text(verb).clicked() {
+        if icon.button(&mut button_ui, &format!("{verb} {name}")).on_hover_text(format!("{verb} the layer")).clicked() {
             actions.push(Action::set(&layer_id.key(keys::layers::HIDDEN), !is_hidden));
         }
     }
-    Rect::from_min_size(rect.min + vec2(4.0, 3.0), vec2(THUMBNAIL_WIDTH, ROW_HEIGHT - 6.0))
+    rect
 }
 
-/// Returns the line beneath a layer's name, which gives its kind, its blend and its mask.
+/// Returns the line beneath a layer's name, which says what the layer does, and where.
 fn summary(layer: &Layer) -> String {
-    let blend = if layer.blend == Blend::None { "only named" } else { layer.blend.name() };
-    let mask = if layer.mask.is_empty() { String::new() } else { format!(", where {}", layer.mask) };
-    format!("{}, {blend}{mask}", layer.kind.name())
+    let effect = match layer.blend {
+        Blend::Add => "Adds",
+        Blend::Multiply => "Multiplies",
+        Blend::Mix => "Mixes in",
+        Blend::Min => "Cuts down",
+        Blend::Max => "Builds up",
+        Blend::Paint => "Paints",
+        Blend::None => return "A helper, not shown itself".into(),
+    };
+    let side = if layer.mask_range[0] < layer.mask_range[1] { "high" } else { "low" };
+    match layer.mask.as_str() {
+        "" if layer.kind == Kind::Below && layer.blend != Blend::Paint => "Reshapes what is below".into(),
+        "" if layer.kind == Kind::Below => "Paints by height".into(),
+        "" => format!("{effect} its {}", layer.kind.label().to_lowercase()),
+        "below" | "height" => format!("{effect} on {side} ground"),
+        mask => format!("{effect} where {mask} is {side}"),
+    }
 }

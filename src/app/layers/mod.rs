@@ -1,8 +1,10 @@
-//! The user's tools for layers: the recipes in the Add menu, edits of the stack, the panel, and the canvas handles.
+//! The user's tools for layers and forces: their panel, the recipes in its Add menu, and their handles on the picture.
 
+pub mod forces;
 pub mod handles;
 mod list;
 mod panel;
+pub mod placing;
 mod properties;
 pub mod recipes;
 

@@ -1,66 +1,123 @@
-//! The sidebar's Layers section.
+//! The panel of the layers and the forces. In a narrow window it is a tab of the sidebar.
 
-use egui::{Align, Button, Layout, Popup, Ui, vec2};
+use egui::{Align, Button, Context, Layout, Ui, vec2};
 use noisefield_engine::{
     model::stack::{LayerId, MAX_LAYERS},
     scene::Scene,
-    work::jobs::Jobs,
 };
 
 use super::{
-    list::LayerList,
+    forces,
+    list::{LayerList, ROW_HEIGHT},
     properties::Properties,
-    recipes::{BY_PURPOSE, PLAIN},
+    recipes,
 };
 use crate::app::{
-    actions::{action::Action, layer_edit::LayerEdit},
+    actions::{
+        action::Action,
+        layer_edit::{LayerEdit, Selected},
+    },
     document::layer_edits::Selection,
-    widgets::{form::Form, icons::Icon, primary_button},
+    sidebar::{PanelInput, padded_form},
+    widgets::{
+        form::Form,
+        icons::Icon,
+        menu, primary_button,
+        toolbar::{Entry, show_in_menu},
+        touch,
+    },
+    window::focus,
 };
+
+/// The least width of a window that has room for this panel beside the sidebar and the picture.
+const MIN_WINDOW_WIDTH: f32 = 1000.0;
+/// The part of the panel's height that the list may take. The rest is for the controls of what is selected.
+const LIST_FRACTION: f32 = 0.36;
 
 #[derive(Default)]
 pub struct LayersPanel {
+    /// Whether the user has opened the panel. It is shown only in a window that it fits.
+    pub is_open: bool,
     list: LayerList,
     properties: Properties,
-    /// The id of the layer that was selected in the previous frame.
-    previous_layer_id: LayerId,
 }
 
 impl LayersPanel {
-    /// Shows the section. It opens when a layer is selected from elsewhere, and clears the selection when it is closed.
-    pub fn show(&mut self, form: &mut Form, selection: Selection, jobs: &Jobs) {
-        let must_open = selection.layer_id != self.previous_layer_id && selection.layer_id != LayerId::NOISE;
-        self.previous_layer_id = selection.layer_id;
-        let is_open = form.section_that_opens("Layers", must_open, |form| {
-            form.actions.extend(toolbar(form.ui, form.scene, selection));
-            form.actions.extend(self.list.show(form.ui, form.scene, selection.layer_id, jobs));
-            self.properties.show(form, selection.layer_id, jobs);
+    pub fn fits(ctx: &Context) -> bool {
+        ctx.content_rect().width() >= MIN_WINDOW_WIDTH
+    }
+
+    pub fn is_shown(&self, ctx: &Context) -> bool {
+        self.is_open && Self::fits(ctx)
+    }
+
+    /// Shows the list at the top of a panel, and the controls of what is selected in the rest of it.
+    pub fn show(&mut self, ui: &mut Ui, input: PanelInput) -> Vec<Action> {
+        let list_height = LIST_FRACTION * ui.available_height();
+        let mut actions = padded_form(ui, input.scene, |form| self.show_list(form, input, list_height));
+        ui.separator();
+        touch::scroll_area().id_salt((input.lineage, input.selection.item)).auto_shrink(false).show(ui, |ui| {
+            actions.extend(padded_form(ui, input.scene, |form| self.show_properties(form, input)));
+            focus::scroll_to_focused(ui);
         });
-        if !is_open && selection != Selection::default() {
-            form.actions
-                .extend([LayerEdit::Select(LayerId::NOISE), LayerEdit::ShowAlone(false)].map(Action::EditLayers));
+        actions
+    }
+
+    pub fn show_as_tab(&mut self, form: &mut Form, input: PanelInput) {
+        self.show_list(form, input, 2.6 * ROW_HEIGHT);
+        form.ui.separator();
+        self.show_properties(form, input);
+    }
+
+    fn show_list(&mut self, form: &mut Form, input: PanelInput, max_height: f32) {
+        form.actions.extend(toolbar(form.ui, form.scene, input.selection));
+        if form.scene.takes_forces() {
+            forces::buttons(form);
+        }
+        form.actions.extend(self.list.show(form.ui, input, max_height));
+    }
+
+    /// Shows the controls of the selected layer or force.
+    pub fn show_properties(&mut self, form: &mut Form, input: PanelInput) {
+        match input.selection.item {
+            Selected::Layer(LayerId::NOISE) => {
+                form.ui.weak("The scene's own noise lies beneath all layers. The Noise tab has its controls.");
+            }
+            Selected::Layer(layer_id) => self.properties.show(form, layer_id, input.jobs),
+            Selected::Force(index) => forces::controls(form, index),
+            Selected::Nothing if form.scene.layers.is_empty() => {
+                form.ui.weak("Add a title, a shape, a photo or more noise. You can also drop a picture on the window.");
+            }
+            Selected::Nothing => _ = form.ui.weak("Choose a layer in the list, or click it in the picture."),
         }
     }
 }
 
-/// Shows the Add button, and the buttons that act on the selected layer.
-fn toolbar(ui: &mut Ui, scene: &Scene, Selection { layer_id, is_alone }: Selection) -> Vec<Action> {
+/// Shows the Add button, and the buttons that act on what is selected.
+fn toolbar(ui: &mut Ui, scene: &Scene, selection: Selection) -> Vec<Action> {
+    let Selection { item, is_alone } = selection;
+    let layer_id = selection.layer_id();
     let layer_count = scene.layers.len();
     // The scene's own noise is no item of `[[layers]]`, and can't be deleted, copied or moved.
     let is_item = layer_id != LayerId::NOISE;
+    let is_force = matches!(item, Selected::Force(_));
     let mut actions = Vec::new();
     ui.horizontal(|ui| {
         let add = ui.add_enabled(layer_count < MAX_LAYERS, primary_button("Add").min_size(vec2(64.0, 0.0)));
         let add = add.on_disabled_hover_text(format!("A scene can have {MAX_LAYERS} layers"));
-        Popup::menu(&add).show(|ui| actions.extend(add_menu(ui)));
-        if layer_count == 0 {
-            ui.weak("Shapes, text, photos or noise");
+        actions.extend(menu(&add, |ui| add_menu(ui, scene)).flatten());
+        if item == Selected::Nothing {
             return;
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().item_spacing.x = 0.0;
             for (icon, name, edit, is_enabled) in [
-                (Icon::Bin, "Delete the layer", LayerEdit::Delete, is_item),
+                (
+                    Icon::Bin,
+                    if is_force { "Delete the force" } else { "Delete the layer" },
+                    LayerEdit::Delete,
+                    is_item || is_force,
+                ),
                 (Icon::Copy, "Duplicate the layer", LayerEdit::Copy, is_item && layer_count < MAX_LAYERS),
                 (Icon::Down, "Move the layer down", LayerEdit::Lower, layer_id > LayerId::of_item(0)),
                 (Icon::Up, "Move the layer up", LayerEdit::Raise, is_item && layer_id < scene.top_layer_id()),
@@ -70,8 +127,9 @@ fn toolbar(ui: &mut Ui, scene: &Scene, Selection { layer_id, is_alone }: Selecti
                     actions.push(Action::EditLayers(edit));
                 }
             }
-            let alone =
-                ui.add(Button::selectable(is_alone, "Alone")).on_hover_text("Show only the selected layer, in grays");
+            let alone = ui
+                .add_enabled(!is_force, Button::selectable(is_alone, "Alone"))
+                .on_hover_text("Show only the selected layer, in grays");
             if alone.clicked() {
                 actions.push(Action::EditLayers(LayerEdit::ShowAlone(!is_alone)));
             }
@@ -80,24 +138,15 @@ fn toolbar(ui: &mut Ui, scene: &Scene, Selection { layer_id, is_alone }: Selecti
     actions
 }
 
-fn add_menu(ui: &mut Ui) -> Vec<Action> {
-    ui.set_max_width(200.0);
-    ui.spacing_mut().button_padding = vec2(8.0, 4.0);
-    ui.spacing_mut().item_spacing.y = 2.0;
-    let mut actions = Vec::new();
-    let mut entry = |ui: &mut Ui, name: &str, help: &str, action| {
-        if ui.button(name).on_hover_text(help).clicked() {
-            actions.push(action);
-            ui.close();
-        }
-    };
-    for (recipe, name, help) in BY_PURPOSE {
-        entry(ui, name, help, Action::EditLayers(LayerEdit::Add(recipe)));
-    }
-    entry(ui, "Photo or drawing…", "You can also drop or paste one", Action::AskForArtwork(None));
-    ui.separator();
-    for (recipe, name, help) in PLAIN {
-        entry(ui, name, help, Action::EditLayers(LayerEdit::Add(recipe)));
-    }
-    actions
+fn add_menu(ui: &mut Ui, scene: &Scene) -> Option<Action> {
+    let [mut suited, other] = recipes::for_menu(scene).map(|recipes| {
+        let entry = |recipe: recipes::Offer| {
+            Entry::new(recipe.name, recipe.help, Action::EditLayers(LayerEdit::Add(recipe.recipe)))
+        };
+        recipes.into_iter().map(entry).collect::<Vec<_>>()
+    });
+    let help = "Adds a photo or an SVG drawing from a file. You can also drop or paste one.";
+    suited.push(Entry::new("Photo or drawing…", help, Action::AskForArtwork(None)));
+    suited.push(Entry::menu("More", other));
+    show_in_menu(ui, suited)
 }

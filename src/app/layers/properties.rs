@@ -53,11 +53,10 @@ impl Properties {
     pub fn show(&mut self, form: &mut Form, layer_id: LayerId, jobs: &Jobs) {
         let Some(layer) = form.scene.layer(layer_id) else { return };
         let selected = SelectedLayer { layer, layer_id };
-        form.ui.add_space(2.0);
         content_controls(form, selected);
-        form.ui.add_space(6.0);
+        form.heading("How it joins the picture");
         blend_controls(form, selected);
-        form.ui.add_space(6.0);
+        form.heading("Where it shows");
         self.curve_controls(form, selected, jobs);
         selected.controls(form, &[keys::layers::INVERT]);
         let names = form.scene.names_for(layer_id);
@@ -72,7 +71,7 @@ impl Properties {
         if !layer.push.is_empty() {
             selected.controls(form, &[keys::layers::PUSH_BY]);
         }
-        form.ui.add_space(6.0);
+        form.heading("What it is");
         selected.controls(form, &[keys::layers::NAME, keys::layers::KIND]);
     }
 
@@ -81,7 +80,7 @@ impl Properties {
         let mut curve = selected.layer.curve.clone();
         let has_curve = !curve.points().is_empty();
         let (label, chosen) = row(form.ui, "Curve", |ui| segments(ui, &["Straight", "Curved"], Some(has_curve.into())));
-        label.on_hover_text(form.scene.param(&key).0.help);
+        form.explain(&key, label, form.scene.param(&key).0.help);
         if has_curve {
             let input_scene = curve_input_scene(form.scene, selected.layer_id);
             let histogram = self.histogram.get(jobs, &input_scene, |scene, progress| {
@@ -151,7 +150,7 @@ fn content_controls(form: &mut Form, selected: SelectedLayer) {
 fn file_row(form: &mut Form, label: &str, remark: &str, action: Action) {
     let (_, is_clicked) = row(form.ui, label, |ui| {
         let button = ui.button("Choose a file…");
-        ui.weak(remark);
+        ui.add(egui::Label::new(egui::RichText::new(remark).weak()).truncate());
         button.clicked()
     });
     if is_clicked {

@@ -9,42 +9,64 @@ use noisefield_engine::{
         source::Sea,
         stack::{Blend, Kind, Layer, LayerId, SIZE},
     },
+    plan::{self, Plan},
     scene::{Mode, Named, Scene},
     values::{
         color::{Palette, Rgb, Rgba, Stop},
         curve::Curve,
-        media::Artwork,
-        param::{NOISE_VALUE, suits_a_name},
+        media::{Artwork, Font},
+        param::{NOISE_VALUE, split_names, suits_a_name},
     },
 };
 
+use super::placing;
 use crate::app::actions::layer_edit::Recipe;
 
-/// The recipes that are named for what they depict, each with its label and its tooltip in the Add menu.
-pub const BY_PURPOSE: [(Recipe, &str, &str); 7] = [
-    (Recipe::Island, "Island", "Raises the middle and sinks the rest"),
-    (Recipe::Mountains, "Mountains", "Ridges, where the land is high already"),
-    (Recipe::Cliffs, "Rock on cliffs", "Paints wherever the slope is steep"),
-    (Recipe::Snow, "Snow", "Paints what is high, and flat enough to hold it"),
-    (Recipe::Rivers, "Rivers", "Paints wherever much water drains through"),
-    (Recipe::Clouds, "Clouds", "They drift above all else"),
-    (Recipe::Title, "Title", "Words, in our typeface or in a font of yours"),
-];
-/// The recipes that add one plain kind of layer, each with its label and its tooltip in the Add menu.
-pub const PLAIN: [(Recipe, &str, &str); 5] = [
-    (Recipe::Plain(Kind::Noise), "Another noise", "With octaves and a seed of its own"),
-    (Recipe::Plain(Kind::Ellipse), "Ellipse", "High inside, and low outside"),
-    (Recipe::Plain(Kind::Box), "Box", "High inside, and low outside"),
-    (Recipe::Plain(Kind::Ramp), "Ramp", "Rises from one side to the other"),
-    (Recipe::Plain(Kind::Below), "Plains and mesas", "A curve over all that is beneath it"),
-];
+/// A recipe as the Add menu and the search offer it.
+#[derive(Clone, Copy)]
+pub struct Offer {
+    pub recipe: Recipe,
+    pub name: &'static str,
+    pub help: &'static str,
+}
+
+const fn offer(recipe: Recipe, name: &'static str, help: &'static str) -> Offer {
+    Offer { recipe, name, help }
+}
+
+const NOISE: Offer =
+    offer(Recipe::Plain(Kind::Noise), "Another noise", "Adds a noise with octaves and a seed of its own.");
+const TITLE: Offer = offer(Recipe::Title, "Title", "Adds words, in our typeface or in a font of yours.");
+const ELLIPSE: Offer =
+    offer(Recipe::Plain(Kind::Ellipse), "Ellipse", "Adds a round shape, which you can move and resize.");
+const BOX: Offer = offer(Recipe::Plain(Kind::Box), "Box", "Adds a rectangle, which you can move and resize.");
+const RAMP: Offer = offer(Recipe::Plain(Kind::Ramp), "Ramp", "Adds a slope that rises from one side to the other.");
+const ISLAND: Offer = offer(Recipe::Island, "Island", "Raises land in the middle of the picture, with sea around it.");
+const MOUNTAINS: Offer = offer(Recipe::Mountains, "Mountains", "Adds ridges where the land is high already.");
+const MESAS: Offer = offer(Recipe::Plain(Kind::Below), "Plains and mesas", "Flattens the land into steps.");
+const CLIFFS: Offer = offer(Recipe::Cliffs, "Rock on cliffs", "Paints rock wherever the slope is steep.");
+const SNOW: Offer = offer(Recipe::Snow, "Snow", "Paints snow on the highest land, except on its cliffs.");
+const RIVERS: Offer = offer(Recipe::Rivers, "Rivers", "Paints rivers wherever much water drains through.");
+const CLOUDS: Offer = offer(Recipe::Clouds, "Clouds", "Paints clouds that drift above everything else.");
+
+/// Returns all the recipes: those that suit the scene's view, and then the others.
+pub fn for_menu(scene: &Scene) -> [Vec<Offer>; 2] {
+    let shapes = vec![TITLE, ELLIPSE, BOX, NOISE, RAMP];
+    let land = vec![MOUNTAINS, ISLAND, SNOW, RIVERS, CLIFFS, MESAS, CLOUDS];
+    let shows_land = match scene.mode {
+        Mode::Planet | Mode::Terrain => true,
+        Mode::Texture => scene.sea().is_some(),
+        Mode::Flow => false,
+    };
+    if shows_land { [land, shapes] } else { [shapes, land] }
+}
 
 /// Adds a recipe's layer on top of the stack, and returns the layer's id.
 pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<LayerId> {
     if recipe == Recipe::Island && matches!(scene.mode, Mode::Texture | Mode::Terrain) && scene.color.water == 0.0 {
         color_as_land(scene)?;
     }
-    let layer = match recipe {
+    let mut layer = match recipe {
         Recipe::Island => island(scene),
         Recipe::Mountains => mountains(scene),
         Recipe::Clouds => clouds(scene),
@@ -55,11 +77,17 @@ pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<LayerId> {
         Recipe::Plain(Kind::Ramp) => {
             Layer { size: size_from_fractions(scene, 0.9, 0.5), ..shape(scene, "ramp", Kind::Ramp, 0.5) }
         }
-        Recipe::Plain(kind) if lacks_obstacle(scene) => {
+        Recipe::Plain(kind) if scene.mode == Mode::Flow => {
             Layer { size: size_from_fractions(scene, 0.25, 0.35), ..lettering(scene, kind.name(), kind) }
         }
-        Recipe::Plain(kind) => Layer { soft: 60.0, ..shape(scene, kind.name(), kind, 0.5) },
+        Recipe::Plain(kind) => Layer { soft: 30.0, curve: raising_curve(), ..shape(scene, kind.name(), kind, 0.3) },
     };
+    if matches!(recipe, Recipe::Title | Recipe::Plain(Kind::Ellipse | Kind::Box)) {
+        if layer.kind == Kind::Text {
+            layer.typeset_in(Font::builtin())?;
+        }
+        placing::make_room(scene, &mut layer);
+    }
     add_to_stack(scene, layer)
 }
 
@@ -106,15 +134,15 @@ pub fn add_artwork(scene: &mut Scene, name: &str, artwork: Artwork) -> Result<La
 }
 
 /// Adds a layer under an unused name, and returns its id. A flow then engraves the layer if it is an image, or avoids
-/// it if it is a painted shape and the flow has no obstacle yet.
+/// it if it is a painted shape.
 fn add_to_stack(scene: &mut Scene, layer: Layer) -> Result<LayerId> {
     let layer_id = scene.add_layer(Layer { name: scene.free_name(&layer.name), ..layer })?;
     scene.typeset_changed_texts();
     let Layer { name, kind, blend, .. } = scene.layer(layer_id).expect("the layer has just been added").clone();
     if scene.mode == Mode::Flow && kind == Kind::Image {
         engrave(scene, name)?;
-    } else if lacks_obstacle(scene) && kind.lies_on_canvas() && blend == Blend::Paint {
-        scene.flow.avoid = name;
+    } else if scene.mode == Mode::Flow && kind.lies_on_canvas() && blend == Blend::Paint {
+        scene.flow.avoid = split_names(&scene.flow.avoid).chain([&*name]).collect::<Vec<_>>().join(", ");
         scene.flow.clearance = scene.flow.clearance.max(3.0);
     }
     Ok(layer_id)
@@ -126,12 +154,11 @@ fn ground_cover(scene: &Scene, recipe: Recipe) -> Layer {
     let sea = if let Some(Sea::AtHeight(level)) = scene.sea() { level } else { low };
     let slope_from_degrees =
         |degrees: [f64; 2]| degrees.map(|degrees| (100.0 * (degrees / 45.0 - 1.0)).round() / 100.0);
-    let (name, color, mask, mask_range, start_fraction) = match recipe {
-        Recipe::Cliffs => ("cliffs", [0x7d, 0x72, 0x69], "slope", slope_from_degrees([26.0, 38.0]), 0.0),
-        Recipe::Snow => ("snow", [0xf7, 0xf9, 0xfc], "slope", slope_from_degrees([46.0, 34.0]), 0.5),
-        _ => ("rivers", [0x3f, 0x7f, 0xae], "drainage", [-0.12, 0.1], 0.0),
+    let (name, color, mask, mask_range, start_height) = match recipe {
+        Recipe::Cliffs => ("cliffs", [0x7d, 0x72, 0x69], "slope", slope_from_degrees([26.0, 38.0]), sea),
+        Recipe::Snow => ("snow", [0xf7, 0xf9, 0xfc], "slope", slope_from_degrees([74.0, 56.0]), snow_line(scene, sea)),
+        _ => ("rivers", [0x3f, 0x7f, 0xae], "drainage", [-0.12, 0.1], sea),
     };
-    let start_height = sea + start_fraction * (high - sea);
     let fade_height = (0.03 * (high - low).abs()).max(1e-3);
     let stops = [0, u8::MAX].map(|alpha| Rgba(Rgb(color), alpha));
     Layer {
@@ -146,17 +173,32 @@ fn ground_cover(scene: &Scene, recipe: Recipe) -> Layer {
     }
 }
 
+/// Returns the height above which a third of the land in view lies, going by a few hundred samples.
+fn snow_line(scene: &Scene, sea: f64) -> f64 {
+    const SIDE: u32 = 20;
+    // Erosion and outlines take too long to build on the window's thread, and hardly move the line.
+    let mut rough = scene.at_playhead().into_owned();
+    rough.erosion.amount = 0.0;
+    for layer in rough.layers.iter_mut().filter(|layer| matches!(layer.kind, Kind::Text | Kind::Path)) {
+        layer.kind = Kind::Box;
+        layer.hidden = true;
+    }
+    let values = Plan::on_screen(&rough).values;
+    let source = plan::source::of(&rough, Named::Height, false).build().after(values.seconds);
+    let uvs =
+        (0..SIDE * SIDE).map(|index| (dvec2((index % SIDE).into(), (index / SIDE).into()) + 0.5) / f64::from(SIDE));
+    let heights = uvs.filter_map(|uv| values.surface.point_at(uv)).map(|point| source.sample(point));
+    let mut land: Vec<f64> = heights.filter(|&height| height > sea).collect();
+    land.sort_by(f64::total_cmp);
+    land.get(land.len() * 2 / 3).map_or(sea, |height| (height * 1000.0).round() / 1000.0)
+}
+
 /// Gives the canvas a photo's aspect ratio, so that the photo fills a print. Ratios beyond 4 to 1 are ignored.
 fn fit_canvas_to(scene: &mut Scene, photo: Option<Size>) {
     let Some(photo) = photo.filter(|photo| (0.25..=4.0).contains(&photo.height_over_width())) else { return };
     let longer_side = scene.canvas.width.max(scene.canvas.height);
     let size = photo.fitted_in(Size::new(longer_side, longer_side));
     scene.canvas.reshape(size);
-}
-
-/// Returns whether the scene is a flow that does not avoid any layer yet.
-fn lacks_obstacle(scene: &Scene) -> bool {
-    scene.mode == Mode::Flow && scene.flow.avoid.is_empty()
 }
 
 /// Makes the flow engrave the layer named `photo`. Few flows are even enough to show tones, so this takes the flow and
@@ -205,6 +247,11 @@ fn curve(points: &[[f64; 2]]) -> Curve {
     Curve::through(points.to_vec()).unwrap_or_default()
 }
 
+/// Returns the curve with which a shape raises what lies inside it, and leaves the rest of the picture alone.
+fn raising_curve() -> Curve {
+    curve(&[[-1.0, 0.0], [1.0, 1.0]])
+}
+
 /// Returns a shape layer in the middle of the view. `size` is a fraction of the canvas.
 fn shape(scene: &Scene, name: &str, kind: Kind, size: f64) -> Layer {
     // A globe shows less than half of its map, so a shape must be smaller there.
@@ -222,11 +269,11 @@ fn shape(scene: &Scene, name: &str, kind: Kind, size: f64) -> Layer {
 }
 
 /// Returns a layer with crisp edges, as text and drawings need. In a flow the layer is painted in a color that
-/// contrasts with the paper, and [`add_to_stack`] makes the first such layer an obstacle.
+/// contrasts with the paper, and [`add_to_stack`] makes it an obstacle.
 fn lettering(scene: &Scene, name: &str, kind: Kind) -> Layer {
     let layer = shape(scene, name, kind, 0.7);
     if scene.mode != Mode::Flow {
-        return Layer { soft: 5.0, amount: part_of_range(scene, 0.3), ..layer };
+        return Layer { soft: 5.0, amount: part_of_range(scene, 0.45), curve: raising_curve(), ..layer };
     }
     let [red, green, blue] = scene.flow.paper.levels();
     let color = if red + green + blue > 384.0 { Rgb([0x17, 0x19, 0x2c]) } else { Rgb([0xff; 3]) };

@@ -7,30 +7,34 @@ use crate::app::{actions::action::Action, widgets::code_view::CodeView, window::
 
 /// The fraction of the figure's height that the panel takes.
 const HEIGHT_FRACTION: f32 = 0.46;
+const MIN_HEIGHT: f32 = 220.0;
 
 /// Shows the code for `scene`, or a note if the step has no scene. Returns an action if Copy was clicked.
 pub fn show(ui: &mut Ui, view: &mut CodeView, scene: Option<&Scene>, scale: f32, jobs: &Jobs) -> Option<Action> {
-    let height = (HEIGHT_FRACTION * ui.available_height()).round();
+    let height = (HEIGHT_FRACTION * ui.available_height()).max(MIN_HEIGHT.min(ui.available_height() - 40.0)).round();
     let panel = Panel::bottom("code").resizable(false).exact_size(height).frame(theme::panel(ui.visuals(), 10, 8));
     let shown = panel.show(ui, |ui| {
         let Some(scene) = scene else {
-            ui.weak("This step has no code: it shows what comes before the noise that we use. A later step has.");
+            ui.weak("This step has no code: it shows what comes before the noise that we use. Later steps have code.");
             return None;
         };
-        let bar = ui.allocate_ui_with_layout(
-            [ui.available_width(), 24.0].into(),
-            Layout::right_to_left(Align::Center),
-            |ui| {
-                let copy = if ui.button("Copy").clicked() {
-                    view.shown_text().map(|text| Action::CopyCode(text.into()))
-                } else {
-                    None
-                };
-                ui.checkbox(&mut view.options.draws, "Draw it too");
+        let show_options = |ui: &mut Ui, view: &mut CodeView| {
+            let is_copied = ui.button("Copy").clicked();
+            ui.checkbox(&mut view.options.draws, "Draw it too");
+            view.shown_text().filter(|_| is_copied).map(|text| Action::CopyCode(text.into()))
+        };
+        let is_one_line = ui.available_width() >= 600.0;
+        if !is_one_line {
+            view.choose_language(ui);
+        }
+        let size = [ui.available_width(), 24.0].into();
+        let bar = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+            let copy = show_options(ui, view);
+            if is_one_line {
                 ui.with_layout(Layout::top_down(Align::Min), |ui| view.choose_language(ui));
-                copy
-            },
-        );
+            }
+            copy
+        });
         view.show(ui, scene, jobs, 12.0 * scale);
         bar.inner
     });

@@ -5,6 +5,7 @@
 mod code_panel;
 mod lessons;
 mod navigation;
+mod own_decks;
 mod page;
 mod slides;
 mod state;
@@ -13,4 +14,4 @@ mod view;
 #[cfg(any(test, feature = "site"))]
 pub use slides::embed::Embed;
 pub use slides::user_deck::UserDeck;
-pub use state::Learn;
+pub use state::{Learn, StepSummary};

@@ -1,10 +1,18 @@
 //! Navigation in the Learn view: the keyboard, the bar along the bottom, and the menu of lessons and decks.
 
-use egui::{Align, Button, ComboBox, Key, Layout, Modifiers, RichText, Ui};
+use egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, Ui, vec2};
 
+use super::own_decks::OwnDecks;
 use crate::app::{
-    actions::{action::Action, command::Command},
-    widgets::primary_button,
+    actions::{
+        action::{Action, CardEdit},
+        command::Command,
+    },
+    widgets::{
+        icons::Icon,
+        menu,
+        toolbar::{Entry, Look, Rank, Toolbar, show_in_menu},
+    },
     window::theme,
 };
 
@@ -29,14 +37,13 @@ pub enum NavCommand {
     ToggleCode,
 }
 
-/// Everything that the user has asked for in one frame.
-#[derive(Default)]
-pub struct Requests {
-    pub commands: Vec<NavCommand>,
-    /// The actions that are passed on to the studio.
-    pub actions: Vec<Action>,
-    /// Whether the figure should be saved as a PNG.
-    pub saves_figure: bool,
+/// Something that the user has asked for.
+pub enum Request {
+    Navigate(NavCommand),
+    /// An action that is passed on to the studio.
+    Studio(Action),
+    /// Saves the figure as a PNG.
+    SaveFigure,
 }
 
 /// A copy of the state that the bar and the menu need for one frame.
@@ -88,92 +95,93 @@ fn key_presses(ui: &Ui) -> Vec<NavCommand> {
 
 impl Navigation {
     /// Shows the bar along the bottom, and returns what its buttons and the keyboard have asked for.
-    pub fn bar(&self, ui: &mut Ui) -> Requests {
-        let mut requests = Requests { commands: key_presses(ui), ..Requests::default() };
+    pub fn bar(&self, ui: &mut Ui) -> Vec<Request> {
+        let mut requests: Vec<_> = key_presses(ui).into_iter().map(Request::Navigate).collect();
+        let [has_previous, has_next] = self.has_neighbors;
+        let move_by =
+            |name, offset| Entry::new(name, "", Request::Navigate(NavCommand::MoveBy(offset))).rank(Rank::High);
+        let left = vec![
+            move_by("← Back", -1).look(Look::Framed).enabled(has_previous),
+            move_by("Next →", 1).look(Look::Primary).enabled(has_next),
+        ];
+        let code_help = "Show the picture as code, which follows the sliders";
+        let studio_help = "Go on with this picture in the studio. Undo brings your own scene back.";
+        let right = [
+            Entry::new("Show the code", code_help, Request::Navigate(NavCommand::ToggleCode)).on(self.shows_code),
+            Entry::new(
+                "Reset",
+                "Put the controls and the figure back as they began",
+                Request::Navigate(NavCommand::Reset),
+            ),
+            Entry::new("Save figure", "Save the figure as a PNG, for other slides", Request::SaveFigure)
+                .rank(Rank::Low),
+            Entry::new("Open in the studio", studio_help, Request::Studio(Action::OpenLessonScene)).rank(Rank::Low),
+        ];
+        let mut right = Vec::from(right.map(|entry| entry.look(Look::Framed).enabled(self.step_count > 0)));
+        if self.is_presenting {
+            let stop = Entry::new("Stop presenting", "", Request::Studio(Action::Run(Command::Present)));
+            right.push(stop.look(Look::Framed).rank(Rank::High));
+        }
         ui.spacing_mut().interact_size.y = 28.0;
-        ui.horizontal(|ui| {
-            let buttons = [(Button::new("← Back"), -1), (primary_button("Next →"), 1)];
-            for ((button, offset), has_neighbor) in buttons.into_iter().zip(self.has_neighbors) {
-                if ui.add_enabled(has_neighbor, button).clicked() {
-                    requests.commands.push(NavCommand::MoveBy(offset));
-                }
-            }
-            ui.add_space(6.0);
+        let toolbar = Toolbar { left, right, middle_width: 90.0, menu_name: "More for this step" };
+        requests.extend(toolbar.show(ui, |ui| {
             let noun = if self.chapter == Chapter::UserDeck { "Slide" } else { "Step" };
-            ui.weak(format!("{noun} {} of {}", (self.index + 1).min(self.step_count), self.step_count));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if self.is_presenting && ui.button("Stop presenting").clicked() {
-                    requests.actions.push(Action::Run(Command::Present));
-                }
-                if self.step_count == 0 {
-                    ui.disable();
-                }
-                let mut is_clicked = |name: &str, help: &str| ui.button(name).on_hover_text(help).clicked();
-                if is_clicked("Open in the studio", "Undo brings your own scene back") {
-                    requests.actions.push(Action::OpenLessonScene);
-                }
-                requests.saves_figure = is_clicked("Save figure", "As a PNG, for other slides");
-                if is_clicked("Reset", "Put the controls and the figure back as they began") {
-                    requests.commands.push(NavCommand::Reset);
-                }
-                let code = Button::selectable(self.shows_code, "Show the code").frame_when_inactive(true);
-                if ui.add(code).on_hover_text("It follows the sliders").clicked() {
-                    requests.commands.push(NavCommand::ToggleCode);
-                }
-            });
-        });
+            let position = format!("{noun} {} of {}", (self.index + 1).min(self.step_count), self.step_count);
+            ui.add_space(4.0);
+            ui.add(Label::new(RichText::new(position).weak()).truncate());
+            None
+        }));
         requests
     }
 
-    /// Shows the menu of lessons and decks, with an Edit button beside it when the user's deck is in view.
-    pub fn chapter_menu(&self, ui: &mut Ui, scale: f32, requests: &mut Requests) {
-        let user_deck =
-            self.user_deck.iter().map(|title| (Chapter::UserDeck, if title.is_empty() { "Your deck" } else { title }));
-        let lessons =
-            self.lesson_titles.iter().enumerate().map(|(lesson, title)| (Chapter::Lesson(lesson), title.as_str()));
-        let chapters: Vec<(Chapter, &str)> = lessons.chain(user_deck).collect();
-        let current_title =
-            chapters.iter().find(|(chapter, _)| *chapter == self.chapter).map_or("", |(_, title)| title);
-        let current_title =
-            RichText::new(current_title).font(theme::bold(13.0 * scale)).color(theme::accent_ink(ui.visuals()));
-        ui.horizontal(|ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if self.chapter == Chapter::UserDeck
-                    && !self.is_presenting
-                    && ui.add(Button::selectable(self.is_editing, "Edit").frame_when_inactive(true)).clicked()
-                {
-                    requests.commands.push(NavCommand::ToggleEditor);
-                }
-                let list = ComboBox::from_id_salt("books")
-                    .selected_text(current_title)
-                    .width(ui.available_width())
-                    .truncate()
-                    .height(ui.ctx().content_rect().height() - 120.0)
-                    .show_ui(ui, |ui| {
-                        ui.spacing_mut().button_padding = egui::vec2(8.0, 3.0);
-                        for &(chapter, title) in &chapters {
-                            if ui.selectable_label(chapter == self.chapter, title).clicked() {
-                                requests.commands.push(NavCommand::OpenChapter(chapter));
-                            }
-                        }
-                        ui.separator();
-                        other_decks(ui, &mut requests.actions);
-                    });
-                list.response.accessible_name("Lesson");
-            });
-        });
-    }
-}
-
-/// Shows the menu items that lead to other decks.
-fn other_decks(ui: &mut Ui, actions: &mut Vec<Action>) {
-    for (name, action) in [
-        ("Your recent and saved decks…", Action::Run(Command::Gallery)),
-        ("Open a deck…", Action::Run(Command::Open)),
-        ("New deck", Action::NewDeck),
-    ] {
-        if ui.selectable_label(false, name).clicked() {
-            actions.push(action);
+    fn title_of(&self, chapter: Chapter) -> &str {
+        match chapter {
+            Chapter::Lesson(lesson) => &self.lesson_titles[lesson],
+            Chapter::UserDeck => self.user_deck.as_deref().filter(|title| !title.is_empty()).unwrap_or("Your deck"),
         }
+    }
+
+    /// Shows the menu of lessons and decks, with an Edit button beside it when the user's deck is in view.
+    pub fn chapter_menu(&self, ui: &mut Ui, scale: f32, own_decks: &mut OwnDecks) -> Option<Request> {
+        let title = RichText::new(self.title_of(self.chapter)).font(theme::bold(13.0 * scale));
+        let row = ui.horizontal(|ui| {
+            let may_edit = self.chapter == Chapter::UserDeck && !self.is_presenting;
+            let width = ui.available_width() - if may_edit { 56.0 } else { 0.0 };
+            let button = Button::new(title.color(theme::accent_ink(ui.visuals()))).right_text("    ").truncate();
+            let button = ui.add_sized([width, ui.spacing().interact_size.y], button).accessible_name("Lesson");
+            let stroke = ui.style().interact(&button).fg_stroke;
+            Icon::Down.paint(ui.painter(), button.rect.right_center() - vec2(14.0, 0.0), stroke);
+            let chosen = menu(&button, |ui| show_in_menu(ui, self.chapter_entries(own_decks))).flatten();
+            let edit = Button::selectable(self.is_editing, "Edit").frame_when_inactive(true);
+            let toggles_editor =
+                may_edit && ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(edit)).inner.clicked();
+            if toggles_editor {
+                Some(Request::Navigate(NavCommand::ToggleEditor))
+            } else if button.clicked() {
+                Some(Request::Studio(Action::ListDecks))
+            } else {
+                chosen
+            }
+        });
+        row.inner
+    }
+
+    /// Returns the menu's entries. The user's own decks come first, so that the lessons don't push them out of sight.
+    fn chapter_entries(&self, own_decks: &mut OwnDecks) -> Vec<Entry<Request>> {
+        let open = |chapter| {
+            Entry::new(self.title_of(chapter), "", Request::Navigate(NavCommand::OpenChapter(chapter)))
+                .on(chapter == self.chapter)
+        };
+        let mut entries = Vec::from_iter(self.user_deck.is_some().then(|| open(Chapter::UserDeck)));
+        for card in own_decks.cards() {
+            let action = Action::EditCard(CardEdit::Open { card: card.clone().into(), then_saves: false });
+            entries.push(Entry::new(&card.name, "One of your recent or saved decks", Request::Studio(action)));
+        }
+        entries.extend([
+            Entry::new("New deck", "Start a deck of your own slides", Request::Studio(Action::NewDeck)),
+            Entry::new("Open a deck…", "Open a deck from a file", Request::Studio(Action::Run(Command::Open))),
+            Entry::menu("Lessons", (0..self.lesson_titles.len()).map(Chapter::Lesson).map(open).collect()),
+        ]);
+        entries
     }
 }

@@ -2,9 +2,12 @@
 
 use std::{fmt::Debug, hash::Hash};
 
-use egui::{Frame, RichText, ScrollArea, Ui};
+use egui::{Frame, RichText, Ui};
 
-use crate::app::window::{focus, theme};
+use crate::app::{
+    widgets::touch,
+    window::{focus, theme},
+};
 
 /// The text of one page. An empty text, formula or task takes no room.
 pub struct PageText<'a> {
@@ -24,7 +27,7 @@ pub fn show<R>(
 ) -> R {
     let strong = ui.visuals().strong_text_color();
     let prose = |text: &str| RichText::new(text).size(14.5 * scale).line_height(Some((20.0 * scale).round()));
-    let page = ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
+    let page = touch::scroll_area().id_salt(id).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = (8.0 * scale).round();
         ui.add_space((2.0 * scale).round());
         ui.label(theme::title(page_text.title, 20.0 * scale));

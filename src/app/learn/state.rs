@@ -25,7 +25,8 @@ use super::{
         sphere::Sphere,
     },
     navigation::{Chapter, NavCommand},
-    slides::{editor::Editor, player::Player, user_deck::UserDeck},
+    own_decks::OwnDecks,
+    slides::{editor::Editor, kind::make_exercise, player::Player, user_deck::UserDeck},
 };
 use crate::app::{
     storage::saved_state::{Answers, State},
@@ -36,6 +37,9 @@ use crate::app::{
 pub struct Learn {
     /// The deck that the user has opened or is writing.
     pub user_deck: Option<UserDeck>,
+    /// The user's own deck, while a deck that came by a link has its place.
+    set_aside: Option<UserDeck>,
+    pub(in crate::app) own_decks: OwnDecks,
     pub(super) answers: Answers,
     /// The lesson or deck in view.
     pub(super) chapter: Chapter,
@@ -51,6 +55,15 @@ pub struct Learn {
     pub(super) shows_code: bool,
     /// The text field that had the keyboard focus in the previous frame.
     pub(super) last_focused_field: Option<egui::Id>,
+}
+
+/// A step of a lesson, as a list or a search shows it.
+pub struct StepSummary {
+    pub step: Step,
+    /// The step's number, followed by its title.
+    pub title: String,
+    pub lesson_title: String,
+    pub text: String,
 }
 
 /// The content at one index of a chapter.
@@ -100,6 +113,8 @@ impl Learn {
     pub fn new(answers: Answers) -> Self {
         Self {
             user_deck: None,
+            set_aside: None,
+            own_decks: OwnDecks::default(),
             answers,
             chapter: Chapter::Lesson(0),
             index: 0,
@@ -126,6 +141,7 @@ impl Learn {
         if let Some(deck) = from_file.clone().ok().flatten().or(kept_deck) {
             let mut user_deck = UserDeck::new(deck, if is_saved { source } else { None });
             user_deck.file = state.deck_file.as_ref().map(PathBuf::from).filter(|file| files::is_lasting(file));
+            user_deck.is_from_link = state.is_deck_from_link;
             self.user_deck = Some(user_deck);
             if let Some(slide) = state.slide {
                 self.turn_to(Chapter::UserDeck, slide);
@@ -146,6 +162,7 @@ impl Learn {
         state.deck_file = self.user_deck.as_ref().and_then(|user_deck| user_deck.file.as_deref()).map(text);
         state.deck =
             if self.user_deck.as_ref().is_some_and(UserDeck::is_saved) { state.deck_file.clone() } else { None };
+        state.is_deck_from_link = self.user_deck.as_ref().is_some_and(|user_deck| user_deck.is_from_link);
         state.answers.clone_from(&self.answers);
     }
 
@@ -234,13 +251,31 @@ impl Learn {
         if !is_open_already {
             replaced = self.user_deck.replace(UserDeck::new(deck, path));
             self.editor = None;
+            self.set_aside = None;
         }
         self.turn_to(Chapter::UserDeck, 0);
         replaced.is_some_and(|replaced| !replaced.is_saved() && replaced.deck != Deck::blank())
     }
 
-    /// Appends a slide to the user's deck, and opens it in the editor. Starts a new deck if there is none.
+    /// Opens a deck that came by a link, and sets the user's own aside. Returns whether that has unsaved changes.
+    pub fn receive(&mut self, deck: Deck) -> bool {
+        if self.user_deck.as_ref().is_some_and(|user_deck| user_deck.deck == deck) {
+            return false;
+        }
+        let mut received = UserDeck::new(deck, None);
+        received.is_from_link = true;
+        self.editor = None;
+        let own = self.user_deck.replace(received).filter(UserDeck::is_own);
+        let has_changes = own.as_ref().is_some_and(|own| !own.is_saved() && own.deck != Deck::blank());
+        self.set_aside = own.or(self.set_aside.take());
+        has_changes
+    }
+
+    /// Appends a slide to the user's own deck, and opens it in the editor. Starts a new deck if there is none.
     pub fn add_slide(&mut self, slide: Slide) -> Result<()> {
+        if self.user_deck.as_ref().is_some_and(|user_deck| !user_deck.is_own()) {
+            self.user_deck = self.set_aside.take();
+        }
         let blank = || UserDeck::new(Deck::blank(), None);
         let deck = &mut self.user_deck.get_or_insert_with(blank).deck;
         let index = deck.entries.len();
@@ -256,15 +291,19 @@ impl Learn {
 
     /// Replaces the scenes and overlays of the slide in view with those of `studio_slide`.
     ///
-    /// The slide keeps its text, and the controls that are also valid in the new scene.
+    /// The slide keeps its text, and the controls that are also valid in the new scene. An exercise stays one.
     pub fn retake_slide(&mut self, studio_slide: Slide) -> Result<()> {
         let Some(deck) = self.user_deck.as_mut().map(|user_deck| &mut user_deck.deck) else { return Ok(()) };
         let before = deck.clone();
         if let Some(Entry::Slide(slide)) = deck.entries.get_mut(self.index) {
             slide.controls.retain(|key| Slide::control_for(&studio_slide.scene, key).is_ok());
-            slide.scene = studio_slide.scene;
-            slide.beside = studio_slide.beside;
             slide.overlays = studio_slide.overlays;
+            let was_exercise = slide.target().is_some();
+            let old_start = std::mem::replace(&mut slide.scene, studio_slide.scene);
+            slide.beside = studio_slide.beside;
+            if was_exercise {
+                make_exercise(slide, &old_start);
+            }
         }
         if let Err(error) = deck.check_size() {
             *deck = before;
@@ -322,13 +361,18 @@ impl Learn {
         lesson_deck(lesson).map_or_else(|| self.drawn_lessons[lesson].title(), |deck| &deck.title)
     }
 
-    /// Returns a step's name followed by its title.
-    pub(super) fn step_title(&self, step: Step) -> String {
-        let title = match content_of_step(step) {
-            Content::Slide(slide) => &slide.title,
-            _ => self.drawn_lessons[step.lesson].steps()[step.number].title,
+    pub fn all_steps(&self) -> Vec<StepSummary> {
+        let summary = |step: Step| {
+            let (title, text) = if let Content::Slide(slide) = content_of_step(step) {
+                (&*slide.title, &*slide.text)
+            } else {
+                let own = &self.drawn_lessons[step.lesson].steps()[step.number];
+                (own.title, own.text)
+            };
+            let lesson_title = self.lesson_title(step.lesson).into();
+            StepSummary { step, title: format!("{step}  {title}"), lesson_title, text: text.into() }
         };
-        format!("{step}  {title}")
+        Step::all().map(summary).collect()
     }
 
     pub(super) fn perform(&mut self, command: NavCommand) {

@@ -1,6 +1,6 @@
 //! Lays out the Learn view: the bar at the bottom, the text at the side, and the figure.
 
-use egui::{CentralPanel, Frame, Panel, Ui};
+use egui::{CentralPanel, Frame, Panel, Rect, Ui};
 use noisefield_engine::{
     deck::{STEP_COUNTS, Step},
     work::jobs::Jobs,
@@ -9,22 +9,19 @@ use noisefield_engine::{
 use super::{
     code_panel,
     lessons::figure::Figure,
-    navigation::Navigation,
+    navigation::{Navigation, Request},
     page::{self, PageText},
     slides::player::Player,
     state::{Content, Learn, content},
 };
 use crate::app::{
     actions::action::Action,
-    window::{
-        screen::{self, with_min_width},
-        theme,
-    },
+    window::{screen, theme},
 };
 
 impl Learn {
-    /// Shows the Learn view for one frame, and returns the actions that the studio should perform.
-    pub fn show(&mut self, ui: &mut Ui, jobs: &Jobs, is_presenting: bool) -> Vec<Action> {
+    /// Shows the Learn view for one frame, and returns the actions that the studio should perform and the figure's area.
+    pub fn show(&mut self, ui: &mut Ui, jobs: &Jobs, is_presenting: bool) -> (Vec<Action>, Rect) {
         // An undo may have removed the slide in view, so the index is clamped again.
         self.turn_to(self.chapter, self.index);
         if is_presenting {
@@ -44,34 +41,32 @@ impl Learn {
             shows_code: self.shows_code,
             is_presenting,
         };
-        let mut requests = Panel::bottom("steps")
-            .frame(theme::panel(&visuals, 16, 8))
-            .show(ui, |ui| with_min_width(ui, "steps", 700.0, |ui| navigation.bar(ui)))
-            .inner;
-        for command in requests.commands.drain(..) {
-            self.perform(command);
-        }
+        let mut requests =
+            Panel::bottom("steps").frame(theme::panel(&visuals, 12, 8)).show(ui, |ui| navigation.bar(ui)).inner;
+        self.navigate(&requests);
 
-        let width = (380.0 * scale).min(0.44 * ui.available_width()).max(352.0).round();
+        let mut actions = Vec::new();
+        let width = (380.0 * scale).min(0.44 * ui.available_width()).max(340.0).round();
         screen::side_panel(ui, "lesson", width).frame(theme::panel(&visuals, 16, 12)).show(ui, |ui| {
-            navigation.chapter_menu(ui, scale, &mut requests);
-            for command in requests.commands.drain(..) {
-                self.perform(command);
-            }
-            requests.actions.extend(self.side_panel(ui, scale, jobs));
+            let request = navigation.chapter_menu(ui, scale, &mut self.own_decks);
+            self.navigate(request.as_slice());
+            requests.extend(request);
+            actions = self.side_panel(ui, scale, jobs);
         });
         if self.shows_code {
             let scene = self.scene_in_view();
-            requests.actions.extend(code_panel::show(ui, &mut self.code_view, scene.as_ref(), scale, jobs));
+            actions.extend(code_panel::show(ui, &mut self.code_view, scene.as_ref(), scale, jobs));
         }
         let figure_rect = ui.available_rect_before_wrap();
         self.figure(ui, scale, jobs);
         if let Some(player) = &self.player {
             player.record_answer(&mut self.answers);
         }
-        if requests.saves_figure {
-            requests.actions.push(Action::SaveFigure(figure_rect.shrink(2.0)));
-        }
+        actions.extend(requests.into_iter().filter_map(|request| match request {
+            Request::Navigate(_) => None,
+            Request::Studio(action) => Some(action),
+            Request::SaveFigure => Some(Action::SaveFigure(figure_rect.shrink(2.0))),
+        }));
 
         // Everything that is typed into one field is one undo step, and so is one drag.
         let focused_field = if ui.ctx().text_edit_focused() { ui.memory(egui::Memory::focused) } else { None };
@@ -83,13 +78,22 @@ impl Learn {
         {
             user_deck.end_gesture();
         }
-        requests.actions
+        (actions, figure_rect)
+    }
+
+    /// Performs the requests that the studio has no part in.
+    fn navigate(&mut self, requests: &[Request]) {
+        for request in requests {
+            if let Request::Navigate(command) = request {
+                self.perform(*command);
+            }
+        }
     }
 
     /// Shows the editor if it is open, and otherwise the text and controls of the step or slide in view.
     pub(super) fn side_panel(&mut self, ui: &mut Ui, scale: f32, jobs: &Jobs) -> Vec<Action> {
         if self.editor.is_some() {
-            let steps: Vec<_> = Step::all().map(|step| (step, self.step_title(step))).collect();
+            let steps: Vec<_> = self.all_steps().into_iter().map(|summary| (summary.step, summary.title)).collect();
             let (Some(editor), Some(user_deck)) = (&mut self.editor, &mut self.user_deck) else { return Vec::new() };
             return editor.show(ui, user_deck, &mut self.index, &steps);
         }

@@ -1,4 +1,4 @@
-//! Draws the sidebar's sections for a flow. A control that would have no effect is left out.
+//! Draws the controls that only a flow has. A control that would have no effect is left out.
 
 use noisefield_engine::{
     model::flow::{FieldKind, InkBy, Style},
@@ -6,6 +6,7 @@ use noisefield_engine::{
     values::param::{Key, WEIGHT},
 };
 
+use super::tabs::color;
 use crate::app::widgets::{
     color32,
     fields::{field, row},
@@ -16,47 +17,68 @@ use crate::app::widgets::{
 /// The maximum number of colors that get a field for their weight. Further weights can be set only in the scene file.
 const MAX_WEIGHT_FIELDS: usize = 16;
 
-pub fn sections(form: &mut Form) {
-    form.section("Field", paths);
-    if form.scene.flow.style == Style::Trails {
-        form.section("Particles", particles);
+/// Draws the Look tab.
+pub fn look(form: &mut Form) {
+    form.control(keys::flow::STYLE);
+    arrangement(form);
+    form.heading("Ink and paper");
+    ink(form);
+    paper(form);
+    form.heading("Strokes");
+    strokes(form);
+    if form.scene.flow.backdrop > 0.0 && !form.scene.export.transparent {
+        form.heading("Backdrop");
+        form.control_labeled(keys::color::PALETTE, "Its palette");
+        color(form);
     }
-    form.section("Guides", guides);
-    form.section("Strokes", strokes);
-    form.section("Ink", ink);
 }
 
-/// Draws the controls that decide which paths the lines take.
-fn paths(form: &mut Form) {
+/// Draws the controls of the Motion tab that decide which paths the strokes take.
+pub fn motion(form: &mut Form) {
     let flow = &form.scene.flow;
-    form.control(keys::flow::STYLE);
     if flow.follows_field() {
         form.control(keys::flow::FIELD);
         if flow.field == FieldKind::Angle {
             form.controls(&[keys::flow::TURNS, keys::flow::ROTATION, keys::flow::EVEN]);
         }
         form.controls(&[keys::flow::CELL, keys::flow::DIRECTIONS]);
-    } else {
-        form.fitted_range(keys::color::RANGE);
     }
+    if flow.style == Style::Trails {
+        form.heading("Particles");
+        particles(form);
+    }
+    form.heading("Steered by layers");
+    guides(form);
+}
+
+/// Draws the controls that say how many marks there are, and how close they lie.
+fn arrangement(form: &mut Form) {
+    let flow = &form.scene.flow;
     match flow.style {
-        Style::Trails => return,
+        Style::Trails => _ = form.control(keys::flow::PARTICLES),
         Style::Lines => {
-            form.controls(&[
-                keys::flow::PACKED,
-                if flow.packed { keys::flow::GAP } else { keys::flow::SPACING },
-                keys::flow::LENGTH,
-            ]);
+            let closeness = if flow.packed { keys::flow::GAP } else { keys::flow::SPACING };
+            form.controls(&[keys::flow::PACKED, closeness, keys::flow::LENGTH]);
         }
         Style::Contours => form.controls(&[keys::flow::LEVELS, keys::flow::BOLD]),
         Style::Ridges => form.controls(&[keys::flow::SPACING, keys::flow::RISE]),
     }
-    form.control(keys::flow::MARGIN);
+    if !flow.follows_field() {
+        form.fitted_range(keys::color::RANGE);
+    }
+    form.control_if(flow.style != Style::Trails, keys::flow::MARGIN);
+}
+
+fn paper(form: &mut Form) {
+    if !form.scene.export.transparent {
+        form.controls(&[keys::flow::PAPER, keys::flow::BACKDROP]);
+    }
+    form.control(keys::export::TRANSPARENT);
 }
 
 fn particles(form: &mut Form) {
     let flow = &form.scene.flow;
-    form.controls(&[keys::flow::PARTICLES, keys::flow::EDGES, keys::flow::LIFETIME, keys::flow::FADE]);
+    form.controls(&[keys::flow::EDGES, keys::flow::LIFETIME, keys::flow::FADE]);
     form.control_if(flow.fade == 0, keys::flow::STEPS);
     form.control_if(form.scene.has_trail_length(), keys::flow::LENGTH);
 }
@@ -64,16 +86,16 @@ fn particles(form: &mut Form) {
 fn guides(form: &mut Form) {
     let flow = &form.scene.flow;
     let names = form.scene.names_for_flow();
-    form.name_list(keys::flow::AVOID, &names);
+    form.name_checklist(keys::flow::AVOID, &names);
     if !flow.avoid.is_empty() {
         form.control(keys::flow::CLEARANCE);
         form.control_if(flow.follows_field(), keys::flow::BERTH);
     }
-    // The first entry is `flow.avoid`, which is shown above.
-    for (key, _) in &flow.layer_names()[1..] {
-        if *key != keys::flow::FOLLOW || flow.follows_field() {
-            form.name_list(key, &names);
-        }
+    if flow.follows_field() {
+        form.name_list(keys::flow::FOLLOW, &names);
+    }
+    for key in [keys::flow::DENSITY, keys::flow::THICKNESS, keys::flow::INK_FROM] {
+        form.name_list(key, &names);
     }
 }
 
@@ -93,7 +115,6 @@ fn ink(form: &mut Form) {
     let has_image_colors = form.scene.inking_image().is_some();
     let has_several_colors = flow.ink.stops().len() > 1 && !has_image_colors;
     form.control_if(is_trails, keys::flow::ALPHA);
-    form.control(keys::flow::INK);
     if has_several_colors && flow.ink_from.is_empty() {
         form.control(keys::flow::INK_BY);
         if flow.ink_by == InkBy::Value && flow.follows_field() {
@@ -113,7 +134,7 @@ fn weights(form: &mut Form) {
     let stops = flow.ink.stops();
     let is_weighted = flow.is_weighted();
     let (label, chosen) = row(form.ui, "Colors", |ui| segments(ui, &["Blended", "Weighted"], Some(is_weighted.into())));
-    label.on_hover_text(form.scene.param(KEY).0.help);
+    form.explain(KEY, label, form.scene.param(KEY).0.help);
     if let Some(chosen) = chosen.filter(|&chosen| chosen != usize::from(is_weighted)) {
         // Blended is option 0 and clears the weights. Weighted is option 1 and gives each color a weight of 1.
         form.set(KEY, vec![1.0; chosen * stops.len()]);

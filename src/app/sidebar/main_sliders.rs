@@ -1,6 +1,6 @@
 //! Draws the main sliders, which are always visible. Each one always changes the picture.
 
-use egui::{Label, RichText, Ui};
+use egui::{Align, Label, Layout, RichText, Ui};
 use noisefield_engine::{
     model::{
         stack::LayerId,
@@ -10,9 +10,16 @@ use noisefield_engine::{
     values::param::{Range, range},
 };
 
+use super::PanelInput;
 use crate::app::{
     actions::command::Command,
-    widgets::{fields::LargeSlider, form::Form, icons::Icon, on_click},
+    inspect::octaves_wider_than_a_pixel,
+    widgets::{
+        fields::{number, row},
+        form::Form,
+        icons::Icon,
+        on_click,
+    },
     window::theme,
 };
 
@@ -20,50 +27,48 @@ const STEPS_PER_MINUTE: f64 = 60.0 * STEPS_PER_SECOND;
 /// The range of a planet's spin, in turns per minute.
 const SPIN: Range = range(0.0, STEPS_PER_MINUTE).slider(0.0, 20.0);
 
-/// Draws the sliders. `layer_id` is the layer whose noise they edit, and `visible_octaves` is the number of its octaves
-/// that are wider than a pixel.
-pub fn show(form: &mut Form, layer_id: LayerId, visible_octaves: usize) {
+pub fn show(form: &mut Form, input: PanelInput) {
     let scene = form.scene;
-    let noise = scene.noise_of(layer_id);
-    let mut button_actions = Vec::new();
-    form.large_slider(keys::noise::SEED, scene.uses_seed(), |ui| {
-        for (icon, command) in [(Icon::Die, Command::RollSeed), (Icon::Grid, Command::Explore)] {
-            button_actions.extend(on_click(icon.button(ui, command.name()), command));
-        }
+    let layer_id = input.selection.noise_layer_id(scene);
+    form.ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            for (icon, command) in [(Icon::Die, Command::RollSeed), (Icon::Grid, Command::Explore)] {
+                form.actions.extend(on_click(icon.button(ui, command.name()), command));
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| name_the_noise(ui, scene, layer_id));
+        });
     });
-    form.actions.extend(button_actions);
-    form.large_slider(&layer_id.noise_key(keys::noise::OCTAVES), true, |ui| {
-        subpixel_octaves_label(ui, noise.octave_count().saturating_sub(visible_octaves));
-        layer_label(ui, scene, layer_id);
-    });
+    form.main_slider(keys::noise::SEED, scene.uses_seed());
+    form.main_slider(&layer_id.noise_key(keys::noise::OCTAVES), true);
     for key in [keys::noise::PERSISTENCE, keys::noise::LACUNARITY] {
-        form.large_slider(&layer_id.noise_key(key), noise.octaves > 1.0, |ui| layer_label(ui, scene, layer_id));
+        form.main_slider(&layer_id.noise_key(key), scene.noise_of(layer_id).octaves > 1.0);
     }
     match scene.mode {
         Mode::Planet => spin_slider(form),
-        Mode::Terrain => form.large_slider(keys::erosion::AMOUNT, true, |_| {}),
-        Mode::Flow if !scene.is_lines() => form.large_slider(keys::flow::SPEED, true, |_| {}),
-        Mode::Texture | Mode::Flow => form.large_slider(keys::view::RATE, true, |_| {}),
+        Mode::Terrain => form.main_slider(keys::erosion::AMOUNT, true),
+        Mode::Flow if !scene.is_lines() => form.main_slider(keys::flow::SPEED, true),
+        Mode::Texture | Mode::Flow => form.main_slider(keys::view::RATE, true),
     }
-    let scale_key = if scene.mode == Mode::Planet { keys::planet::STRETCH } else { keys::view::SPAN };
-    form.large_slider(scale_key, true, |_| {});
+    form.main_slider(if scene.mode == Mode::Planet { keys::planet::STRETCH } else { keys::view::SPAN }, true);
 }
 
-/// Names the layer that a slider edits, unless the slider edits the scene's own noise.
-fn layer_label(ui: &mut Ui, scene: &Scene, layer_id: LayerId) {
-    if layer_id != LayerId::NOISE {
-        let name =
-            RichText::new(format!("of {}", scene.name_of(layer_id))).small().color(theme::accent_ink(ui.visuals()));
-        ui.add(Label::new(name).truncate());
-    }
-}
-
-/// Says how many octaves are finer than a pixel, if any are.
-fn subpixel_octaves_label(ui: &mut Ui, count: usize) {
-    if count > 0 {
-        let note = ui.label(RichText::new(format!("{count} finer than a pixel")).small().weak());
-        note.on_hover_text(
-            "Their cells are no wider than one pixel of the export, so they add grain or nothing at all.",
+/// Says which noise the sliders edit, and how many of its octaves are finer than a pixel.
+fn name_the_noise(ui: &mut Ui, scene: &Scene, layer_id: LayerId) {
+    ui.spacing_mut().item_spacing.x = 8.0;
+    let name = if layer_id == LayerId::NOISE {
+        RichText::new(format!("{} noise", scene.noise.basis.label().trim_end_matches(" noise"))).weak()
+    } else {
+        RichText::new(format!("Noise of {}", scene.name_of(layer_id))).color(theme::accent_ink(ui.visuals()))
+    };
+    ui.add(Label::new(name.font(theme::bold(12.0))).truncate()).on_hover_text(
+        "The sliders edit the selected noise layer or, if none is selected, the noise that shows most in the picture.",
+    );
+    let too_fine = scene.noise_of(layer_id).octave_count().saturating_sub(octaves_wider_than_a_pixel(scene, layer_id));
+    if too_fine > 0 && ui.available_width() > 60.0 {
+        let octaves = if too_fine == 1 { "1 octave".into() } else { format!("{too_fine} octaves") };
+        ui.add(Label::new(RichText::new(format!("{octaves} under a pixel")).small().weak()).truncate()).on_hover_text(
+            "An octave whose cells are no wider than one pixel of the export adds grain, or nothing at all.",
         );
     }
 }
@@ -74,13 +79,8 @@ fn spin_slider(form: &mut Form) {
     let reciprocal = |number: f64| if number == 0.0 { 0.0 } else { STEPS_PER_MINUTE / number };
     let old_turns = reciprocal(form.scene.view.period.into());
     let mut turns = old_turns;
-    let slider = LargeSlider { name: "Spin", range: SPIN, is_integer: false, has_steps: false, is_in_use: true };
-    let responses = slider.show(form.ui, &mut turns, |ui| {
-        ui.label(RichText::new("turns a minute").small().weak());
-    });
-    for response in responses {
-        response.on_hover_text("How fast the planet turns. It sets view.loop, the steps of one turn.");
-    }
+    let (label, _) = row(form.ui, theme::title("Spin", 13.0), |ui| number(ui, &mut turns, SPIN, false, "Spin"));
+    form.explain(keys::view::LOOP, label, "How many times a minute the planet turns.");
     if turns != old_turns {
         form.set(keys::view::LOOP, reciprocal(turns).round().min(MAX_STEPS));
     }

@@ -1,7 +1,8 @@
-//! Draws the sidebar's sections for a terrain, and the Erosion section that every mode has.
+//! Draws the controls that only a terrain has, and those of erosion, which every mode has.
 
 use noisefield_engine::scene::{Mode, keys};
 
+use super::tabs::color;
 use crate::app::{
     actions::action::Action,
     canvas::graphics_card::GraphicsCard,
@@ -11,39 +12,24 @@ use crate::app::{
     },
 };
 
-pub fn sections(form: &mut Form) {
-    form.section("Land and sea", |form| {
-        form.controls(&[
-            keys::terrain::WIDTH,
-            keys::terrain::HEIGHT,
-            keys::terrain::SQUARE,
-            keys::terrain::WATER,
-            keys::terrain::SEA_LEVEL,
-        ]);
-        if form.scene.terrain.water {
-            form.controls(&[keys::terrain::WATER_COLOR, keys::terrain::CLARITY]);
-        }
-    });
-    form.section("Light and sky", |form| {
-        form.controls(&[
-            keys::terrain::SUN_FROM,
-            keys::terrain::SUN_HEIGHT,
-            keys::terrain::HAZE,
-            keys::terrain::HAZE_COLOR,
-            keys::terrain::SKY_COLOR,
-        ]);
-    });
-    form.section("Camera", |form| {
-        form.controls(&[
-            keys::terrain::HEADING,
-            keys::terrain::ELEVATION,
-            keys::terrain::DISTANCE,
-            keys::terrain::LOOK_AT,
-            keys::terrain::LOOK_UP,
-        ]);
-        form.controls(&[keys::terrain::LENS, keys::terrain::WIREFRAME]);
-        preview_switch(form);
-    });
+/// Draws the Look tab.
+pub fn look(form: &mut Form) {
+    use keys::terrain;
+    form.controls(&[terrain::HEIGHT, terrain::WIDTH, terrain::SQUARE, terrain::WATER, terrain::SEA_LEVEL]);
+    if form.scene.terrain.water {
+        form.controls(&[terrain::WATER_COLOR, terrain::CLARITY]);
+    }
+    form.heading("Light and sky");
+    form.controls(&[terrain::SUN_FROM, terrain::SUN_HEIGHT, terrain::HAZE, terrain::HAZE_COLOR, terrain::SKY_COLOR]);
+    form.heading("Colors of the land");
+    color(form);
+}
+
+pub fn camera(form: &mut Form) {
+    use keys::terrain;
+    form.controls(&[terrain::HEADING, terrain::ELEVATION, terrain::DISTANCE, terrain::LOOK_AT, terrain::LOOK_UP]);
+    form.controls(&[terrain::LENS, terrain::WIREFRAME, keys::view::CENTER]);
+    preview_switch(form);
 }
 
 /// Draws the switch for the graphics card's preview, or says why there is no preview.
@@ -65,14 +51,15 @@ fn preview_switch(form: &mut Form) {
 
 /// Draws the erosion controls.
 ///
-/// A terrain leaves out the amount, which is one of its main sliders, and the land's size, which is in another section.
+/// A terrain leaves out the amount, which is one of its main sliders, and the land's size, which is in its Look tab.
 pub fn erosion(form: &mut Form) {
     let is_terrain = form.scene.mode == Mode::Terrain;
+    if !is_terrain || form.scene.uses_land() {
+        form.heading("Land");
+    }
     form.control_if(!is_terrain, keys::erosion::AMOUNT);
     if form.scene.erosion.amount > 0.0 {
         form.controls(&[keys::erosion::TALUS, keys::erosion::SEDIMENT]);
-    } else if is_terrain {
-        form.ui.weak("Raise Erosion, among the main sliders.");
     }
     if form.scene.uses_land() {
         form.control(keys::erosion::GRID);

@@ -10,7 +10,7 @@ use noisefield_engine::base::{
 
 use super::{
     listing::{Listing, Location, stem},
-    numbered_path::{UNFIT_FOR_NAME, folder_beside, fresh_path, is_unfit_for_name},
+    numbered_path::{folder_beside, fresh_path, is_unfit_for_name},
     recent::{self, Entry},
     saved_state,
     store::{Store, lock},
@@ -143,9 +143,7 @@ impl Store {
     }
 
     fn rename_file(&mut self, old: &Path, name: &str) -> Result<PathBuf> {
-        if name.contains(is_unfit_for_name) {
-            return Err(Error::invalid(format!("\"{}\" can't name a file: leave out {UNFIT_FOR_NAME}", excerpt(name))));
-        }
+        let name = name.replace(is_unfit_for_name, "-");
         let new = folder_beside(Some(old)).unwrap_or_else(|| self.folders.scenes()).join(format!("{name}.toml"));
         // Where case does not matter, a file exists under another spelling of its own name.
         let is_taken = files::exists(&new)

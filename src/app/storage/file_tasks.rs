@@ -66,15 +66,17 @@ pub struct OpenedCard {
 
 /// Runs an export, and returns a message with the files that it saved, its first note and its warnings.
 pub fn export(order: &Order, progress: &Progress) -> Result<Outcome> {
-    let report = Export::of(order)?.run(progress)?;
+    let export = Export::of(order)?;
+    let report = export.run(progress)?;
     let first_file = files::shown(&report.files[0]);
     let saved = match report.files.len() {
+        1 if platform::IS_PAGE => format!("Saved {first_file} in your downloads"),
         1 => format!("Saved {first_file}"),
-        count if platform::IS_PAGE => format!("Saved {count} files, in one .zip"),
+        count if platform::IS_PAGE => format!("Saved {count} files in your downloads, as one .zip"),
         count => format!("Saved {count} files, from {first_file} on"),
     };
-    let note = report.notes.into_iter().take(1).collect();
-    Ok(Outcome::Message([vec![saved], note, report.warnings].concat().join(". Note: ")))
+    let notes = report.notes.iter().take(1).chain(&report.warnings).map(|note| export.scene().with_labels(note));
+    Ok(Outcome::Message([saved].into_iter().chain(notes).collect::<Vec<_>>().join(". Note: ")))
 }
 
 /// Reads the deck or the scene that a file holds. A picture that holds no scene is imported as a new layer.

@@ -33,7 +33,7 @@ pub fn folder_beside(file: Option<&Path>) -> Option<PathBuf> {
 }
 
 /// The printable characters that some system forbids in a file's name.
-pub const UNFIT_FOR_NAME: &str = r#"/\:*?"<>|"#;
+const UNFIT_FOR_NAME: &str = r#"/\:*?"<>|"#;
 
 pub fn is_unfit_for_name(letter: char) -> bool {
     UNFIT_FOR_NAME.contains(letter) || letter.is_control()

@@ -62,6 +62,8 @@ pub struct State {
     /// Whether the window uses the light theme.
     pub is_light: bool,
     pub shows_plots: bool,
+    /// Whether the panel of the layers is open.
+    pub shows_layers: bool,
     /// Whether the graphics card's preview of a moving terrain is turned off.
     pub is_preview_off: bool,
     /// The lesson and its step, if the Learn view was open.
@@ -70,6 +72,8 @@ pub struct State {
     pub deck: Option<String>,
     /// The file that the user's own deck is saved to.
     pub deck_file: Option<String>,
+    /// Whether that deck came by a link, and so hides the targets of its exercises.
+    pub is_deck_from_link: bool,
     /// The current slide of the user's own deck, if that deck was in view.
     pub slide: Option<usize>,
     /// The folder of the last export.

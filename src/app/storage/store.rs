@@ -114,7 +114,8 @@ impl Store {
             let backup = fresh_path(&folders.data, "state-unreadable", "toml", &[]);
             let renaming = files::rename(&path, &backup);
             let kept_at = if renaming.is_ok() { &backup } else { &path };
-            let message = format!("The saved state could not be read ({error}). It is kept as {}", kept_at.display());
+            let message =
+                format!("The saved state could not be read ({error}). It is kept as {}", files::shown(kept_at));
             unreported_error = Some(Error::invalid(message));
         }
         let (mut state, restored) = loaded.unwrap_or_default();

@@ -4,16 +4,19 @@ use egui::{Context, Theme, ViewportCommand};
 use noisefield_engine::{
     base::{error::Result, platform},
     deck::Deck,
-    export::{Export, Pairing},
+    link::Link,
     work::jobs::Priority,
 };
 
 use super::{Studio, files::must_find, keeping::Closing};
 use crate::app::{
-    actions::{action::Action, command::Command},
-    bars::comparison_bar,
+    actions::{
+        action::Action,
+        command::Command,
+        layer_edit::{LayerEdit, Selected},
+    },
     canvas::{graphics_card::GraphicsCard, notices::Notices},
-    dialogs::{Dialog, Explore, ExportDialog, FileDialog},
+    dialogs::{Dialog, Explore, FileDialog, Search},
     document::key_edits::RangeFit,
     window::system,
 };
@@ -57,15 +60,25 @@ impl Studio {
             Action::FitRange(key) => self.range_fit = RangeFit::start(&self.jobs, &self.document.scene, key),
             Action::Seek(step) => self.document.scene.view.step = step,
             Action::EditLayers(edit) => {
+                if matches!(edit, LayerEdit::Add(_) | LayerEdit::AddForce(_)) {
+                    self.sidebar.choose_layers(true);
+                }
                 let message = self.document.edit_layers(edit)?;
                 self.notices.add_optional_info(message);
             }
             Action::Pause => self.document.is_playing = false,
-            Action::EditTracks(edit) => self.document.edit_tracks(edit)?,
+            Action::EditTracks(edit) => {
+                let message = self.document.edit_tracks(edit)?;
+                self.notices.add_optional_info(message);
+            }
             Action::EditComparison(edit) => self.document.edit_comparison(edit)?,
             Action::ReplaceScene(scene) => self.document.scene = *scene,
-            Action::AddForce(force) => self.document.scene.forces.push(force),
-            Action::DeleteForce(index) => self.document.delete_force(index),
+            Action::ToggleTool(tool) => self.viewer.inspector.toggle(tool),
+            Action::GoToControl(key) => self.go_to_control(ctx, key)?,
+            Action::GoToLesson(step) => self.open_link(Link::Lesson(step)),
+            Action::ListDecks => self.learn.own_decks.start_listing(self.store.listing(), &self.jobs),
+            Action::AskToExportFor(purpose) => self.ask_to_export_for(purpose),
+            Action::StopPresenting => self.stop_presenting(ctx),
             Action::AskForArtwork(layer_id) => self.dialog = Some(Dialog::File(FileDialog::artwork(layer_id))),
             Action::ImportArtwork(path, layer_id) => {
                 must_find(&path)?;
@@ -108,18 +121,8 @@ impl Studio {
                 self.store.state.export_folder = Some(export.folder().display().to_string());
                 self.file_jobs.export(&export, Priority::Export);
             }
-            Action::AskToExportSeries(scene) => {
-                self.close_dialog();
-                let path = self.fresh_picture_path("series");
-                self.dialog = Some(Dialog::Export(ExportDialog::for_series(&scene, &path).into()));
-            }
-            Action::AskToExportComparison => {
-                let path = self.fresh_picture_path("comparison");
-                let scene = &self.document.scene;
-                self.dialog = self
-                    .pairing()
-                    .map(|pairing| Dialog::Export(ExportDialog::for_comparison(scene, pairing, &path).into()));
-            }
+            Action::AskToExportSeries(scene) => self.ask_to_export_series(&scene),
+            Action::AskToExportComparison => self.ask_to_export_comparison(),
             Action::CancelFileJob => self.file_jobs.cancel_oldest(),
             Action::OpenLessonScene => self.open_lesson_scene(),
             Action::RetakeSlide => self.learn.retake_slide(self.as_slide())?,
@@ -184,17 +187,13 @@ impl Studio {
                 None => self.ask_where_to_save(),
             },
             Command::SaveAs => self.ask_where_to_save(),
-            Command::Help => self.dialog = Some(Dialog::Help),
-            Command::Snapshot => {
-                let scene = document.scene_as_shown();
-                let path = self.fresh_picture_path("noisefield");
-                let pairing = self.pairing().map(|pairing| Pairing { left: pairing.left.up_to_playhead(), ..pairing });
-                let export = match pairing {
-                    Some(pairing) => Export::comparison(&scene, &pairing, &path)?,
-                    None => Export::new(&scene, &path)?,
-                };
-                self.file_jobs.export(&export, Priority::Snapshot);
+            Command::Search => {
+                let search = Search::new(&document.scene, self.learn.all_steps(), self.is_learning);
+                self.dialog = Some(Dialog::Search(search.into()));
             }
+            Command::Layers => self.toggle_layers(ctx)?,
+            Command::Help => self.dialog = Some(Dialog::Help),
+            Command::Snapshot => self.take_snapshot()?,
             Command::CopyPicture => {
                 system::promise_picture();
                 self.file_jobs.copy_picture(document.scene_as_shown());
@@ -211,7 +210,8 @@ impl Studio {
         self.notices.add_optional_info(system::copy_text(ctx, text, notice));
     }
 
-    /// Closes the innermost thing that is open: a part of a dialog, the dialog, an explanation or the presentation.
+    /// Closes the innermost thing that is open: a part of a dialog, the dialog, an explanation, the presentation or the
+    /// selection.
     fn escape(&mut self, ctx: &Context) {
         if let Some(dialog) = &mut self.dialog {
             let had_inner_view = dialog.dismiss_question();
@@ -226,9 +226,10 @@ impl Studio {
                 return;
             }
         }
-        if self.screen.is_presenting() {
-            self.screen.toggle_presenting(ctx);
+        if !self.screen.is_presenting() {
+            _ = self.document.edit_layers(LayerEdit::Select(Selected::Nothing));
         }
+        self.stop_presenting(ctx);
     }
 
     /// Closes the dialog, and keeps the general export dialog and the Explore dialog for their next use.
@@ -243,15 +244,5 @@ impl Studio {
             }
             _ => {}
         }
-    }
-
-    /// Describes the current comparison for an export, or returns `None` if no scene is pinned.
-    fn pairing(&self) -> Option<Pairing> {
-        let pinned = self.document.pinned_at_current_step()?;
-        Some(Pairing {
-            labels: comparison_bar::labels(&pinned, &self.document.scene),
-            left: pinned,
-            wipe: self.document.wipe,
-        })
     }
 }

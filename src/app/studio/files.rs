@@ -85,6 +85,7 @@ impl Studio {
             return Err(conflict);
         }
         self.is_learning = false;
+        self.sidebar.choose_layers(true);
         let note = note.map(|note| format!(". Note: {note}")).unwrap_or_default();
         let is_restyled = self.document.scene.flow.thickness != old_flow.thickness;
         let restyled = if is_restyled { ", and drawn as an engraving. Undo brings your own flow back" } else { "" };
@@ -96,6 +97,7 @@ impl Studio {
     pub(super) fn apply_palette(&mut self, key: &Key, palette: &Palette) -> Result<()> {
         let scene = &mut self.document.scene;
         let note = scene.import_palette(key, palette)?;
+        let note = note.map(|note| scene.with_labels(&note));
         let (param, imported) = scene.param(key);
         let summary = format!("{} has {} new colors", param.label, palette.stops().len());
         // The key is set again through the document, so that an animated palette gets the colors as a stop.

@@ -1,23 +1,16 @@
 //! Runs one frame of the window: reads the input, draws each panel in order, and applies the panels' actions.
 
-use egui::{CentralPanel, Context, Panel, Theme, Ui};
+use egui::{Context, Panel, Theme, Ui};
 
 use super::Studio;
 use crate::app::{
     actions::input,
-    bars::{comparison_bar, status_bar::StatusBar, top_bar::TopBar},
+    bars::top_bar::TopBar,
     canvas::graphics_card::GraphicsCard,
     dialogs::{Dialog, DialogContext},
-    inspect::octaves_wider_than_a_pixel,
-    layers::handles,
     learn::UserDeck,
-    sidebar::Sidebar,
     storage::saved_state::Window,
-    window::{
-        focus,
-        screen::{self, with_min_width},
-        system, theme,
-    },
+    window::{focus, system, theme},
 };
 
 /// The time without scrolling after which a scroll gesture counts as finished.
@@ -35,6 +28,9 @@ impl eframe::App for Studio {
         let ctx = &ui.ctx().clone();
         let is_sharing = matches!(self.dialog, Some(Dialog::Share(_)));
         let is_confirmed = self.dialog.is_some() && input::is_confirmed(ctx) || is_sharing && input::is_copy_all(ctx);
+        if input::begins_word(ctx) {
+            self.document.end_gesture();
+        }
         let actions = self.input.take_actions(ctx, self.dialog.is_some());
         self.apply(ctx, actions);
 
@@ -51,18 +47,17 @@ impl eframe::App for Studio {
         };
         // A presented lesson has no top bar, because it needs the projector's full height.
         if !(self.is_learning && self.screen.is_presenting()) {
-            let actions = Panel::top("top")
-                .frame(theme::panel(ui.visuals(), 12, 8))
-                .show(ui, |ui| with_min_width(ui, "top", 880.0, |ui| top_bar.show(ui)))
-                .inner;
-            self.apply(ctx, actions);
+            let action =
+                Panel::top("top").frame(theme::panel(ui.visuals(), 10, 7)).show(ui, |ui| top_bar.show(ui)).inner;
+            self.apply(ctx, action);
         }
-        if self.is_learning {
-            let actions = self.learn.show(ui, &self.jobs, self.screen.is_presenting());
+        let picture_area = if self.is_learning {
+            let (actions, figure_area) = self.learn.show(ui, &self.jobs, self.screen.is_presenting());
             self.apply(ctx, actions);
+            figure_area
         } else {
-            self.workspace(ui);
-        }
+            self.workspace(ui)
+        };
         if let Some(dialog) = &mut self.dialog {
             let actions = dialog.show(
                 ctx,
@@ -75,7 +70,7 @@ impl eframe::App for Studio {
             );
             self.apply(ctx, actions);
         }
-        self.notices.show(ctx, ctx.content_rect().shrink(36.0));
+        self.notices.show(ctx, picture_area);
         focus::paint_ring(ctx);
 
         self.input.end_frame(ctx);
@@ -94,77 +89,7 @@ impl eframe::App for Studio {
 }
 
 impl Studio {
-    /// Draws the studio's panels and its picture.
-    ///
-    /// Each panel's actions are applied before the next one is drawn, so an edit reaches the picture in the same frame.
-    fn workspace(&mut self, ui: &mut Ui) {
-        let ctx = &ui.ctx().clone();
-        let visuals = ui.visuals().clone();
-        let is_presenting = self.screen.is_presenting();
-
-        let status_bar = StatusBar {
-            document: &self.document,
-            timed_frame: if is_presenting { None } else { self.viewer.live.timed_frame() },
-            file_job: if self.dialog.is_some() { None } else { self.file_jobs.status() },
-        };
-        let panel = Panel::bottom("status").frame(theme::panel(&visuals, 12, 6));
-        let actions = panel
-            .show(ui, |ui| with_min_width(ui, "status", 880.0, |ui| status_bar.show(ui, &mut self.viewer.inspector)))
-            .inner;
-        self.apply(ctx, actions);
-
-        let selection = self.document.selection();
-        let scene = self.document.scene.at_playhead().into_owned();
-        let sidebar = Sidebar {
-            scene: &scene,
-            selection,
-            jobs: &self.jobs,
-            shows_only_main_sliders: is_presenting,
-            available_size: self.viewer.live.available_size,
-            visible_octaves: octaves_wider_than_a_pixel(&scene, selection.noise_layer_id(&scene)),
-            sea_level: self.viewer.live.info().and_then(|info| info.sea_level),
-        };
-        let panel = screen::side_panel(ui, "sidebar", if is_presenting { 230.0 } else { 312.0 });
-        let actions = panel
-            .frame(theme::panel(&visuals, 0, 0))
-            .show(ui, |ui| sidebar.show(ui, &mut self.layers_panel, &mut self.forces_panel))
-            .inner;
-        self.apply(ctx, actions);
-
-        if !self.document.scene.tracks.is_empty() && !is_presenting {
-            let panel = Panel::bottom("timeline").resizable(false).frame(theme::panel(&visuals, 14, 6));
-            let actions = panel.show(ui, |ui| self.timeline.show(ui, &self.document.scene)).inner;
-            self.apply(ctx, actions);
-        }
-        if let Some(pinned) = self.document.pinned_scene() {
-            let panel = Panel::top("comparison").resizable(false).frame(theme::panel(&visuals, 14, 6));
-            let actions =
-                panel.show(ui, |ui| comparison_bar::bar(ui, pinned, &self.document.scene, self.document.wipe)).inner;
-            self.apply(ctx, actions);
-        }
-        self.viewer.inspector.follow(&self.document.scene, self.document.selection());
-        self.viewer.inspector.panels(ui, &self.document.scene.at_playhead(), &self.jobs);
-        let surround = egui::Frame::new().fill(theme::surround_fill(&visuals)).inner_margin(14);
-        CentralPanel::default().frame(surround).show(ui, |ui| self.picture(ui));
-    }
-
-    /// Draws the picture, with the handles of the selected layer and of the forces.
-    fn picture(&mut self, ui: &mut Ui) {
-        // Playback pauses while a dialog is open, because the dialog has its own pictures to compute.
-        let is_playing = self.document.is_playing && self.dialog.is_none();
-        let (placements, actions) = self.viewer.interact(ui, &self.document, is_playing);
-        self.apply(ui.ctx(), actions);
-        self.viewer.show(ui, &placements, &self.document, is_playing, comparison_bar::NAMES, &self.jobs);
-        if !self.screen.is_presenting() {
-            let scene = self.document.scene.at_playhead().into_owned();
-            let action = handles::show(ui, placements.edited.rect, &scene, self.document.selection().layer_id);
-            self.apply(ui.ctx(), action);
-            let actions = self.forces_panel.handles(ui, &placements.edited, &scene);
-            self.apply(ui.ctx(), actions);
-        }
-    }
-
-    /// Ends the current undo step when no button or key is held down and scrolling has stopped.
+    /// Ends the current undo step when no button or key is held down, scrolling has stopped, and no word is being typed.
     fn end_gesture_if_idle(&mut self, ctx: &Context) {
         let is_input_active = ctx.input(|input| {
             input.pointer.any_down()
@@ -173,7 +98,7 @@ impl Studio {
         });
         if is_input_active {
             ctx.request_repaint_after_secs(SCROLL_IDLE_SECONDS);
-        } else {
+        } else if !input::is_typing_in_document(ctx) {
             self.document.end_gesture();
         }
     }
@@ -183,6 +108,7 @@ impl Studio {
         let state = &mut self.store.state;
         state.is_light = ctx.theme() == Theme::Light;
         state.is_preview_off = GraphicsCard::of(ctx).is_turned_off();
+        state.shows_layers = self.layers_panel.is_open;
         state.shows_plots = self.viewer.inspector.shows_plots;
 
         let viewport = ctx.input(|input| input.viewport().clone());

@@ -2,11 +2,14 @@
 
 mod apply;
 mod background;
+mod exporting;
 mod files;
+mod finding;
 mod frame;
 mod keeping;
 mod sharing;
 mod state;
 mod teaching;
+mod workspace;
 
 pub use state::{Opening, Start, Studio};

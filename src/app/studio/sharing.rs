@@ -52,7 +52,11 @@ impl Studio {
                 self.is_learning = true;
             }
             Link::Deck { deck, slide } => {
-                self.open_deck(deck, None);
+                self.observe_work();
+                if self.learn.receive(deck) {
+                    self.notices.add_info("The deck before is in the gallery, under Recent.");
+                }
+                self.is_learning = true;
                 self.learn.go_to_slide(slide);
             }
             Link::Embed(slide) => self.open_deck(Deck { entries: vec![Entry::Slide(slide)], ..Deck::blank() }, None),

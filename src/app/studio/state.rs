@@ -22,7 +22,7 @@ use crate::app::{
     document::{Document, key_edits::RangeFit, origin::Origin},
     layers::LayersPanel,
     learn::Learn,
-    sidebar::forces::ForcesPanel,
+    sidebar::Sidebar,
     storage::{file_jobs::FileJobs, store::Store},
     window::{screen::Screen, theme},
 };
@@ -54,7 +54,7 @@ pub struct Studio {
     pub viewer: Viewer,
     pub timeline: Timeline,
     pub layers_panel: LayersPanel,
-    pub forces_panel: ForcesPanel,
+    pub sidebar: Sidebar,
     pub learn: Learn,
     /// Whether the Learn view is shown in place of the scene's panels.
     pub is_learning: bool,
@@ -101,7 +101,7 @@ impl Studio {
                 !store.state.is_paused,
             ),
             layers_panel: LayersPanel::default(),
-            forces_panel: ForcesPanel::default(),
+            sidebar: Sidebar::default(),
             learn: Learn::new(store.state.answers.clone()),
             is_learning: false,
             screen: Screen::default(),
@@ -117,6 +117,7 @@ impl Studio {
             closing: Closing::No,
             history_mark: None,
         };
+        studio.layers_panel.is_open = studio.store.state.shows_layers;
         studio.restore();
         studio.open_at_start(start);
         studio

@@ -81,7 +81,7 @@ impl Studio {
             .take(MAX_CONTROLS)
             .collect();
         if controls.is_empty() {
-            controls.extend(DEFAULT_CONTROLS.map(Key::to_string));
+            controls.extend(DEFAULT_CONTROLS.map(|key| scene.key_of_main_noise(key)));
         }
         let beside = pinned.map(|scene| SecondScene {
             scene,

@@ -4,17 +4,20 @@ use std::fs;
 
 use egui::{Color32, ColorImage, Event, vec2};
 use noisefield_engine::{
-    model::stack::Kind,
+    model::stack::{Kind, LayerId},
     sampling::Sampler,
     testing::{assert_close, difference, pixels, with},
 };
 
 use super::*;
-use crate::app::layers::recipes;
+use crate::app::{
+    actions::layer_edit::{Recipe, Selected},
+    layers::recipes,
+};
 
 const TWO_LAYERS: &str = "layers.disc.kind=ellipse layers.grain.kind=noise layers.grain.mask=disc export.map=disc";
 
-/// Opens a window on the scene that `settings` describes, and selects the layer `name` in the Layers section.
+/// Opens a window on the scene that `settings` describes, and selects the layer `name` in the Layers panel.
 fn window_with_selected_layer(settings: &str, name: &str) -> Window {
     let mut window = Window::showing("", settings);
     window.click("Layers");
@@ -51,7 +54,7 @@ fn an_island_with_mountains_takes_six_clicks() {
 fn every_recipe_in_the_add_menu_changes_the_picture_in_every_mode() {
     for preset in ["terrain", "welcome", "earth"] {
         let before = scene(preset, "canvas.width=96 canvas.height=54 flow.particles=200 flow.fade=20 flow.lifetime=20");
-        for (recipe, name, _) in recipes::BY_PURPOSE.into_iter().chain(recipes::PLAIN) {
+        for recipes::Offer { recipe, name, .. } in recipes::for_menu(&before).concat() {
             let mut after = before.clone();
             recipes::add(&mut after, recipe).unwrap();
             assert!(difference(&pixels(&before), &pixels(&after)).1 > 20, "{preset}: {name}");
@@ -71,12 +74,13 @@ fn references_follow_a_layer_that_is_renamed_copied_or_deleted() {
     assert_eq!(layer_names(&window), ["coast", "grain"]);
 
     window.click("Move the layer up");
-    assert!(window.shows("names a layer above it"));
+    assert!(window.shows("coast has to stay beneath it"));
     window.click("Duplicate the layer");
     window.click("Move the layer up");
     assert_eq!(layer_names(&window), ["coast", "grain", "coast-2"]);
     window.click("Layer coast");
     window.click("Delete the layer");
+    assert!(window.shows("Deleted coast, so grain has no mask now, and exports show the colors again."));
     assert_eq!(window.scene(), scene("", "layers.grain.kind=noise layers.coast-2.kind=ellipse"));
 }
 
@@ -168,9 +172,106 @@ fn a_pasted_picture_and_a_dropped_svg_are_layers() {
 fn a_pixel_is_explained_by_its_layers_and_then_by_the_octaves_of_one() {
     let scene = with(scene("", TWO_LAYERS), "layers.grain.noise.octaves", 9);
     let mut window = Window::open_in(Arc::new(TempDir::new().unwrap()), at_rest_on(scene));
-    window.harness.get_by_label("The picture").click();
+    // The first click selects the disc, and the second one explains it.
+    for _ in 0..2 {
+        window.harness.get_by_label("The picture").click();
+        window.settle();
+    }
+    window.click("noise");
     window.wait_to_show("Inside noise");
     assert!(window.shows("+1.00000") && !window.shows("Octave 9"));
     window.click("grain");
     assert!(window.shows("Inside grain") && window.shows("Octave 9"));
+}
+
+#[test]
+fn a_click_selects_a_title_or_a_force_and_leaves_the_picture_where_it_is() {
+    let mut window = Window::showing("poster", "forces.0.at=[0.5,0.8]");
+    let picture = window.harness.get_by_label("The picture").rect();
+    let click = |window: &mut Window, uv: [f32; 2]| {
+        window.click_at(picture.lerp_inside(uv));
+        window.harness.state().document.selection().item
+    };
+    assert_eq!(click(&mut window, [0.3, 0.42]), Selected::Layer(LayerId::of_item(0)));
+    assert!(window.shows("Move the layer") && window.shows("Font") && !window.shows("Pixel "));
+    assert_eq!(click(&mut window, [0.5, 0.1]), Selected::Nothing);
+    assert_eq!(click(&mut window, [0.5, 0.8]), Selected::Force(0));
+    assert!(window.shows("Strength") && window.harness.get_by_label("The picture").rect() == picture);
+    window.press(Modifiers::NONE, Key::Escape);
+    assert_eq!(click(&mut window, [0.5, 0.1]), Selected::Nothing);
+    assert!(window.shows("Pixel "));
+}
+
+#[test]
+fn the_add_menu_starts_with_what_suits_the_view() {
+    for (preset, first) in [("poster", "Title"), ("marble", "Title"), ("island", "Mountains"), ("alps", "Mountains")] {
+        assert_eq!(recipes::for_menu(&scene(preset, ""))[0][0].name, first);
+    }
+}
+
+#[test]
+fn a_box_leaves_the_land_around_it_alone() {
+    let before = scene("island", "");
+    let mut after = before.clone();
+    recipes::add(&mut after, Recipe::Plain(Kind::Box)).unwrap();
+    let height = |scene: &Scene, x: f64| Sampler::new(scene).unwrap().at(x, 0.0, 0.0);
+    assert_close(height(&after, 1.5), height(&before, 1.5), 1e-9);
+    assert!(height(&after, 0.0) > height(&before, 0.0) + 0.1);
+}
+
+#[test]
+fn snow_covers_a_good_part_of_the_land() {
+    for preset in ["terrain", "mesas", "desert"] {
+        let before = scene(preset, "canvas.width=96 canvas.height=54 erosion.grid=129");
+        let mut after = before.clone();
+        recipes::add(&mut after, Recipe::Snow).unwrap();
+        let [before, after] = [before, after].map(|scene| pixels(&scene));
+        let whitened = before.iter().zip(&after).filter(|(old, new)| new[2] > old[2].saturating_add(20)).count();
+        assert!((200..2200).contains(&whitened), "{preset}: {whitened}");
+    }
+}
+
+#[test]
+fn a_second_title_lies_beside_the_first_and_is_avoided_too() {
+    let mut window = Window::showing("poster", "");
+    for label in ["Layers", "Add", "Title"] {
+        window.click(label);
+    }
+    let scene = window.scene();
+    assert_eq!(scene.flow.avoid, "title, title-2");
+    let [first, second] = ["title", "title-2"].map(|name| Sampler::of_layer(&scene, name).unwrap());
+    let points = (0..3600).map(|index| {
+        scene.viewport().plane_from_uv([index % 60, index / 60].map(|step| f64::from(step) / 60.0).into())
+    });
+    let inked: Vec<_> =
+        points.map(|point| [&first, &second].map(|title| title.at(point.x, point.y, 0.0) > 0.0)).collect();
+    assert!(inked.contains(&[false, true]) && !inked.contains(&[true, true]));
+    window.click("Layer title");
+    window.click("Delete the layer");
+    assert_eq!(window.scene().flow.avoid, "title-2");
+}
+
+#[test]
+fn undo_takes_back_a_typed_word() {
+    let mut window = window_with_selected_layer("layers.title.kind=text layers.title.text=Hi", "title");
+    window.type_into("Text", "D");
+    for letter in ["e", "a", "r", " ", "y", "o", "u"] {
+        window.harness.event(Event::Text(letter.into()));
+        window.settle();
+    }
+    assert_eq!(window.scene().layers[0].text, "Dear you");
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(window.scene().layers[0].text, "Dear");
+    window.click("Undo");
+    assert_eq!(window.scene().layers[0].text, "Hi");
+}
+
+#[test]
+fn with_ten_layers_the_controls_of_one_are_in_sight() {
+    let mut window = Window::showing("engraving", "");
+    window.click("Layers");
+    window.click("Layer sun");
+    for label in ["Layer sun", "Middle x", "Soft edge value"] {
+        assert!((40.0..590.0).contains(&window.harness.get_by_label(label).rect().center().y), "{label}");
+    }
 }

@@ -15,7 +15,7 @@ use crate::app::{
     actions::{
         action::{Action, ComparisonEdit, TrackEdit},
         command::Command,
-        layer_edit::LayerEdit,
+        layer_edit::{LayerEdit, Selected},
     },
     document::{Document, origin::Origin},
 };
@@ -45,7 +45,7 @@ fn round_trips(scene: &Scene) -> Vec<(String, Vec<Action>)> {
     let compare_and = |actions: Vec<Action>| [Action::Run(Compare)].into_iter().chain(actions).collect();
     trips.push(("swap".into(), compare_and(vec![swap(), swap()])));
     trips.push(("undo".into(), vec![Action::Run(Command::RollSeed), Action::Run(Command::Undo)]));
-    trips.push(("select".into(), vec![Action::EditLayers(LayerEdit::Select(scene.top_layer_id()))]));
+    trips.push(("select".into(), vec![Action::EditLayers(LayerEdit::Select(Selected::Layer(scene.top_layer_id())))]));
     let other_loop = if scene.view.period == 0 { 480_u32 } else { 0 };
     let [changed, restored] = [other_loop, scene.view.period].map(|steps| Action::set(keys::view::LOOP, steps));
     trips.push(("loop".into(), vec![changed, restored]));

@@ -6,12 +6,14 @@ mod decks;
 mod document;
 mod equations;
 mod files;
+mod finding;
 mod flows;
 mod jobs;
 mod keeping;
 mod keeping_at_random;
 mod keyboard;
 mod layers;
+mod layout;
 mod lessons;
 mod links;
 mod looking;
@@ -19,7 +21,9 @@ mod printing;
 mod random_input;
 mod studio;
 mod terrain;
+mod touch;
 mod tracks;
+mod wording;
 
 use std::{
     path::{Path, PathBuf},
@@ -133,8 +137,27 @@ impl Window {
         }
     }
 
-    /// Clicks the last control that has this label.
+    fn resize(&mut self, width: f32, height: f32) {
+        self.harness.set_size([width, height].into());
+        self.settle();
+    }
+
+    /// Clicks at a position with the mouse.
+    fn click_at(&mut self, position: Pos2) {
+        self.harness.hover_at(position);
+        self.harness.drag_at(position);
+        self.harness.drop_at(position);
+        self.settle();
+    }
+
+    /// Clicks the last control that has this label. If there is none, it looks in the top bar's menu.
     fn click(&mut self, label: &str) {
+        if self.harness.query_all_by_label(label).next().is_none() && label != "More" {
+            self.click("More");
+            let line = self.harness.query_all_by_label_contains(label).next_back();
+            line.unwrap_or_else(|| panic!("no {label}")).click_accesskit();
+            return self.settle();
+        }
         self.harness.query_all_by_label(label).next_back().unwrap_or_else(|| panic!("no {label}")).click_accesskit();
         self.settle();
     }

@@ -2,6 +2,7 @@
 
 use egui::{Event, vec2};
 use noisefield_engine::{
+    base::geometry::Size,
     sampling::{Sampler, values_of},
     scene::keys,
     testing::{assert_close, cases, difference, pixels, random_scene, seeded, with},
@@ -11,7 +12,8 @@ use super::*;
 use crate::app::{
     document::{key_edits, layer_edits::Selection},
     layers::LayersPanel,
-    sidebar::{Sidebar, forces::ForcesPanel},
+    sidebar::{PanelInput, Sidebar, Tab},
+    widgets::form::Form,
     window::theme,
 };
 
@@ -110,9 +112,9 @@ fn a_click_explains_the_pixel() {
 #[test]
 fn the_window_says_why_a_picture_is_flat() {
     let mut window = Window::showing("", "canvas.width=64 canvas.height=64 view.span=8");
-    assert!(window.shows("3 finer than a pixel") && !window.shows("whole lattice cell"));
+    assert!(window.shows("3 octaves under a pixel") && !window.shows("whole lattice cell"));
     window = Window::showing("", "canvas.width=64 canvas.height=64 view.span=64");
-    assert!(window.shows("6 finer than a pixel") && window.shows("whole lattice cell"));
+    assert!(window.shows("6 octaves under a pixel") && window.shows("whole lattice cell"));
 }
 
 #[test]
@@ -160,14 +162,14 @@ fn palette_stops_can_be_added_dragged_and_deleted() {
     let positions = |window: &Window| -> Vec<f64> {
         window.scene().color.palette.stops().iter().map(|stop| (stop.position * 10.0).round() / 10.0).collect()
     };
-    window.click("Color");
+    window.click("Edit Palette");
     window.harness.get_by_label("Palette stops").click();
     window.settle();
     assert_eq!(positions(&window), [0.0, 0.5, 1.0]);
     let bar = window.harness.get_by_label("Palette stops").rect();
     window.drag(bar.center(), bar.lerp_inside([0.79, 0.5]));
     assert_eq!(positions(&window), [0.0, 0.8, 1.0]);
-    window.click("Delete");
+    window.click("Delete the stop");
     window.click("Reverse");
     assert_eq!(window.scene().get("color.palette").unwrap(), r##"["#ffffff", "#000000"]"##);
 }
@@ -178,11 +180,7 @@ fn two_clicks_measure_a_quarter_of_the_equator() {
     window.click("Measure");
     let map = window.harness.get_by_label("The picture").rect();
     for fraction in [0.5, 0.75] {
-        let position = map.lerp_inside([fraction, 0.5]);
-        window.harness.hover_at(position);
-        window.harness.drag_at(position);
-        window.harness.drop_at(position);
-        window.settle();
+        window.click_at(map.lerp_inside([fraction, 0.5]));
     }
     // The Earth's radius is 6371 km. The arc is that times pi / 2, and the chord is that times the square root of 2.
     assert!(window.shows("10007.5") && window.shows("9010.0"));
@@ -192,7 +190,7 @@ fn two_clicks_measure_a_quarter_of_the_equator() {
 fn a_palette_stop_is_recolored_by_typing_and_by_dragging() {
     let mut window = Window::showing("", "");
     let first_color = |window: &Window| window.scene().color.palette.color_at(0.0).0;
-    window.click("Color");
+    window.click("Edit Palette");
     window.click("Palette stop color");
     window.type_into("Hex color", "#00ff00");
     assert_eq!(first_color(&window), [0, 255, 0]);
@@ -207,25 +205,24 @@ fn drawing_a_form_never_edits() {
     let random = std::iter::repeat_with(|| random_scene(&mut rng)).filter(|scene| scene.check().is_ok());
     for mut scene in [scene("earth", "view.loop=100000")].into_iter().chain(random.take(cases(40))) {
         scene.canvas.height = scene.canvas.height.min(scene.canvas.width);
-        let selection = Selection { layer_id: scene.top_layer_id(), is_alone: false };
+        let selection = Selection::of_layer(scene.top_layer_id());
         let jobs = Jobs::new(Manual::default());
         let mut panel = LayersPanel::default();
-        let mut harness = Harness::builder().with_size([312.0, 3000.0]).build_ui(|ui| {
+        let mut harness = Harness::builder().with_size([312.0, 4000.0]).build_ui(|ui| {
             ui.ctx().memory_mut(|memory| memory.set_everything_is_visible(true));
             if ui.ctx().cumulative_pass_nr() == 0 {
                 return theme::install(ui.ctx());
             }
             let available_size = scene.canvas.size();
-            let sidebar = Sidebar {
-                scene: &scene,
-                selection,
-                jobs: &jobs,
-                shows_only_main_sliders: false,
-                available_size,
-                visible_octaves: 1,
-                sea_level: Some(0.1),
-            };
-            assert!(sidebar.show(ui, &mut panel, &mut ForcesPanel::default()).is_empty(), "{}", scene.to_toml());
+            let input =
+                PanelInput { scene: &scene, selection, jobs: &jobs, lineage: 0, available_size, sea_level: Some(0.1) };
+            let actions = Form::with_waves(ui, &scene, |form| {
+                for tab in Tab::all_for(scene.mode) {
+                    tab.controls(form, input);
+                }
+                panel.show_properties(form, input);
+            });
+            assert!(actions.is_empty() && Sidebar::show_main_sliders(ui, input).is_empty(), "{}", scene.to_toml());
         });
         harness.run_steps(3);
         assert!(harness.query_all_by_label("Equalize").next().is_some());
@@ -233,11 +230,11 @@ fn drawing_a_form_never_edits() {
 }
 
 #[test]
-fn unfolding_a_section_adds_no_undo_step() {
+fn choosing_a_tab_adds_no_undo_step() {
     let mut window = Window::showing("earth", "view.loop=100000");
     window.click("Roll a seed");
-    window.click("Planet");
-    assert!(window.shows("Projection"));
+    window.click("View");
+    assert!(window.shows("Graticule"));
     window.click("Undo");
     assert_eq!(window.scene(), scene("earth", "view.loop=100000"));
 }
@@ -265,9 +262,82 @@ fn every_main_slider_changes_the_picture() {
 
 #[test]
 fn a_control_shows_the_value_that_is_used() {
-    let mut window = Window::showing("plotter", "flow.spacing=3 flow.width=8");
-    window.click("Field");
+    let window = Window::showing("plotter", "flow.spacing=3 flow.width=8");
     assert_eq!(window.harness.get_by_label("Spacing value").value().unwrap(), "20");
     let window = Window::showing("", "noise.basis=perlin-classic noise.seed=5");
     assert_eq!(window.harness.get_by_label("Seed value").value().unwrap(), "–");
+}
+
+#[test]
+fn every_main_slider_changes_the_picture_of_every_preset() {
+    let small = |scene: &Scene| {
+        let mut scene = with(scene.clone(), "view.step", scene.view.step + 30.0);
+        scene.canvas.resize(scene.canvas.size().fitted_in(Size::new(96, 96)));
+        scene.canvas.samples = 1;
+        scene.erosion.grid = scene.erosion.grid.min(129);
+        scene.flow.particles = scene.flow.particles.min(300);
+        scene.flow.steps = scene.flow.steps.min(60);
+        pixels(&scene)
+    };
+    let needs_care = ["flame", "plume", "engraving", "flyover"];
+    let count = Scene::preset_names().count();
+    let presets = Scene::preset_names().enumerate();
+    for (_, name) in presets.filter(|(index, name)| *index < cases(count) || needs_care.contains(name)) {
+        let (mut window, _) = Window::with_manual_jobs(scene(name, ""));
+        window.harness.state_mut().document.is_playing = false;
+        let first = window.scene();
+        let first_picture = small(&first);
+        let sliders: Vec<_> =
+            window.harness.query_all_by_role(Role::Slider).take(6).map(|slider| slider.rect()).collect();
+        for (index, track) in sliders.into_iter().enumerate() {
+            // One of two places differs from where the preset has the slider.
+            let changes_picture = [0.33, 0.8].into_iter().any(|fraction| {
+                window.click_at(track.lerp_inside([fraction, 0.5]));
+                let edited = with(window.scene(), "view.step", first.view.step);
+                window.harness.state_mut().document.scene = first.clone();
+                difference(&small(&edited), &first_picture).1 > 6
+            });
+            assert!(changes_picture, "{name}: slider {index}");
+        }
+    }
+}
+
+#[test]
+fn the_panel_names_the_noise_that_the_sliders_edit() {
+    let mut window = Window::showing("flame", "");
+    assert!(window.shows("Noise of tongues"));
+    window.click("Layers");
+    window.click("Layer draft");
+    window.drag_slider("Octaves", 1.0);
+    assert!(window.shows("Noise of draft") && window.scene().layers[1].noise.octaves > 8.0);
+    window.click("Layer noise");
+    assert!(window.shows("Noise of tongues"));
+}
+
+#[test]
+fn the_palette_is_in_sight_in_every_view_and_lists_the_artists_first() {
+    for preset in ["marble", "silk", "earth", "alps"] {
+        let mut window = Window::showing(preset, "");
+        window.resize(360.0, 640.0);
+        let screen_bottom = window.harness.get_by_label("Step").rect().top();
+        assert!(window.harness.get_by_role_and_label(Role::Button, "Palette").rect().bottom() < screen_bottom);
+        window.click("Palette");
+        let top = |name| window.harness.get_by_label(name).rect().top();
+        assert!(top("aurora") < top("woodblock") && top("woodblock") < top("viridis"));
+        window.click("dusk");
+        assert_eq!(window.scene().get(window.scene().main_palette()).unwrap(), "\"dusk\"");
+    }
+}
+
+#[test]
+fn a_preset_starts_the_panel_at_its_top() {
+    let mut window = Window::showing("poster", "");
+    let top_of_style = |window: &Window| window.harness.get_by_label("Trails").rect().top();
+    let first_top = top_of_style(&window);
+    window.harness.get_by_label("Taper value").scroll_to_me();
+    window.settle();
+    assert!(top_of_style(&window) < first_top - 100.0);
+    window.click("Gallery");
+    window.click("packed");
+    assert_eq!(top_of_style(&window), first_top);
 }

@@ -1,12 +1,15 @@
 //! Buttons, and short rows of them.
 
-use egui::{Align, Button, Color32, Label, Layout, ProgressBar, Response, RichText, Ui};
+use egui::{
+    Align, Button, Color32, Label, Layout, Popup, PopupCloseBehavior, ProgressBar, Response, RichText, TextStyle, Ui,
+    vec2,
+};
 
-use super::icons::Icon;
+use super::{icons::Icon, touch};
 use crate::app::{
     actions::{action::Action, command::Command},
     storage::file_jobs::JobStatus,
-    window::theme,
+    window::{focus, theme},
 };
 
 /// Returns an accent-colored button, for the main action of a dialog or a panel.
@@ -16,13 +19,35 @@ pub fn primary_button(text: &str) -> Button<'static> {
 
 /// Gives a button the tooltip of `command`. Returns the action that runs the command if the button was clicked.
 pub fn on_click(button: Response, command: Command) -> Option<Action> {
-    let tooltip = command.tooltip(&button.ctx);
+    let tooltip = format!("{}  ({})", command.help(), command.shortcut(&button.ctx));
     button.on_hover_text(tooltip).clicked().then_some(Action::Run(command))
+}
+
+/// Shows the menu that `button` opens, while it is open. It takes the height that there is, and then scrolls.
+///
+/// An entry has to close the menu itself, with `ui.close()`.
+pub fn menu<R>(button: &Response, add_contents: impl FnOnce(&mut Ui) -> R) -> Option<R> {
+    let screen = button.ctx.content_rect();
+    let height = (screen.bottom() - button.rect.bottom()).max(button.rect.top() - screen.top()) - 28.0;
+    let popup = Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.set_width(button.rect.width().max(230.0).min(screen.width() - 36.0));
+        ui.spacing_mut().button_padding = vec2(8.0, 3.0);
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let list = touch::scroll_area().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            let result = add_contents(ui);
+            focus::scroll_to_focused(ui);
+            result
+        });
+        list.inner
+    });
+    Some(popup?.inner)
 }
 
 /// Shows the progress of a file job. Returns the action that cancels the job if Cancel was clicked.
 pub fn progress_row(ui: &mut Ui, JobStatus { fraction, estimate }: JobStatus) -> Option<Action> {
-    ui.add(ProgressBar::new(fraction as f32).desired_width(120.0).desired_height(8.0));
+    ui.add(
+        ProgressBar::new(fraction as f32).desired_width((0.3 * ui.available_width()).min(120.0)).desired_height(8.0),
+    );
     let is_cancelled = ui.button("Cancel").clicked();
     ui.add(Label::new(RichText::new(format!("{:.0}%   {estimate}", (100.0 * fraction).floor())).weak()).truncate());
     ui.ctx().request_repaint_after_secs(0.1);
@@ -38,22 +63,31 @@ pub fn closable_title(ui: &mut Ui, title: RichText, button_name: &str) -> bool {
     row.inner.clicked()
 }
 
-/// Shows a row of equally wide buttons, with the one at `chosen` highlighted. Returns the index of the clicked button.
+/// Shows equally wide buttons, with the one at `chosen` highlighted. Returns the index of the clicked button.
+///
+/// They take one row if their labels fit, and otherwise as few rows as they can.
 pub fn segments(ui: &mut Ui, labels: &[&str], chosen: Option<usize>) -> Option<usize> {
     const GAP: f32 = 2.0;
-    let width = ((ui.available_width() + GAP) / labels.len() as f32 - GAP).floor();
-    let row = ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = GAP;
+    let font = TextStyle::Button.resolve(ui.style());
+    let text_width = |label: &&str| ui.painter().layout_no_wrap((*label).into(), font.clone(), Color32::WHITE).size().x;
+    let widest = labels.iter().map(text_width).fold(0.0, f32::max) + 4.0;
+    let most_in_a_row = (((ui.available_width() + GAP) / (widest + GAP)) as usize).max(1);
+    let columns = labels.len().div_ceil(labels.len().div_ceil(most_in_a_row));
+    let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
+    let mut clicked = None;
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing = vec2(GAP, GAP);
         ui.spacing_mut().button_padding.x = 0.0;
-        let mut clicked = None;
-        for (index, &label) in labels.iter().enumerate() {
-            let button = Button::new(label).selected(chosen == Some(index));
-            let response = ui.add_sized([width, ui.spacing().interact_size.y], button);
-            if response.clicked() && clicked.is_none() {
-                clicked = Some(index);
-            }
+        for (first, row) in (0..).step_by(columns).zip(labels.chunks(columns)) {
+            ui.horizontal(|ui| {
+                for (index, &label) in (first..).zip(row) {
+                    let button = Button::new(label).selected(chosen == Some(index)).truncate();
+                    if ui.add_sized([width, ui.spacing().interact_size.y], button).clicked() {
+                        clicked = Some(index);
+                    }
+                }
+            });
         }
-        clicked
     });
-    row.inner
+    clicked
 }

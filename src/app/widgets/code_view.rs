@@ -54,7 +54,9 @@ impl CodeView {
             ui.set_min_size(ui.available_size());
             match self.code.last() {
                 Some(Ok(code)) => show_lines(ui, code, self.options.language, &FontId::monospace(font_size)),
-                Some(Err(error)) => _ = ui.add(Label::new(format!("There is no code: {error}.")).wrap()),
+                Some(Err(error)) => {
+                    _ = ui.add(Label::new(scene.with_labels(&format!("There is no code: {error}."))).wrap());
+                }
                 None => {}
             }
         });

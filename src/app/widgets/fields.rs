@@ -1,16 +1,18 @@
 //! Labeled rows, text fields, sliders and drop-down lists for plain values.
 
-use egui::{Align, ComboBox, DragValue, Label, Layout, Response, Sense, Slider, SliderClamping, TextEdit, Ui, vec2};
+use egui::{
+    Align, ComboBox, DragValue, Label, Layout, Response, Sense, Slider, SliderClamping, TextEdit, Ui, WidgetText, vec2,
+};
 use noisefield_engine::values::param::Range;
 
-use crate::app::window::theme;
+use super::touch;
 
-const LABEL_WIDTH: f32 = 96.0;
-const VALUE_WIDTH: f32 = 54.0;
+const LABEL_WIDTH: f32 = 92.0;
+pub const VALUE_WIDTH: f32 = 56.0;
 
 /// Shows a label in the left column, and whatever `add` puts beside it. Returns the label's response and the result of
 /// `add`.
-pub fn row<R>(ui: &mut Ui, label: &str, add: impl FnOnce(&mut Ui) -> R) -> (Response, R) {
+pub fn row<R>(ui: &mut Ui, label: impl Into<WidgetText>, add: impl FnOnce(&mut Ui) -> R) -> (Response, R) {
     let row = ui.horizontal(|ui| {
         let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
@@ -43,107 +45,113 @@ pub fn line(ui: &mut Ui, name: &str, text: &str, max_chars: usize) -> Option<Str
     is_finished.then(|| typed.trim().into())
 }
 
-/// Shows a number field that takes any allowed value, typed or dragged.
-pub fn field(ui: &mut Ui, number: &mut f64, range: Range, is_integer: bool, name: &str, min_width: f32) -> Response {
-    ui.spacing_mut().button_padding.x = 4.0;
-    ui.add(drag_value(number, range, is_integer).min_size(vec2(min_width, 0.0))).accessible_name(name)
-}
-
-fn drag_value(number: &mut f64, range: Range, is_integer: bool) -> DragValue<'_> {
-    let speed = if range.logarithmic {
-        number.abs().max(range.slider[0]) / 100.0
-    } else {
-        (range.slider[1] - range.slider[0]) / 300.0
+/// Reads a typed number, whose decimal mark is a point or a comma. In an integer, either may group the thousands.
+pub fn parse_number(text: &str, is_integer: bool) -> Option<f64> {
+    let text = text.replace(char::is_whitespace, "").replace('−', "-");
+    let groups: Vec<_> = text.split([',', '.']).collect();
+    let is_thousands = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+    let is_grouped = groups[0] != "0" && (is_integer || groups.len() > 2) && groups[1..].iter().all(is_thousands);
+    let has_one_kind_of_mark = !(text.contains(',') && text.contains('.'));
+    let plain = match groups.split_last()? {
+        (last, rest) if rest.is_empty() || is_grouped && has_one_kind_of_mark => rest.concat() + last,
+        (fraction, integer) => format!("{}.{fraction}", integer.concat()),
     };
-    let format_briefly = move |number: f64, _| match number {
-        _ if is_integer => format!("{number:.0}"),
-        _ if number.abs() >= 1e6 => format!("{number:.3e}"),
-        _ => egui::emath::format_with_decimals_in_range(number, if number.abs() < 10.0 { 2..=3 } else { 0..=1 }),
-    };
-    let field = DragValue::new(number)
-        .range(range.min..=range.max)
-        .clamp_existing_to_range(false)
-        .speed(speed)
-        .update_while_editing(false)
-        .custom_formatter(format_briefly);
-    field.max_decimals(if is_integer { 0 } else { 4 })
+    plain.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// Shows a slider without a number field, as wide as the available space.
-fn track(ui: &mut Ui, number: &mut f64, range: Range, is_integer: bool, name: &str) -> Response {
-    ui.spacing_mut().slider_width = ui.available_width();
-    // The handle's size follows the row's height.
-    ui.spacing_mut().interact_size.y = 16.0;
-    let slider =
-        Slider::new(number, range.slider[0]..=range.slider[1]).show_value(false).logarithmic(range.logarithmic);
-    let slider = if is_integer { slider.integer() } else { slider };
-    ui.add(slider.clamping(SliderClamping::Edits)).accessible_name(name)
+/// Returns a getter and setter of `number` for egui, which ignores a finger that is scrolling.
+fn unless_scrolling<'a>(ui: &Ui, number: &'a mut f64) -> impl FnMut(Option<f64>) -> f64 + use<'a> {
+    let may_edit = touch::may_edit(ui.ctx());
+    move |new_number| {
+        if may_edit && let Some(new_number) = new_number {
+            *number = new_number;
+        }
+        *number
+    }
 }
 
-/// Shows a slider and its number field on one line. Returns the slider's response.
-pub fn number(ui: &mut Ui, number: &mut f64, range: Range, is_integer: bool, name: &str) -> Response {
-    let layout = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        field(ui, number, range, is_integer, &format!("{name} value"), VALUE_WIDTH);
-        track(ui, number, range, is_integer, name)
-    });
-    layout.inner
-}
-
-/// Shows a slider that moves in integer steps, and a field that also takes fractions. Returns the slider's response.
-pub fn count(ui: &mut Ui, number: &mut f64, range: Range, name: &str) -> Response {
-    let layout = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        ui.spacing_mut().button_padding.x = 4.0;
-        ui.add(formatted_as_count(drag_value(number, range, false)).min_size(vec2(VALUE_WIDTH, 0.0)))
-            .accessible_name(format!("{name} value"));
-        track(ui, number, range, true, name)
-    });
-    layout.inner
-}
-
-/// Makes a field show at most two decimals, without trailing zeros.
-fn formatted_as_count(field: DragValue<'_>) -> DragValue<'_> {
-    field.max_decimals(2).custom_formatter(|number, _| ((number * 100.0).round() / 100.0).to_string())
-}
-
-/// A slider that takes the full width, with its name and its value on a line above it.
-pub struct LargeSlider<'a> {
+/// The controls for one number: a field that takes any allowed value, typed or dragged, and a slider.
+#[derive(Clone, Copy)]
+pub struct NumberControl<'a> {
     pub name: &'a str,
     pub range: Range,
     pub is_integer: bool,
-    /// Whether the track moves in integer steps. The field still takes fractions unless `is_integer` is set.
+    /// Whether the slider moves in integer steps. The field still takes fractions unless `is_integer` is set.
     pub has_steps: bool,
     /// Whether the picture depends on the value. An unused value is shown as a dash.
     pub is_in_use: bool,
 }
 
-impl LargeSlider<'_> {
-    /// Shows the slider, and returns the responses of its label and its track. `extra` may add buttons beside the
-    /// value.
-    pub fn show(&self, ui: &mut Ui, number: &mut f64, extra: impl FnOnce(&mut Ui)) -> [Response; 2] {
-        let Self { name, range, is_integer, has_steps, is_in_use } = *self;
-        let layout = ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            let label = ui.horizontal(|ui| {
-                let label = ui.add(Label::new(theme::title(name, 13.5)).sense(Sense::CLICK));
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    let mut value = drag_value(number, range, is_integer).min_size(vec2(VALUE_WIDTH, 0.0));
-                    if has_steps && !is_integer {
-                        value = formatted_as_count(value);
-                    }
-                    if !is_in_use {
-                        value = value.custom_formatter(|_, _| "–".into());
-                    }
-                    ui.spacing_mut().button_padding.x = 4.0;
-                    ui.add(value).accessible_name(format!("{name} value"));
-                    extra(ui);
-                });
-                label
-            });
-            ui.visuals_mut().slider_trailing_fill = is_in_use;
-            [label.inner, track(ui, number, range, has_steps, name)]
-        });
-        layout.inner
+impl<'a> NumberControl<'a> {
+    pub fn new(name: &'a str, range: Range, is_integer: bool) -> Self {
+        Self { name, range, is_integer, has_steps: is_integer, is_in_use: true }
     }
+
+    /// Shows the slider and the field on one line, as wide as the available space. Returns the slider's response.
+    pub fn slider(self, ui: &mut Ui, number: &mut f64) -> Response {
+        let line = ui.horizontal(|ui| {
+            let track = ui.scope(|ui| self.track(ui, number)).inner;
+            NumberControl { name: &format!("{} value", self.name), ..self }.field(ui, number, VALUE_WIDTH);
+            track
+        });
+        line.inner
+    }
+
+    fn track(self, ui: &mut Ui, number: &mut f64) -> Response {
+        let Range { slider: [low, high], logarithmic, .. } = self.range;
+        ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x;
+        // The handle's size follows the row's height.
+        ui.spacing_mut().interact_size.y = 18.0;
+        ui.visuals_mut().slider_trailing_fill = self.is_in_use;
+        let slider = Slider::from_get_set(low..=high, unless_scrolling(ui, number));
+        let slider = slider.show_value(false).logarithmic(logarithmic).clamping(SliderClamping::Edits);
+        let response = ui.add(if self.has_steps { slider.integer() } else { slider }).accessible_name(self.name);
+        touch::scroll_with(ui, &response);
+        response
+    }
+
+    /// Shows only the field. A number that is too long for `width` is written with an exponent.
+    pub fn field(self, ui: &mut Ui, number: &mut f64, width: f32) -> Response {
+        let Self { name, range, is_integer, has_steps, is_in_use } = self;
+        let speed = if range.logarithmic {
+            number.abs().max(range.slider[0]) / 100.0
+        } else {
+            (range.slider[1] - range.slider[0]) / 300.0
+        };
+        let is_typing = ui.memory(|memory| memory.has_focus(ui.next_auto_id()));
+        let format_briefly = move |number: f64, _| match number {
+            _ if !is_in_use && !is_typing => "–".into(),
+            _ if number.abs() >= 1e6 && !(is_integer && is_typing) => format!("{number:.1e}"),
+            _ if is_integer => format!("{number:.0}"),
+            _ if has_steps => ((number * 100.0).round() / 100.0).to_string(),
+            _ => egui::emath::format_with_decimals_in_range(number, if number.abs() < 10.0 { 2..=3 } else { 0..=1 }),
+        };
+        let decimals = if has_steps { 2 } else { 4 };
+        let field = DragValue::from_get_set(unless_scrolling(ui, number))
+            .range(range.min..=range.max)
+            .clamp_existing_to_range(false)
+            .speed(speed)
+            .update_while_editing(false)
+            .custom_formatter(format_briefly)
+            .custom_parser(move |text| parse_number(text, is_integer))
+            .max_decimals(if is_integer { 0 } else { decimals })
+            .min_size(vec2(width, 0.0));
+        let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 2.0);
+        let response = ui.add(field).accessible_name(name);
+        ui.spacing_mut().button_padding.x = padding;
+        touch::scroll_with(ui, &response);
+        response
+    }
+}
+
+/// Shows a number field without a slider.
+pub fn field(ui: &mut Ui, number: &mut f64, range: Range, is_integer: bool, name: &str, width: f32) -> Response {
+    NumberControl::new(name, range, is_integer).field(ui, number, width)
+}
+
+/// Shows a slider and its number field on one line. Returns the slider's response.
+pub fn number(ui: &mut Ui, number: &mut f64, range: Range, is_integer: bool, name: &str) -> Response {
+    NumberControl::new(name, range, is_integer).slider(ui, number)
 }
 
 /// Shows a drop-down list as wide as the available space. Returns the index of the entry that was clicked.
@@ -164,4 +172,21 @@ pub fn drop_down(ui: &mut Ui, name: &str, current_label: &str, labels: &[&str]) 
         });
     list.response.accessible_name(name);
     list.inner.flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_number;
+
+    #[test]
+    fn a_number_is_read_as_people_type_it() {
+        for (text, number) in [("0,7", 0.7), (" −1.5", -1.5), ("1,250", 1.25), ("1.234,5", 1234.5), ("1,234.5", 1234.5)]
+        {
+            assert_eq!(parse_number(text, false), Some(number), "{text}");
+        }
+        for (text, number) in [("20,000", 2e4), ("20.000", 2e4), ("1 500", 1500.0), ("2,5", 2.5), ("1.5e6", 1.5e6)] {
+            assert_eq!(parse_number(text, true), Some(number), "{text}");
+        }
+        assert!(["", "seven", "nan", ","].iter().all(|text| parse_number(text, false).is_none()));
+    }
 }

@@ -1,29 +1,33 @@
 //! Controls for a scene's parameters, built from their declarations. Drawing a control never edits the scene: when the
 //! user changes a control, the form records an action that asks for the edit.
 
-use egui::{
-    Align, CollapsingHeader, Color32, Layout, Response, RichText, TextEdit, Ui, collapsing_header::CollapsingState,
-};
+use egui::{Align, Layout, Response, RichText, TextEdit, Ui, UiBuilder, vec2};
 use noisefield_engine::{
     model::view::{MAX_STEPS, STEPS_PER_SECOND},
-    scene::{Scene, keys},
+    scene::{Scene, brief, keys},
     values::{
         media::Outline,
-        param::{Key, LONGEST_NAME, LONGEST_TEXT, Param, Range, Rule, Value, path, range},
+        param::{Key, LONGEST_NAME, LONGEST_TEXT, Param, Range, Rule, Value, path, range, split_names},
     },
 };
 
 use super::{
-    fields::{LargeSlider, checkbox, count, drop_down, field, line, number, row},
-    palette_editor, segments,
+    fields::{NumberControl, checkbox, drop_down, field, line, number, row},
+    menu, palette_editor, segments, spotlight,
     swatch::swatch,
-    sweep_button::{self, Placement},
+    toolbar::{self, Entry},
+    wave_button,
 };
 use crate::app::{
-    actions::action::{Action, TrackEdit},
+    actions::{
+        action::{Action, TrackEdit},
+        input,
+    },
     document::key_edits::edit,
     window::theme,
 };
+
+const NOTHING: &str = "(nothing)";
 
 /// The allowed lengths of a loop, in seconds.
 pub const LOOP_SECONDS: Range = range(0.1, (MAX_STEPS / STEPS_PER_SECOND).floor()).slider(1.0, 60.0).logarithmic();
@@ -41,23 +45,34 @@ pub struct Form<'a> {
     /// The actions that the user has asked for during this frame.
     pub actions: Vec<Action>,
     /// Whether each control has a button that animates its key.
-    offers_sweeps: bool,
+    has_waves: bool,
+    /// The keys whose controls have been drawn.
+    drawn_keys: Vec<Key>,
+}
+
+impl<'a> Form<'a> {
+    fn filled(ui: &'a mut Ui, scene: &'a Scene, has_waves: bool, add_contents: impl FnOnce(&mut Form)) -> Self {
+        let mut form = Form { ui, scene, actions: Vec::new(), has_waves, drawn_keys: Vec::new() };
+        add_contents(&mut form);
+        form
+    }
 }
 
 impl Form<'_> {
     /// Shows the controls that `add_contents` adds, and returns the actions that the user asked for.
     pub fn show(ui: &mut Ui, scene: &Scene, add_contents: impl FnOnce(&mut Form)) -> Vec<Action> {
-        Form { ui, scene, actions: Vec::new(), offers_sweeps: false }.collect_actions(add_contents)
+        Form::filled(ui, scene, false, add_contents).actions
     }
 
-    /// Shows a form like [`Self::show`], with a button beside each control that animates its key.
-    pub fn with_sweeps(ui: &mut Ui, scene: &Scene, add_contents: impl FnOnce(&mut Form)) -> Vec<Action> {
-        Form { ui, scene, actions: Vec::new(), offers_sweeps: true }.collect_actions(add_contents)
+    /// Shows a form like [`Self::show`], with a button in the margin beside each control that animates its key.
+    pub fn with_waves(ui: &mut Ui, scene: &Scene, add_contents: impl FnOnce(&mut Form)) -> Vec<Action> {
+        Form::filled(ui, scene, true, add_contents).actions
     }
 
-    fn collect_actions(mut self, add_contents: impl FnOnce(&mut Form)) -> Vec<Action> {
-        add_contents(&mut self);
-        self.actions
+    /// Returns whether a form would have a control for `key`. It lays the form out invisibly, and takes no space.
+    pub fn would_show(ui: &mut Ui, scene: &Scene, key: &Key, add_contents: impl FnOnce(&mut Form)) -> bool {
+        let mut trial_ui = ui.new_child(UiBuilder::new().id_salt(ui.next_auto_id()).invisible());
+        Form::filled(&mut trial_ui, scene, false, add_contents).drawn_keys.contains(key)
     }
 
     /// Shows a form for a scene that a view owns, and applies each `Action::Set` to that scene at once. Returns all
@@ -93,7 +108,7 @@ impl Form<'_> {
 
     /// Shows the control for `key`. Returns whether the user changed it.
     pub fn control(&mut self, key: &Key) -> bool {
-        self.control_with(key, |_| None)
+        self.control_with(key, self.scene.param(key).0.label, |_| None)
     }
 
     /// Shows a slider labeled `name` for the x of a point whose y has no effect.
@@ -106,20 +121,43 @@ impl Form<'_> {
         if x != before {
             self.set(key, [x, y]);
         }
-        self.add_help_and_menu(key, label, Some(slider));
+        self.attach(key, label, Some(slider));
     }
 
     /// Shows a list of the layer names that `key` may take. Returns the name that the user has just chosen, if any.
     pub fn name_list(&mut self, key: &Key, names: &[String]) -> Option<String> {
-        const NOTHING: &str = "(nothing)";
         let (param, Value::Text(current)) = self.scene.param(key) else { return None };
         let labels: Vec<&str> = [NOTHING].into_iter().chain(names.iter().map(String::as_str)).collect();
         let current_label = if current.is_empty() { NOTHING } else { &current };
         let (label, chosen) = row(self.ui, param.label, |ui| drop_down(ui, param.label, current_label, &labels));
-        self.add_help_and_menu(key, label, None);
+        self.attach(key, label, None);
         let chosen = chosen?.checked_sub(1).map(|index| names[index].clone());
         self.set(key, chosen.clone().unwrap_or_default());
         chosen
+    }
+
+    /// Shows a menu in which any number of layer names can be ticked for `key`.
+    pub fn name_checklist(&mut self, key: &Key, names: &[String]) {
+        let (param, Value::Text(current)) = self.scene.param(key) else { return };
+        let mut ticked: Vec<&str> = split_names(&current).collect();
+        let (label, ()) = row(self.ui, param.label, |ui| {
+            let text = if current.is_empty() { NOTHING } else { &current };
+            let button = egui::Button::new(text).truncate().min_size(vec2(ui.available_width(), 0.0));
+            menu(&ui.add(button).accessible_name(param.label), |ui| {
+                for name in names {
+                    let position = ticked.iter().position(|ticked| ticked.eq_ignore_ascii_case(name));
+                    match (ui.checkbox(&mut position.is_some(), name).clicked(), position) {
+                        (true, Some(position)) => _ = ticked.remove(position),
+                        (true, None) => ticked.push(name),
+                        (false, _) => {}
+                    }
+                }
+            });
+        });
+        self.attach(key, label, None);
+        if !split_names(&current).eq(ticked.iter().copied()) {
+            self.set(key, ticked.join(", "));
+        }
     }
 
     /// Shows a length in millimeters. `key` holds it in canvas units, each of which prints as `scale` millimeters.
@@ -136,24 +174,31 @@ impl Form<'_> {
         };
         let name = format!("{label}, mm");
         let mut millimeters = before;
-        let (label, slider) = row(self.ui, &name, |ui| number(ui, &mut millimeters, millimeter_range, false, &name));
+        let (label, slider) =
+            row(self.ui, name.as_str(), |ui| number(ui, &mut millimeters, millimeter_range, false, &name));
         if millimeters != before {
             self.set(key, unit_range.clamp(millimeters / scale));
         }
-        self.add_help_and_menu(key, label, Some(slider));
+        self.attach(key, label, Some(slider));
     }
 
     /// Shows the control for a range of values, with a button that sets it once from the values in view.
     pub fn fitted_range(&mut self, key: &Key) {
-        self.control_with(key, |ui| {
-            let button = ui.button("Fit").on_hover_text("Set it once, from the lowest and highest values in view");
+        self.control_with(key, self.scene.param(key).0.label, |ui| {
+            ui.spacing_mut().button_padding.x = 6.0;
+            let button = ui.button("Fit").on_hover_text("Set the range to the lowest and the highest value in view");
             button.clicked().then(|| Action::FitRange(key.clone()))
         });
     }
 
+    /// Shows the control for `key` under another label than its own.
+    pub fn control_labeled(&mut self, key: &Key, label: &str) {
+        self.control_with(key, label, |_| None);
+    }
+
     /// Shows the control for `key`, and returns whether the user changed it. `extra` may add a button at the right end
     /// of the row.
-    fn control_with(&mut self, key: &Key, extra: impl FnOnce(&mut Ui) -> Option<Action>) -> bool {
+    fn control_with(&mut self, key: &Key, name: &str, extra: impl FnOnce(&mut Ui) -> Option<Action>) -> bool {
         let (param, stored_value) = self.scene.param(key);
         let before = self.scene.overridden(key).map_or(stored_value, |(used, _)| used.into());
         let mut value = before.clone();
@@ -161,17 +206,17 @@ impl Form<'_> {
         let scope = self.ui.push_id(key, |ui| {
             if let Value::Palette(palette) = &mut value {
                 let has_alpha = !matches!(param.rule, Rule::Palette { has_alpha: false });
-                let (label, wants_import) = palette_editor::editor(ui, param.label, palette, has_alpha);
+                let (label, wants_import) = palette_editor::editor(ui, name, palette, has_alpha);
                 if wants_import {
                     action = Some(Action::AskForPalette(key.clone()));
                 }
                 return (label, None);
             }
-            row(ui, param.label, |ui| {
+            row(ui, name, |ui| {
                 let from_the_right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     action = extra(ui);
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                        value_editor(ui, param, &mut value, &mut action)
+                        value_editor(ui, name, param.rule, &mut value, &mut action)
                     })
                     .inner
                 });
@@ -184,28 +229,22 @@ impl Form<'_> {
             self.set(key, value);
         }
         self.actions.extend(action);
-        self.add_help_and_menu(key, label, control);
+        self.attach(key, label, control);
         is_changed
     }
 
-    /// Shows a [`LargeSlider`] for `key`. `extra` may add buttons beside the value.
-    pub fn large_slider(&mut self, key: &Key, is_in_use: bool, extra: impl FnOnce(&mut Ui)) {
+    /// Shows a number's slider with a bold label. If the number is not in use, it is shown as a dash.
+    pub fn main_slider(&mut self, key: &Key, is_in_use: bool) {
         let (param, Value::Number(before)) = self.scene.param(key) else { return };
-        let (Rule::Real(range) | Rule::Integer(range) | Rule::Count(range)) = param.rule else { return };
-        let is_integer = matches!(param.rule, Rule::Integer(_));
+        let Some(control) = number_control(param.label, param.rule) else { return };
         let mut number = before;
-        let [label, track] = LargeSlider {
-            name: param.label,
-            range,
-            is_integer,
-            has_steps: !matches!(param.rule, Rule::Real(_)),
-            is_in_use,
-        }
-        .show(self.ui, &mut number, extra);
+        let (label, track) = row(self.ui, theme::title(param.label, 13.0), |ui| {
+            NumberControl { is_in_use, ..control }.slider(ui, &mut number)
+        });
         if number != before {
             self.set(key, number);
         }
-        self.add_help_and_menu_at(key, label, Some(track), Placement::AfterLabel);
+        self.attach(key, label, Some(track));
     }
 
     /// Shows `view.loop` as a checkbox and a length in seconds. Returns whether the user has just turned the loop on.
@@ -214,7 +253,7 @@ impl Form<'_> {
         let before = f64::from(self.scene.view.period) / STEPS_PER_SECOND;
         let mut loops = before > 0.0;
         let (label, switch) = row(self.ui, "Loop", |ui| checkbox(ui, "Loop", &mut loops));
-        label.on_hover_text("Makes the last frame lead to the first. It sets view.loop.");
+        self.explain(keys::view::LOOP, label, "Makes the last frame of the animation lead to the first.");
         let mut seconds = before;
         if switch.changed() {
             seconds = if loops { DEFAULT_SECONDS } else { 0.0 };
@@ -227,78 +266,105 @@ impl Form<'_> {
         switch.changed() && loops
     }
 
-    /// Shows a collapsible section of the form.
-    pub fn section(&mut self, title: &str, add_contents: impl FnOnce(&mut Form)) {
-        self.section_that_opens(title, false, add_contents);
+    /// Shows the title of the group of controls that follows.
+    pub fn heading(&mut self, title: &str) {
+        if !self.drawn_keys.is_empty() {
+            self.ui.add_space(8.0);
+        }
+        self.ui.label(RichText::new(title).font(theme::bold(12.0)).weak());
     }
 
-    /// Shows a collapsible section, and forces it open if `must_open` is set. Returns whether it is open.
-    pub fn section_that_opens(&mut self, title: &str, must_open: bool, add_contents: impl FnOnce(&mut Form)) -> bool {
-        self.ui.separator();
-        // Only a framed header takes clicks across its full width. The frame is visible only under the pointer.
-        let style = self.ui.style().clone();
-        let visuals = self.ui.visuals_mut();
-        visuals.collapsing_header_frame = true;
-        visuals.widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
-        let header = CollapsingHeader::new(theme::title(title, 13.0)).open(must_open.then_some(true));
-        let section = header.show_unindented(self.ui, |ui| {
-            ui.set_style(style.clone());
-            let form = Form { ui, scene: self.scene, actions: Vec::new(), offers_sweeps: self.offers_sweeps };
-            self.actions.extend(form.collect_actions(add_contents));
-            ui.add_space(4.0);
-        });
-        self.ui.set_style(style);
-        CollapsingState::load(self.ui.ctx(), section.header_response.id).is_some_and(|state| state.is_open())
+    /// Declares that the row with this label edits `key`, in terms of its own that `help` explains.
+    pub fn explain(&mut self, key: &Key, label: Response, help: &str) {
+        self.note_drawn(key, &label);
+        label.on_hover_text(help);
     }
 
-    /// Gives a control its tooltip, its context menu and its sweep button, and resets the key when its label is
-    /// double-clicked. The sweep button goes in the margin.
-    fn add_help_and_menu(&mut self, key: &Key, label: Response, control: Option<Response>) {
-        self.add_help_and_menu_at(key, label, control, Placement::Margin);
+    fn note_drawn(&mut self, key: &Key, label: &Response) {
+        self.drawn_keys.push(key.clone());
+        let row = label.rect.expand2(vec2(0.0, 4.0)).with_max_x(self.ui.max_rect().right());
+        spotlight::visit(self.ui, key, row);
     }
 
-    /// Does the same as [`Self::add_help_and_menu`], with the sweep button at `placement`.
-    fn add_help_and_menu_at(&mut self, key: &Key, label: Response, control: Option<Response>, placement: Placement) {
-        let offers_sweep = self.offers_sweeps && self.scene.param(key).0.rule.blends();
-        let is_animated = offers_sweep && self.scene.track_of(key).is_some();
-        let mut should_toggle_track =
-            offers_sweep && sweep_button::show(self.ui, self.scene, key, &label, placement, is_animated);
-        let mut should_reset = label.double_clicked();
-        let default = || path::default(self.scene, key).expect("the key is declared");
+    /// Gives a control its tooltip, its context menu and its wave, and resets the key when its label is double-clicked.
+    fn attach(&mut self, key: &Key, label: Response, control: Option<Response>) {
+        self.note_drawn(key, &label);
+        let scene = self.scene;
+        let default = || path::default(scene, key).expect("the key is declared");
+        let may_animate = self.has_waves && scene.why_not_animated(key).is_none();
+        let is_animated = may_animate && scene.track_of(key).is_some();
+        let show_menu = |ui: &mut Ui| {
+            let mut entries = if may_animate { animation_entries(key, is_animated) } else { Vec::new() };
+            entries.push(Entry::new("Reset to the default", "", Action::set(key, default())));
+            toolbar::show_in_menu(ui, entries)
+        };
+        if may_animate {
+            let wave = wave_button::show(self.ui, &scene.label_of(key), &label, is_animated);
+            self.actions.extend(menu(&wave, show_menu).flatten());
+        }
+        if label.double_clicked() {
+            self.set(key, default());
+        }
         for response in [Some(label), control].into_iter().flatten() {
-            response.context_menu(|ui| {
-                should_reset |= ui.button("Reset to the default").clicked();
-                should_toggle_track |=
-                    offers_sweep && ui.button(if is_animated { "Stop animating" } else { "Animate" }).clicked();
-            });
+            response.context_menu(|ui| self.actions.extend(show_menu(ui)));
             response.on_hover_ui(|ui| {
-                let default = Scene::text_of(&default(), self.scene.param(key).0);
-                ui.label(self.scene.param(key).0.help);
-                if let Some((_, why)) = self.scene.overridden(key) {
+                let param = scene.param(key).0;
+                ui.label(param.help);
+                if let Some((_, why)) = scene.overridden(key) {
                     ui.label(format!("This is the value in use: {why}."));
                 }
-                ui.label(
-                    RichText::new(format!("{key}. Double-click the name to reset it to {default}.")).small().weak(),
-                );
+                let default = brief(&default(), param);
+                let path = path::named(scene, key).unwrap_or_default();
+                let footnote = format!("Double-click the name to reset it to {default}. In a scene file it is {path}.");
+                ui.label(RichText::new(footnote).small().weak());
             });
-        }
-        if should_toggle_track {
-            self.actions.push(Action::EditTracks(TrackEdit::Toggle(key.clone())));
-        }
-        if should_reset {
-            self.set(key, default());
         }
     }
 }
 
+/// Returns the entries of a control's menu that start, continue or end the animation of its key.
+fn animation_entries(key: &Key, is_animated: bool) -> Vec<Entry<Action>> {
+    let toggle = Action::EditTracks(TrackEdit::Toggle(key.clone()));
+    let set_key = Entry::new(
+        "Set a key here",
+        "Holds this value at the playhead. Then move the playhead and the control, and the value moves between the two.",
+        Action::EditTracks(TrackEdit::SetKey(key.clone())),
+    );
+    if is_animated {
+        vec![set_key, Entry::new("Stop animating", "Deletes all the keys of this control.", toggle)]
+    } else {
+        vec![Entry::new("Sweep back and forth", "Plays through the control's range, again and again.", toggle), set_key]
+    }
+}
+
+fn number_control(name: &str, rule: Rule) -> Option<NumberControl<'_>> {
+    match rule {
+        Rule::Real(range) => Some(NumberControl::new(name, range, false)),
+        Rule::Integer(range) => Some(NumberControl::new(name, range, true)),
+        Rule::Count(range) => Some(NumberControl { has_steps: true, ..NumberControl::new(name, range, false) }),
+        _ => None,
+    }
+}
+
+/// Returns whether [`Form::control`] can edit a key with this rule. The other keys have editors of their own.
+pub fn has_control(rule: Rule) -> bool {
+    !matches!(
+        rule,
+        Rule::Weights | Rule::Variations | Rule::Names | Rule::Picks | Rule::Stops | Rule::Curve | Rule::Image
+    )
+}
+
 /// Shows the widget that edits a value. Returns the response that should show the tooltip, if there is a single one.
 /// If typed text is invalid, `error_action` receives the action that reports it.
-fn value_editor(ui: &mut Ui, param: &Param, value: &mut Value, error_action: &mut Option<Action>) -> Option<Response> {
-    let name = param.label;
-    match (param.rule, value) {
-        (Rule::Real(range), Value::Number(value)) => return Some(number(ui, value, range, false, name)),
-        (Rule::Count(range), Value::Number(value)) => return Some(count(ui, value, range, name)),
-        (Rule::Integer(range), Value::Number(value)) => return Some(number(ui, value, range, true, name)),
+fn value_editor(
+    ui: &mut Ui,
+    name: &str,
+    rule: Rule,
+    value: &mut Value,
+    error_action: &mut Option<Action>,
+) -> Option<Response> {
+    match (rule, value) {
+        (_, Value::Number(value)) => return Some(number_control(name, rule)?.slider(ui, value)),
         (_, Value::Flag(is_on)) => return Some(checkbox(ui, name, is_on)),
         (_, Value::Color(color)) => return Some(swatch(ui, name, color)),
         (Rule::Point(ranges), Value::Pair(numbers)) => pair_fields(ui, name, numbers, ranges, ["x", "y"], false),
@@ -308,12 +374,12 @@ fn value_editor(ui: &mut Ui, param: &Param, value: &mut Value, error_action: &mu
         (Rule::Grid, Value::Pair(counts)) => {
             pair_fields(ui, name, counts, [range(1.0, 100.0); 2], ["columns", "rows"], true);
         }
-        (Rule::Name, Value::Text(text)) => {
+        (Rule::Name | Rule::JoinedNames, Value::Text(text)) => {
             *text = line(ui, name, text, LONGEST_NAME)?;
         }
         (Rule::Text, Value::Text(text)) => {
-            ui.add(TextEdit::multiline(text).char_limit(LONGEST_TEXT).desired_rows(2).desired_width(f32::INFINITY))
-                .accessible_name(name);
+            let field = TextEdit::multiline(text).char_limit(LONGEST_TEXT).desired_rows(2).desired_width(f32::INFINITY);
+            input::undo_in_document(&ui.add(field).accessible_name(name));
         }
         (_, Value::Outline(outline)) => match Outline::from_data(&line(ui, name, outline.data(), usize::MAX)?) {
             Ok(typed) => *outline = typed,
@@ -322,7 +388,7 @@ fn value_editor(ui: &mut Ui, param: &Param, value: &mut Value, error_action: &mu
         (Rule::Choice(choices), Value::Text(chosen)) => {
             let labels: Vec<&str> = choices.iter().map(|(_, label)| *label).collect();
             let index = choices.iter().position(|(choice, _)| choice == chosen)?;
-            let fits_in_a_row = labels.len() <= 3;
+            let fits_in_a_row = labels.len() <= 4 && labels.iter().all(|label| label.len() * labels.len() <= 26);
             let clicked = if fits_in_a_row {
                 segments(ui, &labels, Some(index))
             } else {

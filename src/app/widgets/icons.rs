@@ -2,11 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use egui::{
-    Align2, Color32, Mesh, Pos2, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
-};
-
-use crate::app::window::theme;
+use egui::{Color32, Mesh, Pos2, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 #[derive(Clone, Copy)]
 pub enum Icon {
@@ -18,8 +14,6 @@ pub enum Icon {
     Redo,
     Die,
     Grid,
-    Theme,
-    Help,
     Close,
     Up,
     Down,
@@ -32,12 +26,17 @@ pub enum Icon {
     FullStar,
     Enlarge,
     More,
+    Search,
+    Diamond,
 }
 
 impl Icon {
+    pub const BUTTON_WIDTH: f32 = 28.0;
+
     /// Shows the icon as a button. `name` is for screen readers.
     pub fn button(self, ui: &mut Ui, name: &str) -> Response {
-        let (rect, response) = ui.allocate_exact_size(vec2(28.0, ui.spacing().interact_size.y), Sense::click());
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(Self::BUTTON_WIDTH, ui.spacing().interact_size.y), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
         let style = ui.style().interact(&response);
         if response.hovered() || response.has_focus() {
@@ -102,11 +101,13 @@ impl Icon {
                     );
                 }
             }
-            Self::Theme => {
-                painter.circle_stroke(center, 7.0, stroke);
-                solid(arc(Vec2::ZERO, 7.0, -TAU / 4.0, TAU / 4.0));
+            Self::Search => {
+                painter.circle_stroke(at(-1.5, -1.5), 5.0, stroke);
+                painter.line_segment([at(2.0, 2.0), at(6.5, 6.5)], stroke);
             }
-            Self::Help => _ = painter.text(center, Align2::CENTER_CENTER, "?", theme::bold(15.0), stroke.color),
+            Self::Diamond => {
+                painter.add(Shape::closed_line(vec![at(0.0, -5.5), at(5.5, 0.0), at(0.0, 5.5), at(-5.5, 0.0)], stroke));
+            }
             Self::Up | Self::Down => {
                 let sign = if matches!(self, Self::Up) { 1.0 } else { -1.0 };
                 painter.line(vec![at(-5.0, 2.5 * sign), at(0.0, -2.5 * sign), at(5.0, 2.5 * sign)], stroke);

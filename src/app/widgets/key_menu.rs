@@ -1,9 +1,9 @@
 //! A menu of a scene's keys, with a search field that filters them.
 
-use egui::{Button, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, vec2};
+use egui::{Button, Popup, PopupCloseBehavior, Response, TextEdit, vec2};
 use noisefield_engine::{base::memo::Memo, scene::Scene};
 
-use super::suggestions;
+use super::{suggestions, touch};
 
 #[derive(Default)]
 pub struct KeyMenu {
@@ -18,30 +18,31 @@ impl KeyMenu {
             ui.set_width(240.0);
             ui.spacing_mut().button_padding = vec2(8.0, 3.0);
             let field = ui
-                .add(TextEdit::singleline(&mut self.search_text).hint_text("Find a key").margin(5))
-                .accessible_name("Find a key");
+                .add(TextEdit::singleline(&mut self.search_text).hint_text("Find a setting").margin(5))
+                .accessible_name("Find a setting");
             if button.clicked() {
                 self.search_text.clear();
                 field.request_focus();
             }
             let search_text = self.search_text.trim().to_lowercase();
             let keys = self.keys.get(&scene.without_playhead(), suggestions::keys).iter();
-            let matching_keys: Vec<_> =
-                keys.filter(|key| key.to_lowercase().contains(&search_text) && is_offered(key)).collect();
+            let matches = |key: &str| format!("{} {key}", scene.label_of(key)).to_lowercase().contains(&search_text);
+            let matching_keys: Vec<_> = keys.filter(|key| matches(key) && is_offered(key)).collect();
             let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             let mut chosen = if is_entered { matching_keys.first().copied() } else { None };
-            ScrollArea::vertical().max_height(300.0).min_scrolled_height(300.0).auto_shrink([false, true]).show(
+            touch::scroll_area().max_height(300.0).min_scrolled_height(300.0).auto_shrink([false, true]).show(
                 ui,
                 |ui| {
                     for key in &matching_keys {
-                        if ui.add(Button::new(*key).truncate()).on_hover_text(scene.param(key).0.help).clicked() {
+                        let entry = ui.add(Button::new(scene.label_of(key)).truncate());
+                        if entry.on_hover_text(scene.param(key).0.help).clicked() {
                             chosen = Some(key);
                         }
                     }
                 },
             );
             if matching_keys.is_empty() {
-                ui.weak("This picture depends on no such key.");
+                ui.weak("This picture depends on no such setting.");
             }
             if chosen.is_some() {
                 ui.close();

@@ -13,10 +13,13 @@ mod palette_editor;
 pub mod path_field;
 pub mod preview;
 pub mod projector;
+pub mod spotlight;
 pub mod staleness;
 pub mod suggestions;
 mod swatch;
-mod sweep_button;
+pub mod toolbar;
+pub mod touch;
+pub mod wave_button;
 
-pub use buttons::{closable_title, on_click, primary_button, progress_row, segments};
+pub use buttons::{closable_title, menu, on_click, primary_button, progress_row, segments};
 pub use swatch::color32;

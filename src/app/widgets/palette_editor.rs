@@ -1,12 +1,20 @@
 //! The control for a palette: a list of the built-in palettes, and an editor for the stops.
 
-use egui::{
-    Button, Color32, ComboBox, DragValue, Key, Mesh, Painter, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo,
-    pos2, vec2,
+use egui::{Button, Color32, Key, Mesh, Painter, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use noisefield_engine::values::{
+    color::{Palette, Rgb, Rgba, Stop},
+    param::range,
 };
-use noisefield_engine::values::color::{Palette, Rgb, Rgba, Stop};
 
-use super::{color32, fields::row, preview::paint_checkers, swatch::swatch};
+use super::{
+    color32,
+    fields::{VALUE_WIDTH, field, row},
+    icons::Icon,
+    menu,
+    preview::paint_checkers,
+    swatch::swatch,
+    touch,
+};
 
 const BAR_HEIGHT: f32 = 20.0;
 const HANDLE_RADIUS: f32 = 6.0;
@@ -38,9 +46,23 @@ pub fn paint_bar(painter: &Painter, rect: Rect, palette: &Palette) {
     painter.add(mesh);
 }
 
-/// Shows the editor for a palette. Returns the label's response, and whether the user clicked Import.
+/// Shows a palette on one line, and its stops beneath while Edit is on. Returns the label's response, and whether the
+/// user clicked Import.
 pub fn editor(ui: &mut Ui, label: &str, palette: &mut Palette, has_alpha: bool) -> (Response, bool) {
-    let (label_response, ()) = row(ui, label, |ui| choose_builtin(ui, label, palette));
+    let id = ui.make_persistent_id("is unfolded");
+    let mut is_unfolded = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    let (label_response, edit_button) = row(ui, label, |ui| {
+        choose_builtin(ui, label, palette);
+        let button = Button::selectable(is_unfolded, "Edit").frame_when_inactive(true);
+        ui.add_sized([VALUE_WIDTH, ui.spacing().interact_size.y], button).accessible_name(format!("Edit {label}"))
+    });
+    if edit_button.on_hover_text("Change, add or import the palette's colors").clicked() {
+        is_unfolded = !is_unfolded;
+        ui.data_mut(|data| data.insert_temp(id, is_unfolded));
+    }
+    if !is_unfolded {
+        return (label_response, false);
+    }
     if palette.stops().len() > MAX_HANDLES && palette.name().is_none() {
         show_bar_without_handles(ui, palette);
     } else {
@@ -50,7 +72,9 @@ pub fn editor(ui: &mut Ui, label: &str, palette: &mut Palette, has_alpha: bool) 
         if ui.button("Reverse").clicked() {
             *palette = palette.reversed();
         }
-        ui.button("Import…").on_hover_text("From a palette file, a pasted list or a link to coolors.co").clicked()
+        ui.button("Import…")
+            .on_hover_text("Take colors from a palette file, a pasted list or a link to coolors.co")
+            .clicked()
     });
     ui.add_space(2.0);
     (label_response, buttons.inner)
@@ -62,7 +86,11 @@ fn show_bar_without_handles(ui: &mut Ui, palette: &mut Palette) {
     paint_framed_bar(ui, bar, palette);
     ui.horizontal(|ui| {
         ui.weak(format!("{} colors", palette.stops().len()));
-        if ui.button(format!("Reduce to {REDUCED_STOPS}")).on_hover_text("Few enough to edit one by one").clicked() {
+        if ui
+            .button(format!("Reduce to {REDUCED_STOPS}"))
+            .on_hover_text("Keep few enough colors to edit them one by one")
+            .clicked()
+        {
             *palette = palette.resampled(REDUCED_STOPS);
         }
     });
@@ -78,13 +106,20 @@ fn edit_stops(ui: &mut Ui, label: &str, palette: &mut Palette, has_alpha: bool) 
     stop_bar(ui, label, palette, &mut stops, &mut selected);
 
     ui.horizontal(|ui| {
-        let Rgba(color, alpha) = &mut stops[selected].color;
+        let Stop { position, color: Rgba(color, alpha) } = &mut stops[selected];
         swatch(ui, &format!("{label} stop color"), color).on_hover_text("Recolor the chosen stop");
+        ui.weak("at");
+        field(ui, position, range(0.0, 1.0), false, &format!("{label} stop position"), 44.0)
+            .on_hover_text("Where the chosen stop lies in the palette, from 0 to 1");
         if has_alpha {
-            let field = ui.add(DragValue::new(alpha).prefix("Alpha ").update_while_editing(false));
-            field.accessible_name(format!("{label} stop alpha")).on_hover_text("From 0, which is clear, to 255");
+            ui.weak("alpha");
+            let mut level = f64::from(*alpha);
+            field(ui, &mut level, range(0.0, 255.0), true, &format!("{label} stop alpha"), 36.0)
+                .on_hover_text("How opaque the chosen stop is, from 0, which is clear, to 255");
+            *alpha = level as u8;
         }
-        if ui.add_enabled(stops.len() > 1, Button::new("Delete")).on_hover_text("Delete the chosen stop").clicked() {
+        let bin = ui.add_enabled_ui(stops.len() > 1, |ui| Icon::Bin.button(ui, "Delete the stop")).inner;
+        if bin.on_hover_text("Delete the chosen stop").clicked() {
             stops.remove(selected);
         }
     });
@@ -104,25 +139,25 @@ fn paint_framed_bar(ui: &Ui, bar: Rect, palette: &Palette) {
     ui.painter().rect_stroke(bar, 0, ui.visuals().window_stroke, egui::StrokeKind::Outside);
 }
 
+/// Shows the palette as a button, which opens the list of the built-in ones.
 fn choose_builtin(ui: &mut Ui, label: &str, palette: &mut Palette) {
-    let list = ComboBox::from_id_salt("builtins")
-        .selected_text(palette.name().unwrap_or("custom"))
-        .width(ui.available_width())
-        .truncate();
-    let list = list.show_ui(ui, |ui| {
+    let size = vec2(ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x, ui.spacing().interact_size.y);
+    let button = ui.add(Button::new("").min_size(size)).accessible_name(label);
+    paint_framed_bar(ui, button.rect.shrink(4.0).with_max_x(button.rect.right() - 24.0), palette);
+    let stroke = ui.style().interact(&button).fg_stroke;
+    Icon::Down.paint(ui.painter(), button.rect.right_center() - vec2(12.0, 0.0), stroke);
+    let button = button.on_hover_text(format!("Choose another palette than {}", palette.name().unwrap_or("this one")));
+    menu(&button, |ui| {
         for name in Palette::builtin_names() {
-            let entry = ui.add(Button::selectable(palette.name() == Some(name), name).min_size(vec2(220.0, 0.0)));
-            paint_bar(
-                ui.painter(),
-                entry.rect.shrink(4.0).with_min_x(entry.rect.left() + 90.0),
-                &Palette::builtin(name),
-            );
+            let entry = ui.add(Button::selectable(palette.name() == Some(name), name));
+            let bar = entry.rect.shrink(4.0).with_min_x(entry.rect.left() + 90.0);
+            paint_bar(ui.painter(), bar, &Palette::builtin(name));
             if entry.clicked() {
                 *palette = Palette::builtin(name);
+                ui.close();
             }
         }
     });
-    list.response.accessible_name(label);
 }
 
 /// Shows the gradient bar with a handle for each stop. A click adds a stop, and a drag moves the nearest one.
@@ -139,7 +174,13 @@ fn stop_bar(ui: &mut Ui, label: &str, palette: &Palette, stops: &mut Vec<Stop>, 
         (0..stops.len()).min_by_key(|&index| (x_of(&stops[index]) - x).abs() as u32).unwrap_or(0)
     };
 
-    if let Some(pointer) = response.interact_pointer_pos() {
+    touch::scroll_with(ui, &response);
+    if response.clicked() && response.interact_pointer_pos().is_none() {
+        // The keyboard steps through the stops.
+        *selected = (*selected + 1) % stops.len();
+    } else if touch::may_edit(ui.ctx())
+        && let Some(pointer) = response.interact_pointer_pos()
+    {
         if response.drag_started() || response.clicked() {
             *selected = nearest(stops, ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer).x);
         }
@@ -173,5 +214,5 @@ fn stop_bar(ui: &mut Ui, label: &str, palette: &Palette, stops: &mut Vec<Stop>, 
         painter.vline(center.x, bar.bottom() - 3.0..=center.y, ring);
         painter.circle(center, HANDLE_RADIUS - 1.0, color32(stop.color.0), ring);
     }
-    response.on_hover_text("Click to add a stop. Drag one to move it.");
+    response.on_hover_text("Click the palette to add a stop, and drag a stop to move it. Enter chooses the next stop.");
 }

@@ -13,7 +13,7 @@ use egui::{
 use noisefield_engine::base::platform::{self, files};
 use web_time::Instant;
 
-use crate::app::window::system;
+use crate::app::{storage::numbered_path::is_unfit_for_name, window::system};
 
 /// The shortest time in which a user can cancel a file browser. A quicker refusal means that no browser opened.
 const MIN_DIALOG_TIME: Duration = Duration::from_millis(300);
@@ -27,6 +27,15 @@ pub struct PathField {
     /// The channel from a file browser that is open. It delivers the chosen path and the time that the browser took.
     browsing: Option<Receiver<(Option<PathBuf>, Duration)>>,
     cannot_browse: bool,
+}
+
+/// Returns a typed path as an absolute one. It expands `~` to the home folder, and starts any other from `folder`.
+fn resolved(folder: &Path, typed: &str) -> PathBuf {
+    let path = match (Path::new(typed).strip_prefix("~"), files::home()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(typed),
+    };
+    files::absolute(&path).unwrap_or(path)
 }
 
 impl PathField {
@@ -60,20 +69,41 @@ impl PathField {
         self.text.trim().is_empty()
     }
 
-    /// Returns the typed path as an absolute one. It expands `~` to the home folder, and drops the quotes that file
-    /// managers put around paths.
-    pub fn path(&self) -> PathBuf {
-        let mut typed = Path::new(self.text.trim().trim_matches('"'));
-        // A page saves to no folder but its own.
-        if platform::IS_PAGE && self.folder.is_some() {
-            typed = typed.file_name().unwrap_or_default().as_ref();
+    /// Returns the typed text, with a hyphen for whatever is meant as a part of a name and can't be one.
+    ///
+    /// A page saves to no folder but its own, so there the whole text is the name. On a desktop, a slash between two
+    /// digits is a part of the name, as in "week 3/4", unless the folder before it exists.
+    fn typed_name(&self) -> String {
+        let text = self.text.trim().trim_matches('"');
+        let Some(folder) = &self.folder else { return text.into() };
+        if platform::IS_PAGE {
+            return text.replace(is_unfit_for_name, "-");
         }
-        let path = match (typed.strip_prefix("~"), files::home()) {
-            (Ok(rest), Some(home)) => home.join(rest),
-            _ => typed.to_owned(),
-        };
-        let path = self.folder.clone().unwrap_or_default().join(path);
-        files::absolute(&path).unwrap_or(path)
+        let is_digit = |letter: char| letter.is_ascii_digit();
+        let mut name = text.to_owned();
+        while let Some((before, after)) = name.rsplit_once('/')
+            && before.ends_with(is_digit)
+            && after.starts_with(is_digit)
+            && !files::exists(&resolved(folder, before))
+        {
+            name = format!("{before}-{after}");
+        }
+        name
+    }
+
+    /// Returns the typed path as an absolute one.
+    pub fn path(&self) -> PathBuf {
+        resolved(&self.folder.clone().unwrap_or_default(), &self.typed_name())
+    }
+
+    /// Returns the typed path, with `extension` added if it has none. The end of "poster v1.2" is no extension.
+    pub fn path_with_extension(&self, extension: &str) -> PathBuf {
+        let path = self.path();
+        let typed = path.extension().unwrap_or_default().to_string_lossy();
+        let is_extension = typed.len() <= 4
+            && typed.starts_with(|letter: char| letter.is_ascii_alphabetic())
+            && typed.chars().all(|letter| letter.is_ascii_alphanumeric());
+        if is_extension || path.is_dir() { path } else { path.with_added_extension(extension) }
     }
 
     /// Shows the field. Returns whether Enter was pressed in it or, in a web browser, whether a file was chosen.

@@ -65,7 +65,7 @@ impl Projector {
         chart.uv_from_position(Place::new(0.0, (90.0 - 180.0 * uv.y).clamp(-90.0, 90.0)).turned(360.0 * uv.x - 180.0))
     }
 
-    fn canvas_from_screen(&self, screen_pos: Pos2) -> Option<DVec2> {
+    pub fn canvas_from_screen(&self, screen_pos: Pos2) -> Option<DVec2> {
         let uv = uv_from_screen(self.rect, screen_pos);
         let uv = self.perspective.as_ref().map_or(Some(uv), |perspective| perspective.map_from_picture(uv))?;
         let Some(chart) = self.surface.chart() else { return Some(uv * self.extent) };
@@ -78,6 +78,12 @@ impl Projector {
         let offset = to - from;
         let turns = if self.surface.chart().is_some() { (offset.x / self.extent.x).round() } else { 0.0 };
         offset - DVec2::X * turns * self.extent.x
+    }
+
+    /// Returns whether the handle with this name has been pressed in this frame.
+    pub fn is_pressed(ui: &Ui, name: &str) -> bool {
+        let handle = ui.ctx().read_response(ui.make_persistent_id(name));
+        handle.is_some_and(|handle| handle.contains_pointer()) && ui.input(|input| input.pointer.primary_pressed())
     }
 
     /// Shows a draggable handle. A handle that lies outside the picture is drawn at the picture's edge. During a drag,

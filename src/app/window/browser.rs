@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Context, FullOutput, ViewportBuilder, ViewportCommand};
+use egui::{Context, Event, FullOutput, ViewportBuilder, ViewportCommand};
 use noisefield_engine::base::{
     error::{Error, Result},
     geometry::Size,
@@ -16,6 +16,8 @@ use crate::app::canvas::graphics_card::GraphicsCard;
 extern "C" {
     /// Returns the address of the page, with its fragment, or `None` in a worker.
     pub fn address() -> Option<String>;
+    #[wasm_bindgen(js_name = isEmbed)]
+    fn is_embed() -> bool;
     fn canvas() -> web_sys::HtmlCanvasElement;
     fn opened(wake: JsValue, close: JsValue);
     fn fail(cause: &str);
@@ -88,7 +90,12 @@ pub fn open(_: ViewportBuilder, create: impl FnOnce(&Context) -> Box<dyn eframe:
         Ok(app)
     });
     wasm_bindgen_futures::spawn_local(async move {
-        let options = eframe::WebOptions { dithering: false, ..Default::default() };
+        // The browser scrolls the page around an embed only if the start and the moves of a touch are left to it.
+        let is_embed = is_embed();
+        let should_prevent_default = Box::new(move |event: &Event| {
+            !(is_embed && matches!(event, Event::PointerMoved(_) | Event::PointerButton { pressed: true, .. }))
+        });
+        let options = eframe::WebOptions { dithering: false, should_prevent_default, ..Default::default() };
         if let Err(cause) = runner.start(canvas(), options, create).await {
             fail(&cause.as_string().unwrap_or_default());
         }
@@ -109,6 +116,7 @@ pub fn take_arrivals(_: &Context) -> Vec<Arrival> {
         "file" => Arrival::File(text.into()),
         "link" => Arrival::Link(text.clone()),
         "return" => Arrival::Return(text.clone()),
+        "windowed" => Arrival::LeftFullScreen,
         "notice" => Arrival::Notice(text.clone()),
         _ => Arrival::Complaint(text.clone()),
     };

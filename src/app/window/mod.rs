@@ -26,6 +26,8 @@ pub enum Arrival {
     Link(String),
     /// The mark of an entry in the browser's history that the user has gone back or forward to.
     Return(String),
+    /// The user has left the full screen by the browser's own means.
+    LeftFullScreen,
     Notice(String),
     Complaint(String),
 }

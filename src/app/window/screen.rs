@@ -1,12 +1,14 @@
 //! Fits the window to its screen, and keeps its title, size and zoom up to date.
 
-use egui::{Context, Panel, Pos2, ScrollArea, Ui, Vec2, ViewportCommand, vec2};
+use egui::{Context, Panel, Pos2, Ui, Vec2, ViewportCommand, vec2};
 use noisefield_engine::base::platform;
 
 use crate::app::document::Document;
 
-/// The smallest size, in points, that the full layout fits in.
-const MIN_SIZE: Vec2 = vec2(900.0, 560.0);
+/// The smallest size of the window, in points.
+const MIN_SIZE: Vec2 = vec2(360.0, 480.0);
+/// The size in points that a monitor should offer. On a smaller one, everything shrinks.
+const COMFORTABLE_SIZE: Vec2 = vec2(900.0, 560.0);
 /// The size of the layout in points while presenting. The zoom is raised until this size fills the screen.
 const PRESENTED_SIZE: Vec2 = vec2(800.0, 600.0);
 /// The fraction of a screen's width and height that the title bar and the desktop's own bars leave free.
@@ -22,25 +24,11 @@ pub fn is_narrow(ctx: &Context) -> bool {
 /// Returns a panel for controls, which is to the left of the picture, or beneath it on a narrow screen.
 pub fn side_panel(ui: &Ui, name: &str, width: f32) -> Panel {
     let panel = if is_narrow(ui.ctx()) {
-        Panel::bottom(egui::Id::unique((name, "below"))).exact_size((0.55 * ui.available_height()).round())
+        Panel::bottom(egui::Id::unique((name, "below"))).exact_size((0.56 * ui.available_height()).round())
     } else {
         Panel::left(egui::Id::unique(name)).exact_size(width)
     };
     panel.resizable(false)
-}
-
-/// Shows content that can't be laid out narrower than `width`. On a narrow screen, the content scrolls sideways.
-pub fn with_min_width<R>(ui: &mut Ui, name: &str, width: f32, add_contents: impl FnOnce(&mut Ui) -> R) -> R {
-    if !is_narrow(ui.ctx()) {
-        return add_contents(ui);
-    }
-    ScrollArea::horizontal()
-        .id_salt(name)
-        .show(ui, |ui| {
-            ui.set_width(width);
-            add_contents(ui)
-        })
-        .inner
 }
 
 /// The state of the window's title, zoom and presentation mode.
@@ -95,7 +83,7 @@ impl Screen {
         self.monitor_size = self.monitor_size.or(viewport.monitor_size.map(|size| size * ctx.zoom_factor()));
         let Some(monitor_size) = self.monitor_size.map(|size| size / ctx.zoom_factor()) else { return };
         let usable = monitor_size * USABLE_FRACTION;
-        let shrink = (usable / MIN_SIZE).min_elem();
+        let shrink = (usable / COMFORTABLE_SIZE).min_elem();
         if shrink < 0.99 && ctx.zoom_factor() == 1.0 {
             ctx.set_zoom_factor(shrink);
             return;
@@ -113,10 +101,10 @@ impl Screen {
 
 /// Sets the zoom to suit the browser page, whose size we can't choose.
 ///
-/// Everything shrinks a little on a tablet. A phone is not zoomed, because it has a layout of its own.
+/// Everything shrinks a little on a phone that lies on its side. An upright one keeps its size when a keyboard opens.
 fn fit_to_page(ctx: &Context) {
     let page = ctx.content_rect().size() * ctx.zoom_factor();
-    let zoom = if page.x < NARROW_WIDTH { 1.0 } else { (page / MIN_SIZE).min_elem().clamp(0.6, 1.0) };
+    let zoom = if page.x < NARROW_WIDTH { 1.0 } else { (page.y / MIN_SIZE.y).clamp(0.75, 1.0) };
     if (zoom - ctx.zoom_factor()).abs() > 0.01 {
         ctx.set_zoom_factor(zoom);
     }

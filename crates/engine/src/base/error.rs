@@ -2,7 +2,7 @@
 
 use std::{any::Any, fmt, io, path::Path};
 
-use crate::base::platform::wire::serialize_as;
+use crate::base::platform::{files, wire::serialize_as};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -11,6 +11,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// The wording for the window, if that needs more than a capital letter and a full stop.
+    sentence: Option<String>,
 }
 
 /// The broad cause of an [`Error`]. `noisefield::ErrorKind` documents each.
@@ -29,7 +31,7 @@ impl Error {
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Invalid, message: message.into() }
+        Self { kind: ErrorKind::Invalid, message: message.into(), sentence: None }
     }
 
     pub fn too_new(noun: &str, found: impl fmt::Display, known: impl fmt::Display) -> Self {
@@ -39,11 +41,11 @@ impl Error {
     }
 
     pub fn system(cause: impl fmt::Display) -> Self {
-        Self { kind: ErrorKind::System, message: cause.to_string() }
+        Self { kind: ErrorKind::System, message: cause.to_string(), sentence: None }
     }
 
     pub fn cancelled() -> Self {
-        Self { kind: ErrorKind::Cancelled, message: "cancelled".into() }
+        Self { kind: ErrorKind::Cancelled, message: "cancelled".into(), sentence: None }
     }
 
     pub fn from_panic(payload: &(dyn Any + Send)) -> Self {
@@ -52,15 +54,35 @@ impl Error {
         Self::system(format!("internal error: {}", cause.unwrap_or("no details")))
     }
 
-    /// Puts the location of the error, such as a key or a line, in front of the message.
+    /// Gives the error a wording for the window, which names controls and not keys, and says what the user can do.
+    pub fn in_plain_words(self, sentence: impl Into<String>) -> Self {
+        Self { sentence: Some(sentence.into()), ..self }
+    }
+
+    /// Returns the error as the window shows it.
+    pub fn sentence(&self) -> String {
+        self.sentence_with(str::to_owned)
+    }
+
+    /// Returns the error as the window shows it, after `reword` has changed it.
+    pub fn sentence_with(&self, reword: impl FnOnce(&str) -> String) -> String {
+        match &self.sentence {
+            Some(sentence) => reword(sentence),
+            None => as_sentence(&reword(&self.message)),
+        }
+    }
+
+    /// Puts the location of the error, such as a file or a line, in front of the message. The window then shows the
+    /// message with its keys, because the user has to find them in that file.
     pub fn at(self, location: impl fmt::Display) -> Self {
-        Self { message: format!("{location}: {}", self.message), ..self }
+        let message = format!("{location}: {}", self.message);
+        Self { sentence: Some(message.clone()), message, ..self }
     }
 
     pub fn in_file(self, path: &Path) -> Self {
         match self.kind {
             ErrorKind::Cancelled => self,
-            _ => self.at(path.display()),
+            _ => self.at(files::shown(path)),
         }
     }
 }
@@ -74,10 +96,12 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 const KINDS: [ErrorKind; 3] = [ErrorKind::Invalid, ErrorKind::System, ErrorKind::Cancelled];
-serialize_as!(Error, (usize, String), |error| (error.kind as usize, error.message.clone()), |(kind, message)| Error {
-    kind: KINDS[kind],
-    message
-});
+serialize_as!(
+    Error,
+    (usize, String, Option<String>),
+    |error| (error.kind as usize, error.message.clone(), error.sentence.clone()),
+    |(kind, message, sentence)| Error { kind: KINDS[kind], message, sentence }
+);
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
@@ -88,6 +112,13 @@ impl From<io::Error> for Error {
 /// Runs `work`, and turns a panic in it into an error.
 pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|payload| Error::from_panic(&*payload))
+}
+
+/// Starts a message with a capital letter, and ends it with a full stop unless it ends a sentence already.
+pub fn as_sentence(message: &str) -> String {
+    let mut letters = message.chars();
+    let capital: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
+    format!("{capital}{}{}", letters.as_str(), if message.ends_with(['.', '?']) { "" } else { "." })
 }
 
 /// Shortens a user's text, so that a message that quotes it stays one short line.

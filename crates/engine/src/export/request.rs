@@ -208,7 +208,7 @@ impl Export {
         }
         let next = self.file(file_count);
         if matches!(self.layout, Layout::Numbered(Series::Frames(_) | Series::Varied { .. })) && files::exists(&next) {
-            warnings.push(format!("frames of a longer sequence are still there, from {} on", next.display()));
+            warnings.push(format!("frames of a longer sequence are still there, from {} on", files::shown(&next)));
         }
         warnings
     }

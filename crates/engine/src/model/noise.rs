@@ -38,11 +38,11 @@ table! {
         "fractal" => fractal, Rule::Choice(Fractal::CHOICES),
             "Fractal", "Billow folds each octave into puffs, and ridged into sharp crests. Worn damps it on slopes, which looks eroded.";
         "worley" => worley, Rule::Choice(WorleyOutput::CHOICES),
-            "Cells show", "Which distance, or whose value, Worley noise reports.";
+            "Cells show", "What Worley noise reports: a distance to the nearest points, or one value for each cell.";
         "warp" => warp, Rule::Real(within(limits::WARP).slider(0.0, 4.0)),
             "Warp", "Pushes every point aside by more noise, which folds the picture like stirred paint.";
         "warp_octaves" => warp_octaves, Rule::Integer(within(limits::WARP_OCTAVES)),
-            "Warp detail", "The octaves of the noise that pushes. Fewer give broad swirls.";
+            "Warp detail", "How many octaves the warp's own noise has. Fewer give broad swirls.";
         "elongation" => elongation, Rule::Real(within(limits::ELONGATION).logarithmic()),
             "Elongation", "Above 1 draws features out sideways, and below 1 squeezes them upright.";
         "tile" => tile, Rule::Flag,

@@ -25,9 +25,9 @@ table! {
         "span" => span: f64 = 4.0, Rule::Real(SPAN),
             "Scale", "How many noise units lie across the width. More shows smaller features.";
         "time" => time: f64 = 0.0, Rule::Real(COORDINATE.slider(0.0, 8.0)),
-            "Time", "Which slice of the 3D noise shows at step 0: its z.";
+            "Time", "Which slice of the 3D noise shows at the start. Moving it shows the same noise earlier or later.";
         "rate" => rate: f64 = 0.0, Rule::Real(range(-MAX_RATE, MAX_RATE).slider(0.0, 1.0)),
-            "Time rate", "How fast the noise changes while playing, in z per second.";
+            "Time rate", "How fast the noise changes while playing, in noise units of time per second.";
         "step" => step: f64 = 0.0, Rule::Count(range(0.0, LAST_STEP)),
             "Step", "The playhead. There are 60 steps to the second. A flow takes only whole ones.";
         "loop" => period: u32 = 0, Rule::Integer(range(0.0, MAX_STEPS).slider(0.0, 3600.0)),

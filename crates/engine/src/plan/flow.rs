@@ -8,7 +8,10 @@ use crate::{
         TrailsPlan, Widths,
     },
     scene::Scene,
-    values::color::{Palette, Rgb, Stop},
+    values::{
+        color::{Palette, Rgb, Stop},
+        param::split_names,
+    },
 };
 
 /// The distance beyond each edge in which particles live under [`Edges::Margin`], in canvas units.
@@ -66,8 +69,9 @@ fn guides(scene: &Scene) -> GuidesPlan {
     let flow = &scene.flow;
     let layer = |name: &str| Some(source::of(scene, scene.look_up(name)?, false));
     let berth = if flow.follows_field() { flow.berth } else { FlowSettings::default().berth };
+    let layers: Vec<_> = split_names(&flow.avoid).filter_map(layer).collect();
     GuidesPlan {
-        obstacles: layer(&flow.avoid).map(|layer| ObstaclesPlan { layer, clearance: flow.clearance, berth }),
+        obstacles: (!layers.is_empty()).then_some(ObstaclesPlan { layers, clearance: flow.clearance, berth }),
         follow: if flow.follows_field() { layer(&flow.follow) } else { None },
         density: layer(&flow.density),
         thickness: layer(&flow.thickness),

@@ -191,7 +191,7 @@ impl Plan {
             let GuidesPlan { obstacles, follow, density, thickness, ink_from, .. } = &mut flow.field.guides;
             obstacles
                 .iter_mut()
-                .map(|obstacles| &mut obstacles.layer)
+                .flat_map(|obstacles| &mut obstacles.layers)
                 .chain([follow, density, thickness, ink_from].into_iter().flatten())
         });
         [&mut self.source].into_iter().chain(guides)

@@ -128,7 +128,10 @@ impl Scene {
     pub(super) fn check_texts(&self) -> Result<()> {
         for (layer_id, layer) in LayerId::items().zip(&self.layers).filter(|(_, layer)| layer.needs_typesetting()) {
             let result = layer.clone().typeset_in(Font::builtin());
-            result.map_err(|error| error.at(format_args!("layers.{}.text", self.name_of(layer_id))))?;
+            result.map_err(|error| {
+                let sentence = error.sentence();
+                error.at(format_args!("layers.{}.text", self.name_of(layer_id))).in_plain_words(sentence)
+            })?;
         }
         Ok(())
     }

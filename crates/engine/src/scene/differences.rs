@@ -2,8 +2,8 @@
 
 use super::{Scene, keys};
 use crate::{
-    base::error::excerpt,
-    values::param::{Param, Table, Value, path},
+    base::error::{as_sentence, excerpt},
+    values::param::{Param, Rule, Table, Value, path},
 };
 
 /// One difference between two scenes.
@@ -11,6 +11,8 @@ use crate::{
 pub struct Difference {
     /// The key of a parameter, of an item that only one scene has, or of a list whose order differs.
     pub key: String,
+    /// The name of that key, item or list in the window.
+    pub label: String,
     /// The value in each of the two scenes, in a few words.
     pub values: [String; 2],
 }
@@ -38,12 +40,21 @@ pub fn brief(value: &Value, param: &Param) -> String {
 pub fn differences(first: &Scene, second: &Scene) -> Vec<Difference> {
     let mut found = Vec::new();
     compare([first, second], "", &mut found);
-    // A track that only one scene has is described by the key that it animates.
-    for difference in &mut found {
-        let Some(Ok(index)) = difference.key.strip_prefix("tracks.").map(str::parse::<usize>) else { continue };
-        let animated_key = |scene: &Scene| path::get(scene, &keys::tracks::KEY.at(index));
-        if let Some((_, Value::Text(key))) = animated_key(first).or_else(|| animated_key(second)) {
-            difference.key = format!("the track of {key}");
+    for Difference { key, label, values } in &mut found {
+        let owner = [first, second].into_iter().find(|scene| path::get(*scene, key).is_some());
+        let item = || second.item_label(key).or_else(|| first.item_label(key));
+        *label = match (owner, item()) {
+            (Some(scene), _) => scene.label_of(key),
+            (None, Some(item)) if key.starts_with("layers.") => format!("Layer {item}"),
+            (None, Some(item)) => as_sentence(&item).trim_end_matches('.').into(),
+            (None, None) => format!("Order of the {key}"),
+        };
+        if let Some(Rule::Choice(choices)) = owner.map(|scene| scene.param(key).0.rule) {
+            for value in values {
+                if let Some((_, label)) = choices.iter().find(|(name, _)| name == value) {
+                    *value = (*label).into();
+                }
+            }
         }
     }
     found.retain(|Difference { key, .. }| {
@@ -60,28 +71,35 @@ fn compare(both: [&dyn Table; 2], prefix: &str, found: &mut Vec<Difference>) {
         if values[0] != values[1] {
             found.push(Difference {
                 key: format!("{prefix}{}", param.name),
+                label: String::new(),
                 values: values.map(|value| brief(&value, param)),
             });
         }
     }
     let [first, second] = both.map(Table::tables);
-    let unmatched =
-        |name: &str, values: [&str; 2]| Difference { key: format!("{prefix}{name}"), values: values.map(Into::into) };
+    let unmatched = |name: &str, values: [&str; 2]| Difference {
+        key: format!("{prefix}{name}"),
+        label: String::new(),
+        values: values.map(Into::into),
+    };
     for (name, table) in &first {
         match second.iter().find(|(other, _)| other == name) {
             Some((_, other)) => compare([*table, *other], &format!("{prefix}{name}."), found),
-            None => found.push(unmatched(name, ["there", "absent"])),
+            None => found.push(unmatched(name, ["with", "without"])),
         }
     }
     let is_in = |tables: &[(String, &dyn Table)], name: &str| tables.iter().any(|(other, _)| other == name);
     found.extend(
-        second.iter().filter(|(name, _)| !is_in(&first, name)).map(|(name, _)| unmatched(name, ["absent", "there"])),
+        second.iter().filter(|(name, _)| !is_in(&first, name)).map(|(name, _)| unmatched(name, ["without", "with"])),
     );
     let orders = [(&first, &second), (&second, &first)].map(|(tables, other)| {
         tables.iter().map(|(name, _)| name.as_str()).filter(|name| is_in(other, name)).collect::<Vec<_>>().join(", ")
     });
     if orders[0] != orders[1] {
-        found
-            .push(Difference { key: prefix.trim_end_matches('.').into(), values: orders.map(|order| excerpt(&order)) });
+        found.push(Difference {
+            key: prefix.trim_end_matches('.').into(),
+            label: String::new(),
+            values: orders.map(|order| excerpt(&order)),
+        });
     }
 }

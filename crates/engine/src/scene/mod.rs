@@ -5,6 +5,8 @@ mod differences;
 mod ground;
 mod ignored;
 pub mod keys;
+mod labels;
+mod main_noise;
 mod mode;
 mod names;
 mod presets;
@@ -105,8 +107,9 @@ impl Scene {
         if path::set(self, key, &value) {
             return Ok(());
         }
-        let rule = &self.param(key).0.rule;
-        Err(Error::invalid(format!("{key} {}", toml_value::refusal(&toml_value::write(&value, rule), rule))))
+        let Param { rule, label, .. } = self.param(key).0;
+        let message = format!("{key} {}", toml_value::refusal(&toml_value::write(&value, rule), rule));
+        Err(Error::invalid(message).in_plain_words(format!("{label} must be {}.", rule.allowed())))
     }
 
     /// Sets a key to an imported palette. Returns a remark if the palette's alpha had to be removed.

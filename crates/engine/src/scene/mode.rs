@@ -35,6 +35,18 @@ pub enum ModeConflict {
     TooTallForFlow,
 }
 
+impl ModeConflict {
+    /// Describes the conflict for the window.
+    fn sentence(self) -> String {
+        match self {
+            Self::FlatNoiseOnPlanet(_) => "That basis is flat, so it can't cover a planet. Any other can.".into(),
+            Self::TooTallForFlow => format!(
+                "A flow can be at most {MAX_FLOW_HEIGHT_OVER_WIDTH} times as tall as it is wide. Widen the canvas."
+            ),
+        }
+    }
+}
+
 impl fmt::Display for ModeConflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -65,10 +77,14 @@ impl Scene {
             return Err(Error::invalid(format!(
                 "canvas.fit = \"cover\" would enlarge the drawing to over {MAX_SIDE} pixels a side; \
                  give the canvas a shape nearer to canvas.aspect"
+            ))
+            .in_plain_words(format!(
+                "To fill this canvas, the drawing would need over {MAX_SIDE} pixels a side. \
+                 Give the canvas a shape nearer to the drawing's."
             )));
         }
         match self.mode_conflict() {
-            Some(conflict) => Err(Error::invalid(conflict.to_string())),
+            Some(conflict) => Err(Error::invalid(conflict.to_string()).in_plain_words(conflict.sentence())),
             None => Ok(()),
         }
     }
@@ -118,6 +134,16 @@ impl Scene {
     /// Returns whether the scene is a flow of lines and not of trails. Contours and ridges count as lines.
     pub fn is_lines(&self) -> bool {
         self.mode == Mode::Flow && self.flow.style != Style::Trails
+    }
+
+    /// Returns whether the scene is a flow that forces can steer.
+    pub fn takes_forces(&self) -> bool {
+        self.mode == Mode::Flow && self.flow.follows_field()
+    }
+
+    /// Returns whether the scene has forces that steer it.
+    pub fn has_forces(&self) -> bool {
+        self.takes_forces() && !self.forces.is_empty()
     }
 
     /// Returns whether playing changes the picture.

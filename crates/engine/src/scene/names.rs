@@ -198,11 +198,10 @@ impl Scene {
         for (layer_id, layer) in LayerId::items().zip(&self.layers) {
             self.check_layer(layer_id, layer)?;
         }
-        if let Some((key, name)) =
-            self.flow.layer_names().into_iter().find(|(_, name)| !name.is_empty() && self.look_up(name).is_none())
-        {
+        if let Some((key, name)) = self.flow.layer_names().find(|(_, name)| self.look_up(name).is_none()) {
             let names = self.names_for_flow().join(", ");
-            return Err(Error::invalid(format!("{key} \"{name}\" names no layer; it can be {names}")));
+            return Err(Error::invalid(format!("{key} \"{name}\" names no layer; it can be {names}"))
+                .in_plain_words(format!("No layer is called {name}. Choose another for {}.", self.label_of(key))));
         }
         let is_pushed = |(index, layer): &(usize, &Layer)| {
             layer.is_pushed() || !layer.push.is_empty() && self.track_of(&keys::layers::PUSH_BY.at(*index)).is_some()
@@ -212,6 +211,9 @@ impl Scene {
         if pushed_belows > MAX_PUSHED_BELOWS {
             return Err(Error::invalid(format!(
                 "at most {MAX_PUSHED_BELOWS} layers of the kind \"below\" can be pushed"
+            ))
+            .in_plain_words(format!(
+                "Only {MAX_PUSHED_BELOWS} layers of the kind All below can be pushed. Set Pushed by to nothing in one."
             )));
         }
         let bytes: usize = self.layers.iter().map(Layer::stored_bytes).sum();
@@ -236,29 +238,46 @@ impl Scene {
     }
 
     fn check_layer(&self, layer_id: LayerId, layer: &Layer) -> Result<()> {
-        let refuse =
-            |key: &str, why: String| Err(Error::invalid(format!("layers.{}.{key} {why}", self.name_of(layer_id))));
+        let own_name = self.name_of(layer_id);
+        let refuse = |key: &str, why: String, sentence: String| {
+            Err(Error::invalid(format!("layers.{own_name}.{key} {why}")).in_plain_words(sentence))
+        };
         if !layer.name.is_empty() && is_reserved(&layer.name) {
-            return refuse(keys::layers::NAME.name(), format!("can't be a number, or one of {}", RESERVED.join(", ")));
+            return refuse(
+                keys::layers::NAME.name(),
+                format!("can't be a number, or one of {}", RESERVED.join(", ")),
+                format!("\"{own_name}\" already has a meaning here. Choose another name, such as \"my {own_name}\"."),
+            );
         }
         if !layer.name.is_empty() && self.look_up(&layer.name) != Some(Named::Layer(layer_id)) {
-            return refuse(keys::layers::NAME.name(), "is that of a lower layer too".into());
+            return refuse(
+                keys::layers::NAME.name(),
+                "is that of a lower layer too".into(),
+                format!("Another layer is already called {own_name}. Choose another name."),
+            );
         }
         for (key, name) in [(keys::layers::MASK, &layer.mask), (keys::layers::PUSH, &layer.push)] {
-            if let Some(objection) = self.objection_to(layer_id, name) {
-                return refuse(
-                    key.name(),
-                    format!("\"{name}\" {objection}; it can be {}", self.names_for(layer_id).join(", ")),
-                );
-            }
+            let Some(objection) = self.objection_to(layer_id, name) else { continue };
+            let label = self.param(&layer_id.key(key)).0.label;
+            let cause = match self.look_up(name) {
+                Some(Named::Layer(_)) => format!("{name} has to stay beneath it"),
+                Some(_) => "can't change the heights that this comes from".into(),
+                None => "no layer has that name".into(),
+            };
+            return refuse(
+                key.name(),
+                format!("\"{name}\" {objection}; it can be {}", self.names_for(layer_id).join(", ")),
+                format!("The layer {own_name} uses {name}, and {cause}. Change its \"{label}\" first."),
+            );
         }
         let is_flat = layer.kind == Kind::Noise && layer.noise.basis.traits().is_flat;
         if is_flat && (self.mode == Mode::Planet || layer.drifts() && self.view.period > 0) {
+            let basis = layer.noise.basis.name();
             return refuse(
                 keys::noise::BASIS,
+                format!("\"{basis}\" is flat, and can't cover a planet or drift in a loop; \"perlin\" can"),
                 format!(
-                    "\"{}\" is flat, and can't cover a planet or drift in a loop; \"perlin\" can",
-                    layer.noise.basis.name()
+                    "The basis of {own_name} is flat, so it can't cover a planet or drift in a loop. Perlin noise can."
                 ),
             );
         }

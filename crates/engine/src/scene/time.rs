@@ -7,7 +7,7 @@ use super::{
     storage::{toml_table, toml_value},
 };
 use crate::{
-    base::error::{Error, Result},
+    base::error::{Error, Result, as_sentence},
     model::{
         noise::NoiseSettings,
         view::{LAST_STEP, Timeline, ViewSettings},
@@ -152,7 +152,10 @@ impl Scene {
 
     pub(super) fn check_tracks(&self) -> Result<()> {
         for (index, track) in self.tracks.iter().enumerate() {
-            self.check_track(index, track).map_err(|error| error.at(format_args!("tracks.{index}")))?;
+            self.check_track(index, track).map_err(|error| {
+                let sentence = as_sentence(&self.with_labels(&error.to_string()));
+                error.at(format_args!("tracks.{index}")).in_plain_words(sentence)
+            })?;
         }
         Ok(())
     }

@@ -2,22 +2,21 @@
 
 use std::path::Path;
 
-use egui::{Align, Button, Layout, Sense, Ui, vec2};
+use egui::{Button, Label, RichText, Sense, Ui, UiBuilder, vec2};
 use noisefield_engine::{
     base::platform::files,
-    code::Language,
-    model::stack::LayerId,
-    plan::{self, Subject},
-    scene::{Named, Scene, keys},
+    code::{CodeOptions, Language},
+    model::stack::{Kind, LayerId},
+    plan::Subject,
+    scene::{Mode, Scene, keys},
     work::jobs::Jobs,
 };
 
 use crate::app::{
     actions::action::Action,
-    dialogs::common::{DialogContext, OverwritePrompt, button_row},
+    dialogs::common::{DialogContext, OverwritePrompt, body, button_row, is_one_column},
     widgets::{
         code_view::CodeView,
-        fields::{checkbox, row},
         form::Form,
         path_field::PathField,
         preview::{ScenePreview, fitted},
@@ -26,9 +25,8 @@ use crate::app::{
 
 const SIDE_WIDTH: f32 = 300.0;
 /// The height that is reserved for the controls beneath the preview.
-const SLIDERS_HEIGHT: f32 = 170.0;
-/// The height of the row of language buttons.
-const LANGUAGES_HEIGHT: f32 = 30.0;
+const SLIDERS_HEIGHT: f32 = 140.0;
+const MAX_HEIGHT: f32 = 640.0;
 
 pub struct CodePage {
     view: CodeView,
@@ -36,42 +34,54 @@ pub struct CodePage {
     preview: ScenePreview,
 }
 
+/// Returns the language that most people want for a scene's mode.
+fn usual_options(scene: &Scene) -> CodeOptions {
+    let language = match scene.mode {
+        Mode::Texture | Mode::Planet => Language::Glsl,
+        Mode::Flow => Language::JavaScript,
+        Mode::Terrain => Language::Python,
+    };
+    // A flow is its particles, which only the drawing has.
+    let options = CodeOptions { language, draws: scene.mode == Mode::Flow };
+    if needs_rust(scene) { CodeOptions { language: Language::Rust, draws: false } } else { options }
+}
+
+/// Returns whether the heights depend on what only our own crates can compute.
+fn needs_rust(scene: &Scene) -> bool {
+    let has_artwork = LayerId::items().zip(&scene.layers).any(|(layer_id, layer)| {
+        matches!(layer.kind, Kind::Text | Kind::Path | Kind::Image) && scene.feeds_heights(layer_id)
+    });
+    has_artwork || scene.erosion.amount > 0.0
+}
+
 impl CodePage {
-    pub fn new(fresh_path: &Path) -> Self {
-        let language = Language::Glsl;
-        Self {
-            view: CodeView::new(language),
-            field: PathField::for_saving(&fresh_path.with_extension(language.extension())),
-            preview: ScenePreview::default(),
-        }
+    pub fn new(scene: &Scene, fresh_path: &Path) -> Self {
+        let options = usual_options(scene);
+        let mut view = CodeView::new(options.language);
+        view.options = options;
+        let field = PathField::for_saving(&fresh_path.with_extension(options.language.extension()));
+        Self { view, field, preview: ScenePreview::default() }
     }
 
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        height: f32,
-        overwrite: &mut OverwritePrompt,
-        context: DialogContext,
-    ) -> Option<Action> {
+    pub fn show(&mut self, ui: &mut Ui, overwrite: &mut OverwritePrompt, context: DialogContext) -> Option<Action> {
         let DialogContext { jobs, scene, is_confirmed, .. } = context;
         let language = self.view.options.language;
-        let edit = ui.horizontal_top(|ui| {
-            let size = vec2(ui.available_width() - SIDE_WIDTH - 16.0, height);
-            ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
-                self.view.choose_language(ui);
-                self.view.show(ui, scene, jobs, 11.5);
-            });
-            ui.add_space(6.0);
-            let side = |ui: &mut Ui| self.show_side(ui, height - SLIDERS_HEIGHT - LANGUAGES_HEIGHT, scene, jobs);
-            ui.allocate_ui_with_layout(vec2(SIDE_WIDTH, height), Layout::top_down(Align::Min), side).inner
+        let edit = body(ui, MAX_HEIGHT, |ui| {
+            let room = ui.max_rect();
+            let has_side = !is_one_column(ui);
+            let code_rect = if has_side { room.with_max_x(room.right() - SIDE_WIDTH - 16.0) } else { room };
+            self.show_code(&mut ui.new_child(UiBuilder::new().max_rect(code_rect)), scene, jobs);
+            let side = UiBuilder::new().max_rect(room.with_min_x(room.right() - SIDE_WIDTH));
+            if has_side { self.show_side(&mut ui.new_child(side), scene, jobs) } else { None }
         });
         if self.view.options.language != language && !self.field.is_empty() {
-            self.field.set(&self.field.path().with_extension(self.view.options.language.extension()));
+            let path = self.field.path_with_extension(language.extension());
+            self.field.set(&path.with_extension(self.view.options.language.extension()));
         }
         ui.add_space(4.0);
         let is_entered = self.field.show(ui) || is_confirmed;
         ui.add_space(4.0);
-        let path = self.field.path();
+        let path = self.field.path_with_extension(self.view.options.language.extension());
         let text = self.view.fresh_text(scene, jobs);
         let button_action = button_row(ui, |ui| {
             if text.is_none() {
@@ -89,33 +99,36 @@ impl CodePage {
                 None
             }
         });
-        button_action.or(edit.inner)
+        button_action.or(edit)
+    }
+
+    fn show_code(&mut self, ui: &mut Ui, scene: &Scene, jobs: &Jobs) {
+        self.view.choose_language(ui);
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut self.view.options.draws, "Draw it too")
+                .on_hover_text("Adds the palette to the code, and a few lines that draw the picture");
+            let note = RichText::new(format!("For {}.", self.view.options.language.used_in())).weak();
+            ui.add(Label::new(note).truncate());
+        });
+        self.view.show(ui, scene, jobs, 11.5);
     }
 
     /// Shows the column beside the code: the preview and the sliders. Returns the edit that a slider asks for.
-    fn show_side(&mut self, ui: &mut Ui, picture_height: f32, scene: &Scene, jobs: &Jobs) -> Option<Action> {
-        let (room, _) = ui.allocate_exact_size(vec2(SIDE_WIDTH, picture_height), Sense::hover());
+    fn show_side(&mut self, ui: &mut Ui, scene: &Scene, jobs: &Jobs) -> Option<Action> {
+        let height = (ui.available_height() - SLIDERS_HEIGHT).clamp(0.0, SIDE_WIDTH);
+        let (room, _) = ui.allocate_exact_size(vec2(SIDE_WIDTH, height), Sense::hover());
         let rect = fitted(ui, scene.canvas.drawing_size(), room);
         self.preview.paint_subject(ui, rect, jobs, Subject::on_screen(scene, None));
-        ui.add_space(4.0);
-        // The sliders edit the first noise in use, because a layer may hide the scene's own noise.
-        let heights = plan::source::of(scene, Named::Height, false);
-        let layer_id = heights.in_use().find(|(_, layer)| layer.noise().is_some()).map(|(layer_id, _)| layer_id);
+        let layer_id = scene.main_noise();
         let edits = Form::show(ui, &scene.at_playhead(), |form| {
-            let Some(layer_id) = layer_id else { return };
             form.control(keys::noise::SEED);
             if layer_id != LayerId::NOISE {
-                form.ui.weak(format!("Of the layer {}", scene.name_of(layer_id)));
+                form.ui.weak(format!("Noise of {}", scene.name_of(layer_id)));
             }
             for key in [keys::noise::OCTAVES, keys::noise::PERSISTENCE, keys::noise::LACUNARITY] {
                 form.control(&layer_id.noise_key(key));
             }
         });
-        let draws = &mut self.view.options.draws;
-        row(ui, "Draw it too", |ui| {
-            checkbox(ui, "Draw it too", draws).on_hover_text("Adds the palette, and a few lines that draw")
-        });
-        ui.weak(format!("For {}.", self.view.options.language.used_in()));
         edits.into_iter().next()
     }
 }

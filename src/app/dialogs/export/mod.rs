@@ -2,6 +2,8 @@
 
 pub mod code_page;
 pub mod engine_assets;
+mod plotter;
+mod preview;
 pub mod purpose_controls;
 pub mod purposes;
 pub mod series_layout;
@@ -9,33 +11,32 @@ pub mod summary;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Color32, Label, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use egui::{RichText, Sense, Ui, UiBuilder, vec2};
 use noisefield_engine::{
-    base::{error::Result, geometry::Size, memo::Memo, platform::files, progress::Abort},
-    export::{Drawing, Export, Order, Pairing, Series, data_maps::DataMap, height_level},
-    model::planet::Projection,
-    plan::{Plan, Subject},
-    render::Renderer,
+    base::{
+        error::{Error, Result},
+        geometry::Size,
+        memo::Memo,
+        platform::files,
+    },
+    export::{Export, Order, Pairing},
     scene::{Map, Scene},
     values::param::path,
     work::jobs::Jobs,
 };
 
-use super::common::{DialogContext, OverwritePrompt, button_row};
+use super::common::{DialogContext, OverwritePrompt, body, button_row, is_one_column};
 use crate::app::{
     actions::action::Action,
-    canvas::pixels::Pixels,
     document::{
         key_edits::{RangeFit, edit},
         track_edits,
     },
     widgets::{
-        color32,
         form::Form,
-        page::PageLayout,
         path_field::PathField,
-        preview::{MovingPreview, Preview, fitted, paint_checkers, pixels_in, render_pixels},
-        progress_row, segments,
+        preview::{MovingPreview, Preview},
+        progress_row, segments, touch,
     },
     window::{focus, theme},
 };
@@ -46,11 +47,8 @@ use summary::Remark;
 
 const CONTROLS_WIDTH: f32 = 370.0;
 const MAX_BODY_HEIGHT: f32 = 360.0;
-/// The height that the dialog needs above and below its preview and controls.
-const HEIGHT_AROUND_BODY: f32 = 290.0;
-const MAX_CODE_HEIGHT: f32 = 640.0;
-/// The height that the dialog needs above and below the code, on the page for code.
-const HEIGHT_AROUND_CODE: f32 = 250.0;
+/// The height of the preview where it lies above the controls.
+const SMALL_PREVIEW_HEIGHT: f32 = 130.0;
 
 pub struct ExportDialog {
     /// The studio's scene, as it was when the draft was made.
@@ -68,31 +66,11 @@ pub struct ExportDialog {
     /// The job that fits a range to the values in view, after a click on Fit.
     fit: RangeFit,
     remark: Remark,
+    /// The report on the file that was written last, until the user changes anything.
+    report: Option<Result<String>>,
     code: CodePage,
     /// The validated export. It is cached, because checking a long series takes too long to repeat in every frame.
     checked_export: Memo<(Scene, PathBuf, Purpose), Result<Export>>,
-}
-
-/// Renders what the file will look like. Heights are shown as grays.
-fn render_preview(scene: &Scene, size: Size, abort: Abort) -> Pixels {
-    let scene = &scene.uncut();
-    if scene.export.pen > 0.0
-        && scene.is_lines()
-        && let Ok(drawing) = Drawing::of(scene, abort)
-    {
-        return Pixels::from_colors(size, drawing.preview(scene.flow.paper, size).into_iter().map(color32).collect());
-    }
-    if DataMap::is_needed(scene) {
-        let opaque = |[r, g, b, _]: [u8; 4]| Color32::from_rgb(r, g, b);
-        return Pixels::from_colors(size, DataMap::picture(scene, size, abort).into_iter().map(opaque).collect());
-    }
-    let plan = Plan::of(scene);
-    if scene.export.map() != Map::Height {
-        return render_pixels(&plan, size, abort);
-    }
-    let gray = |height| Color32::from_gray((height_level(height, scene.export.range) >> 8) as u8);
-    let heights = Renderer::values(&plan, size, abort);
-    Pixels::from_colors(size, heights.into_iter().map(gray).collect())
 }
 
 impl ExportDialog {
@@ -121,7 +99,7 @@ impl ExportDialog {
         self.choices.purpose == Purpose::Series
     }
 
-    fn for_purpose(purpose: Purpose, scene: &Scene, fresh_path: &Path) -> Self {
+    pub fn for_purpose(purpose: Purpose, scene: &Scene, fresh_path: &Path) -> Self {
         let mut draft = scene.clone();
         Self {
             choices: purpose.prepare(&mut draft),
@@ -135,7 +113,8 @@ impl ExportDialog {
             fit: RangeFit::default(),
             moving_preview: MovingPreview::default(),
             remark: Remark::default(),
-            code: CodePage::new(fresh_path),
+            report: None,
+            code: CodePage::new(scene, fresh_path),
             checked_export: Memo::default(),
         }
     }
@@ -166,18 +145,18 @@ impl ExportDialog {
             overwrite: OverwritePrompt::default(),
             checked_export: Memo::default(),
             fit: RangeFit::default(),
+            report: None,
             ..self
         })
     }
 
-    /// Returns the path to write. A name without an extension gets the chosen format's extension.
+    /// Shows what has become of the file, in place of the summary.
+    pub fn report(&mut self, report: Result<String>) {
+        self.report = Some(report);
+    }
+
     fn path(&self) -> PathBuf {
-        let path = self.field.path();
-        if path.extension().is_none() && !path.is_dir() {
-            path.with_extension(self.choices.format.extension())
-        } else {
-            path
-        }
+        self.field.path_with_extension(self.choices.format.extension())
     }
 
     /// Updates the file name to match the format and the map, so that a normal map does not replace its height map.
@@ -185,7 +164,7 @@ impl ExportDialog {
     fn update_file_name(&mut self, old_map: &str) {
         let is_one_map = self.draft.export.maps.is_empty() && !self.choices.format.abilities().is_mesh;
         let suffix = |map: &str| if map == Map::Color.name() { String::new() } else { format!("-{map}") };
-        let path = self.field.path();
+        let path = self.path();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let stem = stem.strip_suffix(&suffix(old_map)).unwrap_or(&stem);
         let new_suffix = if is_one_map { suffix(&self.draft.export.map_name) } else { String::new() };
@@ -196,6 +175,9 @@ impl ExportDialog {
     /// Returns the export that the dialog describes, or the reason that it can't be written.
     fn export(&mut self) -> Result<Export> {
         let key = (self.draft.clone(), self.path(), self.choices.purpose);
+        if !self.checked_export.is_for(&key) {
+            self.report = None;
+        }
         let is_volume = self.choices.asset == Asset::Volume;
         let checked_export = self.checked_export.get(&key, |(draft, path, purpose)| match (&self.pairing, purpose) {
             (Some(pairing), _) => Export::comparison(draft, pairing, path),
@@ -208,7 +190,6 @@ impl ExportDialog {
 
     pub fn show(&mut self, ui: &mut Ui, context: DialogContext) -> Option<Action> {
         let DialogContext { jobs, scene, file_job, is_confirmed } = context;
-        let height = (ui.ctx().content_rect().height() - HEIGHT_AROUND_BODY).min(MAX_BODY_HEIGHT);
         let previous_format = self.choices.format;
         let previous_map = self.draft.export.map_name.clone();
         let previous_asset = self.choices.asset;
@@ -217,20 +198,9 @@ impl ExportDialog {
         }
         ui.add_space(6.0);
         if self.is_for_code() {
-            let height = (ui.ctx().content_rect().height() - HEIGHT_AROUND_CODE).min(MAX_CODE_HEIGHT);
-            return self.code.show(ui, height, &mut self.overwrite, context);
+            return self.code.show(ui, &mut self.overwrite, context);
         }
-        ui.horizontal_top(|ui| {
-            self.show_preview(ui, height, jobs);
-            ui.add_space(10.0);
-            ui.allocate_ui_with_layout(vec2(CONTROLS_WIDTH, height), Layout::top_down(Align::Min), |ui| {
-                theme::make_room_for_scroll_bar(ui);
-                ScrollArea::vertical().max_height(height).show(ui, |ui| {
-                    self.show_controls(ui, jobs);
-                    focus::scroll_to_focused(ui);
-                });
-            });
-        });
+        body(ui, MAX_BODY_HEIGHT, |ui| self.show_body(ui, jobs));
         let is_name_outdated = self.choices.format != previous_format
             || self.choices.asset != previous_asset
             || self.draft.export.map_name != previous_map;
@@ -243,7 +213,11 @@ impl ExportDialog {
         let export = self.export();
         ui.allocate_ui(vec2(ui.available_width(), 38.0), |ui| {
             ui.set_min_height(38.0);
-            self.remark.show(ui, self.choices.purpose, &self.draft, &export, file_job.is_none(), jobs);
+            match &self.report {
+                Some(Ok(text)) => _ = ui.label(RichText::new(text).font(theme::bold(13.0)).color(theme::SUCCESS)),
+                Some(Err(error)) => _ = ui.colored_label(ui.visuals().error_fg_color, error.sentence()),
+                None => self.remark.show(ui, self.choices.purpose, &self.draft, &export, file_job.is_none(), jobs),
+            }
             if export.as_ref().is_ok_and(|export| summary::offer_to_drop_copies(ui, export)) {
                 self.draft.export.carries_scene = false;
             }
@@ -260,8 +234,30 @@ impl ExportDialog {
             if !should_write {
                 return None;
             }
+            self.report = None;
             export.ok().map(|export| Action::Export(Box::new(export)))
         })
+    }
+
+    /// Shows the preview beside the controls or, in a narrow dialog, above them.
+    fn show_body(&mut self, ui: &mut Ui, jobs: &Jobs) {
+        let room = ui.max_rect();
+        let is_one_column = is_one_column(ui);
+        let controls_rect = if is_one_column { room } else { room.with_min_x(room.right() - CONTROLS_WIDTH) };
+        if !is_one_column {
+            self.show_preview(ui, room.with_max_x(controls_rect.left() - 16.0), jobs);
+        }
+        let mut ui = ui.new_child(UiBuilder::new().max_rect(controls_rect));
+        theme::make_room_for_scroll_bar(&mut ui);
+        touch::scroll_area().id_salt(self.choices.purpose as usize).show(&mut ui, |ui| {
+            if is_one_column {
+                let (rect, _) =
+                    ui.allocate_exact_size(vec2(ui.available_width(), SMALL_PREVIEW_HEIGHT), Sense::hover());
+                self.show_preview(ui, rect, jobs);
+            }
+            self.show_controls(ui, jobs);
+            focus::scroll_to_focused(ui);
+        });
     }
 
     /// Shows the row of purposes. Choosing one starts again from the studio's scene.
@@ -290,83 +286,13 @@ impl ExportDialog {
                     track_edits::stretch_tracks(&mut self.draft, previous_steps);
                 }
                 Action::ReplaceScene(scene) => self.draft = *scene,
+                Action::ShowError(error) => self.report = Some(Err(error)),
+                Action::AskForPalette(_) => {
+                    self.report = Some(Err(Error::invalid("Close this dialog, and import the colors into the scene.")));
+                }
                 _ => {}
             }
         }
         self.choices.constrain(&before, &mut self.draft);
-    }
-
-    /// Shows a miniature of a sheet or of a comparison.
-    fn show_sheet(&mut self, ui: &Ui, room: Rect, jobs: &Jobs) {
-        let Ok(export) = self.export() else { return };
-        let rect = fitted(ui, export.size(), room);
-        if self.draft.is_translucent() {
-            paint_checkers(ui, rect);
-        }
-        // Rendering at twice the size keeps small labels readable.
-        let key = (export.order().in_folder(Path::new("")), pixels_in(ui, rect).scaled(2.0));
-        self.sheet_preview.paint(ui, rect, jobs, &key, |(order, size), progress| {
-            let (size, pixels) = order.miniature(*size, progress).unwrap_or((Size::new(1, 1), vec![[0; 4]]));
-            Pixels::from_colors(size, bytemuck::pod_collect_to_vec(&pixels))
-        });
-    }
-
-    /// Shows the preview of the file: a sheet, a series that plays, or a still picture.
-    fn show_preview(&mut self, ui: &mut Ui, height: f32, jobs: &Jobs) {
-        let size = vec2(ui.available_width() - CONTROLS_WIDTH - 16.0, height);
-        let (mut room, _) = ui.allocate_exact_size(size, Sense::hover());
-        ui.painter().rect_filled(room, theme::RADIUS, theme::surround_fill(ui.visuals()));
-        let engine_numbers = engine_assets::engine_numbers(&self.draft, self.choices.asset, self.choices.format);
-        if !engine_numbers.is_empty() {
-            room.max.y -= 84.0;
-            let numbers_rect =
-                Rect::from_min_size(room.left_bottom(), vec2(room.width(), 84.0)).shrink2(vec2(10.0, 0.0));
-            ui.new_child(UiBuilder::new().max_rect(numbers_rect).layout(Layout::top_down(Align::Min)))
-                .add(Label::new(RichText::new(engine_numbers.join("\n")).size(12.0)).selectable(true));
-        }
-        if self.draft.check().is_err() {
-            return;
-        }
-        if self.draft.export.sheet_grid().is_some() && self.draft.export.map() != Map::Height || self.pairing.is_some()
-        {
-            self.show_sheet(ui, room.shrink(10.0), jobs);
-            return;
-        }
-        let page = PageLayout::fitted(ui, &self.draft.uncut(), room.shrink(10.0));
-        page.paint_paper(ui, self.draft.paper(self.draft.export.map()));
-        self.show_drawing(ui, page.drawing, jobs);
-        page.dim_cropped(ui);
-    }
-
-    /// Shows the drawing in `rect`: a series that plays, or a still picture.
-    fn show_drawing(&mut self, ui: &Ui, rect: Rect, jobs: &Jobs) {
-        if self.draft.is_translucent() {
-            paint_checkers(ui, rect);
-        }
-        let size = pixels_in(ui, rect);
-        if let Some(series) = Series::of(&self.draft).ok().filter(|series| {
-            matches!(series, Series::Varied { .. }) || self.choices.purpose == Purpose::Animation && self.draft.moves()
-        }) {
-            let fps = if series.is_frames() || self.choices.format.abilities().is_animated {
-                self.draft.export.fps.into()
-            } else {
-                1.0
-            };
-            let mut frame = series.scene((ui.ctx().time() * fps % f64::from(series.count())) as u32);
-            ui.ctx().request_repaint_after_secs((1.0 / fps) as f32);
-            if frame.check().is_err() {
-                return;
-            }
-            frame.canvas.samples = 1;
-            self.moving_preview.paint(ui, rect, jobs, Subject::exported(&frame), size, size.full_region());
-            return;
-        }
-        let mut shown = self.draft.clone();
-        if shown.export.faces {
-            shown.planet.projection = Projection::CubeFace;
-        }
-        let key = (shown, size);
-        self.preview
-            .paint(ui, rect, jobs, &key, |(scene, size), progress| render_preview(scene, *size, &progress.abort()));
     }
 }

@@ -5,13 +5,14 @@ use noisefield_engine::{
     export::{Format, Frames, paper::PAPERS},
     model::{flow::Style, page::Fit, view::MAX_STEPS},
     plan::Plan,
-    scene::{Map, Mode, keys},
+    scene::{Map, Mode, Scene, keys},
     values::color::Palette,
 };
 
 use super::{
     engine_assets::{self, Asset},
-    purposes::{Choices, Purpose, millimeters_per_unit},
+    plotter::{self, millimeters_per_unit},
+    purposes::{Choices, Purpose},
     series_layout::SeriesLayout,
 };
 use crate::app::{
@@ -154,7 +155,7 @@ impl Choices {
         }
         let Size { width, height } = form.scene.canvas.size();
         let orientation = usize::from(height > width);
-        let (_, chosen) = row(form.ui, "Way round", |ui| segments(ui, &["Landscape", "Portrait"], Some(orientation)));
+        let (_, chosen) = row(form.ui, "Orientation", |ui| segments(ui, &["Landscape", "Portrait"], Some(orientation)));
         if chosen.is_some_and(|chosen| chosen != orientation) {
             set_canvas_size(form, Size::new(height, width));
             if self.locked_shape.is_some() {
@@ -259,13 +260,14 @@ impl Choices {
             // Contour lines look most like a texture, and lines along the field look most like a flow.
             let style = if form.scene.mode == Mode::Flow { Style::Lines } else { Style::Contours };
             if form.ui.add(primary_button(&format!("Draw this noise as {}", style.name()))).clicked() {
-                form.set(keys::MODE, Mode::Flow);
-                form.set(keys::flow::STYLE, style);
-                let color = &form.scene.color;
-                if style == Style::Contours && color.contours > 0 {
-                    form.set(keys::flow::LEVELS, color.contours);
-                    form.set(keys::flow::INK, Palette::even(&[color.contour_color]));
+                let mut lines = Scene { mode: Mode::Flow, ..form.scene.clone() };
+                lines.flow.style = style;
+                if style == Style::Contours && lines.color.contours > 0 {
+                    _ = lines.set_value(keys::flow::LEVELS, lines.color.contours);
+                    lines.flow.ink = Palette::even(&[lines.color.contour_color]);
                 }
+                plotter::prepare(&mut lines);
+                form.actions.push(Action::ReplaceScene(lines.into()));
             }
             return;
         }
@@ -285,5 +287,7 @@ impl Choices {
         form.control_if(flow.style == Style::Contours, keys::flow::LEVELS);
         let has_pens = flow.ink.stops().len() > 1 && !flow.is_weighted() || form.scene.inking_image().is_some();
         form.control_if(has_pens, keys::flow::PENS);
+        form.control(keys::flow::INK);
+        form.control_labeled(keys::flow::PAPER, "Paper color");
     }
 }

@@ -1,10 +1,10 @@
 //! The purposes that an exported file can have, and what each of them changes in the scene.
 
 use noisefield_engine::{
-    base::geometry::{CANVAS_WIDTH, Size},
+    base::geometry::Size,
     export::{
         Format,
-        paper::{PAPERS, millimeters_of_drawing, pixels_for},
+        paper::{PAPERS, pixels_for},
     },
     model::page::{CanvasSettings, MAX_SIDE},
     scene::{Map, Mode, Sampling, Scene},
@@ -12,6 +12,7 @@ use noisefield_engine::{
 
 use super::{
     engine_assets::Asset,
+    plotter,
     series_layout::{self, SeriesLayout},
 };
 use crate::app::document::key_edits::apply_overrides;
@@ -31,6 +32,7 @@ pub enum Purpose {
     Comparison,
 }
 
+const USUAL_PICTURE_SIZE: Size = Size::new(1920, 1080);
 const PRINT_DPI: f64 = 300.0;
 /// The index of A4 in [`PAPERS`].
 const A4: usize = 1;
@@ -63,10 +65,41 @@ impl Purpose {
         (Self::Code, "Code"),
     ];
 
+    /// Says what can be written for this purpose.
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::Picture | Self::Series | Self::Comparison => "A PNG, JPEG or WebP for a screen, such as a wallpaper.",
+            Self::Print => "A PNG, TIFF, JPEG or PDF at the size of a paper, such as a poster.",
+            Self::Engine => {
+                "Height maps, normal maps, materials, meshes and volumes, for Unity, Unreal, Godot or Blender."
+            }
+            Self::Animation => "A video or a loop, as APNG, GIF, MP4 or WebM, or as numbered frames.",
+            Self::Plotter => "An SVG or a PDF of paths, with one layer for each pen.",
+            Self::Code => "The same noise as a shader in GLSL, HLSL or WGSL, or in Python, JavaScript or Rust.",
+        }
+    }
+
+    /// Returns the purpose whose page has the control for a key of `[export]`, if one has.
+    pub fn with_control(key: &str) -> Option<Self> {
+        Some(match key.strip_prefix("export.")? {
+            "transparent" | "scene" => Self::Picture,
+            "dpi" | "bleed" => Self::Print,
+            "pen" => Self::Plotter,
+            "frames" | "fps" | "sheet" | "gap" | "labels" => Self::Animation,
+            // Explore sets these two, and only the command line writes a single tile.
+            "vary" | "picks" | "tile" => return None,
+            _ => Self::Engine,
+        })
+    }
+
     /// Changes a copy of the studio's scene as this purpose needs, and returns the dialog's initial choices.
     pub fn prepare(self, scene: &mut Scene) -> Choices {
         let full_size = scene.canvas.size();
         let chosen_canvas = scene.canvas.clone();
+        // The default canvas suits the window, and is too small for a picture that is kept.
+        if self == Self::Picture && full_size == CanvasSettings::default().size() {
+            scene.canvas.resize(USUAL_PICTURE_SIZE);
+        }
         scene.export.clear_parts();
         scene.export.set_map(if self == Self::Engine { Map::Height } else { Map::Color });
         apply_overrides(scene);
@@ -99,10 +132,10 @@ impl Purpose {
             asset.prepare(scene);
         }
         if self == Self::Plotter {
-            // A plot has no backdrop, so its preview must have none.
-            scene.flow.backdrop = 0.0;
+            plotter::prepare(scene);
+        } else {
+            scene.export.pen = 0.0;
         }
-        scene.export.pen = if self == Self::Plotter { default_pen_width(scene) } else { 0.0 };
         if self != Self::Print {
             scene.export.bleed = 0.0;
         }
@@ -121,22 +154,6 @@ impl Purpose {
             chosen_canvas,
             redraws: self == Self::Engine,
         }
-    }
-}
-
-/// Returns the printed length of one canvas unit.
-pub fn millimeters_per_unit(scene: &Scene) -> f64 {
-    millimeters_of_drawing(scene).x / CANVAS_WIDTH
-}
-
-/// Returns the pen width to start with, in millimeters. That is the scene's own pen if it has one, or else the width of
-/// its lines if they are thin and even, or else a common fineliner to hatch with.
-fn default_pen_width(scene: &Scene) -> f64 {
-    let line_width = (scene.flow.width * millimeters_per_unit(scene) * 20.0).round() / 20.0;
-    match scene.export.pen {
-        0.0 if line_width <= 0.8 && !scene.flow.has_many_widths() => line_width.max(0.05),
-        0.0 => 0.4,
-        pen_width => pen_width,
     }
 }
 

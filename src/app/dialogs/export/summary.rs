@@ -5,7 +5,7 @@ use std::{path::Path, time::Duration};
 use egui::Ui;
 use noisefield_engine::{
     base::{
-        error::{Error, Result},
+        error::{Error, Result, as_sentence},
         platform,
         progress::Progress,
     },
@@ -15,7 +15,6 @@ use noisefield_engine::{
         paper::millimeters_of,
     },
     scene::{Map, Scene},
-    values::param::path,
     work::jobs::{Jobs, Latest, Priority},
 };
 
@@ -64,7 +63,7 @@ impl Remark {
         let copies = copies_of_scene(export);
         let warning = export.warnings().iter().find(|&warning| Some(warning) != copies.as_ref());
         if let Some(warning) = clipping.as_ref().or(warning) {
-            ui.colored_label(ui.visuals().warn_fg_color, format!("{}.", with_labels(warning, draft)));
+            ui.colored_label(ui.visuals().warn_fg_color, in_plain_words(warning, draft));
         }
     }
 
@@ -101,26 +100,21 @@ pub fn offer_to_drop_copies(ui: &mut Ui, export: &Export) -> bool {
     let Some(warning) = copies_of_scene(export) else { return false };
     let (fact, _advice) = warning.split_once(';').unwrap_or_default();
     let row = ui.horizontal_wrapped(|ui| {
-        ui.colored_label(ui.visuals().warn_fg_color, format!("{}.", with_labels(fact, export.scene())));
+        ui.colored_label(ui.visuals().warn_fg_color, in_plain_words(fact, export.scene()));
         ui.small_button("Leave them out").clicked()
     });
     row.inner
 }
 
-/// Replaces each key in a message with the label of its control. Messages name keys because the command line does.
-fn with_labels(message: &str, scene: &Scene) -> String {
-    let replace_key = |word: &str| {
-        let key = word.trim_end_matches([',', ';', ':', '.']);
-        path::get(scene, key)
-            .map_or_else(|| word.into(), |(param, _)| word.replace(key, &format!("\"{}\"", param.label)))
-    };
-    message.split(' ').map(replace_key).collect::<Vec<_>>().join(" ")
+/// Returns a message of the engine as a sentence that names controls, and not keys.
+fn in_plain_words(message: &str, scene: &Scene) -> String {
+    as_sentence(&scene.with_labels(message))
 }
 
 /// Returns a sentence that says how far the pens draw and travel, or why there are no such figures.
 fn describe_plot(scene: &Scene, progress: &Progress) -> String {
     match Drawing::of(scene, &progress.abort()) {
-        Err(error) => format!(" Note: {error}."),
+        Err(error) => scene.with_labels(&format!(" Note: {error}.")),
         Ok(_) if scene.export.pen == 0.0 => " With no pen, its shapes are filled and not hatched.".into(),
         Ok(drawing) => {
             let [drawn, traveled] = drawing.lengths().map(|millimeters| millimeters / 1000.0);
@@ -138,7 +132,7 @@ fn show_refusal(ui: &mut Ui, purpose: Purpose, draft: &Scene, error: &Error) {
             ui.weak("A plotter needs paths to follow, and this scene is made of pixels.")
         }
         Purpose::Animation if !draft.moves() => ui.weak("Nothing moves in this scene yet. Turn on Loop."),
-        _ => ui.colored_label(ui.visuals().error_fg_color, with_labels(&error.to_string(), draft)),
+        _ => ui.colored_label(ui.visuals().error_fg_color, error.sentence_with(|message| draft.with_labels(message))),
     };
 }
 

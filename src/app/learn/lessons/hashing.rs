@@ -121,12 +121,9 @@ impl Hashing {
 
     /// Draws the permutation table, and highlights the path of lookups for the selected corner.
     fn draw_table(&self, figure: &Figure, area: Rect, noise: &Noise) {
-        let height_over_width = (area.height() / area.width()).clamp(0.5, 0.9);
-        let rect = figure.titled_picture(
-            area,
-            Size::new(1000, (900.0 * height_over_width) as usize),
-            "The table p, row by row",
-        );
+        let height_over_width = (area.height() / area.width()).clamp(0.5, 1.1);
+        let size = Size::new(1000, (900.0 * height_over_width) as usize);
+        let rect = figure.titled_picture(area, size, "The table p, row by row");
         let cell = rect.size() / TABLE_SIDE as f32;
         let cell_of = |index: usize| {
             Rect::from_min_size(rect.min + cell * vec2((index % TABLE_SIDE) as f32, (index / TABLE_SIDE) as f32), cell)
@@ -134,30 +131,23 @@ impl Hashing {
         let path = lookups(noise, self.corner).map(|(index, _)| usize::from(index));
         let painter = figure.painter();
         let font = FontId::proportional((cell.x * 0.44).min(cell.y * 0.85));
-        for (index, entry) in noise.table().iter().enumerate() {
-            painter.text(
-                cell_of(index).center(),
-                Align2::CENTER_CENTER,
-                entry,
-                font.clone(),
-                figure.ui.visuals().weak_text_color(),
-            );
-        }
+        // The arrows lie beneath the numbers, and each mark stays within its own cell, so that every entry can be read.
         for pair in path.windows(2) {
             let between = cell_of(pair[1]).center() - cell_of(pair[0]).center();
-            let shortened = between.normalized() * (between.length() - 0.75 * cell.x).max(0.0);
-            Tone::on_page(figure.ui.visuals()).arrow(painter, cell_of(pair[0]).center(), shortened, 2.0 * figure.scale);
+            let shortened = between.normalized() * (between.length() - 0.6 * cell.min_elem()).max(0.0);
+            let tip = cell_of(pair[0]).center() + shortened;
+            let stroke = Stroke::new(2.0, theme::ACCENT);
+            painter.line_segment([cell_of(pair[0]).center(), tip], stroke);
+            let barb = |side: f32| tip - 9.0 * between.normalized() + 5.0 * side * between.normalized().rot90();
+            painter.line(vec![barb(-1.0), tip, barb(1.0)], stroke);
         }
-        for index in path {
-            let badge = Rect::from_center_size(cell_of(index).center(), vec2(34.0, 20.0) * figure.scale);
-            painter.rect_filled(badge, theme::RADIUS, theme::ACCENT);
-            painter.text(
-                badge.center(),
-                Align2::CENTER_CENTER,
-                noise.table()[index],
-                theme::bold(figure.text_size()),
-                Color32::WHITE,
-            );
+        for (index, entry) in noise.table().iter().enumerate() {
+            let is_on_path = path.contains(&index);
+            if is_on_path {
+                painter.rect_filled(cell_of(index), 3, theme::ACCENT);
+            }
+            let color = if is_on_path { Color32::WHITE } else { figure.ui.visuals().text_color() };
+            painter.text(cell_of(index).center(), Align2::CENTER_CENTER, entry, font.clone(), color);
         }
     }
 }
@@ -198,7 +188,7 @@ impl Lesson for Hashing {
         match step {
             0 | 1 => {
                 let noise = noise_of(&self.scene);
-                let [lattice, table] = split_to_fit(figure.rect, 0.47);
+                let [lattice, table] = split_to_fit(figure.rect, 0.36);
                 self.draw_lattice(figure, lattice, &noise);
                 self.draw_table(figure, table, &noise);
             }

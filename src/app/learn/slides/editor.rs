@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use egui::{Align, Button, Layout, Popup, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Align, Button, Layout, TextEdit, Ui};
 use glam::DVec2;
 use noisefield_engine::{
     deck::{Deck, Entry, Formula, MAX_CONTROLS, Overlay, SecondScene, Slide, Step},
@@ -10,11 +10,15 @@ use noisefield_engine::{
     values::param::LONGEST_TEXT,
 };
 
-use super::{player, user_deck::UserDeck};
+use super::{
+    kind::{SlideKind, set_kind},
+    player,
+    user_deck::UserDeck,
+};
 use crate::app::{
     actions::{action::Action, command::Command},
     document::track_edits,
-    widgets::{form::Form, icons::Icon, key_menu::KeyMenu, primary_button, segments},
+    widgets::{form::Form, icons::Icon, key_menu::KeyMenu, menu, primary_button, segments, touch},
     window::{focus, theme},
 };
 
@@ -30,32 +34,10 @@ pub struct Editor {
     unlinked_in: usize,
 }
 
-/// The ways in which a slide can show its scenes, in the order of the buttons that choose them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum SlideKind {
-    Single,
-    SideBySide,
-    Wipe,
-    Exercise,
-}
-
-impl SlideKind {
-    const ALL: [Self; 4] = [Self::Single, Self::SideBySide, Self::Wipe, Self::Exercise];
-
-    fn of(slide: &Slide) -> Self {
-        match &slide.beside {
-            None => Self::Single,
-            Some(SecondScene { is_target: true, .. }) => Self::Exercise,
-            Some(SecondScene { wipe: Some(_), .. }) => Self::Wipe,
-            Some(_) => Self::SideBySide,
-        }
-    }
-}
-
 /// Shows a text field that is `rows` lines high. `name` is what a screen reader calls it.
-fn text_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str, rows: usize) {
+fn text_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str, rows: usize) -> egui::Response {
     let field = if rows == 1 { TextEdit::singleline(text) } else { TextEdit::multiline(text).desired_rows(rows) };
-    ui.add(field.hint_text(hint).char_limit(LONGEST_TEXT).desired_width(f32::INFINITY).margin(4)).accessible_name(name);
+    ui.add(field.hint_text(hint).char_limit(LONGEST_TEXT).desired_width(f32::INFINITY).margin(4)).accessible_name(name)
 }
 
 impl Editor {
@@ -63,6 +45,37 @@ impl Editor {
     ///
     /// `selected` is the index of the slide in view. `steps` lists every step of the lessons, with its title.
     pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        user_deck: &mut UserDeck,
+        selected: &mut usize,
+        steps: &[(Step, String)],
+    ) -> Vec<Action> {
+        theme::make_room_for_scroll_bar(ui);
+        // The list of slides stays fixed above the fields, unless that would leave too little room for them.
+        let is_fixed = ui.available_height() >= 420.0;
+        let mut actions = if is_fixed { self.deck_controls(ui, user_deck, selected, steps) } else { Vec::new() };
+        touch::scroll_area().id_salt(is_fixed.then_some(*selected)).auto_shrink(false).show(ui, |ui| {
+            if !is_fixed {
+                actions = self.deck_controls(ui, user_deck, selected, steps);
+            }
+            match user_deck.deck.entries.get_mut(*selected) {
+                Some(Entry::Slide(slide)) if user_deck.is_from_link && slide.target().is_some() => {
+                    ui.weak(
+                        "This exercise came by a link, so its target stays hidden. Its author's file can be edited.",
+                    );
+                }
+                Some(Entry::Slide(slide)) => actions.extend(self.slide_fields(ui, slide)),
+                Some(Entry::Step(..)) => _ = ui.weak("This is a step of a lesson, with its own words and controls."),
+                None => _ = ui.weak("In the studio, File › Add as slide makes a slide of the picture."),
+            }
+            focus::scroll_to_focused(ui);
+        });
+        actions
+    }
+
+    /// Shows the deck's title, its slides, and the buttons that add, move and delete them.
+    fn deck_controls(
         &mut self,
         ui: &mut Ui,
         user_deck: &mut UserDeck,
@@ -94,15 +107,6 @@ impl Editor {
             self.unlinked.clear();
         }
         ui.separator();
-        theme::make_room_for_scroll_bar(ui);
-        ScrollArea::vertical().id_salt(("slide", *selected)).auto_shrink(false).show(ui, |ui| {
-            match user_deck.deck.entries.get_mut(*selected) {
-                Some(Entry::Slide(slide)) => actions.extend(self.slide_fields(ui, slide)),
-                Some(Entry::Step(..)) => _ = ui.weak("This is a step of a lesson, with its own words and controls."),
-                None => _ = ui.weak("In the studio, File › Add as slide makes a slide of the picture."),
-            }
-            focus::scroll_to_focused(ui);
-        });
         actions
     }
 
@@ -111,13 +115,8 @@ impl Editor {
         text_field(ui, "Title of the slide", &mut slide.title, "Title", 1);
         text_field(ui, "Text of the slide", &mut slide.text, "Text", 2);
         text_field(ui, "Task", &mut slide.task, "Something to try", 1);
-        text_field(
-            ui,
-            "Formula",
-            &mut slide.formula,
-            "A formula, with live numbers such as {noise.octaves} or {height}",
-            2,
-        );
+        text_field(ui, "Formula", &mut slide.formula, "A formula, with live numbers such as {height}", 2)
+            .on_hover_text("Between braces, name a layer or a key of the scene, such as {noise.octaves}.");
         let formula = Formula {
             text: slide.formula.clone(),
             scene: slide.scene.clone(),
@@ -141,7 +140,7 @@ impl Editor {
             let chosen = self.key_menu.show(&add, &slide.scene, is_offered);
             slide.controls.extend(chosen);
             ui.button("Take the studio's picture")
-                .on_hover_text("With its comparison and its tools, in place of this slide's")
+                .on_hover_text("Replace this slide's picture with the studio's, with its comparison and its tools")
                 .clicked()
         });
         buttons.inner.then_some(Action::RetakeSlide)
@@ -154,7 +153,7 @@ fn slide_list(ui: &mut Ui, deck: &Deck, selected: &mut usize, steps: &[(Step, St
     let id = ui.scope_id().with("selected");
     let previously_selected = ui.data_mut(|data| *data.get_temp_mut_or(id, usize::MAX));
     ui.data_mut(|data| *data.get_temp_mut_or(id, usize::MAX) = *selected);
-    ScrollArea::vertical()
+    touch::scroll_area()
         .id_salt("slides")
         .max_height(HEIGHT)
         .min_scrolled_height(HEIGHT)
@@ -187,16 +186,14 @@ fn slide_list(ui: &mut Ui, deck: &Deck, selected: &mut usize, steps: &[(Step, St
 fn toolbar(ui: &mut Ui, deck: &mut Deck, selected: &mut usize, steps: &[(Step, String)]) {
     let entries = &mut deck.entries;
     ui.horizontal(|ui| {
-        Popup::menu(&ui.button("+ A lesson's step")).show(|ui| {
-            ui.spacing_mut().button_padding = vec2(8.0, 3.0);
-            ScrollArea::vertical().max_height(320.0).min_scrolled_height(320.0).show(ui, |ui| {
-                for (step, title) in steps {
-                    if ui.button(title).clicked() {
-                        *selected = (*selected + 1).min(entries.len());
-                        entries.insert(*selected, (*step).into());
-                    }
+        menu(&ui.button("+ A lesson's step"), |ui| {
+            for (step, title) in steps {
+                if ui.add(Button::new(title).truncate()).clicked() {
+                    *selected = (*selected + 1).min(entries.len());
+                    entries.insert(*selected, (*step).into());
+                    ui.close();
                 }
-            });
+            }
         });
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -223,36 +220,6 @@ fn toolbar(ui: &mut Ui, deck: &mut Deck, selected: &mut usize, steps: &[(Step, S
     });
 }
 
-/// Changes a slide to another kind.
-///
-/// A single picture gets back the second scene that was set aside for it. If there is none, a copy of its scene
-/// becomes the second scene or the target.
-fn set_kind(slide: &mut Slide, kind: SlideKind, set_aside: &mut Option<(Scene, SecondScene)>) {
-    let mut existing = slide.beside.take();
-    if kind == SlideKind::Single {
-        *set_aside = existing.map(|beside| (slide.scene.clone(), beside));
-        return;
-    }
-    if existing.is_none() {
-        existing = set_aside.take_if(|(scene, _)| *scene == slide.scene).map(|(_, beside)| beside);
-    }
-    let mut beside = existing.unwrap_or_else(|| SecondScene {
-        scene: slide.scene.clone(),
-        is_target: false,
-        wipe: None,
-        labels: Default::default(),
-    });
-    beside.is_target = kind == SlideKind::Exercise;
-    beside.wipe = (kind == SlideKind::Wipe).then_some(0.5);
-    if kind == SlideKind::Exercise {
-        // Tracks are removed, because they would override the controls that students have to set.
-        for scene in [&mut slide.scene, &mut beside.scene] {
-            *scene = Scene { tracks: Vec::new(), ..scene.at_playhead().into_owned() };
-        }
-    }
-    slide.beside = Some(beside);
-}
-
 /// Shows the choice of the slide's kind, followed by the labels of a comparison or by advice about an exercise.
 fn kind_selector(ui: &mut Ui, slide: &mut Slide, set_aside: &mut Option<(Scene, SecondScene)>) {
     let current = SlideKind::of(slide) as usize;
@@ -273,9 +240,10 @@ fn kind_selector(ui: &mut Ui, slide: &mut Slide, set_aside: &mut Option<(Scene, 
     let differences = differences(&slide.scene, &beside.scene);
     let unreachable = differences.iter().find(|difference| !slide.controls.contains(&difference.key));
     match unreachable {
-        Some(difference) => {
-            ui.colored_label(ui.visuals().warn_fg_color, format!("No control reaches the target's {}.", difference.key))
-        }
+        Some(difference) => ui.colored_label(
+            ui.visuals().warn_fg_color,
+            format!("No control reaches the target's {}.", difference.label),
+        ),
         None if differences.is_empty() => {
             ui.colored_label(ui.visuals().warn_fg_color, "Move the controls to where students should start.")
         }
@@ -316,8 +284,9 @@ fn control_rows(ui: &mut Ui, slide: &mut Slide, unlinked: &mut HashSet<String>) 
     for (index, key) in slide.controls.iter().enumerate() {
         ui.horizontal_top(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-                let remove =
-                    Icon::Close.button(ui, &format!("Remove the control of {key}")).on_hover_text("Remove the control");
+                let remove = Icon::Close
+                    .button(ui, &format!("Remove the control of {}", slide.scene.label_of(key)))
+                    .on_hover_text("Remove the control");
                 if remove.clicked() && removed.is_none() {
                     removed = Some(index);
                 }
@@ -357,8 +326,8 @@ fn link_button(ui: &mut Ui, slide: &Slide, key: &str, unlinked: &mut HashSet<Str
     let is_shared = slide.control_moves_both(key);
     let is_linked = is_shared && !unlinked.contains(key);
     let button = ui.add_enabled(is_shared, Button::selectable(is_linked, "Both").frame_when_inactive(true));
-    let button = button.accessible_name(format!("Move {key} in both scenes"));
-    if !button.on_hover_text("Turn this off to make the right scene differ").clicked() {
+    let button = button.accessible_name(format!("Move {} in both scenes", slide.scene.label_of(key)));
+    if !button.on_hover_text("The control moves both pictures. Turn this off to make the right one differ.").clicked() {
         return;
     }
     if is_linked {

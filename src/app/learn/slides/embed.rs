@@ -12,11 +12,14 @@ use super::player::Player;
 use crate::app::{
     actions::action::Action,
     canvas::{live_view::LiveView, notices::Notices, viewer::Viewer},
-    widgets::form::Form,
+    widgets::{
+        form::Form,
+        touch::{self, Swipe},
+    },
     window::{screen, theme},
 };
 
-const SLIDER_HEIGHT: f32 = 56.0;
+const ROW_HEIGHT: f32 = 36.0;
 
 /// The app that runs in place of the studio when the address is that of an embed.
 pub struct Embed {
@@ -26,11 +29,12 @@ pub struct Embed {
     notices: Notices,
 }
 
-/// Shows the control for `keys[index]`. A number gets a slider that is wide enough for a finger.
+/// Shows the control for `keys[index]`, in a row that is tall enough for a finger.
 fn large_control(form: &mut Form, keys: &[String], index: usize) {
     let Some(key) = Key::find(form.scene, &keys[index]) else { return };
+    form.ui.spacing_mut().interact_size.y = ROW_HEIGHT - form.ui.spacing().item_spacing.y;
     match form.scene.param(&key).1 {
-        Value::Number(_) => form.large_slider(&key, true, |_| {}),
+        Value::Number(_) => form.main_slider(&key, true),
         _ => _ = form.control(&key),
     }
 }
@@ -49,21 +53,24 @@ impl Embed {
 
 impl eframe::App for Embed {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        // A vertical swipe scrolls the page around the embed, and must not drag anything in it.
+        if touch::swipe(ui.ctx()) == Some(Swipe::Vertical) && ui.input(egui::InputState::any_touches) {
+            ui.ctx().stop_dragging();
+        }
         let visuals = ui.visuals().clone();
         let player = match &mut self.player {
             Ok(player) => player,
             Err(error) => {
-                CentralPanel::default().show(ui, |ui| ui.centered_and_justified(|ui| ui.label(error.to_string())));
+                CentralPanel::default().show(ui, |ui| ui.centered_and_justified(|ui| ui.label(error.sentence())));
                 return;
             }
         };
         let count = player.slide.controls.len();
         if count > 0 {
             let panel = if screen::is_narrow(ui.ctx()) {
-                Panel::bottom("below")
-                    .exact_size((SLIDER_HEIGHT * count as f32 + 20.0).min(0.5 * ui.available_height()))
+                Panel::bottom("below").exact_size((ROW_HEIGHT * count as f32 + 20.0).min(0.5 * ui.available_height()))
             } else {
-                Panel::right("beside").exact_size(260.0)
+                Panel::right("beside").exact_size(310.0)
             };
             let controls = |ui: &mut Ui| ScrollArea::vertical().show(ui, |ui| player.form(ui, large_control)).inner;
             for action in panel.resizable(false).frame(theme::panel(&visuals, 14, 10)).show(ui, controls).inner {

@@ -3,5 +3,6 @@
 pub mod editor;
 #[cfg(any(test, feature = "site"))]
 pub mod embed;
+pub mod kind;
 pub mod player;
 pub mod user_deck;

@@ -6,7 +6,7 @@ use egui::{
 use glam::{DVec2, dvec2};
 use noisefield_engine::{
     base::error::Result,
-    deck::{Formula, MATCH_THRESHOLD, Slide, likeness},
+    deck::{Formula, MATCH_THRESHOLD, Overlay, Slide, likeness},
     scene::Scene,
     values::param::{Key, Value},
     work::jobs::{Jobs, Latest, Priority},
@@ -17,10 +17,15 @@ use crate::app::{
     bars::comparison_bar,
     canvas::{live_view::LiveView, viewer::Viewer},
     document::{Document, key_edits, origin::Origin, track_edits},
-    inspect::Inspector,
+    inspect::{Inspector, Tool},
     learn::lessons::lesson::Handover,
     storage::saved_state::Answers,
-    widgets::{form::Form, icons::Icon, marks, primary_button},
+    widgets::{
+        fields::{checkbox, row},
+        form::Form,
+        icons::Icon,
+        marks, primary_button,
+    },
     window::theme,
 };
 
@@ -48,7 +53,7 @@ pub fn control(form: &mut Form, keys: &[String], index: usize) {
     let owner = layer_name(&key);
     let previous_owner = index.checked_sub(1).and_then(|previous| layer_name(&keys[previous]));
     if owner != previous_owner {
-        form.ui.weak(owner.map_or("Of the whole".into(), |owner| format!("Of the layer {owner}")));
+        form.ui.weak(owner.map_or("Of the whole picture".into(), |owner| format!("Of the layer {owner}")));
     }
     form.control(&key);
 }
@@ -225,14 +230,21 @@ impl Player {
 
     /// Shows the slide's controls, a play button if the scene moves, and the score if the slide is an exercise.
     pub fn controls(&mut self, ui: &mut Ui, jobs: &Jobs) -> Vec<Action> {
-        let mut actions = self.form(ui, control);
+        // The score comes first, because a control's tooltip opens beneath that control.
+        let mut actions = Vec::from_iter(self.score(ui, jobs));
+        actions.extend(self.form(ui, control));
+        if self.slide.overlays.contains(&Overlay::Lattice) {
+            let mut shows_lattice = self.viewer.inspector.is_on(Tool::Lattice);
+            if row(ui, "Lattice", |ui| checkbox(ui, "Lattice", &mut shows_lattice)).1.changed() {
+                self.viewer.inspector.toggle(Tool::Lattice);
+            }
+        }
         if self.document.moves() {
             ui.horizontal(|ui| {
                 self.play_button(ui);
                 ui.weak("Space plays and pauses.");
             });
         }
-        actions.extend(self.score(ui, jobs));
         actions
     }
 
@@ -253,7 +265,7 @@ impl Player {
             .copied();
         let is_matched = likeness.is_some_and(|likeness| likeness >= MATCH_THRESHOLD);
         let color = if is_matched { theme::SUCCESS } else { theme::ACCENT };
-        ui.add_space(6.0);
+        ui.add(ProgressBar::new(likeness.unwrap_or_default() as f32).desired_height(10.0).fill(color));
         let row = ui.horizontal(|ui| {
             let percent =
                 likeness.map_or("…".into(), |likeness| format!("{:.0}% alike", (100.0 * likeness + 1e-6).floor()));
@@ -264,8 +276,7 @@ impl Player {
             };
             ui.with_layout(Layout::right_to_left(Align::Center), hand_in).inner
         });
-        ui.add(ProgressBar::new(likeness.unwrap_or_default() as f32).desired_height(10.0).fill(color));
-        ui.add_space(2.0);
+        ui.add_space(6.0);
         row.inner.clicked().then_some(Action::HandIn)
     }
 

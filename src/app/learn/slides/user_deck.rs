@@ -14,6 +14,8 @@ pub struct UserDeck {
     pub deck: Deck,
     /// The file that Save writes to without asking for a name.
     pub file: Option<PathBuf>,
+    /// Whether the deck came by a link. The editor then hides the targets of its exercises.
+    pub is_from_link: bool,
     /// The deck as it was last read from that file or written to it.
     saved: Option<Deck>,
     /// The [lineage](Item::lineage) of the deck.
@@ -30,8 +32,14 @@ impl HasScenes for Deck {
 impl UserDeck {
     /// Starts work on a deck. `source` is the file that it was read from, if any.
     pub fn new(deck: Deck, source: Option<&Path>) -> Self {
-        let mut user_deck =
-            Self { file: None, saved: None, lineage: rand::random(), history: History::new(deck.clone()), deck };
+        let mut user_deck = Self {
+            file: None,
+            is_from_link: false,
+            saved: None,
+            lineage: rand::random(),
+            history: History::new(deck.clone()),
+            deck,
+        };
         if let Some(source) = source {
             user_deck.mark_saved(source);
         }
@@ -42,6 +50,11 @@ impl UserDeck {
     pub fn item(&self) -> Item {
         let name = if self.deck.title.is_empty() { "A deck" } else { &self.deck.title };
         Item { lineage: self.lineage, name: name.into(), work: Work::Deck(self.deck.clone()) }
+    }
+
+    /// Returns whether the deck is the user's own. One that came by a link is not, until the user edits or saves it.
+    pub fn is_own(&self) -> bool {
+        !self.is_from_link || self.file.is_some() || self.can_undo_and_redo()[0]
     }
 
     pub fn is_saved(&self) -> bool {

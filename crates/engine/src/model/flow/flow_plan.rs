@@ -58,10 +58,11 @@ pub struct GuidesPlan {
     pub own_colors: Option<OwnColors>,
 }
 
-/// The layer that paths avoid, with `flow.clearance` and `flow.berth`.
+/// The layers that paths avoid, with `flow.clearance` and `flow.berth`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ObstaclesPlan {
-    pub layer: SourcePlan,
+    /// The layers, of which there is at least one.
+    pub layers: Vec<SourcePlan>,
     pub clearance: f64,
     pub berth: f64,
 }

@@ -4,7 +4,7 @@ use crate::{
     model::view::MAX_STEPS,
     values::{
         color::{Palette, Rgb, Rgba},
-        param::{Key, Rule, choice, range, table},
+        param::{Key, Rule, choice, range, split_names, table},
     },
 };
 
@@ -72,7 +72,7 @@ table! {
         "speed" => speed: f64 = 1.0, Rule::Real(range(0.0, 20.0).slider(0.0, 5.0)),
             "Flow speed", "How far a particle moves in one step. Faster draws longer trails.";
         "cell" => cell: f64 = 10.0, Rule::Real(range(2.0, 250.0).slider(2.0, 100.0).logarithmic()),
-            "Grid cell", "The gap between the nodes at which the noise is read. Smaller follows finer detail.";
+            "Grid cell", "How far apart the flow reads the noise. With a smaller cell, paths follow finer detail.";
         "turns" => turns: f64 = 1.0, Rule::Real(range(0.0, 16.0).slider(0.0, 4.0)),
             "Turns", "How many times the heading goes round as the noise rises by 1. More curls the paths.";
         "rotation" => rotation: f64 = 0.0, Rule::Real(range(-360.0, 360.0).slider(-180.0, 180.0)),
@@ -84,7 +84,7 @@ table! {
         "width" => width: f64 = 1.0, Rule::Real(range(0.01, 100.0).slider(0.1, 20.0).logarithmic()),
             "Width", "The width of a stroke, in thousandths of the picture's width.";
         "steps" => steps: u32 = 400, Rule::Integer(range(0.0, MAX_STEPS).slider(10.0, 4000.0).logarithmic()),
-            "Steps", "The length of a drawing in permanent ink.";
+            "Steps", "For how many steps the particles draw in permanent ink. More steps fill more of the paper.";
         "fade" => fade: u32 = 0, Rule::Integer(range(0.0, MAX_STEPS).slider(0.0, 600.0)),
             "Fade", "Above 0, ink is gone after this many steps. 0 is permanent ink.";
         "lifetime" => lifetime: u32 = 0, Rule::Integer(range(0.0, MAX_STEPS).slider(0.0, 600.0)),
@@ -93,7 +93,7 @@ table! {
         "backdrop" => backdrop: f64 = 0.0, Rule::Real(range(0.0, 1.0)),
             "Backdrop", "How strongly the noise texture shows beneath the ink.";
         "paper" => paper: Rgb = Rgb([0xf5, 0xf0, 0xe4]), Rule::Color,
-            "Paper", "The color beneath everything.";
+            "Paper", "The color of the paper beneath the ink and the backdrop.";
         "ink" => ink: Palette = Palette::even(&[Rgb([0x17, 0x19, 0x2c])]), Rule::Palette { has_alpha: false },
             "Ink", "The colors of the strokes.";
         "ink_by" => ink_by: InkBy = InkBy::Particle, Rule::Choice(InkBy::CHOICES),
@@ -114,26 +114,27 @@ table! {
         "directions" => directions: u32 = 0, Rule::Integer(range(0.0, 64.0).slider(0.0, 12.0)),
             "Directions", "Snaps every heading to this many directions. 0 allows any.";
         "levels" => levels: u32 = 30, Rule::Integer(range(1.0, 256.0).slider(1.0, 80.0)),
-            "Levels", "Into how many steps contours cut color.range.";
+            "Levels", "Into how many steps the contour lines cut the range of values.";
         "bold" => bold: u32 = 5, Rule::Integer(range(0.0, 256.0).slider(0.0, 10.0)),
             "Bold every", "One in this many contours is twice as wide. 0 is none.";
         "rise" => rise: f64 = 80.0, Rule::Real(range(0.0, 1000.0).slider(0.0, 300.0)),
-            "Rise", "How high a ridge stands at the top of color.range.";
-        "avoid" => avoid: String = String::new(), Rule::Name,
-            "Avoid", "Where this layer is above 0 is solid, and paths bend round it. Inverted, it is a container.";
+            "Rise", "How high a ridge stands where the noise reaches the top of its range.";
+        "avoid" => avoid: String = String::new(), Rule::JoinedNames,
+            "Avoid",
+            "Paths bend round the chosen layers, wherever one is above 0. An inverted layer holds the paths inside it.";
         "clearance" => clearance: f64 = 0.0, Rule::Real(range(0.0, 400.0).slider(0.0, 40.0)),
-            "Clearance", "No ink falls this near to what is solid.";
+            "Clearance", "The bare paper around the layers that the flow avoids.";
         "berth" => berth: f64 = 120.0, Rule::Real(range(10.0, 1000.0).slider(10.0, 400.0).logarithmic()),
-            "Berth", "How far from what is solid paths begin to part.";
+            "Berth", "How far ahead of an avoided layer the paths begin to part.";
         "follow" => follow: String = String::new(), Rule::Name,
-            "Follow", "Strokes run along the edges in this layer.";
+            "Follow", "Strokes run along the edges in the chosen layer.";
         "density" => density: String = String::new(), Rule::Name,
-            "Density", "Strokes lie closest where this layer is 1, and there are none where it is -1.";
+            "Density", "Strokes lie closest where the chosen layer is 1, and there are none where it is -1.";
         "thickness" => thickness: String = String::new(), Rule::Name,
-            "Thickness", "Strokes are widest where this layer is 1, and thinnest where it is -1.";
+            "Thickness", "Strokes are widest where the chosen layer is 1, and thinnest where it is -1.";
         "ink_from" => ink_from: String = String::new(), Rule::Name,
-            "Ink from", "This layer chooses among the ink's colors. An image gives its own if its palette is own, or \
-             the ink has only one.";
+            "Ink from", "The chosen layer picks each stroke's color from the ink. An image lends its own colors if it is set \
+             to, or if the ink has only one.";
         "variety" => variety: f64 = 0.0, Rule::Real(range(0.0, 16.0).slider(0.0, 8.0)),
             "Variety", "Gives each stroke a width of its own. At 1 all widths are equally common, and above that few \
              are fat.";
@@ -153,7 +154,7 @@ table! {
         "outline" => outline: f64 = 0.0, Rule::Real(range(0.0, 50.0).slider(0.0, 4.0)),
             "Outline", "The width of a border just inside each stroke's edge.";
         "outline_color" => outline_color: Rgb = Rgb([0x17, 0x19, 0x2c]), Rule::Color,
-            "Outline color", "The color of that border.";
+            "Outline color", "The color of the outline that runs just inside each stroke's edge.";
         "blocks" => blocks: u32 = 0, Rule::Integer(range(0.0, 64.0).slider(0.0, 12.0)),
             "End blocks", "Splits each end of a stroke into up to this many blocks of other colors.";
     }
@@ -161,15 +162,16 @@ table! {
 }
 
 impl FlowSettings {
-    /// Returns each key that names a layer, with the name that it holds.
-    pub fn layer_names(&self) -> [(&'static Key, &str); 5] {
-        [
+    /// Returns each name of a layer that the flow uses, with the key that holds it.
+    pub fn layer_names(&self) -> impl Iterator<Item = (&'static Key, &str)> {
+        let keys = [
             (flow_keys::AVOID, &self.avoid),
             (flow_keys::FOLLOW, &self.follow),
             (flow_keys::DENSITY, &self.density),
             (flow_keys::THICKNESS, &self.thickness),
             (flow_keys::INK_FROM, &self.ink_from),
-        ]
+        ];
+        keys.into_iter().flat_map(|(key, names)| split_names(names).map(move |name| (key, name)))
     }
 
     pub fn layer_names_mut(&mut self) -> [&mut String; 5] {

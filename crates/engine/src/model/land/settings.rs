@@ -32,7 +32,7 @@ table! {
         "sun_from" => sun_from: f64 = -110.0, Rule::Real(TURN),
             "Sun from", "Where the sun stands, in degrees clockwise from the top of the map.";
         "sun_height" => sun_height: f64 = 30.0, Rule::Real(range(1.0, 90.0)),
-            "Sun height", "Its degrees above the horizon. Lower is redder, with longer shadows.";
+            "Sun height", "How many degrees the sun stands above the horizon. Lower is redder, with longer shadows.";
         "haze" => haze: f64 = 0.15, Rule::Real(range(0.0, 10.0).slider(0.0, 1.5)),
             "Haze", "How quickly the land fades with distance.";
         "haze_color" => haze_color: Rgb = Rgb([0xc6, 0xd8, 0xea]), Rule::Color,
@@ -42,15 +42,15 @@ table! {
         "heading" => heading: f64 = 20.0, Rule::Real(TURN),
             "Heading", "Where the camera looks, in degrees clockwise from the top of the map.";
         "elevation" => elevation: f64 = 28.0, Rule::Real(ELEVATION),
-            "Elevation", "How steeply it looks down, in degrees.";
+            "Elevation", "How steeply the camera looks down, in degrees.";
         "distance" => distance: f64 = 1.3, Rule::Real(DISTANCE),
-            "Distance", "How far it is from what it looks at, in widths of the land.";
+            "Distance", "How far the camera is from what it looks at, in widths of the land.";
         "look_at" => look_at: [f64; 2] = [0.5; 2], Rule::Point([range(-100.0, 100.0).slider(0.0, 1.0); 2]),
-            "Look at", "What it looks at, as fractions of the map's width and height.";
+            "Look at", "The place that the camera looks at, as fractions of the map's width and height.";
         "look_up" => look_up: f64 = 0.0, Rule::Real(range(-60.0, 60.0).slider(-20.0, 30.0)),
-            "Look up", "Tilts it toward the sky by this many degrees.";
+            "Look up", "Tilts the camera toward the sky by this many degrees.";
         "lens" => lens: f64 = 55.0, Rule::Real(range(5.0, 120.0).slider(20.0, 100.0)),
-            "Lens", "The degrees that the picture's width takes in.";
+            "Lens", "The camera's angle of view across the picture, in degrees. Less is a longer lens.";
         "wireframe" => wireframe: u32 = 0, Rule::Integer(range(0.0, 1024.0).slider(0.0, 128.0)),
             "Wireframe", "Draws a net of this many cells across the land. 0 is none.";
     }

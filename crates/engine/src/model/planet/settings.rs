@@ -37,13 +37,13 @@ table! {
         "stretch" => stretch: f64 = 1.0, Rule::Real(range(0.01, 256.0).slider(0.25, 8.0).logarithmic()),
             "Scale", "The sphere's radius in noise units. More gives more and smaller continents.";
         "facing" => facing: [f64; 2] = [0.0; 2], Rule::Point([range(-180.0, 180.0), range(-90.0, 90.0)]),
-            "Facing", "The longitude and latitude in the middle. Maps use only the longitude.";
+            "Facing", "The longitude and latitude in the middle of the picture. Maps use only the longitude.";
         "zoom" => zoom: f64 = 1.0, Rule::Real(ZOOM),
             "Zoom", "The size of the globe. At 1 it just fits.";
         "sea_by" => sea_by: SeaBy = SeaBy::Height, Rule::Choice(SeaBy::CHOICES),
             "Sea set by", "Sets the sea at a height, or so that it covers a share of the sphere for every seed.";
         "sea_level" => sea_level: f64 = 0.0, Rule::Real(NOISE_VALUE.slider(-0.6, 0.6)),
-            "Sea level", "Whatever is higher is land.";
+            "Sea level", "The value that the planet's sea stands at. Whatever is higher is land.";
         "ocean" => ocean: f64 = 0.7, Rule::Real(range(0.0, 1.0)),
             "Ocean share", "The share of the sphere's area that is sea.";
         "land" => land: Palette = Palette::builtin("earth"), Rule::Palette { has_alpha: false },

@@ -46,47 +46,51 @@ table! {
     /// One layer above the scene's own noise.
     Layer {
         "name" => name: String = String::new(), Rule::Name,
-            "Name", "What other layers, key paths and exports call it.";
+            "Name", "The layer's name, by which masks, flows and exports refer to it.";
         "kind" => kind: Kind = Kind::Noise, Rule::Choice(Kind::CHOICES),
-            "Kind", "Where its values come from. Below is the stack so far.";
+            "Kind", "Where the layer's values come from. All below is the result of the layers beneath it.";
         "blend" => blend: Blend = Blend::Add, Rule::Choice(Blend::CHOICES),
-            "Blend", "How it joins the stack. Paint lays on color, and a layer with none is there to be named.";
+            "Blend",
+            "How the layer joins those beneath it. Paint lays on color. With None it only serves other layers, or a \
+             flow.";
         "amount" => amount: f64 = 1.0, Rule::Real(range(-16.0, 16.0).slider(0.0, 1.0)),
-            "Amount", "How strongly it is blended.";
+            "Amount", "How strongly the layer changes or covers those beneath it.";
         "hidden" => hidden: bool = false, Rule::Flag,
-            "Hidden", "Leaves it out of the blend. Other layers can still name it.";
+            "Hidden", "Leaves the layer out of the picture. Other layers can still use it.";
         "mask" => mask: String = String::new(), Rule::Name,
-            "Mask", "It shows only where this is high: a lower layer, noise, below, height or land.";
+            "Mask", "The layer shows only where its mask is high. A mask is a lower layer, or a map such as the slope.";
         "mask_range" => mask_range: [f64; 2] = [-1.0, 1.0], Rule::Interval(NOISE_VALUE),
             "Mask range", "The mask's values at which this layer is off, and fully on.";
         "curve" => curve: Curve = Curve::default(), Rule::Curve,
-            "Curve", "Reshapes its values, by a smooth curve through these points.";
+            "Curve", "Reshapes the layer's values, by a smooth curve through these points.";
         "invert" => invert: bool = false, Rule::Flag,
-            "Invert", "Swaps high and low, after the curve.";
+            "Invert", "Swaps the layer's high and low values, after its curve.";
         "push" => push: String = String::new(), Rule::Name,
-            "Pushed by", "The values of this lower layer move it about.";
+            "Pushed by", "The values of the chosen lower layer move this layer about.";
         "push_by" => push_by: [f64; 2] = [0.0; 2], Rule::Point([PUSH; 2]),
-            "Push", "How far a value of 1 moves it, in canvas units.";
+            "Push", "How far a push of 1 moves the layer, across and down, in thousandths of the picture's width.";
         "at" => at: [f64; 2] = [0.5; 2], Rule::Point([POSITION; 2]),
             "Middle", "The middle of a shape, text or image, as fractions of the picture's width and height.";
         "size" => size: [f64; 2] = [600.0, 400.0], Rule::Point([SIZE; 2]),
-            "Size", "Its width and height, in canvas units. Drawings, text and images fit inside.";
+            "Size",
+            "The layer's width and height, in thousandths of the picture's width. Drawings, text and images fit \
+             inside.";
         "angle" => angle: f64 = 0.0, Rule::Real(range(-360.0, 360.0).slider(-180.0, 180.0)),
-            "Angle", "Turns it clockwise by this many degrees.";
+            "Angle", "Turns the layer clockwise by this many degrees.";
         "soft" => soft: f64 = 0.0, Rule::Real(range(0.0, 100_000.0).slider(0.0, 400.0)),
-            "Soft edge", "The width of its edge, in canvas units.";
+            "Soft edge", "How wide the shape's edge fades, in thousandths of the picture's width.";
         "text" => text: String = String::new(), Rule::Text,
-            "Text", "Its words, on one line or several.";
+            "Text", "The words of a text layer, on one line or several.";
         "align" => align: Align = Align::Center, Rule::Choice(Align::CHOICES),
-            "Align", "How its lines of text line up.";
+            "Align", "How the lines of a text line up.";
         "leading" => leading: f64 = 1.1, Rule::Real(range(0.0, 10.0).slider(0.7, 2.0)),
-            "Line spacing", "From one line of text to the next, in heights of the font.";
+            "Line spacing", "The distance from one line of text to the next, in heights of the font.";
         "path" => path: Outline = Outline::default(), Rule::Outline,
             "Path data", "A drawing's outline, or the outlines that a text was set in.";
         "path_stamp" => path_stamp: u32 = 0, Rule::Integer(range(0.0, u32::MAX as f64)),
             "Stamp", "Tells which text the path was set from, so that a changed text is set again. 0 keeps the path.";
         "image" => image: Image = Image::default(), Rule::Image,
-            "Image", "The picture itself, and never a file's name.";
+            "Image", "The picture of an image layer. The scene holds the picture itself, and never a file's name.";
         "frequency" => frequency: f64 = 1.0, Rule::Real(range(0.001, 1000.0).slider(0.1, 32.0).logarithmic()),
             "Frequency", "How much finer this noise is than the scene's.";
         "offset" => offset: [f64; 2] = [0.0; 2], Rule::Point([COORDINATE; 2]),
@@ -94,9 +98,10 @@ table! {
         "drift" => drift: [f64; 2] = [0.0; 2], Rule::Point([DRIFT; 2]),
             "Drift", "Moves this noise, in noise units a second. On a planet, x turns it about the axis.";
         "palette" => palette: Palette = Palette::builtin("gray"), Rule::Paint,
-            "Palette", "The colors that it paints, from -1 to 1. They may have alpha.";
+            "Palette",
+            "The colors that the layer paints, from its low values to its high ones. They may be translucent.";
         "above" => above: bool = false, Rule::Flag,
-            "Above", "Paints over relief, lines, ice and ink, as clouds do.";
+            "Above", "Paints the layer over relief, lines, ice and ink, as clouds lie over land.";
     }
     keys layer_keys: ItemKey in "layers.";
     tables {

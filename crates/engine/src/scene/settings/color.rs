@@ -9,7 +9,7 @@ table! {
     /// The settings that color a texture. Ink, land and sea have palettes of their own.
     ColorSettings {
         "palette" => palette: Palette = Palette::builtin("gray"), Rule::Palette { has_alpha: true },
-            "Palette", "The texture's colors, from low values to high. They may have alpha, as #rrggbbaa.";
+            "Palette", "The texture's colors, from low values to high. They may be translucent.";
         "range" => range: [f64; 2] = [-1.0, 1.0], Rule::Interval(NOISE_VALUE),
             "Range", "The values at the palette's two ends. Narrower gives more contrast.";
         "bands" => bands: usize = 0, Rule::Integer(BANDS),
@@ -19,7 +19,7 @@ table! {
         "light" => light: f64 = 315.0, Rule::Real(range(0.0, 360.0)),
             "Light from", "Where the light comes from, in degrees clockwise from the top.";
         "water" => water: f64 = 0.0, Rule::Real(range(0.0, 1.0)),
-            "Water", "Relief leaves this fraction of the palette flat, from its low end.";
+            "Water", "The fraction of the palette, from its low end, that is water. Relief leaves it flat.";
         "contours" => contours: usize = 0, Rule::Integer(range(0.0, 256.0).slider(0.0, 60.0)),
             "Contours", "Draws this many lines of equal value across the range. Every fifth is bolder.";
         "contour_width" => contour_width: f64 = 0.6, Rule::Real(range(0.05, 20.0).slider(0.1, 4.0)),

@@ -53,7 +53,7 @@ table! {
         "map" => map_name: String = "color".into(), Rule::Name,
             "Map", "One of color, height, normal, albedo, splat, orm and flow, or a layer's values by its name.";
         "range" => range: [f64; 2] = [-1.0, 1.0], Rule::Interval(NOISE_VALUE),
-            "Height range", "The values at height 0 and 65535. Whatever lies beyond is clipped.";
+            "Height range", "The values that become black and white in a height map. Whatever lies beyond is clipped.";
         "sampling" => sampling: Sampling = Sampling::Pixels, Rule::Choice(Sampling::CHOICES),
             "Sampling", "Vertices puts the first and last pixels on the picture's edges, so that terrain tiles share their border.";
         "normals" => normals: Normals = Normals::OpenGl, Rule::Choice(Normals::CHOICES),
@@ -93,13 +93,13 @@ table! {
         "vary" => vary: Vec<String> = Vec::new(), Rule::Variations,
             "Vary", "Makes a series, with one picture for each value of a key. Two keys give rows and columns.";
         "picks" => picks: Vec<f64> = Vec::new(), Rule::Picks,
-            "Picks", "Keeps only these pictures of that series, counted from 0. With none it keeps all.";
+            "Picks", "Keeps only these pictures of a series, counted from 0. With none it keeps all.";
         "sheet" => sheet: [f64; 2] = [0.0; 2], Rule::Grid,
             "Sheet", "Lays the series, or else the frames, out as one picture, row by row. The canvas is one cell.";
         "gap" => gap: usize = 0, Rule::Integer(range(0.0, 1024.0).slider(0.0, 64.0)),
             "Gap", "The pixels between a sheet's cells, and around them.";
         "labels" => labels: bool = false, Rule::Flag,
-            "Labels", "Writes each cell's values beneath it.";
+            "Labels", "Writes beneath each picture of a sheet what is different about it.";
         "scene" => carries_scene: bool = true, Rule::Flag,
             "With scene", "A PNG carries the scene that made it, with any images in that scene.";
     }

@@ -20,11 +20,11 @@ table! {
     /// An animation of one key, which overrides the key's own value.
     Track {
         "key" => key: String = String::new(), Rule::Text,
-            "Key", "The number, point, color or palette that it animates.";
+            "Key", "The number, point, color or palette that the track animates.";
         "stops" => stops: Vec<(f64, Value)> = Vec::new(), Rule::Stops,
             "Stops", "The key's value at some steps. It is level before the first and after the last.";
         "ease" => ease: Ease = Ease::Linear, Rule::Choice(Ease::CHOICES),
-            "Ease", "From one stop to the next it moves evenly, sets off and arrives gently, or waits and then jumps.";
+            "Ease", "Between two stops, the value moves evenly, sets off and arrives gently, or waits and then jumps.";
         "repeat" => repeats: bool = false, Rule::Flag,
             "Repeat", "The track starts again after its last stop. Unlike a loop, that leaves the noise as it is.";
     }

@@ -8,7 +8,7 @@ use crate::{
         color::{Palette, Rgba, Stop},
         curve::Curve,
         media::{Image, Outline},
-        param::{Rule, Value},
+        param::{Rule, Value, split_names},
     },
 };
 
@@ -32,6 +32,10 @@ pub fn read(toml: &Toml, rule: &Rule) -> Result<Value, String> {
         Rule::Paint if toml.as_str().is_some_and(|text| same_name(text, "own")) => Some(Palette::own().into()),
         Rule::Palette { .. } | Rule::Paint => palette(toml).map(Value::Palette),
         Rule::Name => toml.as_str().map(|name| Value::Text(name.trim().into())),
+        Rule::JoinedNames => {
+            let text = toml.as_str().map(str::to_owned).or_else(|| Some(texts(toml)?.join(",")));
+            text.map(|text| Value::Text(split_names(&text).collect::<Vec<_>>().join(", ")))
+        }
         Rule::Text => toml.as_str().map(|text| Value::Text(text.replace("\r\n", "\n"))),
         Rule::Variations => texts(toml).map(Value::Texts),
         Rule::Names => names(toml).map(Value::Texts),

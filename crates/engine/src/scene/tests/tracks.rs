@@ -185,7 +185,7 @@ fn differences_name_keys_and_entire_layers() {
         .collect();
     assert_eq!(
         listed,
-        ["noise.warp 0>0.25", "layers.a there>absent", "layers.b.hidden off>on", "layers.c absent>there"]
+        ["noise.warp 0>0.25", "layers.a with>without", "layers.b.hidden off>on", "layers.c without>with"]
     );
 }
 
@@ -195,7 +195,7 @@ fn a_track_that_only_one_scene_has_is_named_by_its_key() {
     let tracked = with_track(still.clone(), "noise.warp", "[[0, 1]]");
     for found in [differences(&still, &tracked), differences(&tracked, &still)] {
         assert_eq!(found.len(), 1);
-        assert_eq!(found[0].key, "the track of noise.warp");
+        assert_eq!(found[0].label, "Track of Warp");
     }
 }
 

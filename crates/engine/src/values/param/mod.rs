@@ -11,7 +11,7 @@ mod value;
 pub use key::{ItemKey, Key};
 pub use rule::{
     BANDS, LONGEST_NAME, LONGEST_TEXT, MAX_SERIES, MAX_TRACK_STOPS, NOISE_VALUE, RELIEF, Range, Rule, STOP_STEP,
-    WEIGHT, range, suits_a_name,
+    WEIGHT, range, split_names, suits_a_name,
 };
 pub(crate) use table::table;
 pub use table::{Contents, Item, Param, Table};

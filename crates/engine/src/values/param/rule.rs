@@ -14,6 +14,7 @@ pub const LONGEST_NAME: usize = 40;
 /// The most characters in a text layer.
 pub const LONGEST_TEXT: usize = 2000;
 const MAX_NAMES: usize = 16;
+const MAX_JOINED_NAMES: usize = 40;
 const MAX_WEIGHTS: usize = 256;
 pub const MAX_TRACK_STOPS: usize = 256;
 /// The most pictures in a series.
@@ -51,6 +52,8 @@ pub enum Rule {
     Paint,
     /// The name of a layer, or an empty text for none.
     Name,
+    /// The names of any number of layers, as one text with commas between them.
+    JoinedNames,
     Text,
     /// A list of numbers, none below 0.
     Weights,
@@ -86,6 +89,10 @@ impl Rule {
             (Self::Paint, Value::Palette(palette)) => palette.stops().len() <= MAX_STOPS,
             (Self::Name, Value::Text(name)) => {
                 name.chars().count() <= LONGEST_NAME && name.chars().all(suits_a_name) && name.trim() == name
+            }
+            (Self::JoinedNames, Value::Text(names)) => {
+                names.split(',').count() <= MAX_JOINED_NAMES
+                    && names.split(',').all(|name| Self::Name.admits(&name.trim().to_owned().into()))
             }
             (Self::Text, Value::Text(text)) => text.chars().count() <= LONGEST_TEXT,
             (Self::Weights, Value::Numbers(weights)) => {
@@ -145,6 +152,7 @@ impl Rule {
                 format!("{}; or \"own\", for an image's colors", Self::Palette { has_alpha: true }.allowed())
             }
             Self::Name => format!("a name of up to {LONGEST_NAME} letters, digits, spaces, - and _"),
+            Self::JoinedNames => format!("a name, or up to {MAX_JOINED_NAMES} with commas between them"),
             Self::Text => format!("a text of up to {LONGEST_TEXT} characters"),
             Self::Weights => format!("a list of up to {MAX_WEIGHTS} numbers, each {WEIGHT}"),
             Self::Grid => format!("two whole numbers [columns, rows], each from 1 to {MAX_SERIES}, or [0, 0]"),
@@ -168,6 +176,11 @@ fn is_in_series(index: f64) -> bool {
 /// Returns whether a character is allowed in a name. Others mean something in a key, a list of names or a file's name.
 pub fn suits_a_name(letter: char) -> bool {
     letter.is_alphanumeric() || matches!(letter, ' ' | '-' | '_')
+}
+
+/// Returns the names in a text that has commas between them. An empty text has none.
+pub fn split_names(names: &str) -> impl Iterator<Item = &str> {
+    names.split(',').map(str::trim).filter(|name| !name.is_empty())
 }
 
 /// The limits of a number, and how its slider moves.

@@ -25,11 +25,11 @@ table! {
         "kind" => kind: ForceKind = ForceKind::Wind, Rule::Choice(ForceKind::CHOICES),
             "Kind", "A wind blows right across the canvas, a vortex turns clockwise, and an attractor draws in.";
         "at" => at: [f64; 2] = [0.5; 2], Rule::Point([POSITION; 2]),
-            "Middle", "Its middle, as fractions of the picture's width and height.";
+            "Middle", "The middle of the force, as fractions of the picture's width and height.";
         "radius" => radius: f64 = 300.0, Rule::Real(range(10.0, 100_000.0).slider(20.0, 2000.0).logarithmic()),
             "Radius", "Where a vortex or an attractor ends, and how far to its side a wind is down to a third.";
         "strength" => strength: f64 = 2.0, Rule::Real(range(-20.0, 20.0).slider(-6.0, 6.0)),
-            "Strength", "Its greatest speed, where the noise has 1. Below 0 it works the other way.";
+            "Strength", "The force's greatest speed, where the noise's own is 1. Below 0 it works the other way.";
         "angle" => angle: f64 = 0.0, Rule::Real(range(-360.0, 360.0).slider(-180.0, 180.0)),
             "Angle", "Where a wind blows to, in degrees clockwise from the right.";
     }

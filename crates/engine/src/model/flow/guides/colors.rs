@@ -30,7 +30,7 @@ impl Tints {
 
 /// Reduces an image to at most `plan.count` colors, by repeatedly splitting the cluster that varies most. Each node's
 /// shade is the index of its color, divided by 255.
-fn own_inks(Reading { source, nodes, z }: Reading, plan: OwnColors) -> Tints {
+fn own_inks(Reading { source, nodes, z, .. }: Reading, plan: OwnColors) -> Tints {
     let colors = read_colors(source, nodes.grid(z), plan);
     let mut clusters = vec![Cluster::of((0..colors.len() as u32).collect(), &colors)];
     while clusters.len() < plan.count {

@@ -36,19 +36,21 @@ impl Guides {
         let plan = &field.guides;
         let now = (field, moment);
         for (guide, layer) in [(&mut self.density, &plan.density), (&mut self.thickness, &plan.thickness)] {
-            update(guide, layer.as_ref().map(|layer| (layer, ())), now, |reading, ()| {
-                reading.raster().into_fractions()
-            });
+            update(guide, layer.as_slice(), (), now, |reading, ()| reading.raster().into_fractions());
         }
-        update(&mut self.tints, plan.ink_from.as_ref().map(|layer| (layer, plan.own_colors)), now, Tints::new);
+        update(&mut self.tints, plan.ink_from.as_slice(), plan.own_colors, now, Tints::new);
 
-        let obstacles = plan.obstacles.as_ref().map(|ObstaclesPlan { layer, clearance, berth }| {
-            (layer, Passage { clearance: *clearance, berth: *berth, steering: field.steering_nodes() })
-        });
-        let follow = plan.follow.as_ref().map(|layer| (layer, ()));
-        let obstacles_changed =
-            update(&mut self.obstacles, obstacles, now, |reading, settings| Obstacles::new(reading.raster(), settings));
-        let tangents_changed = update(&mut self.tangents, follow, now, |reading, ()| Tangents::new(&reading.raster()));
+        let obstacles_changed = match &plan.obstacles {
+            Some(ObstaclesPlan { layers, clearance, berth }) => {
+                let passage = Passage { clearance: *clearance, berth: *berth, steering: field.steering_nodes() };
+                update(&mut self.obstacles, layers, passage, now, |reading, passage| {
+                    Obstacles::new(reading.raster(), passage)
+                })
+            }
+            None => self.obstacles.take().is_some(),
+        };
+        let tangents_changed =
+            update(&mut self.tangents, plan.follow.as_slice(), (), now, |reading, ()| Tangents::new(&reading.raster()));
         obstacles_changed || tangents_changed
     }
 

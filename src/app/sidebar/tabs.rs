@@ -1,12 +1,10 @@
-//! Draws the sidebar's collapsible sections. A control that would have no effect is left out.
+//! Says which controls each tab of the sidebar has. A control that would have no effect is left out.
 
-use crate::app::widgets::fields::checkbox;
 use noisefield_engine::{
     base::geometry::Size,
     model::{
         noise::{Algorithm, Shape},
         page::MAX_SIDE,
-        planet::{Projection, SeaBy, Sky},
         stack::LayerId,
     },
     plan::Plan,
@@ -14,9 +12,9 @@ use noisefield_engine::{
     values::param::{BANDS, Key},
 };
 
-use super::{flow, terrain};
+use super::{PanelInput, flow, planet, terrain};
 use crate::app::widgets::{
-    fields::{drop_down, row},
+    fields::{checkbox, drop_down, row},
     form::Form,
     segments,
 };
@@ -31,50 +29,65 @@ const CANVAS_SHAPES: [(&str, f64); 6] = [
     ("Phone, 9:16", 9.0 / 16.0),
 ];
 
-/// Draws the sections for the scene's mode.
-///
-/// `layer_id` is the layer whose noise is edited, `available_size` is the area for the picture, and `sea_level` comes
-/// from the last frame.
-pub fn show(form: &mut Form, layer_id: LayerId, available_size: Size, sea_level: Option<f64>) {
-    match form.scene.mode {
-        Mode::Texture => form.section("Color", color),
-        Mode::Terrain => {
-            form.section("Color", color);
-            terrain::sections(form);
-        }
-        Mode::Flow => {
-            flow::sections(form);
-            form.section("Backdrop", backdrop);
-        }
-        Mode::Planet => {
-            form.section("Planet", planet);
-            form.section("Land and sea", |form| land_and_sea(form, sea_level));
-            form.section("Light and sky", light_and_sky);
-        }
-    }
-    form.section("Noise", |form| noise(form, layer_id));
-    form.section("Shaping", |form| shaping(form, layer_id));
-    form.section("Erosion", terrain::erosion);
-    if form.scene.mode != Mode::Planet {
-        form.section("View and time", view);
-    }
-    form.section("Canvas", |form| canvas(form, available_size));
+/// A tab of the scene's own controls.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Tab {
+    #[default]
+    Look,
+    Noise,
+    Motion,
+    View,
 }
 
-fn land_and_sea(form: &mut Form, sea_level: Option<f64>) {
-    let is_share = form.scene.planet.sea_by == SeaBy::Share;
-    let has_changed_method = form.control(keys::planet::SEA_BY);
-    // On a switch from a share of the surface to a height, the height gets the current level, so the coast stays put.
-    if has_changed_method
-        && is_share
-        && let Some(level) = sea_level
-    {
-        form.set(keys::planet::SEA_LEVEL, level);
+impl Tab {
+    pub fn all_for(mode: Mode) -> &'static [Self] {
+        match mode {
+            // A planet's only motion is its spin, which is a main slider.
+            Mode::Planet => &[Self::Look, Self::Noise, Self::View],
+            Mode::Texture | Mode::Flow | Mode::Terrain => &[Self::Look, Self::Noise, Self::Motion, Self::View],
+        }
     }
-    form.control(if is_share { keys::planet::OCEAN } else { keys::planet::SEA_LEVEL });
-    form.controls(&[keys::planet::LAND, keys::planet::PEAKS, keys::planet::SEA, keys::planet::DEPTHS]);
-    bands(form, keys::planet::BANDS, form.scene.planet.bands, 7);
-    form.controls(&[keys::planet::COASTLINE, keys::planet::ICE]);
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Look => "Look",
+            Self::Noise => "Noise",
+            Self::Motion => "Motion",
+            Self::View => "View",
+        }
+    }
+
+    pub fn controls(self, form: &mut Form, input: PanelInput) {
+        match (self, form.scene.mode) {
+            (Self::Look, Mode::Texture) => color(form),
+            (Self::Look, Mode::Flow) => flow::look(form),
+            (Self::Look, Mode::Planet) => planet::look(form, input.sea_level),
+            (Self::Look, Mode::Terrain) => terrain::look(form),
+            (Self::Noise, _) => {
+                let layer_id = input.selection.noise_layer_id(form.scene);
+                noise(form, layer_id);
+                form.heading("Shaping");
+                shaping(form, layer_id);
+                terrain::erosion(form);
+            }
+            (Self::Motion, mode) => {
+                if mode == Mode::Flow {
+                    flow::motion(form);
+                    form.heading("Time");
+                }
+                time(form);
+            }
+            (Self::View, mode) => {
+                match mode {
+                    Mode::Planet => planet::view(form),
+                    Mode::Terrain => terrain::camera(form),
+                    Mode::Texture | Mode::Flow => _ = form.control(keys::view::CENTER),
+                }
+                form.heading("Canvas");
+                canvas(form, input.available_size);
+            }
+        }
+    }
 }
 
 fn canvas(form: &mut Form, available_size: Size) {
@@ -96,7 +109,8 @@ fn canvas(form: &mut Form, available_size: Size) {
     form.controls(&[keys::canvas::WIDTH, keys::canvas::HEIGHT]);
     let mut keeps_drawing = canvas.aspect != 0.0;
     let (label, switch) = row(form.ui, "Keep drawing", |ui| checkbox(ui, "Keep drawing", &mut keeps_drawing));
-    label.on_hover_text("The drawing keeps its shape and its strokes when the width or the height changes.");
+    let help = "The drawing keeps its shape and its strokes when the canvas's width or height changes.";
+    form.explain(keys::canvas::ASPECT, label, help);
     if switch.changed() {
         form.set(keys::canvas::ASPECT, if keeps_drawing { canvas.width as f64 / canvas.height as f64 } else { 0.0 });
     }
@@ -105,13 +119,10 @@ fn canvas(form: &mut Form, available_size: Size) {
     form.control_if(Plan::on_screen(form.scene).color.shows_values(), keys::canvas::SAMPLES);
 }
 
-/// Draws controls for the noise of a layer, under that layer's name.
+/// Draws controls for the noise of a layer.
 ///
 /// Each entry of `controls` is a key of `[noise]` and whether it has an effect. Keys with no effect are left out.
 fn noise_controls(form: &mut Form, layer_id: LayerId, controls: &[(&Key, bool)]) {
-    if layer_id != LayerId::NOISE {
-        form.ui.weak(format!("Of the layer {}", form.scene.name_of(layer_id)));
-    }
     for (key, has_effect) in controls {
         form.control_if(*has_effect, &layer_id.noise_key(key));
     }
@@ -119,12 +130,10 @@ fn noise_controls(form: &mut Form, layer_id: LayerId, controls: &[(&Key, bool)])
 
 fn noise(form: &mut Form, layer_id: LayerId) {
     let noise = form.scene.noise_of(layer_id);
-    let tiles_already = layer_id != LayerId::NOISE && form.scene.noise.tile;
     noise_controls(
         form,
         layer_id,
         &[
-            (keys::noise::SEED, layer_id != LayerId::NOISE),
             (keys::noise::BASIS, true),
             (keys::noise::HASH, noise.basis.traits().takes_any_hash),
             (keys::noise::WORLEY, noise.basis.traits().algorithm == Algorithm::Worley),
@@ -132,11 +141,18 @@ fn noise(form: &mut Form, layer_id: LayerId) {
             (keys::noise::WARP, true),
             (keys::noise::WARP_OCTAVES, noise.warp > 0.0),
             (keys::noise::ELONGATION, true),
-            (keys::noise::TILE, form.scene.mode != Mode::Planet && !tiles_already),
             (keys::noise::STAGGER, true),
             (keys::noise::NORMALIZE, noise.octaves > 1.0),
         ],
     );
+    let is_flat = form.scene.mode != Mode::Planet;
+    form.control_if(is_flat, keys::noise::TILE);
+    if layer_id != LayerId::NOISE {
+        if is_flat && !form.scene.noise.tile {
+            form.control_labeled(&layer_id.noise_key(keys::noise::TILE), "Tile this layer");
+        }
+        form.control_labeled(&layer_id.noise_key(keys::noise::SEED), "Layer's seed");
+    }
 }
 
 fn shaping(form: &mut Form, layer_id: LayerId) {
@@ -155,15 +171,15 @@ fn shaping(form: &mut Form, layer_id: LayerId) {
 }
 
 /// Draws the choice between smooth and banded colors, and the number of bands. Banded starts with `default_count`.
-fn bands(form: &mut Form, key: &Key, count: usize, default_count: usize) {
+pub fn bands(form: &mut Form, key: &Key, count: usize, default_count: usize) {
     if let Some(chosen) = row(form.ui, "Colors", |ui| segments(ui, &["Smooth", "Banded"], Some(count.min(1)))).1 {
         form.set(key, chosen * default_count);
     }
     form.control_if(count > 0, key);
 }
 
-fn color(form: &mut Form) {
-    form.control(keys::color::PALETTE);
+/// Draws the controls that turn values into the colors of a texture, apart from its palette.
+pub fn color(form: &mut Form) {
     form.fitted_range(keys::color::RANGE);
     let palette = &form.scene.color.palette;
     let default_count = if palette.name().is_none() { palette.stops().len().clamp(2, BANDS.max as usize) } else { 8 };
@@ -180,36 +196,8 @@ fn color(form: &mut Form) {
     form.control(keys::color::DITHER);
 }
 
-fn backdrop(form: &mut Form) {
-    form.control(keys::export::TRANSPARENT);
-    if !form.scene.export.transparent {
-        form.controls(&[keys::flow::PAPER, keys::flow::BACKDROP]);
-        if form.scene.flow.backdrop > 0.0 {
-            color(form);
-        }
-    }
-}
-
-fn planet(form: &mut Form) {
-    form.controls(&[keys::planet::PROJECTION, keys::planet::FACING]);
-    form.control_if(form.scene.planet.projection == Projection::Globe, keys::planet::ZOOM);
-    form.control(keys::planet::GRATICULE);
-}
-
-fn light_and_sky(form: &mut Form) {
-    form.control(keys::planet::RELIEF);
-    if form.scene.planet.projection == Projection::Globe {
-        form.controls(&[keys::planet::NIGHT, keys::planet::ATMOSPHERE]);
-        form.control_if(form.scene.planet.atmosphere > 0.0, keys::planet::AIR_COLOR);
-    }
-    if !form.scene.planet.projection.fills_picture() {
-        form.control(keys::planet::SKY);
-        form.control_if(form.scene.planet.sky != Sky::Clear, keys::planet::SKY_COLOR);
-    }
-}
-
-fn view(form: &mut Form) {
-    form.controls(&[keys::view::CENTER, keys::view::TIME]);
+fn time(form: &mut Form) {
+    form.control(keys::view::TIME);
     // In the other modes, the rate is one of the main sliders.
     let needs_rate = form.scene.mode == Mode::Flow && !form.scene.is_lines() || form.scene.mode == Mode::Terrain;
     form.control_if(needs_rate, keys::view::RATE);
