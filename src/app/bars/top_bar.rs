@@ -46,7 +46,7 @@ impl TopBar<'_> {
                 right.extend([compare, entry(Command::Snapshot)].map(|entry| entry.rank(Rank::Low)));
             }
             right.extend([Command::Share, Command::Present].map(|command| entry(command).rank(Rank::Low)));
-            right.push(entry(Command::Search).look(Look::Icon(Icon::Search)));
+            right.push(entry(Command::Search).look(Look::Icon(Icon::Search)).rank(Rank::High));
             right.extend([Command::ToggleTheme, Command::Help].map(|command| entry(command).rank(Rank::OnlyInMenu)));
             if !self.is_learning {
                 right.push(entry(Command::Export).look(Look::Primary).rank(Rank::High));

@@ -83,8 +83,12 @@ impl Card {
 
     /// Shows the card, and returns what the user asks of it.
     pub fn show(&mut self, ui: &mut Ui, width: f32, jobs: &Jobs) -> Option<Action> {
-        let (rect, response) =
-            ui.allocate_exact_size(vec2(width, (width * 9.0 / 16.0).round() + CAPTION_HEIGHT), Sense::click());
+        let size = vec2(width, (width * 9.0 / 16.0).round() + CAPTION_HEIGHT);
+        let (id, rect) = ui.allocate_space(size);
+        let (picture_rect, caption_rect) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT);
+        // The caption of the user's own work holds controls of its own.
+        let is_own = matches!(self.content, Content::Own(_));
+        let response = ui.interact(if is_own { picture_rect } else { rect }, id, Sense::click());
         let (name, label, tooltip) = match &self.content {
             Content::Preset(preset, _) => (preset.name.to_owned(), preset.name.to_owned(), preset.description().into()),
             Content::Own(own) => match &own.location {
@@ -93,7 +97,6 @@ impl Card {
             },
         };
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
-        let (picture_rect, caption_rect) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT);
         if ui.is_rect_visible(rect) {
             self.paint_picture(ui, picture_rect, jobs);
             if response.hovered() || response.has_focus() {

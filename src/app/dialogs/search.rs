@@ -25,7 +25,7 @@ use crate::app::{
     layers::{forces, recipes},
     learn::StepSummary,
     widgets::touch,
-    window::theme,
+    window::{focus, theme},
 };
 
 const ROW_HEIGHT: f32 = 42.0;
@@ -228,13 +228,14 @@ impl Search {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 for (position, item) in results.iter().enumerate() {
                     let row = show_row(ui, item, position == highlighted);
-                    if position == highlighted && up + down > 0 || row.gained_focus() {
+                    if position == highlighted && up + down > 0 {
                         row.scroll_to_me(None);
                     }
                     if row.clicked() {
                         chosen = Some(item);
                     }
                 }
+                focus::scroll_to_focused(ui);
             });
         });
         let action = chosen.map(|item| (item.action)());

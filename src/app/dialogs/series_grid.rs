@@ -7,11 +7,11 @@ use noisefield_engine::{export::Series, work::jobs::Jobs};
 
 use crate::app::{
     widgets::{icons::Icon, preview::ScenePreview, touch},
-    window::theme,
+    window::{focus, theme},
 };
 
-const GAP: f32 = 8.0;
-const LABEL_HEIGHT: f32 = 18.0;
+const GAP: f32 = 6.0;
+const LABEL_HEIGHT: f32 = 24.0;
 /// The smallest length of a picture's longer side. The grid scrolls rather than make pictures smaller.
 const MIN_SIDE: f32 = 90.0;
 const STAR_COLOR: Color32 = Color32::from_rgb(0xff, 0xc8, 0x3c);
@@ -39,7 +39,7 @@ fn arrange(count: usize, fixed_columns: Option<usize>, height_over_width: f32, r
         let height = (room.y + GAP) / count.div_ceil(columns) as f32 - GAP - LABEL_HEIGHT;
         ((room.x + GAP) / columns as f32 - GAP).min(height / height_over_width)
     };
-    let min_width = MIN_SIDE / height_over_width.max(1.0);
+    let min_width = (MIN_SIDE / height_over_width.max(1.0)).max(3.2 * LABEL_HEIGHT);
     let max_columns = (((room.x + GAP) / (min_width + GAP)) as usize).clamp(1, count);
     let best = (1..=max_columns)
         .max_by(|&a, &b| width_for(a).total_cmp(&width_for(b)))
@@ -73,7 +73,8 @@ impl SeriesGrid {
             for number in 0..count {
                 let corner = area.min + pitch * vec2((number % columns) as f32, (number / columns) as f32);
                 let rect = Rect::from_min_size(corner.round(), size);
-                if ui.is_rect_visible(rect.expand(LABEL_HEIGHT)) {
+                // The next row is there too, so that the Tab key can reach it.
+                if ui.is_rect_visible(rect.expand2(vec2(0.0, pitch.y))) {
                     let number = number as u32;
                     let picture = self
                         .pictures
@@ -85,6 +86,7 @@ impl SeriesGrid {
                     }
                 }
             }
+            focus::scroll_to_focused(ui);
         });
         click
     }
@@ -121,8 +123,8 @@ impl Cell<'_> {
         if response.hovered() {
             ui.painter().rect_stroke(rect, 0, Stroke::new(2.5, theme::ACCENT), StrokeKind::Inside);
         }
-        let caption = Rect::from_min_size(rect.left_bottom(), vec2(rect.width(), LABEL_HEIGHT));
-        let fits = ui.painter().layout_no_wrap(label.clone(), font(12.0), Color32::WHITE).size().x <= rect.width();
+        let caption = Rect::from_min_size(rect.left_bottom(), vec2(rect.width() - 2.0 * LABEL_HEIGHT, LABEL_HEIGHT));
+        let fits = ui.painter().layout_no_wrap(label.clone(), font(12.0), Color32::WHITE).size().x <= caption.width();
         let values = || {
             series
                 .values(number)
@@ -140,28 +142,19 @@ impl Cell<'_> {
             ui.visuals().text_color(),
         );
 
-        let is_hovered = ui.rect_contains_pointer(rect);
-        let button = |corner: Align2, icon: Icon, name: &str, color: Option<Color32>| {
-            let button_rect = corner.align_size_within_rect(Vec2::splat(24.0), rect.shrink(3.0));
-            let response = ui.interact(button_rect, ui.make_persistent_id((number, name)), Sense::CLICK);
+        let button = |position: f32, icon: Icon, name: &str, color: Option<Color32>| {
+            let corner = caption.right_top() + vec2(position * LABEL_HEIGHT, 0.0);
+            let button_rect = Rect::from_min_size(corner, Vec2::splat(LABEL_HEIGHT));
+            let response = ui.interact(button_rect, ui.make_persistent_id((number, name)), Sense::click());
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{name} {label}")));
-            if is_hovered || color.is_some() {
-                ui.painter().rect_filled(
-                    button_rect,
-                    theme::RADIUS,
-                    Color32::from_black_alpha(if response.hovered() { 230 } else { 160 }),
-                );
-                icon.paint(ui.painter(), button_rect.center(), Stroke::new(1.5, color.unwrap_or(Color32::WHITE)));
-            }
-            response.on_hover_text(name).clicked()
+            let usual =
+                if response.hovered() { ui.visuals().strong_text_color() } else { ui.visuals().weak_text_color() };
+            icon.paint(ui.painter(), button_rect.center(), Stroke::new(1.4, color.unwrap_or(usual)));
+            response.on_hover_text(format!("{name} this picture")).clicked()
         };
-        let is_star_clicked = button(
-            Align2::LEFT_TOP,
-            if is_starred { Icon::FullStar } else { Icon::Star },
-            "Star",
-            is_starred.then_some(STAR_COLOR),
-        );
-        let is_enlarge_clicked = button(Align2::RIGHT_TOP, Icon::Enlarge, "Enlarge", None);
+        let star = if is_starred { Icon::FullStar } else { Icon::Star };
+        let is_star_clicked = button(0.0, star, "Star", is_starred.then_some(STAR_COLOR));
+        let is_enlarge_clicked = button(1.0, Icon::Enlarge, "Enlarge", None);
         if is_star_clicked {
             Some(Click::Star(number))
         } else if is_enlarge_clicked {

@@ -211,18 +211,25 @@ impl Document {
     ///
     /// If another key had to change for the animation to show, returns a message that says so.
     pub fn edit_tracks(&mut self, edit: TrackEdit) -> Result<Option<&'static str>> {
-        let old_count = self.scene.tracks.len();
         let is_sweep = matches!(edit, TrackEdit::Toggle(_));
-        let animated_key =
-            if let TrackEdit::Toggle(key) | TrackEdit::SetKey(key) = &edit { Some(key.clone()) } else { None };
+        let (TrackEdit::Toggle(key) | TrackEdit::SetKey(key)) = &edit else {
+            return track_edits::apply(&mut self.scene, edit).map(|()| None);
+        };
+        let (key, before) = (key.clone(), self.scene.clone());
         track_edits::apply(&mut self.scene, edit)?;
-        match animated_key {
-            Some(key) if self.scene.tracks.len() >= old_count => {
-                self.is_playing = is_sweep;
-                key_edits::put_to_use(&mut self.scene, &key)
-            }
-            _ => Ok(None),
+        if self.scene.track_of(&key).is_some() {
+            self.is_playing = is_sweep;
+            let message = key_edits::put_to_use(&mut self.scene, &key)?;
+            self.last_edit = message.map(|_| LastEdit { key, before, after: self.scene.without_playhead() });
+            return Ok(message);
         }
+        // An animation that is stopped straight away takes with it whatever else was changed for its sake.
+        if let Some(last) = self.last_edit.take_if(|last| last.key == key && last.after == before.without_playhead())
+            && last.before.track_of(&key).is_none()
+        {
+            self.scene = last.before;
+        }
+        Ok(None)
     }
 
     /// Pins a scene for comparison. `None` ends the comparison.

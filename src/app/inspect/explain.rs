@@ -1,6 +1,6 @@
 //! The panel that explains one pixel. It shows the sums behind the pixel's value, from a trace of the source.
 
-use egui::{Button, Grid, Rect, RichText, Sense, Ui, vec2};
+use egui::{Button, Grid, Label, Rect, RichText, Sense, Ui, Widget, vec2};
 use glam::{DVec2, UVec2};
 use noisefield_engine::{
     base::geometry::Viewport,
@@ -18,7 +18,7 @@ use noisefield_engine::{
 
 use crate::app::{
     widgets::{closable_title, touch},
-    window::theme,
+    window::{focus, theme},
 };
 
 /// The width of the panel, in points.
@@ -52,6 +52,7 @@ impl Explanation<'_> {
                     if let Some(noise) = trace.noise(*layer_id) {
                         explain_noise(ui, noise, octave);
                     }
+                    focus::scroll_to_focused(ui);
                 });
             }
             (Some(_), None) => {}
@@ -141,17 +142,12 @@ fn bars<Id: Copy + PartialEq>(
                 *selected = *id;
             }
         }
-        bar(
-            ui,
-            Button::new(theme::title(total_name, 13.0)).frame(false).sense(Sense::hover()),
-            Some(total),
-            max_magnitude,
-        );
+        bar(ui, Label::new(theme::title(total_name, 13.0)), Some(total), max_magnitude);
     });
 }
 
 /// Shows one value with its name and its bar. Returns whether the name was clicked.
-fn bar(ui: &mut Ui, name: Button, value: Option<f64>, max_magnitude: f64) -> bool {
+fn bar(ui: &mut Ui, name: impl Widget, value: Option<f64>, max_magnitude: f64) -> bool {
     let row = ui.horizontal(|ui| {
         let is_clicked = ui.add_sized([84.0, 20.0], name).clicked();
         let Some(value) = value else {

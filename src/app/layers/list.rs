@@ -17,12 +17,11 @@ use crate::app::{
     widgets::{
         icons::Icon,
         preview::{ScenePreview, fitted},
-        touch,
     },
-    window::{focus, theme},
+    window::theme,
 };
 
-pub const ROW_HEIGHT: f32 = 36.0;
+const ROW_HEIGHT: f32 = 36.0;
 const THUMBNAIL_WIDTH: f32 = 54.0;
 
 #[derive(Default)]
@@ -34,8 +33,8 @@ pub struct LayerList {
 }
 
 impl LayerList {
-    pub fn show(&mut self, ui: &mut Ui, input: PanelInput, max_height: f32) -> Vec<Action> {
-        let PanelInput { scene, jobs, lineage, .. } = input;
+    pub fn show(&mut self, ui: &mut Ui, input: PanelInput) -> Vec<Action> {
+        let PanelInput { scene, jobs, .. } = input;
         let mut actions = Vec::new();
         // The playhead is left out, so that the thumbnails are not rendered again while the picture plays.
         let still_scene = scene.without_playhead();
@@ -43,13 +42,12 @@ impl LayerList {
         let layer_ids = scene.layer_ids().rev().filter(|_| !scene.layers.is_empty());
         let force_count = if scene.has_forces() { scene.forces.len() } else { 0 };
         let items = layer_ids.map(Selected::Layer).chain((0..force_count).map(Selected::Force));
-        let area = touch::scroll_area().id_salt(("list", lineage)).max_height(max_height);
-        area.min_scrolled_height(max_height).show(ui, |ui| {
+        ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for item in items {
                 let is_selected = item == input.selection.item;
                 let rect = row(ui, scene, item, is_selected, &mut actions);
-                if is_selected && self.revealed != item {
+                if is_selected && self.revealed != item && ui.is_visible() {
                     ui.scroll_to_rect(rect, None);
                 }
                 let thumbnail_rect = Rect::from_min_size(rect.min, vec2(THUMBNAIL_WIDTH + 8.0, ROW_HEIGHT)).shrink(3.0);
@@ -72,7 +70,6 @@ impl LayerList {
                     _ => {}
                 }
             }
-            focus::scroll_to_focused(ui);
         });
         self.revealed = input.selection.item;
         actions

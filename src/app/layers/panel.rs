@@ -6,27 +6,24 @@ use noisefield_engine::{
     scene::Scene,
 };
 
-use super::{
-    forces,
-    list::{LayerList, ROW_HEIGHT},
-    properties::Properties,
-    recipes,
-};
+use super::{forces, list::LayerList, properties::Properties, recipes};
 use crate::app::{
     actions::{
         action::Action,
+        command::Command,
         layer_edit::{LayerEdit, Selected},
     },
     document::layer_edits::Selection,
     sidebar::{PanelInput, padded_form},
     widgets::{
+        closable_title,
         form::Form,
         icons::Icon,
-        menu, primary_button,
+        menu, menu_button, primary_button,
         toolbar::{Entry, show_in_menu},
         touch,
     },
-    window::focus,
+    window::{focus, theme},
 };
 
 /// The least width of a window that has room for this panel beside the sidebar and the picture.
@@ -54,7 +51,17 @@ impl LayersPanel {
     /// Shows the list at the top of a panel, and the controls of what is selected in the rest of it.
     pub fn show(&mut self, ui: &mut Ui, input: PanelInput) -> Vec<Action> {
         let list_height = LIST_FRACTION * ui.available_height();
-        let mut actions = padded_form(ui, input.scene, |form| self.show_list(form, input, list_height));
+        let mut actions = padded_form(ui, input.scene, |form| {
+            if closable_title(form.ui, theme::title("Layers", 14.0), "Close the layers") {
+                form.actions.push(Action::Run(Command::Layers));
+            }
+            buttons(form, input.selection);
+            let list = touch::scroll_area().id_salt(input.lineage).max_height(list_height);
+            list.min_scrolled_height(list_height).show(form.ui, |ui| {
+                form.actions.extend(self.list.show(ui, input));
+                focus::scroll_to_focused(ui);
+            });
+        });
         ui.separator();
         touch::scroll_area().id_salt((input.lineage, input.selection.item)).auto_shrink(false).show(ui, |ui| {
             actions.extend(padded_form(ui, input.scene, |form| self.show_properties(form, input)));
@@ -63,18 +70,28 @@ impl LayersPanel {
         actions
     }
 
+    /// Shows everything in one column. While something is selected, the list folds into a menu above its controls.
     pub fn show_as_tab(&mut self, form: &mut Form, input: PanelInput) {
-        self.show_list(form, input, 2.6 * ROW_HEIGHT);
-        form.ui.separator();
+        buttons(form, input.selection);
+        let name = match input.selection.item {
+            Selected::Nothing => None,
+            Selected::Layer(layer_id) => Some(form.scene.name_of(layer_id)),
+            Selected::Force(index) => Some(forces::force_name(form.scene, index)),
+        };
+        let Some(name) = name else {
+            form.actions.extend(self.list.show(form.ui, input));
+            return self.show_properties(form, input);
+        };
+        let width = form.ui.available_width();
+        let button = menu_button(form.ui, "Choose a layer", theme::title(name, 13.0), width);
+        menu(&button, |ui| {
+            let actions = self.list.show(ui, input);
+            if actions.iter().any(|action| matches!(action, Action::EditLayers(_))) {
+                ui.close();
+            }
+            form.actions.extend(actions);
+        });
         self.show_properties(form, input);
-    }
-
-    fn show_list(&mut self, form: &mut Form, input: PanelInput, max_height: f32) {
-        form.actions.extend(toolbar(form.ui, form.scene, input.selection));
-        if form.scene.takes_forces() {
-            forces::buttons(form);
-        }
-        form.actions.extend(self.list.show(form.ui, input, max_height));
     }
 
     /// Shows the controls of the selected layer or force.
@@ -90,6 +107,13 @@ impl LayersPanel {
             }
             Selected::Nothing => _ = form.ui.weak("Choose a layer in the list, or click it in the picture."),
         }
+    }
+}
+
+fn buttons(form: &mut Form, selection: Selection) {
+    form.actions.extend(toolbar(form.ui, form.scene, selection));
+    if form.scene.takes_forces() {
+        forces::buttons(form);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Navigation in the Learn view: the keyboard, the bar along the bottom, and the menu of lessons and decks.
 
-use egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, Ui, vec2};
+use egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, Ui};
 
 use super::own_decks::OwnDecks;
 use crate::app::{
@@ -9,8 +9,7 @@ use crate::app::{
         command::Command,
     },
     widgets::{
-        icons::Icon,
-        menu,
+        menu, menu_button,
         toolbar::{Entry, Look, Rank, Toolbar, show_in_menu},
     },
     window::theme,
@@ -147,10 +146,7 @@ impl Navigation {
         let row = ui.horizontal(|ui| {
             let may_edit = self.chapter == Chapter::UserDeck && !self.is_presenting;
             let width = ui.available_width() - if may_edit { 56.0 } else { 0.0 };
-            let button = Button::new(title.color(theme::accent_ink(ui.visuals()))).right_text("    ").truncate();
-            let button = ui.add_sized([width, ui.spacing().interact_size.y], button).accessible_name("Lesson");
-            let stroke = ui.style().interact(&button).fg_stroke;
-            Icon::Down.paint(ui.painter(), button.rect.right_center() - vec2(14.0, 0.0), stroke);
+            let button = menu_button(ui, "Lesson", title.color(theme::accent_ink(ui.visuals())), width);
             let chosen = menu(&button, |ui| show_in_menu(ui, self.chapter_entries(own_decks))).flatten();
             let edit = Button::selectable(self.is_editing, "Edit").frame_when_inactive(true);
             let toggles_editor =

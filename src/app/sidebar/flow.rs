@@ -6,7 +6,7 @@ use noisefield_engine::{
     values::param::{Key, WEIGHT},
 };
 
-use super::tabs::color;
+use super::{leading_palette, tabs::color};
 use crate::app::widgets::{
     color32,
     fields::{field, row},
@@ -22,13 +22,16 @@ pub fn look(form: &mut Form) {
     form.control(keys::flow::STYLE);
     arrangement(form);
     form.heading("Ink and paper");
+    form.control_if(leading_palette(form.scene) != keys::flow::INK, keys::flow::INK);
     ink(form);
     paper(form);
     form.heading("Strokes");
     strokes(form);
     if form.scene.flow.backdrop > 0.0 && !form.scene.export.transparent {
         form.heading("Backdrop");
-        form.control_labeled(keys::color::PALETTE, "Its palette");
+        if leading_palette(form.scene) == keys::flow::INK {
+            form.control_labeled(keys::color::PALETTE, "Its palette");
+        }
         color(form);
     }
 }

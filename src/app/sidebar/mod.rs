@@ -7,7 +7,12 @@ mod tabs;
 mod terrain;
 
 use egui::{Align, Frame, Margin, Ui};
-use noisefield_engine::{base::geometry::Size, scene::Scene, values::param::Key, work::jobs::Jobs};
+use noisefield_engine::{
+    base::geometry::Size,
+    scene::{Mode, Scene, keys},
+    values::param::Key,
+    work::jobs::Jobs,
+};
 
 use super::{
     actions::{action::Action, layer_edit::Selected},
@@ -154,9 +159,15 @@ impl Sidebar {
     }
 }
 
+/// Returns the key of the palette that lies beneath the main sliders. A strong backdrop colors a flow more than its ink.
+fn leading_palette(scene: &Scene) -> &'static Key {
+    let has_strong_backdrop = scene.mode == Mode::Flow && scene.flow.backdrop >= 0.5 && !scene.export.transparent;
+    if has_strong_backdrop { keys::color::PALETTE } else { scene.main_palette() }
+}
+
 fn head_controls(form: &mut Form, input: PanelInput) {
     main_sliders::show(form, input);
-    form.control_labeled(form.scene.main_palette(), "Palette");
+    form.control_labeled(leading_palette(form.scene), "Palette");
 }
 
 /// Shows a form with the margins that its waves need.

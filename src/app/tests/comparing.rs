@@ -13,10 +13,10 @@ fn a_comparison_lists_differences_and_can_restore_either_scene() {
         ["The pinned picture", "The picture"].map(|name| window.harness.get_by_label(name).rect());
     assert!(!pinned_rect.intersects(edited_rect));
 
-    window.click("noise.lacunarity  2 → 4");
+    window.click("Lacunarity: 2 → 4");
     assert_eq!(window.scene(), scene("", "noise.persistence=1"));
     window.click("Swap");
-    assert!(window.shows("noise.persistence  1 → 0.5"));
+    assert!(window.shows("Persistence: 1 → 0.5"));
     window.click("Keep A");
     assert!(window.scene() == scene("", "noise.persistence=1") && !window.shows("Keep A"));
     for _ in 0..3 {
@@ -35,24 +35,26 @@ fn compared_scenes_share_a_playhead_and_export_as_one_picture() {
     window.click("Export both…");
     window.click("Write the file");
     window.wait_to_show("Saved");
-    assert_eq!(
-        image::image_dimensions(window.path("comparison-001.png")).unwrap(),
-        (2 * 64 + 3 * 12, 32 + 16 + 2 * 12)
-    );
+    window.press(Modifiers::NONE, Key::Escape);
+    window.click("Snapshot");
+    window.wait_to_show("noisefield-001.png");
+    for name in ["comparison-001.png", "noisefield-001.png"] {
+        assert_eq!(image::image_dimensions(window.path(name)).unwrap(), (2 * 64 + 3 * 12, 32 + 16 + 2 * 12));
+    }
 }
 
 #[test]
 fn explore_varies_two_keys_and_exports_the_starred_pictures() {
     let mut window = Window::showing("", "");
     window.click("Explore");
-    window.click("+ Second key");
-    window.click("noise.fractal");
+    window.click("+ Second");
+    window.click("Fractal");
     window.click("Star seed 3, fractal ridged");
     window.click("Enlarge seed 1, fractal fbm");
-    window.click("Next →");
+    window.click("Next");
     window.click("Star");
     window.press(Modifiers::NONE, Key::Escape);
-    window.click("Export 2 starred…");
+    window.click("2 starred…");
     window.click("Numbered");
     window.click("Write the file");
     window.wait_to_show("Saved 2 files");
@@ -65,7 +67,7 @@ fn explore_varies_two_keys_and_exports_the_starred_pictures() {
     }
 
     window.press(Modifiers::NONE, Key::Escape);
-    assert!(window.shows("Export 2 starred…"));
+    assert!(window.shows("2 starred…"));
     window.click("seed 2, fractal ridged");
     assert_eq!(window.scene(), scene("", "noise.seed=2 noise.fractal=ridged"));
 }

@@ -161,7 +161,7 @@ fn a_control_that_two_scenes_share_moves_both_until_it_is_unlinked() {
     let lacunarities = |window: &Window| deck(window).scenes().map(|scene| scene.noise.lacunarity).collect::<Vec<_>>();
     type_number(&mut window, "Lacunarity value", "3");
     assert_eq!(lacunarities(&window), [3.0, 3.0]);
-    window.click("Move noise.lacunarity in both scenes");
+    window.click("Move Lacunarity in both scenes");
     type_number(&mut window, "Lacunarity value", "2.5");
     assert_eq!(lacunarities(&window), [2.5, 3.0]);
 }

@@ -264,7 +264,7 @@ fn a_palette_with_thousands_of_colors_can_be_reduced_and_then_edited() {
     fs::write(window.path("many.gpl"), format!("GIMP Palette\n{}", lines.concat())).unwrap();
     window.drop_file("many.gpl");
     assert_eq!(window.scene().color.palette.stops().len(), 5414);
-    window.click("Color");
+    window.click("Edit Palette");
     window.click("Reduce to 16");
     window.type_into("Palette stop alpha", "128");
     window.press(Modifiers::NONE, Key::Enter);

@@ -80,7 +80,7 @@ fn every_key_of_the_sidebar_is_within_reach() {
         ctx.memory_mut(egui::Memory::stop_text_input);
         window.harness.state_mut().document.scene = first.clone();
         window.harness.state_mut().apply(&ctx, [Action::GoToControl(key.clone())]);
-        window.harness.run_steps(4);
+        window.settle();
         let focused = ctx.memory(egui::Memory::focused).and_then(|id| ctx.read_response(id));
         if !focused.is_some_and(|control| control.interact_rect.is_positive()) {
             unreached.push(key.to_string());

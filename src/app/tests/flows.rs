@@ -14,8 +14,8 @@ fn picture_rect(window: &Window) -> egui::Rect {
 #[test]
 fn a_force_is_dropped_dragged_and_deleted() {
     let mut window = Window::showing("textbook-flow", "flow.steps=20");
+    window.click("Layers");
     let without_forces = window.picture();
-    window.click("Forces");
     let rect = picture_rect(&window);
     window.drag(window.harness.get_by_label("+ Vortex").rect().center(), rect.lerp_inside([0.25, 0.5]));
     assert_eq!(window.scene().forces[0].kind, ForceKind::Vortex);

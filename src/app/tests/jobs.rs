@@ -104,7 +104,6 @@ fn links_pasted_text_fonts_code_and_cards_are_read_and_written_by_jobs() {
 fn fit_and_equalize_are_computed_by_jobs() {
     let (mut window, host) = Window::with_manual_jobs(scene("", "noise.equalize=true noise.power=2"));
     window.harness.get_by_label("The picture").click();
-    window.click("Color");
     window.click("Fit");
     assert!(window.scene().color.range == [-1.0, 1.0] && !window.shows("Value "));
     for _ in 0..2 {

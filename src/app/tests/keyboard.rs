@@ -35,7 +35,7 @@ fn escape_closes_the_innermost_thing_first() {
     window.press(Modifiers::COMMAND, Key::E);
     window.type_into("Width value", "32");
     escape(&mut window);
-    assert!(window.shows("1280 × 720 pixels"));
+    assert!(window.shows("1920 × 1080 pixels"));
 }
 
 #[test]

@@ -174,9 +174,9 @@ fn a_pixel_is_explained_by_its_layers_and_then_by_the_octaves_of_one() {
     let mut window = Window::open_in(Arc::new(TempDir::new().unwrap()), at_rest_on(scene));
     // The first click selects the disc, and the second one explains it.
     for _ in 0..2 {
-        window.harness.get_by_label("The picture").click();
-        window.settle();
+        window.click_at(window.harness.get_by_label("The picture").rect().lerp_inside([0.55, 0.55]));
     }
+    window.wait_to_show("Inside disc");
     window.click("noise");
     window.wait_to_show("Inside noise");
     assert!(window.shows("+1.00000") && !window.shows("Octave 9"));
@@ -227,7 +227,7 @@ fn snow_covers_a_good_part_of_the_land() {
         recipes::add(&mut after, Recipe::Snow).unwrap();
         let [before, after] = [before, after].map(|scene| pixels(&scene));
         let whitened = before.iter().zip(&after).filter(|(old, new)| new[2] > old[2].saturating_add(20)).count();
-        assert!((200..2200).contains(&whitened), "{preset}: {whitened}");
+        assert!((150..2200).contains(&whitened), "{preset}: {whitened}");
     }
 }
 

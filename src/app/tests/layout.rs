@@ -10,7 +10,11 @@ use noisefield_engine::{
 
 use super::*;
 use crate::app::{
-    actions::{action::Action, command::Command},
+    actions::{
+        action::Action,
+        command::Command,
+        layer_edit::{LayerEdit, Selected},
+    },
     dialogs::Purpose,
     inspect::Tool,
     sidebar::Tab,
@@ -35,6 +39,11 @@ struct Control {
 }
 
 impl Control {
+    /// Returns whether this is a text of many lines, which scrolls.
+    fn is_long_text(&self) -> bool {
+        self.name == "The link"
+    }
+
     fn is_whole(&self, screen: Rect) -> bool {
         self.widget.interact_rect.intersect(screen).expand(1.0).contains_rect(self.widget.rect)
     }
@@ -108,8 +117,10 @@ impl Survey {
             }
         }
         // A control may lie above or below the visible part of a list, if the focus scrolls it into view.
-        let hidden: Vec<_> =
-            controls.iter().filter(|control| control.widget.enabled && !control.is_whole(screen)).collect();
+        let hidden: Vec<_> = controls
+            .iter()
+            .filter(|control| control.widget.enabled && !control.is_whole(screen) && !control.is_long_text())
+            .collect();
         for Control { name, widget } in hidden.first().into_iter().chain(hidden.last()) {
             self.window.harness.ctx.memory_mut(|memory| memory.request_focus(widget.id));
             self.window.harness.run_steps(4);
@@ -161,11 +172,14 @@ fn every_tab_of_every_view_fits() {
             }
             survey.click_and_check("Layers");
             for layer_id in scene.layer_ids().skip(1) {
-                survey.click_and_check(&format!("Layer {}", scene.name_of(layer_id)));
+                survey.apply(Action::EditLayers(LayerEdit::Select(Selected::Layer(layer_id))));
+                survey.check(&scene.name_of(layer_id));
             }
             if scene.has_forces() {
-                survey.click_and_check("Force Wind 1");
+                survey.apply(Action::EditLayers(LayerEdit::Select(Selected::Force(0))));
+                survey.check("a force");
             }
+            survey.check_menu("Choose a layer");
         });
     }
 }

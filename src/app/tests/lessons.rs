@@ -63,9 +63,9 @@ fn a_lesson_hands_over_its_scene_and_undo_restores_the_users_scene() {
 fn presenting_leaves_only_the_main_controls() {
     let mut window = Window::showing("", "");
     window.press(Modifiers::NONE, Key::F5);
-    assert!(window.shows("Persistence") && !window.shows("Shaping") && !window.shows("Export…"));
+    assert!(window.shows("Persistence") && !window.shows("Motion") && !window.shows("Export…"));
     window.press(Modifiers::NONE, Key::Escape);
-    assert!(window.shows("Shaping"));
+    assert!(window.shows("Motion"));
 }
 
 #[test]

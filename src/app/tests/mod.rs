@@ -152,11 +152,8 @@ impl Window {
 
     /// Clicks the last control that has this label. If there is none, it looks in the top bar's menu.
     fn click(&mut self, label: &str) {
-        if self.harness.query_all_by_label(label).next().is_none() && label != "More" {
+        if self.harness.query_all_by_label(label).next().is_none() && self.shows("More") && label != "More" {
             self.click("More");
-            let line = self.harness.query_all_by_label_contains(label).next_back();
-            line.unwrap_or_else(|| panic!("no {label}")).click_accesskit();
-            return self.settle();
         }
         self.harness.query_all_by_label(label).next_back().unwrap_or_else(|| panic!("no {label}")).click_accesskit();
         self.settle();

@@ -33,7 +33,7 @@ fn random_input_never_panics_or_makes_the_scene_invalid() {
         ("atlas", None),
         ("melting-title", Some("Layers")),
         ("living-earth", Some("Layers")),
-        ("whirlpools", Some("Forces")),
+        ("whirlpools", Some("Layers")),
         ("flyover", Some("Learn")),
     ];
     for (seed, (preset, first_click)) in (1..).zip(starts) {

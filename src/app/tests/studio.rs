@@ -332,7 +332,7 @@ fn the_palette_is_in_sight_in_every_view_and_lists_the_artists_first() {
 #[test]
 fn a_preset_starts_the_panel_at_its_top() {
     let mut window = Window::showing("poster", "");
-    let top_of_style = |window: &Window| window.harness.get_by_label("Trails").rect().top();
+    let top_of_style = |window: &Window| window.harness.get_by_role_and_label(Role::ComboBox, "Style").rect().top();
     let first_top = top_of_style(&window);
     window.harness.get_by_label("Taper value").scroll_to_me();
     window.settle();

@@ -19,7 +19,7 @@ fn a_terrain_is_eroded_and_exported_as_a_set_of_maps() {
 #[test]
 fn the_preview_can_be_turned_off_for_good() {
     let mut window = Window::showing("", "mode=terrain noise.octaves=1");
-    window.click("Camera");
+    window.click("View");
     window.click("Quick preview");
     assert!(window.harness.state().store.state.is_preview_off);
     let window = window.reopened();

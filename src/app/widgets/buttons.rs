@@ -23,6 +23,15 @@ pub fn on_click(button: Response, command: Command) -> Option<Action> {
     button.on_hover_text(tooltip).clicked().then_some(Action::Run(command))
 }
 
+/// Shows a button with an arrow, which says that it opens a [`menu`]. `name` is for screen readers.
+pub fn menu_button(ui: &mut Ui, name: &str, text: RichText, width: f32) -> Response {
+    let size = vec2(width, ui.spacing().interact_size.y);
+    let button = ui.add_sized(size, Button::new(text).right_text("    ").truncate()).accessible_name(name);
+    let stroke = ui.style().interact(&button).fg_stroke;
+    Icon::Down.paint(ui.painter(), button.rect.right_center() - vec2(13.0, 0.0), stroke);
+    button
+}
+
 /// Shows the menu that `button` opens, while it is open. It takes the height that there is, and then scrolls.
 ///
 /// An entry has to close the menu itself, with `ui.close()`.

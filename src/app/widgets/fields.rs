@@ -1,11 +1,15 @@
 //! Labeled rows, text fields, sliders and drop-down lists for plain values.
 
 use egui::{
-    Align, ComboBox, DragValue, Label, Layout, Response, Sense, Slider, SliderClamping, TextEdit, Ui, WidgetText, vec2,
+    Align, DragValue, Label, Layout, Response, Role, Sense, Slider, SliderClamping, TextEdit, Ui, WidgetText, vec2,
 };
 use noisefield_engine::values::param::Range;
 
-use super::touch;
+use super::{
+    menu, menu_button,
+    toolbar::{Entry, show_in_menu},
+    touch,
+};
 
 const LABEL_WIDTH: f32 = 92.0;
 pub const VALUE_WIDTH: f32 = 56.0;
@@ -156,22 +160,15 @@ pub fn number(ui: &mut Ui, number: &mut f64, range: Range, is_integer: bool, nam
 
 /// Shows a drop-down list as wide as the available space. Returns the index of the entry that was clicked.
 pub fn drop_down(ui: &mut Ui, name: &str, current_label: &str, labels: &[&str]) -> Option<usize> {
-    let list = ComboBox::from_id_salt(name)
-        .selected_text(current_label)
-        .width(ui.available_width())
-        .truncate()
-        .show_ui(ui, |ui| {
-            ui.spacing_mut().button_padding = vec2(8.0, 3.0);
-            let mut clicked = None;
-            for (index, &label) in labels.iter().enumerate() {
-                if ui.selectable_label(label == current_label, label).clicked() && clicked.is_none() {
-                    clicked = Some(index);
-                }
-            }
-            clicked
-        });
-    list.response.accessible_name(name);
-    list.inner.flatten()
+    let width = ui.available_width();
+    let button = ui.push_id(name, |ui| menu_button(ui, name, current_label.into(), width)).inner;
+    ui.ctx().accesskit_node_builder(button.id, |node| {
+        node.set_role(Role::ComboBox);
+        node.set_value(current_label);
+    });
+    let entries =
+        labels.iter().enumerate().map(|(index, &label)| Entry::new(label, "", index).on(label == current_label));
+    menu(&button, |ui| show_in_menu(ui, entries.collect())).flatten()
 }
 
 #[cfg(test)]

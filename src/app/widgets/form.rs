@@ -13,7 +13,7 @@ use noisefield_engine::{
 
 use super::{
     fields::{NumberControl, checkbox, drop_down, field, line, number, row},
-    menu, palette_editor, segments, spotlight,
+    menu, menu_button, palette_editor, segments, spotlight,
     swatch::swatch,
     toolbar::{self, Entry},
     wave_button,
@@ -142,8 +142,8 @@ impl Form<'_> {
         let mut ticked: Vec<&str> = split_names(&current).collect();
         let (label, ()) = row(self.ui, param.label, |ui| {
             let text = if current.is_empty() { NOTHING } else { &current };
-            let button = egui::Button::new(text).truncate().min_size(vec2(ui.available_width(), 0.0));
-            menu(&ui.add(button).accessible_name(param.label), |ui| {
+            let width = ui.available_width();
+            menu(&menu_button(ui, param.label, text.into(), width), |ui| {
                 for name in names {
                     let position = ticked.iter().position(|ticked| ticked.eq_ignore_ascii_case(name));
                     match (ui.checkbox(&mut position.is_some(), name).clicked(), position) {

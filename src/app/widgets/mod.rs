@@ -21,5 +21,5 @@ pub mod toolbar;
 pub mod touch;
 pub mod wave_button;
 
-pub use buttons::{closable_title, menu, on_click, primary_button, progress_row, segments};
+pub use buttons::{closable_title, menu, menu_button, on_click, primary_button, progress_row, segments};
 pub use swatch::color32;

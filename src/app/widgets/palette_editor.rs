@@ -10,7 +10,7 @@ use super::{
     color32,
     fields::{VALUE_WIDTH, field, row},
     icons::Icon,
-    menu,
+    menu, menu_button,
     preview::paint_checkers,
     swatch::swatch,
     touch,
@@ -141,11 +141,9 @@ fn paint_framed_bar(ui: &Ui, bar: Rect, palette: &Palette) {
 
 /// Shows the palette as a button, which opens the list of the built-in ones.
 fn choose_builtin(ui: &mut Ui, label: &str, palette: &mut Palette) {
-    let size = vec2(ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x, ui.spacing().interact_size.y);
-    let button = ui.add(Button::new("").min_size(size)).accessible_name(label);
-    paint_framed_bar(ui, button.rect.shrink(4.0).with_max_x(button.rect.right() - 24.0), palette);
-    let stroke = ui.style().interact(&button).fg_stroke;
-    Icon::Down.paint(ui.painter(), button.rect.right_center() - vec2(12.0, 0.0), stroke);
+    let width = ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x;
+    let button = menu_button(ui, label, "".into(), width);
+    paint_framed_bar(ui, button.rect.shrink(4.0).with_max_x(button.rect.right() - 26.0), palette);
     let button = button.on_hover_text(format!("Choose another palette than {}", palette.name().unwrap_or("this one")));
     menu(&button, |ui| {
         for name in Palette::builtin_names() {

@@ -104,7 +104,7 @@ impl<T> Entry<T> {
             Icon::BUTTON_WIDTH
         } else {
             let text = ui.painter().layout_no_wrap(self.name.clone(), self.font(ui), Color32::PLACEHOLDER);
-            let arrow = if self.is_view_menu() { 14.0 } else { 0.0 };
+            let arrow = if self.is_view_menu() { 20.0 } else { 0.0 };
             (text.size().x + arrow + 2.0 * ui.spacing().button_padding.x).ceil().max(ui.spacing().interact_size.x)
         };
         own_width + ui.spacing().item_spacing.x
@@ -121,6 +121,7 @@ impl<T> Entry<T> {
             Look::Icon(icon) => icon.button(ui, &self.name),
             Look::Primary => ui.add(primary_button(&self.name).min_size(size)),
             Look::Framed => ui.add(Button::selectable(self.is_on, text).frame_when_inactive(true).min_size(size)),
+            Look::Tab if self.is_view_menu() => ui.add(Button::selectable(true, text).right_text("").min_size(size)),
             Look::Flat | Look::Tab => ui.add(Button::selectable(self.is_on, text).min_size(size)),
         });
         if self.is_view_menu() {
@@ -150,8 +151,8 @@ pub fn show_in_menu<T>(ui: &mut Ui, entries: Vec<Entry<T>>) -> Option<T> {
     for Entry { name, effect, help, shortcut, is_on, is_enabled, .. } in entries {
         match effect {
             Effect::Give(result) => {
-                let line = Button::selectable(is_on, name).shortcut_text(shortcut).truncate();
-                if with_tooltip(ui.add_enabled(is_enabled, line), &help).clicked() {
+                let line = Button::selectable(is_on, &name).shortcut_text(shortcut).truncate();
+                if with_tooltip(ui.add_enabled(is_enabled, line).accessible_name(name), &help).clicked() {
                     chosen = Some(result);
                     ui.close();
                 }

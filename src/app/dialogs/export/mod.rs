@@ -101,7 +101,7 @@ impl ExportDialog {
 
     pub fn for_purpose(purpose: Purpose, scene: &Scene, fresh_path: &Path) -> Self {
         let mut draft = scene.clone();
-        Self {
+        let mut dialog = Self {
             choices: purpose.prepare(&mut draft),
             original: scene.clone(),
             draft,
@@ -116,7 +116,9 @@ impl ExportDialog {
             report: None,
             code: CodePage::new(scene, fresh_path),
             checked_export: Memo::default(),
-        }
+        };
+        dialog.update_file_name(Map::Color.name());
+        dialog
     }
 
     /// Returns this dialog with its choices carried over to the current scene. Returns `None` if the scene has another

@@ -54,7 +54,9 @@ impl Remark {
             Err(error) => return show_refusal(ui, purpose, draft, error),
         };
         let details = match purpose {
-            Purpose::Plotter => self.plot.get_fresh(jobs, export.scene(), describe_plot).cloned(),
+            Purpose::Plotter if export.format().abilities().is_vector => {
+                self.plot.get_fresh(jobs, export.scene(), describe_plot).cloned()
+            }
             _ if is_idle => self.estimate(export, jobs),
             _ => None,
         };
