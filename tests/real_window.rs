@@ -83,7 +83,7 @@ fn a_drag_changes_the_canvas_and_a_key_saves_it_and_a_kill_loses_nothing() {
 
     // Drag along the seed's slider. The canvas must change while the button is still down.
     printed(
-        screen.xdotool("mousemove 60 89 sleep 0.3 mousedown 1 sleep 0.3 mousemove 130 89 sleep 0.3 mousemove 200 89"),
+        screen.xdotool("mousemove 140 91 sleep 0.3 mousedown 1 sleep 0.3 mousemove 180 91 sleep 0.3 mousemove 220 91"),
     );
     wait_for(|| (changed() > 100).then_some(()));
     printed(screen.xdotool("sleep 0.5 mouseup 1 sleep 0.5 key s"));

@@ -1,5 +1,7 @@
 //! The user's recent and saved decks, as the list of lessons offers them.
 
+use std::collections::HashSet;
+
 use noisefield_engine::work::jobs::{Jobs, Priority, Ticket};
 
 use crate::app::storage::{
@@ -23,7 +25,10 @@ impl OwnDecks {
                 CardWork::Packed(packed, _) => packed.is_deck,
                 CardWork::Read(work) => matches!(work, Ok(Unpacked { work: Work::Deck(_), .. })),
             };
-            listing.cards().concat().into_iter().filter(|card| is_deck(card) && !card.is_open).take(MAX_DECKS).collect()
+            // Recent may hold older versions of a deck too, after the newest.
+            let mut names = HashSet::new();
+            let decks = listing.cards().concat().into_iter().filter(is_deck);
+            decks.filter(|card| names.insert(card.name.clone()) && !card.is_open).take(MAX_DECKS).collect()
         }));
     }
 

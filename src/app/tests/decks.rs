@@ -1,7 +1,9 @@
 //! Tests of editing and presenting decks, and of solving exercises, through the window.
 
 use noisefield_engine::{
+    base::progress::Progress,
     deck::{Deck, Entry, Step},
+    export::Export,
     link::Link,
     testing::difference,
 };
@@ -190,4 +192,79 @@ fn comments_outlast_editing_a_restart_and_saving() {
         "# For week 3.\nversion = 2\ntitle = \"Mine\"\n\n# Slowly.\n[[slides]]\nlesson = \"1.2\"\n\n\
          [[slides]]\ntitle = \"A\" # short\n\n[slides.scene]\n"
     );
+}
+
+const EXERCISE: &str = "title = 'Week 3'\n[[slides]]\ncontrols = ['noise.persistence']\ntarget.noise.persistence = 0.8";
+
+#[test]
+fn a_wrong_answer_leaves_the_exercise_in_view() {
+    let mut window = presenting(EXERCISE);
+    let studio_scene = window.scene();
+    let other = scene("marble", "canvas.width=16 canvas.height=9");
+    Export::new(&other, window.path("wrong.png")).unwrap().run(&Progress::default()).unwrap();
+    image::GrayImage::new(4, 4).save(window.path("photo.jpg")).unwrap();
+    for name in ["wrong.png", "photo.jpg"] {
+        window.drop_file(name);
+        window.wait_to_show(name.trim_end_matches(".jpg"));
+        assert!(
+            window.shows("no answer to this exercise") && window.shows("Hand in") && window.scene() == studio_scene
+        );
+    }
+}
+
+#[test]
+fn a_teachers_link_hides_its_targets_and_leaves_the_students_deck_to_add_to() {
+    let mut window = Window::showing("wood", "");
+    window.press(Modifiers::NONE, Key::A);
+    let link = Link::Deck { deck: Deck::from_toml(EXERCISE).unwrap(), slide: 0 }.fragment().unwrap();
+    window.paste(&link);
+    window.click("Edit");
+    assert!(window.shows("its target stays hidden") && !window.shows("Wipe"));
+    window.click("Texture");
+    window.press(Modifiers::NONE, Key::A);
+    assert_eq!(titles(&window), ["Slide 1", "Slide 2"]);
+
+    window.paste(&link);
+    let mut window = window.reopened();
+    window.click("Edit");
+    assert!(window.shows("its target stays hidden"));
+    window.click("Lesson");
+    window.click(&Deck::blank().title);
+    assert_eq!(titles(&window), ["Slide 1", "Slide 2"]);
+}
+
+#[test]
+fn an_exercise_that_takes_the_studios_picture_stays_an_exercise() {
+    let mut window = presenting(EXERCISE);
+    window.harness.state_mut().document.scene = scene("wood", "noise.persistence=0.3");
+    window.click("Edit");
+    window.click("Take the studio's picture");
+    let slide = deck(&window).slides().next().unwrap().clone();
+    assert_eq!(slide.target(), Some(&scene("wood", "noise.persistence=0.3")));
+    assert_eq!(slide.scene, scene("wood", "noise.persistence=0.5"));
+}
+
+#[test]
+fn a_deck_whose_text_ends_in_a_space_is_saved_without_a_question() {
+    let mut window = presenting("[[slides]]\ntitle = 'A'");
+    for text in ["One ", "Two "] {
+        window.click("Edit");
+        window.type_into("Text of the slide", text);
+        for _ in 0..2 {
+            window.click("File");
+            window.click("Save");
+            assert!(window.harness.state().dialog.is_none());
+            window = window.reopened();
+        }
+        assert!(std::fs::read_to_string(window.path("deck.toml")).unwrap().contains(text.trim()));
+    }
+}
+
+#[test]
+fn the_list_of_lessons_is_wholly_in_sight_if_there_is_room() {
+    let mut window = presenting(EXERCISE);
+    window.click("Lesson");
+    for entry in ["Week 3", "New deck", "11. Worn by water"] {
+        assert!(window.harness.get_by_label(entry).rect().bottom() < 620.0, "{entry}");
+    }
 }

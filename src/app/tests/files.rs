@@ -282,3 +282,19 @@ fn the_export_dialog_offers_a_still_texture_as_a_loop_with_a_time_estimate() {
     assert!(window.shows("3 frames of 1080 × 1920 pixels: 0.1 seconds, in a perfect loop."));
     window.wait_to_show("It takes about ");
 }
+
+#[test]
+fn an_export_starts_at_a_useful_size_and_code_in_a_language_that_suits_the_view() {
+    let mut window = Window::showing("", "");
+    window.click("Export…");
+    assert!(window.shows("1920 × 1080 pixels"));
+    for (preset, extension) in
+        [("marble", "glsl"), ("silk", "js"), ("flyover", "py"), ("alps", "rs"), ("melting-title", "rs")]
+    {
+        let mut window = Window::showing(preset, "erosion.grid=65");
+        for label in ["Export…", "Code", "Write the file"] {
+            window.click(label);
+        }
+        window.wait_to_show(&format!("noisefield-001.{extension}"));
+    }
+}

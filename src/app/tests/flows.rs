@@ -1,8 +1,11 @@
 //! Tests of flows in the window: forces, guides, photos and plotter exports.
 
+use std::collections::HashSet;
+
 use noisefield_engine::{
     model::flow::ForceKind,
     testing::{assert_close, pixels},
+    values::color::Rgb,
 };
 
 use super::*;
@@ -78,4 +81,31 @@ fn the_plotter_export_takes_millimeters_and_shows_the_length_of_the_plot() {
     window.type_into("Spacing, mm value", "19.008");
     window.press(Modifiers::NONE, Key::Enter);
     window.wait_to_show("One pen draws 2.5 m");
+}
+
+/// Writes a preset as a plot with the dialog's first settings, and returns the SVG.
+fn first_plot(preset: &str) -> String {
+    let mut window = Window::showing(preset, "");
+    for label in ["Export…", "Pen plotter", "Write the file"] {
+        window.click(label);
+    }
+    window.wait_to_show("Saved");
+    std::fs::read_to_string(window.path("noisefield-001.svg")).unwrap()
+}
+
+#[test]
+fn a_plot_starts_with_few_pens_that_all_show_on_white() {
+    for (preset, most_pens) in [("packed", 4), ("poster", 5)] {
+        let svg = first_plot(preset);
+        let pens: HashSet<_> =
+            svg.split("stroke=\"#").skip(1).map(|rest| Rgb::from_hex(&rest[..6]).unwrap().0).collect();
+        assert!((2..=most_pens).contains(&pens.len()), "{preset}: {pens:?}");
+        assert!(pens.iter().all(|pen| pen.iter().any(|&level| level < 180)), "{preset}: {pens:?}");
+    }
+}
+
+#[test]
+fn the_lines_of_a_plotted_engraving_are_not_dashed() {
+    // The lines run across the 190 mm between A4's margins, over a millimeter apart.
+    assert!((50..190).contains(&first_plot("engraving").matches("<path").count()));
 }

@@ -7,7 +7,7 @@ use crate::base::platform::{files, wire::serialize_as};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong. Its `Display` is one line, fit to show to a user.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
@@ -90,6 +90,13 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)
+    }
+}
+
+#[allow(clippy::missing_fields_in_debug, reason = "the wording for the window repeats the message")]
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Error").field("kind", &self.kind).field("message", &self.message).finish()
     }
 }
 

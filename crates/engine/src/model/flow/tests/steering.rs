@@ -238,3 +238,21 @@ fn no_particle_circles_for_ever_where_a_vortex_meets_an_attractor() {
     (0..3000).for_each(|_| flow.step());
     assert!(flow.places().any(|position| DVec2::from(position).distance(MIDDLE) > 330.0));
 }
+
+#[test]
+fn a_flow_avoids_each_of_several_layers() {
+    let discs = format!("{DISC} {} layers.b.at=[0.2,0.5] flow.style=lines flow.width=3", DISC.replace(".a.", ".b."));
+    let has_ink = |avoided: &str| {
+        let opacities = opacities(&flow(&format!("{discs} flow.avoid={avoided}")));
+        [MIDDLE, dvec2(200.0, 250.0)].map(|center| mean_opacity(&opacities, |at| at.distance(center) < 79.0) > 0.0)
+    };
+    assert_eq!([has_ink("a"), has_ink("b"), has_ink("a,B")], [[false, true], [true, false], [false, false]]);
+
+    let mut scene = flow(&discs);
+    for typed in ["a, b", " a ,b,", "['a', 'b']"] {
+        scene.set("flow.avoid", typed).unwrap();
+        assert_eq!(scene.flow.avoid, "a, b");
+    }
+    scene.set("flow.avoid", "a, c").unwrap();
+    assert!(scene.check().unwrap_err().to_string().starts_with("flow.avoid \"c\" names no layer"));
+}
