@@ -57,6 +57,9 @@ pub struct Sheet<'a> {
     pub is_needed: &'a dyn Fn(Region) -> bool,
 }
 
+/// The most values in a band.
+const BAND_LENGTH: usize = MAX_ROWS * PointBlock::CAPACITY;
+
 /// Memory that one thread reuses. A piece's blocks and values are in rows of [`COLUMNS`].
 #[derive(Default)]
 struct Scratch {
@@ -64,9 +67,9 @@ struct Scratch {
     pieces: Vec<Vec<PointBlock>>,
     /// The points of the current piece, after the warp.
     warped: Vec<PointBlock>,
-    /// The warp noise of each warped axis over the entire band, in rows of [`PointBlock::CAPACITY`]. It is empty if
-    /// the sheet is not a grid.
-    band_pushes: Vec<Vec<f32>>,
+    /// The warp noise of each warped axis over the entire band, in rows of [`PointBlock::CAPACITY`]. Each axis
+    /// takes [`BAND_LENGTH`] values. It is empty if the sheet is not a grid.
+    band_pushes: Vec<f32>,
     values: Vec<f32>,
     nodes: [Nodes; STEPS.len()],
     slice: SliceScratch,
@@ -126,14 +129,14 @@ impl Noise {
     }
 
     /// Samples the warp noises over a band, if it is a grid. The grid kernel does that quicker than any draft.
-    fn warp_band(&self, grid: Option<PlaneGrid>, band: Region, pushes: &mut Vec<Vec<f32>>) {
+    fn warp_band(&self, grid: Option<PlaneGrid>, band: Region, pushes: &mut Vec<f32>) {
         let Some(grid) = grid else {
             pushes.clear();
             return;
         };
         let grid = PlaneGrid { region: grid.region.rows(band.top as usize, band.height), ..grid };
-        pushes.resize_with(self.warp_noises.len(), || vec![0.0; MAX_ROWS * PointBlock::CAPACITY]);
-        for (warp_noise, pushes) in self.warp_noises.iter().zip(pushes) {
+        pushes.resize(self.warp_noises.len() * BAND_LENGTH, 0.0);
+        for (warp_noise, pushes) in self.warp_noises.iter().zip(pushes.chunks_mut(BAND_LENGTH)) {
             warp_noise.fill_plane(&grid, pushes, PointBlock::CAPACITY);
         }
     }
@@ -155,7 +158,7 @@ impl Noise {
                 is_enlarged: false,
             };
             for axis in 0..3 {
-                match (self.warp_noises.get(axis), band_pushes.get(axis)) {
+                match (self.warp_noises.get(axis), band_pushes.chunks(BAND_LENGTH).nth(axis)) {
                     (_, Some(pushes)) => {
                         for (values, row) in values.chunks_mut(COLUMNS).zip(pushes.chunks(PointBlock::CAPACITY)) {
                             values.copy_from_slice(&row[number * COLUMNS..][..COLUMNS]);
