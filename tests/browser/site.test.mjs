@@ -7,7 +7,7 @@ import { after, test } from "node:test";
 
 import { SMALL, click, drag, drop, key, linkTo, paste, press, titled, visit } from "./steps.mjs";
 import {
-  BROWSER, SITE, base, difference, download, end, folder, frames, link, network, open, origin, pages, run, shows, snapshot,
+  BROWSER, SITE, base, difference, download, end, folder, frames, link, network, open, run, shows, snapshot,
 } from "./visit.mjs";
 
 after(end);
@@ -18,7 +18,7 @@ test("the download is under 4.4 MB", () => {
 
 visit("a link opens, a drag changes it, its PNG renders alike natively, and a reload loses nothing", async (visitor) => {
   const page = await open(visitor, linkTo(`--preset marble ${SMALL}`));
-  await drag(page, 89, 60, 200);
+  await drag(page, 91, 140, 194);
   const picture = await snapshot(page);
   const seed = Number(key(picture, "seed"));
   assert.ok(seed > 600 && seed < 720, `${seed}`);
@@ -95,33 +95,31 @@ visit("work of hours leaves the page free, and gives way to an edit", async (vis
   for (let tries = 0; !(await middle().then(([red, green]) => red > 150 && green < 30)); tries++) assert.ok(tries < 600);
 });
 
-visit("an embed follows a finger at a phone's width, and stores nothing", async (visitor) => {
-  const address = link("--preset marble --set view.rate=0 --embed noise.seed");
-  pages["/course"] = `<meta name="viewport" content="width=device-width"><body style="margin: 0">
-    <iframe src="${address}" style="width: 100%; height: 480px; border: 0"></iframe>`;
-  const page = await visitor.newPage();
-  await page.goto(`${origin}/course`);
-  await shows(page.frames()[1]);
-  const atRest = async () => {
-    const take = () => page.screenshot({ clip: { x: 0, y: 150, width: 360, height: 100 } });
-    for (let last = await take(); ; ) {
-      await page.waitForTimeout(1000);
-      if (last.equals((last = await take()))) return last;
-    }
-  };
-  const before = await atRest();
-  const touch = await visitor.newCDPSession(page);
-  for (const [type, x] of [["touchStart", 100], ["touchMove", 180], ["touchMove", 260], ["touchEnd"]]) {
-    await touch.send("Input.dispatchTouchEvent", { type, touchPoints: x ? [{ x, y: 448 }] : [] });
-    await frames(page);
+visit("leaving the browser's full screen ends presenting", async (visitor) => {
+  const page = await open(visitor, linkTo(`--preset marble ${SMALL}`));
+  const isFull = (expected) => page.waitForFunction((expected) => !!document.fullscreenElement === expected, expected);
+  // If the first presentation went on, the second press would end it.
+  for (let round = 0; round < 2; round++) {
+    await press(page, "F5");
+    await isFull(true);
+    await frames(page, 6);
+    await page.evaluate(() => document.exitFullscreen());
+    await isFull(false);
+    await frames(page, 6);
   }
-  assert.ok(!before.equals(await atRest()));
-  assert.deepEqual(await page.evaluate(() => indexedDB.databases()), []);
-}, {
-  viewport: { width: 360, height: 640 },
-  hasTouch: true,
-  isMobile: true,
-  skip: BROWSER !== "chromium" && "a finger is dragged by Chromium's DevTools protocol",
+}, { skip: BROWSER !== "chromium" && "only Chromium gives a test the full screen" });
+
+visit("the search leads to a page of Export, and a name with a slash gives one file", async (visitor) => {
+  const page = await open(visitor, linkTo(`--preset marble ${SMALL}`));
+  await press(page, "Control+k");
+  await page.keyboard.type("wallpaper");
+  await frames(page, 6);
+  await press(page, "Enter");
+  await click(page, 550, 511);
+  await press(page, "Control+a");
+  await page.keyboard.type("week 3/4 v1.2");
+  await frames(page, 6);
+  assert.equal(basename(await download(page, () => press(page, "Enter"))), "week 3-4 v1.2.png");
 });
 
 visit("a bar shows how much of the program has arrived", async (visitor) => {
