@@ -85,6 +85,8 @@ function finishLink() {
 const first = (type, listener) => addEventListener(type, listener, { capture: true, passive: false });
 
 export function listen() {
+  // A finger's press also arrives as `touchstart`. This earlier event would make it look like that of a mouse.
+  first("pointerdown", (event) => event.pointerType === "touch" && event.stopPropagation());
   if (isEmbed()) {
     // The wheel and a vertical swipe scroll the page around the embed.
     canvas().style.touchAction = "pan-y";
