@@ -122,7 +122,7 @@ impl Command {
             Self::CopyPicture => "Copy the picture to the clipboard",
             Self::CopyScene => "Copy all the scene's settings to the clipboard, as text",
             Self::Paste => "Paste a scene, a link, colors or a picture from the clipboard",
-            Self::ToggleTheme => "Switch between the light and the dark theme",
+            Self::ToggleTheme => "Switch the theme between light mode and dark mode",
             Self::Present => "Start or stop presenting in full screen, with large text",
             Self::Help => "List the keyboard shortcuts",
             Self::Search => "Search all controls, commands, presets and lessons",

@@ -90,7 +90,7 @@ impl Timeline {
         let length_without_loop = ((scene.tracks_end() / LENGTH_INCREMENT).floor() + 1.0) * LENGTH_INCREMENT;
         let ruler = Ruler {
             x_range: Rangef::new(ui.max_rect().left() + name_width + 16.0, ui.max_rect().right() - BUTTONS_WIDTH),
-            steps: loop_or_drawing_steps(scene).unwrap_or(length_without_loop),
+            steps: loop_or_drawing_steps(scene).map_or(length_without_loop, |steps| steps.max(scene.tracks_end())),
             playhead: match (scene.view.period, scene.tracks_round()) {
                 (0, Some(round)) if !scene.is_drawing() => scene.playhead() % round,
                 _ => scene.timeline().within_loop(scene.playhead()),
@@ -141,8 +141,10 @@ impl Timeline {
         let rect = Rect::from_x_y_ranges(ruler.x_range, row.response.rect.y_range());
         ui.painter().rect_filled(rect.expand2(vec2(7.0, 0.0)), 4, ui.visuals().extreme_bg_color);
         let y_of = paint_values(ui, rect, track, &param.rule, ruler);
+        // Beyond the timeline's end, a track that repeats still shows where in its round it is.
+        let playhead = if ruler.playhead > ruler.steps { track.within_round(ruler.playhead) } else { ruler.playhead };
         ui.painter().vline(
-            ruler.x_from_step(ruler.playhead),
+            ruler.x_from_step(playhead),
             rect.y_range(),
             Stroke::new(1.5, ui.visuals().strong_text_color()),
         );

@@ -125,7 +125,8 @@ fn consequences_of_deleting(before: &Scene, layer_id: LayerId, after: &Scene) ->
         }
     }
     for (key, _) in before.flow.layer_names().filter(|(_, name)| is_deleted(name)) {
-        changes.push(format!("it is gone from the flow's \"{}\"", before.param(key).0.label));
+        let verb = if key == keys::flow::AVOID { "goes round" } else { "is guided by" };
+        changes.push(format!("the flow no longer {verb} it"));
     }
     if after.export.map_name != before.export.map_name {
         changes.push("exports show the colors again".into());

@@ -2,7 +2,7 @@
 
 use egui::RichText;
 use noisefield_engine::{
-    model::planet::Projection,
+    model::{planet::Projection, stack::Kind},
     plan::{Plan, Surface},
     scene::{Mode, Scene},
 };
@@ -41,6 +41,13 @@ impl Inspector {
             Some(_) => "Drag to turn",
         };
         let is_measuring = surface.chart().is_some() && self.ruler.is_some();
-        format!("{drag}, click {}", if is_measuring { "two places to measure" } else { "to explain a pixel" })
+        let click = if is_measuring {
+            "two places to measure"
+        } else if scene.layers.iter().any(|layer| layer.kind == Kind::Text) {
+            "a title to edit it"
+        } else {
+            "to explain a pixel"
+        };
+        format!("{drag}, click {click}")
     }
 }

@@ -93,29 +93,27 @@ pub fn paint_marks(ui: &Ui, rect: Rect, scene: &Scene) {
     }
 }
 
+/// Returns the action that adds a force, if its button has just been dropped on the picture.
+pub fn dropped(ui: &Ui, Placement { rect, response, .. }: &Placement) -> Option<Action> {
+    let kind = response.dnd_release_payload::<ForceKind>()?;
+    Some(add_at(*kind, uv_from_screen(*rect, ui.ctx().pointer_latest_pos()?).into()))
+}
+
 /// Draws the forces' handles on the picture, and returns the edits that were made with them.
-pub fn handles(
-    ui: &Ui,
-    Placement { rect, response, .. }: &Placement,
-    scene: &Scene,
-    selected: Selected,
-) -> Vec<Action> {
+pub fn handles(ui: &Ui, rect: Rect, scene: &Scene, selected: Selected) -> Vec<Action> {
     let mut actions = Vec::new();
     if !scene.takes_forces() {
         return actions;
     }
-    if let Some((kind, pointer)) = response.dnd_release_payload::<ForceKind>().zip(ui.ctx().pointer_latest_pos()) {
-        actions.push(add_at(*kind, uv_from_screen(*rect, pointer).into()));
-    }
-    let projector = Projector::new(*rect, scene);
+    let projector = Projector::new(rect, scene);
     for (index, force) in scene.forces.iter().enumerate() {
         let name = force_name(scene, index);
         let canvas_pos = DVec2::from(force.at) * projector.extent;
-        let screen_pos = mark_position(*rect, force);
+        let screen_pos = mark_position(rect, force);
         let heading = DVec2::from_angle(force.angle.to_radians());
         if force.kind == ForceKind::Wind {
             let arrow = on_screen(heading * ARROW_LENGTH / projector.extent.x) * rect.width();
-            Tone::ON_PICTURE.arrow(&ui.painter_at(*rect), screen_pos, arrow * 0.9, 2.5);
+            Tone::ON_PICTURE.arrow(&ui.painter_at(rect), screen_pos, arrow * 0.9, 2.5);
         }
         if selected == Selected::Force(index) {
             let edge = draw_boundary(ui, &projector, force, canvas_pos, heading);
@@ -141,7 +139,7 @@ pub fn handles(
         if Projector::is_pressed(ui, &handle_name) {
             actions.push(Action::EditLayers(LayerEdit::Select(Selected::Force(index))));
         }
-        marks::handle_name(&ui.painter_at(*rect), screen_pos, &name);
+        marks::handle_name(&ui.painter_at(rect), screen_pos, &name);
     }
     actions
 }

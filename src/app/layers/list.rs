@@ -4,7 +4,7 @@ use egui::{Align2, FontId, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use noisefield_engine::{
     model::stack::{Blend, Kind, Layer, LayerId},
     plan::{Solo, Subject},
-    scene::{Scene, keys},
+    scene::{Mode, Scene, keys},
 };
 
 use super::forces::force_name;
@@ -82,7 +82,11 @@ fn row(ui: &mut Ui, scene: &Scene, item: Selected, is_selected: bool, actions: &
     let layer = scene.layer(layer_id);
     let (noun, name, summary) = match item {
         Selected::Force(index) => ("Force", force_name(scene, index), "A force that steers the flow".into()),
-        _ => ("Layer", scene.name_of(layer_id), layer.map_or_else(|| "The scene's own noise".into(), summary)),
+        _ => (
+            "Layer",
+            scene.name_of(layer_id),
+            layer.map_or_else(|| "The scene's own noise".into(), |layer| summary(scene, layer)),
+        ),
     };
     let has_eye = layer.is_some_and(|layer| layer.blend != Blend::None);
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
@@ -131,21 +135,23 @@ fn row(ui: &mut Ui, scene: &Scene, item: Selected, is_selected: bool, actions: &
 }
 
 /// Returns the line beneath a layer's name, which says what the layer does, and where.
-fn summary(layer: &Layer) -> String {
+fn summary(scene: &Scene, layer: &Layer) -> String {
+    let steers_flow = scene.mode == Mode::Flow && scene.flow.layer_names().any(|(_, name)| name == layer.name);
     let effect = match layer.blend {
-        Blend::Add => "Adds",
-        Blend::Multiply => "Multiplies",
-        Blend::Mix => "Mixes in",
-        Blend::Min => "Cuts down",
-        Blend::Max => "Builds up",
-        Blend::Paint => "Paints",
-        Blend::None => return "A helper, not shown itself".into(),
+        Blend::Add => "Added",
+        Blend::Multiply => "Multiplied",
+        Blend::Mix => "Blended",
+        Blend::Min => "Lowering",
+        Blend::Max => "Raising",
+        Blend::Paint => "Painted",
+        Blend::None if steers_flow => return "Guides the flow's strokes".into(),
+        Blend::None => return "Only for other layers to use".into(),
     };
     let side = if layer.mask_range[0] < layer.mask_range[1] { "high" } else { "low" };
     match layer.mask.as_str() {
         "" if layer.kind == Kind::Below && layer.blend != Blend::Paint => "Reshapes what is below".into(),
-        "" if layer.kind == Kind::Below => "Paints by height".into(),
-        "" => format!("{effect} its {}", layer.kind.label().to_lowercase()),
+        "" if layer.kind == Kind::Below => "Painted by height".into(),
+        "" => format!("{effect} {}", layer.kind.label().to_lowercase()),
         "below" | "height" => format!("{effect} on {side} ground"),
         mask => format!("{effect} where {mask} is {side}"),
     }

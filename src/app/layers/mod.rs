@@ -7,5 +7,6 @@ mod panel;
 pub mod placing;
 mod properties;
 pub mod recipes;
+mod survey;
 
 pub use panel::LayersPanel;

@@ -53,6 +53,7 @@ impl Properties {
     pub fn show(&mut self, form: &mut Form, layer_id: LayerId, jobs: &Jobs) {
         let Some(layer) = form.scene.layer(layer_id) else { return };
         let selected = SelectedLayer { layer, layer_id };
+        selected.controls(form, &[keys::layers::NAME]);
         content_controls(form, selected);
         form.heading("How it joins the picture");
         blend_controls(form, selected);
@@ -72,7 +73,7 @@ impl Properties {
             selected.controls(form, &[keys::layers::PUSH_BY]);
         }
         form.heading("What it is");
-        selected.controls(form, &[keys::layers::NAME, keys::layers::KIND]);
+        selected.controls(form, &[keys::layers::KIND]);
     }
 
     fn curve_controls(&mut self, form: &mut Form, selected: SelectedLayer, jobs: &Jobs) {

@@ -9,7 +9,6 @@ use noisefield_engine::{
         source::Sea,
         stack::{Blend, Kind, Layer, LayerId, SIZE},
     },
-    plan::{self, Plan},
     scene::{Mode, Named, Scene},
     values::{
         color::{Palette, Rgb, Rgba, Stop},
@@ -19,7 +18,7 @@ use noisefield_engine::{
     },
 };
 
-use super::placing;
+use super::{placing, survey};
 use crate::app::actions::layer_edit::Recipe;
 
 /// A recipe as the Add menu and the search offer it.
@@ -71,7 +70,7 @@ pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<LayerId> {
         Recipe::Mountains => mountains(scene),
         Recipe::Clouds => clouds(scene),
         Recipe::Cliffs | Recipe::Snow | Recipe::Rivers => ground_cover(scene, recipe),
-        Recipe::Title => Layer { text: "Title".into(), ..lettering(scene, "title", Kind::Text) },
+        Recipe::Title => title(scene),
         Recipe::Plain(Kind::Noise) => Layer { amount: 0.5, ..noise(scene, "detail", 8.0) },
         Recipe::Plain(Kind::Below) => mesas(scene),
         Recipe::Plain(Kind::Ramp) => {
@@ -156,7 +155,9 @@ fn ground_cover(scene: &Scene, recipe: Recipe) -> Layer {
         |degrees: [f64; 2]| degrees.map(|degrees| (100.0 * (degrees / 45.0 - 1.0)).round() / 100.0);
     let (name, color, mask, mask_range, start_height) = match recipe {
         Recipe::Cliffs => ("cliffs", [0x7d, 0x72, 0x69], "slope", slope_from_degrees([26.0, 38.0]), sea),
-        Recipe::Snow => ("snow", [0xf7, 0xf9, 0xfc], "slope", slope_from_degrees([74.0, 56.0]), snow_line(scene, sea)),
+        Recipe::Snow => {
+            ("snow", [0xf7, 0xf9, 0xfc], "slope", slope_from_degrees([74.0, 56.0]), survey::snow_line(scene, sea))
+        }
         _ => ("rivers", [0x3f, 0x7f, 0xae], "drainage", [-0.12, 0.1], sea),
     };
     let fade_height = (0.03 * (high - low).abs()).max(1e-3);
@@ -171,26 +172,6 @@ fn ground_cover(scene: &Scene, recipe: Recipe) -> Layer {
         palette: Palette::even(&stops),
         ..Layer::default()
     }
-}
-
-/// Returns the height above which a third of the land in view lies, going by a few hundred samples.
-fn snow_line(scene: &Scene, sea: f64) -> f64 {
-    const SIDE: u32 = 20;
-    // Erosion and outlines take too long to build on the window's thread, and hardly move the line.
-    let mut rough = scene.at_playhead().into_owned();
-    rough.erosion.amount = 0.0;
-    for layer in rough.layers.iter_mut().filter(|layer| matches!(layer.kind, Kind::Text | Kind::Path)) {
-        layer.kind = Kind::Box;
-        layer.hidden = true;
-    }
-    let values = Plan::on_screen(&rough).values;
-    let source = plan::source::of(&rough, Named::Height, false).build().after(values.seconds);
-    let uvs =
-        (0..SIDE * SIDE).map(|index| (dvec2((index % SIDE).into(), (index / SIDE).into()) + 0.5) / f64::from(SIDE));
-    let heights = uvs.filter_map(|uv| values.surface.point_at(uv)).map(|point| source.sample(point));
-    let mut land: Vec<f64> = heights.filter(|&height| height > sea).collect();
-    land.sort_by(f64::total_cmp);
-    land.get(land.len() * 2 / 3).map_or(sea, |height| (height * 1000.0).round() / 1000.0)
 }
 
 /// Gives the canvas a photo's aspect ratio, so that the photo fills a print. Ratios beyond 4 to 1 are ignored.
@@ -216,6 +197,10 @@ fn engrave(scene: &mut Scene, photo: String) -> Result<()> {
         ..engraving.flow
     };
     scene.noise = NoiseSettings { seed: scene.noise.seed, ..engraving.noise };
+    // Snow, rivers or clouds from the picture before would lie across the photo.
+    for layer in scene.layers.iter_mut().filter(|layer| layer.blend == Blend::Paint && !layer.kind.lies_on_canvas()) {
+        layer.hidden = true;
+    }
     scene.view.span = engraving.view.span;
     scene.view.rate = 0.0;
     Ok(())
@@ -280,6 +265,18 @@ fn lettering(scene: &Scene, name: &str, kind: Kind) -> Layer {
     Layer { blend: Blend::Paint, amount: 1.0, soft: 0.8, above: true, palette: Palette::even(&[color]), ..layer }
 }
 
+/// Returns a title. If the scene has one already, this is a smaller one in the same color.
+fn title(scene: &Scene) -> Layer {
+    let mut layer = Layer { text: "Title".into(), ..lettering(scene, "title", Kind::Text) };
+    let [width, height] = layer.size;
+    layer.size = [width, height.min((0.4 * width).round())];
+    if let Some(first) = scene.layers.iter().find(|first| first.kind == Kind::Text && first.blend == layer.blend) {
+        layer.size = layer.size.map(|side| (0.5 * side).round().max(1.0));
+        layer.palette = first.palette.clone();
+    }
+    layer
+}
+
 /// Returns a noise layer with a new seed, whose first octave has `cells` lattice cells across the picture.
 fn noise(scene: &Scene, name: &str, cells: f64) -> Layer {
     let units_across = if scene.mode == Mode::Planet { 2.0 * scene.planet.stretch } else { scene.view.span };
@@ -291,10 +288,16 @@ fn noise(scene: &Scene, name: &str, cells: f64) -> Layer {
 
 fn island(scene: &Scene) -> Layer {
     let base = shape(scene, "island", Kind::Ellipse, 0.64);
-    // On a planet the surroundings are not lowered, because that would sink all other continents.
-    let deepest = if scene.mode == Mode::Planet { 0.0 } else { -1.6 };
-    let curve = curve(&[[-1.0, deepest], [0.0, 0.0], [1.0, 0.65]]);
-    Layer { amount: part_of_range(scene, 0.3), soft: base.size[0].min(base.size[1]), curve, ..base }
+    let amount = part_of_range(scene, 0.3);
+    let deepest = match scene.sea() {
+        // On a planet the surroundings are not lowered, because that would sink all other continents.
+        _ if scene.mode == Mode::Planet => 0.0,
+        // The nearest edge gets only about two thirds of the full depth, and that has to put it under water.
+        Some(Sea::AtHeight(sea)) => (-1.7 * (survey::highest_edge(scene) - sea) / amount).clamp(-100.0, -1.6),
+        _ => -1.6,
+    };
+    let curve = curve(&[[-1.0, (deepest * 10.0).round() / 10.0], [0.0, 0.0], [1.0, 0.65]]);
+    Layer { amount, soft: base.size[0].min(base.size[1]), curve, ..base }
 }
 
 fn mountains(scene: &Scene) -> Layer {

@@ -29,7 +29,7 @@ pub use tabs::Tab;
 /// The least height at which the main sliders stay fixed above the tabs. A shorter sidebar scrolls as a whole.
 const MIN_HEIGHT_TO_FIX_SLIDERS: f32 = 460.0;
 /// The height that has to be in sight beneath the tabs. With less, choosing a tab scrolls them to the top.
-const MIN_TAB_ROOM: f32 = 160.0;
+const MIN_TAB_ROOM: f32 = 240.0;
 const MARGIN: Margin = Margin { left: wave_button::MARGIN, right: 14, top: 6, bottom: 4 };
 
 /// The parts of the studio's state that the sidebar and the layers' panel display.
@@ -53,6 +53,8 @@ pub struct Sidebar {
     tab: Tab,
     /// Whether the Layers tab is chosen. It covers `tab` for as long as it is offered.
     is_on_layers: bool,
+    /// Whether a tab has just been chosen, and may have to be scrolled into view.
+    has_new_tab: bool,
     /// The key whose tab is to be opened in the next frame.
     sought_key: Option<Key>,
     /// A key that was sought and that no tab has, because it has no effect. It is shown above the tab's own controls.
@@ -68,6 +70,7 @@ impl Sidebar {
     /// Chooses the Layers tab, or goes back to the tab that it covers.
     pub fn choose_layers(&mut self, is_on_layers: bool) {
         self.is_on_layers = is_on_layers;
+        self.has_new_tab = is_on_layers;
         self.unused_key = None;
     }
 
@@ -89,6 +92,7 @@ impl Sidebar {
             self.open_tab_of(ui, key, input, layers);
         }
         let is_fixed = ui.available_height() >= MIN_HEIGHT_TO_FIX_SLIDERS;
+        self.has_new_tab &= !is_fixed;
         let mut actions = if is_fixed { self.head(ui, input, offers_layers) } else { Vec::new() };
         let content = (input.lineage, is_fixed.then_some((self.tab, self.is_on_layers)));
         touch::scroll_area().id_salt(content).auto_shrink(false).show(ui, |ui| {
@@ -126,9 +130,11 @@ impl Sidebar {
         if let Some(chosen) = row.inner {
             self.choose_layers(chosen == tabs.len());
             self.tab = tabs.get(chosen).copied().unwrap_or(self.tab);
-            if ui.clip_rect().bottom() - row.response.rect.bottom() < MIN_TAB_ROOM {
-                ui.scroll_to_rect(row.response.rect, Some(Align::TOP));
-            }
+            self.has_new_tab = true;
+        } else if std::mem::take(&mut self.has_new_tab)
+            && ui.clip_rect().bottom() - row.response.rect.bottom() < MIN_TAB_ROOM
+        {
+            ui.scroll_to_rect(row.response.rect, Some(Align::TOP));
         }
         actions
     }

@@ -31,7 +31,9 @@ impl Studio {
         let mode = mode_of(&self.document.scene, &key);
         if mode != self.document.scene.mode {
             let message = self.document.set_mode(mode);
-            self.notices.add_optional_info(message);
+            let label = self.document.scene.label_of(&key);
+            let remark = format!("{label} belongs to the {} view. Undo goes back to yours.", mode.label());
+            self.notices.add_info(message.map_or(remark, Into::into));
         }
         let mut parts = key.split('.');
         let item = match (parts.next(), parts.next().map(str::parse)) {

@@ -120,8 +120,12 @@ impl Studio {
         let Placement { rect, response, .. } = &placements.edited;
         let selection = self.document.selection();
         let mut actions = Vec::from_iter(handles::show(ui, *rect, &scene, selection.layer_id()));
-        if self.layers_panel.is_shown(ui.ctx()) || self.sidebar.is_on_layers() || selection.item != Selected::Nothing {
-            actions.extend(forces::handles(ui, &placements.edited, &scene, selection.item));
+        let shows_layers = self.layers_panel.is_shown(ui.ctx()) || self.sidebar.is_on_layers();
+        actions.extend(forces::dropped(ui, &placements.edited));
+        if is_shape(&scene, selection.item) {
+            // The forces are left out, because their handles would cover the shape's own.
+        } else if shows_layers || selection.item != Selected::Nothing {
+            actions.extend(forces::handles(ui, *rect, &scene, selection.item));
         } else if response.hovered() {
             forces::paint_marks(ui, *rect, &scene);
         }
@@ -136,15 +140,17 @@ impl Studio {
             return None;
         }
         let pointer = response.interact_pointer_pos()?;
-        let layer = || placing::layer_at(*rect, scene, pointer).map(Selected::Layer);
-        let clicked = forces::force_at(*rect, scene, pointer).or_else(layer).unwrap_or_default();
         let selected = self.document.selection().item;
+        let force = if is_shape(scene, selected) { None } else { forces::force_at(*rect, scene, pointer) };
+        let clicked =
+            force.or_else(|| placing::layer_at(*rect, scene, pointer).map(Selected::Layer)).unwrap_or_default();
         // A selection that has handles is let go by a click beside it.
-        let has_handles = match selected {
-            Selected::Layer(layer_id) => scene.layer(layer_id).is_some_and(|layer| layer.kind.lies_on_canvas()),
-            Selected::Force(_) => true,
-            Selected::Nothing => false,
-        };
+        let has_handles = is_shape(scene, selected) || matches!(selected, Selected::Force(_));
         (clicked != selected && (clicked != Selected::Nothing || has_handles)).then_some(clicked)
     }
+}
+
+/// Returns whether an item is a layer that has handles on the picture.
+fn is_shape(scene: &Scene, item: Selected) -> bool {
+    matches!(item, Selected::Layer(id) if scene.layer(id).is_some_and(|layer| layer.kind.lies_on_canvas()))
 }

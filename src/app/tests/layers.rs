@@ -275,3 +275,25 @@ fn with_ten_layers_the_controls_of_one_are_in_sight() {
         assert!((40.0..590.0).contains(&window.harness.get_by_label(label).rect().center().y), "{label}");
     }
 }
+
+#[test]
+fn an_island_has_sea_along_every_edge() {
+    for seed in 1..=6 {
+        let mut scene = scene("terrain", &format!("noise.seed={seed}"));
+        recipes::add(&mut scene, Recipe::Island).unwrap();
+        let land = Sampler::of_layer(&scene, "land").unwrap();
+        let along = (0..=50).map(|step| f64::from(step) / 50.0);
+        let edges = along.flat_map(|t| [[t, 0.0], [t, 1.0], [0.0, t], [1.0, t]]);
+        let mut points = edges.map(|uv| scene.viewport().plane_from_uv(uv.into()));
+        assert!(points.all(|point| land.at(point.x, point.y, land.z()) < 0.0), "{seed}");
+    }
+}
+
+#[test]
+fn on_a_phone_a_click_on_a_title_brings_its_text_into_sight() {
+    let mut window = Window::showing("poster", "");
+    window.resize(390.0, 700.0);
+    window.click_at(window.harness.get_by_label("The picture").rect().lerp_inside([0.3, 0.42]));
+    let text = window.harness.get_by_role_and_label(Role::MultilineTextInput, "Text").rect();
+    assert!(text.bottom() < window.harness.get_by_label("Step").rect().top() && !window.shows("Move Wind 1"));
+}

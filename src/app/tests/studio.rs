@@ -277,6 +277,10 @@ fn every_main_slider_changes_the_picture_of_every_preset() {
         scene.erosion.grid = scene.erosion.grid.min(129);
         scene.flow.particles = scene.flow.particles.min(300);
         scene.flow.steps = scene.flow.steps.min(60);
+        // So few particles have to be bold to show at this size.
+        if !scene.is_lines() {
+            (scene.flow.alpha, scene.flow.width) = (1.0, 8.0);
+        }
         pixels(&scene)
     };
     let needs_care = ["flame", "plume", "engraving", "flyover"];

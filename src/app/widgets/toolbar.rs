@@ -227,8 +227,11 @@ impl<T> Toolbar<'_, T> {
             return;
         }
         in_menu.sort_by_key(|entry| matches!(entry.effect, Effect::Open(_)));
-        // The menu comes before the last button if that is one of the important ones.
-        let position = self.right.len() - usize::from(self.right.last().is_some_and(|last| last.rank == Rank::High));
+        // The menu comes before the last button if that is an important one with a name.
+        let position = self.right.len()
+            - usize::from(
+                self.right.last().is_some_and(|last| last.rank == Rank::High && !matches!(last.look, Look::Icon(_))),
+            );
         self.right.insert(position, Entry::menu(self.menu_name, in_menu).look(Look::Icon(Icon::More)));
     }
 }

@@ -22,7 +22,7 @@ pub fn show(ui: &Ui, name: &str, label: &Response, is_animated: bool) -> Respons
     } else if response.hovered() {
         visuals.strong_text_color()
     } else {
-        visuals.weak_text_color().gamma_multiply(if is_row_hovered { 1.0 } else { 0.35 })
+        visuals.weak_text_color().gamma_multiply(if is_row_hovered { 1.0 } else { 0.55 })
     };
     Icon::Wave.paint(ui.painter(), rect.center(), Stroke::new(if is_animated { 2.0 } else { 1.4 }, color));
     response.on_hover_text(if is_animated {

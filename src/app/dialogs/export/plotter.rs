@@ -3,8 +3,11 @@
 use noisefield_engine::{
     base::geometry::CANVAS_WIDTH,
     export::paper::millimeters_of_drawing,
-    model::{flow::FlowSettings, stack::Blend},
-    scene::{Scene, keys},
+    model::{
+        flow::FlowSettings,
+        stack::{Blend, Kind},
+    },
+    scene::{Named, Scene, keys},
     values::color::{Palette, Rgb},
 };
 
@@ -33,7 +36,7 @@ pub fn prepare(scene: &mut Scene) {
     if scene.export.pen > 0.0 || !scene.is_lines() {
         return;
     }
-    scene.flow.margin = scene.flow.margin.max((MIN_MARGIN / millimeters_per_unit(scene)).ceil().min(200.0));
+    widen_margin(scene, (MIN_MARGIN / millimeters_per_unit(scene)).ceil().min(200.0));
     scene.export.pen = pen_width(scene);
     if !scene.flow.thickness.is_empty() {
         keep_lines_unbroken(scene);
@@ -46,6 +49,23 @@ pub fn prepare(scene: &mut Scene) {
     choose_inks(&mut scene.flow, shows);
     for layer in scene.layers.iter_mut().filter(|layer| layer.blend == Blend::Paint && !layer.palette.is_own()) {
         layer.palette = without_pale_colors(&layer.palette, shows);
+    }
+}
+
+/// Widens the margin to `least`, in canvas units. An engraved photo that fills the canvas shrinks, and is not cropped.
+fn widen_margin(scene: &mut Scene, least: f64) {
+    if scene.flow.margin >= least {
+        return;
+    }
+    scene.flow.margin = least;
+    let extent = scene.canvas_extent();
+    if let Some(Named::Layer(layer_id)) = scene.look_up(&scene.flow.thickness)
+        && let Some(photo) = scene.layer_mut(layer_id)
+        && photo.kind == Kind::Image
+        && photo.size == extent.round().to_array()
+    {
+        let factor = (1.0 - 2.0 * least / extent).max_element();
+        photo.size = photo.size.map(|side| (side * factor).ceil().max(1.0));
     }
 }
 

@@ -272,6 +272,7 @@ impl Choices {
             return;
         }
         form.control(keys::export::PEN);
+        form.heading("The lines");
         let lengths = [
             (keys::flow::WIDTH, true),
             (keys::flow::SPACING, flow.has_spacing()),

@@ -265,6 +265,7 @@ impl Player {
             .copied();
         let is_matched = likeness.is_some_and(|likeness| likeness >= MATCH_THRESHOLD);
         let color = if is_matched { theme::SUCCESS } else { theme::ACCENT };
+        ui.add_space(6.0);
         ui.add(ProgressBar::new(likeness.unwrap_or_default() as f32).desired_height(10.0).fill(color));
         let row = ui.horizontal(|ui| {
             let percent =

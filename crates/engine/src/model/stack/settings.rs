@@ -46,7 +46,7 @@ table! {
     /// One layer above the scene's own noise.
     Layer {
         "name" => name: String = String::new(), Rule::Name,
-            "Name", "The layer's name, by which masks, flows and exports refer to it.";
+            "Name", "The layer's name, by which masks, flows and exports refer to it. They follow if you rename it.";
         "kind" => kind: Kind = Kind::Noise, Rule::Choice(Kind::CHOICES),
             "Kind", "Where the layer's values come from. All below is the result of the layers beneath it.";
         "blend" => blend: Blend = Blend::Add, Rule::Choice(Blend::CHOICES),
