@@ -35,6 +35,8 @@ impl Studio {
             }
             let outcome = self.perform(ctx, action);
             if let Err(error) = outcome {
+                let sentence = error.sentence_with(|message| self.document.scene.with_labels(message));
+                let error = error.in_plain_words(sentence);
                 match &mut self.dialog {
                     Some(Dialog::File(dialog)) => dialog.error = Some(error),
                     _ => self.notices.add_error(&error),

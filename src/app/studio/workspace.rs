@@ -122,11 +122,11 @@ impl Studio {
         let mut actions = Vec::from_iter(handles::show(ui, *rect, &scene, selection.layer_id()));
         let shows_layers = self.layers_panel.is_shown(ui.ctx()) || self.sidebar.is_on_layers();
         actions.extend(forces::dropped(ui, &placements.edited));
-        if is_shape(&scene, selection.item) {
-            // The forces are left out, because their handles would cover the shape's own.
-        } else if shows_layers || selection.item != Selected::Nothing {
+        // The forces are left out while a shape is selected, because their handles would cover its own.
+        let shows_forces = !is_shape(&scene, selection.item);
+        if shows_forces && (shows_layers || selection.item != Selected::Nothing) {
             actions.extend(forces::handles(ui, *rect, &scene, selection.item));
-        } else if response.hovered() {
+        } else if shows_forces && response.hovered() {
             forces::paint_marks(ui, *rect, &scene);
         }
         self.apply(ui.ctx(), actions);

@@ -295,7 +295,7 @@ fn every_main_slider_changes_the_picture_of_every_preset() {
             window.harness.query_all_by_role(Role::Slider).take(6).map(|slider| slider.rect()).collect();
         for (index, track) in sliders.into_iter().enumerate() {
             // One of two places differs from where the preset has the slider.
-            let changes_picture = [0.33, 0.8].into_iter().any(|fraction| {
+            let changes_picture = [0.12, 0.8].into_iter().any(|fraction| {
                 window.click_at(track.lerp_inside([fraction, 0.5]));
                 let edited = with(window.scene(), "view.step", first.view.step);
                 window.harness.state_mut().document.scene = first.clone();

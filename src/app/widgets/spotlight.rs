@@ -12,6 +12,7 @@ const SETTLING_SECONDS: f64 = 0.25;
 #[derive(Clone)]
 struct Spotlight {
     key: Key,
+    aimed_at: f64,
     /// The time at which the control was first drawn.
     since: Option<f64>,
 }
@@ -20,9 +21,10 @@ fn id() -> Id {
     Id::unique("spotlight")
 }
 
-/// Turns the spotlight on the control of a key, as soon as that is drawn.
+/// Turns the spotlight on the control of a key, if that is drawn within the next moments.
 pub fn aim_at(ctx: &Context, key: Key) {
-    ctx.data_mut(|data| data.insert_temp(id(), Spotlight { key, since: None }));
+    let spotlight = Spotlight { key, aimed_at: ctx.time(), since: None };
+    ctx.data_mut(|data| data.insert_temp(id(), spotlight));
 }
 
 /// Reports that the control of `key` has been drawn in `row`.
@@ -33,7 +35,7 @@ pub fn visit(ui: &Ui, key: &Key, row: Rect) {
     }
     let now = ui.ctx().time();
     let since = spotlight.since.unwrap_or(now);
-    if now - since > LIT_SECONDS {
+    if now - spotlight.since.unwrap_or(spotlight.aimed_at) > LIT_SECONDS {
         return ui.data_mut(|data| data.remove::<Spotlight>(id()));
     }
     ui.data_mut(|data| data.insert_temp(id(), Spotlight { since: Some(since), ..spotlight }));

@@ -121,10 +121,13 @@ pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|payload| Error::from_panic(&*payload))
 }
 
-/// Starts a message with a capital letter, and ends it with a full stop unless it ends a sentence already.
+/// Starts a message with a capital letter, unless its first word is a key or a file's name. Ends it with a full stop,
+/// unless it ends a sentence already.
 pub fn as_sentence(message: &str) -> String {
+    let starts_with_path = message.split(' ').next().is_some_and(|word| word.contains('.'));
     let mut letters = message.chars();
-    let capital: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
+    let first = if starts_with_path { None } else { letters.next() };
+    let capital: String = first.into_iter().flat_map(char::to_uppercase).collect();
     format!("{capital}{}{}", letters.as_str(), if message.ends_with(['.', '?']) { "" } else { "." })
 }
 

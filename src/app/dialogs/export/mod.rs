@@ -217,7 +217,10 @@ impl ExportDialog {
             ui.set_min_height(38.0);
             match &self.report {
                 Some(Ok(text)) => _ = ui.label(RichText::new(text).font(theme::bold(13.0)).color(theme::SUCCESS)),
-                Some(Err(error)) => _ = ui.colored_label(ui.visuals().error_fg_color, error.sentence()),
+                Some(Err(error)) => {
+                    let sentence = error.sentence_with(|message| self.draft.with_labels(message));
+                    ui.colored_label(ui.visuals().error_fg_color, sentence);
+                }
                 None => self.remark.show(ui, self.choices.purpose, &self.draft, &export, file_job.is_none(), jobs),
             }
             if export.as_ref().is_ok_and(|export| summary::offer_to_drop_copies(ui, export)) {
