@@ -45,7 +45,10 @@ fn arrange(count: usize, fixed_columns: Option<usize>, height_over_width: f32, r
         .max_by(|&a, &b| width_for(a).total_cmp(&width_for(b)))
         .filter(|&best| width_for(best) >= min_width);
     let columns = fixed_columns.filter(|&columns| columns <= max_columns).or(best).unwrap_or(max_columns);
-    let width = width_for(columns).max(min_width).floor();
+    // A grid that has to scroll anyway takes the full width.
+    let full_width = (room.x + GAP) / columns as f32 - GAP;
+    let width =
+        if width_for(columns) >= min_width { width_for(columns) } else { full_width.min(2.0 * min_width) }.floor();
     (columns, vec2(width, (width * height_over_width).round().max(1.0)))
 }
 

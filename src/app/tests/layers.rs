@@ -119,6 +119,13 @@ fn a_curve_gains_a_point_where_it_is_dragged() {
     let graph = window.harness.get_by_label("Curve points").rect().shrink(8.0);
     window.drag(graph.lerp_inside([0.5, 0.9]), graph.lerp_inside([0.75, 0.75]));
     assert_eq!(window.scene().layers[0].curve.points(), [[-1.0, -1.0], [0.5, -0.5], [1.0, 1.0]]);
+
+    window.type_into("Point's output", "0,25");
+    window.press(Modifiers::NONE, Key::Enter);
+    window.click("Add a point");
+    window.click("Delete the point");
+    let points = window.scene().layers[0].curve.points().to_vec();
+    assert!(points.len() == 3 && points[1][0] == 0.75 && (0.25..1.0).contains(&points[1][1]), "{points:?}");
 }
 
 #[test]

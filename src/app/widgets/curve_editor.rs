@@ -2,9 +2,19 @@
 
 use egui::{Align2, FontId, Pos2, Rect, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use glam::{DVec2, dvec2};
-use noisefield_engine::{render::analysis::Histogram, values::curve::Curve};
+use noisefield_engine::{
+    render::analysis::Histogram,
+    values::{
+        curve::Curve,
+        param::{NOISE_VALUE, range},
+    },
+};
 
-use super::marks::{screen_from_uv, uv_from_screen};
+use super::{
+    fields::field,
+    icons::Icon,
+    marks::{screen_from_uv, uv_from_screen},
+};
 use crate::app::window::theme;
 
 const HEIGHT: f32 = 150.0;
@@ -33,7 +43,7 @@ impl Graph {
 
 /// Shows the editor, and applies the user's edits to `curve`.
 pub fn show(ui: &mut Ui, curve: &mut Curve, histogram: Option<&Histogram>) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::click_and_drag());
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Curve points"));
     let max_magnitude =
         curve.points().as_flattened().iter().fold(1.0, |max_magnitude, number| number.abs().max(max_magnitude));
@@ -76,7 +86,40 @@ pub fn show(ui: &mut Ui, curve: &mut Curve, histogram: Option<&Histogram>) {
         *curve = edited;
     }
     paint(ui, &graph, curve, histogram, active);
-    response.on_hover_text("Click to add a point, and drag one to move it. A double or right click removes it.");
+    let dragged = active.filter(|_| response.dragged() || response.clicked());
+    response
+        .on_hover_text("Click the curve to add a point, and drag one to move it. A double or right click removes it.");
+    point_fields(ui, curve, dragged);
+}
+
+/// Shows the numbers of one point, for typing and for the keyboard. A point that is being `dragged` becomes that one.
+fn point_fields(ui: &mut Ui, curve: &mut Curve, dragged: Option<usize>) {
+    let id = ui.make_persistent_id("point");
+    let mut points = curve.points().to_vec();
+    let last = points.len() - 1;
+    let mut number = dragged.or(ui.data(|data| data.get_temp(id))).unwrap_or(0).min(last) as f64 + 1.0;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.weak("Point");
+        field(ui, &mut number, range(1.0, points.len() as f64), true, "Point", 28.0);
+        let index = (number as usize).clamp(1, last + 1) - 1;
+        for (coordinate, name) in points[index].iter_mut().zip(["Point's input", "Point's output"]) {
+            field(ui, coordinate, NOISE_VALUE, false, name, 50.0).on_hover_text(name);
+        }
+        let add = ui.button("+").accessible_name("Add a point").on_hover_text("Add a point beside this one");
+        let bin = ui.add_enabled_ui(last > 1, |ui| Icon::Bin.button(ui, "Delete the point")).inner;
+        if add.clicked() {
+            let neighbor = points.get(index + 1).or(points.get(index.wrapping_sub(1)));
+            let input = neighbor.map_or(points[index][0] + 1.0, |neighbor| points[index][0].midpoint(neighbor[0]));
+            points.push([input, curve.at(input)]);
+        } else if bin.on_hover_text("Delete this point of the curve").clicked() {
+            points.remove(index);
+        }
+        ui.data_mut(|data| data.insert_temp(id, index));
+    });
+    if let Some(edited) = Curve::through(points) {
+        *curve = edited;
+    }
 }
 
 /// Paints the histogram, the axes and the curve. `active` is the index of the point that is hovered or dragged.

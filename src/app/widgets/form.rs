@@ -1,28 +1,22 @@
 //! Controls for a scene's parameters, built from their declarations. Drawing a control never edits the scene: when the
 //! user changes a control, the form records an action that asks for the edit.
 
-use egui::{Align, Layout, Response, RichText, TextEdit, Ui, UiBuilder, vec2};
+use egui::{Align, Layout, Response, RichText, Ui, UiBuilder, vec2};
 use noisefield_engine::{
     model::view::{MAX_STEPS, STEPS_PER_SECOND},
     scene::{Scene, brief, keys},
-    values::{
-        media::Outline,
-        param::{Key, LONGEST_NAME, LONGEST_TEXT, Param, Range, Rule, Value, path, range, split_names},
-    },
+    values::param::{Key, Param, Range, Rule, Value, path, range, split_names},
 };
 
 use super::{
-    fields::{NumberControl, checkbox, drop_down, field, line, number, row},
-    menu, menu_button, palette_editor, segments, spotlight,
-    swatch::swatch,
+    fields::{NumberControl, checkbox, drop_down, number, row},
+    menu, menu_button, palette_editor, spotlight,
     toolbar::{self, Entry},
+    value_editor::{number_control, value_editor},
     wave_button,
 };
 use crate::app::{
-    actions::{
-        action::{Action, TrackEdit},
-        input,
-    },
+    actions::action::{Action, TrackEdit},
     document::key_edits::edit,
     window::theme,
 };
@@ -337,83 +331,10 @@ fn animation_entries(key: &Key, is_animated: bool) -> Vec<Entry<Action>> {
     }
 }
 
-fn number_control(name: &str, rule: Rule) -> Option<NumberControl<'_>> {
-    match rule {
-        Rule::Real(range) => Some(NumberControl::new(name, range, false)),
-        Rule::Integer(range) => Some(NumberControl::new(name, range, true)),
-        Rule::Count(range) => Some(NumberControl { has_steps: true, ..NumberControl::new(name, range, false) }),
-        _ => None,
-    }
-}
-
 /// Returns whether [`Form::control`] can edit a key with this rule. The other keys have editors of their own.
 pub fn has_control(rule: Rule) -> bool {
     !matches!(
         rule,
         Rule::Weights | Rule::Variations | Rule::Names | Rule::Picks | Rule::Stops | Rule::Curve | Rule::Image
     )
-}
-
-/// Shows the widget that edits a value. Returns the response that should show the tooltip, if there is a single one.
-/// If typed text is invalid, `error_action` receives the action that reports it.
-fn value_editor(
-    ui: &mut Ui,
-    name: &str,
-    rule: Rule,
-    value: &mut Value,
-    error_action: &mut Option<Action>,
-) -> Option<Response> {
-    match (rule, value) {
-        (_, Value::Number(value)) => return Some(number_control(name, rule)?.slider(ui, value)),
-        (_, Value::Flag(is_on)) => return Some(checkbox(ui, name, is_on)),
-        (_, Value::Color(color)) => return Some(swatch(ui, name, color)),
-        (Rule::Point(ranges), Value::Pair(numbers)) => pair_fields(ui, name, numbers, ranges, ["x", "y"], false),
-        (Rule::Interval(range), Value::Pair(numbers)) => {
-            pair_fields(ui, name, numbers, [range; 2], ["low", "high"], false);
-        }
-        (Rule::Grid, Value::Pair(counts)) => {
-            pair_fields(ui, name, counts, [range(1.0, 100.0); 2], ["columns", "rows"], true);
-        }
-        (Rule::Name | Rule::JoinedNames, Value::Text(text)) => {
-            *text = line(ui, name, text, LONGEST_NAME)?;
-        }
-        (Rule::Text, Value::Text(text)) => {
-            let field = TextEdit::multiline(text).char_limit(LONGEST_TEXT).desired_rows(2).desired_width(f32::INFINITY);
-            input::undo_in_document(&ui.add(field).accessible_name(name));
-        }
-        (_, Value::Outline(outline)) => match Outline::from_data(&line(ui, name, outline.data(), usize::MAX)?) {
-            Ok(typed) => *outline = typed,
-            Err(error) => *error_action = Some(Action::ShowError(error)),
-        },
-        (Rule::Choice(choices), Value::Text(chosen)) => {
-            let labels: Vec<&str> = choices.iter().map(|(_, label)| *label).collect();
-            let index = choices.iter().position(|(choice, _)| choice == chosen)?;
-            let fits_in_a_row = labels.len() <= 4 && labels.iter().all(|label| label.len() * labels.len() <= 26);
-            let clicked = if fits_in_a_row {
-                segments(ui, &labels, Some(index))
-            } else {
-                drop_down(ui, name, labels[index], &labels)
-            };
-            *chosen = choices[clicked?].0.into();
-        }
-        _ => unreachable!("a value is of its rule's kind, and the rest have editors of their own"),
-    }
-    None
-}
-
-/// Shows two number fields side by side.
-fn pair_fields(
-    ui: &mut Ui,
-    name: &str,
-    numbers: &mut [f64; 2],
-    ranges: [Range; 2],
-    part_names: [&str; 2],
-    is_integer: bool,
-) {
-    let width = ((ui.available_width() - ui.spacing().item_spacing.x) / 2.0).floor();
-    for ((number, range), part_name) in numbers.iter_mut().zip(ranges).zip(part_names) {
-        let slider_span = range.slider[1] - range.slider[0];
-        let drag_span = if slider_span > 10_000.0 { 2.0 } else { slider_span.min(300.0) };
-        field(ui, number, range.slider(0.0, drag_span), is_integer, &format!("{name} {part_name}"), width);
-    }
 }

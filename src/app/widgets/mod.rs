@@ -19,6 +19,7 @@ pub mod suggestions;
 mod swatch;
 pub mod toolbar;
 pub mod touch;
+mod value_editor;
 pub mod wave_button;
 
 pub use buttons::{closable_title, menu, menu_button, on_click, primary_button, progress_row, segments};
