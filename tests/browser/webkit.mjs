@@ -190,5 +190,6 @@ class Page {
       const actions = (type) => keys.split("+").map((key) => ({ type, value: KEYS[key] ?? key }));
       return this.#act("key", [...actions("keyDown"), ...actions("keyUp").reverse()]);
     },
+    type: (text) => this.#act("key", [...text].flatMap((value) => ["keyDown", "keyUp"].map((type) => ({ type, value })))),
   };
 }

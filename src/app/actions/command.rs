@@ -148,6 +148,11 @@ impl Command {
         )
     }
 
+    /// Returns whether the command applies to the user's own deck, while that is in view.
+    pub fn applies_to_decks(self) -> bool {
+        matches!(self, Self::Save | Self::SaveAs | Self::Undo | Self::Redo)
+    }
+
     /// Returns whether the command repeats while its key is held down.
     pub fn repeats(self) -> bool {
         matches!(self, Self::Step | Self::RollSeed | Self::Undo | Self::Redo)

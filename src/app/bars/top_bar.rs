@@ -59,9 +59,9 @@ impl TopBar<'_> {
 
     /// Returns the entry of a command, which is disabled if the current view does not allow it.
     fn entry(&self, ctx: &Context, command: Command) -> Entry<Action> {
-        let edits_deck = matches!(command, Command::Save | Command::SaveAs | Command::Undo | Command::Redo);
-        let is_allowed =
-            !self.is_learning || command.is_allowed_in_lessons() || edits_deck && self.deck_undo_and_redo.is_some();
+        let is_allowed = !self.is_learning
+            || command.is_allowed_in_lessons()
+            || command.applies_to_decks() && self.deck_undo_and_redo.is_some();
         Entry::command(ctx, command).enabled(is_allowed)
     }
 

@@ -23,7 +23,7 @@ use crate::app::{
     document::origin::Origin,
     inspect::Tool,
     layers::{forces, recipes},
-    learn::StepSummary,
+    learn::{Learn, StepSummary},
     widgets::touch,
     window::{focus, theme},
 };
@@ -170,10 +170,16 @@ fn scene_commands(scene: &Scene) -> Vec<Item> {
 }
 
 impl Search {
-    pub fn new(scene: &Scene, steps: Vec<StepSummary>, is_learning: bool) -> Self {
+    /// Lists what can be found from the studio or, if `is_learning` is set, from `learn`.
+    pub fn new(scene: &Scene, learn: &Learn, is_learning: bool) -> Self {
+        let works_in_learn = |command: Command| {
+            command.is_allowed_in_lessons()
+                || command == Command::TogglePlay
+                || command.applies_to_decks() && learn.user_deck_in_view().is_some()
+        };
         let commands = SHORTCUTS.iter().map(|(command, ..)| *command);
         let usable =
-            commands.filter(|command| *command != Command::Search && (!is_learning || command.is_allowed_in_lessons()));
+            commands.filter(|&command| command != Command::Search && (!is_learning || works_in_learn(command)));
         let mut items: Vec<_> = usable
             .map(|command| Item::new(command.name(), "Command", command.help(), move || Action::Run(command)))
             .collect();
@@ -188,7 +194,7 @@ impl Search {
                 Action::Open(scene.into(), origin.into())
             }));
         }
-        for StepSummary { step, title, lesson_title, text } in steps {
+        for StepSummary { step, title, lesson_title, text } in learn.all_steps() {
             items.push(Item {
                 keywords: lesson_title,
                 ..Item::new(title, "Lesson", &text, move || Action::GoToLesson(step))

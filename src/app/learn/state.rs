@@ -142,6 +142,7 @@ impl Learn {
             let mut user_deck = UserDeck::new(deck, if is_saved { source } else { None });
             user_deck.file = state.deck_file.as_ref().map(PathBuf::from).filter(|file| files::is_lasting(file));
             user_deck.is_from_link = state.is_deck_from_link;
+            user_deck.secret_exercises.clone_from(&state.secret_exercises);
             self.user_deck = Some(user_deck);
             if let Some(slide) = state.slide {
                 self.turn_to(Chapter::UserDeck, slide);
@@ -163,6 +164,7 @@ impl Learn {
         state.deck =
             if self.user_deck.as_ref().is_some_and(UserDeck::is_saved) { state.deck_file.clone() } else { None };
         state.is_deck_from_link = self.user_deck.as_ref().is_some_and(|user_deck| user_deck.is_from_link);
+        state.secret_exercises = self.user_deck.iter().flat_map(|deck| deck.secret_exercises.clone()).collect();
         state.answers.clone_from(&self.answers);
     }
 
@@ -262,10 +264,8 @@ impl Learn {
         if self.user_deck.as_ref().is_some_and(|user_deck| user_deck.deck == deck) {
             return false;
         }
-        let mut received = UserDeck::new(deck, None);
-        received.is_from_link = true;
         self.editor = None;
-        let own = self.user_deck.replace(received).filter(UserDeck::is_own);
+        let own = self.user_deck.replace(UserDeck::from_link(deck)).filter(|user_deck| !user_deck.is_from_link);
         let has_changes = own.as_ref().is_some_and(|own| !own.is_saved() && own.deck != Deck::blank());
         self.set_aside = own.or(self.set_aside.take());
         has_changes
@@ -273,7 +273,7 @@ impl Learn {
 
     /// Appends a slide to the user's own deck, and opens it in the editor. Starts a new deck if there is none.
     pub fn add_slide(&mut self, slide: Slide) -> Result<()> {
-        if self.user_deck.as_ref().is_some_and(|user_deck| !user_deck.is_own()) {
+        if self.user_deck.as_ref().is_some_and(|user_deck| user_deck.is_from_link) {
             self.user_deck = self.set_aside.take();
         }
         let blank = || UserDeck::new(Deck::blank(), None);

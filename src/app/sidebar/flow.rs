@@ -30,7 +30,7 @@ pub fn look(form: &mut Form) {
     if form.scene.flow.backdrop > 0.0 && !form.scene.export.transparent {
         form.heading("Backdrop");
         if leading_palette(form.scene) == keys::flow::INK {
-            form.control_labeled(keys::color::PALETTE, "Its palette");
+            form.control_labeled(keys::color::PALETTE, "Back palette");
         }
         color(form);
     }

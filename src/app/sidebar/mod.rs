@@ -59,6 +59,8 @@ pub struct Sidebar {
     sought_key: Option<Key>,
     /// A key that was sought and that no tab has, because it has no effect. It is shown above the tab's own controls.
     unused_key: Option<Key>,
+    /// The lineage and the mode of the scene that was shown last.
+    last_subject: Option<(u32, Mode)>,
 }
 
 impl Sidebar {
@@ -88,6 +90,11 @@ impl Sidebar {
         let offers_layers =
             !layers.is_shown(ui.ctx()) && (!LayersPanel::fits(ui.ctx()) || input.selection.item != Selected::Nothing);
         self.is_on_layers &= offers_layers;
+        let subject = Some((input.lineage, input.scene.mode));
+        if self.last_subject != subject {
+            self.last_subject = subject;
+            self.unused_key = None;
+        }
         if let Some(key) = self.sought_key.take() {
             self.open_tab_of(ui, key, input, layers);
         }
@@ -106,6 +113,8 @@ impl Sidebar {
                 } else {
                     self.tab.controls(form, input);
                 }
+                // An edit may have put the key to use, and then the tab has its control too.
+                self.unused_key.take_if(|key| form.count_controls(key) > 1);
             }));
             focus::scroll_to_focused(ui);
         });
@@ -153,6 +162,7 @@ impl Sidebar {
         } else if Form::would_show(ui, scene, &key, |form| layers.show_properties(form, input)) {
             self.is_on_layers = !layers.is_shown(ui.ctx());
         } else {
+            self.is_on_layers &= scene.item_label(&key).is_some();
             self.unused_key = Some(key);
         }
     }

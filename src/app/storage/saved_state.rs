@@ -72,8 +72,10 @@ pub struct State {
     pub deck: Option<String>,
     /// The file that the user's own deck is saved to.
     pub deck_file: Option<String>,
-    /// Whether that deck came by a link, and so hides the targets of its exercises.
+    /// Whether that deck came by a link, and is unchanged since.
     pub is_deck_from_link: bool,
+    /// The keys of its exercises that came by a link.
+    pub secret_exercises: Vec<String>,
     /// The current slide of the user's own deck, if that deck was in view.
     pub slide: Option<usize>,
     /// The folder of the last export.

@@ -190,7 +190,7 @@ impl Studio {
             },
             Command::SaveAs => self.ask_where_to_save(),
             Command::Search => {
-                let search = Search::new(&document.scene, self.learn.all_steps(), self.is_learning);
+                let search = Search::new(&document.scene, &self.learn, self.is_learning);
                 self.dialog = Some(Dialog::Search(search.into()));
             }
             Command::Layers => self.toggle_layers(ctx)?,

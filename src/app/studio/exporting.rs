@@ -17,7 +17,14 @@ impl Studio {
     pub(super) fn ask_to_export_for(&mut self, purpose: Purpose) {
         self.is_learning = false;
         let path = self.fresh_picture_path("noisefield");
-        self.dialog = Some(Dialog::Export(ExportDialog::for_purpose(purpose, &self.document.scene, &path).into()));
+        let scene = &self.document.scene;
+        let resumed = self
+            .last_export
+            .take()
+            .filter(|last| last.purpose() == purpose)
+            .and_then(|last| last.resumed(scene, &path));
+        self.dialog =
+            Some(Dialog::Export(resumed.unwrap_or_else(|| ExportDialog::for_purpose(purpose, scene, &path)).into()));
     }
 
     pub(super) fn ask_to_export_series(&mut self, scene: &Scene) {

@@ -19,6 +19,10 @@ use crate::app::{
 impl Studio {
     /// Shows the control of a key, which names any layer or force by its index.
     pub(super) fn go_to_control(&mut self, ctx: &Context, key: Key) -> Result<()> {
+        // A file that has arrived since the search was opened may have replaced the scene.
+        if Key::find(&self.document.scene, &key).is_none() {
+            return Ok(());
+        }
         self.is_learning = false;
         self.stop_presenting(ctx);
         self.viewer.inspector.close_explanation();

@@ -84,6 +84,8 @@ impl Studio {
                 actions.extend(panel.show(ui, |ui| self.layers_panel.show(ui, input)).inner);
             }
         }
+        // A click that moves or deletes a layer also ends the typing in its field, and that text has to arrive first.
+        actions.sort_by_key(|action| matches!(action, Action::EditLayers(_)));
         self.apply(ui.ctx(), actions);
     }
 

@@ -234,6 +234,19 @@ fn a_teachers_link_hides_its_targets_and_leaves_the_students_deck_to_add_to() {
 }
 
 #[test]
+fn a_linked_deck_that_is_edited_becomes_the_users_own() {
+    let mut window = Window::showing("wood", "");
+    window.paste(&Link::Deck { deck: Deck::from_toml(EXERCISE).unwrap(), slide: 0 }.fragment().unwrap());
+    window.click("Edit");
+    window.click("Duplicate the slide");
+    let mut window = window.reopened();
+    window.click("Texture");
+    window.press(Modifiers::NONE, Key::A);
+    window.click("Exercise");
+    assert!(titles(&window).len() == 3 && window.shows("Move the controls to where students should start"));
+}
+
+#[test]
 fn an_exercise_that_takes_the_studios_picture_stays_an_exercise() {
     let mut window = presenting(EXERCISE);
     window.harness.state_mut().document.scene = scene("wood", "noise.persistence=0.3");

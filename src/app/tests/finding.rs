@@ -41,6 +41,9 @@ fn a_control_of_a_layer_and_one_without_effect_are_found_too() {
     assert!(has_focus(&window, "Soft edge") && window.shows("Move the layer"));
     find(&mut window, "line width");
     assert!(has_focus(&window, "Line width") && window.shows("Line width has no effect"));
+    window.type_into("Contours value", "8");
+    window.press(Modifiers::NONE, Key::Enter);
+    assert!(window.shows("Line width") && !window.shows("has no effect"));
 }
 
 #[test]

@@ -304,3 +304,21 @@ fn on_a_phone_a_click_on_a_title_brings_its_text_into_sight() {
     let text = window.harness.get_by_role_and_label(Role::MultilineTextInput, "Text").rect();
     assert!(text.bottom() < window.harness.get_by_label("Step").rect().top() && !window.shows("Move Wind 1"));
 }
+
+#[test]
+fn a_name_that_is_being_typed_reaches_its_layer_before_a_quick_click_deletes_that() {
+    let mut window = window_with_selected_layer(TWO_LAYERS, "grain");
+    window.type_into("Name", "sand");
+    let pos = window.harness.get_by_label("Delete the layer").rect().center();
+    let button = |pressed| Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    window.harness.hover_at(pos);
+    window.harness.step();
+    window.harness.input_mut().events = vec![button(true), button(false)];
+    window.settle();
+    assert_eq!(layer_names(&window), ["disc"]);
+}

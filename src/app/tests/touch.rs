@@ -53,3 +53,12 @@ fn a_sideways_swipe_and_a_tap_move_a_slider() {
     swipe(&mut window, first.left_center() + vec2(1.0, 0.0), Vec2::ZERO);
     assert_eq!(window.scene().noise.persistence, 0.0);
 }
+
+#[test]
+fn a_typed_number_is_kept_when_a_finger_comes_down_elsewhere() {
+    let mut window = phone("marble");
+    window.type_into("Persistence value", "0.9");
+    let picture = window.harness.get_by_label("The picture").rect();
+    swipe(&mut window, picture.center(), vec2(30.0, 0.0));
+    assert_eq!(window.scene().noise.persistence, 0.9);
+}

@@ -14,6 +14,7 @@ use super::{
     fields::field,
     icons::Icon,
     marks::{screen_from_uv, uv_from_screen},
+    touch,
 };
 use crate::app::window::theme;
 
@@ -64,7 +65,13 @@ pub fn show(ui: &mut Ui, curve: &mut Curve, histogram: Option<&Histogram>) {
         .min_by(|a, b| distance(a).total_cmp(&distance(b)));
     let mut active = remembered.map_or(nearest, |(_, active)| active).filter(|&index| index < points.len());
 
-    match (response.interact_pointer_pos().map(|pointer| graph.value_from_screen(pointer)), active) {
+    // A finger that starts beside the points scrolls, unless it goes sideways.
+    let may_edit = active.is_some() || touch::may_edit(ui.ctx());
+    if !may_edit {
+        touch::scroll_with(ui, &response);
+    }
+    let pointer = if may_edit { response.interact_pointer_pos() } else { None };
+    match (pointer.map(|pointer| graph.value_from_screen(pointer)), active) {
         (_, Some(index)) if (response.secondary_clicked() || response.double_clicked()) && points.len() > 2 => {
             points.remove(index);
         }

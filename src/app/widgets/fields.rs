@@ -63,9 +63,8 @@ pub fn parse_number(text: &str, is_integer: bool) -> Option<f64> {
     plain.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// Returns a getter and setter of `number` for egui, which ignores a finger that is scrolling.
-fn unless_scrolling<'a>(ui: &Ui, number: &'a mut f64) -> impl FnMut(Option<f64>) -> f64 + use<'a> {
-    let may_edit = touch::may_edit(ui.ctx());
+/// Returns a getter and setter of `number` for egui, which ignores new values unless `may_edit` is set.
+fn guarded(number: &mut f64, may_edit: bool) -> impl FnMut(Option<f64>) -> f64 {
     move |new_number| {
         if may_edit && let Some(new_number) = new_number {
             *number = new_number;
@@ -107,7 +106,7 @@ impl<'a> NumberControl<'a> {
         // The handle's size follows the row's height.
         ui.spacing_mut().interact_size.y = 18.0;
         ui.visuals_mut().slider_trailing_fill = self.is_in_use;
-        let slider = Slider::from_get_set(low..=high, unless_scrolling(ui, number));
+        let slider = Slider::from_get_set(low..=high, guarded(number, touch::may_edit(ui.ctx())));
         let slider = slider.show_value(false).logarithmic(logarithmic).clamping(SliderClamping::Edits);
         let response = ui.add(if self.has_steps { slider.integer() } else { slider }).accessible_name(self.name);
         touch::scroll_with(ui, &response);
@@ -131,7 +130,9 @@ impl<'a> NumberControl<'a> {
             _ => egui::emath::format_with_decimals_in_range(number, if number.abs() < 10.0 { 2..=3 } else { 0..=1 }),
         };
         let decimals = if has_steps { 2 } else { 4 };
-        let field = DragValue::from_get_set(unless_scrolling(ui, number))
+        // A finger that comes down elsewhere ends the typing, and that number must be kept.
+        let may_edit = touch::may_edit(ui.ctx()) || !ui.ctx().is_being_dragged(ui.next_auto_id());
+        let field = DragValue::from_get_set(guarded(number, may_edit))
             .range(range.min..=range.max)
             .clamp_existing_to_range(false)
             .speed(speed)

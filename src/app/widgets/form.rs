@@ -274,6 +274,11 @@ impl Form<'_> {
         label.on_hover_text(help);
     }
 
+    /// Counts the controls for `key` that the form has so far.
+    pub fn count_controls(&self, key: &Key) -> usize {
+        self.drawn_keys.iter().filter(|drawn| *drawn == key).count()
+    }
+
     fn note_drawn(&mut self, key: &Key, label: &Response) {
         self.drawn_keys.push(key.clone());
         let row = label.rect.expand2(vec2(0.0, 4.0)).with_max_x(self.ui.max_rect().right());

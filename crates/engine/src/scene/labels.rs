@@ -38,7 +38,7 @@ impl Scene {
         match list {
             "layers" => {
                 let name = index.and_then(|index| self.layers.as_slice().get(index)).map_or(item, |layer| &layer.name);
-                Some(if name.is_empty() { format!("layer {item}") } else { name.into() })
+                Some(if name.is_empty() { item.into() } else { name.into() })
             }
             "forces" => Some(format!("{} {}", self.forces.as_slice().get(index?)?.kind.label(), index? + 1)),
             "tracks" => {

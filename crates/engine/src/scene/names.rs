@@ -213,7 +213,7 @@ impl Scene {
                 "at most {MAX_PUSHED_BELOWS} layers of the kind \"below\" can be pushed"
             ))
             .in_plain_words(format!(
-                "Only {MAX_PUSHED_BELOWS} layers of the kind All below can be pushed. Set Pushed by to nothing in one."
+                "Only {MAX_PUSHED_BELOWS} layers of the kind \"All below\" can be pushed. Clear \"Pushed by\" in one."
             )));
         }
         let bytes: usize = self.layers.iter().map(Layer::stored_bytes).sum();
@@ -261,7 +261,7 @@ impl Scene {
             let label = self.param(&layer_id.key(key)).0.label;
             let cause = match self.look_up(name) {
                 Some(Named::Layer(_)) => format!("{name} has to stay beneath it"),
-                Some(_) => "can't change the heights that this comes from".into(),
+                Some(_) => "so it may only paint, and not change the heights".into(),
                 None => "no layer has that name".into(),
             };
             return refuse(

@@ -91,6 +91,10 @@ impl ExportDialog {
         !matches!(self.choices.purpose, Purpose::Series | Purpose::Comparison)
     }
 
+    pub fn purpose(&self) -> Purpose {
+        self.choices.purpose
+    }
+
     pub fn is_for_code(&self) -> bool {
         self.choices.purpose == Purpose::Code
     }

@@ -59,8 +59,10 @@ impl Editor {
             if !is_fixed {
                 actions = self.deck_controls(ui, user_deck, selected, steps);
             }
+            let secrets = &user_deck.secret_exercises;
+            let is_secret = |slide: &Slide| slide.exercise_key().is_some_and(|key| secrets.contains(&key));
             match user_deck.deck.entries.get_mut(*selected) {
-                Some(Entry::Slide(slide)) if user_deck.is_from_link && slide.target().is_some() => {
+                Some(Entry::Slide(slide)) if is_secret(slide) => {
                     ui.weak(
                         "This exercise came by a link, so its target stays hidden. Its author's file can be edited.",
                     );
@@ -116,7 +118,7 @@ impl Editor {
         text_field(ui, "Text of the slide", &mut slide.text, "Text", 2);
         text_field(ui, "Task", &mut slide.task, "Something to try", 1);
         text_field(ui, "Formula", &mut slide.formula, "A formula, with live numbers such as {height}", 2)
-            .on_hover_text("Between braces, name a layer or a key of the scene, such as {noise.octaves}.");
+            .on_hover_text("Between braces, name a layer, or a setting as a scene file does, such as {noise.octaves}.");
         let formula = Formula {
             text: slide.formula.clone(),
             scene: slide.scene.clone(),

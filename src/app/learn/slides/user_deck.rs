@@ -2,7 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use noisefield_engine::{base::platform::files, deck::Deck, scene::Scene};
+use noisefield_engine::{
+    base::platform::files,
+    deck::{Deck, Slide},
+    scene::Scene,
+};
 
 use crate::app::{
     document::history::{HasScenes, History},
@@ -14,8 +18,10 @@ pub struct UserDeck {
     pub deck: Deck,
     /// The file that Save writes to without asking for a name.
     pub file: Option<PathBuf>,
-    /// Whether the deck came by a link. The editor then hides the targets of its exercises.
+    /// Whether the deck came by a link, and the user has neither edited nor saved it since.
     pub is_from_link: bool,
+    /// The [keys](Slide::exercise_key) of the exercises that came by a link. The editor hides their targets.
+    pub secret_exercises: Vec<String>,
     /// The deck as it was last read from that file or written to it.
     saved: Option<Deck>,
     /// The [lineage](Item::lineage) of the deck.
@@ -35,6 +41,7 @@ impl UserDeck {
         let mut user_deck = Self {
             file: None,
             is_from_link: false,
+            secret_exercises: Vec::new(),
             saved: None,
             lineage: rand::random(),
             history: History::new(deck.clone()),
@@ -52,9 +59,10 @@ impl UserDeck {
         Item { lineage: self.lineage, name: name.into(), work: Work::Deck(self.deck.clone()) }
     }
 
-    /// Returns whether the deck is the user's own. One that came by a link is not, until the user edits or saves it.
-    pub fn is_own(&self) -> bool {
-        !self.is_from_link || self.file.is_some() || self.can_undo_and_redo()[0]
+    /// Starts work on a deck that came by a link.
+    pub fn from_link(deck: Deck) -> Self {
+        let secret_exercises = deck.slides().filter_map(Slide::exercise_key).collect();
+        Self { is_from_link: true, secret_exercises, ..Self::new(deck, None) }
     }
 
     pub fn is_saved(&self) -> bool {
@@ -64,11 +72,13 @@ impl UserDeck {
     /// Records that `path` holds the deck as it is now.
     pub fn mark_saved(&mut self, path: &Path) {
         self.file = files::absolute(path).ok().filter(|path| files::is_lasting(path));
+        self.is_from_link = false;
         self.saved = self.file.as_ref().map(|_| self.deck.clone());
     }
 
     /// Records everything that has changed since the last call as one undo step.
     pub fn end_gesture(&mut self) {
+        self.is_from_link &= self.deck == self.history.baseline;
         self.history.record(self.deck.clone(), |before, now| before != now);
     }
 

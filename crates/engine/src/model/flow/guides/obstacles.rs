@@ -14,7 +14,7 @@ pub struct Passage {
     pub steering: Nodes,
 }
 
-/// The data that is computed from the `flow.avoid` layer.
+/// The data that is computed from the `flow.avoid` layers.
 pub struct Obstacles {
     /// A lower bound on how far ink may reach from each node.
     pub room: Raster,
