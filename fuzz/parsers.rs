@@ -61,6 +61,6 @@ fn use_scene(scene: &Scene) {
     assert_eq!(Scene::from_toml(&scene.to_short_toml()).as_ref(), Ok(scene));
     if scene.check().is_ok() {
         _ = (Plan::of(scene), Series::of(scene));
-        _ = listing(scene, CodeOptions { language: Language::JavaScript, draws: true });
+        _ = listing(scene, &CodeOptions::new(Language::JavaScript, true));
     }
 }

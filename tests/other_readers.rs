@@ -191,37 +191,3 @@ fn vpype_reads_every_plot_with_its_pens_and_little_travel() {
         assert!(report.contains("page size: (1122.5"), "{report}");
     }
 }
-
-const MESHES: [&str; 2] =
-    ["--preset volcanic-island --set erosion.grid=65 --size 65x65", "--preset earth --size 65x33"];
-
-#[test]
-#[ignore = "needs the gltf-validator package of Node"]
-fn khronos_finds_no_fault_in_a_glb() {
-    let script =
-        "require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync('a.glb'))).then(report =>
-        console.log(report.issues.numErrors, report.issues.numWarnings, report.info.totalTriangleCount))";
-    for (scene, triangles) in MESHES.into_iter().zip([2 * 64 * 64, 2 * 64 * 31]) {
-        let folder = Folder::new();
-        folder.succeeds(&format!("render {scene} -o a.glb"));
-        assert_eq!(printed(folder.command("node", "-e").arg(script).output().unwrap()), format!("0 0 {triangles}\n"));
-    }
-}
-
-#[test]
-#[ignore = "needs trimesh"]
-fn trimesh_sees_one_shape_in_every_mesh_and_a_solid_in_an_stl() {
-    let script = "
-import trimesh
-glb, obj, stl = (trimesh.load('a.' + ending, force='mesh') for ending in ['glb', 'obj', 'stl'])
-same = len(glb.faces) == len(obj.faces) and abs(glb.bounds - obj.bounds).max() < 1e-4 * glb.scale
-print(same, len(set(map(bytes, glb.visual.vertex_attributes['color']))) > 100, stl.is_volume, round(glb.extents[0]))";
-    for (scene, width) in MESHES.into_iter().zip([9000, 2]) {
-        let folder = Folder::new();
-        for ending in ["glb", "obj", "stl"] {
-            folder.succeeds(&format!("render {scene} -o a.{ending}"));
-        }
-        let seen = printed(folder.command("python3", "-c").arg(script).output().unwrap());
-        assert_eq!(seen, format!("True True True {width}\n"));
-    }
-}

@@ -39,7 +39,7 @@ impl Scene {
     /// Reads a scene file's text. Keys that it leaves out have their defaults.
     ///
     /// # Errors
-    /// Fails if the text is not TOML, is over 32 MB, comes from a newer version, or has a key or a value that is
+    /// Fails if the text is not TOML, is over 64 MB, comes from a newer version, or has a key or a value that is
     /// not allowed. The message names the line.
     pub fn from_toml(text: &str) -> Result<Self, Error> {
         scene::Scene::from_toml(text).map(Self).map_err(Error)
@@ -88,10 +88,10 @@ impl Scene {
         self.0.get(key).map_err(Error)
     }
 
-    /// Copies a PNG, JPEG, WebP or TIFF picture, or the silhouette of an SVG, into a layer. If there is no such
-    /// layer, one is added that fills the canvas and has the blend `none`.
+    /// Copies a PNG, JPEG, WebP or TIFF picture, the heights of a RAW, R16, EXR or NPY file, or the silhouette of an
+    /// SVG into a layer. If there is no such layer, one is added that fills the canvas and has the blend `none`.
     ///
-    /// Returns a remark if the picture had to be shrunk, or part of the drawing was left out.
+    /// Returns a remark if the picture had to be shrunk or stretched, or part of the drawing was left out.
     ///
     /// # Errors
     /// Fails if the file can't be read or has over 200 megapixels, or the layer can't be added.

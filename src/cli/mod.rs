@@ -70,6 +70,12 @@ enum Command {
         /// Add the palette, and a few lines that draw the picture or step a flow's particles
         #[arg(long)]
         draw: bool,
+        /// Start every global name with this, so that several noises can share a program
+        #[arg(long, value_name = "NAME")]
+        prefix: Option<String>,
+        /// Make these keys uniforms or arguments, and not constants, such as noise.seed,noise.persistence
+        #[arg(long, value_name = "KEY,KEY")]
+        uniforms: Vec<String>,
     },
     /// Print a link that opens a scene, a deck or a lesson in the browser build
     Link(link::Share),
@@ -104,8 +110,9 @@ fn run(cli: Cli) -> Result<()> {
     match cli.command {
         Some(Command::Render(render)) => render.run(),
         Some(Command::Sample(sample)) => sample.run(),
-        Some(Command::Code { source, to, draw }) => {
-            print(&listing(&source.load()?, CodeOptions { language: to, draws: draw })?)
+        Some(Command::Code { source, to, draw, prefix, uniforms }) => {
+            let (prefix, uniforms) = (prefix.unwrap_or_default(), uniforms.join(","));
+            print(&listing(&source.load()?, &CodeOptions { language: to, draws: draw, prefix, uniforms })?)
         }
         Some(Command::Link(share)) => print(&format!("{}\n", share.address()?)),
         Some(Command::Scene(source)) => print(&source.load_checked()?.to_toml()),

@@ -196,7 +196,7 @@ impl Render {
         } else {
             Export::new(scene, &self.output)
         }?;
-        if self.map.is_some() && export.scene().export.map() != scene.export.map() {
+        if self.map.is_some() && export.scene().map() != scene.map() {
             return Err(Error::invalid("this format holds only heights; colors go to .png").in_file(&self.output));
         }
         Ok(export)
@@ -209,8 +209,7 @@ impl Render {
         self.source.check_not_overwritten(export.files())?;
         let mut changed_keys = self.keys_set_by_user();
         if self.fit {
-            let fits_colors =
-                matches!(export.scene().export.map(), Map::Color | Map::Albedo) && scene.export.maps.is_empty();
+            let fits_colors = matches!(export.scene().map(), Map::Color | Map::Albedo) && scene.export.maps.is_empty();
             let key = if fits_colors { keys::color::RANGE } else { keys::export::RANGE };
             scene.set_value(key, range_in_view(&scene, &|| false))?;
             export = self.export(&scene)?;

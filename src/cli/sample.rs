@@ -45,9 +45,9 @@ impl Sample {
         for number in 1u64.. {
             line.clear();
             let at_line = |error: Error| error.at(format_args!("line {number}"));
-            match input.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)? {
+            match input.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? {
                 0 => break,
-                MAX_LINE_BYTES => {
+                length if length > MAX_LINE_BYTES => {
                     return Err(at_line(Error::invalid(format!("it is over {MAX_LINE_BYTES} bytes long"))));
                 }
                 _ if line.contains(&0) => {
@@ -69,6 +69,7 @@ impl Sample {
                 return unless_pipe_closed(written);
             }
         }
+        points.finish()?;
         unless_pipe_closed(output.flush())
     }
 

@@ -7,7 +7,10 @@ use std::{
 
 use clap::Args;
 use noisefield_engine::{
-    base::error::{Error, Result, excerpt},
+    base::{
+        error::{Error, Result, excerpt},
+        text_file::extension,
+    },
     deck::Deck,
     link::Link,
     scene::{Scene, keys},
@@ -28,11 +31,11 @@ pub struct SceneArgs {
     /// Take the colors of a .gpl, .ggr, .pal, .hex or .txt file for the texture, the ink or the land
     #[arg(long, value_name = "FILE")]
     palette: Option<PathBuf>,
-    /// Copy a picture or an SVG drawing into a layer, which is added with the blend "none" if it is not there
+    /// Copy a picture, a height map or an SVG drawing into a layer, which is added with the blend "none" if it is not there
     #[arg(long, value_name = "NAME=FILE")]
     image: Vec<String>,
-    /// Set a text layer in a .ttf or .otf font
-    #[arg(long, value_name = "NAME=FILE")]
+    /// Set a text layer in a .ttf or .otf file, or in an installed font by its name
+    #[arg(long, value_name = "NAME=FONT")]
     font: Vec<String>,
 }
 
@@ -113,11 +116,18 @@ impl SceneArgs {
         for (key, value) in layer_settings {
             scene.set(key, value)?;
         }
-        for font in &self.font {
-            let (layer, path) = split_at_equals(font, "--font takes NAME=FILE, such as title=serif.ttf")?;
-            scene.set_font(layer, path)?;
+        scene.typeset_edits_in_installed_fonts(&earlier);
+        for argument in &self.font {
+            let (layer, font) = split_at_equals(argument, "--font takes NAME=FILE, such as title=serif.ttf")?;
+            let path = Path::new(font);
+            if path.exists() || ["ttf", "otf", "ttc"].contains(&extension(path).as_str()) {
+                scene.set_font(layer, path)?;
+            } else {
+                scene.set_installed_font(layer, font)?;
+            }
         }
-        for name in scene.lost_fonts(&earlier) {
+        for layer_id in scene.lost_fonts(&earlier) {
+            let name = scene.name_of(layer_id);
             warn(&format!(
                 "{name} is now in our own typeface, because a scene holds no font; --font sets it in another"
             ));

@@ -61,7 +61,7 @@ fn sample_takes_spaces_tabs_commas_and_blank_lines() {
     let in_space = numbers(&printed(folder.run("sample", "0 1.7 0\n0 0 -1.7\n")));
     assert!((0..2).all(|line| in_space[line] != 0.0 && (on_sphere[line] - in_space[line]).abs() < 1e-9));
 
-    for bad in ["1", "1 2 3 4", "1 x", "nan 0", "1,5 2,5", "1,5;2,5", "1,,2"] {
+    for bad in ["1", "1 2 3 4", "1 x", "nan 0", "1,5 2,5", "1,5;2.5", "1,,2"] {
         assert!(complaint(folder.run("sample", &format!("0 0\n\n{bad}\n"))).starts_with("error: line 3: expected"));
     }
 }
@@ -92,7 +92,7 @@ fn a_mistake_gets_one_line_that_names_it() {
         ("render -o a.png --size 100", "--size takes WxH"),
         ("render -o a.png --scale 100", "canvas.width must be a whole number from 1 to 65536"),
         ("render -o a.png --scale nan", "--scale must be"),
-        ("render -o a.png --map bump", "orm, flow or a layer's name"),
+        ("render -o a.png --map bump", "orm, flow, a layer's name"),
         (
             "code --preset melting-title --to python",
             "is a text or a drawing, and can't be written as code; export a height map",

@@ -116,7 +116,7 @@ impl fmt::Debug for Flow {
 /// otherwise its colors.
 pub fn pixels_of(scene: &Scene) -> Result<Vec<u32>> {
     check_fits_in_memory(scene)?;
-    let map = match scene.export.map() {
+    let map = match scene.map() {
         map @ (Map::Normal | Map::Albedo) => map,
         _ => Map::Color,
     };

@@ -1,6 +1,7 @@
 """Runs generated code. Each file named on the command line prints one line: an expression's value at some points.
 
 Beside `0.glsl` lies `0.txt`, with the expression on its first line and then `x y z seconds` on each of the others.
+A shader's uniforms get the values in their comments.
 """
 
 import functools
@@ -12,6 +13,8 @@ import subprocess
 import sys
 
 import numpy as np
+
+UNIFORM = re.compile(r"^uniform (\w+) (\w+);  // (.*)", re.M)
 
 
 def run_python(path, expression, points):
@@ -52,7 +55,10 @@ def run_glsl(path, expression, points):
     gl.texture(size, 4, np.float32(points).tobytes(), dtype="f4").use()
     target = gl.framebuffer(gl.texture(size, 4, dtype="f4"))
     target.use()
-    gl.vertex_array(gl.program(vertex_shader=corners, fragment_shader=pixels), []).render(vertices=3)
+    program = gl.program(vertex_shader=corners, fragment_shader=pixels)
+    for kind, name, value in UNIFORM.findall(pixels):
+        program[name].value = float(value) if kind == "float" else int(value.rstrip("u"))
+    gl.vertex_array(program, []).render(vertices=3)
     return np.frombuffer(target.read(components=1, dtype="f4"), np.float32)
 
 
@@ -63,7 +69,11 @@ def run_wgsl(path, expression, points):
     wgpu.utils.get_default_device().create_shader_module(code=code)
     # Lavapipe takes minutes to compile a long list, so once naga has accepted one it is handed over in a buffer.
     buffers = {1: np.float32(points)}
-    for found in re.finditer(r"var<private> (\w+) = array<(\w+), (\d+)>\((.*?)\);", code, re.S):
+    fields = re.findall(r"^    \w+: [fu]32,  // (.*)", code, re.M)
+    if fields:
+        buffers[2] = np.array([np.uint32(int(value[:-1])) if value.endswith("u") else np.float32(value).view(np.uint32) for value in fields])
+        code = code.replace("@group(1) @binding(0) var<uniform>", "@group(0) @binding(2) var<storage, read>")
+    for found in re.finditer(r"(?:const|var<private>) (\w+) = array<(\w+), (\d+)>\((.*?)\);", code, re.S):
         name, kind, length, items = found.groups()
         if int(length) > 256:
             binding = len(buffers) + 1
@@ -81,7 +91,12 @@ def run_wgsl(path, expression, points):
 
 def run_hlsl(path, expression, points):
     whole, compiled = path.with_suffix(".comp"), path.with_suffix(".spv")
-    whole.write_text(f"""{path.read_text()}
+    code = path.read_text()
+    if UNIFORM.search(code):
+        whole.write_text(code + "[numthreads(1, 1, 1)] void main() {}")
+        subprocess.run(["glslangValidator", "--quiet", "-D", "-V", "--amb", "-e", "main", "-o", compiled, whole], stdout=sys.stderr, check=True)
+        code = UNIFORM.sub(r"static \1 \2 = \3;", code)
+    whole.write_text(f"""{code}
         [[vk::binding(0)]] RWStructuredBuffer<float> results;
         [[vk::binding(1)]] StructuredBuffer<float4> points;
         [numthreads(1, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {{

@@ -96,8 +96,12 @@ impl FileDialog {
 
     pub fn show(&mut self, ui: &mut Ui, is_confirmed: bool) -> Option<Action> {
         ui.weak(match self.intent {
-            Intent::Open => "A scene's or a deck's .toml, a PNG that noisefield exported, a palette or a photo.",
-            Intent::Artwork(_) => "A PNG, JPEG, WebP, TIFF or SVG. It is copied into the scene.",
+            Intent::Open => {
+                "A scene's or a deck's .toml, a PNG that noisefield exported, a palette, a photo or a height map."
+            }
+            Intent::Artwork(_) => {
+                "A PNG, JPEG, WebP, TIFF or SVG, or heights in a RAW, R16, EXR or NPY. It is copied into the scene."
+            }
             Intent::Font(_) => {
                 "A .ttf, .otf or .ttc file. The scene keeps the outlines of your text, and not the font."
             }

@@ -103,8 +103,10 @@ pub fn has_control(scene: &Scene, key: &Key) -> bool {
     match (table, layer.zip(setting)) {
         (Some("layers"), Some((layer, setting))) => match setting.split('.').next() {
             Some("noise" | "frequency" | "offset" | "drift") => layer.kind == Kind::Noise,
-            Some("text" | "align" | "leading") => layer.kind == Kind::Text,
-            Some("at" | "size" | "angle" | "soft") => layer.kind.lies_on_canvas(),
+            Some("text" | "align" | "leading" | "font" | "weight" | "tracking") => layer.kind == Kind::Text,
+            Some("at" | "size" | "angle" | "soft") => layer.has_frame(),
+            Some("fit") => matches!(layer.kind, Kind::Image | Kind::Path),
+            Some("smooth") => layer.kind == Kind::Image,
             Some("path") => layer.kind == Kind::Path,
             Some("path_stamp" | "image" | "hidden") => false,
             _ => true,

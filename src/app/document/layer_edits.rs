@@ -176,8 +176,9 @@ fn redirect_references(scene: &mut Scene, layer_id: LayerId, name: &str) {
 ///
 /// `fonts` are the fonts that the user has chosen, newest first.
 pub fn set(scene: &mut Scene, key: &Key, value: &Value, fonts: &[Font]) -> Option<Result<Option<&'static str>>> {
-    let (setting, index) = [keys::layers::NAME, keys::layers::TEXT, keys::layers::ALIGN, keys::layers::LEADING]
+    let (setting, index) = [keys::layers::NAME]
         .into_iter()
+        .chain(Layer::TYPESETTING_KEYS)
         .find_map(|setting| Some((setting, setting.index_in(key)?)))?;
     let layer_id = LayerId::of_item(index);
     let is_name = setting == keys::layers::NAME;
@@ -205,13 +206,13 @@ pub fn set(scene: &mut Scene, key: &Key, value: &Value, fonts: &[Font]) -> Optio
     Some(outcome)
 }
 
-/// Typesets a layer's text again, in the font that it had `before` the edit. A scene does not record the font, so this
-/// looks for the one that reproduces the old outlines. If none does, it uses the built-in font and returns a remark.
+/// Typesets a layer's text again, in the font that it names. If that is not at hand, or if the layer had a font
+/// `before` the edit that it did not name, this uses the built-in font and returns a remark.
 fn typeset_again(before: Option<&Layer>, layer: &mut Layer, fonts: &[Font]) -> Result<Option<&'static str>> {
-    let font =
-        fonts.iter().chain([Font::builtin()]).find(|font| before.is_some_and(|before| before.is_typeset_in(font)));
-    layer.typeset_in(font.unwrap_or(Font::builtin()))?;
-    Ok(font
-        .is_none()
+    let font = layer.find_font(fonts);
+    let had_unnamed_font = |before: &Layer| before.font.is_empty() && !before.is_typeset_in(Font::builtin());
+    let is_lost = font.is_none() || layer.font.is_empty() && before.is_some_and(had_unnamed_font);
+    layer.typeset_in(font.as_ref().unwrap_or(Font::builtin()))?;
+    Ok(is_lost
         .then_some("The scene has only the outlines of its font, so this is ours. Choose that font again to keep it."))
 }

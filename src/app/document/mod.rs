@@ -14,7 +14,7 @@ use noisefield_engine::{
     model::stack::LayerId,
     scene::{Map, Mode, Scene, keys},
     values::{
-        media::{Artwork, Font},
+        media::{Font, Imported},
         param::{Key, Value, path},
     },
 };
@@ -83,7 +83,7 @@ pub struct Document {
     last_edit: Option<LastEdit>,
     selection: Selection,
     /// The fonts that the user has chosen, newest first.
-    imported_fonts: Vec<Font>,
+    opened_fonts: Vec<Font>,
     history: History<Version>,
 }
 
@@ -100,7 +100,7 @@ impl Document {
             concession: None,
             last_edit: None,
             selection: Selection::default(),
-            imported_fonts: Vec::new(),
+            opened_fonts: Vec::new(),
             history: History::new(first_version),
         }
     }
@@ -194,9 +194,8 @@ impl Document {
             self.scene = last.before;
             return Ok(None);
         }
-        let message = self.play_if_motion_starts(|document| {
-            key_edits::set(&mut document.scene, key, value, &document.imported_fonts)
-        });
+        let message = self
+            .play_if_motion_starts(|document| key_edits::set(&mut document.scene, key, value, &document.opened_fonts));
         // Playback pauses, because a drag would otherwise leave a stop at every step.
         if is_animated && self.scene.tracks != before.tracks {
             self.is_playing = false;
@@ -313,10 +312,10 @@ impl Document {
     }
 
     /// Puts artwork into the layer `layer_id`. If there is no such layer, adds and selects a new one called `name`.
-    pub fn import_artwork(&mut self, artwork: Artwork, name: &str, layer_id: Option<LayerId>) -> Result<()> {
+    pub fn import_artwork(&mut self, imported: Imported, name: &str, layer_id: Option<LayerId>) -> Result<()> {
         match layer_id.and_then(|id| self.scene.layer_mut(id)) {
-            Some(layer) => layer.take_artwork(artwork),
-            None => self.selection = Selection::of_layer(recipes::add_artwork(&mut self.scene, name, artwork)?),
+            Some(layer) => layer.take_artwork(imported.artwork),
+            None => self.selection = Selection::of_layer(recipes::add_artwork(&mut self.scene, name, imported)?),
         }
         Ok(())
     }
@@ -324,10 +323,15 @@ impl Document {
     /// Typesets a text layer in `font`, and remembers the font for later edits of the text.
     pub fn import_font(&mut self, font: Font, layer_id: LayerId) -> Result<()> {
         if let Some(layer) = self.scene.layer_mut(layer_id) {
-            layer.typeset_in(&font)?;
+            layer.adopt_font(&font)?;
         }
-        self.imported_fonts.insert(0, font);
+        self.opened_fonts.insert(0, font);
         Ok(())
+    }
+
+    /// Returns the fonts that the user has opened from files, newest first.
+    pub fn opened_fonts(&self) -> &[Font] {
+        &self.opened_fonts
     }
 
     /// Returns whether there is a step to undo, and whether there is a step to redo.

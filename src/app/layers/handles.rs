@@ -24,7 +24,7 @@ const STALK_LENGTH: f64 = 28.0;
 
 /// Shows a layer's outline and handles over the picture in `rect`. Returns the edit that a drag asks for.
 pub fn show(ui: &Ui, rect: Rect, scene: &Scene, layer_id: LayerId) -> Option<Action> {
-    let &Layer { at, size, angle, .. } = scene.layer(layer_id).filter(|layer| layer.kind.lies_on_canvas())?;
+    let &Layer { at, size, angle, .. } = scene.layer(layer_id).filter(|layer| layer.has_frame())?;
     let projector = Projector::new(rect, scene);
     let center = DVec2::from(at) * projector.extent;
     let half_size = DVec2::from(size) / 2.0;

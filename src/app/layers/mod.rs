@@ -1,7 +1,9 @@
 //! The user's tools for layers and forces: their panel, the recipes in its Add menu, and their handles on the picture.
 
+mod font_picker;
 pub mod forces;
 pub mod handles;
+pub mod heights;
 mod list;
 mod panel;
 pub mod placing;

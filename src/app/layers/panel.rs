@@ -100,7 +100,7 @@ impl LayersPanel {
             Selected::Layer(LayerId::NOISE) => {
                 form.ui.weak("The scene's own noise lies beneath all layers. The Noise tab has its controls.");
             }
-            Selected::Layer(layer_id) => self.properties.show(form, layer_id, input.jobs),
+            Selected::Layer(layer_id) => self.properties.show(form, layer_id, input),
             Selected::Force(index) => forces::controls(form, index),
             Selected::Nothing if form.scene.layers.is_empty() => {
                 form.ui.weak("Add a title, a shape, a photo or more noise. You can also drop a picture on the window.");

@@ -36,7 +36,7 @@ fn half_size(layer: &Layer) -> DVec2 {
 
 /// Returns the layers that have an outline, and that show in the picture.
 fn figures(scene: &Scene) -> impl Iterator<Item = (LayerId, &Layer)> {
-    let has_outline = |layer: &Layer| layer.kind.lies_on_canvas() && layer.kind != Kind::Ramp;
+    let has_outline = |layer: &Layer| layer.has_frame() && layer.kind != Kind::Ramp;
     LayerId::items().zip(&scene.layers).filter(move |&(id, layer)| has_outline(layer) && scene.shows_layer(id))
 }
 

@@ -13,8 +13,10 @@ use noisefield_engine::{
     work::jobs::{Jobs, Latest},
 };
 
+use super::font_picker::FontPicker;
 use crate::app::{
     actions::action::Action,
+    sidebar::PanelInput,
     widgets::{curve_editor, fields::row, form::Form, segments},
 };
 
@@ -27,6 +29,7 @@ const DEFAULT_PUSH: [f64; 2] = [60.0, 60.0];
 pub struct Properties {
     /// The histogram of the values that go into the layer's curve.
     histogram: Latest<Scene, Histogram>,
+    font_picker: FontPicker,
 }
 
 /// The selected layer with its id, from which the layer's keys are built.
@@ -50,15 +53,15 @@ impl SelectedLayer<'_> {
 }
 
 impl Properties {
-    pub fn show(&mut self, form: &mut Form, layer_id: LayerId, jobs: &Jobs) {
+    pub fn show(&mut self, form: &mut Form, layer_id: LayerId, input: PanelInput) {
         let Some(layer) = form.scene.layer(layer_id) else { return };
         let selected = SelectedLayer { layer, layer_id };
         selected.controls(form, &[keys::layers::NAME]);
-        content_controls(form, selected);
+        self.content_controls(form, selected, input);
         form.heading("How it joins the picture");
         blend_controls(form, selected);
         form.heading("Where it shows");
-        self.curve_controls(form, selected, jobs);
+        self.curve_controls(form, selected, input.jobs);
         selected.controls(form, &[keys::layers::INVERT]);
         let names = form.scene.names_for(layer_id);
         let chosen_mask = form.name_list(&selected.key(keys::layers::MASK), &names);
@@ -74,6 +77,51 @@ impl Properties {
         }
         form.heading("What it is");
         selected.controls(form, &[keys::layers::KIND]);
+    }
+
+    /// Shows the controls that depend on the layer's kind.
+    fn content_controls(&mut self, form: &mut Form, selected: SelectedLayer, input: PanelInput) {
+        let layer = selected.layer;
+        match layer.kind {
+            Kind::Noise if form.scene.mode == Mode::Planet => {
+                selected.controls(form, &[keys::layers::FREQUENCY, keys::layers::OFFSET]);
+                form.x_of(&selected.key(keys::layers::DRIFT), "Drift");
+            }
+            Kind::Noise => {
+                selected.controls(form, &[keys::layers::FREQUENCY, keys::layers::OFFSET, keys::layers::DRIFT]);
+            }
+            Kind::Text => {
+                selected.controls(form, &[keys::layers::TEXT]);
+                if layer.text.trim().contains('\n') {
+                    selected.controls(form, &[keys::layers::ALIGN, keys::layers::LEADING]);
+                }
+                self.font_picker.show(form, selected.layer_id, input);
+                selected.controls(form, &[keys::layers::TRACKING]);
+            }
+            Kind::Path => {
+                form.control_if(layer.path.data().len() <= MAX_EDITABLE_PATH_LENGTH, &selected.key(keys::layers::PATH));
+                file_row(form, "SVG", "", Action::AskForArtwork(Some(selected.layer_id)));
+            }
+            Kind::Image => {
+                let size = layer
+                    .image
+                    .size()
+                    .map_or("none yet".into(), |Size { width, height }| format!("{width} × {height}"));
+                file_row(form, "Image", &size, Action::AskForArtwork(Some(selected.layer_id)));
+                levels_row(form, selected);
+                selected.controls(form, &[keys::layers::SMOOTH]);
+            }
+            Kind::Below | Kind::Ellipse | Kind::Box | Kind::Ramp => {}
+        }
+        form.control_if(matches!(layer.kind, Kind::Image | Kind::Path), &selected.key(keys::layers::FIT));
+        if layer.kind == Kind::Ramp {
+            selected.controls(form, &[keys::layers::AT, keys::layers::ANGLE]);
+            form.x_of(&selected.key(keys::layers::SIZE), "Width");
+        } else if layer.has_frame() {
+            selected.controls(form, &[keys::layers::AT, keys::layers::SIZE, keys::layers::ANGLE, keys::layers::SOFT]);
+        } else if layer.kind == Kind::Path {
+            selected.controls(form, &[keys::layers::SOFT]);
+        }
     }
 
     fn curve_controls(&mut self, form: &mut Form, selected: SelectedLayer, jobs: &Jobs) {
@@ -112,38 +160,18 @@ fn curve_input_scene(scene: &Scene, layer_id: LayerId) -> Scene {
     scene
 }
 
-/// Shows the controls that depend on the layer's kind.
-fn content_controls(form: &mut Form, selected: SelectedLayer) {
-    let layer = selected.layer;
-    match layer.kind {
-        Kind::Noise if form.scene.mode == Mode::Planet => {
-            selected.controls(form, &[keys::layers::FREQUENCY, keys::layers::OFFSET]);
-            form.x_of(&selected.key(keys::layers::DRIFT), "Drift");
-        }
-        Kind::Noise => selected.controls(form, &[keys::layers::FREQUENCY, keys::layers::OFFSET, keys::layers::DRIFT]),
-        Kind::Text => {
-            selected.controls(form, &[keys::layers::TEXT]);
-            if layer.text.trim().contains('\n') {
-                selected.controls(form, &[keys::layers::ALIGN, keys::layers::LEADING]);
-            }
-            file_row(form, "Font", "", Action::AskForFont(selected.layer_id));
-        }
-        Kind::Path => {
-            form.control_if(layer.path.data().len() <= MAX_EDITABLE_PATH_LENGTH, &selected.key(keys::layers::PATH));
-            file_row(form, "SVG", "", Action::AskForArtwork(Some(selected.layer_id)));
-        }
-        Kind::Image => {
-            let size =
-                layer.image.size().map_or("none yet".into(), |Size { width, height }| format!("{width} × {height}"));
-            file_row(form, "Image", &size, Action::AskForArtwork(Some(selected.layer_id)));
-        }
-        Kind::Below | Kind::Ellipse | Kind::Box | Kind::Ramp => {}
-    }
-    if layer.kind == Kind::Ramp {
-        selected.controls(form, &[keys::layers::AT, keys::layers::ANGLE]);
-        form.x_of(&selected.key(keys::layers::SIZE), "Width");
-    } else if layer.kind.lies_on_canvas() {
-        selected.controls(form, &[keys::layers::AT, keys::layers::SIZE, keys::layers::ANGLE, keys::layers::SOFT]);
+/// Shows a button that spreads a gray image's levels from black to white, if they don't reach that far.
+fn levels_row(form: &mut Form, selected: SelectedLayer) {
+    let Some(curve) = selected.layer.fitting_curve() else { return };
+    let percent = (50.0 * (curve.points()[1][0] - curve.points()[0][0])).max(1.0);
+    let (_, is_clicked) = row(form.ui, "Levels", |ui| {
+        let button =
+            ui.add_enabled(curve != selected.layer.curve, egui::Button::new("Fit")).accessible_name("Fit the levels");
+        ui.add(egui::Label::new(egui::RichText::new(format!("{percent:.0}% of the range")).weak()).truncate());
+        button.on_hover_text("Sets the curve so that the lowest level is -1 and the highest is 1").clicked()
+    });
+    if is_clicked {
+        form.set(&selected.key(keys::layers::CURVE), curve);
     }
 }
 

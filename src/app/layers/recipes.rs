@@ -13,12 +13,12 @@ use noisefield_engine::{
     values::{
         color::{Palette, Rgb, Rgba, Stop},
         curve::Curve,
-        media::{Artwork, Font},
+        media::{Artwork, Font, Imported},
         param::{NOISE_VALUE, split_names, suits_a_name},
     },
 };
 
-use super::{placing, survey};
+use super::{heights, placing, survey};
 use crate::app::actions::layer_edit::Recipe;
 
 /// A recipe as the Add menu and the search offer it.
@@ -94,7 +94,15 @@ pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<LayerId> {
 ///
 /// A photo replaces most of each value, so that the scene's mode shows it in its own style. A flow engraves the photo,
 /// and reuses the layer of any photo that it engraves already.
-pub fn add_artwork(scene: &mut Scene, name: &str, artwork: Artwork) -> Result<LayerId> {
+pub fn add_artwork(scene: &mut Scene, name: &str, Imported { artwork, scale, .. }: Imported) -> Result<LayerId> {
+    let name: String =
+        name.chars().map(|character| if suits_a_name(character) { character } else { '-' }).take(24).collect();
+    if scene.mode == Mode::Terrain
+        && let Artwork::Picture(image) = &artwork
+        && image.gray_bounds().is_some()
+    {
+        return heights::make_land(scene, name.trim(), image.clone(), scale);
+    }
     if scene.mode == Mode::Flow
         && let Artwork::Picture(image) = &artwork
     {
@@ -105,12 +113,11 @@ pub fn add_artwork(scene: &mut Scene, name: &str, artwork: Artwork) -> Result<La
             && layer.kind == Kind::Image
         {
             layer.size = full_size;
+            layer.smooth = true;
             layer.take_artwork(artwork);
             return Ok(layer_id);
         }
     }
-    let name: String =
-        name.chars().map(|character| if suits_a_name(character) { character } else { '-' }).take(24).collect();
     let mut layer = lettering(scene, name.trim(), Kind::Path);
     if matches!(artwork, Artwork::Picture(_)) {
         let [low, high] = value_range(scene);
@@ -120,6 +127,7 @@ pub fn add_artwork(scene: &mut Scene, name: &str, artwork: Artwork) -> Result<La
             blend: Blend::Mix,
             amount: 0.85,
             curve,
+            smooth: true,
             size: size_from_fractions(scene, 1.0, 1.0),
             ..Layer::default()
         };
@@ -175,7 +183,7 @@ fn ground_cover(scene: &Scene, recipe: Recipe) -> Layer {
 }
 
 /// Gives the canvas a photo's aspect ratio, so that the photo fills a print. Ratios beyond 4 to 1 are ignored.
-fn fit_canvas_to(scene: &mut Scene, photo: Option<Size>) {
+pub fn fit_canvas_to(scene: &mut Scene, photo: Option<Size>) {
     let Some(photo) = photo.filter(|photo| (0.25..=4.0).contains(&photo.height_over_width())) else { return };
     let longer_side = scene.canvas.width.max(scene.canvas.height);
     let size = photo.fitted_in(Size::new(longer_side, longer_side));

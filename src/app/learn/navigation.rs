@@ -1,6 +1,6 @@
 //! Navigation in the Learn view: the keyboard, the bar along the bottom, and the menu of lessons and decks.
 
-use egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, Ui};
+use egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, TextFormat, Ui};
 
 use super::own_decks::OwnDecks;
 use crate::app::{
@@ -9,7 +9,7 @@ use crate::app::{
         command::Command,
     },
     widgets::{
-        menu, menu_button,
+        menu, menu_button, prose,
         toolbar::{Entry, Look, Rank, Toolbar, show_in_menu},
     },
     window::theme,
@@ -142,11 +142,12 @@ impl Navigation {
 
     /// Shows the menu of lessons and decks, with an Edit button beside it when the user's deck is in view.
     pub fn chapter_menu(&self, ui: &mut Ui, scale: f32, own_decks: &mut OwnDecks) -> Option<Request> {
-        let title = RichText::new(self.title_of(self.chapter)).font(theme::bold(13.0 * scale));
+        let format = TextFormat::simple(theme::bold(13.0 * scale), theme::accent_ink(ui.visuals()));
+        let title = prose::job(self.title_of(self.chapter), None, &format);
         let row = ui.horizontal(|ui| {
             let may_edit = self.chapter == Chapter::UserDeck && !self.is_presenting;
             let width = ui.available_width() - if may_edit { 56.0 } else { 0.0 };
-            let button = menu_button(ui, "Lesson", title.color(theme::accent_ink(ui.visuals())), width);
+            let button = menu_button(ui, "Lesson", title, width);
             let chosen = menu(&button, |ui| show_in_menu(ui, self.chapter_entries(own_decks))).flatten();
             let edit = Button::selectable(self.is_editing, "Edit").frame_when_inactive(true);
             let toggles_editor =

@@ -2,10 +2,10 @@
 
 use std::{fmt::Debug, hash::Hash};
 
-use egui::{Frame, RichText, Ui};
+use egui::{FontId, Frame, RichText, TextFormat, Ui};
 
 use crate::app::{
-    widgets::touch,
+    widgets::{prose, touch},
     window::{focus, theme},
 };
 
@@ -26,14 +26,18 @@ pub fn show<R>(
     controls: impl FnOnce(&mut Ui) -> R,
 ) -> R {
     let strong = ui.visuals().strong_text_color();
-    let prose = |text: &str| RichText::new(text).size(14.5 * scale).line_height(Some((20.0 * scale).round()));
+    let body = |color| TextFormat {
+        line_height: Some((20.0 * scale).round()),
+        ..TextFormat::simple(FontId::proportional(14.5 * scale), color)
+    };
     let page = touch::scroll_area().id_salt(id).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = (8.0 * scale).round();
         ui.add_space((2.0 * scale).round());
-        ui.label(theme::title(page_text.title, 20.0 * scale));
+        prose::show(ui, page_text.title, &TextFormat::simple(theme::bold(20.0 * scale), strong));
         if !page_text.text.is_empty() {
-            ui.label(prose(page_text.text).color(strong));
+            prose::show(ui, page_text.text, &body(strong));
         }
+        note_missing_letters(ui, page_text);
         if !page_text.formula.is_empty() {
             Frame::new().fill(ui.visuals().faint_bg_color).corner_radius(theme::RADIUS).inner_margin(9).show(
                 ui,
@@ -54,10 +58,23 @@ pub fn show<R>(
             controls(ui)
         });
         if !page_text.task.is_empty() {
-            ui.label(prose(&format!("Try: {}", page_text.task)).color(theme::accent_ink(ui.visuals())));
+            prose::show(ui, &format!("Try: {}", page_text.task), &body(theme::accent_ink(ui.visuals())));
         }
         focus::scroll_to_focused(ui);
         controls_area.inner
     });
     page.inner
+}
+
+/// Says so if no font has some of a page's letters. They are named by number, because they can't be shown.
+fn note_missing_letters(ui: &mut Ui, PageText { title, text, formula, task }: &PageText) {
+    let missing = prose::missing_letters(ui.ctx(), &[*title, text, formula, task].concat());
+    if let Some(first) = missing.chars().next() {
+        let count = missing.chars().count();
+        let note = format!(
+            "No font here has {count} of this slide's letters, such as U+{:04X}. Install a font for its language.",
+            u32::from(first)
+        );
+        ui.colored_label(ui.visuals().warn_fg_color, note);
+    }
 }

@@ -10,6 +10,7 @@ use egui::{Align, Frame, Margin, Ui};
 use noisefield_engine::{
     base::geometry::Size,
     scene::{Mode, Scene, keys},
+    values::media::Font,
     values::param::Key,
     work::jobs::Jobs,
 };
@@ -38,6 +39,8 @@ pub struct PanelInput<'a> {
     pub scene: &'a Scene,
     pub selection: Selection,
     pub jobs: &'a Jobs,
+    /// The fonts that the user has opened from files.
+    pub opened_fonts: &'a [Font],
     /// The scene's lineage. The panels start at the top again when it changes.
     pub lineage: u32,
     /// The size of the area that is available to the picture, in pixels.

@@ -18,7 +18,7 @@ use noisefield_engine::{
     scene::{Map, Scene},
     values::{
         color::{Palette, parse_colors},
-        media::{self, Font, Image, Imported},
+        media::{self, Font, Imported},
     },
 };
 use serde::{Deserialize, Serialize};
@@ -128,7 +128,7 @@ pub fn import_pasted(picture: &Pixels) -> Result<Outcome> {
     let [width, height] = picture.resolution().map(|side| side as u32);
     let pixel =
         |x: u32, y: u32| picture.pixels()[y as usize * width as usize + x as usize].to_srgba_unmultiplied().into();
-    let imported = Imported::picture(Image::take(RgbaImage::from_fn(width, height, pixel).into())?);
+    let imported = Imported::of_picture(RgbaImage::from_fn(width, height, pixel).into(), None)?;
     Ok(Outcome::Imported { imported, name: "pasted".into(), layer_id: None })
 }
 

@@ -72,23 +72,25 @@ impl Studio {
     }
 
     /// Puts imported artwork into the layer `layer_id`, or into a new layer called `name`, and tells the user.
-    pub(super) fn import_artwork(
-        &mut self,
-        Imported { artwork, note }: Imported,
-        name: &str,
-        layer_id: Option<LayerId>,
-    ) -> Result<()> {
+    pub(super) fn import_artwork(&mut self, imported: Imported, name: &str, layer_id: Option<LayerId>) -> Result<()> {
         self.document.end_gesture();
         let old_flow = self.document.scene.flow.clone();
-        self.document.import_artwork(artwork, name, layer_id)?;
+        let note = imported.note.as_ref().map(|note| format!(". Note: {note}")).unwrap_or_default();
+        self.document.import_artwork(imported, name, layer_id)?;
         if let Some(conflict) = self.document.revert_if_invalid() {
             return Err(conflict);
         }
         self.is_learning = false;
         self.sidebar.choose_layers(true);
-        let note = note.map(|note| format!(". Note: {note}")).unwrap_or_default();
-        let is_restyled = self.document.scene.flow.thickness != old_flow.thickness;
-        let restyled = if is_restyled { ", and drawn as an engraving. Undo brings your own flow back" } else { "" };
+        let scene = &self.document.scene;
+        let covers_canvas = scene.layer(self.document.selection().layer_id()).is_some_and(|layer| !layer.has_frame());
+        let restyled = if scene.flow.thickness != old_flow.thickness {
+            ", and drawn as an engraving. Undo brings your own flow back"
+        } else if layer_id.is_none() && covers_canvas {
+            ", as its land, with no erosion. Undo brings your own back"
+        } else {
+            ""
+        };
         self.notices.add_info(format!("\"{name}\" is now stored in the scene{restyled}{note}"));
         Ok(())
     }

@@ -66,6 +66,7 @@ impl Studio {
             scene: &self.document.scene.at_playhead(),
             selection: self.document.selection(),
             jobs: &self.jobs,
+            opened_fonts: self.document.opened_fonts(),
             lineage: self.document.lineage(),
             available_size: self.viewer.live.available_size,
             sea_level: self.viewer.live.info().and_then(|info| info.sea_level),
@@ -154,5 +155,5 @@ impl Studio {
 
 /// Returns whether an item is a layer that has handles on the picture.
 fn is_shape(scene: &Scene, item: Selected) -> bool {
-    matches!(item, Selected::Layer(id) if scene.layer(id).is_some_and(|layer| layer.kind.lies_on_canvas()))
+    matches!(item, Selected::Layer(id) if scene.layer(id).is_some_and(noisefield_engine::model::stack::Layer::has_frame))
 }

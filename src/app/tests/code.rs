@@ -18,7 +18,7 @@ fn the_code_follows_its_options_and_is_written_to_a_file() {
     window.click("Draw it too");
     window.wait_to_show("OCTAVES = 3  #");
     window.click("Write the file");
-    let python = listing(&window.scene(), CodeOptions { language: Language::Python, draws: true }).unwrap();
+    let python = listing(&window.scene(), &CodeOptions::new(Language::Python, true)).unwrap();
     assert_eq!(std::fs::read_to_string(window.path("noisefield-001.py")).unwrap(), python);
 }
 

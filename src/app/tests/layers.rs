@@ -132,14 +132,54 @@ fn a_curve_gains_a_point_where_it_is_dragged() {
 fn a_text_keeps_the_font_that_was_chosen_for_it() {
     let font = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/fonts/Inter-Regular.otf");
     let mut window = window_with_selected_layer("layers.title.kind=text layers.title.text=Hi", "title");
-    window.click("Choose a file…");
+    window.click("Font");
+    window.click("From a file…");
     window.type_into("Path", font);
     window.click("Open");
     window.type_into("Text", "Hello");
     let mut expected = scene("", "layers.title.kind=text layers.title.text=Hello");
     assert_ne!(window.scene(), expected);
     expected.set_font("title", font).unwrap();
-    assert_eq!(window.scene(), expected);
+    assert_eq!((window.scene(), expected.layers[0].font.as_str()), (expected.clone(), "Inter"));
+}
+
+#[test]
+fn a_text_remembers_the_name_of_a_font_that_is_not_installed() {
+    let mut window =
+        window_with_selected_layer("layers.title.kind=text layers.title.text=Hi layers.title.font=Rare", "title");
+    window.wait_to_show("not installed here");
+    window.type_into("Text", "Hello");
+    window.wait_to_show("so this is ours");
+    assert_eq!(window.scene().layers[0].font, "Rare");
+}
+
+#[test]
+fn heights_that_are_opened_in_terrain_become_its_land() {
+    let mut window = Window::showing("alps", "erosion.grid=33");
+    let header = format!("{:<117}\n", "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 2), }");
+    let heights = [200.0f32, 350.0, 500.0, 800.0].map(f32::to_le_bytes).concat();
+    fs::write(window.path("dem.npy"), [b"\x93NUMPY\x01\x00\x76\x00", header.as_bytes(), &heights].concat()).unwrap();
+    window.drop_file("dem.npy");
+    window.wait_to_show("as its land");
+    let mut scene = window.scene();
+    assert!(scene.terrain.height == 600.0 && !scene.terrain.water && scene.layers.last().unwrap().name != "dem");
+    scene.canvas.reshape(noisefield_engine::base::geometry::Size::new(2, 2));
+    for (value, expected) in
+        noisefield_engine::sampling::values_of(&scene).unwrap().into_iter().zip([-1.0, -0.5, 0.0, 1.0])
+    {
+        assert_close(value, expected, 1e-4);
+    }
+}
+
+#[test]
+fn one_click_fits_a_height_map_that_uses_little_of_its_range() {
+    let mut window = Window::showing("", "mode=terrain");
+    image::ImageBuffer::from_fn(3, 3, |x, _| image::Luma([200 + 300 * x as u16])).save(window.path("dem.png")).unwrap();
+    window.drop_file("dem.png");
+    window.wait_to_show("spans only 1%");
+    window.click("Fit the levels");
+    let expected = [[200.0 / 32_767.5 - 1.0, -1.0], [800.0 / 32_767.5 - 1.0, 1.0]];
+    assert_eq!(window.scene().layers[0].curve.points(), expected);
 }
 
 #[test]

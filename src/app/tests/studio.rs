@@ -214,8 +214,15 @@ fn drawing_a_form_never_edits() {
                 return theme::install(ui.ctx());
             }
             let available_size = scene.canvas.size();
-            let input =
-                PanelInput { scene: &scene, selection, jobs: &jobs, lineage: 0, available_size, sea_level: Some(0.1) };
+            let input = PanelInput {
+                scene: &scene,
+                selection,
+                jobs: &jobs,
+                opened_fonts: &[],
+                lineage: 0,
+                available_size,
+                sea_level: Some(0.1),
+            };
             let actions = Form::with_waves(ui, &scene, |form| {
                 for tab in Tab::all_for(scene.mode) {
                     tab.controls(form, input);

@@ -10,6 +10,8 @@ fn a_terrain_is_eroded_and_exported_as_a_set_of_maps() {
     assert!(window.scene().erosion.amount > 0.0);
     window.click("Export…");
     window.click("Game engine");
+    assert!(window.shows("Unreal: Scale") && !window.shows("Unity: Terrain Width"));
+    window.click("RAW");
     assert!(window.shows("Unity: Terrain Width 4000, Length 4000, Height 1600"));
     window.click("Write the file");
     window.wait_to_show("Saved 4 files");

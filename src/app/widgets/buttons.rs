@@ -2,7 +2,7 @@
 
 use egui::{
     Align, Button, Color32, Label, Layout, Popup, PopupCloseBehavior, ProgressBar, Response, RichText, TextStyle, Ui,
-    vec2,
+    WidgetText, vec2,
 };
 
 use super::{icons::Icon, touch};
@@ -24,9 +24,9 @@ pub fn on_click(button: Response, command: Command) -> Option<Action> {
 }
 
 /// Shows a button with an arrow, which says that it opens a [`menu`]. `name` is for screen readers.
-pub fn menu_button(ui: &mut Ui, name: &str, text: RichText, width: f32) -> Response {
+pub fn menu_button(ui: &mut Ui, name: &str, text: impl Into<WidgetText>, width: f32) -> Response {
     let size = vec2(width, ui.spacing().interact_size.y);
-    let button = ui.add_sized(size, Button::new(text).right_text("    ").truncate()).accessible_name(name);
+    let button = ui.add_sized(size, Button::new(text.into()).right_text("    ").truncate()).accessible_name(name);
     let stroke = ui.style().interact(&button).fg_stroke;
     Icon::Down.paint(ui.painter(), button.rect.right_center() - vec2(13.0, 0.0), stroke);
     button

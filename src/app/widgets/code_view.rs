@@ -13,7 +13,7 @@ use crate::app::window::theme;
 
 /// The words to highlight, in all languages together, separated by spaces.
 const KEYWORDS: &str = "as const def f32 float fn for from function highp i32 if import in int let precision \
-                        return static u32 uint use var void";
+                        return static struct u32 uint uniform use var void";
 
 /// A scrolling view of the code that a background job generates for a scene.
 pub struct CodeView {
@@ -23,7 +23,7 @@ pub struct CodeView {
 
 impl CodeView {
     pub fn new(language: Language) -> Self {
-        Self { options: CodeOptions { language, draws: false }, code: Latest::new(Priority::Answer) }
+        Self { options: CodeOptions::new(language, false), code: Latest::new(Priority::Answer) }
     }
 
     /// Shows a row of buttons that choose the language.
@@ -37,8 +37,8 @@ impl CodeView {
     /// Requests the code for `scene`, and returns it once it is ready. Never returns an older scene's code, and returns
     /// `None` if no code can be generated for this scene.
     pub fn fresh_text(&mut self, scene: &Scene, jobs: &Jobs) -> Option<&str> {
-        let key = (scene.clone(), self.options);
-        self.code.get_fresh(jobs, &key, |(scene, options), _| listing(scene, *options))?.as_deref().ok()
+        let key = (scene.clone(), self.options.clone());
+        self.code.get_fresh(jobs, &key, |(scene, options), _| listing(scene, options))?.as_deref().ok()
     }
 
     /// Returns the code that is on screen. While a scene plays, that code is one frame behind.

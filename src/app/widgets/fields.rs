@@ -162,7 +162,7 @@ pub fn number(ui: &mut Ui, number: &mut f64, range: Range, is_integer: bool, nam
 /// Shows a drop-down list as wide as the available space. Returns the index of the entry that was clicked.
 pub fn drop_down(ui: &mut Ui, name: &str, current_label: &str, labels: &[&str]) -> Option<usize> {
     let width = ui.available_width();
-    let button = ui.push_id(name, |ui| menu_button(ui, name, current_label.into(), width)).inner;
+    let button = ui.push_id(name, |ui| menu_button(ui, name, current_label, width)).inner;
     ui.ctx().accesskit_node_builder(button.id, |node| {
         node.set_role(Role::ComboBox);
         node.set_value(current_label);

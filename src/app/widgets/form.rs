@@ -137,7 +137,7 @@ impl Form<'_> {
         let (label, ()) = row(self.ui, param.label, |ui| {
             let text = if current.is_empty() { NOTHING } else { &current };
             let width = ui.available_width();
-            menu(&menu_button(ui, param.label, text.into(), width), |ui| {
+            menu(&menu_button(ui, param.label, text, width), |ui| {
                 for name in names {
                     let position = ticked.iter().position(|ticked| ticked.eq_ignore_ascii_case(name));
                     match (ui.checkbox(&mut position.is_some(), name).clicked(), position) {

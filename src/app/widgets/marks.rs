@@ -1,8 +1,9 @@
 //! Lines, arrows, dots and labels that are legible on any picture, because they are white with a dark rim.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, Visuals, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextFormat, Vec2, Visuals, vec2};
 use glam::{DVec2, dvec2};
 
+use super::prose;
 use crate::app::window::theme;
 
 const RIM: Color32 = Color32::from_black_alpha(190);
@@ -87,12 +88,9 @@ pub fn handle_name(painter: &Painter, center: Pos2, name: &str) {
 
 /// Draws white text on a dark box. Returns the rectangle of the box.
 pub fn label(painter: &Painter, position: Pos2, anchor: Align2, text: impl Into<String>, size: f32) -> Rect {
-    let galley = painter.layout(
-        text.into(),
-        FontId::proportional(size),
-        Color32::WHITE,
-        (painter.clip_rect().width() - 32.0).max(60.0),
-    );
+    let mut job = prose::job(&text.into(), None, &TextFormat::simple(FontId::proportional(size), Color32::WHITE));
+    job.wrap.max_width = (painter.clip_rect().width() - 32.0).max(60.0);
+    let galley = painter.layout_job(job);
     let rect = anchor.anchor_size(position, galley.size() + vec2(14.0, 8.0));
     painter.rect_filled(rect, 5, Color32::from_black_alpha(205));
     painter.galley(rect.min + vec2(7.0, 4.0), galley, Color32::WHITE);

@@ -13,6 +13,7 @@ mod palette_editor;
 pub mod path_field;
 pub mod preview;
 pub mod projector;
+pub mod prose;
 pub mod spotlight;
 pub mod staleness;
 pub mod suggestions;

@@ -142,7 +142,7 @@ fn paint_framed_bar(ui: &Ui, bar: Rect, palette: &Palette) {
 /// Shows the palette as a button, which opens the list of the built-in ones.
 fn choose_builtin(ui: &mut Ui, label: &str, palette: &mut Palette) {
     let width = ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x;
-    let button = menu_button(ui, label, "".into(), width);
+    let button = menu_button(ui, label, "", width);
     paint_framed_bar(ui, button.rect.shrink(4.0).with_max_x(button.rect.right() - 26.0), palette);
     let button = button.on_hover_text(format!("Choose another palette than {}", palette.name().unwrap_or("this one")));
     menu(&button, |ui| {

@@ -7,7 +7,7 @@ use crate::base::{
     platform::files,
 };
 
-const MAX_MEGABYTES: usize = 32;
+const MAX_MEGABYTES: usize = 64;
 pub const MAX_TEXT_BYTES: usize = MAX_MEGABYTES * 1_000_000;
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {

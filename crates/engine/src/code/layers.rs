@@ -1,8 +1,9 @@
 //! Writes the function of an entire stack, and the functions of its shapes and curves.
 
 use super::{
+    naming::is_reserved_by_glsl,
     noises::{self, TableCursor},
-    program::Program,
+    program::{MAIN, Program},
     scope::{Scope, literal, rounded},
 };
 use crate::{
@@ -39,8 +40,8 @@ fn refusal(cause: &str) -> Error {
 fn stem_of(name: &str) -> String {
     let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let stem = words.join("_").to_lowercase();
-    let is_reserved = |word: &&str| ["gl", "webgl"].contains(&word.to_lowercase().as_str());
-    let is_valid = stem.starts_with(|c: char| c.is_ascii_alphabetic()) && !words.first().is_some_and(is_reserved);
+    let is_valid = stem.starts_with(|c: char| c.is_ascii_alphabetic())
+        && !words.first().is_some_and(|word| is_reserved_by_glsl(word));
     if is_valid { stem } else { format!("layer_{stem}").trim_end_matches('_').into() }
 }
 
@@ -61,6 +62,7 @@ impl<'a> StackWriter<'a> {
             scope.prefix = if layer_id == LayerId::NOISE { String::new() } else { format!("{stem}_") };
             scope.layer_id = layer_id;
             describe_layer(layer, &mut scope);
+            describe_seed(scene, layer_id, &mut scope);
             let refused = |what: &str| Err(refusal(&format!("the layer \"{}\" {what}, and", excerpt(&name))));
             let function = match (&layer.content, &noises[layer_id.slot()]) {
                 (Content::Noise(plan), Some(noise)) if noises::has_small_periods(plan, noise) => {
@@ -89,7 +91,7 @@ impl<'a> StackWriter<'a> {
         } else {
             "The value at a point."
         };
-        writer.function("noisefield", comment, plan.output.layer_id(), first_line);
+        writer.function(MAIN, comment, plan.output.layer_id(), first_line);
         Ok(())
     }
 
@@ -175,7 +177,8 @@ fn blended(Blending { blend, onto, .. }: Blending, value: &str, gate: Option<Str
     }
     let weight = gate.map_or("$AMOUNT".into(), |gate| format!("$AMOUNT * {gate}"));
     let height = Expression("height".into());
-    blend.apply(&height, Expression(value.into()), &Expression(weight)).unwrap_or(height).0
+    let Expression(sum) = blend.apply(&height, Expression(value.into()), &Expression(weight)).unwrap_or(height);
+    format!("bounded({sum})")
 }
 
 /// The text of an expression in the library's language.
@@ -209,6 +212,13 @@ impl Operand for Expression {
     fn toward(&self, target: &Self, fraction: &Self) -> Self {
         Self(format!("mixed({}, {}, {})", self.0, target.0, fraction.0))
     }
+}
+
+/// Sets the keys for a noise's seed, which in a layer is added to the scene's.
+fn describe_seed(scene: &Scene, layer_id: LayerId, scope: &mut Scope) {
+    scope
+        .text("seed", if layer_id == LayerId::NOISE { "SEED" } else { "added(SEED, $SEED)" })
+        .text("own_seed", format!("{}u", scene.noise_of(layer_id).seed));
 }
 
 /// Sets the keys for a layer's amount, push, mask and curve.

@@ -43,13 +43,13 @@ pub const CONDITIONS: &[&str] = &[
 /// The keys whose text a template can insert, as `%key`.
 #[rustfmt::skip]
 pub const PLACEHOLDERS: &[&str] = &[
-    "alpha", "amount", "angle", "angles", "bands", "base", "basis", "beneath", "bins_per_unit", "canvas_height",
+    "alpha", "amount", "angle", "angles", "bands", "basis", "beneath", "bins_per_unit", "canvas_height",
     "center_x", "center_y", "clock", "colors", "count", "curve", "cycle_row", "cycles", "depth", "distance", "drift_x",
     "drift_y", "drifting_veins", "elongation", "finer", "flip_parameter", "flip_type", "frames", "frequency", "gaps",
     "gradients", "half", "height", "high", "lacunarity", "loop_depth", "loop_seconds", "low", "mask_off", "mask_on",
     "minus_lowest", "node_columns", "node_height", "node_rows", "node_width", "now", "octaves", "octaves_remark",
-    "octaves_type", "offset_x", "offset_y", "paper", "particles", "persistence", "pieces", "power", "push_x", "push_y",
-    "radius", "rank_name", "ranks", "rate", "reading", "repeats", "rotation", "salt_seed", "seed", "seed_remark",
+    "octaves_type", "offset_x", "offset_y", "own_seed", "paper", "particles", "persistence", "pieces", "power", "push_x", "push_y",
+    "radius", "rank_name", "ranks", "rate", "reading", "repeats", "rotation", "salt_seed", "scene_seed", "seed", "seed_remark",
     "shuffled_by", "soft", "span", "speed", "spin", "squeeze_x", "squeeze_y", "steps", "stroke", "summed_at", "table",
     "table_list", "tile_height", "tile_width", "time", "turns", "usual_slope", "veins_drift", "veins_x", "veins_y",
     "warp", "warp_name", "warp_octaves", "wash", "weaker", "width", "worley", "x", "y",

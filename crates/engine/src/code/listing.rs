@@ -4,62 +4,97 @@ use glam::{DVec3, dvec2};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Language,
+    Dialect, Language,
     layers::StackWriter,
+    naming::Naming,
     picture,
-    program::{Program, Section},
+    program::{Definition, Program, Section},
     rust,
     scope::{Scope, rounded},
     translate::translate,
+    uniforms::{self, Uniform},
+    wgsl_lists,
 };
 use crate::{
-    base::error::Result,
+    base::error::{Error, Result},
     model::{source::Source, stack::Canvas, view::Moment},
     plan,
     scene::{Named, Scene},
 };
 
 /// The user's choices for generated code.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CodeOptions {
     pub language: Language,
     /// Whether to add the palette, and a few lines that draw the picture.
     pub draws: bool,
+    /// The start of every global name, or an empty text.
+    pub prefix: String,
+    /// The keys that are uniforms or arguments and not constants, with commas between them.
+    pub uniforms: String,
+}
+
+impl CodeOptions {
+    pub fn new(language: Language, draws: bool) -> Self {
+        Self { language, draws, prefix: String::new(), uniforms: String::new() }
+    }
 }
 
 /// Returns the source code of a function `noisefield(x, y, z)` that gives the scene's values at its playhead.
 ///
 /// # Errors
 /// Fails if the scene is not valid, or if its heights depend on something that code can't express: erosion, an image,
-/// a text, a drawing, or a period of over a billion cells. Rust can express them all.
-pub fn listing(scene: &Scene, CodeOptions { language, draws }: CodeOptions) -> Result<String> {
+/// a text, a drawing, or a period of over a billion cells. Rust can express them all. Also fails if the
+/// prefix is no name, or if a key can't be a uniform.
+pub fn listing(scene: &Scene, options: &CodeOptions) -> Result<String> {
+    let CodeOptions { language, draws, .. } = *options;
     scene.check()?;
-    let Some(dialect) = language.dialect() else { return Ok(rust::listing(scene, draws)) };
+    let Some(dialect) = language.dialect() else {
+        if !options.prefix.trim().is_empty() || !options.uniforms.trim().is_empty() {
+            return Err(Error::invalid(
+                "Rust has modules and the builder's arguments, so it takes no prefix or uniforms",
+            ));
+        }
+        return Ok(rust::listing(scene, draws));
+    };
     let scene = &*scene.posed(scene.shown_step());
     let moment = scene.timeline().at(scene.shown_step());
     let canvas = plan::source::canvas(scene);
     let scope = scope_of(scene, &canvas);
     let plan = plan::source::of(scene, Named::Height, false);
     let mut program = Program::new(dialect);
+    program.naming = Naming::new(dialect, &options.prefix)?;
+    program.uniforms = Uniform::parse_list(scene, &plan, &options.uniforms)?;
     StackWriter::write(&mut program, scene, &plan, &scope)?;
+    program.check_uniforms_are_used()?;
     let source = plan.build();
     let drawing = if draws { Some(picture::write(&mut program, scene, &source, &scope)) } else { None };
 
-    let takes_seconds = program.context_of("noisefield").contains(&"seconds");
-    let heading = heading(language, &canvas, &*source.after(moment.seconds), moment, takes_seconds);
+    let main = program.main_name();
+    let takes_seconds = program.takes_seconds();
+    let heading = heading(language, &main, &canvas, &*source.after(moment.seconds), moment, takes_seconds);
     let mut paragraphs = vec![translate(dialect, &heading, &[])];
     paragraphs.extend(dialect.preamble().map(|preamble| vec![preamble.into()]));
-    let defaults = [("z", rounded(moment.z, 12)), ("seconds", rounded(moment.seconds, 12))];
+    let definitions = program.definitions();
+    let uniforms: Vec<_> = definitions.iter().filter_map(|definition| definition.as_uniform()).collect();
+    let mut defaults = vec![("z", rounded(moment.z, 12)), ("seconds", rounded(moment.seconds, 12))];
+    defaults.extend(uniforms.iter().map(|uniform| (uniform.name, uniform.value.trim_end_matches('u').into())));
+    if dialect.is_shader() && !uniforms.is_empty() {
+        paragraphs.push(uniforms::declarations(dialect, &uniforms, &program.naming));
+    }
+    let is_written = |definition: &&Definition| !dialect.is_shader() || definition.as_uniform().is_none();
+    let written: Vec<_> = definitions.iter().copied().filter(is_written).collect();
     // The constants of one layer share a paragraph. Each list and each function has its own.
-    for group in program.definitions().chunk_by(|a, b| a.section == b.section && a.section < Section::Lists) {
+    for group in written.chunk_by(|a, b| a.section == b.section && a.section < Section::Lists) {
         let lines = group.iter().flat_map(|definition| {
-            let defaults: &[_] = if definition.name == "noisefield" { &defaults } else { &[] };
+            let defaults: &[_] = if definition.name == main { &defaults } else { &[] };
             translate(dialect, &definition.lines().collect::<Vec<_>>(), defaults)
         });
         paragraphs.push(lines.collect());
     }
     paragraphs.extend(drawing);
-    Ok(paragraphs.iter().map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n"))
+    let code = paragraphs.iter().map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n");
+    Ok(if dialect == Dialect::Wgsl { wgsl_lists::finished(&code) } else { code })
 }
 
 /// Returns the scope with the keys that all layers share.
@@ -67,6 +102,7 @@ fn scope_of(scene: &Scene, canvas: &Canvas) -> Scope {
     let mut scope = Scope::default();
     scope
         .flag("sphere", matches!(canvas, Canvas::Sphere { .. }))
+        .text("scene_seed", format!("{}u", scene.noise.seed))
         .number("radius", scene.planet.stretch)
         .number("center_x", scene.view.center[0])
         .number("center_y", scene.view.center[1])
@@ -79,6 +115,7 @@ fn scope_of(scene: &Scene, canvas: &Canvas) -> Scope {
 /// Returns the comment at the top of the code: its terms of use, and the right values at three points.
 fn heading(
     language: Language,
+    main: &str,
     canvas: &Canvas,
     source: &dyn Source,
     moment: Moment,
@@ -89,7 +126,7 @@ fn heading(
     let seconds = if takes_seconds { format!(", {}", rounded(moment.seconds, 12)) } else { String::new() };
     for point in check_points(canvas, moment.z) {
         let [x, y, z] = point.map(|coordinate| rounded(coordinate, 7));
-        lines.push(format!("//   noisefield({x}, {y}, {z}{seconds}) = {:.6}", source.sample(point)));
+        lines.push(format!("//   {main}({x}, {y}, {z}{seconds}) = {:.6}", source.sample(point)));
     }
     lines
 }

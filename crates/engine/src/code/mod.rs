@@ -8,6 +8,7 @@ mod language;
 mod layers;
 mod library;
 mod listing;
+mod naming;
 mod noises;
 mod picture;
 mod program;
@@ -17,6 +18,8 @@ mod scope;
 mod tests;
 mod tokens;
 mod translate;
+mod uniforms;
+mod wgsl_lists;
 
 use language::Dialect;
 pub use language::Language;

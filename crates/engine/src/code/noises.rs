@@ -28,6 +28,13 @@ fn reads_table(noise: &Noise) -> bool {
     has_table && !noise.settings().is_endless()
 }
 
+/// Returns whether the code of a noise, or of its warp, has a table that was made from the seed.
+pub fn has_seeded_table(noise: &Noise) -> bool {
+    with_warps(noise).map(Noise::settings).any(|settings| {
+        matches!(settings.basis.traits().seeding, Seeding::Shuffle | Seeding::Angles) && !settings.is_endless()
+    })
+}
+
 /// The indices of the next noise's permutation table and of its table of angles. The code has one list of each kind,
 /// in which the tables of all the noises follow one another.
 #[derive(Default)]
@@ -45,6 +52,8 @@ impl TableCursor {
         scope.list("table_list", shuffled.iter().flat_map(|noise| noise.table().map(|entry| entry.to_string())));
         scope.list("angles", noises.iter().flat_map(|noise| noise.angles()).map(|&angle| rounded(angle, 10)));
         scope.flag("tables", shuffled.len() > 1);
+        let has_tables = noises.iter().any(|noise| has_seeded_table(noise));
+        scope.text_if("seed_remark", has_tables, " // the tables below were made from it too");
         match shuffled.first().map(|noise| noise.settings()) {
             Some(settings) if settings.basis.traits().seeding == Seeding::Shuffle => {
                 scope.text("shuffled_by", format!(" by the seed {}", settings.seed))
@@ -72,15 +81,18 @@ pub fn write(
     scope: &mut Scope,
 ) -> String {
     let table_indices: Vec<_> = with_warps(noise).map(|noise| tables.next(noise)).collect();
-    describe_sliders(plan, noise, scope);
+    let has_whole_octaves =
+        plan.settings.octaves.fract() == 0.0 && program.uniform_for("$OCTAVES", scope.layer_id).is_none();
+    describe_sliders(plan, has_whole_octaves, scope);
     describe_periods(plan, noise, scope);
     scope.number("half", if program.dialect.is_shader() { half_for_shaders(plan) } else { 0.5 });
+    let seed = scope.expand("%seed").concat();
     if let Some(warp) = noise.warp_noises().first() {
         let mut warp_scope = scope.clone();
         describe_octaves(program, warp, &mut warp_scope);
         warp_scope
             .text("table", if table_indices[1] == 0 { "axis".into() } else { format!("{} + axis", table_indices[1]) })
-            .text("salt_seed", "stir(stir(0u, $SEED), uint(axis))")
+            .text("salt_seed", format!("stir(stir(0u, {seed}), uint(axis))"))
             .text("count", "$WARP_OCTAVES")
             .text("finer", "2.0")
             .text("weaker", "0.5")
@@ -90,8 +102,9 @@ pub fn write(
     describe_octaves(program, noise, scope);
     scope
         .text("table", table_indices[0])
-        .text("salt_seed", "$SEED")
-        .text("count", if plan.settings.octaves.fract() == 0.0 { "$OCTAVES" } else { "ceiling($OCTAVES)" })
+        .text("salt_seed", seed)
+        .flag("fades", !has_whole_octaves)
+        .text("count", if has_whole_octaves { "$OCTAVES" } else { "ceiling($OCTAVES)" })
         .text("finer", "$LACUNARITY")
         .text("weaker", "$PERSISTENCE")
         .text("cycle_row", "octave");
@@ -103,15 +116,11 @@ pub fn write(
 }
 
 /// Sets the keys for the settings that become constants which the user can edit.
-fn describe_sliders(plan: &NoisePlan, noise: &Noise, scope: &mut Scope) {
+fn describe_sliders(plan: &NoisePlan, has_whole_octaves: bool, scope: &mut Scope) {
     let settings = &plan.settings;
-    let has_tables = with_warps(noise).any(|noise| reads_table(noise) || !noise.angles().is_empty());
     scope
-        .text("seed", format!("{}u", settings.seed))
-        .text_if("seed_remark", has_tables, " // the tables below were made from it too")
-        .text("base", settings.seed % 256)
-        .text("octaves", settings.octaves)
-        .text("octaves_type", if settings.octaves.fract() == 0.0 { "int" } else { "float" })
+        .text("octaves", if has_whole_octaves { settings.octaves.to_string() } else { literal(settings.octaves) })
+        .text("octaves_type", if has_whole_octaves { "int" } else { "float" })
         .text_if("octaves_remark", plan.motion.cycle.is_some(), "; the loop is worked out for no more")
         .number("persistence", settings.persistence)
         .number("lacunarity", settings.lacunarity)
@@ -218,7 +227,6 @@ fn describe_octaves(program: &mut Program, noise: &Noise, scope: &mut Scope) {
         .flag("split", is_split)
         .flag("has_k", !is_flat || has_cycle)
         .flag("normalized", settings.normalize)
-        .flag("fades", settings.octaves.fract() != 0.0)
         .flag("plain", settings.fractal == Fractal::Fbm)
         .flag("billow", settings.fractal == Fractal::Billow)
         .flag("ridged", settings.fractal == Fractal::Ridged)

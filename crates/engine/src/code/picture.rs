@@ -12,7 +12,6 @@ use crate::{
     model::{
         flow::{Field, FieldKind, FieldPlan, GuidesPlan},
         source::Source,
-        stack::Blend,
         view::STEPS_PER_SECOND,
     },
     plan,
@@ -30,7 +29,7 @@ const MAX_STEPS: u32 = 300;
 /// Returns the lines that draw the picture, and adds what they use to the program. `source` gives the scene's values.
 pub fn write(program: &mut Program, scene: &Scene, source: &Arc<dyn Source>, scope: &Scope) -> Vec<String> {
     let mut scope = scope.clone();
-    let takes_seconds = program.context_of("noisefield").contains(&"seconds");
+    let takes_seconds = program.takes_seconds();
     let is_planet = scene.mode == Mode::Planet;
     let has_particles = !program.dialect.is_shader() && is_plain_flow(scene);
     let first_step = if has_particles && scene.is_drawing() { 0.0 } else { scene.shown_step() };
@@ -65,7 +64,7 @@ fn is_plain_flow(scene: &Scene) -> bool {
 /// Returns a sentence that says what the generated picture lacks, or `None` if it lacks nothing.
 fn omission_note(scene: &Scene, has_particles: bool) -> Option<&'static str> {
     let color = &scene.color;
-    let has_paint = scene.layers.iter().any(|layer| layer.is_blended() && layer.blend == Blend::Paint);
+    let has_paint = scene.painting_layers().next().is_some();
     Some(match scene.mode {
         Mode::Flow if has_particles => {
             "The field is the scene's. The particles start at other places, and have plain strokes."

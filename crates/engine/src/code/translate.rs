@@ -3,6 +3,7 @@
 use super::{
     Dialect::{self, Glsl, Hlsl, JavaScript, Python, Wgsl},
     tokens::{Mention, as_operand, items, rewritten, split_comment},
+    wgsl_lists,
 };
 
 /// The library's types, each with its name in WGSL.
@@ -27,7 +28,7 @@ pub fn translate(dialect: Dialect, lines: &[String], defaults: &[(&str, String)]
     lines.iter().flat_map(|line| translator.line(line)).collect()
 }
 
-fn wgsl_type(type_name: &str) -> &str {
+pub fn wgsl_type(type_name: &str) -> &str {
     TYPES.iter().find(|(library_type, _)| *library_type == type_name).map_or(type_name, |(_, wgsl_name)| wgsl_name)
 }
 
@@ -99,7 +100,12 @@ impl Translator<'_> {
     fn constant(&self, type_name: &str, declaration: &str) -> Vec<String> {
         let (name, value) = declaration.split_once(" = ").unwrap_or_default();
         if let Some(name) = name.strip_suffix("[]") {
-            return self.list(type_name, name, value);
+            let values: Vec<_> = value.split(", ").collect();
+            let declare = |name: &str, values: &[&str]| self.list(type_name, name, values);
+            if self.dialect == Wgsl {
+                return wgsl_lists::define(name, wgsl_type(type_name), &values, declare);
+            }
+            return declare(name, &values);
         }
         let value = self.expression(value);
         vec![match self.dialect {
@@ -112,12 +118,13 @@ impl Translator<'_> {
     }
 
     /// Declares a constant array, and wraps its values if they don't fit on one line.
-    fn list(&self, type_name: &str, name: &str, values: &str) -> Vec<String> {
-        let count = values.split(", ").count();
+    fn list(&self, type_name: &str, name: &str, values: &[&str]) -> Vec<String> {
+        let count = values.len();
+        let values = values.join(", ");
         let (opening, closing) = match self.dialect {
             Glsl => (format!("const {type_name} {name}[{count}] = {type_name}[{count}]("), ");"),
             Hlsl => (format!("static const {type_name} {name}[{count}] = {{"), "};"),
-            Wgsl => (format!("var<private> {name} = array<{}, {count}>(", wgsl_type(type_name)), ");"),
+            Wgsl => (format!("const {name} = array<{}, {count}>(", wgsl_type(type_name)), ");"),
             Python => (format!("{name} = np.array(["), "])"),
             JavaScript => (format!("const {name} = ["), "];"),
         };

@@ -1,14 +1,15 @@
-//! Maps whose channels are numbers, each from 0 to 1: packed layers, a flow's velocity, and normals in 16 bits.
+//! Maps whose channels are numbers, each from 0 to 1: packed layers, a flow's velocity, normals in 16 bits, and the
+//! weights of a set of splat maps.
 
 use std::{
     f64::consts::{FRAC_PI_2, PI},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use glam::{DVec2, Vec3, dvec2, vec3};
 use rayon::prelude::*;
 
-use super::parts::constant_channel;
+use super::{parts::constant_channel, splat::SplatPlan};
 use crate::{
     base::{
         geometry::{Region, Size, Viewport},
@@ -32,6 +33,8 @@ pub struct DataMap {
     content: Content,
     values: ValuesPlan,
     size: Size,
+    /// The renderer of a splat map, which keeps its land from one region to the next.
+    renderer: Mutex<Renderer>,
 }
 
 /// What the channels of a data map hold. `S` is a source and `F` is a flow's field, or each is the plan of one.
@@ -40,6 +43,7 @@ pub enum Content<S = Arc<dyn Source>, F = ScaledField> {
     Channels(Vec<Channel<S>>),
     Normals(S, NormalsPlan),
     Flow(Box<F>),
+    Splat(SplatPlan),
 }
 
 /// The plan of everything that a data map's channels hold.
@@ -79,7 +83,7 @@ impl ContentPlan {
             (None, Ok(named)) => channel(named),
             (constant, _) => Channel::Constant(constant.unwrap_or(level)),
         };
-        match (scene.export.map(), plan.color) {
+        match (scene.map(), plan.color) {
             (_, ColorPlan::Normals(normals)) => Self::Normals(plan.source, normals),
             (Map::Flow, _) => Self::Flow(Box::new(FlowMapPlan {
                 source: plan.source,
@@ -87,6 +91,7 @@ impl ContentPlan {
                 step: scene.shown_step() as i64,
                 is_green_up: scene.export.normals == Normals::OpenGl,
             })),
+            (Map::Splat, _) => Self::Splat(SplatPlan::of(scene)),
             (Map::Orm, _) => Self::Channels(vec![
                 channel(Named::Derived(Derived::Occlusion)),
                 named_or("roughness", DEFAULT_ROUGHNESS),
@@ -106,6 +111,7 @@ impl ContentPlan {
             Self::Channels(channels) => Content::Channels(channels.into_iter().map(channel).collect::<Option<_>>()?),
             Self::Normals(source, normals) => Content::Normals(source.build_unless_aborted(abort)?, normals),
             Self::Flow(flow) => Content::Flow(Box::new(flow.build(abort)?)),
+            Self::Splat(splat) => Content::Splat(splat),
         })
     }
 }
@@ -127,12 +133,18 @@ impl FlowMapPlan {
 impl DataMap {
     /// Returns whether the scene's map is computed here, and not by the renderer.
     pub fn is_needed(scene: &Scene) -> bool {
-        scene.export.is_deep() || matches!(scene.export.map(), Map::Channels | Map::Orm | Map::Flow)
+        let is_one_of_splats = scene.map() == Map::Splat && scene.splat_count() > 1;
+        is_one_of_splats || scene.export.is_deep() || matches!(scene.map(), Map::Channels | Map::Orm | Map::Flow)
     }
 
     /// Builds the sources of the scene's map. Returns `None` if it was aborted.
     pub fn of(scene: &Scene, size: Size, abort: Abort) -> Option<Self> {
-        Some(Self { content: ContentPlan::of(scene).build(abort)?, values: Plan::of(scene).values, size })
+        Some(Self {
+            content: ContentPlan::of(scene).build(abort)?,
+            values: Plan::of(scene).values,
+            size,
+            renderer: Mutex::default(),
+        })
     }
 
     /// Fills `out` with the pixels of `region`. `store` turns four levels from 0 to 1 into what the file holds.
@@ -173,6 +185,13 @@ impl DataMap {
                     let normal =
                         vec3(-slope.x, if plan.is_green_up { slope.y } else { -slope.y }, 1.0).normalize_or(Vec3::Z);
                     (normal * 0.5 + 0.5).extend(1.0).into()
+                });
+            }
+            Content::Splat(splat) => {
+                let mut renderer = self.renderer.lock().unwrap_or_else(PoisonError::into_inner);
+                let weights = splat.weights(&mut renderer, self.size, region, abort);
+                fill_pixels(out, &|column, row| {
+                    weights[row * region.width + column].map(|weight| f32::from(weight) / 255.0)
                 });
             }
             Content::Flow(flow) => {
@@ -224,12 +243,4 @@ pub fn to_bytes(levels: [f32; 4]) -> [u8; 4] {
 /// Rounds levels from 0 to 1 to 16 bits.
 pub fn to_words(levels: [f32; 4]) -> [u16; 4] {
     levels.map(|level| (level * 65_535.0 + 0.5) as u16)
-}
-
-/// Turns the shares of the first three paints, given in red, green and blue, into four weights that sum to 255. The
-/// first weight belongs to the bare ground.
-pub fn splat_weights([first, second, third, _]: [u8; 4]) -> [u8; 4] {
-    let second = second.min(u8::MAX - third);
-    let first = first.min(u8::MAX - third - second);
-    [u8::MAX - first - second - third, first, second, third]
 }

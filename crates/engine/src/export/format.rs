@@ -123,7 +123,8 @@ formats! {
     Webp, ["webp"] => Abilities { longest_side: 16_383, largest_square: 8192, ..PICTURE };
     Tiff, ["tif"] => Abilities { unlisted_extensions: &["tiff"], largest_square: 32_000, ..ANY_MAP };
     Tga, ["tga"] => Abilities { longest_side: 65_535, ..PICTURE };
-    R16, ["r16", "raw"] => HEIGHTS;
+    R16, ["r16"] => HEIGHTS;
+    Raw, ["raw"] => HEIGHTS;
     Exr, ["exr"] => Abilities { has_floats: true, ..HEIGHTS };
     Npy, ["npy"] => Abilities { has_floats: true, ..HEIGHTS };
     Apng, ["apng"] => Abilities { has_dpi: true, carries_scene: true, ..FILM };
@@ -178,7 +179,7 @@ impl Format {
 
     /// Returns the format for one map of a set: this format if it can hold that map, or else PNG.
     pub(super) fn for_part(self, scene: &Scene) -> Self {
-        if self.abilities().maps.contains(&scene.export.map()) { self } else { Self::Png }
+        if self.abilities().maps.contains(&scene.map()) { self } else { Self::Png }
     }
 
     /// Returns the error for an animation that was asked of a still format.
@@ -197,7 +198,7 @@ impl Format {
 
     /// Returns whether the file can have a bleed. Only a print in color can.
     pub fn takes_bleed(self, scene: &Scene) -> bool {
-        self.abilities().has_bleed && scene.export.map() == Map::Color
+        self.abilities().has_bleed && scene.map() == Map::Color
     }
 
     /// Refuses a scene that the format can't hold, and says what would work. `size` is the size of the file's picture.
@@ -207,7 +208,7 @@ impl Format {
         let is_too_large = size.area() > Size::new(largest_square, largest_square).area()
             || size.width.max(size.height) > longest_side;
         let name = self.extension();
-        let map = scene.export.map();
+        let map = scene.map();
 
         let refusal = if is_vector && !scene.is_lines() {
             format!(

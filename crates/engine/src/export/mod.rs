@@ -8,6 +8,7 @@ pub mod parts;
 mod request;
 mod run;
 mod series;
+mod splat;
 #[cfg(test)]
 mod tests;
 mod write;

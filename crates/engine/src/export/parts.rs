@@ -10,7 +10,7 @@ use crate::{
         planet::{Place, Projection},
         view::{MAX_RATE, STEPS_PER_SECOND},
     },
-    scene::{Map, Mode, Sampling, Scene, keys},
+    scene::{ExportSettings, Map, Mode, Sampling, Scene, keys},
     values::param::MAX_SERIES,
 };
 
@@ -50,6 +50,7 @@ pub fn parts_of(scene: &Scene) -> Result<Option<Vec<Part>>> {
         return Err(Error::invalid(format!("that would be {count} files, and an export can have {MAX_SERIES}")));
     }
     let mut full = scene.clone();
+    full.export.splats = scene.splat_count();
     full.export.maps.clear();
     full.export.faces = false;
 
@@ -69,6 +70,10 @@ pub fn parts_of(scene: &Scene) -> Result<Option<Vec<Part>>> {
         scene.export.map_name = export.maps[index].to_lowercase();
         if scene.export.map_name != Map::Channels.name() {
             scene.export.channels.clear();
+        }
+        // The range was chosen for the heights, and would clip a map such as the slope.
+        if export.has_heights() && scene.mapped_layer().is_some() {
+            scene.export.range = ExportSettings::default().range;
         }
         format!("-{}", scene.export.map_name)
     });
@@ -117,7 +122,7 @@ pub fn check(scene: &Scene) -> Result<()> {
     if !export.tile.is_empty() && !is_a_tile {
         return Err(Error::invalid("export.tile must be a column and a row of export.tiles, counted from 0"));
     }
-    if export.map() == Map::Channels && !(3..=4).contains(&export.channels.len()) {
+    if scene.map() == Map::Channels && !(3..=4).contains(&export.channels.len()) {
         return Err(Error::invalid("export.channels takes three or four names, such as height,slope,0"));
     }
     for name in export.channels.iter().filter(|name| constant_channel(name).is_none()) {
@@ -125,7 +130,7 @@ pub fn check(scene: &Scene) -> Result<()> {
             .output(name)
             .map_err(|error| error.at(format_args!("the channel \"{}\" is no number from 0 to 1", excerpt(name))))?;
     }
-    if export.map() == Map::Flow && scene.mode == Mode::Planet {
+    if scene.map() == Map::Flow && scene.mode == Mode::Planet {
         return Err(Error::invalid("a planet has no flow to map"));
     }
     full.check()

@@ -99,7 +99,7 @@ impl Export {
         }
         let abilities = format.abilities();
         let mut scene = scene.clone();
-        if abilities.maps == [Map::Height] && scene.export.map() == Map::Color {
+        if abilities.maps == [Map::Height] && scene.map() == Map::Color {
             scene.export.set_map(Map::Height);
         }
         parts::check(&scene)?;
@@ -203,7 +203,7 @@ impl Export {
         if run.clipped_heights > 0 {
             warnings.push(warnings::clipped_heights(run.clipped_heights as f64 / run.heights as f64));
         }
-        if self.scene.export.map() == Map::Normal {
+        if self.scene.map() == Map::Normal {
             warnings.extend(warnings::likely_clipping(&self.scene, &|| false));
         }
         let next = self.file(file_count);
@@ -213,15 +213,16 @@ impl Export {
         warnings
     }
 
-    /// Returns the numbers for other programs, if the files hold the heights of one land.
+    /// Returns the numbers for other programs, if the files hold the heights of one land or a splat map.
     fn notes(&self, progress: &Progress) -> Vec<String> {
         let is_one_land =
             !self.format.abilities().is_mesh && self.scene.export.vary.is_empty() && !self.layout.has_frames();
+        let mut notes = Vec::new();
         if self.scene.export.has_heights() && is_one_land {
-            notes::for_heights(&self.scene, self.format, &|| progress.is_cancelled())
-        } else {
-            Vec::new()
+            notes = notes::for_heights(&self.scene, &extension(&self.order.path), &|| progress.is_cancelled());
         }
+        notes.extend(notes::for_splats(&self.scene));
+        notes
     }
 }
 

@@ -11,7 +11,7 @@ use std::{
 
 use super::{
     advice::effort,
-    data_maps::{DataMap, splat_weights, to_bytes, to_words},
+    data_maps::{DataMap, to_bytes, to_words},
     paper::bleed_in_pixels,
     parts,
     series::{
@@ -19,6 +19,7 @@ use super::{
         layout::Page,
         sheet::{Sheet, Slot, Strip},
     },
+    splat::splat_weights,
     writers::bleed::Bleed,
 };
 use crate::{
@@ -113,7 +114,7 @@ fn inking_effort(plan: &Plan, size: Size, part: Region, last_step: &mut Option<i
 }
 
 fn paper_pixel(scene: &Scene) -> u32 {
-    u32::from_ne_bytes(scene.paper(scene.export.map()))
+    u32::from_ne_bytes(scene.paper(scene.map()))
 }
 
 /// A data map that is kept from one band of a picture to the next.
@@ -211,7 +212,7 @@ impl<'a> Run<'a> {
                 );
             }
             painters.fill(scene, region, Output::Color(alpha), out, &abort);
-            if scene.export.map() == Map::Splat {
+            if scene.map() == Map::Splat {
                 for pixel in out.iter_mut() {
                     *pixel = u32::from_ne_bytes(splat_weights(pixel.to_ne_bytes()));
                 }

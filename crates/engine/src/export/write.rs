@@ -8,7 +8,7 @@ use super::{
     series::{animation, layout::Page},
     writers::{
         gif_file, heights,
-        mesh::{self, Mesh},
+        mesh::{self, Material, Mesh},
         png_file, still_formats,
         vector::{Drawing, pdf, svg},
         video,
@@ -78,6 +78,7 @@ impl Export {
             | Format::Tiff
             | Format::Tga
             | Format::R16
+            | Format::Raw
             | Format::Exr
             | Format::Svg
             | Format::Pdf
@@ -103,7 +104,11 @@ impl Export {
     fn write_still(&self, run: &mut Run, scene: &Scene, file: &mut Counted) -> Result<()> {
         let mesh = |has_colors| Mesh::of(scene, has_colors, &|| run.progress.is_cancelled());
         match self.format.for_part(scene) {
-            Format::Glb => mesh::write_glb(&mesh(true), run.progress, file),
+            Format::Glb if scene.export.texture > 0 => {
+                let material = Material::of(scene, &run.progress.abort())?;
+                mesh::write_glb(&mesh(false), Some(&material), run.progress, file)
+            }
+            Format::Glb => mesh::write_glb(&mesh(true), None, run.progress, file),
             Format::Obj => mesh::write_obj(&mesh(true), run.progress, file),
             Format::Stl => mesh::write_stl(mesh(false), run.progress, file),
             Format::Png => png_file::write_still(run, scene, file),
@@ -111,7 +116,7 @@ impl Export {
             Format::Webp => still_formats::write_webp(run, scene, file),
             Format::Tiff => still_formats::write_tiff(run, scene, file),
             Format::Tga => still_formats::write_tga(run, scene, file),
-            Format::R16 => heights::write_r16(run, scene, file),
+            Format::R16 | Format::Raw => heights::write_r16(run, scene, file),
             Format::Exr => heights::write_exr(run, scene, file),
             Format::Npy => heights::write_npy(run, scene, file),
             Format::Svg => svg::write(&self.drawing(run, scene)?, run.progress, file),

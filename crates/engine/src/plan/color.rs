@@ -5,9 +5,9 @@ use crate::{
         land::TerrainSettings,
         noise::Tolerance,
         planet::PlanetSettings,
-        stack::{Blend, Kind, LayerId},
+        stack::{Kind, LayerId},
     },
-    scene::{ColorSettings, Mode, Normals, Scene},
+    scene::{ColorSettings, Mode, Normals, Scene, Variant},
     values::color::{Palette, Rgb, Rgba, Stop},
 };
 
@@ -65,6 +65,8 @@ pub struct PlanetColors {
     pub dither: bool,
     pub star_seed: u32,
     pub paints: Vec<PaintPlan>,
+    /// Whether the paints beneath the light are all that is drawn, on a clear ground.
+    pub is_paint_alone: bool,
 }
 
 /// The inputs for a normal map.
@@ -114,9 +116,7 @@ impl ColorPlan {
 
 /// Returns the plans of the layers that paint, from the bottom up.
 fn paints(scene: &Scene) -> Vec<PaintPlan> {
-    let painting =
-        LayerId::items().zip(&scene.layers).filter(|(_, layer)| layer.is_blended() && layer.blend == Blend::Paint);
-    let plans = painting.map(|(layer_id, layer)| {
+    let plans = scene.painting_layers().map(|(layer_id, layer)| {
         let has_own_colors = layer.kind == Kind::Image && layer.palette.is_own();
         let palette = if has_own_colors { None } else { Some(layer.palette.clone()) };
         PaintPlan { layer_id, palette, is_above: layer.above }
@@ -144,33 +144,58 @@ pub(super) fn terrain(scene: &Scene) -> ColorPlan {
     ColorPlan::Terrain(TerrainColors { ground: unlit(scene), settings: scene.terrain.clone(), tiles: scene.noise.tile })
 }
 
-/// Plans an albedo map: the scene's colors without any lighting.
+/// Plans an albedo map: the scene's colors without any lighting, or the part of them that `export.map` names.
 pub(super) fn albedo(scene: &Scene) -> ColorPlan {
+    let mut paints = paints(scene);
+    match scene.map_variant() {
+        Some(Variant::Ground) => paints.retain(|paint| !paint.is_above),
+        Some(Variant::Paint(layer_id)) => {
+            paints.retain(|paint| paint.layer_id == layer_id);
+            return paints_on(scene, Rgba(Rgb([0; 3]), 0), paints);
+        }
+        Some(Variant::LaterSplat(_)) | None => {}
+    }
     if scene.mode != Mode::Planet {
-        return ColorPlan::Texture(unlit(scene));
+        return ColorPlan::Texture(TextureColors { paints, ..unlit(scene) });
     }
     let settings = PlanetSettings { relief: 0.0, night: 0.0, atmosphere: 0.0, ..scene.planet.clone() };
-    planet(&Scene { planet: settings, ..scene.clone() })
+    let (dither, star_seed) = (scene.color.dither, scene.noise.seed);
+    ColorPlan::Planet(PlanetColors { settings, dither, star_seed, paints, is_paint_alone: false })
+}
+
+/// Plans a picture of paints on one plain color, which is either opaque or clear.
+fn paints_on(scene: &Scene, ground: Rgba, mut paints: Vec<PaintPlan>) -> ColorPlan {
+    for paint in &mut paints {
+        paint.is_above = false;
+    }
+    let palette = Palette::even(&[ground]);
+    if scene.mode == Mode::Planet {
+        let settings = PlanetSettings { land: palette.clone(), sea: palette, night: 0.0, ..PlanetSettings::default() };
+        let is_paint_alone = ground.1 == 0;
+        return ColorPlan::Planet(PlanetColors { settings, dither: false, star_seed: 0, paints, is_paint_alone });
+    }
+    let settings = ColorSettings { palette, dither: false, ..ColorSettings::default() };
+    ColorPlan::Texture(TextureColors { settings, strength: 1.0, paper: Paper::Clear, paints })
 }
 
 /// Plans a splat map. The first three layers that paint become red, green and blue on black. Any later ones are blue.
 pub(super) fn splat(scene: &Scene) -> ColorPlan {
-    let black = Palette::even(&[Rgb([0; 3])]);
-    let with_primary_color = |(index, paint): (usize, PaintPlan)| {
-        let color = Rgb([0, 1, 2].map(|channel| if channel == index.min(2) { u8::MAX } else { 0 }));
-        let own = paint.palette.unwrap_or_else(|| black.clone());
+    paint_shares(scene, |paint, channel| channel == paint.min(2))
+}
+
+/// Plans a picture in which each of red, green and blue holds the share that some of the paints have of a pixel.
+/// `counts_in` is given a paint's number, from the bottom up, and a channel.
+pub fn paint_shares(scene: &Scene, counts_in: impl Fn(usize, usize) -> bool) -> ColorPlan {
+    let black = Rgb([0; 3]);
+    let recolored = |(index, paint): (usize, PaintPlan)| {
+        let color = Rgb([0, 1, 2].map(|channel| if counts_in(index, channel) { u8::MAX } else { 0 }));
+        let own = paint.palette.unwrap_or_else(|| Palette::even(&[black]));
         let stops = own.stops().iter().map(|stop| Stop { color: Rgba(color, stop.color.1), ..*stop });
-        PaintPlan { palette: Some(Palette::from_stops(stops.collect())), is_above: false, ..paint }
+        PaintPlan { palette: Some(Palette::from_stops(stops.collect())), ..paint }
     };
     let mut paints = paints(scene);
     paints.sort_by_key(|paint| paint.is_above);
-    let paints = paints.into_iter().enumerate().map(with_primary_color).collect();
-    if scene.mode == Mode::Planet {
-        let settings = PlanetSettings { land: black.clone(), sea: black, night: 0.0, ..PlanetSettings::default() };
-        return ColorPlan::Planet(PlanetColors { settings, dither: false, star_seed: 0, paints });
-    }
-    let settings = ColorSettings { palette: black, dither: false, ..ColorSettings::default() };
-    ColorPlan::Texture(TextureColors { settings, strength: 1.0, paper: Paper::Clear, paints })
+    paints_on(scene, Rgba(black, u8::MAX), paints.into_iter().enumerate().map(recolored).collect())
 }
 
 /// Plans what lies beneath a flow's ink: its paper, and the texture as a backdrop.
@@ -190,6 +215,7 @@ pub(super) fn planet(scene: &Scene) -> ColorPlan {
         dither: scene.color.dither,
         star_seed: scene.noise.seed,
         paints: paints(scene),
+        is_paint_alone: false,
     })
 }
 

@@ -10,7 +10,7 @@ mod subject;
 mod surface;
 mod tracked;
 
-pub use color::{ColorPlan, NormalsPlan, PaintPlan, Paper, PlanetColors, TerrainColors, TextureColors};
+pub use color::{ColorPlan, NormalsPlan, PaintPlan, Paper, PlanetColors, TerrainColors, TextureColors, paint_shares};
 pub use subject::{Solo, Subject};
 pub use surface::Surface;
 pub use tracked::{StepPlanner, TrackedFlow};
@@ -63,7 +63,7 @@ pub struct ValuesPlan {
 impl Plan {
     /// Plans the picture that the scene exports.
     pub fn of(scene: &Scene) -> Self {
-        match scene.export.map() {
+        match scene.map() {
             Map::Height => Self::of_values(scene),
             map => Self::at(scene, map, scene.shown_step()),
         }
@@ -72,7 +72,7 @@ impl Plan {
     /// Plans the scene's heights, or the layer that it exports instead of them.
     pub fn of_values(scene: &Scene) -> Self {
         let plan = Self::at(scene, Map::Height, scene.shown_step());
-        match scene.export.mapped_layer().and_then(|name| scene.output(name).ok()) {
+        match scene.mapped_layer().and_then(|name| scene.output(name).ok()) {
             Some(named) => Self { source: source::of(&scene.posed(scene.shown_step()), named, false), ..plan },
             None => plan,
         }

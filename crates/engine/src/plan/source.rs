@@ -1,21 +1,26 @@
 //! Resolves a scene's noise and its layers into the inputs of a source.
 
-use std::{f64::consts::TAU, sync::Arc};
+use std::{
+    f64::consts::{PI, TAU},
+    sync::Arc,
+};
 
-use glam::DVec2;
+use glam::{DVec2, dvec2};
 
 use crate::{
+    base::geometry::{CANVAS_WIDTH, Size},
     model::{
         land::{Erosion, ErosionSettings},
         noise::{Cycle, Domain, Motion, NoiseSettings},
+        planet::Projection,
         source::Sea,
         stack::{
-            Blend, Blending, Canvas, Content, Derived, Figure, FormPlan, Input, Kind, LandPlan, Layer, LayerId,
-            LayerPlan, Mask, NoisePlan, Push, SourcePlan,
+            Blend, Blending, Canvas, Content, Derived, Figure, FormPlan, ImageExtent, ImagePlan, Input, Kind, LandPlan,
+            Layer, LayerId, LayerPlan, Mask, NoisePlan, Push, SourcePlan,
         },
         view::STEPS_PER_SECOND,
     },
-    scene::{Mode, Named, Scene},
+    scene::{Mode, Named, Sampling, Scene},
 };
 
 /// Plans the source that gives `output`. The layers that paint are included only if `has_paint` is set.
@@ -149,10 +154,37 @@ fn content(scene: &Scene, layer_id: LayerId, layer: &Layer) -> Content {
         Kind::Box => Figure::Box,
         Kind::Ramp => Figure::Ramp,
         Kind::Path | Kind::Text => Figure::Outline(layer.path.clone()),
-        Kind::Image => Figure::Image(layer.image.clone()),
+        Kind::Image => Figure::Image(image_plan(scene, layer)),
     };
     let soft = if layer.kind == Kind::Ramp { 0.0 } else { layer.soft };
-    Content::Form(FormPlan { figure, at: layer.at.into(), size: layer.size.into(), angle: layer.angle, soft })
+    let mut form = FormPlan { figure, at: layer.at.into(), size: layer.size.into(), angle: layer.angle, soft };
+    if !layer.has_frame() {
+        let extent = scene.canvas_extent();
+        let bounds = layer.path.bounds();
+        form.angle = 0.0;
+        (form.at, form.size) = match layer.kind {
+            Kind::Image => (DVec2::splat(0.5), extent),
+            _ => (
+                dvec2(bounds.center().x, bounds.center().y) / extent,
+                dvec2(bounds.width(), bounds.height()).max(DVec2::splat(1e-9)),
+            ),
+        };
+    }
+    Content::Form(form)
+}
+
+fn image_plan(scene: &Scene, layer: &Layer) -> ImagePlan {
+    let on_edges = scene.export.sampling == Sampling::Vertices;
+    let extent = if layer.has_frame() { ImageExtent::Inside } else { ImageExtent::Stretched { on_edges } };
+    // The spacing of a planet's samples varies, so it is estimated from the number of pixels along the equator.
+    let Size { width, height } = scene.canvas.drawing_size();
+    let least_blur = match (scene.mode, scene.planet.projection) {
+        (Mode::Planet, Projection::Globe) => CANVAS_WIDTH / (PI * width.min(height) as f64 * scene.planet.zoom),
+        (Mode::Planet, Projection::CubeFace) => CANVAS_WIDTH / (4 * width) as f64,
+        (Mode::Planet, _) => CANVAS_WIDTH / width as f64,
+        _ => 0.0,
+    };
+    ImagePlan { image: layer.image.clone(), extent, smoothing: layer.smooth.then_some(least_blur) }
 }
 
 /// Plans the noise of a layer, whatever the layer's kind.

@@ -7,18 +7,30 @@ use crate::{
     base::{
         error::{Error, Result, excerpt},
         hash::mix,
+        words::same_name,
     },
     model::stack::{Blend, Kind, Layer, LayerId, SIZE},
     values::{
+        curve::Curve,
         media::{self, Allocation, Artwork, Font, TextSetting},
-        param::{Rule, Table, Value},
+        param::{ItemKey, Rule, Table, Value},
     },
 };
 
 impl Layer {
+    /// The keys from which a text's outlines are made.
+    pub const TYPESETTING_KEYS: [ItemKey; 6] = {
+        use super::keys::layers::{ALIGN, FONT, LEADING, TEXT, TRACKING, WEIGHT};
+        [TEXT, ALIGN, LEADING, FONT, WEIGHT, TRACKING]
+    };
+
     /// Returns a hash of everything that the text's outlines depend on, except the font. It is never 0.
     fn text_stamp(&self) -> u32 {
         let bytes = self.text.bytes().chain([self.align as u8]).chain(self.leading.to_le_bytes());
+        // Stamps are stored, so a setting that has its default must add nothing.
+        let is_plain = self.weight == TextSetting::REGULAR_WEIGHT && self.tracking == 0.0;
+        let styles: &[f64] = if is_plain { &[] } else { &[self.weight, self.tracking] };
+        let bytes = bytes.chain(styles.iter().flat_map(|style| style.to_le_bytes()));
         bytes.fold(1, |stamp: u32, byte| mix(stamp.wrapping_add(byte.into()))).max(1)
     }
 
@@ -38,9 +50,35 @@ impl Layer {
     /// Replaces the layer's path with the outlines of its text in a font.
     pub fn typeset_in(&mut self, font: &Font) -> Result<()> {
         let alignment = f64::from(self.align as u8) / 2.0;
-        self.path = font.set(&TextSetting { text: &self.text, alignment, leading: self.leading })?;
+        let Self { leading, weight, tracking, .. } = *self;
+        self.path = font.set(&TextSetting { text: &self.text, alignment, leading, weight, tracking })?;
         self.path_stamp = self.text_stamp();
         Ok(())
+    }
+
+    /// Typesets the text in a font that the user has chosen, and records its name and weight to find it again by.
+    pub fn adopt_font(&mut self, font: &Font) -> Result<()> {
+        let weight = font.fixed_weight().map_or(self.weight, |weight| weight.clamp(1.0, 1000.0));
+        let mut adopted = Self { font: font.name(), weight, ..self.clone() };
+        adopted.typeset_in(font)?;
+        *self = adopted;
+        Ok(())
+    }
+
+    /// Returns the font that the layer names: the one of `opened` that is nearest in weight, or an installed one.
+    pub fn find_font(&self, opened: &[Font]) -> Option<Font> {
+        if self.font.is_empty() {
+            return Some(Font::builtin().clone());
+        }
+        let distance = |font: &Font| font.fixed_weight().map_or(0.0, |weight| (weight - self.weight).abs());
+        let named = opened.iter().filter(|font| same_name(&font.name(), &self.font)).cloned();
+        named.chain(Font::installed(&self.font, self.weight)).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// Returns the curve that spreads a gray image's values from -1 to 1, if they span less than that.
+    pub fn fitting_curve(&self) -> Option<Curve> {
+        let [low, high] = self.image.gray_bounds().filter(|[low, high]| high > low && high - low < 1.98)?;
+        Curve::through(vec![[low, -1.0], [high, 1.0]])
     }
 
     /// Puts a picture or a drawing into the layer, and changes the layer's kind to match.
@@ -53,7 +91,7 @@ impl Layer {
 }
 
 impl Scene {
-    /// Copies a PNG, JPEG, WebP or TIFF picture, or the silhouette of an SVG, into a layer. If there is no such
+    /// Copies a picture, a height map or the silhouette of an SVG, into a layer. If there is no such
     /// layer, one is added that fills the canvas and has the blend `none`.
     ///
     /// Returns a remark if the picture had to be shrunk, or part of the drawing was left out.
@@ -65,7 +103,13 @@ impl Scene {
             layer_id
         } else {
             let size = self.canvas_extent().to_array().map(|side| SIZE.clamp(side));
-            self.add_layer(Layer { name: layer.trim().into(), blend: Blend::None, size, ..Layer::default() })?
+            self.add_layer(Layer {
+                name: layer.trim().into(),
+                blend: Blend::None,
+                size,
+                smooth: true,
+                ..Layer::default()
+            })?
         };
         self.layer_mut(layer_id).expect("the layer was found or added").take_artwork(imported.artwork);
         Ok(imported.note)
@@ -75,11 +119,24 @@ impl Scene {
     /// this after any change to the text.
     pub fn set_font(&mut self, layer: &str, path: impl AsRef<Path>) -> Result<()> {
         let font = Font::open(path.as_ref())?;
+        self.text_layer_mut(layer)?.adopt_font(&font).map_err(|error| error.in_file(path.as_ref()))
+    }
+
+    /// Typesets a text layer in the installed font that has this name.
+    pub fn set_installed_font(&mut self, layer: &str, name: &str) -> Result<()> {
+        let layer = self.text_layer_mut(layer)?;
+        let font = Font::installed(name.trim(), layer.weight).ok_or_else(|| {
+            Error::invalid(format!("there is no file or installed font called \"{}\"", excerpt(name)))
+        })?;
+        layer.typeset_in(&font)?;
+        layer.font = name.trim().into();
+        Ok(())
+    }
+
+    fn text_layer_mut(&mut self, layer: &str) -> Result<&mut Layer> {
         let found = if let Named::Layer(layer_id) = self.output(layer)? { self.layer_mut(layer_id) } else { None };
         match found {
-            Some(found) if found.kind == Kind::Text => {
-                found.typeset_in(&font).map_err(|error| error.in_file(path.as_ref()))
-            }
+            Some(found) if found.kind == Kind::Text => Ok(found),
             _ => Err(Error::invalid(format!("the layer \"{}\" is not of the kind \"text\"", excerpt(layer)))),
         }
     }
@@ -101,19 +158,35 @@ impl Scene {
         Ok(LayerId::of_item(index))
     }
 
-    /// Returns the names of the text layers that had a font of the user's in an earlier scene, and have the built-in
-    /// font in this one.
-    pub fn lost_fonts(&self, earlier: &Self) -> impl Iterator<Item = String> {
-        let has_lost = |(old, new): (&Layer, &Layer)| {
-            old.kind == Kind::Text
-                && old.path != new.path
-                && !old.is_typeset_in(Font::builtin())
-                && new.is_typeset_in(Font::builtin())
+    /// Typesets each text that has been edited since `earlier` in the font that it names, if that is installed.
+    pub fn typeset_edits_in_installed_fonts(&mut self, earlier: &Self) {
+        for (index, layer) in self.layers.iter_mut().enumerate().filter(|(_, layer)| layer.kind == Kind::Text) {
+            let is_same = |old: &Layer| old.font == layer.font && old.text_stamp() == layer.text_stamp();
+            if !layer.font.is_empty()
+                && !earlier.layer(LayerId::of_item(index)).is_some_and(is_same)
+                && let Some(font) = Font::installed(&layer.font, layer.weight)
+            {
+                // If that font lacks a letter, the text stays as the built-in font has left it.
+                _ = layer.typeset_in(&font);
+            }
+        }
+    }
+
+    /// Returns the ids of the text layers that are in the built-in font, although they name another or had another in
+    /// an earlier scene.
+    pub fn lost_fonts(&self, earlier: &Self) -> impl Iterator<Item = LayerId> {
+        let is_builtin = |layer: &Layer| layer.is_typeset_in(Font::builtin());
+        let has_lost = move |index: usize, layer: &Layer| {
+            let had_own = |old: &Layer| {
+                old.kind == Kind::Text && old.font.is_empty() && old.path != layer.path && !is_builtin(old)
+            };
+            let names_another = !layer.font.is_empty() && layer.font != Font::builtin().name();
+            layer.kind == Kind::Text
+                && (names_another || earlier.layer(LayerId::of_item(index)).is_some_and(had_own))
+                && is_builtin(layer)
         };
-        LayerId::items()
-            .zip(earlier.layers.iter().zip(&self.layers))
-            .filter(move |(_, layers)| has_lost(*layers))
-            .map(|(layer_id, _)| self.name_of(layer_id))
+        let lost = self.layers.iter().enumerate().filter(move |&(index, layer)| has_lost(index, layer));
+        lost.map(|(index, _)| LayerId::of_item(index))
     }
 
     /// Typesets each text that has changed in the built-in font. A text with a letter that this font lacks is left as

@@ -52,9 +52,9 @@ impl Scene {
 
     /// Returns a warning for each setting that is ignored or overridden. Each warning starts with its key.
     pub fn unused_settings(&self) -> Vec<String> {
-        let has_ink = self.has_ink(self.export.map());
+        let has_ink = self.has_ink(self.map());
         let transparent = match self.mode {
-            _ if self.export.map() != Map::Color => "export.transparent is ignored: heights and normals are opaque",
+            _ if self.map() != Map::Color => "export.transparent is ignored: heights and normals are opaque",
             Mode::Planet => "export.transparent is ignored on a planet; planet.sky = \"clear\" leaves out its sky",
             Mode::Terrain => "export.transparent is ignored on a terrain",
             _ => "export.transparent is ignored on a texture; give the colors of color.palette an alpha, as #rrggbbaa",
@@ -63,7 +63,7 @@ impl Scene {
             (
                 self.mode == Mode::Terrain
                     && self.terrain.square
-                    && self.export.map() != Map::Color
+                    && self.map() != Map::Color
                     && self.uncut().canvas.height_over_width() != 1.0,
                 "terrain.square is stretched to fill this map; give the canvas equal sides",
             ),
@@ -74,7 +74,7 @@ impl Scene {
             ),
             (self.export.transparent && !has_ink, transparent),
             (
-                self.export.sampling == Sampling::Vertices && !self.samples_vertices(self.export.map()),
+                self.export.sampling == Sampling::Vertices && !self.samples_vertices(self.map()),
                 "export.sampling is ignored: ink is always laid on pixels",
             ),
             (

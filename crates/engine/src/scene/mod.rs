@@ -7,6 +7,7 @@ mod ignored;
 pub mod keys;
 mod labels;
 mod main_noise;
+mod maps;
 mod mode;
 mod names;
 mod presets;
@@ -18,6 +19,7 @@ mod time;
 mod variation;
 
 pub use differences::{Difference, brief, differences};
+pub use maps::{GROUND_NAME, SPLAT_NAMES, Variant};
 pub use mode::{Mode, ModeConflict};
 pub use names::Named;
 pub use presets::Preset;
@@ -159,6 +161,6 @@ impl Scene {
 
     /// Returns the width in pixels of the border that neighboring tiles share. They share one if vertices are sampled.
     pub fn tile_overlap(&self) -> usize {
-        usize::from(self.samples_vertices(self.export.map()))
+        usize::from(self.samples_vertices(self.map()))
     }
 }

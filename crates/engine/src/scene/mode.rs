@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Map, Sampling, Scene, keys};
+use super::{Map, Sampling, Scene, Variant, keys};
 use crate::{
     base::error::{Error, Result},
     model::{flow::Style, noise::Basis, page::MAX_SIDE, planet::Sky, view::MAX_STEPS},
@@ -183,8 +183,9 @@ impl Scene {
 
     /// Returns whether the exported map can have pixels that are not opaque.
     pub fn is_translucent(&self) -> bool {
-        match self.export.map() {
+        match self.map() {
             Map::Color => self.has_clear_colors(),
+            Map::Albedo if matches!(self.map_variant(), Some(Variant::Paint(_))) => true,
             Map::Albedo => self.has_clear_colors() && self.mode != Mode::Flow,
             Map::Splat => true,
             Map::Channels => self.export.channels.len() == 4,

@@ -36,7 +36,7 @@ const DERIVED_NAMES: [&str; 5] = ["height", "land", "slope", "occlusion", "drain
 /// The limit on pushed layers of the kind `below`. Each one computes all that is beneath it a second time.
 const MAX_PUSHED_BELOWS: usize = 3;
 /// The limit on the stored size of all images and paths. It leaves room in a scene file for everything else.
-const MAX_MEGABYTES: usize = 30;
+const MAX_MEGABYTES: usize = 62;
 
 /// The values that a name stands for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -225,16 +225,6 @@ impl Scene {
             )));
         }
         self.check_map()
-    }
-
-    /// Checks that `export.map` names a kind of map or a layer.
-    pub(super) fn check_map(&self) -> Result<()> {
-        if let Some(name) = self.export.mapped_layer() {
-            self.output(name).map_err(|error| {
-                error.at("export.map must be color, height, normal, albedo, splat, orm, flow or a layer's name")
-            })?;
-        }
-        Ok(())
     }
 
     fn check_layer(&self, layer_id: LayerId, layer: &Layer) -> Result<()> {

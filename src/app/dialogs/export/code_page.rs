@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use egui::{Button, Label, RichText, Sense, Ui, UiBuilder, vec2};
+use egui::{Button, Label, RichText, Sense, TextEdit, Ui, UiBuilder, vec2};
 use noisefield_engine::{
     base::platform::files,
     code::{CodeOptions, Language},
     model::stack::{Kind, LayerId},
     plan::Subject,
     scene::{Mode, Scene, keys},
+    values::param::split_names,
     work::jobs::Jobs,
 };
 
@@ -42,8 +43,8 @@ fn usual_options(scene: &Scene) -> CodeOptions {
         Mode::Terrain => Language::Python,
     };
     // A flow is its particles, which only the drawing has.
-    let options = CodeOptions { language, draws: scene.mode == Mode::Flow };
-    if needs_rust(scene) { CodeOptions { language: Language::Rust, draws: false } } else { options }
+    let options = CodeOptions::new(language, scene.mode == Mode::Flow);
+    if needs_rust(scene) { CodeOptions::new(Language::Rust, false) } else { options }
 }
 
 /// Returns whether the heights depend on what only our own crates can compute.
@@ -58,8 +59,8 @@ impl CodePage {
     pub fn new(scene: &Scene, fresh_path: &Path) -> Self {
         let options = usual_options(scene);
         let mut view = CodeView::new(options.language);
-        view.options = options;
         let field = PathField::for_saving(&fresh_path.with_extension(options.language.extension()));
+        view.options = options;
         Self { view, field, preview: ScenePreview::default() }
     }
 
@@ -110,7 +111,35 @@ impl CodePage {
             let note = RichText::new(format!("For {}.", self.view.options.language.used_in())).weak();
             ui.add(Label::new(note).truncate());
         });
+        self.show_names(ui, scene);
         self.view.show(ui, scene, jobs, 11.5);
+    }
+
+    /// Shows the prefix, and the choice of the main sliders that are uniforms. Rust has neither.
+    fn show_names(&mut self, ui: &mut Ui, scene: &Scene) {
+        let options = &mut self.view.options;
+        if options.language == Language::Rust {
+            *options = CodeOptions::new(Language::Rust, options.draws);
+            return;
+        }
+        ui.horizontal_wrapped(|ui| {
+            ui.add(TextEdit::singleline(&mut options.prefix).hint_text("Prefix").desired_width(70.0).char_limit(32))
+                .accessible_name("Prefix")
+                .on_hover_text("Starts every name in the code, so that several noises can share one program");
+            ui.weak("Inputs:").on_hover_text("These become uniforms or arguments, which your program can change");
+            let noise_keys = [keys::noise::OCTAVES, keys::noise::PERSISTENCE, keys::noise::LACUNARITY];
+            let keys = [keys::noise::SEED.to_owned()]
+                .into_iter()
+                .chain(noise_keys.map(|key| scene.main_noise().noise_key(key)));
+            let mut chosen = Vec::new();
+            for key in keys {
+                let mut is_input = split_names(&options.uniforms).any(|uniform| *key == *uniform);
+                let label = scene.param(&key).0.label;
+                ui.checkbox(&mut is_input, label).accessible_name(format!("{label} is an input"));
+                chosen.extend(is_input.then(|| key.to_string()));
+            }
+            options.uniforms = chosen.join(",");
+        });
     }
 
     /// Shows the column beside the code: the preview and the sliders. Returns the edit that a slider asks for.

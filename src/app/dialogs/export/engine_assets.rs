@@ -4,7 +4,7 @@ use noisefield_engine::{
     base::geometry::Size,
     export::{Format, parts, terrain_numbers, volume_sheet},
     model::planet::Projection,
-    scene::{Map, Mode, Normals, Sampling, Scene, Unit, keys},
+    scene::{GROUND_NAME, Map, Mode, Normals, SPLAT_NAMES, Sampling, Scene, Unit, keys},
 };
 
 use crate::app::{
@@ -94,6 +94,17 @@ impl Asset {
             _ => &[],
         };
         scene.export.maps = maps.iter().map(|&map| map.into()).collect();
+        if self == Self::TerrainSet {
+            let further_splats = SPLAT_NAMES.iter().take(scene.splats_needed()).skip(1);
+            scene.export.maps.extend(further_splats.map(|&name| name.into()));
+        }
+        // A planet's clouds get a map of their own, so that the ground is clean.
+        let above = scene.painting_layers().filter(|(_, layer)| layer.above);
+        let overlays: Vec<_> = above.map(|(layer_id, _)| scene.paint_map_name(layer_id)).collect();
+        if self == Self::MaterialSet && !overlays.is_empty() && scene.look_up(GROUND_NAME).is_none() {
+            scene.export.maps.splice(..1, [GROUND_NAME.into()].into_iter().chain(overlays));
+        }
+        scene.export.texture = 0;
         if scene.mode == Mode::Planet {
             scene.planet.projection = Projection::Equirectangular;
         }
@@ -129,8 +140,9 @@ impl Asset {
         match self {
             Self::Mesh => &[(Format::Glb, "glTF"), (Format::Obj, "OBJ"), (Format::Stl, "STL")],
             Self::Volume => &[(Format::Png, "PNG sheet"), (Format::Exr, "EXR sheet"), (Format::Npy, "NPY")],
-            _ if scene.export.map() == Map::Height => &[
+            _ if scene.map() == Map::Height => &[
                 (Format::Png, "PNG"),
+                (Format::Raw, "RAW"),
                 (Format::R16, "R16"),
                 (Format::Tiff, "TIFF"),
                 (Format::Exr, "EXR"),
@@ -173,7 +185,7 @@ impl Asset {
         let maps: Vec<Map> =
             Map::ALL.iter().copied().filter(|&map| map != Map::Flow || scene.mode != Mode::Planet).collect();
         let labels: Vec<_> = maps.iter().map(|map| map.label()).collect();
-        if let Some(chosen) = row(form.ui, "Map", |ui| drop_down(ui, "Map", scene.export.map().label(), &labels)).1 {
+        if let Some(chosen) = row(form.ui, "Map", |ui| drop_down(ui, "Map", scene.map().label(), &labels)).1 {
             let channels: &[&str] = if maps[chosen] == Map::Channels { &["height", "slope", "occlusion"] } else { &[] };
             form.set(keys::export::CHANNELS, channels.iter().copied().map(String::from).collect::<Vec<_>>());
             form.set(keys::export::MAP, maps[chosen]);
@@ -181,14 +193,25 @@ impl Asset {
         let layers = scene.layer_ids().rev().map(|layer_id| scene.name_of(layer_id));
         let names: Vec<String> = layers.chain(["land", "slope", "occlusion", "drainage"].map(Into::into)).collect();
         let names = names.iter().map(String::as_str);
-        if scene.export.map() == Map::Height {
+        if scene.map() == Map::Height {
             let labels: Vec<&str> = [ALL_LAYERS].into_iter().chain(names).collect();
-            let current_label = scene.export.mapped_layer().unwrap_or(ALL_LAYERS);
+            let current_label = scene.mapped_layer().unwrap_or(ALL_LAYERS);
             let (_, chosen) = row(form.ui, "Of", |ui| drop_down(ui, "Of", current_label, &labels));
             if let Some(chosen) = chosen {
                 form.set(keys::export::MAP, if chosen == 0 { "height" } else { labels[chosen] }.to_owned());
             }
-        } else if scene.export.map() == Map::Channels {
+        } else if scene.map() == Map::Albedo {
+            let paints = scene
+                .painting_layers()
+                .map(|(id, _)| (scene.paint_map_name(id), format!("{} alone", scene.name_of(id))));
+            let wholes = [(Map::Albedo.name(), ALL_LAYERS), (GROUND_NAME, "Clean ground")];
+            let wholes = wholes.map(|(name, label)| (name.into(), label.into()));
+            variant_controls(form, "Of", &wholes.into_iter().chain(paints).collect::<Vec<_>>());
+        } else if scene.map() == Map::Splat && scene.splats_needed().max(scene.splat_count()) > 1 {
+            form.control(keys::export::SPLATS);
+            let splats = (1..).zip(SPLAT_NAMES).map(|(number, name)| (name.into(), format!("Map {number}")));
+            variant_controls(form, "Which", &splats.collect::<Vec<_>>());
+        } else if scene.map() == Map::Channels {
             // The first unnamed layers are called 0 and 1, which a channel would read as constant levels.
             let names = names.filter(|name| parts::constant_channel(name).is_none());
             channel_controls(form, &["height"].into_iter().chain(names).chain(["0", "1"]).collect::<Vec<_>>());
@@ -198,7 +221,7 @@ impl Asset {
     /// Shows the remaining export settings that affect this asset in `format`.
     pub fn option_controls(self, form: &mut Form, format: Format) {
         let scene = form.scene;
-        let map = scene.export.map();
+        let map = scene.map();
         let is_map_set = !scene.export.maps.is_empty();
 
         form.control_if(
@@ -206,6 +229,9 @@ impl Asset {
             keys::export::FLAT_SEA,
         );
         if self == Self::Mesh {
+            if format == Format::Glb || scene.export.texture > 0 {
+                texture_controls(form);
+            }
             if scene.mode == Mode::Planet {
                 form.controls(&[keys::export::STRENGTH]);
             } else {
@@ -238,9 +264,32 @@ impl Asset {
 }
 
 /// Returns the lines of numbers that the user must type into an engine. The dialog shows them beneath its preview.
-pub fn engine_numbers(scene: &Scene, asset: Asset, format: Format) -> Vec<String> {
+pub fn engine_numbers(scene: &Scene, asset: Asset, extension: &str) -> Vec<String> {
     let is_terrain_height_map = scene.mode == Mode::Terrain && asset != Asset::Mesh && scene.export.has_heights();
-    if is_terrain_height_map { terrain_numbers(scene, format) } else { Vec::new() }
+    if is_terrain_height_map { terrain_numbers(scene, extension) } else { Vec::new() }
+}
+
+/// Shows a list that chooses one of `maps`, each of which is a name and a label.
+fn variant_controls(form: &mut Form, title: &str, maps: &[(String, String)]) {
+    let labels: Vec<_> = maps.iter().map(|(_, label)| label.as_str()).collect();
+    let current = maps.iter().position(|(name, _)| *name == form.scene.export.map_name).unwrap_or(0);
+    if let Some(chosen) = row(form.ui, title, |ui| drop_down(ui, title, labels[current], &labels)).1 {
+        form.set(keys::export::MAP, maps[chosen].0.clone());
+    }
+}
+
+/// Shows the choice between colored vertices and textures of some sizes.
+fn texture_controls(form: &mut Form) {
+    const SIDES: [usize; 5] = [0, 1024, 2048, 4096, 8192];
+    let label_of = |side| if side == 0 { "None: colored vertices".into() } else { format!("{side} pixels") };
+    let labels = SIDES.map(label_of);
+    let current = label_of(form.scene.export.texture);
+    let (label, chosen) =
+        row(form.ui, "Textures", |ui| drop_down(ui, "Textures", &current, &labels.each_ref().map(String::as_str)));
+    form.explain(keys::export::TEXTURE, label, form.scene.param(keys::export::TEXTURE).0.help);
+    if let Some(chosen) = chosen {
+        form.set(keys::export::TEXTURE, SIDES[chosen] as f64);
+    }
 }
 
 /// Shows a list for each of the four channels, which chooses one of `names` to fill it.

@@ -38,7 +38,7 @@ fn render_preview(scene: &Scene, size: Size, abort: Abort) -> Pixels {
         return Pixels::from_colors(size, DataMap::picture(scene, size, abort).into_iter().map(opaque).collect());
     }
     let plan = Plan::of(scene);
-    if scene.export.map() != Map::Height {
+    if scene.map() != Map::Height {
         return render_pixels(&plan, size, abort);
     }
     let gray = |height| Color32::from_gray((height_level(height, scene.export.range) >> 8) as u8);
@@ -65,7 +65,8 @@ impl ExportDialog {
     /// Shows the preview of the file: a sheet, a series that plays, or a still picture.
     pub(super) fn show_preview(&mut self, ui: &mut Ui, mut room: Rect, jobs: &Jobs) {
         ui.painter().rect_filled(room, theme::RADIUS, theme::surround_fill(ui.visuals()));
-        let engine_numbers = engine_assets::engine_numbers(&self.draft, self.choices.asset, self.choices.format);
+        let engine_numbers =
+            engine_assets::engine_numbers(&self.draft, self.choices.asset, self.choices.format.extension());
         if !engine_numbers.is_empty() && room.height() >= 200.0 {
             room.max.y -= 84.0;
             let numbers_rect =
@@ -76,13 +77,12 @@ impl ExportDialog {
         if self.draft.check().is_err() {
             return;
         }
-        if self.draft.export.sheet_grid().is_some() && self.draft.export.map() != Map::Height || self.pairing.is_some()
-        {
+        if self.draft.export.sheet_grid().is_some() && self.draft.map() != Map::Height || self.pairing.is_some() {
             self.show_sheet(ui, room.shrink(10.0), jobs);
             return;
         }
         let page = PageLayout::fitted(ui, &self.draft.uncut(), room.shrink(10.0));
-        page.paint_paper(ui, self.draft.paper(self.draft.export.map()));
+        page.paint_paper(ui, self.draft.paper(self.draft.map()));
         self.show_drawing(ui, page.drawing, jobs);
         page.dim_cropped(ui);
     }

@@ -78,7 +78,7 @@ impl Choices {
         let may_be_transparent = matches!(self.purpose, Purpose::Picture | Purpose::Print | Purpose::Animation);
         form.control_if(is_flow && may_be_transparent, keys::export::TRANSPARENT);
         let uses_samples = !self.format.abilities().is_vector
-            && form.scene.export.map() == Map::Color
+            && form.scene.map() == Map::Color
             && Plan::of(form.scene).color.shows_values();
         form.control_if(uses_samples, keys::canvas::SAMPLES);
         let can_carry_images = form.scene.has_images() && self.format.abilities().carries_scene;

@@ -114,7 +114,7 @@ impl Purpose {
         if self == Self::Animation && !scene.tracks.is_empty() && scene.view.period == 0 {
             scene.view.step = 0.0;
         }
-        if scene.mode == Mode::Flow && scene.export.map() == Map::Color {
+        if scene.mode == Mode::Flow && scene.map() == Map::Color {
             scene.export.sampling = Sampling::Pixels;
         }
         scene.export.transparent &= self != Self::Engine;

@@ -72,7 +72,7 @@ impl Remark {
     /// Returns a warning if the export's range is likely to clip some heights.
     fn clipping(&mut self, export: &Export, jobs: &Jobs) -> Option<String> {
         let Abilities { has_floats, is_mesh, .. } = export.format().abilities();
-        if !matches!(export.scene().export.map(), Map::Height | Map::Normal) || has_floats || is_mesh {
+        if !matches!(export.scene().map(), Map::Height | Map::Normal) || has_floats || is_mesh {
             return None;
         }
         self.clipping.get(jobs, export.scene(), |scene, progress| likely_clipping(scene, &progress.abort()))?.clone()

@@ -1,4 +1,4 @@
-//! Everything that differs between a desktop and a browser: where work runs, and where files lie.
+//! Everything that differs between a desktop and a browser: where work runs, and where files and fonts lie.
 //!
 //! The two implementations export the same names.
 
@@ -14,6 +14,9 @@ pub use browser::*;
 pub use desktop::*;
 
 use crate::base::progress::Progress;
+
+/// The bytes of a file, which are either in memory or mapped from the disk.
+pub type SharedBytes = std::sync::Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// A function for a worker to run. It captures nothing, so everything that it needs is in its input.
 pub type Work<I, O> = fn(&I, &Progress) -> O;

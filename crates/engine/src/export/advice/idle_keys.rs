@@ -5,6 +5,7 @@ use crate::{
         Export, Series,
         data_maps::{ContentPlan, DataMap},
     },
+    model::stack::Layer,
     plan::Plan,
     scene::{Map, Scene, keys},
     values::param::{MAX_SERIES, path},
@@ -31,10 +32,9 @@ impl Export {
         let shapes_file = ["canvas.", "export.", "tracks."].iter().any(|prefix| key.starts_with(prefix))
             || file_keys.into_iter().any(|file_key| key == file_key);
         // These keys add or name a layer, or set its text, which reaches the plan only as the layer's path.
-        let layer_keys =
-            [keys::layers::KIND, keys::layers::NAME, keys::layers::TEXT, keys::layers::ALIGN, keys::layers::LEADING];
+        let layer_keys = [keys::layers::KIND, keys::layers::NAME].iter().chain(&Layer::TYPESETTING_KEYS);
         let defines_layer =
-            key.rsplit_once('.').is_some_and(|(_, name)| layer_keys.iter().any(|known| known.name() == name));
+            key.rsplit_once('.').is_some_and(|(_, name)| layer_keys.clone().any(|known| known.name() == name));
         if shapes_file || defines_layer || self.warnings().iter().any(|warning| warning.starts_with(key)) {
             return false;
         }

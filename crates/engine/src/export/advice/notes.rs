@@ -4,14 +4,13 @@ use glam::dvec2;
 
 use crate::{
     base::progress::Abort,
-    export::Format,
     plan::Plan,
     scene::{Map, Mode, Scene, Unit},
 };
 
 /// Returns lines of text about a terrain's heights: the size of the land, and then the settings for each engine that
-/// takes the format.
-pub fn terrain_numbers(scene: &Scene, format: Format) -> Vec<String> {
+/// takes a file with this extension.
+pub fn terrain_numbers(scene: &Scene, extension: &str) -> Vec<String> {
     let scene = &*scene.posed(scene.shown_step());
     let uncut = scene.uncut();
     let full = uncut.canvas.drawing_size();
@@ -34,29 +33,37 @@ pub fn terrain_numbers(scene: &Scene, format: Format) -> Vec<String> {
         rounded(height),
         sea.unwrap_or_default()
     );
-    let godot =
-        |factor: f64| format!("Godot: vertices {} m apart, and heights times {}", rounded(spacing.x), rounded(factor));
-    if format.abilities().has_floats {
-        return match scene.export.unit {
-            Unit::Values => vec![
-                format!(
-                    "{subject} is {width} × {length} m, and a value of 1 is {} m above one of 0",
-                    rounded(scene.terrain.height / 2.0)
-                ),
-                godot(scene.terrain.height / 2.0),
-            ],
-            Unit::Fraction => vec![land, godot(height)],
-            Unit::Meters => vec![land, godot(1.0)],
-        };
-    }
+    let (land, godot_factor) = match scene.export.unit {
+        Unit::Values if ["exr", "npy"].contains(&extension) => {
+            let factor = scene.terrain.height / 2.0;
+            (
+                format!("{subject} is {width} × {length} m, and a value of 1 is {} m above one of 0", rounded(factor)),
+                factor,
+            )
+        }
+        Unit::Meters => (land, 1.0),
+        Unit::Values | Unit::Fraction => (land, height),
+    };
     // Unreal's heights span 512 m at a scale of 100, and its unit is a centimeter.
     let [across, down, up] = [spacing.x, spacing.y, height / 512.0].map(|meters| rounded(100.0 * meters));
-    vec![
-        land,
-        format!("Unity: Terrain Width {width}, Length {length}, Height {}", rounded(height)),
-        format!("Unreal: Scale X {across}, Y {down}, Z {up}"),
-        godot(height),
-    ]
+    let engines = [
+        (
+            "Unity",
+            &["raw"][..],
+            format!("Terrain Width {width}, Length {length}, Height {}, and Flip Vertically", rounded(height)),
+        ),
+        ("Unreal", &["png", "r16"], format!("Scale X {across}, Y {down}, Z {up}")),
+        (
+            "Godot",
+            &["exr"],
+            format!("vertices {} m apart, and heights times {}", rounded(spacing.x), rounded(godot_factor)),
+        ),
+    ];
+    let (served, others): (Vec<_>, Vec<_>) = engines.iter().partition(|(_, takes, _)| takes.contains(&extension));
+    let settings = served.iter().map(|(engine, _, settings)| format!("{engine}: {settings}"));
+    let needs: Vec<_> =
+        others.iter().map(|(engine, takes, _)| format!("{engine} needs .{}", takes.join(" or ."))).collect();
+    [land].into_iter().chain(settings).chain([needs.join("; ")]).collect()
 }
 
 /// Rounds to three decimals.
@@ -64,10 +71,17 @@ fn rounded(number: f64) -> f64 {
     (number * 1000.0).round() / 1000.0
 }
 
+/// Returns the note for an export that holds a splat map.
+pub fn for_splats(scene: &Scene) -> Option<String> {
+    scene
+        .exports_splats()
+        .then(|| "Godot: import a splat map with Fix Alpha Border off, or it changes the weights".into())
+}
+
 /// Returns the notes for an export that holds heights. Only a terrain and a planet have any.
-pub fn for_heights(scene: &Scene, format: Format, abort: Abort) -> Vec<String> {
+pub fn for_heights(scene: &Scene, extension: &str, abort: Abort) -> Vec<String> {
     match scene.mode {
-        Mode::Terrain => terrain_numbers(scene, format),
+        Mode::Terrain => terrain_numbers(scene, extension),
         Mode::Planet => {
             let Some(source) = Plan::on_screen(scene).source.build_unless_aborted(abort) else { return Vec::new() };
             let level = scene.at_playhead().planet.sea().level(&*source);

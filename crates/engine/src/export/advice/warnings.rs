@@ -10,7 +10,7 @@ use crate::{
         writers::vector::drawn_and_lost_paint,
     },
     render::analysis::values_in_view,
-    scene::{ExportSettings, Map, Mode, Scene, Unit},
+    scene::{ExportSettings, Map, Mode, SPLAT_NAMES, Sampling, Scene, Unit},
 };
 
 /// Returns the warnings that are known before anything is rendered.
@@ -41,11 +41,11 @@ pub fn foreseen(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
         format!("export.range is ignored: .{name} holds the values as they are"),
     );
     warn_if(
-        export.map() == Map::Normal && export.range[0] > export.range[1],
+        scene.map() == Map::Normal && export.range[0] > export.range[1],
         "export.range turns the heights upside down, but not these normals, so the two won't match".into(),
     );
     warn_if(
-        !abilities.has_dpi && !abilities.is_animated && export.map() == Map::Color && export.dpi != defaults.dpi,
+        !abilities.has_dpi && !abilities.is_animated && scene.map() == Map::Color && export.dpi != defaults.dpi,
         format!("export.dpi is ignored: .{name} has no place for it"),
     );
     warn_if(
@@ -59,6 +59,10 @@ pub fn foreseen(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
     warn_if(
         export.unit != Unit::Values && !abilities.has_floats,
         "export.unit is ignored: only an .exr or an .npy holds floats".into(),
+    );
+    warn_if(
+        export.texture > 0 && format != Format::Glb,
+        "export.texture is ignored: only a .glb holds textures".into(),
     );
     warn_if(export.rgb && format != Format::Exr, "export.rgb is ignored: it is for an .exr".into());
     warn_if(
@@ -105,9 +109,32 @@ pub fn foreseen(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
         stored != scene.canvas.size(),
         format!("an MP4's sides must be even, so this one is {}x{}", stored.width, stored.height),
     );
+    warnings.extend(about_engines(scene));
     warnings.extend(about_series(scene, layout));
     warnings.splice(..0, copies);
     warnings
+}
+
+/// Returns the warnings about splat maps and tiles.
+fn about_engines(scene: &Scene) -> impl Iterator<Item = String> {
+    let export = &scene.export;
+    let channel_count = 4 * scene.splat_count() - 1;
+    let merged = (scene.exports_splats() && scene.splats_needed() > scene.splat_count()).then(|| {
+        let cure = match SPLAT_NAMES.get(..scene.splats_needed()) {
+            Some(names) => format!("; the set of maps {} keeps them apart", names.join(",")),
+            None => String::new(),
+        };
+        let paint_count = scene.painting_layers().count();
+        let sharing = paint_count - channel_count + 1;
+        format!("{paint_count} layers paint, so the top {sharing} share the last channel of the splat weights{cure}")
+    });
+    let is_land = export.has_heights() && scene.mode == Mode::Terrain;
+    let stepped = (is_land && export.tile_grid().is_some() && export.sampling == Sampling::Pixels).then(|| {
+        "export.sampling is \"pixels\", so the tiles share no border and an engine shows steps between them; \
+         set it to \"vertices\""
+            .into()
+    });
+    merged.into_iter().chain(stepped)
 }
 
 /// Returns a warning that says how much of a set of files is copies of the scene, if they hold images or are large.
@@ -158,7 +185,7 @@ fn about_series(scene: &Scene, layout: &Layout) -> Vec<String> {
         (export.gap > 0 && !is_sheet, "export.gap is ignored: only a sheet has gaps"),
         (export.labels && !is_sheet, "export.labels is ignored: only a sheet has labels"),
         (
-            export.labels && is_sheet && export.map() == Map::Height,
+            export.labels && is_sheet && scene.map() == Map::Height,
             "export.labels leaves its room blank: heights have no ink",
         ),
         (!export.picks.is_empty() && export.vary.is_empty(), "export.picks is ignored: it picks from export.vary"),
@@ -191,7 +218,7 @@ pub fn likely_clipping(scene: &Scene, abort: Abort) -> Option<String> {
     let values = values_in_view(scene, abort);
     let clipped = values.iter().filter(|&&value| is_clipped(value, scene.export.range)).count();
     let fraction = clipped as f64 / values.len() as f64;
-    (clipped > 0).then(|| match scene.export.map() {
+    (clipped > 0).then(|| match scene.map() {
         Map::Normal => {
             format!(
                 "export.range flattens {}% of the heights, but not these normals, so the two won't match",

@@ -18,17 +18,17 @@ use crate::{
 const LAND: &str = "canvas.width=65 canvas.height=65 export.sampling=vertices erosion.grid=65 canvas.samples=1";
 
 /// Exports into a new folder, and returns that folder and the report.
-fn written(scene: &Scene, name: &str) -> (TempDir, Report) {
+pub(super) fn written(scene: &Scene, name: &str) -> (TempDir, Report) {
     let folder = TempDir::new().unwrap();
     let report = Export::new(scene, folder.path().join(name)).unwrap().run(&Progress::default()).unwrap();
     (folder, report)
 }
 
-fn opened(folder: &TempDir, name: &str) -> DynamicImage {
+pub(super) fn opened(folder: &TempDir, name: &str) -> DynamicImage {
     image::open(folder.path().join(name)).unwrap()
 }
 
-fn picture(scene: &Scene) -> DynamicImage {
+pub(super) fn picture(scene: &Scene) -> DynamicImage {
     image::load_from_memory(&exported(scene, "a.png").0).unwrap()
 }
 
@@ -44,11 +44,15 @@ fn a_terrain_set_has_normals_that_follow_from_its_meters_and_weights_that_sum_to
     assert_eq!(names_in(&folder), ["a-albedo.png", "a-height.png", "a-normal.png", "a-splat.png"]);
     let expected = [
         "The land is 6400 × 6400 m, and its heights run from 0 to 2000 m, with the sea at 500 m",
-        "Unity: Terrain Width 6400, Length 6400, Height 2000",
         "Unreal: Scale X 10000, Y 10000, Z 390.625",
-        "Godot: vertices 100 m apart, and heights times 2000",
+        "Unity needs .raw; Godot needs .exr",
+        "Godot: import a splat map with Fix Alpha Border off, or it changes the weights",
     ];
     assert_eq!(report.notes, expected);
+    let settings_for = |extension| terrain_numbers(&with(alps.clone(), "export.unit", "fraction"), extension).remove(1);
+    assert_eq!(settings_for("raw"), "Unity: Terrain Width 6400, Length 6400, Height 2000, and Flip Vertically");
+    assert_eq!(settings_for("exr"), "Godot: vertices 100 m apart, and heights times 2000");
+    assert_eq!(settings_for("tif"), "Unity needs .raw; Unreal needs .png or .r16; Godot needs .exr");
 
     let heights = opened(&folder, "a-height.png").into_luma16();
     let meters = |x, y| f32::from(heights[(x, y)][0]) / 65_535.0 * 2000.0;
@@ -161,10 +165,13 @@ fn the_numbers_for_an_engine_follow_the_files_unit_and_its_sampling() {
     let land = format!("{LAND} export.map=height terrain.width=6400 terrain.height=2000");
     for (unit, factor) in [("values", 1000), ("fraction", 2000), ("meters", 1)] {
         let notes = written(&scene("alps", &format!("{land} export.unit={unit}")), "a.exr").1.notes;
-        assert_eq!(notes[1..], [format!("Godot: vertices 100 m apart, and heights times {factor}")]);
+        assert_eq!(notes[1], format!("Godot: vertices 100 m apart, and heights times {factor}"));
     }
     let pixels = scene("alps", &format!("{land} terrain.width=6500 export.sampling=pixels"));
-    assert_eq!(written(&pixels, "a.png").1.notes[1], "Unity: Terrain Width 6400, Length 6400, Height 2000");
+    assert_eq!(
+        written(&pixels, "a.raw").1.notes[1],
+        "Unity: Terrain Width 6400, Length 6400, Height 2000, and Flip Vertically"
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod engines;
 mod flows;
+mod materials;
 mod page;
 mod series;
 mod truth;
@@ -210,7 +211,7 @@ fn a_plot_on_a4_is_strokes_in_millimeters_with_a_layer_for_each_pen() {
 fn what_makes_no_sense_is_refused_with_what_would_work() {
     for (preset, settings, name, advice) in [
         ("earth", "", "a.svg", "flow.style = \"lines\""),
-        ("fire", "export.map=height", "a.gif", "goes to .png, .tif, .r16, .exr or .npy"),
+        ("fire", "export.map=height", "a.gif", "goes to .png, .tif, .r16, .raw, .exr or .npy"),
         ("fire", "export.map=normal", "a.r16", "a normal map goes to .png"),
         ("marble", "", "a.apng", "set view.rate"),
         ("fire", "canvas.width=1", "a.mp4", "at least 2 pixels"),
@@ -261,14 +262,14 @@ fn a_png_that_is_cut_short_or_has_no_scene_says_just_that() {
     }
     assert!(error_for(&crate::testing::png_file()).contains("has no scene"));
 
-    let mut bomb = png::text_metadata::ITXtChunk::new("noisefield", "#".repeat(33_000_000));
+    let mut bomb = png::text_metadata::ITXtChunk::new("noisefield", "#".repeat(65_000_000));
     bomb.compress_text().unwrap();
     let mut bytes = Vec::new();
     let mut writer = png::Encoder::new(&mut bytes, 1, 1).write_header().unwrap();
     writer.write_text_chunk(&bomb).unwrap();
     writer.write_image_data(&[0]).unwrap();
     writer.finish().unwrap();
-    assert!(error_for(&bytes).contains("limit of 32 MB"));
+    assert!(error_for(&bytes).contains("limit of 64 MB"));
 }
 
 #[test]

@@ -19,7 +19,7 @@ use crate::{
 };
 
 fn pixel_format(scene: &Scene, page: Page) -> (ColorType, BitDepth) {
-    match scene.export.map() {
+    match scene.map() {
         Map::Height => (ColorType::Grayscale, BitDepth::Sixteen),
         _ => (
             if page.has_alpha { ColorType::Rgba } else { ColorType::Rgb },
@@ -39,7 +39,7 @@ pub fn encoder<W: Write>(scene: &Scene, page: Page, file: W) -> Encoder<'static,
     encoder.set_compression(Compression::Fast);
     encoder.set_filter(Filter::Up);
     // Heights and normals are numbers, which no program may convert as if they were colors.
-    if matches!(scene.export.map(), Map::Color | Map::Albedo) {
+    if matches!(scene.map(), Map::Color | Map::Albedo) {
         encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
     }
     let per_meter = (scene.export.dpi * 1000.0 / MM_PER_INCH).round() as u32;
@@ -60,7 +60,7 @@ pub fn write_still(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Resul
     write_scene(scene, &mut writer)?;
     let (color, depth) = pixel_format(scene, run.page);
     let mut rows = RowWriter::new(&mut writer, run.page.size.width * color.samples() * depth as usize / 8);
-    if scene.export.map() == Map::Height {
+    if scene.map() == Map::Height {
         run.level_byte_bands(scene, u16::to_be_bytes, |bytes| rows.write(bytes))?;
     } else if run.page.is_deep {
         run.deep_bands(scene, &mut |words| {

@@ -94,7 +94,7 @@ pub fn write_tga(run: &mut Run, scene: &Scene, file: &mut impl Write) -> Result<
 /// Writes an uncompressed TIFF.
 pub fn write_tiff(run: &mut Run, scene: &Scene, file: &mut (impl Write + Seek)) -> Result<()> {
     let page = run.page;
-    match scene.export.map() {
+    match scene.map() {
         Map::Height => write_tiff_as::<colortype::Gray16>(scene, page, file, |sink| run.level_bands(scene, sink)),
         _ if page.is_deep && page.has_alpha => {
             write_tiff_as::<colortype::RGBA16>(scene, page, file, |sink| run.deep_bands(scene, sink))

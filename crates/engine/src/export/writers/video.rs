@@ -44,6 +44,7 @@ impl Codec {
             | Format::Tiff
             | Format::Tga
             | Format::R16
+            | Format::Raw
             | Format::Exr
             | Format::Npy
             | Format::Apng

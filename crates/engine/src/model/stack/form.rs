@@ -23,7 +23,26 @@ pub enum Figure {
     Box,
     Ramp,
     Outline(Outline),
-    Image(Image),
+    Image(ImagePlan),
+}
+
+/// An image, and the way in which it is read.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ImagePlan {
+    pub image: Image,
+    pub extent: ImageExtent,
+    /// The least width in canvas units over which the image is averaged, or `None` if it is never averaged.
+    pub smoothing: Option<f64>,
+}
+
+/// The part of the canvas that an image covers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ImageExtent {
+    /// The image keeps its shape, and fits inside the form's size.
+    Inside,
+    /// The image is stretched over the form's size, and its outermost pixels continue beyond that. If `on_edges` is
+    /// set, the centers of those pixels lie on the form's edges.
+    Stretched { on_edges: bool },
 }
 
 /// A figure, and where it lies on the canvas. Lengths are in canvas units.
@@ -44,7 +63,7 @@ impl FormPlan {
     fn scale(&self) -> f64 {
         let natural_size = match &self.figure {
             Figure::Outline(outline) => dvec2(outline.bounds().width(), outline.bounds().height()),
-            Figure::Image(image) => image.size().map_or(self.size, Size::as_vector),
+            Figure::Image(plan) => plan.image.size().map_or(self.size, Size::as_vector),
             _ => self.size,
         };
         (self.size / natural_size.max(DVec2::splat(1e-9))).min_element()
@@ -112,7 +131,7 @@ impl Form {
     }
 
     pub fn image(&self) -> Option<&Image> {
-        if let Figure::Image(image) = &self.plan.figure { Some(image) } else { None }
+        if let Figure::Image(plan) = &self.plan.figure { Some(&plan.image) } else { None }
     }
 
     /// Returns a position relative to the center of the form's nearest copy, along the form's own axes.
@@ -160,20 +179,29 @@ impl Form {
             .map_or(-1.0, |field| self.edge(field.depth(local_pos * (1.0 / self.scale), cursor) * self.scale))
     }
 
-    /// Returns the image's color and alpha at a position. Its soft edge lies inside its bounds.
+    /// Returns the image's color and alpha at a position. Its soft edge lies inside its bounds. `spacing` is the
+    /// distance between samples in canvas units, or 0 if it is not known.
     #[inline]
-    pub fn texel(&self, canvas_pos: DVec2) -> Texel {
-        let Some((image, size)) = self.image().and_then(|image| Some((image, image.size()?))) else {
-            return Texel::default();
-        };
+    pub fn texel(&self, canvas_pos: DVec2, spacing: f64) -> Texel {
+        let Figure::Image(ImagePlan { image, extent, smoothing }) = &self.plan.figure else { return Texel::default() };
+        let Some(size) = image.size().map(Size::as_vector) else { return Texel::default() };
+        let blur = smoothing.map_or(0.0, |least| spacing.max(least));
+        let half = size / 2.0;
+        if let ImageExtent::Stretched { on_edges } = *extent {
+            let pixels_per_unit = (size - f64::from(on_edges)) / self.plan.size;
+            // A sample on the far edge of a canvas that repeats reads the last pixel, and not the first one again.
+            let offset = canvas_pos - self.center;
+            let is_within = offset.abs().cmple(self.plan.size / 2.0 + 1e-4);
+            let local_pos = DVec2::select(is_within, offset, self.local_from_canvas(canvas_pos));
+            return image.mean_around(local_pos * pixels_per_unit + half, blur * pixels_per_unit.x);
+        }
         let local_pos = self.local_from_canvas(canvas_pos) / self.scale;
-        let half = size.as_vector() / 2.0;
         // The small margin keeps a sample on the very edge inside, however it was rounded.
         let depth = (half - local_pos.abs()).min_element() * self.scale + 1e-4;
         if depth < 0.0 {
             return Texel::default();
         }
-        let texel = image.at(local_pos + half);
+        let texel = image.mean_around(local_pos + half, blur / self.scale);
         Texel { alpha: texel.alpha * smoothstep(depth / self.plan.soft.max(1e-12)) as f32, ..texel }
     }
 
@@ -186,7 +214,7 @@ impl Form {
             Figure::Ramp => (self.ramp(local_pos), 1.0),
             Figure::Outline(_) => (self.outline(local_pos, &mut Cursor::default()), 1.0),
             Figure::Image(_) => {
-                let texel = self.texel(canvas_pos);
+                let texel = self.texel(canvas_pos, 0.0);
                 (texel.value().into(), texel.alpha.into())
             }
         }

@@ -6,7 +6,7 @@ use crate::{
     values::{
         color::Palette,
         curve::Curve,
-        media::{Image, Outline},
+        media::{Image, Outline, TextSetting},
         param::{Item, NOISE_VALUE, Range, Rule, choice, range, table},
     },
 };
@@ -39,6 +39,14 @@ choice! {
         Left = "left", "Left";
         Center = "center", "Center";
         Right = "right", "Right";
+    }
+}
+
+choice! {
+    /// The way in which an image or a drawing is placed on the canvas.
+    Fit {
+        Inside = "inside", "In a frame";
+        Canvas = "canvas", "On the canvas";
     }
 }
 
@@ -75,6 +83,10 @@ table! {
             "Size",
             "The layer's width and height, in thousandths of the picture's width. Drawings, text and images fit \
              inside.";
+        "fit" => fit: Fit = Fit::Inside, Rule::Choice(Fit::CHOICES),
+            "Placed",
+            "On the canvas, an image covers it sample for sample, and a drawing's numbers are thousandths of its \
+             width. The middle, the size and the angle are then ignored.";
         "angle" => angle: f64 = 0.0, Rule::Real(range(-360.0, 360.0).slider(-180.0, 180.0)),
             "Angle", "Turns the layer clockwise by this many degrees.";
         "soft" => soft: f64 = 0.0, Rule::Real(range(0.0, 100_000.0).slider(0.0, 400.0)),
@@ -85,12 +97,22 @@ table! {
             "Align", "How the lines of a text line up.";
         "leading" => leading: f64 = 1.1, Rule::Real(range(0.0, 10.0).slider(0.7, 2.0)),
             "Line spacing", "The distance from one line of text to the next, in heights of the font.";
+        "font" => font: String = String::new(), Rule::Text,
+            "Font",
+            "The name of a text's font, by which it is found again when the text is edited. The scene draws from the \
+             outlines alone.";
+        "weight" => weight: f64 = TextSetting::REGULAR_WEIGHT, Rule::Real(range(1.0, 1000.0).slider(100.0, 900.0)),
+            "Weight", "How bold a text is, if its font has several weights. 400 is regular, and 700 is bold.";
+        "tracking" => tracking: f64 = 0.0, Rule::Real(range(-1.0, 10.0).slider(-0.1, 0.5)),
+            "Letter spacing", "The space that is added between a text's letters, in heights of the font.";
         "path" => path: Outline = Outline::default(), Rule::Outline,
             "Path data", "A drawing's outline, or the outlines that a text was set in.";
         "path_stamp" => path_stamp: u32 = 0, Rule::Integer(range(0.0, u32::MAX as f64)),
             "Stamp", "Tells which text the path was set from, so that a changed text is set again. 0 keeps the path.";
         "image" => image: Image = Image::default(), Rule::Image,
             "Image", "The picture of an image layer. The scene holds the picture itself, and never a file's name.";
+        "smooth" => smooth: bool = false, Rule::Flag,
+            "Smooth", "Averages an image where it is drawn smaller than its own pixels, so that it shows no moiré.";
         "frequency" => frequency: f64 = 1.0, Rule::Real(range(0.001, 1000.0).slider(0.1, 32.0).logarithmic()),
             "Frequency", "How much finer this noise is than the scene's.";
         "offset" => offset: [f64; 2] = [0.0; 2], Rule::Point([COORDINATE; 2]),
@@ -124,6 +146,11 @@ impl Layer {
     /// Returns the number of bytes that the layer's image, in base64, and its path take in a scene file.
     pub fn stored_bytes(&self) -> usize {
         self.image.file().len() / 3 * 4 + self.path.data().len()
+    }
+
+    /// Returns whether the layer is placed by its middle, its size and its angle.
+    pub fn has_frame(&self) -> bool {
+        self.kind.lies_on_canvas() && !(self.fit == Fit::Canvas && matches!(self.kind, Kind::Image | Kind::Path))
     }
 
     pub fn drifts(&self) -> bool {

@@ -11,7 +11,7 @@ use super::{
     scratch::Scratch,
 };
 use crate::{
-    base::simd::vectorized,
+    base::{geometry::CANVAS_WIDTH, simd::vectorized},
     model::{
         noise::PointBlock,
         source::{LayerValues, PaintValues, Patch, Points, Sites, TileValues},
@@ -130,6 +130,12 @@ impl Stack {
         } else {
             None
         };
+        let spacing = match (sites.points, self.canvas()) {
+            (Points::Grid { axes: [across, _], .. }, Canvas::Plane { viewport, .. }) => {
+                across.step().abs() * CANVAS_WIDTH / viewport.extent.x
+            }
+            _ => 0.0,
+        };
         sites.for_each_row(|block, row| {
             self.canvas().flatten(block, row.len());
             if let Some(Pushes { strengths, by }) = pushes {
@@ -140,7 +146,7 @@ impl Stack {
             let [xs, ys, _] = block.axes_mut();
             let Some([red, green, blue, alpha]) = &mut texels else { return form.fill(xs, ys, &mut raw[row]) };
             for (index, (&x, &y)) in row.zip(xs.iter().zip(&*ys)) {
-                let texel = form.texel(dvec2(x, y));
+                let texel = form.texel(dvec2(x, y), spacing);
                 [red[index], green[index], blue[index]] = (255.0 * texel.color).into();
                 alpha[index] = texel.alpha;
                 raw[index] = texel.value();

@@ -1,7 +1,7 @@
 //! The surface of the sphere under sixteen pixels, and its slopes.
 
 use crate::{
-    base::simd::{Floats, Portable, Simd, SimdBase, dot, length},
+    base::simd::{Floats, Portable, Simd, SimdBase, SimdFloat, dot, length, splat},
     model::source::{Patch, TileValues},
 };
 
@@ -70,6 +70,15 @@ impl<'a, S: Simd> Ground<'a, S> {
     #[inline(always)]
     pub fn compass(&self, gradient: Vectors<S>) -> [Floats<S>; 2] {
         [self.point[0] * gradient[1] - self.point[1] * gradient[0], gradient[2]]
+    }
+
+    /// Returns what [`Self::compass`] and [`Self::cos_lat`] would, if the north pole lay in the direction `pole`.
+    #[inline(always)]
+    pub fn compass_toward(&self, pole: [f32; 3], gradient: Vectors<S>) -> ([Floats<S>; 2], Floats<S>) {
+        let simd = self.height.simd;
+        let pole = [splat(simd, pole[0]), splat(simd, pole[1]), splat(simd, pole[2])];
+        let east = cross(pole, self.point);
+        ([dot(east, gradient), dot(pole, gradient)], dot(east, east).sqrt().max(1e-6))
     }
 
     /// Returns the cosine of the latitude. It is kept above 0, so that it can be a divisor.

@@ -10,6 +10,7 @@ use crate::{
         geometry::Region,
         simd::{LANES, Select, SimdBase, SimdMask, splat, vectorized},
     },
+    model::planet::Projection,
     plan::{NormalsPlan, PlanetColors},
     render::{
         Alpha,
@@ -76,13 +77,15 @@ pub fn fill_values(stage: &ValuesStage, Tile { region, values, scratch, .. }: Ti
     }
 }
 
-/// Paints a tile of a normal map, with x to the east and y to the north. The map is flat outside the outline.
+/// Paints a tile of a normal map, with x to the east and y to the north. The top and the bottom of a cube have no one
+/// north, so there y points up the face. The map is flat outside the outline.
 pub fn paint_normals(stage: &ValuesStage, plan: NormalsPlan, Tile { region, out, stride, values, scratch }: Tile<u32>) {
     let mapping = Mapping::new(stage);
     let has_ground = mapping.touches(region);
     if has_ground {
         mapping.sample(region, 1, values, scratch);
     }
+    let is_polar_face = mapping.chart.projection == Projection::CubeFace && mapping.chart.facing.lat != 0.0;
     vectorized!(simd => for row_index in 0..region.height {
         let row = mapping.row(region.top + row_index as isize);
         for column in (0..region.width).step_by(LANES) {
@@ -90,8 +93,13 @@ pub fn paint_normals(stage: &ValuesStage, plan: NormalsPlan, Tile { region, out,
             let mut slopes = [splat(simd, 0.0); 2];
             if has_ground && coverage.simd_gt(0.0).any_true() {
                 let ground = Ground::at(simd, values, &scratch.points, [column, row_index]);
-                let [east, north] = ground.compass(ground.gradient());
-                let scale = coverage / (ground.cos_lat() * mapping.radius as f32);
+                let gradient = ground.gradient();
+                let ([east, north], cos_lat) = if is_polar_face {
+                    ground.compass_toward(mapping.frame[1], gradient)
+                } else {
+                    (ground.compass(gradient), ground.cos_lat())
+                };
+                let scale = coverage / (cos_lat * mapping.radius as f32);
                 slopes = [east * scale, north * scale];
             }
             store_pixels(out, stride, region, [column, row_index], pack_normals(slopes, plan).to_array());

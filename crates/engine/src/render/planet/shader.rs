@@ -98,10 +98,16 @@ impl<'a> Shader<'a> {
         let mut colors = [zero; 3];
         let mut opacity = zero;
         let mut dither_input = x.fused(x, row.y * row.y);
-        if coverage.simd_lt(1.0).any_true() {
+        if coverage.simd_lt(1.0).any_true() && !self.plan.is_paint_alone {
             (colors, opacity) = self.surroundings(row, column, x);
         }
-        if let Some(ground) = ground {
+        if let Some(ground) = ground
+            && self.plan.is_paint_alone
+        {
+            let (paint, paint_opacity) = self.ramps.beneath.lay_over(([zero; 3], zero), ground.values, ground.pixel);
+            colors = shading::scale(paint, coverage);
+            opacity = paint_opacity * coverage;
+        } else if let Some(ground) = ground {
             colors = shading::mix(colors, self.surface(ground), coverage);
             opacity = one_minus(opacity).fused(coverage, opacity);
             dither_input = coverage.simd_gt(0.0).select(ground.height, dither_input);

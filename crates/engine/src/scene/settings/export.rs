@@ -51,7 +51,8 @@ table! {
     /// The settings that decide what goes into an exported file.
     ExportSettings {
         "map" => map_name: String = "color".into(), Rule::Name,
-            "Map", "One of color, height, normal, albedo, splat, orm and flow, or a layer's values by its name.";
+            "Map", "One of color, height, normal, albedo, ground, splat, splat2, splat3, orm and flow. A layer's name gives \
+                its values, and with -paint after it, its color and alpha.";
         "range" => range: [f64; 2] = [-1.0, 1.0], Rule::Interval(NOISE_VALUE),
             "Height range", "The values that become black and white in a height map. Whatever lies beyond is clipped.";
         "sampling" => sampling: Sampling = Sampling::Pixels, Rule::Choice(Sampling::CHOICES),
@@ -80,6 +81,10 @@ table! {
             "16 bits", "Gives normals, flow and packed channels 16 bits, in a PNG or a TIFF.";
         "flat_sea" => flat_sea: bool = false, Rule::Flag,
             "Flat sea", "Heights, normals and meshes have the sea's surface, and not its floor.";
+        "splats" => splats: usize = 1, Rule::Integer(range(1.0, 3.0)),
+            "Splat maps", "How many splat maps share the weights. A set that has splat2 or splat3 raises it.";
+        "texture" => texture: usize = 0, Rule::Integer(range(0.0, 8192.0).slider(0.0, 4096.0)),
+            "Textures", "Gives a GLB an albedo and a normal map, with this many pixels on their longer side. With 0 its vertices have the colors.";
         "channels" => channels: Vec<String> = Vec::new(), Rule::Names,
             "Channels", "Packs three or four layers, or numbers from 0 to 1, into red, green, blue and alpha.";
         "maps" => maps: Vec<String> = Vec::new(), Rule::Names,
@@ -107,19 +112,12 @@ table! {
 }
 
 impl ExportSettings {
-    /// Returns the kind of map that `export.map` names, or `None` if it names something else, such as a layer.
-    fn builtin_map(&self) -> Option<Map> {
+    /// Returns the kind of map that these settings name, or `None` if that depends on the scene's layers.
+    pub(in crate::scene) fn builtin_map(&self) -> Option<Map> {
+        if !self.channels.is_empty() {
+            return Some(Map::Channels);
+        }
         Map::ALL.iter().copied().find(|map| same_name(&self.map_name, map.name()))
-    }
-
-    /// Returns the kind of map that is written. A layer's values are written as heights are.
-    pub fn map(&self) -> Map {
-        if self.channels.is_empty() { self.builtin_map().unwrap_or(Map::Height) } else { Map::Channels }
-    }
-
-    /// Returns the name of the layer whose values are exported, if the export is of a layer.
-    pub fn mapped_layer(&self) -> Option<&str> {
-        (self.builtin_map().is_none() && self.channels.is_empty()).then_some(&self.map_name)
     }
 
     /// Returns whether the stack's own heights are among the exported maps.
@@ -140,7 +138,7 @@ impl ExportSettings {
 
     /// Returns whether the pixels have 16 bits in each of several channels.
     pub fn is_deep(&self) -> bool {
-        self.deep && matches!(self.map(), Map::Normal | Map::Flow | Map::Orm | Map::Channels)
+        self.deep && matches!(self.builtin_map(), Some(Map::Normal | Map::Flow | Map::Orm | Map::Channels))
     }
 
     /// Clears the maps, faces and tiles, so that the picture is not split into several files.

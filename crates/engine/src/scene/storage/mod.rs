@@ -167,8 +167,8 @@ impl Scene {
     /// Updates what follows from keys that have just been set: the outlines of texts, and the name of the exported map.
     fn update_derived_keys(&mut self) {
         self.typeset_changed_texts();
-        if self.export.mapped_layer().is_none() {
-            self.export.set_map(self.export.map());
+        if let Some(map) = self.export.builtin_map() {
+            self.export.set_map(map);
         }
     }
 

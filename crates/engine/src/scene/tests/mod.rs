@@ -178,7 +178,7 @@ fn errors_name_the_line_the_key_and_what_is_allowed() {
             "line 1: flow.ink must be a built-in name, or a list of 1 to 8192 opaque colors or of [position, color] \
              stops, not \"#0008\"",
         ),
-        (&"#".repeat(32_000_001), "the text is over the limit of 32 MB"),
+        (&"#".repeat(64_000_001), "the text is over the limit of 64 MB"),
     ] {
         assert_eq!(Scene::from_toml(text).unwrap_err().to_string(), message);
     }

@@ -1,12 +1,16 @@
-//! Decodes picture files, as cameras, editors and map servers save them.
+//! Decodes picture files with the `image` crate. A scene can hold a file's own bytes, so what [`decode_embedded`] gives
+//! for a file must never change. Better ways to read a file belong in `import`.
 
-use std::io::{BufRead, Read, Seek};
+use std::io::{BufRead, Cursor, Read, Seek};
 
 use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageError, ImageFormat, ImageReader};
-use tiff::decoder::{Decoder, DecodingResult, Limits};
+use tiff::{
+    decoder::{Decoder, DecodingResult, Limits},
+    tags::Tag,
+};
 
 use crate::base::{
-    error::{Error, Result},
+    error::{Error, Result, catch_panic},
     geometry::{Size, bounds_of},
 };
 
@@ -15,24 +19,27 @@ pub trait PictureFile: BufRead + Seek {}
 
 impl<T: BufRead + Seek> PictureFile for T {}
 
-/// Decodes a picture and turns it upright. Also returns a note if its values had to be changed.
-///
-/// `size_problem` is called before any pixel is read, and returns the reason if it refuses the size.
-pub fn decode(
-    mut file: &mut dyn PictureFile,
-    size_problem: &dyn Fn(Size) -> Option<String>,
-) -> Result<(DynamicImage, Option<String>)> {
-    let check_size = |(width, height): (u32, u32)| match size_problem(Size::new(width as usize, height as usize)) {
-        Some(problem) => Err(Error::invalid(format!("the picture is {width}x{height}, which is {problem}"))),
-        None => Ok(()),
-    };
+/// A function that may refuse a picture before any pixel is read. It is given the size, and whether the picture is
+/// gray and opaque.
+pub type SizeCheck<'a> = &'a dyn Fn(Size, bool) -> Result<()>;
+
+/// Runs a decoder, and turns a panic in it into an error about the file.
+pub fn without_panic<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_panic(decode)
+        .map_err(|_| Error::invalid("this picture is damaged, or its decoder failed; save it as a PNG"))?
+}
+
+/// Decodes the bytes of a picture file that a scene holds.
+pub fn decode_embedded(bytes: &[u8], check_size: SizeCheck) -> Result<DynamicImage> {
+    without_panic(|| match decode_elevations(&mut Cursor::new(bytes), check_size)? {
+        Some(heights) => Ok(heights),
+        None => decode(&mut Cursor::new(bytes), check_size).map(|(picture, _)| picture),
+    })
+}
+
+/// Decodes a picture and turns it upright. Also returns its color profile, if it has one.
+pub fn decode(mut file: &mut dyn PictureFile, check_size: SizeCheck) -> Result<(DynamicImage, Option<Vec<u8>>)> {
     let format = ImageReader::new(&mut file).with_guessed_format()?.format();
-    if format == Some(ImageFormat::Tiff)
-        && let Some(heights) = decode_elevations(file, check_size)?
-    {
-        return Ok(heights);
-    }
-    file.rewind()?;
     if format == Some(ImageFormat::Jpeg) && !is_complete_jpeg(&mut file)? {
         return Err(Error::invalid("this JPEG is truncated"));
     }
@@ -41,20 +48,19 @@ pub fn decode(
     let mut reader = ImageReader::new(file).with_guessed_format()?;
     reader.no_limits();
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
-    check_size(decoder.dimensions())?;
+    let (width, height) = decoder.dimensions();
+    check_size(Size::new(width as usize, height as usize), decoder.color_type().channel_count() == 1)?;
     let orientation = decoder.orientation().map_err(unreadable)?;
+    let profile = decoder.icc_profile().unwrap_or_default();
     let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     picture.apply_orientation(orientation);
-    let floats = picture.as_flat_samples_f32().map_or(&[][..], |floats| floats.samples);
-    let is_clipped = floats.iter().any(|value| !(0.0..=1.0).contains(value));
-    let note = is_clipped.then(|| "its values beyond 0 and 1 are clipped".into());
-    Ok((if floats.is_empty() { picture } else { picture.into_rgba16().into() }, note))
+    Ok((picture, profile))
 }
 
 #[expect(clippy::needless_pass_by_value, reason = "it is handed to `map_err`")]
 fn unreadable(error: ImageError) -> Error {
     let what = match error {
-        ImageError::Unsupported(_) => "this kind of picture can't be read; save it as a PNG, JPEG, WebP or RGB TIFF",
+        ImageError::Unsupported(_) => "this kind of picture can't be read; save it as a PNG, JPEG, WebP or TIFF",
         _ => "this picture is damaged or truncated",
     };
     let cause = error.to_string();
@@ -79,19 +85,28 @@ fn is_complete_jpeg(mut file: impl Read) -> Result<bool> {
 
 /// Decodes a TIFF with one float or signed channel as a height map, and stretches its heights from black to white.
 /// Returns `None` for any other TIFF.
-fn decode_elevations(
-    file: &mut dyn PictureFile,
-    check_size: impl Fn((u32, u32)) -> Result<()>,
-) -> Result<Option<(DynamicImage, Option<String>)>> {
+fn decode_elevations(file: &mut dyn PictureFile, check_size: SizeCheck) -> Result<Option<DynamicImage>> {
     /// A height below any real ground. The usual markers for a missing height are lower still.
     const NO_DATA: f32 = -32_000.0;
     let Ok(mut decoder) = Decoder::new(file).map(|decoder| decoder.with_limits(Limits::unlimited())) else {
         return Ok(None);
     };
+    // The `image` crate panics on this layout, and a page can't recover from a panic.
+    if let (Ok(2), Ok(tile_rows), Ok(2..), Ok((_, rows))) = (
+        decoder.get_tag_u32(Tag::PlanarConfiguration),
+        decoder.get_tag_u32(Tag::TileLength),
+        decoder.get_tag_u32(Tag::SamplesPerPixel),
+        decoder.dimensions(),
+    ) && !rows.is_multiple_of(tile_rows)
+    {
+        return Err(Error::invalid(
+            "a scene can't hold a TIFF in tiled planes; --image or the window would convert it",
+        ));
+    }
     let (Ok((width, height)), Ok(tiff::ColorType::Gray(16..))) = (decoder.dimensions(), decoder.colortype()) else {
         return Ok(None);
     };
-    check_size((width, height))?;
+    check_size(Size::new(width as usize, height as usize), true)?;
     let heights: Vec<f32> = match decoder.read_image() {
         Ok(DecodingResult::F32(heights)) => heights,
         Ok(DecodingResult::F64(heights)) => heights.into_iter().map(|height| height as f32).collect(),
@@ -102,6 +117,5 @@ fn decode_elevations(
     let valid = heights.iter().copied().filter(|height| *height > NO_DATA && height.is_finite());
     let [low, high] = bounds_of(valid);
     let levels = heights.iter().map(|height| ((height - low) / (high - low) * 65_535.0).round() as u16).collect();
-    let picture = ImageBuffer::from_vec(width, height, levels).map(DynamicImage::ImageLuma16);
-    Ok(picture.map(|picture| (picture, Some(format!("its values from {low} to {high} now run from black to white")))))
+    Ok(ImageBuffer::from_vec(width, height, levels).map(DynamicImage::ImageLuma16))
 }

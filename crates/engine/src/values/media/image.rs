@@ -3,29 +3,26 @@
 use std::{
     fmt,
     hash::{DefaultHasher, Hash, Hasher},
-    io::{BufReader, Cursor},
-    path::Path,
+    io::Cursor,
     sync::{Arc, Mutex, PoisonError, Weak},
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use glam::{DVec2, Vec4};
+use glam::DVec2;
 use image::{DynamicImage, codecs::png::PngEncoder, imageops::FilterType};
 use serde::{Deserialize, Serialize};
 
-use super::{Allocation, decode::decode, pixel_runs::PixelRuns};
+use super::{Allocation, decode::decode_embedded, pixel_runs::PixelRuns, raster::Raster};
 use crate::base::{
     error::{Error, Result},
     geometry::Size,
-    platform::{files, wire},
+    platform::wire,
 };
 
-/// The longest side of a stored picture, in pixels.
-pub const MAX_IMAGE_SIDE: usize = 2048;
-/// The largest PNG that is stored. In base64 it still fits in a scene. Only a grainy 16-bit picture is larger.
-const MAX_FILE_BYTES: usize = 21_000_000;
-/// The size of the largest picture that is decoded for an import.
-const MAX_MEGAPIXELS: u64 = 200;
+/// The longest side of a stored picture that has color or alpha, in pixels.
+pub const MAX_COLOR_SIDE: usize = 2048;
+/// The longest side of a stored picture that is gray and opaque, as a height map is. It then takes the same memory.
+pub const MAX_GRAY_SIDE: usize = 4097;
 /// The weights of red, green and blue in Rec. 709.
 const LUMA: glam::Vec3 = glam::vec3(0.2126, 0.7152, 0.0722);
 
@@ -36,14 +33,15 @@ pub struct Image(Option<Shared>);
 #[derive(Clone, Serialize, Deserialize)]
 struct Shared(#[serde(with = "wire::shared")] Arc<Stored>);
 
-/// A picture's encoded file, with the hash of that file and the decoded RGBA pixels.
+/// A picture's encoded file, with the hash of that file and the decoded pixels.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     #[serde(with = "wire::block")]
     file: Vec<u8>,
     fingerprint: u64,
-    size: Size,
-    pixels: PixelRuns,
+    /// The lowest and the highest level, if the picture is gray and opaque.
+    gray_bounds: Option<[u16; 2]>,
+    raster: Raster,
 }
 
 /// Every picture that may still be alive, so that one file is decoded and held once however often it is read.
@@ -77,37 +75,34 @@ impl fmt::Debug for Image {
 }
 
 impl Image {
-    /// Reads a picture from a file and prepares it for storing. Also returns a note if it had to be changed.
-    pub fn open(path: &Path) -> Result<(Self, Option<String>)> {
-        let (picture, changed) = decode(&mut BufReader::new(files::open(path)?), &|size| {
-            let is_too_large = size.area() as u64 > MAX_MEGAPIXELS * 1_000_000;
-            is_too_large.then(|| format!("over the limit of {MAX_MEGAPIXELS} megapixels"))
-        })?;
-        let (image, shrunk) = Self::take(picture)?;
-        Ok((image, changed.into_iter().chain(shrunk).reduce(|first, second| format!("{first}, and {second}"))))
-    }
-
-    /// Stores a picture as a PNG, shrunk until it fits the limits. Also returns a note if it was shrunk.
+    /// Stores a picture as a PNG, shrunk to fit the limits. Also returns a note if it was shrunk.
     ///
     /// A PNG decodes to exactly the same pixels everywhere, which a JPEG does not. Encoding the picture again also
     /// drops its metadata, such as where a photo was taken.
-    pub fn take(mut picture: DynamicImage) -> Result<(Self, Option<String>)> {
+    pub fn take(picture: DynamicImage) -> Result<(Self, Option<String>)> {
+        Self::take_converted(picture, |picture| picture)
+    }
+
+    /// Works as [`Self::take`] does, but stores what `convert` makes of the shrunk picture.
+    pub(super) fn take_converted(
+        mut picture: DynamicImage,
+        convert: impl FnOnce(DynamicImage) -> DynamicImage,
+    ) -> Result<(Self, Option<String>)> {
         let [width, height] = [picture.width(), picture.height()];
-        let mut side = MAX_IMAGE_SIDE as u32;
-        loop {
-            if picture.width().max(picture.height()) > side {
-                picture = shrunk(picture, side);
-            }
-            let mut file = Cursor::new(Vec::new());
-            picture.write_with_encoder(PngEncoder::new(&mut file)).map_err(Error::system)?;
-            if file.get_ref().len() <= MAX_FILE_BYTES {
-                let note =
-                    format!("the picture was shrunk from {width}x{height} to {}x{}", picture.width(), picture.height());
-                let note = (width.max(height) > side).then_some(note);
-                return Ok((Self::stored(file.into_inner(), picture), note));
-            }
-            side = side * 7 / 8;
+        let side = max_side(is_gray(&picture)) as u32;
+        let mut note = None;
+        if width.max(height) > side {
+            picture = shrunk(picture, side);
+            note = Some(format!(
+                "the picture was shrunk from {width}x{height} to {}x{}",
+                picture.width(),
+                picture.height()
+            ));
         }
+        let picture = convert(picture);
+        let mut file = Cursor::new(Vec::new());
+        picture.write_with_encoder(PngEncoder::new(&mut file)).map_err(Error::system)?;
+        Ok((Self::stored(file.into_inner(), picture), note))
     }
 
     /// Decodes the bytes of a picture file and stores them unchanged. Fails if a side is too long.
@@ -115,9 +110,11 @@ impl Image {
         if let Some(known) = Self::alive(&file) {
             return Ok(known);
         }
-        let (picture, _) = decode(&mut Cursor::new(&file), &|size| {
-            let is_too_large = size.width.max(size.height) > MAX_IMAGE_SIDE;
-            is_too_large.then(|| format!("over {MAX_IMAGE_SIDE} a side; --image or the window would shrink it"))
+        let picture = decode_embedded(&file, &|Size { width, height }, is_gray| match max_side(is_gray) {
+            side if width.max(height) > side => Err(Error::invalid(format!(
+                "the picture is {width}x{height}, which is over {side} a side; --image or the window would shrink it"
+            ))),
+            _ => Ok(()),
         })?;
         Ok(Self::stored(file, picture))
     }
@@ -147,8 +144,14 @@ impl Image {
         let mut hasher = DefaultHasher::new();
         file.hash(&mut hasher);
         let size = Size::new(picture.width() as usize, picture.height() as usize);
-        let pixels = PixelRuns::new(picture.into_rgba16().as_chunks().0);
-        let stored = Arc::new(Stored { file, fingerprint: hasher.finish(), size, pixels });
+        let pixels = if is_gray(&picture) {
+            PixelRuns::new(&picture.into_luma16(), 1)
+        } else {
+            PixelRuns::new(&picture.into_rgba16(), 4)
+        };
+        let gray_bounds = pixels.is_gray().then(|| pixels.bounds());
+        let raster = Raster::new(size, pixels);
+        let stored = Arc::new(Stored { file, fingerprint: hasher.finish(), gray_bounds, raster });
         let mut alive = ALIVE.lock().unwrap_or_else(PoisonError::into_inner);
         alive.retain(|other| other.strong_count() > 0);
         alive.push(Arc::downgrade(&stored));
@@ -177,30 +180,43 @@ impl Image {
     /// Returns the memory that the picture holds, which its clones share.
     pub fn allocation(&self) -> Allocation {
         let address = self.contents().map_or(0, |stored| std::ptr::from_ref(stored).addr());
-        Allocation { address, bytes: self.contents().map_or(0, |stored| stored.file.len() + stored.pixels.bytes()) }
+        Allocation {
+            address,
+            bytes: self.contents().map_or(0, |stored| stored.file.len() + stored.raster.pixels.bytes()),
+        }
     }
 
     pub fn size(&self) -> Option<Size> {
-        self.contents().map(|stored| stored.size)
+        self.contents().map(|stored| stored.raster.size)
+    }
+
+    /// Returns the lowest and the highest value of a picture that is gray and opaque, and `None` for any other.
+    pub fn gray_bounds(&self) -> Option<[f64; 2]> {
+        Some(self.contents()?.gray_bounds?.map(|level| f64::from(level) / 32_767.5 - 1.0))
     }
 
     /// Blends the four pixels around a position, which is in pixels from the top left corner.
     #[inline]
     pub fn at(&self, position: DVec2) -> Texel {
-        let Some(Stored { size, pixels, .. }) = self.contents() else { return Texel::default() };
-        let last = size.as_vector() - 1.0;
-        let clamped = (position - 0.5).max(DVec2::ZERO).min(last);
-        let first = clamped.as_uvec2();
-        let next = (first + 1).min(last.as_uvec2());
-        let fraction = (clamped - first.as_dvec2()).as_vec2();
-        let premultiplied = |column: u32, row: u32| {
-            let pixel = Vec4::from(pixels.get(row as usize * size.width + column as usize).map(f32::from)) / 65_535.0;
-            pixel.with_w(1.0) * pixel.w
-        };
-        let blend_row = |row| premultiplied(first.x, row).lerp(premultiplied(next.x, row), fraction.x);
-        let blended = blend_row(first.y).lerp(blend_row(next.y), fraction.y);
+        self.mean_around(position, 0.0)
+    }
+
+    /// Returns about the mean of a square around a position. The square's `side` is in pixels.
+    #[inline]
+    pub fn mean_around(&self, position: DVec2, side: f64) -> Texel {
+        let Some(Stored { raster, .. }) = self.contents() else { return Texel::default() };
+        // The margin keeps a picture exact that is drawn at its own size.
+        let blended = if side > 1.02 { raster.mean_around(position, side) } else { raster.at(position) };
         Texel { color: blended.truncate() / blended.w.max(1e-9), alpha: blended.w }
     }
+}
+
+fn is_gray(picture: &DynamicImage) -> bool {
+    picture.color().channel_count() == 1
+}
+
+fn max_side(is_gray: bool) -> usize {
+    if is_gray { MAX_GRAY_SIDE } else { MAX_COLOR_SIDE }
 }
 
 /// Shrinks a picture to fit a square. Alpha is premultiplied meanwhile, so that the colors of transparent pixels

@@ -1,41 +1,19 @@
 //! Typesetting: turns text into outlines.
 
-use std::{
-    fmt,
-    path::Path,
-    sync::{Arc, LazyLock},
-};
+use std::ops::Range;
 
-use harfrust::{Buffer, Direction, ShapeOptions, ShaperFont, font::Blob};
+use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShaperFont, Tag};
 use kurbo::{Affine, BezPath, Point};
-use serde::{Deserialize, Serialize};
 use skrifa::{
     FontRef, GlyphId, MetadataProvider,
-    instance::{LocationRef, Size},
+    instance::{Location, Size},
     outline::{DrawSettings, OutlinePen},
 };
 use unicode_bidi::ParagraphBidiInfo;
+use unicode_script::{Script, UnicodeScript};
 
-use super::Outline;
-use crate::base::{
-    error::{Error, Result},
-    platform::wire::{self, serialize_as},
-    text_file::read_bytes,
-};
-
-/// A TrueType or OpenType font. If the file is a collection, this is its first font.
-#[derive(Clone)]
-pub struct Font {
-    file: Arc<Vec<u8>>,
-    shaper: harfrust::Font,
-}
-
-#[derive(Serialize, Deserialize)]
-struct FontFile(#[serde(with = "wire::block")] Vec<u8>);
-
-serialize_as!(Font, FontFile, |font| FontFile(font.file.to_vec()), |FontFile(file)| {
-    Font::new(file).expect("the other end has opened it")
-});
+use super::{Font, Outline, font::not_a_font};
+use crate::base::error::{Error, Result};
 
 /// A text and its layout.
 pub struct Setting<'a> {
@@ -44,50 +22,39 @@ pub struct Setting<'a> {
     pub alignment: f64,
     /// The distance from one baseline to the next, in ems.
     pub leading: f64,
+    /// The weight of a variable font. Other fonts ignore it.
+    pub weight: f64,
+    /// The space that is added between letters, in ems.
+    pub tracking: f64,
 }
 
-impl fmt::Debug for Font {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Font").finish_non_exhaustive()
+impl<'a> Setting<'a> {
+    pub const REGULAR_WEIGHT: f64 = 400.0;
+
+    pub fn plain(text: &'a str) -> Self {
+        Self { text, alignment: 0.0, leading: 1.0, weight: Self::REGULAR_WEIGHT, tracking: 0.0 }
     }
 }
 
-fn units_per_em(font: &FontRef) -> f64 {
-    font.metrics(Size::unscaled(), LocationRef::default()).units_per_em.into()
-}
-
-fn not_a_font() -> Error {
-    Error::invalid("this is not a TrueType or OpenType font; a .ttf, .otf or .ttc is")
+/// A font at one weight and with one letter spacing.
+struct Typesetter<'a> {
+    tables: FontRef<'a>,
+    shaper: harfrust::Font,
+    location: Location,
+    /// The font's units in one em.
+    em: f64,
+    tracking: f64,
 }
 
 impl Font {
-    pub const BUILTIN_FILE: &[u8] = include_bytes!("../../../assets/fonts/Inter-SemiBold.otf");
-
-    pub fn builtin() -> &'static Self {
-        static FONT: LazyLock<Font> = LazyLock::new(|| Font::new(Font::BUILTIN_FILE.into()).expect("it is a font"));
-        &FONT
-    }
-
-    pub fn open(path: &Path) -> Result<Self> {
-        read_bytes(path).and_then(Self::new).map_err(|error| error.in_file(path))
-    }
-
-    fn new(file: Vec<u8>) -> Result<Self> {
-        let file = Arc::new(file);
-        let shaper = harfrust::Font::new(Blob::from(file.clone() as Arc<dyn AsRef<[u8]> + Send + Sync>), 0);
-        FontRef::from_index(&file, 0).map_err(|_| not_a_font())?;
-        Ok(Self { shaper: shaper.ok_or_else(not_a_font)?, file })
-    }
-
     /// Returns the outline of a text, with the font's kerning and ligatures.
     pub fn set(&self, setting: &Setting) -> Result<Outline> {
-        let font = FontRef::from_index(&self.file, 0).map_err(|_| not_a_font())?;
-        let em = units_per_em(&font);
+        let typesetter = Typesetter::new(self, setting);
         let mut all_lines = BezPath::new();
         for (number, line) in setting.text.lines().enumerate() {
-            let Pen { mut path, width, .. } = self.set_line(&font, &line.replace('\t', " "))?;
+            let Pen { mut path, width, .. } = typesetter.set_line(&line.replace('\t', " "))?;
             // A font's y axis points up, and ours points down.
-            let corner = (-setting.alignment * width, number as f64 * setting.leading * em);
+            let corner = (-setting.alignment * width, number as f64 * setting.leading * typesetter.em);
             path.apply_affine(Affine::translate(corner) * Affine::FLIP_Y);
             all_lines.extend(path);
         }
@@ -96,48 +63,101 @@ impl Font {
 
     /// Returns the path of one line of text and its width, in ems from the start of its baseline.
     pub fn line(&self, text: &str) -> Result<(BezPath, f64)> {
-        let font = FontRef::from_index(&self.file, 0).map_err(|_| not_a_font())?;
-        let em = units_per_em(&font);
-        let Pen { path, width, .. } = self.set_line(&font, text)?;
+        let typesetter = Typesetter::new(self, &Setting::plain(text));
+        let Pen { path, width, .. } = typesetter.set_line(text)?;
+        let em = typesetter.em;
         Ok((Affine::scale_non_uniform(1.0 / em, -1.0 / em) * path, width / em))
     }
+}
 
-    /// Typesets one line, run by run: right-to-left words may have left-to-right numbers among them.
-    fn set_line(&self, font: &FontRef, line: &str) -> Result<Pen> {
+/// Returns the script whose rules shape a letter, or `None` for spaces, digits and marks, which all scripts share.
+fn script_of(letter: char) -> Option<Script> {
+    match letter.script() {
+        Script::Common | Script::Inherited | Script::Unknown => None,
+        // These are shaped alike, and fonts kern between them.
+        Script::Greek | Script::Cyrillic => Some(Script::Latin),
+        script => Some(script),
+    }
+}
+
+/// Splits a text into runs of one script each. A shared character stays with the letter before it.
+fn script_runs(text: &str) -> Vec<(Range<usize>, Option<Script>)> {
+    let mut runs = vec![(0..text.len(), None)];
+    for (offset, script) in text.char_indices().filter_map(|(offset, letter)| Some((offset, script_of(letter)?))) {
+        let (range, current) = runs.last_mut().expect("there is a first run");
+        if *current.get_or_insert(script) != script {
+            range.end = offset;
+            runs.push((offset..text.len(), Some(script)));
+        }
+    }
+    runs
+}
+
+/// Returns whether the letters of a script are joined, so that space between them would break the words.
+fn is_joined(script: Script) -> bool {
+    use Script::{Arabic, Bengali, Devanagari, Gurmukhi, Mongolian, Nko, Syriac};
+    matches!(script, Arabic | Syriac | Nko | Mongolian | Devanagari | Bengali | Gurmukhi)
+}
+
+impl<'a> Typesetter<'a> {
+    fn new(font: &'a Font, setting: &Setting) -> Self {
+        let tables = font.tables();
+        let (shaper, location) = font.at_weight(setting.weight);
+        let em = tables.metrics(Size::unscaled(), &location).units_per_em.into();
+        Self { tables, shaper, location, em, tracking: setting.tracking }
+    }
+
+    /// Typesets one line from left to right, in runs that have one direction and one script.
+    fn set_line(&self, line: &str) -> Result<Pen> {
         let mut pen = Pen::default();
-        if !line.is_empty() {
-            let (levels, runs) = ParagraphBidiInfo::new(line, None).visual_runs(0..line.len());
-            for run in runs {
-                let direction =
-                    if levels[run.start].is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight };
-                self.set_run(font, &line[run], direction, &mut pen)?;
+        if line.is_empty() {
+            return Ok(pen);
+        }
+        let (levels, runs) = ParagraphBidiInfo::new(line, None).visual_runs(0..line.len());
+        for run in runs {
+            let direction = if levels[run.start].is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight };
+            let text = &line[run];
+            let mut parts = script_runs(text);
+            if direction == Direction::RightToLeft {
+                parts.reverse();
+            }
+            for (part, script) in parts {
+                let spacing = if script.is_some_and(is_joined) { 0.0 } else { self.tracking * self.em };
+                self.set_run(&text[part], direction, spacing, &mut pen)?;
             }
         }
         Ok(pen)
     }
 
-    /// Shapes a run of text that has one direction, and draws its glyphs with the pen.
-    fn set_run(&self, font: &FontRef, run: &str, direction: Direction, pen: &mut Pen) -> Result<()> {
+    /// Shapes a run of text, and draws its glyphs with the pen. `spacing` goes before each letter but a line's first.
+    fn set_run(&self, run: &str, direction: Direction, spacing: f64, pen: &mut Pen) -> Result<()> {
         let mut buffer = Buffer::new();
         buffer.push_str(run);
         buffer.set_direction(direction);
         buffer.guess_segment_properties();
-        harfrust::shape(&ShaperFont::new(&self.shaper), &mut buffer, ShapeOptions::new()).map_err(|_| not_a_font())?;
+        // A ligature would stay tight between letters that are spaced out.
+        let no_ligatures = [Feature::new(Tag::new(b"liga"), 0, ..)];
+        let options = ShapeOptions::new().features(if spacing == 0.0 { &[] } else { &no_ligatures });
+        harfrust::shape(&ShaperFont::new(&self.shaper), &mut buffer, options).map_err(|_| not_a_font())?;
 
-        let glyphs = font.outline_glyphs();
-
+        let glyphs = self.tables.outline_glyphs();
+        let mut last_cluster = None;
         for (info, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
             let missing = || {
                 let letter = run.get(info.cluster as usize..).and_then(|rest| rest.chars().next()).unwrap_or_default();
-                Error::invalid(format!("the font has no outline for {letter:?}; choose a font file that has"))
+                Error::invalid(format!("the font has no outline for {letter:?}; choose a font that has"))
             };
             // A font uses glyph 0 for every character that it lacks.
             if info.glyph_id == 0 {
                 return Err(missing());
             }
             let glyph = glyphs.get(GlyphId::new(info.glyph_id)).ok_or_else(missing)?;
+            if last_cluster != Some(info.cluster) && pen.width != 0.0 {
+                pen.width += spacing;
+            }
+            last_cluster = Some(info.cluster);
             pen.origin = Point::new(pen.width + f64::from(position.x_offset), position.y_offset.into());
-            glyph.draw(DrawSettings::unhinted(Size::unscaled(), LocationRef::default()), pen).map_err(|_| missing())?;
+            glyph.draw(DrawSettings::unhinted(Size::unscaled(), &self.location), pen).map_err(|_| missing())?;
             pen.width += f64::from(position.x_advance);
         }
         Ok(())

@@ -6,7 +6,7 @@ use super::Value;
 use crate::values::{
     color::MAX_STOPS,
     curve::MAX_POINTS,
-    media::{MAX_IMAGE_SIDE, MAX_PATH_BYTES},
+    media::{MAX_COLOR_SIDE, MAX_GRAY_SIDE, MAX_PATH_BYTES},
 };
 
 /// The most characters in a layer's name.
@@ -164,7 +164,9 @@ impl Rule {
             }
             Self::Curve => format!("a list of up to {MAX_POINTS} points [in, out], no two with the same in"),
             Self::Outline => format!("SVG path data of up to {} MB", MAX_PATH_BYTES / 1_000_000),
-            Self::Image => format!("a PNG, JPEG, WebP or TIFF in base64, of up to {MAX_IMAGE_SIDE} pixels a side"),
+            Self::Image => format!(
+                "a PNG, JPEG, WebP or TIFF in base64, of up to {MAX_COLOR_SIDE} pixels a side, or {MAX_GRAY_SIDE} if it is gray"
+            ),
         }
     }
 }

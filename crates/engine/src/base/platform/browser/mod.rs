@@ -1,6 +1,7 @@
 //! The platform layer for a browser. Each imported function is implemented by a script in `site/`.
 
 pub mod files;
+pub mod fonts;
 pub mod safe_write;
 mod worker;
 

@@ -1,6 +1,7 @@
 //! The platform layer for Linux, Windows and macOS.
 
 pub mod files;
+pub mod fonts;
 pub mod safe_write;
 mod worker;
 

@@ -1,6 +1,6 @@
 //! Builds the mesh of a land or a planet, with y up and the top of the map toward -z.
 
-use glam::{DVec2, DVec3, Vec3, Vec3Swizzles, dvec2, vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles, dvec2, vec2, vec3};
 
 use crate::{
     base::{geometry::Size, progress::Abort},
@@ -11,30 +11,36 @@ use crate::{
 };
 
 /// How much of its radius a value of 1 adds to a planet, at a strength of 1.
-const PLANET_RELIEF: f64 = 0.1;
+pub(super) const PLANET_RELIEF: f64 = 0.1;
 /// How far a closed land's base lies below its lowest point, as a fraction of its width.
 const BASE_DEPTH: f32 = 0.03;
 
-/// A surface of triangles that share their vertices.
+/// A surface of triangles. Its corners lie on a grid, with one for each pixel of the canvas.
 pub struct Mesh {
-    /// The vertices, in meters. A planet's radius is 1.
+    /// The corners, in meters. A planet's radius is 1.
     pub positions: Vec<Vec3>,
-    /// The sRGB color of each vertex. The list is empty if colors were not asked for.
+    /// The sRGB color of each corner. The list is empty if colors were not asked for.
     pub colors: Vec<[u8; 4]>,
-    /// The vertex indices of each triangle, counterclockwise as seen from outside.
+    /// The corners of each triangle, counterclockwise as seen from outside.
     pub triangles: Vec<[u32; 3]>,
-    /// The vertices around a land's edge, counterclockwise from above. A planet has none.
-    rim: Vec<u32>,
+    grid: Size,
+    pub is_planet: bool,
+}
+
+/// Returns a scene that shows the entire land or the planet's map, as it is at the playhead.
+pub(super) fn unrolled(scene: &Scene) -> Scene {
+    let mut scene = scene.posed(scene.shown_step()).into_owned();
+    scene.planet.projection = Projection::Equirectangular;
+    scene.remove_track(keys::planet::FACING);
+    scene.planet.facing = [360.0 * scene.timeline().phase_at(scene.shown_step()), 0.0];
+    scene
 }
 
 impl Mesh {
     /// Builds a mesh with one vertex for each pixel of the canvas. A mesh is always the entire land.
     pub fn of(scene: &Scene, has_colors: bool, abort: Abort) -> Self {
-        let mut scene = scene.posed(scene.shown_step()).into_owned();
+        let mut scene = unrolled(scene);
         scene.export.sampling = Sampling::Vertices;
-        scene.planet.projection = Projection::Equirectangular;
-        scene.remove_track(keys::planet::FACING);
-        scene.planet.facing = [360.0 * scene.timeline().phase_at(scene.shown_step()), 0.0];
         let size = scene.canvas.size();
         let mut renderer = Renderer::default();
         let albedo = Plan::at(&scene, Map::Albedo, scene.shown_step());
@@ -58,51 +64,74 @@ impl Mesh {
             vec3(x as f32, (f64::from(height) * scene.terrain.height / 2.0) as f32, y as f32)
         };
         let positions = heights.iter().enumerate().map(position).collect();
-        let mut mesh =
-            Self { positions, colors: bytemuck::cast_slice(&colors).to_vec(), triangles: Vec::new(), rim: Vec::new() };
-        mesh.connect(size, is_planet);
+        let colors = bytemuck::cast_slice(&colors).to_vec();
+        let mut mesh = Self { positions, colors, triangles: Vec::new(), grid: size, is_planet };
+        mesh.connect();
         mesh
     }
 
-    /// Joins the grid of vertices into triangles. A planet's seam and poles are welded, so that it is closed.
-    fn connect(&mut self, Size { width, height }: Size, is_planet: bool) {
-        let mut vertex_of_pixel = vec![u32::MAX; self.positions.len()];
-        // Returns the index of the pixel whose vertex this pixel uses.
-        let welded = |column: usize, row: usize| {
-            if !is_planet {
-                row * width + column
-            } else if row == 0 || row == height - 1 {
-                row * width
-            } else {
-                row * width + column % (width - 1)
-            }
-        };
-        // Move the vertices that are still used to the front, and drop the rest.
-        let mut count = 0;
-        for index in (0..vertex_of_pixel.len()).filter(|index| welded(index % width, index / width) == *index) {
-            vertex_of_pixel[index] = count as u32;
-            self.positions.swap(count, index);
-            if !self.colors.is_empty() {
-                self.colors.swap(count, index);
-            }
-            count += 1;
-        }
-        self.positions.truncate(count);
-        self.colors.truncate(count);
+    /// Returns the first of the corners that lie at the same point. Only those on a planet's seam and at its poles share
+    /// one, and differ in their UVs alone.
+    pub fn welded(&self, corner: u32) -> u32 {
+        let [width, height] = [self.grid.width as u32, self.grid.height as u32];
+        let [row, column] = [corner / width, corner % width];
+        let is_shared = row == 0 || row == height - 1 || column == width - 1;
+        if self.is_planet && is_shared { row * width } else { corner }
+    }
 
-        let vertex = |column, row| vertex_of_pixel[welded(column, row)];
+    /// Joins the grid of corners into triangles, and closes a planet's seam and poles.
+    fn connect(&mut self) {
+        let Size { width, height } = self.grid;
+        for corner in 0..self.positions.len() {
+            self.positions[corner] = self.positions[self.welded(corner as u32) as usize];
+        }
         for (row, column) in (0..height - 1).flat_map(|row| (0..width - 1).map(move |column| (row, column))) {
             let [a, b, c, d] =
-                [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(across, down)| vertex(column + across, row + down));
-            self.triangles.extend([[a, b, c], [a, c, d]].into_iter().filter(|[a, b, c]| a != b && b != c && a != c));
+                [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(across, down)| ((row + down) * width + column + across) as u32);
+            for triangle in [[a, b, c], [a, c, d]] {
+                let [a, b, c] = triangle.map(|corner| self.welded(corner));
+                if a != b && b != c && a != c {
+                    self.triangles.push(triangle);
+                }
+            }
         }
-        if !is_planet {
-            let west = (0..height - 1).map(|row| vertex(0, row));
-            let south = (0..width - 1).map(|column| vertex(column, height - 1));
-            let east = (1..height).rev().map(|row| vertex(width - 1, row));
-            let north = (1..width).rev().map(|column| vertex(column, 0));
-            self.rim = west.chain(south).chain(east).chain(north).collect();
+    }
+
+    /// Returns the position of each corner on the maps, from (0, 0) at the top left to (1, 1) at the bottom right.
+    pub fn uvs(&self) -> Vec<Vec2> {
+        let Size { width, height } = self.grid;
+        let uv = |corner: usize| {
+            let [row, column] = [corner / width, corner % width];
+            // A corner at a pole belongs to one triangle, and lies above or below the middle of its base.
+            let shift = match row {
+                0 if self.is_planet => 0.5,
+                _ if self.is_planet && row == height - 1 => -0.5,
+                _ => 0.0,
+            };
+            (vec2(column as f32 + shift, row as f32) / (self.grid.as_vector() - 1.0).as_vec2())
+                .clamp(Vec2::ZERO, Vec2::ONE)
+        };
+        (0..self.grid.area()).map(uv).collect()
+    }
+
+    /// Returns the directions that a normal map is relative to at a `uv`: straight up from the land, and along u.
+    pub fn up_and_tangent(&self, uv: Vec2) -> [Vec3; 2] {
+        if !self.is_planet {
+            return [Vec3::Y, Vec3::X];
         }
+        // East is the direction of the point on the equator that lies a quarter turn further on.
+        [uv, vec2(uv.x + 0.25, 0.5)].map(|uv| Canvas::point_on_map(uv.as_dvec2()).as_vec3().yzx())
+    }
+
+    /// Returns the corners around a land's edge, counterclockwise from above.
+    fn rim(&self) -> Vec<u32> {
+        let Size { width, height } = self.grid;
+        let corner = |column: usize, row: usize| (row * width + column) as u32;
+        let west = (0..height - 1).map(|row| corner(0, row));
+        let south = (0..width - 1).map(|column| corner(column, height - 1));
+        let east = (1..height).rev().map(|row| corner(width - 1, row));
+        let north = (1..width).rev().map(|column| corner(column, 0));
+        west.chain(south).chain(east).chain(north).collect()
     }
 
     /// Returns the minimum and the maximum of each coordinate.
@@ -112,22 +141,19 @@ impl Mesh {
 
     /// Gives a land four walls and a floor.
     pub fn close(&mut self) {
-        if self.rim.is_empty() {
+        if self.is_planet {
             return;
         }
+        let rim = self.rim();
         let [low, high] = self.bounds();
         let floor = low.y - BASE_DEPTH * (high.x - low.x);
         let middle = self.positions.len() as u32;
         self.positions.push(vec3(0.0, floor, 0.0));
-        for (index, &top) in self.rim.iter().enumerate() {
-            let next = (index + 1) % self.rim.len();
+        for (index, &top) in rim.iter().enumerate() {
+            let next = (index + 1) % rim.len();
             let [foot, next_foot] = [index, next].map(|index| middle + 1 + index as u32);
             self.positions.push(self.positions[top as usize].with_y(floor));
-            self.triangles.extend([
-                [top, foot, next_foot],
-                [top, next_foot, self.rim[next]],
-                [middle, next_foot, foot],
-            ]);
+            self.triangles.extend([[top, foot, next_foot], [top, next_foot, rim[next]], [middle, next_foot, foot]]);
         }
     }
 
@@ -141,9 +167,10 @@ impl Mesh {
         for &triangle in &self.triangles {
             let [a, b, c] = self.corners(triangle);
             for vertex in triangle {
-                normals[vertex as usize] += (b - a).cross(c - a);
+                normals[self.welded(vertex) as usize] += (b - a).cross(c - a);
             }
         }
-        normals.into_iter().map(|normal| normal.as_dvec3().normalize_or(DVec3::Y).as_vec3()).collect()
+        let sums = (0..normals.len() as u32).map(|corner| normals[self.welded(corner) as usize]);
+        sums.map(|normal| normal.as_dvec3().normalize_or(DVec3::Y).as_vec3()).collect()
     }
 }
