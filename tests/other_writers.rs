@@ -81,7 +81,7 @@ fn a_drawing_has_the_silhouette_that_librsvg_draws() {
          <rect x='20' y='30' width='70' height='50' clip-path='url(#a)'/>",
         "<mask id='a' maskUnits='userSpaceOnUse' x='0' y='0' width='60' height='99'><rect width='99' height='99' fill='#fff'/>\
          <circle cx='40' cy='50' r='15'/></mask><circle cx='50' cy='50' r='40' mask='url(#a)' transform='skewX(9)'/>",
-        "<symbol id='a' viewBox='0 0 9 9'><circle r='8'/></symbol><use href='#a' x='9' y='9' width='40' height='40'/>\
+        "<symbol id='a' viewBox='0 0 9 9'><path d='M1 1H8L4 8Z'/></symbol><use href='#a' x='9' y='9' width='40' height='40'/>\
          <use href='#a' x='55' y='50' width='30' height='30'/>",
         "<path d='M9 90Q50 -40 90 90' fill='none' stroke='#000' stroke-width='6' stroke-dasharray='14 9 1 9' \
          stroke-dashoffset='5' stroke-linecap='round'/>",

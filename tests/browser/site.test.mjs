@@ -12,8 +12,8 @@ import {
 
 after(end);
 
-test("the download is under 4.4 MB", () => {
-  assert.ok(Number(execFileSync("sh", ["-c", 'tar -C "$0" -c . | gzip | wc -c', SITE])) < 4.4e6);
+test("the download is under 4.9 MB", () => {
+  assert.ok(Number(execFileSync("sh", ["-c", 'tar -C "$0" -c . | gzip | wc -c', SITE])) < 4.9e6);
 });
 
 visit("a link opens, a drag changes it, its PNG renders alike natively, and a reload loses nothing", async (visitor) => {

@@ -281,3 +281,13 @@ fn the_list_of_lessons_is_wholly_in_sight_if_there_is_room() {
         assert!(window.harness.get_by_label(entry).rect().bottom() < 620.0, "{entry}");
     }
 }
+
+#[test]
+fn a_slide_says_when_no_font_has_its_letters() {
+    let mut window = Window::showing("", "");
+    std::fs::write(window.path("deck.toml"), "version = 1\n[[slides]]\ntitle = 'Шум 噪声'\ntext = 'שלום 3'").unwrap();
+    window.drop_file("deck.toml");
+    // The test's window has no fonts but our own.
+    window.wait_to_show("No font here has 6 of this slide's letters, such as U+566A");
+    assert!(window.shows("שלום 3"));
+}

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     base::error::{Error, Result, as_sentence},
+    model::stack::Layer,
     model::{
         noise::NoiseSettings,
         view::{LAST_STEP, Timeline, ViewSettings},
@@ -139,7 +140,7 @@ impl Scene {
             Some("the land would jump from one grid to the next")
         } else if is_in_a_layer(keys::layers::DRIFT) {
             Some("it is a speed already; animate the layer's offset")
-        } else if is_in_a_layer(keys::layers::LEADING) || is_in_a_layer(keys::layers::PATH_STAMP) {
+        } else if Layer::TYPESETTING_KEYS.into_iter().any(is_in_a_layer) || is_in_a_layer(keys::layers::PATH_STAMP) {
             Some("a text is set only once")
         } else if is_one_of(&[keys::flow::PARTICLES, keys::flow::STEPS, keys::flow::FADE, keys::flow::LIFETIME]) {
             Some("a flow needs its counts of particles and steps before it starts")
