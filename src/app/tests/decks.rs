@@ -285,6 +285,7 @@ fn the_list_of_lessons_is_wholly_in_sight_if_there_is_room() {
 #[test]
 fn a_slide_says_when_no_font_has_its_letters() {
     let mut window = Window::showing("", "");
+    window.harness.ctx.set_missing_glyph_policy(egui::MissingGlyphPolicy::Tofu);
     std::fs::write(window.path("deck.toml"), "version = 1\n[[slides]]\ntitle = 'Шум 噪声'\ntext = 'שלום 3'").unwrap();
     window.drop_file("deck.toml");
     // The test's window has no fonts but our own.

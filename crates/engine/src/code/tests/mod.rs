@@ -242,7 +242,7 @@ fn every_global_name_starts_with_the_prefix() {
     for &language in TRANSLATED {
         let options = CodeOptions { prefix: "rock".into(), ..CodeOptions::new(language, true) };
         let code = listing(&scene("island", "layers.0.angle=9"), &options).unwrap();
-        let types = "const static float float4 int uint void def fn function";
+        let types = "const static float float4 int uint void def fn function var private";
         for line in code.lines().filter(|line| line.starts_with(char::is_alphabetic)) {
             let name =
                 tokens(line).find(|word| is_word(word) && !types.split(' ').any(|known| known == *word)).unwrap();

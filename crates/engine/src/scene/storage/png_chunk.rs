@@ -29,10 +29,14 @@ pub fn text_in_png(path: &Path) -> Result<Option<String>> {
         DecodingError::IoError(error) => error.into(),
         other => Error::invalid(format!("this is not a readable PNG ({other})")),
     };
-    let mut reader = png::Decoder::new(BufReader::new(files::open(path)?)).read_info().map_err(explain)?;
+    // The decoder counts a chunk twice: as it is read, and as text. Its buffer also grows by doubling.
+    let limits = png::Limits { bytes: 4 * MAX_TEXT_BYTES };
+    let decoder = png::Decoder::new_with_limits(BufReader::new(files::open(path)?), limits);
+    let mut reader = decoder.read_info().map_err(explain)?;
     // Editors may move text chunks after the pixels, and only reading to the end shows whether the file is complete.
     reader.finish().map_err(explain)?;
-    scene_chunk(reader.info()).transpose().map_err(|_| {
+    let text = scene_chunk(reader.info()).transpose().ok();
+    text.filter(|text| text.as_ref().is_none_or(|text| text.len() <= MAX_TEXT_BYTES)).ok_or_else(|| {
         Error::invalid(format!(
             "the scene in this PNG is damaged, or over the limit of {} MB",
             MAX_TEXT_BYTES / 1_000_000
