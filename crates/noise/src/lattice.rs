@@ -78,6 +78,8 @@ pub struct Lattice {
     pub angles: Vec<f64>,
     /// The number, from 1 to 12, of each of the sixteen gradients. Equal gradients share a number.
     pub gradient_numbers: [u8; 16],
+    /// Whether pictures are slices at one z, as they are on a plane.
+    pub is_sliced: bool,
     /// The salt for the hash of Worley points.
     pub salt: u32,
     pub hashing: Hashing,
@@ -126,6 +128,7 @@ impl Lattice {
             hashed_gradient_bytes: [0, 1, 2].map(|axis| gradients.map(|gradient| top_byte(gradient[axis]))),
             angles,
             gradient_numbers: numbers,
+            is_sliced: true,
             salt: hash([seed]),
             hashing: settings.hashing(),
             axis_salts,

@@ -57,9 +57,12 @@ impl Noise {
         let octaves = octaves(settings, &domain);
         let mut noise = Self {
             settings: settings.clone(),
-            central_reach: central_reach(settings, &octaves),
+            central_reach: if settings.is_border() { 0.0 } else { central_reach(settings, &octaves) },
             domain,
-            lattice: Arc::new(Lattice::new(settings)),
+            lattice: Arc::new(Lattice {
+                is_sliced: !matches!(domain, Domain::Sphere { .. }),
+                ..Lattice::new(settings)
+            }),
             octaves: octaves.into(),
             warp_noises: (0..warped_axes).map(|axis| Self::new(&warp_settings(axis), domain)).collect(),
             shaping: Shaping::pattern(settings, &domain),

@@ -37,7 +37,9 @@ pub fn octave_value(settings: &NoiseSettings, lattice: &Lattice, octave: &Octave
     match settings.basis.traits().algorithm {
         Algorithm::Cell(rule) => sum(&cell_corners(rule, lattice, octave, point, fade)),
         Algorithm::Simplex => sum(&simplex_corners(lattice, octave, point)),
-        Algorithm::Worley => worley_value(settings.worley, worley_points(lattice, octave, point)),
+        Algorithm::Worley => {
+            worley_value(settings.worley, worley_points(settings.worley, lattice, octave, point), lattice.is_sliced)
+        }
     }
 }
 
@@ -46,7 +48,7 @@ pub fn octave_parts(settings: &NoiseSettings, lattice: &Lattice, octave: &Octave
     match settings.basis.traits().algorithm {
         Algorithm::Cell(rule) => Parts::Corners(cell_corners(rule, lattice, octave, point, fade).into()),
         Algorithm::Simplex => Parts::Corners(simplex_corners(lattice, octave, point).into()),
-        Algorithm::Worley => Parts::Points(worley_points(lattice, octave, point)),
+        Algorithm::Worley => Parts::Points(worley_points(settings.worley, lattice, octave, point)),
     }
 }
 
@@ -175,8 +177,9 @@ pub struct WorleyPoint {
     pub value: f64,
 }
 
-/// Returns the nearest and the second nearest of the points in the 27 cells around a sample.
-pub fn worley_points(lattice: &Lattice, octave: &Octave, point: [f64; 3]) -> [WorleyPoint; 2] {
+/// Returns the nearest and the second nearest of the points in the 27 cells around a sample. For the border, the second
+/// is instead the point that lies across the nearest border.
+pub fn worley_points(output: WorleyOutput, lattice: &Lattice, octave: &Octave, point: [f64; 3]) -> [WorleyPoint; 2] {
     let position = octave.locate(point);
     let mut points: [WorleyPoint; 27] = core::array::from_fn(|number| {
         let side = [number % 3, number / 3 % 3, number / 9].map(|step| step as i8 - 1);
@@ -189,7 +192,28 @@ pub fn worley_points(lattice: &Lattice, octave: &Octave, point: [f64; 3]) -> [Wo
         WorleyPoint { offset, distance: dot(offset, offset).sqrt(), value: 2.0 * unit(mix(bits)) - 1.0 }
     });
     points.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    let [nearest, others @ ..] = &mut points;
+    if output == WorleyOutput::Border {
+        let distance = |other: &WorleyPoint| border_distance([*nearest, *other], lattice.is_sliced).0;
+        others.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    }
     [points[0], points[1]]
+}
+
+/// The distance between two points below which they count as having no border.
+pub const MIN_BORDER_GAP: f64 = 1e-4;
+
+/// Returns the distance from a sample to the plane that lies midway between two points, and that distance's gradient.
+///
+/// A plane that cuts a slice at a slant would give a wide crack. So if the noise `is_sliced`, the distance is measured
+/// within the slice.
+pub fn border_distance([nearest, other]: [WorleyPoint; 2], is_sliced: bool) -> (f64, [f64; 3]) {
+    let apart @ [x, y, z] = [0, 1, 2].map(|axis| other.offset[axis] - nearest.offset[axis]);
+    let gap = (x * x + y * y + if is_sliced { 0.0 } else { z * z }).sqrt();
+    if gap <= MIN_BORDER_GAP {
+        return (f64::MAX, [0.0; 3]);
+    }
+    ((other.distance.powi(2) - nearest.distance.powi(2)) / (2.0 * gap), apart.map(|part| part / gap))
 }
 
 /// Roughly how many times farther away the second nearest point is than the nearest.
@@ -197,11 +221,12 @@ pub const SECOND_REACH: f64 = 1.4;
 
 /// Returns the value of Worley noise, given the two nearest points. Distances from 0 to one cell become values from
 /// -1 to 1.
-pub fn worley_value(output: WorleyOutput, [nearest, second]: [WorleyPoint; 2]) -> f64 {
+pub fn worley_value(output: WorleyOutput, [nearest, second]: [WorleyPoint; 2], is_sliced: bool) -> f64 {
     let distance = match output {
         WorleyOutput::Nearest => nearest.distance,
         WorleyOutput::Second => second.distance / SECOND_REACH,
         WorleyOutput::Edges => second.distance - nearest.distance,
+        WorleyOutput::Border => 2.0 * border_distance([nearest, second], is_sliced).0,
         WorleyOutput::Cell => return nearest.value,
     };
     2.0 * distance.min(1.0) - 1.0

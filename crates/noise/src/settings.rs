@@ -15,6 +15,9 @@ setting_enum! {
         Edges = "edges", "Edges";
         /// A random value for each cell.
         Cell = "cell", "Cell value";
+        /// The distance to the cell's border, which draws cracks of an even width. It is measured along x and y, so
+        /// that they are even in each slice at one z.
+        Border = "border", "Even cracks";
     }
 }
 
@@ -167,6 +170,13 @@ impl NoiseSettings {
     /// Returns whether the noise uses no table, and so does not repeat after 256 cells.
     pub fn is_endless(&self) -> bool {
         self.hashing() != Hashing::Table
+    }
+}
+
+impl NoiseSettings {
+    /// Returns whether this is Worley noise that gives its cells' borders, which has kernels of its own.
+    pub(crate) fn is_border(&self) -> bool {
+        self.basis == Basis::Worley && self.worley == WorleyOutput::Border
     }
 }
 

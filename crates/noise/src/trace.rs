@@ -89,6 +89,7 @@ impl WorleyOutput {
             Self::Nearest => "the nearest distance",
             Self::Second => &format!("the second distance / {}", plain::SECOND_REACH),
             Self::Edges => "the gap between the distances",
+            Self::Border => "twice the distance to the line that lies midway between the two",
             Self::Cell => return "The noise is the nearest point's own value.".into(),
         };
         format!("The noise is 2 × {distance} − 1, and at most 1.")

@@ -9,7 +9,7 @@ use noisefield_engine::{
         planet::{Chart, Place, Projection, ZOOM},
         view::{COORDINATE, SPAN},
     },
-    plan::{Plan, Surface},
+    plan::{Plan, Surface, perspective::Perspective},
     scene::{Mode, Scene, keys},
 };
 
@@ -42,6 +42,11 @@ pub fn drag_and_zoom(ui: &Ui, response: &Response, rect: Rect, scene: &Scene) ->
     }
     if drag == DVec2::ZERO && zoom.is_none() {
         return Vec::new();
+    }
+    if let Some(perspective) = Perspective::of(scene, None).filter(|_| scene.terrain.overhead) {
+        let on_map = |uv: DVec2| perspective.map_from_picture(uv).unwrap_or(uv);
+        let zoom = zoom.map(|zoom| Zoom { uv: on_map(zoom.uv), ..zoom });
+        return pan(scene.viewport(), on_map(0.5 + drag) - on_map(DVec2::splat(0.5)), zoom);
     }
     if scene.mode == Mode::Terrain {
         let is_sliding = ui.input(|input| input.modifiers.shift || input.pointer.secondary_down());

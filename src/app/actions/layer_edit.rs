@@ -41,7 +41,10 @@ pub enum Recipe {
     Title,
     Cliffs,
     Snow,
-    Rivers,
+    Streams,
+    Pen,
+    Ridge,
+    River,
     /// A general-purpose layer of one kind.
     Plain(Kind),
 }

@@ -40,7 +40,7 @@ impl Gallery {
     pub fn of_presets() -> Self {
         let shelf = |mode: Mode| {
             let mut scenes: Vec<_> = Preset::ALL.iter().map(|preset| (preset, preset.smoothed())).collect();
-            scenes.retain(|(_, scene)| scene.mode == mode);
+            scenes.retain(|(preset, scene)| scene.mode == mode && preset.is_in_gallery());
             scenes.sort_by_key(|(_, scene)| scene.layers.is_empty());
             scenes.into_iter().map(|(preset, scene)| Card::of_preset(preset, scene)).collect()
         };

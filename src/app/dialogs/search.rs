@@ -106,6 +106,8 @@ pub fn has_control(scene: &Scene, key: &Key) -> bool {
             Some("text" | "align" | "leading" | "font" | "weight" | "tracking") => layer.kind == Kind::Text,
             Some("at" | "size" | "angle" | "soft") => layer.has_frame(),
             Some("fit") => matches!(layer.kind, Kind::Image | Kind::Path),
+            Some("gullies") => layer.kind == Kind::Gullies,
+            Some("stroke") => matches!(layer.kind, Kind::Text | Kind::Path),
             Some("smooth") => layer.kind == Kind::Image,
             Some("path") => layer.kind == Kind::Path,
             Some("path_stamp" | "image" | "hidden") => false,

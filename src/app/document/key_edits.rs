@@ -3,6 +3,7 @@
 use noisefield_engine::{
     base::error::Result,
     model::{
+        land::{ErosionSettings, Routing},
         noise::{Basis, Scale},
         planet::Place,
         view::COORDINATE,
@@ -27,6 +28,11 @@ pub fn set(scene: &mut Scene, key: &Key, value: Value, fonts: &[Font]) -> Result
     }
     if let Some(outcome) = layer_edits::set(scene, key, &value, fonts) {
         return outcome;
+    }
+    // A scene's first erosion gets the better rivers. A scene that has set up its erosion keeps its own.
+    let is_unset = scene.erosion == ErosionSettings { grid: scene.erosion.grid, ..ErosionSettings::default() };
+    if key == keys::erosion::AMOUNT && is_unset {
+        scene.erosion.routing = Routing::Winding;
     }
     let old_length = track_edits::tracked_length(scene);
     edit(scene, key, value);

@@ -94,9 +94,17 @@ pub fn apply(scene: &mut Scene, selection: &mut Selection, edit: LayerEdit) -> R
             scene.add_layer(Layer { name: scene.free_name(&layer.name), ..layer })?;
             scene.layers[copy_index..].rotate_right(1);
             scene.follow_items(&before, "layers", |old_index| Some(old_index + usize::from(old_index >= copy_index)));
+            if let Err(error) = scene.check() {
+                *scene = before;
+                return Err(error);
+            }
             selection.item = Selected::Layer(LayerId::of_item(copy_index));
         }
         (LayerEdit::Delete, Some(index)) => {
+            if scene.first_after_erosion() == layer_id {
+                let next = scene.layers[index + 1..].iter().find(|layer| !layer.name.is_empty());
+                scene.erosion.before = next.map(|layer| layer.name.clone()).unwrap_or_default();
+            }
             redirect_references(scene, layer_id, "");
             scene.layers.remove(index);
             scene.follow_removal(&before, "layers", index);
@@ -127,6 +135,9 @@ fn consequences_of_deleting(before: &Scene, layer_id: LayerId, after: &Scene) ->
     for (key, _) in before.flow.layer_names().filter(|(_, name)| is_deleted(name)) {
         let verb = if key == keys::flow::AVOID { "goes round" } else { "is guided by" };
         changes.push(format!("the flow no longer {verb} it"));
+    }
+    if is_deleted(&before.erosion.mask) {
+        changes.push("erosion acts everywhere".into());
     }
     if after.export.map_name != before.export.map_name {
         changes.push("exports show the colors again".into());
@@ -162,6 +173,8 @@ fn redirect_references(scene: &mut Scene, layer_id: LayerId, name: &str) {
         redirect(&mut layer.mask);
         redirect(&mut layer.push);
     }
+    redirect(&mut scene.erosion.mask);
+    redirect(&mut scene.erosion.before);
     for reference in scene.flow.layer_names_mut() {
         redirect(reference);
     }

@@ -10,7 +10,7 @@ use noisefield_engine::{
             plain::{Corner, WorleyPoint, fade},
         },
         source::{LayerTrace, Trace},
-        stack::{Blend, LayerId},
+        stack::{Blend, GulliesTrace, LayerId},
     },
     plan::Surface,
     scene::{Map, Scene},
@@ -51,6 +51,10 @@ impl Explanation<'_> {
                     }
                     if let Some(noise) = trace.noise(*layer_id) {
                         explain_noise(ui, noise, octave);
+                    }
+                    let selected = trace.layers.iter().find(|layer| layer.layer_id == *layer_id);
+                    if let Some(gullies) = selected.and_then(|layer| layer.gullies.as_ref()) {
+                        explain_gullies(ui, gullies);
                     }
                     focus::scroll_to_focused(ui);
                 });
@@ -94,6 +98,21 @@ fn explain_layers(ui: &mut Ui, scene: &Scene, trace: &Trace, selected: &mut Laye
         "value {value:+.5}{}\n{effect}",
         if layer.curve.points().is_empty() { "" } else { ", after its curve" }
     ));
+}
+
+/// Shows how the octaves of some gullies add up to their value.
+fn explain_gullies(ui: &mut Ui, trace: &GulliesTrace) {
+    note(ui, format!("The land beneath has a slope of {:.3}. The first stripes run down it.", trace.slope));
+    let rows = trace.octaves.iter().zip(1..).map(|(octave, number): (_, u32)| {
+        let [stripe, mask] = [format!("{:+.3}", octave.stripe), format!("{:.3}", octave.mask)];
+        vec![number.to_string(), stripe, mask, format!("{:+.5}", octave.change)]
+    });
+    table(ui, "gullies", &["octave", "stripe", "shows", "adds"], rows);
+    note(
+        ui,
+        "A stripe is 1 on a ridge and -1 in a crease. Each octave runs down the sides of the one before, and fades out \
+         where those are level.",
+    );
 }
 
 /// Shows how a noise's octaves add up to its value, and the details of the selected octave.

@@ -18,7 +18,7 @@ impl Inspector {
             let [x, y, z] = surface.point_at(uv)?;
             Some(match surface.chart() {
                 Some(chart) => format!("{}  height {value:+.4}", planet::coordinates(chart.place_from_uv(uv)?)),
-                None if scene.mode == Mode::Terrain => {
+                None if scene.mode == Mode::Terrain && !scene.terrain.overhead => {
                     let meters = (value - scene.terrain.sea_level) * scene.terrain.height / 2.0;
                     format!(
                         "{:.0} m {} sea level  value {value:+.4}",

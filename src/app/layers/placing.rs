@@ -8,8 +8,11 @@ use noisefield_engine::{
     scene::Scene,
 };
 
+use super::pen;
 use crate::app::widgets::projector::Projector;
 
+/// The distance within which a click hits one of the pen's curves, in canvas units.
+const CURVE_REACH: f64 = 10.0;
 /// The places that a new shape tries in turn, as fractions of the canvas away from its usual place.
 const OFFSETS: [[f64; 2]; 9] = [
     [0.0, 0.0],
@@ -29,7 +32,7 @@ fn half_size(layer: &Layer) -> DVec2 {
     let natural_size = match layer.kind {
         Kind::Text | Kind::Path => dvec2(layer.path.bounds().width(), layer.path.bounds().height()),
         Kind::Image => layer.image.size().map_or(size, Size::as_vector),
-        Kind::Noise | Kind::Below | Kind::Ellipse | Kind::Box | Kind::Ramp => size,
+        Kind::Noise | Kind::Below | Kind::Ellipse | Kind::Box | Kind::Ramp | Kind::Gullies => size,
     };
     natural_size * (size / natural_size.max(DVec2::splat(1e-9))).min_element() / 2.0
 }
@@ -40,7 +43,7 @@ fn figures(scene: &Scene) -> impl Iterator<Item = (LayerId, &Layer)> {
     LayerId::items().zip(&scene.layers).filter(move |&(id, layer)| has_outline(layer) && scene.shows_layer(id))
 }
 
-/// Returns the smallest shape, text or image under a position on the screen. The picture fills `rect`.
+/// Returns the pen's curve, or else the smallest shape, text or image under a position on the screen. The picture fills `rect`.
 pub fn layer_at(rect: Rect, scene: &Scene, screen_pos: Pos2) -> Option<LayerId> {
     let projector = Projector::new(rect, scene);
     let canvas_pos = projector.canvas_from_screen(screen_pos)?;
@@ -51,7 +54,13 @@ pub fn layer_at(rect: Rect, scene: &Scene, screen_pos: Pos2) -> Option<LayerId> 
     };
     let area = |layer: &Layer| half_size(layer).element_product();
     let hits = figures(scene).filter(|(_, layer)| is_hit(layer));
-    hits.min_by(|a, b| area(a.1).total_cmp(&area(b.1))).map(|(layer_id, _)| layer_id)
+    let is_on_curve = |layer: &Layer| {
+        let Some(curve) = pen::curve_of(layer) else { return false };
+        let mut places = (0..32 * curve.segment_count()).map(|step| curve.at(step / 32, (step % 32) as f64 / 32.0));
+        places.any(|place| projector.offset(place, canvas_pos).length() < CURVE_REACH.max(layer.stroke / 2.0))
+    };
+    let on_curve = LayerId::items().zip(&scene.layers).find(|&(id, layer)| is_on_curve(layer) && scene.shows_layer(id));
+    on_curve.or_else(|| hits.min_by(|a, b| area(a.1).total_cmp(&area(b.1)))).map(|(layer_id, _)| layer_id)
 }
 
 /// Moves a new layer, and shrinks it if it must, so that it does not lie on another crisp shape or text.

@@ -13,7 +13,7 @@ use noisefield_engine::{
     work::jobs::{Jobs, Latest},
 };
 
-use super::font_picker::FontPicker;
+use super::{font_picker::FontPicker, pen};
 use crate::app::{
     actions::action::Action,
     sidebar::PanelInput,
@@ -98,7 +98,14 @@ impl Properties {
                 self.font_picker.show(form, selected.layer_id, input);
                 selected.controls(form, &[keys::layers::TRACKING]);
             }
+            Kind::Gullies => {
+                use keys::gullies::{CREASES, DEPTH, DETAIL, OCTAVES, RIDGES, SIZE};
+                for key in [SIZE, DEPTH, OCTAVES, DETAIL, RIDGES, CREASES] {
+                    form.control_if(key != DETAIL || layer.gullies.octaves > 1, &selected.layer_id.noise_key(key));
+                }
+            }
             Kind::Path => {
+                closing_row(form, selected);
                 form.control_if(layer.path.data().len() <= MAX_EDITABLE_PATH_LENGTH, &selected.key(keys::layers::PATH));
                 file_row(form, "SVG", "", Action::AskForArtwork(Some(selected.layer_id)));
             }
@@ -113,6 +120,7 @@ impl Properties {
             }
             Kind::Below | Kind::Ellipse | Kind::Box | Kind::Ramp => {}
         }
+        form.control_if(matches!(layer.kind, Kind::Text | Kind::Path), &selected.key(keys::layers::STROKE));
         form.control_if(matches!(layer.kind, Kind::Image | Kind::Path), &selected.key(keys::layers::FIT));
         if layer.kind == Kind::Ramp {
             selected.controls(form, &[keys::layers::AT, keys::layers::ANGLE]);
@@ -158,6 +166,16 @@ fn curve_input_scene(scene: &Scene, layer_id: LayerId) -> Scene {
     *layer = Layer { curve: Curve::default(), invert: false, mask: String::new(), ..layer.clone() };
     scene.export.map_name = index.to_string();
     scene
+}
+
+/// Shows the choice between an open and a closed curve, if the pen has drawn one that can be closed.
+fn closing_row(form: &mut Form, SelectedLayer { layer, layer_id }: SelectedLayer) {
+    let Some(mut curve) = pen::curve_of(layer).filter(|curve| curve.points.len() >= 3) else { return };
+    let (_, chosen) = row(form.ui, "Ends", |ui| segments(ui, &["Open", "Closed"], Some(curve.is_closed.into())));
+    if let Some(chosen) = chosen {
+        curve.is_closed = chosen == 1;
+        form.actions.extend(pen::edits(layer_id, layer, &curve));
+    }
 }
 
 /// Shows a button that spreads a gray image's levels from black to white, if they don't reach that far.

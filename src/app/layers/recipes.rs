@@ -18,7 +18,7 @@ use noisefield_engine::{
     },
 };
 
-use super::{heights, placing, survey};
+use super::{heights, land_recipes, placing, survey};
 use crate::app::actions::layer_edit::Recipe;
 
 /// A recipe as the Add menu and the search offer it.
@@ -45,13 +45,18 @@ const MOUNTAINS: Offer = offer(Recipe::Mountains, "Mountains", "Adds ridges wher
 const MESAS: Offer = offer(Recipe::Plain(Kind::Below), "Plains and mesas", "Flattens the land into steps.");
 const CLIFFS: Offer = offer(Recipe::Cliffs, "Rock on cliffs", "Paints rock wherever the slope is steep.");
 const SNOW: Offer = offer(Recipe::Snow, "Snow", "Paints snow on the highest land, except on its cliffs.");
-const RIVERS: Offer = offer(Recipe::Rivers, "Rivers", "Paints rivers wherever much water drains through.");
+const STREAMS: Offer = offer(Recipe::Streams, "Streams", "Paints water wherever much of it drains through.");
+const GULLIES: Offer =
+    offer(Recipe::Plain(Kind::Gullies), "Gullies", "Carves branching ridges and gullies into slopes.");
+const PEN: Offer = offer(Recipe::Pen, "Pen", "Draws a line or a shape through the points that you click.");
+const RIDGE: Offer = offer(Recipe::Ridge, "Ridge", "Raises a ridge along the points that you click.");
+const RIVER: Offer = offer(Recipe::River, "River", "Cuts a river along the points that you click.");
 const CLOUDS: Offer = offer(Recipe::Clouds, "Clouds", "Paints clouds that drift above everything else.");
 
 /// Returns all the recipes: those that suit the scene's view, and then the others.
 pub fn for_menu(scene: &Scene) -> [Vec<Offer>; 2] {
-    let shapes = vec![TITLE, ELLIPSE, BOX, NOISE, RAMP];
-    let land = vec![MOUNTAINS, ISLAND, SNOW, RIVERS, CLIFFS, MESAS, CLOUDS];
+    let shapes = vec![TITLE, ELLIPSE, BOX, PEN, NOISE, RAMP];
+    let land = vec![MOUNTAINS, GULLIES, ISLAND, RIDGE, RIVER, SNOW, STREAMS, CLIFFS, MESAS, CLOUDS];
     let shows_land = match scene.mode {
         Mode::Planet | Mode::Terrain => true,
         Mode::Texture => scene.sea().is_some(),
@@ -60,7 +65,7 @@ pub fn for_menu(scene: &Scene) -> [Vec<Offer>; 2] {
     if shows_land { [land, shapes] } else { [shapes, land] }
 }
 
-/// Adds a recipe's layer on top of the stack, and returns the layer's id.
+/// Adds a recipe's layer to the stack, and returns the layer's id.
 pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<LayerId> {
     if recipe == Recipe::Island && matches!(scene.mode, Mode::Texture | Mode::Terrain) && scene.color.water == 0.0 {
         color_as_land(scene)?;
@@ -69,7 +74,11 @@ pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<LayerId> {
         Recipe::Island => island(scene),
         Recipe::Mountains => mountains(scene),
         Recipe::Clouds => clouds(scene),
-        Recipe::Cliffs | Recipe::Snow | Recipe::Rivers => ground_cover(scene, recipe),
+        Recipe::Cliffs | Recipe::Snow | Recipe::Streams => ground_cover(scene, recipe),
+        Recipe::Pen => land_recipes::curve(scene),
+        Recipe::Ridge => land_recipes::ridge(scene),
+        Recipe::River => land_recipes::river(scene),
+        Recipe::Plain(Kind::Gullies) => land_recipes::gullies(scene),
         Recipe::Title => title(scene),
         Recipe::Plain(Kind::Noise) => Layer { amount: 0.5, ..noise(scene, "detail", 8.0) },
         Recipe::Plain(Kind::Below) => mesas(scene),
@@ -87,7 +96,22 @@ pub fn add(scene: &mut Scene, recipe: Recipe) -> Result<LayerId> {
         }
         placing::make_room(scene, &mut layer);
     }
-    add_to_stack(scene, layer)
+    // A layer that shapes the land has to lie beneath the paint, for the paint to follow it.
+    let shapes_land = matches!(recipe, Recipe::Ridge | Recipe::River | Recipe::Plain(Kind::Gullies));
+    let before = scene.clone();
+    let mut layer_id = add_to_stack(scene, layer)?;
+    if shapes_land {
+        let index = before.layers.iter().rposition(|layer| layer.blend.changes_values()).map_or(0, |last| last + 1);
+        scene.layers[index..].rotate_right(1);
+        scene.follow_items(&before, "layers", |old_index| Some(old_index + usize::from(old_index >= index)));
+        layer_id = LayerId::of_item(index);
+    }
+    let water = if recipe == Recipe::River { land_recipes::add_water(scene, layer_id).map(drop) } else { Ok(()) };
+    if let Err(error) = water.and_then(|()| scene.check()) {
+        *scene = before;
+        return Err(error);
+    }
+    Ok(layer_id)
 }
 
 /// Adds a photo or a drawing as a layer, and returns the layer's id.
@@ -155,7 +179,7 @@ fn add_to_stack(scene: &mut Scene, layer: Layer) -> Result<LayerId> {
     Ok(layer_id)
 }
 
-/// Returns a layer of cliffs, snow or rivers. It paints above a certain height, masked by the slope or the drainage.
+/// Returns a layer of cliffs, snow or streams. It paints above a certain height, masked by the slope or the drainage.
 fn ground_cover(scene: &Scene, recipe: Recipe) -> Layer {
     let [low, high] = value_range(scene);
     let sea = if let Some(Sea::AtHeight(level)) = scene.sea() { level } else { low };
@@ -166,7 +190,7 @@ fn ground_cover(scene: &Scene, recipe: Recipe) -> Layer {
         Recipe::Snow => {
             ("snow", [0xf7, 0xf9, 0xfc], "slope", slope_from_degrees([74.0, 56.0]), survey::snow_line(scene, sea))
         }
-        _ => ("rivers", [0x3f, 0x7f, 0xae], "drainage", [-0.12, 0.1], sea),
+        _ => ("streams", [0x3f, 0x7f, 0xae], "drainage", [-0.12, 0.1], sea),
     };
     let fade_height = (0.03 * (high - low).abs()).max(1e-3);
     let stops = [0, u8::MAX].map(|alpha| Rgba(Rgb(color), alpha));
@@ -226,7 +250,7 @@ fn value_range(scene: &Scene) -> [f64; 2] {
 }
 
 /// Returns a fraction of the width of [`value_range`], rounded to two decimals for use as a layer's amount.
-fn part_of_range(scene: &Scene, fraction: f64) -> f64 {
+pub(super) fn part_of_range(scene: &Scene, fraction: f64) -> f64 {
     let [low, high] = value_range(scene);
     ((fraction * (high - low).abs()).clamp(0.01, 16.0) * 100.0).round() / 100.0
 }
@@ -241,7 +265,7 @@ fn curve(points: &[[f64; 2]]) -> Curve {
 }
 
 /// Returns the curve with which a shape raises what lies inside it, and leaves the rest of the picture alone.
-fn raising_curve() -> Curve {
+pub(super) fn raising_curve() -> Curve {
     curve(&[[-1.0, 0.0], [1.0, 1.0]])
 }
 
@@ -263,7 +287,7 @@ fn shape(scene: &Scene, name: &str, kind: Kind, size: f64) -> Layer {
 
 /// Returns a layer with crisp edges, as text and drawings need. In a flow the layer is painted in a color that
 /// contrasts with the paper, and [`add_to_stack`] makes it an obstacle.
-fn lettering(scene: &Scene, name: &str, kind: Kind) -> Layer {
+pub(super) fn lettering(scene: &Scene, name: &str, kind: Kind) -> Layer {
     let layer = shape(scene, name, kind, 0.7);
     if scene.mode != Mode::Flow {
         return Layer { soft: 5.0, amount: part_of_range(scene, 0.45), curve: raising_curve(), ..layer };
@@ -285,10 +309,14 @@ fn title(scene: &Scene) -> Layer {
     layer
 }
 
+/// Returns the number of noise units that the picture shows across.
+pub(super) fn units_across(scene: &Scene) -> f64 {
+    if scene.mode == Mode::Planet { 2.0 * scene.planet.stretch } else { scene.view.span }
+}
+
 /// Returns a noise layer with a new seed, whose first octave has `cells` lattice cells across the picture.
 fn noise(scene: &Scene, name: &str, cells: f64) -> Layer {
-    let units_across = if scene.mode == Mode::Planet { 2.0 * scene.planet.stretch } else { scene.view.span };
-    let frequency = ((cells / units_across * 1000.0).round() / 1000.0).clamp(0.001, 1000.0);
+    let frequency = ((cells / units_across(scene) * 1000.0).round() / 1000.0).clamp(0.001, 1000.0);
     let seed = scene.layers.iter().map(|layer| layer.noise.seed).max().unwrap_or(0).wrapping_add(1000);
     let noise = NoiseSettings { hash: Hashing::Quick, seed, stagger: true, ..NoiseSettings::default() };
     Layer { name: name.into(), frequency, noise, ..Layer::default() }

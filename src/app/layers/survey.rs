@@ -1,8 +1,13 @@
 //! Samples a scene's heights roughly, so that a new layer can suit the land that is in view.
 
+use std::sync::Arc;
+
 use glam::{DVec2, dvec2};
 use noisefield_engine::{
-    model::stack::Kind,
+    model::{
+        source::Source,
+        stack::{Kind, Layer, LayerId},
+    },
     plan::{self, Plan},
     scene::{Named, Scene},
 };
@@ -10,17 +15,25 @@ use noisefield_engine::{
 /// The number of samples along each side of the picture.
 const SIDE: u32 = 24;
 
-/// Returns heights on a grid that reaches the picture's edges, each with its uv.
-fn heights(scene: &Scene) -> Vec<(DVec2, f64)> {
-    // Erosion and outlines take too long to build on the window's thread, and hardly change the result.
+/// Returns the scene's heights without the parts that take too long for the window's thread: erosion, gullies and
+/// outlines.
+pub fn rough_ground(scene: &Scene) -> Arc<dyn Source> {
     let mut rough = scene.at_playhead().into_owned();
     rough.erosion.amount = 0.0;
-    for layer in rough.layers.iter_mut().filter(|layer| matches!(layer.kind, Kind::Text | Kind::Path)) {
-        layer.kind = Kind::Box;
-        layer.hidden = true;
+    for (layer_id, layer) in LayerId::items().zip(&mut rough.layers) {
+        let is_derived = |name: &String| matches!(scene.look_up(name), Some(Named::Derived(_)));
+        let reads_land = scene.feeds_heights(layer_id) && [&layer.mask, &layer.push].into_iter().any(is_derived);
+        if reads_land || matches!(layer.kind, Kind::Text | Kind::Path | Kind::Gullies) {
+            *layer = Layer { name: layer.name.clone(), kind: Kind::Box, hidden: true, ..Layer::default() };
+        }
     }
-    let values = Plan::on_screen(&rough).values;
-    let source = plan::source::of(&rough, Named::Height, false).build().after(values.seconds);
+    plan::source::of(&rough, Named::Height, false).build().after(Plan::on_screen(&rough).values.seconds)
+}
+
+/// Returns heights on a grid that reaches the picture's edges, each with its uv.
+fn heights(scene: &Scene) -> Vec<(DVec2, f64)> {
+    let values = Plan::on_screen(&scene.at_playhead()).values;
+    let source = rough_ground(scene);
     let uvs = (0..SIDE * SIDE).map(|index| dvec2((index % SIDE).into(), (index / SIDE).into()) / f64::from(SIDE - 1));
     uvs.filter_map(|uv| Some((uv, source.sample(values.surface.point_at(uv)?)))).collect()
 }

@@ -1,6 +1,9 @@
 //! Draws the controls that only a terrain has, and those of erosion, which every mode has.
 
-use noisefield_engine::scene::{Mode, keys};
+use noisefield_engine::{
+    model::land::Routing,
+    scene::{Mode, keys},
+};
 
 use super::tabs::color;
 use crate::app::{
@@ -16,7 +19,7 @@ use crate::app::{
 pub fn look(form: &mut Form) {
     use keys::terrain;
     form.controls(&[terrain::HEIGHT, terrain::WIDTH, terrain::SQUARE, terrain::WATER, terrain::SEA_LEVEL]);
-    if form.scene.terrain.water {
+    if form.scene.terrain.water || form.scene.erosion.lakes > 0.0 {
         form.controls(&[terrain::WATER_COLOR, terrain::CLARITY]);
     }
     form.heading("Light and sky");
@@ -27,8 +30,12 @@ pub fn look(form: &mut Form) {
 
 pub fn camera(form: &mut Form) {
     use keys::terrain;
-    form.controls(&[terrain::HEADING, terrain::ELEVATION, terrain::DISTANCE, terrain::LOOK_AT, terrain::LOOK_UP]);
-    form.controls(&[terrain::LENS, terrain::WIREFRAME, keys::view::CENTER]);
+    form.control(terrain::OVERHEAD);
+    if !form.scene.terrain.overhead {
+        form.controls(&[terrain::HEADING, terrain::ELEVATION, terrain::DISTANCE, terrain::LOOK_AT, terrain::LOOK_UP]);
+        form.control(terrain::LENS);
+    }
+    form.controls(&[terrain::WIREFRAME, keys::view::CENTER]);
     preview_switch(form);
 }
 
@@ -59,7 +66,12 @@ pub fn erosion(form: &mut Form) {
     }
     form.control_if(!is_terrain, keys::erosion::AMOUNT);
     if form.scene.erosion.amount > 0.0 {
-        form.controls(&[keys::erosion::TALUS, keys::erosion::SEDIMENT]);
+        form.controls(&[keys::erosion::ROUTING, keys::erosion::TALUS, keys::erosion::SEDIMENT]);
+        form.control_if(form.scene.erosion.routing == Routing::Winding, keys::erosion::LAKES);
+        form.name_list(keys::erosion::MASK, &form.scene.names_for_erosion(keys::erosion::MASK));
+    }
+    if !form.scene.layers.is_empty() && (is_terrain || form.scene.uses_land()) {
+        form.name_list(keys::erosion::BEFORE, &form.scene.names_for_erosion(keys::erosion::BEFORE));
     }
     if form.scene.uses_land() {
         form.control(keys::erosion::GRID);

@@ -12,7 +12,7 @@ use crate::app::{
     bars::{comparison_bar, status_bar::StatusBar},
     canvas::live_view::Placement,
     inspect::Tool,
-    layers::{LayersPanel, forces, handles, placing},
+    layers::{LayersPanel, forces, handles, pen, placing},
     sidebar::{PanelInput, Sidebar},
     window::{screen, theme},
 };
@@ -111,7 +111,11 @@ impl Studio {
         self.apply(ui.ctx(), actions);
         let is_editable = !self.screen.is_presenting();
         let scene = self.document.scene.at_playhead().into_owned();
-        if is_editable && let Some(item) = self.selection_after_click(&placements.edited, &scene) {
+        let is_drawing =
+            is_editable && scene.layer(self.document.selection().layer_id()).and_then(pen::curve_of).is_some();
+        if is_drawing {
+            placements.edited.is_click_taken = true;
+        } else if is_editable && let Some(item) = self.selection_after_click(&placements.edited, &scene) {
             placements.edited.is_click_taken = true;
             self.apply(ui.ctx(), [Action::EditLayers(LayerEdit::Select(item))]);
             self.sidebar.choose_layers(item != Selected::Nothing);
@@ -123,6 +127,9 @@ impl Studio {
         let Placement { rect, response, .. } = &placements.edited;
         let selection = self.document.selection();
         let mut actions = Vec::from_iter(handles::show(ui, *rect, &scene, selection.layer_id()));
+        if is_drawing {
+            actions.extend(pen::show(ui, &placements.edited, &scene, selection.layer_id()));
+        }
         let shows_layers = self.layers_panel.is_shown(ui.ctx()) || self.sidebar.is_on_layers();
         actions.extend(forces::dropped(ui, &placements.edited));
         // The forces are left out while a shape is selected, because their handles would cover its own.
@@ -155,5 +162,5 @@ impl Studio {
 
 /// Returns whether an item is a layer that has handles on the picture.
 fn is_shape(scene: &Scene, item: Selected) -> bool {
-    matches!(item, Selected::Layer(id) if scene.layer(id).is_some_and(noisefield_engine::model::stack::Layer::has_frame))
+    matches!(item, Selected::Layer(id) if scene.layer(id).is_some_and(|layer| layer.has_frame() || pen::curve_of(layer).is_some()))
 }

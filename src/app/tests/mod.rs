@@ -17,6 +17,7 @@ mod layout;
 mod lessons;
 mod links;
 mod looking;
+mod pen;
 mod printing;
 mod random_input;
 mod studio;

@@ -3,7 +3,7 @@
 use egui::{CursorIcon, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo};
 use glam::{DVec2, dvec2};
 use noisefield_engine::{
-    model::{planet::Place, stack::POSITION},
+    model::{planet::Place, source::Source, stack::POSITION},
     plan::{Plan, Surface, perspective::Perspective},
     scene::Scene,
 };
@@ -24,28 +24,38 @@ pub fn snapped_angle(vector: DVec2) -> f64 {
 
 /// The mapping between the screen and the canvas. On a planet the canvas is the planet's map, and on a terrain it is a
 /// plane at sea level.
-pub struct Projector {
+pub struct Projector<'a> {
     /// The picture's rectangle on the screen.
     rect: Rect,
     surface: Surface,
-    perspective: Option<Perspective<'static>>,
+    perspective: Option<Perspective<'a>>,
     /// The size of the canvas, in canvas units.
     pub extent: DVec2,
 }
 
-impl Projector {
+impl<'a> Projector<'a> {
     pub fn new(rect: Rect, scene: &Scene) -> Self {
+        Self::over_ground(rect, scene, None)
+    }
+
+    /// Returns a mapping in which a terrain's canvas lies on the heights that `ground` gives, if there is one.
+    pub fn over_ground(rect: Rect, scene: &Scene, ground: Option<&'a dyn Source>) -> Self {
         Self {
             rect,
             surface: Plan::on_screen(scene).values.surface,
             extent: scene.canvas_extent(),
-            perspective: Perspective::of(scene, None),
+            perspective: Perspective::of(scene, ground),
         }
     }
 
     /// Draws a curve through the canvas positions that `point_at` returns for parameters from 0 to 1.
     pub fn curve(&self, ui: &Ui, point_at: impl Fn(f64) -> DVec2) {
-        let uvs = (0..=72).map(|step| self.uv_from_canvas(point_at(f64::from(step) / 72.0)));
+        self.line(ui, (0..=72).map(|step| point_at(f64::from(step) / 72.0)));
+    }
+
+    /// Draws a line through some canvas positions.
+    pub fn line(&self, ui: &Ui, positions: impl Iterator<Item = DVec2>) {
+        let uvs = positions.map(|position| self.uv_from_canvas(position));
         marks::broken_line(&ui.painter_at(self.rect), self.rect, uvs, 1.0);
     }
 
@@ -65,6 +75,10 @@ impl Projector {
         chart.uv_from_position(Place::new(0.0, (90.0 - 180.0 * uv.y).clamp(-90.0, 90.0)).turned(360.0 * uv.x - 180.0))
     }
 
+    pub fn screen_from_canvas(&self, canvas_pos: DVec2) -> Option<Pos2> {
+        Some(screen_from_uv(self.rect, self.uv_from_canvas(canvas_pos)?))
+    }
+
     pub fn canvas_from_screen(&self, screen_pos: Pos2) -> Option<DVec2> {
         let uv = uv_from_screen(self.rect, screen_pos);
         let uv = self.perspective.as_ref().map_or(Some(uv), |perspective| perspective.map_from_picture(uv))?;
@@ -80,18 +94,24 @@ impl Projector {
         offset - DVec2::X * turns * self.extent.x
     }
 
+    /// Returns what the user has done to the handle with this name, if it is shown.
+    pub fn response_of(ui: &Ui, name: &str) -> Option<Response> {
+        ui.ctx().read_response(ui.make_persistent_id(name))
+    }
+
     /// Returns whether the handle with this name has been pressed in this frame.
     pub fn is_pressed(ui: &Ui, name: &str) -> bool {
-        let handle = ui.ctx().read_response(ui.make_persistent_id(name));
+        let handle = Self::response_of(ui, name);
         handle.is_some_and(|handle| handle.contains_pointer()) && ui.input(|input| input.pointer.primary_pressed())
     }
 
     /// Shows a draggable handle. A handle that lies outside the picture is drawn at the picture's edge. During a drag,
-    /// returns the pointer's previous and current canvas positions.
+    /// returns the pointer's previous and current canvas positions. A handle with a pointing hand takes clicks too.
     pub fn handle(&self, ui: &Ui, name: &str, canvas_pos: DVec2, cursor: CursorIcon) -> Option<[DVec2; 2]> {
-        let center = self.rect.clamp(screen_from_uv(self.rect, self.uv_from_canvas(canvas_pos)?));
-        let response: Response =
-            ui.interact(Rect::from_center_size(center, Vec2::splat(20.0)), ui.make_persistent_id(name), Sense::DRAG);
+        let center = self.rect.clamp(self.screen_from_canvas(canvas_pos)?);
+        let sense = if cursor == CursorIcon::PointingHand { Sense::CLICK | Sense::DRAG } else { Sense::DRAG };
+        let response =
+            ui.interact(Rect::from_center_size(center, Vec2::splat(20.0)), ui.make_persistent_id(name), sense);
         response.widget_info(|| WidgetInfo::labeled(Role::Image, true, name));
         if cursor == CursorIcon::Move {
             marks::handle(ui.painter(), center);

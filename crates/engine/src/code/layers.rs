@@ -8,7 +8,9 @@ use super::{
 };
 use crate::{
     base::error::{Error, Result, excerpt},
-    model::stack::{Blending, Canvas, Content, Figure, FormPlan, Input, LayerId, LayerPlan, Operand, SourcePlan},
+    model::stack::{
+        Blending, Canvas, Content, Figure, FormPlan, GulliesPlan, Input, LayerId, LayerPlan, Operand, SourcePlan,
+    },
     scene::Scene,
     values::curve::Curve,
 };
@@ -79,6 +81,12 @@ impl<'a> StackWriter<'a> {
                 (&Content::Sum(below), _) if layer.push.is_some() => {
                     let beneath = writer.function(&format!("{stem}_beneath"), "The layers so far.", below, None);
                     Some(writer.program.require("$pushed", scope.text("beneath", beneath)))
+                }
+                (Content::Gullies(gullies), _) => {
+                    let beneath =
+                        writer.function(&format!("{stem}_beneath"), "The layers so far.", gullies.below, None);
+                    describe_gullies(gullies, &mut scope);
+                    Some(writer.program.require("$gullies", scope.text("beneath", beneath)))
                 }
                 (Content::Sum(_), _) => None,
                 _ => return refused("has over a billion cells to a tile or a loop"),
@@ -241,6 +249,32 @@ fn describe_layer(layer: &LayerPlan, scope: &mut Scope) {
         points.flat_map(|(index, &[input, output])| [literal(input), literal(output), rounded(curve.slope(index), 10)]),
     );
     scope.text("pieces", curve.points().len().saturating_sub(1));
+}
+
+/// Sets the keys for a layer of gullies.
+fn describe_gullies(gullies: &GulliesPlan, scope: &mut Scope) {
+    let (settings, probes) = (&gullies.settings, gullies.probes());
+    let (tile, cells) = (gullies.tile.unwrap_or_default(), gullies.tile_cells());
+    let axes = probes.len() - 1;
+    scope
+        .number("size", settings.size)
+        .number("gully_depth", settings.depth)
+        .text("branchings", settings.octaves)
+        .number("detail", settings.detail)
+        .number("ridges", settings.ridges)
+        .number("creases", settings.creases)
+        .list("probes", probes.iter().flat_map(|probe| probe.to_array().map(literal)))
+        .text("probe_count", probes.len())
+        .number("probe_share", axes as f64 / probes.len() as f64)
+        .text("corner_count", 1 << axes)
+        .flag("tiles", gullies.tile.is_some())
+        .text("tile_columns", cells.x)
+        .text("tile_rows", cells.y)
+        .number("tile_width", tile.x)
+        .number("tile_height", tile.y)
+        .flag("drifts", gullies.drift != glam::DVec2::ZERO)
+        .text("drift_x", rounded(gullies.drift.x, 12))
+        .text("drift_y", rounded(gullies.drift.y, 12));
 }
 
 /// Sets the keys for a shape's position, size and kind.

@@ -202,6 +202,7 @@ fn describe_octaves(program: &mut Program, noise: &Noise, scope: &mut Scope) {
         WorleyOutput::Second => ("the distance to the second nearest", format!("second / {}", literal(SECOND_REACH))),
         WorleyOutput::Edges => ("how much farther the second nearest is than the nearest", "second - nearest".into()),
         WorleyOutput::Cell => ("a random one of the nearest", String::new()),
+        WorleyOutput::Border => ("twice the distance to the border of the nearest one's cell", "border".into()),
         other => unreachable!("the library has no code for {other:?}"),
     };
     let has_cycle = scope.has("cycles");
@@ -222,6 +223,7 @@ fn describe_octaves(program: &mut Program, noise: &Noise, scope: &mut Scope) {
         .text("worley", meaning)
         .text("distance", distance)
         .flag("second", settings.worley.needs_second())
+        .flag("border", settings.worley == WorleyOutput::Border)
         .flag("cells", settings.worley == WorleyOutput::Cell)
         .flag("staggered", settings.stagger)
         .flag("split", is_split)

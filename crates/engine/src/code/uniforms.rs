@@ -28,7 +28,7 @@ pub struct Declared<'a> {
 
 /// Returns each key of a layer that can be a uniform, with its entry in the library.
 fn candidates(layer_id: LayerId) -> Vec<(Key, &'static str)> {
-    use keys::{layers, noise};
+    use keys::{gullies, layers, noise};
     let seed = if layer_id == LayerId::NOISE { "SEED" } else { "$SEED" };
     let noise_keys = [
         (noise::SEED, seed),
@@ -49,6 +49,13 @@ fn candidates(layer_id: LayerId) -> Vec<(Key, &'static str)> {
             (layers::SOFT, "$SOFT"),
         ];
         candidates.extend(layer_keys.map(|(key, entry)| (layer_id.key(key), entry)));
+        let gullies_keys = [
+            (gullies::DEPTH, "$DEPTH"),
+            (gullies::DETAIL, "$DETAIL"),
+            (gullies::RIDGES, "$RIDGES"),
+            (gullies::CREASES, "$CREASES"),
+        ];
+        candidates.extend(gullies_keys.map(|(key, entry)| (layer_id.noise_key(key), entry)));
     }
     candidates
 }
@@ -67,7 +74,7 @@ impl Uniform {
         let (layer_id, entry) = scene.layer_ids().find_map(find_in).ok_or_else(|| {
             refusal(
                 "only a noise's seed, octaves, persistence, lacunarity, elongation, warp, repeats and power can, \
-                 and a layer's amount, frequency, angle and soft",
+                 a layer's amount, frequency, angle and soft, and the depth, detail, ridges and creases of gullies",
             )
         })?;
         let mut affected = plan.in_use().filter(|&(id, _)| id == layer_id || entry == "SEED");

@@ -13,6 +13,7 @@ use crate::{
     base::{
         error::{Error, Result, excerpt},
         text_file::{check_length, is_media, read_text},
+        words::same_name,
     },
     scene::{
         Scene,
@@ -240,7 +241,11 @@ impl<'a> Section<'a> {
     /// Reads one `[[slides]]` table. It gives one entry, unless it names an entire lesson and so gives all its steps.
     fn entries(&self) -> Result<Vec<Entry>> {
         self.check_keys(&SLIDE_KEYS)?;
-        let steps = self.get("lesson", |toml| Step::parse(toml.to_string().trim_matches(['"', '\''])))?;
+        // A deck that states no version is of version 1.
+        let version = self.document.iter().find(|(key, _)| same_name(key, "version"));
+        let is_first = version.is_none_or(|(_, version)| toml_value::number(version) == Some(1.0));
+        let parse = if is_first { Step::parse_in_first_version } else { Step::parse };
+        let steps = self.get("lesson", |toml| parse(toml.to_string().trim_matches(['"', '\''])))?;
         match steps {
             Some(_) if self.table.len() > 1 => {
                 self.refuse("lesson", "a slide that is a lesson's step has no other key")

@@ -12,7 +12,9 @@ use crate::base::{
 /// The number of steps in each lesson, followed by the number of exercises.
 ///
 /// Saved decks refer to steps by their numbers, so no step may be moved or removed.
-pub const STEP_COUNTS: [usize; 12] = [4, 4, 4, 4, 4, 4, 4, 6, 5, 5, 5, 7];
+pub const STEP_COUNTS: [usize; 12] = [4, 4, 4, 4, 4, 4, 4, 6, 5, 5, 6, 7];
+/// The same numbers as they were in decks of version 1. In such a deck, a lesson's name still means only those steps.
+const FIRST_STEP_COUNTS: [usize; 12] = [4, 4, 4, 4, 4, 4, 4, 6, 5, 5, 5, 7];
 /// The number of lessons that draw their own figures. They come first, and the other lessons are decks.
 pub const DRAWN_LESSONS: usize = 7;
 /// The lesson index of the exercises, which follow the numbered lessons.
@@ -47,6 +49,13 @@ impl Step {
         let Some(number) = number else { return Ok((0..count).map(|number| Self { lesson, number }).collect()) };
         let missing = || Error::invalid(format!("there is no step {}; that lesson has {count}", excerpt(text)));
         Ok(vec![Self { lesson, number: parse_ordinal(number, count).ok_or_else(missing)? - 1 }])
+    }
+
+    /// Parses a name as a deck of version 1 means it.
+    pub(super) fn parse_in_first_version(text: &str) -> Result<Vec<Self>> {
+        let mut steps = Self::parse(text)?;
+        steps.truncate(FIRST_STEP_COUNTS[steps[0].lesson]);
+        Ok(steps)
     }
 
     /// Parses a name as [`Self::parse`] does, and returns the first step that it covers.

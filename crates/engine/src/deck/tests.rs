@@ -218,3 +218,12 @@ fn every_comment_is_written_again_and_none_goes_into_a_link() {
         assert!(!deck.to_toml().contains("# 1"));
     }
 }
+
+#[test]
+fn a_lesson_keeps_its_steps_in_a_deck_of_the_first_version() {
+    for (version, lesson, count) in [("version = 1", "11", 5), ("", "11", 5), ("version = 2", "11", 6), ("", "11.6", 1)]
+    {
+        let deck = Deck::from_toml(&format!("{version}\n[[slides]]\nlesson = '{lesson}'")).unwrap();
+        assert_eq!(deck.entries.len(), count);
+    }
+}

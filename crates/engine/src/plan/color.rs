@@ -141,7 +141,11 @@ fn unlit(scene: &Scene) -> TextureColors {
 }
 
 pub(super) fn terrain(scene: &Scene) -> ColorPlan {
-    ColorPlan::Terrain(TerrainColors { ground: unlit(scene), settings: scene.terrain.clone(), tiles: scene.noise.tile })
+    ColorPlan::Terrain(TerrainColors {
+        ground: unlit(scene),
+        settings: scene.terrain_as_seen(),
+        tiles: scene.noise.tile,
+    })
 }
 
 /// Plans an albedo map: the scene's colors without any lighting, or the part of them that `export.map` names.

@@ -197,9 +197,13 @@ impl Plan {
         [&mut self.source].into_iter().chain(guides)
     }
 
-    /// Returns the land that has to be baked for this plan, if there is one.
-    pub fn land(&mut self) -> Option<Arc<LandPlan>> {
-        self.sources_mut().find_map(|source| source.baked().next().map(|(land, _)| land.clone()))
+    /// Returns the lands that have to be baked for this plan, in order.
+    pub fn lands(&mut self) -> Vec<Arc<LandPlan>> {
+        let mut lands = Vec::new();
+        for source in self.sources_mut() {
+            source.list_lands(&mut lands);
+        }
+        lands
     }
 
     /// Builds the source at the picture's time. That can be too slow for the window's own thread.

@@ -45,7 +45,7 @@ impl<'a> Perspective<'a> {
         if scene.mode != Mode::Terrain {
             return None;
         }
-        let settings = &scene.terrain;
+        let settings = &scene.terrain_as_seen();
         let extent = scene.canvas_extent() / scene.canvas_extent().x;
         let terrain = SampledTerrain {
             ground: Ground::new(settings, extent, scene.noise.tile),

@@ -10,13 +10,13 @@ use glam::{DVec2, dvec2};
 use crate::{
     base::geometry::{CANVAS_WIDTH, Size},
     model::{
-        land::{Erosion, ErosionSettings},
+        land::{Erosion, ErosionSettings, Routing},
         noise::{Cycle, Domain, Motion, NoiseSettings},
         planet::Projection,
         source::Sea,
         stack::{
-            Blend, Blending, Canvas, Content, Derived, Figure, FormPlan, ImageExtent, ImagePlan, Input, Kind, LandPlan,
-            Layer, LayerId, LayerPlan, Mask, NoisePlan, Push, SourcePlan,
+            Blend, Blending, Canvas, Content, Derived, Figure, FormPlan, GulliesPlan, ImageExtent, ImagePlan, Input,
+            Kind, LandPlan, Layer, LayerId, LayerPlan, Mask, NoisePlan, Push, SourcePlan,
         },
         view::STEPS_PER_SECOND,
     },
@@ -35,7 +35,7 @@ pub fn of(scene: &Scene, output: Named, has_paint: bool) -> SourcePlan {
         sea: Some(scene.sea().unwrap_or(Sea::AtHeight(0.0))),
     };
     if scene.uses_land() || matches!(output, Named::Derived(_)) {
-        add_land(scene, &mut plan);
+        add_lands(scene, &mut plan);
     }
     plan.output = input(scene, output, id_above_top(scene));
     plan.pruned()
@@ -57,35 +57,57 @@ fn id_above_top(scene: &Scene) -> LayerId {
     LayerId::of_item(scene.layers.len())
 }
 
-/// Returns the id of the layer that [`add_land`] adds for `derived`.
-fn id_of_derived(scene: &Scene, derived: Derived) -> LayerId {
-    LayerId::of_item(scene.layers.len() + derived as usize)
+/// Returns the id of the layer that [`add_lands`] adds for a map of the eroded land, or of the finished one.
+fn id_of_derived(scene: &Scene, derived: Derived, is_finished: bool) -> LayerId {
+    LayerId::of_item(scene.layers.len() + usize::from(is_finished) * Derived::ALL.len() + derived as usize)
 }
 
-/// Adds a layer for each quantity that is derived from the heights. These layers lie above the scene's own.
-fn add_land(scene: &Scene, plan: &mut SourcePlan) {
+/// Adds a layer for each map that is derived from the heights. These layers lie above the scene's own.
+///
+/// One land is baked from the layers that are eroded. If others are laid on that, a second is baked from the finished
+/// heights, so that paint follows their slopes too.
+fn add_lands(scene: &Scene, plan: &mut SourcePlan) {
     // A flow replays its steps, so its land must not depend on the playhead.
     let moment = scene.timeline().at(if scene.mode == Mode::Flow { 0.0 } else { scene.view.step });
     let steepness = scene.terrain.steepness();
-    let ErosionSettings { amount, sediment, talus, .. } = scene.erosion;
-    let erosion = (amount > 0.0).then(|| Erosion { amount, sediment, talus: talus.to_radians().tan() / steepness });
-    let heights = plan.without_paint();
-    let land = Arc::new(LandPlan {
+    let ErosionSettings { amount, sediment, talus, routing, lakes, .. } = scene.erosion;
+    let lakes = if routing == Routing::Winding { lakes } else { 0.0 };
+    let talus = talus.to_radians().tan() / steepness;
+    let erosion = (amount > 0.0).then_some(Erosion { amount, sediment, talus, routing, lakes });
+    let mask_input = erosion.and(scene.erosion_mask()).map(Input::Layer);
+    let eroded = last_change_beneath(scene, scene.first_after_erosion());
+    let stages = [(Input::Sum(eroded), erosion, mask_input), (plan.output, None, None)];
+
+    for (heights, erosion, mask_input) in stages.into_iter().take(1 + usize::from(has_changes_after_erosion(scene))) {
+        let part = |output: Input| SourcePlan { output, ..plan.clone() }.without_paint();
+        let (heights, mask) = (part(heights), mask_input.map(part));
         // Land that stands still is the same at every step, so a flight over it bakes it once.
-        seconds: if heights.moves() { moment.seconds } else { 0.0 },
-        heights,
-        canvas: canvas(scene),
-        z: if scene.mode == Mode::Planet { 0.0 } else { moment.z },
-        nodes: scene.land_nodes(),
-        erosion,
-        steepness,
-        sea: scene.sea(),
-    });
-    let onto_heights = Blending { blend: Blend::Add, amount: 1.0, onto: Some(plan.output.layer_id()) };
-    for &derived in Derived::ALL {
-        let blending = (derived == Derived::Erosion && erosion.is_some()).then_some(onto_heights);
-        plan.layers.push(Some(LayerPlan { blending, ..LayerPlan::bottom(Content::Baked(land.clone(), derived)) }));
+        let moves = heights.moves() || mask.as_ref().is_some_and(SourcePlan::moves);
+        let land = Arc::new(LandPlan {
+            seconds: if moves { moment.seconds } else { 0.0 },
+            heights,
+            mask,
+            canvas: canvas(scene),
+            z: if scene.mode == Mode::Planet { 0.0 } else { moment.z },
+            nodes: scene.land_nodes(),
+            erosion,
+            routing,
+            steepness,
+            sea: scene.sea(),
+        });
+        for &derived in Derived::ALL {
+            let mut layer = LayerPlan { blending: None, ..LayerPlan::bottom(Content::Baked(land.clone(), derived)) };
+            if derived == Derived::Erosion && erosion.is_some() {
+                layer.blending = Some(Blending { blend: Blend::Add, amount: 1.0, onto: Some(eroded) });
+                layer.mask = mask_input.map(|input| Mask { input, range: [-1.0, 1.0] });
+            }
+            plan.layers.push(Some(layer));
+        }
     }
+}
+
+fn has_changes_after_erosion(scene: &Scene) -> bool {
+    last_change_beneath(scene, id_above_top(scene)) >= scene.first_after_erosion()
 }
 
 /// Returns the plane or the sphere that the scene's layers lie on.
@@ -98,21 +120,29 @@ pub fn canvas(scene: &Scene) -> Canvas {
     }
 }
 
-/// Returns the id of the highest layer beneath `layer_id` that changes the stack's value.
-fn sum_beneath(scene: &Scene, layer_id: LayerId) -> LayerId {
+/// Returns the id of the highest of the scene's layers beneath `layer_id` that changes the stack's value.
+fn last_change_beneath(scene: &Scene, layer_id: LayerId) -> LayerId {
     let changes_value = |layer: &Layer| layer.is_blended() && layer.blend.changes_values();
     scene.layers_beneath(layer_id).iter().rposition(changes_value).map_or(LayerId::NOISE, LayerId::of_item)
 }
 
+/// Returns the id of the sum that a layer lies on. That is the erosion's, for the first layers that come after it.
+fn sum_beneath(scene: &Scene, layer_id: LayerId) -> LayerId {
+    let last = last_change_beneath(scene, layer_id);
+    let first_after = scene.first_after_erosion();
+    let is_on_erosion = scene.erosion.amount > 0.0 && last < first_after && first_after <= layer_id;
+    if is_on_erosion { id_of_derived(scene, Derived::Erosion, false) } else { last }
+}
+
 /// Resolves a name into the input that it means to a layer.
 fn input(scene: &Scene, named: Named, layer_id: LayerId) -> Input {
-    let top = if scene.erosion.amount > 0.0 {
-        id_of_derived(scene, Derived::Erosion)
-    } else {
-        sum_beneath(scene, id_above_top(scene))
-    };
+    let top = sum_beneath(scene, id_above_top(scene));
     match named {
-        Named::Derived(derived) => Input::Layer(id_of_derived(scene, derived)),
+        Named::Derived(derived) => {
+            let is_of_erosion = derived.usual_thickness().is_some();
+            let is_finished = has_changes_after_erosion(scene) && !is_of_erosion && !scene.feeds_heights(layer_id);
+            Input::Layer(id_of_derived(scene, derived, is_finished))
+        }
         Named::Layer(named) => Input::Layer(named),
         Named::Below => Input::Sum(sum_beneath(scene, layer_id)),
         Named::Height => Input::Sum(top),
@@ -150,6 +180,7 @@ fn content(scene: &Scene, layer_id: LayerId, layer: &Layer) -> Content {
     let figure = match layer.kind {
         Kind::Noise => return Content::Noise(noise(scene, layer_id)),
         Kind::Below => return Content::Sum(sum_beneath(scene, layer_id)),
+        Kind::Gullies => return Content::Gullies(gullies(scene, layer_id, layer)),
         Kind::Ellipse => Figure::Ellipse,
         Kind::Box => Figure::Box,
         Kind::Ramp => Figure::Ramp,
@@ -157,7 +188,8 @@ fn content(scene: &Scene, layer_id: LayerId, layer: &Layer) -> Content {
         Kind::Image => Figure::Image(image_plan(scene, layer)),
     };
     let soft = if layer.kind == Kind::Ramp { 0.0 } else { layer.soft };
-    let mut form = FormPlan { figure, at: layer.at.into(), size: layer.size.into(), angle: layer.angle, soft };
+    let stroke = if matches!(figure, Figure::Outline(_)) { layer.stroke } else { 0.0 };
+    let mut form = FormPlan { figure, at: layer.at.into(), size: layer.size.into(), angle: layer.angle, soft, stroke };
     if !layer.has_frame() {
         let extent = scene.canvas_extent();
         let bounds = layer.path.bounds();
@@ -171,6 +203,20 @@ fn content(scene: &Scene, layer_id: LayerId, layer: &Layer) -> Content {
         };
     }
     Content::Form(form)
+}
+
+/// Plans a layer of gullies. They drift with the noise that shows most, unless a loop has to bring them back.
+fn gullies(scene: &Scene, layer_id: LayerId, layer: &Layer) -> GulliesPlan {
+    let is_sphere = scene.mode == Mode::Planet;
+    let land = noise(scene, scene.main_noise());
+    GulliesPlan {
+        settings: layer.gullies.clone(),
+        below: sum_beneath(scene, layer_id),
+        seed: scene.noise.seed.wrapping_add(layer.noise.seed),
+        is_sphere,
+        tile: (scene.noise.tile && !is_sphere).then(|| scene.viewport().extent),
+        drift: if land.motion.cycle.is_none() { land.motion.drift / land.frequency } else { DVec2::ZERO },
+    }
 }
 
 fn image_plan(scene: &Scene, layer: &Layer) -> ImagePlan {

@@ -17,6 +17,9 @@ use crate::{
     },
 };
 
+/// The width of the line in which a font for plotters starts, in canvas units.
+const SINGLE_LINE_WIDTH: f64 = 4.0;
+
 impl Layer {
     /// The keys from which a text's outlines are made.
     pub const TYPESETTING_KEYS: [ItemKey; 6] = {
@@ -59,7 +62,9 @@ impl Layer {
     /// Typesets the text in a font that the user has chosen, and records its name and weight to find it again by.
     pub fn adopt_font(&mut self, font: &Font) -> Result<()> {
         let weight = font.fixed_weight().map_or(self.weight, |weight| weight.clamp(1.0, 1000.0));
-        let mut adopted = Self { font: font.name(), weight, ..self.clone() };
+        // The letters of a font for plotters have no inside to fill.
+        let stroke = if font.is_single_line() && self.stroke == 0.0 { SINGLE_LINE_WIDTH } else { self.stroke };
+        let mut adopted = Self { font: font.name(), weight, stroke, ..self.clone() };
         adopted.typeset_in(font)?;
         *self = adopted;
         Ok(())

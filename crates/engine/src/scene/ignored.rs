@@ -4,9 +4,10 @@ use super::{Map, Mode, Sampling, Scene, keys};
 use crate::{
     model::{
         flow::{InkBy, Schedule},
-        land::MAX_NODES,
+        land::{MAX_NODES, Routing},
         noise::Seeding,
         planet::Sky,
+        stack::Kind,
     },
     values::param::{Key, Value},
 };
@@ -28,6 +29,7 @@ impl Scene {
             Mode::Planet => self.planet.sky == Sky::Stars,
         };
         is_used_by_mode
+            || self.layers.iter().any(|layer| layer.kind == Kind::Gullies)
             || self
                 .noises()
                 .any(|noise| noise.basis.traits().seeding != Seeding::None || noise.stagger || noise.warp > 0.0)
@@ -71,6 +73,10 @@ impl Scene {
             (
                 self.noises().any(|noise| noise.hash != noise.hashing()),
                 "noise.hash is ignored by a basis with a table of its own; perlin, value, simplex and worley take it",
+            ),
+            (
+                self.erosion.lakes > 0.0 && (self.erosion.amount == 0.0 || self.erosion.routing != Routing::Winding),
+                "erosion.lakes is ignored: lakes need an erosion.amount above 0, and erosion.routing = \"winding\"",
             ),
             (self.export.transparent && !has_ink, transparent),
             (

@@ -10,6 +10,6 @@ pub use crate::model::{
     noise::noise_keys as noise,
     page::canvas_keys as canvas,
     planet::planet_keys as planet,
-    stack::layer_keys as layers,
+    stack::{gullies_keys as gullies, layer_keys as layers},
     view::view_keys as view,
 };

@@ -70,7 +70,7 @@ impl Scene {
             if layer.blend == Blend::Mix {
                 beneath *= (1.0 - strength).abs();
             }
-            if layer.kind == Kind::Below {
+            if matches!(layer.kind, Kind::Below | Kind::Gullies) {
                 beneath += weight;
             }
             add_to_named(&mut weights, &layer.mask, NAMED * weight);

@@ -31,10 +31,8 @@ const RESERVED: [&str; 15] = [
     "orm",
     "channels",
 ];
-/// The names whose values come from the finished heights.
-const DERIVED_NAMES: [&str; 5] = ["height", "land", "slope", "occlusion", "drainage"];
-/// The limit on pushed layers of the kind `below`. Each one computes all that is beneath it a second time.
-const MAX_PUSHED_BELOWS: usize = 3;
+/// The limit on gullies and pushed layers of the kind `below`. Each one computes all that is beneath it again.
+const MAX_REREADERS: usize = 3;
 /// The limit on the stored size of all images and paths. It leaves room in a scene file for everything else.
 const MAX_MEGABYTES: usize = 62;
 
@@ -86,7 +84,7 @@ impl Scene {
     pub fn name_of(&self, layer_id: LayerId) -> String {
         let Some(index) = layer_id.item_index() else { return "noise".into() };
         match self.layer(layer_id) {
-            None => Derived::ALL.get(index - self.layers.len()).map_or("noise", |derived| derived.name()).into(),
+            None => Derived::ALL[(index - self.layers.len()) % Derived::ALL.len()].name().into(),
             Some(layer) if layer.name.is_empty() => index.to_string(),
             Some(layer) => layer.name.clone(),
         }
@@ -107,9 +105,9 @@ impl Scene {
         ];
         let layers =
             LayerId::items().zip(&self.layers).map(|(layer_id, layer)| (layer.name.as_str(), Named::Layer(layer_id)));
-        // The first derived map is the erosion, which can't be read by name.
-        let derived = Derived::ALL[1..].iter().map(|&derived| (derived.name(), Named::Derived(derived)));
-        let mut known = words.into_iter().chain(derived).chain(layers).filter(|(known, _)| !known.is_empty());
+        let derived = Derived::NAMED.iter().map(|&derived| (derived.name(), Named::Derived(derived)));
+        // Some maps' names are not reserved, and a layer that has one of those wins.
+        let mut known = words.into_iter().chain(layers).chain(derived).filter(|(known, _)| !known.is_empty());
         known.find(|(known, _)| same_name(name, known)).map(|(_, named)| named)
     }
 
@@ -118,12 +116,12 @@ impl Scene {
         let by_number = name.trim().parse::<usize>().ok().filter(|&index| index < self.layers.len());
         let named = by_number.map(|index| Named::Layer(LayerId::of_item(index))).or_else(|| self.look_up(name));
         named.filter(|&named| named != Named::Below).ok_or_else(|| {
-            let names: Vec<_> = self.layer_ids().map(|layer_id| self.name_of(layer_id)).collect();
-            Error::invalid(format!(
-                "there is no layer \"{}\"; there are {}, height, land, slope, occlusion and drainage",
-                excerpt(name),
-                names.join(", ")
-            ))
+            let names: Vec<_> = self
+                .layer_ids()
+                .map(|layer_id| self.name_of(layer_id))
+                .chain(self.names_of_maps().map(Into::into))
+                .collect();
+            Error::invalid(format!("there is no layer \"{}\"; there are {}", excerpt(name), names.join(", ")))
         })
     }
 
@@ -135,15 +133,27 @@ impl Scene {
         let numbered = (2..=self.layers.len() + 2).map(|number| format!("{stem}-{number}"));
         let mut candidates = [preferred.to_owned()].into_iter().chain(numbered);
         candidates
-            .find(|name| !is_reserved(name) && self.look_up(name).is_none())
+            .find(|name| !is_reserved(name) && !matches!(self.look_up(name), Some(Named::Layer(_))))
             .expect("there are more numbers than layers")
+    }
+
+    /// Returns the names of the values that come from the heights, but for those that a layer has taken.
+    fn names_of_maps(&self) -> impl Iterator<Item = &'static str> {
+        let names = ["height", "land"].into_iter().chain(Derived::NAMED.iter().map(|derived| derived.name()));
+        names.filter(|name| !matches!(self.look_up(name), Some(Named::Layer(_))))
     }
 
     /// Returns whether the heights would depend on a layer, if no layer were hidden.
     pub fn feeds_heights(&self, layer_id: LayerId) -> bool {
+        self.feeds_land_beneath(LayerId::of_item(self.layers.len()), layer_id)
+    }
+
+    /// Returns whether the erosion, or the heights beneath the layer `top`, would depend on a layer.
+    fn feeds_land_beneath(&self, top: LayerId, layer_id: LayerId) -> bool {
         let mut feeding = LayerSet::default();
         feeding.insert(LayerId::NOISE);
-        for reader_id in self.layer_ids().rev() {
+        feeding.insert(self.erosion_mask().unwrap_or(LayerId::NOISE));
+        for reader_id in self.layer_ids().rev().filter(|&reader_id| reader_id < top) {
             let Some(reader) = self.layer(reader_id) else { continue };
             if !reader.blend.changes_values() && !feeding.contains(reader_id) {
                 continue;
@@ -162,14 +172,14 @@ impl Scene {
     pub fn names_for(&self, layer_id: LayerId) -> Vec<String> {
         let lower =
             self.layers_beneath(layer_id).iter().rev().map(|layer| layer.name.as_str()).filter(|name| !name.is_empty());
-        let derived: &[&str] = if self.feeds_heights(layer_id) { &[] } else { &DERIVED_NAMES };
-        lower.chain(["noise", "below"]).chain(derived.iter().copied()).map(Into::into).collect()
+        let maps = self.names_of_maps().filter(|name| self.objection_to(layer_id, name).is_none());
+        lower.chain(["noise", "below"]).map(Into::into).chain(maps.map(Into::into)).collect()
     }
 
     /// Returns the names that a flow may be steered by, starting with the top layer.
     pub fn names_for_flow(&self) -> Vec<String> {
         let layers = self.layers.iter().rev().map(|layer| layer.name.as_str()).filter(|name| !name.is_empty());
-        layers.chain(["noise"]).chain(DERIVED_NAMES).map(Into::into).collect()
+        layers.chain(["noise"]).map(Into::into).chain(self.names_of_maps().map(Into::into)).collect()
     }
 
     /// Returns the id of the image layer whose own colors the flow's ink takes, if there is one.
@@ -186,7 +196,10 @@ impl Scene {
             None => Some("names no layer"),
             Some(Named::Layer(named_id)) if named_id == layer_id => Some("names the layer itself"),
             Some(Named::Layer(named_id)) if named_id > layer_id => Some("names a layer above it"),
-            Some(Named::Height | Named::Land | Named::Derived(_)) if self.feeds_heights(layer_id) => {
+            Some(Named::Height | Named::Land) if self.feeds_heights(layer_id) => {
+                Some("comes from the heights, which this layer feeds")
+            }
+            Some(Named::Derived(_)) if self.feeds_land_beneath(self.first_after_erosion(), layer_id) => {
                 Some("comes from the heights, which this layer feeds")
             }
             Some(_) => None,
@@ -195,6 +208,7 @@ impl Scene {
 
     /// Checks each layer, the names that the flow and the export use, and the limits on the entire stack.
     pub(super) fn check_layers(&self) -> Result<()> {
+        self.check_erosion()?;
         for (layer_id, layer) in LayerId::items().zip(&self.layers) {
             self.check_layer(layer_id, layer)?;
         }
@@ -203,17 +217,16 @@ impl Scene {
             return Err(Error::invalid(format!("{key} \"{name}\" names no layer; it can be {names}"))
                 .in_plain_words(format!("No layer is called {name}. Choose another for {}.", self.label_of(key))));
         }
-        let is_pushed = |(index, layer): &(usize, &Layer)| {
-            layer.is_pushed() || !layer.push.is_empty() && self.track_of(&keys::layers::PUSH_BY.at(*index)).is_some()
+        let rereads = |(index, layer): &(usize, &Layer)| {
+            let is_animated = !layer.push.is_empty() && self.track_of(&keys::layers::PUSH_BY.at(*index)).is_some();
+            layer.kind == Kind::Gullies || layer.kind == Kind::Below && (layer.is_pushed() || is_animated)
         };
-        let pushed_belows =
-            self.layers.iter().enumerate().filter(|(_, layer)| layer.kind == Kind::Below).filter(is_pushed).count();
-        if pushed_belows > MAX_PUSHED_BELOWS {
+        if self.layers.iter().enumerate().filter(rereads).count() > MAX_REREADERS {
             return Err(Error::invalid(format!(
-                "at most {MAX_PUSHED_BELOWS} layers of the kind \"below\" can be pushed"
+                "at most {MAX_REREADERS} layers can be gullies, or pushed layers of the kind \"below\""
             ))
             .in_plain_words(format!(
-                "Only {MAX_PUSHED_BELOWS} layers of the kind \"All below\" can be pushed. Clear \"Pushed by\" in one."
+                "Only {MAX_REREADERS} layers can be gullies, or pushed layers of the kind \"All below\". Delete one first."
             )));
         }
         let bytes: usize = self.layers.iter().map(Layer::stored_bytes).sum();

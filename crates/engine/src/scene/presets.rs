@@ -60,11 +60,22 @@ impl Preset {
         "canyon",
         "volcanic-island",
         "flyover",
+        "mountain-range",
+        "lake-island",
+        "badlands",
+        "gully-flight",
+        "mountain-world",
+        "cracked-mud",
     ];
 
     /// Returns the preset's description, which is the comment on the first line of its file.
     pub fn description(&self) -> &'static str {
         self.text.lines().next().unwrap_or_default().trim_start_matches("# ")
+    }
+
+    /// Returns whether the gallery shows the preset. One that a better picture has replaced still opens by its name.
+    pub fn is_in_gallery(&self) -> bool {
+        !["alps", "flyover", "mesas"].contains(&self.name)
     }
 
     pub fn scene(&self) -> Scene {

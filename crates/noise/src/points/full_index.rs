@@ -4,6 +4,7 @@ use fearless_simd::f64x8;
 
 use super::{
     Coordinates,
+    border::border,
     cells::{gradient_cell, have_same_cells, simplex_sublattice, value_cell},
     octave_sum::{Stored, add_to, store_sample},
     quick,
@@ -73,7 +74,9 @@ impl<S: Simd> Kernel<'_, S> {
                     for (position, value) in each {
                         let keys =
                             full_index_neighbors(self.lattice.plain, wrapping.neighbors(self.lattice.plain, position));
-                        let sample = if self.lattice.plain.hashing == Hashing::Quick {
+                        let sample = if settings.is_border() {
+                            border(self.lattice.plain, &keys, position)
+                        } else if self.lattice.plain.hashing == Hashing::Quick {
                             search_all::<S, N>(
                                 &keys,
                                 position,

@@ -8,6 +8,7 @@
 
 mod blend;
 mod block;
+mod border;
 mod cells;
 mod full_index;
 mod nearest;
@@ -104,7 +105,8 @@ impl Noise {
     ) {
         let bounds = vectorized!(simd => block.bounds(simd, vector_count(out)));
         let max_coordinate = bounds.as_flattened().iter().fold(0.0, |largest, bound| bound.abs().max(largest));
-        if self.lattice.hashing == Hashing::Quick && self.octaves.iter().all(|octave| octave.twist == [0.0; 2]) {
+        let is_untwisted = self.octaves.iter().all(|octave| octave.twist == [0.0; 2]);
+        if self.lattice.hashing == Hashing::Quick && is_untwisted && !self.settings.is_border() {
             self.sum_quickly(octaves, fractal, Points::Doubles(&block.0, bounds), out);
         } else if self.has_full_indices {
             vectorized!(simd => self.sum_by::<_, true, N>(simd, octaves, fractal, &block.0, max_coordinate, out));

@@ -57,6 +57,7 @@ impl<S: Simd> Nearest<S> {
                 (self.second.sqrt() * (1.0 / SECOND_REACH) as f32, [0.0, (1.0 / SECOND_REACH) as f32])
             }
             WorleyOutput::Edges => (self.second.sqrt() - self.first.sqrt(), [-1.0, 1.0]),
+            WorleyOutput::Border => unreachable!("the border has a kernel of its own"),
             WorleyOutput::Cell => (floats_from(mix(self.bits) >> 8) * (1.0 / (1 << 24) as f32), [0.0; 2]),
         };
         let mut sample = [zero; N];
@@ -100,7 +101,7 @@ macro_rules! for_output {
                 let $output = WorleyOutput::Cell;
                 $search
             }
-            WorleyOutput::Second | WorleyOutput::Edges => {
+            WorleyOutput::Second | WorleyOutput::Edges | WorleyOutput::Border => {
                 let $output = if $output == WorleyOutput::Second { WorleyOutput::Second } else { WorleyOutput::Edges };
                 $search
             }

@@ -2,6 +2,7 @@
 
 use super::{
     Coordinates,
+    border::border,
     cells::{corner_hashes, find_gradients, gradient_cell, simplex_sublattice, unit_gradient, value_cell},
     full_index::Kernel,
     octave_sum::{Stored, add_to, store_sample},
@@ -60,7 +61,12 @@ pub fn fill<S: Simd, const N: usize>(
         Algorithm::Worley => {
             for (position, value) in positions.iter().zip(values) {
                 let keys = table_neighbors(noise.lattice.salt, position);
-                store_sample(value, worley(noise.lattice.salt, noise.settings.worley, &keys, position));
+                let sample = if noise.settings.is_border() {
+                    border(&noise.lattice, &keys, position)
+                } else {
+                    worley(noise.lattice.salt, noise.settings.worley, &keys, position)
+                };
+                store_sample(value, sample);
             }
         }
     }

@@ -49,7 +49,7 @@ pub fn full_index_neighbors<S: Simd>(lattice: &Lattice, mut keys: NeighborKeys<S
 }
 
 /// Returns the lowest coordinate that the point of a neighboring cell can have, measured from the sample's own cell.
-const fn lowest_position(step: usize) -> f32 {
+pub const fn lowest_position(step: usize) -> f32 {
     (STEPS[step] + 0.5 - JITTER / 2.0) as f32
 }
 

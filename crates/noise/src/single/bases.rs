@@ -51,6 +51,9 @@ pub fn sum<'a, S: Simd, C: Cell<'a>, const N: usize>(
             #[inline(always)]
             |octave| simplex(lattice, &C::around(lattice, octave, SIMPLEX_SHIFTS[1], point)),
         ),
+        Algorithm::Worley if noise.settings.is_border() => {
+            add_up(octaves, fractal, |octave| border(lattice, octave, point))
+        }
         Algorithm::Worley => add_up(
             octaves,
             fractal,
@@ -235,9 +238,17 @@ fn worley<'a, const N: usize>(output: WorleyOutput, cell: &impl Cell<'a>) -> Sam
             let [near, far] = [first, second].map(distance_to);
             core::array::from_fn(|part| far[part] - near[part])
         }
+        WorleyOutput::Border => unreachable!("the border has a function of its own"),
         WorleyOutput::Cell => sample(unit(mix(points[(first & 31) as usize].1)), [0.0; 3]),
     };
     let mut value = if distance[0] < 1.0 { distance } else { sample(1.0, [0.0; 3]) }.map(|part| 2.0 * part);
     value[0] -= 1.0;
     value
+}
+
+/// Returns Worley noise that gives its cells' borders, by way of the plain definition.
+fn border<const N: usize>(lattice: &Lattice, octave: &Octave, point: [f64; 3]) -> Sample<N> {
+    let points = crate::plain::worley_points(WorleyOutput::Border, lattice, octave, point);
+    let (distance, gradient) = crate::plain::border_distance(points, lattice.is_sliced);
+    if distance < 0.5 { sample(4.0 * distance - 1.0, gradient.map(|part| 4.0 * part)) } else { sample(1.0, [0.0; 3]) }
 }

@@ -201,7 +201,7 @@ impl Taps {
 
 /// Returns the Catmull-Rom weights of four nodes, at a fraction `t` of the distance from the second to the third.
 #[inline]
-fn cubic_weights(t: f32) -> [f32; 4] {
+pub(super) fn cubic_weights(t: f32) -> [f32; 4] {
     [((2.0 - t) * t - 1.0) * t, (3.0 * t - 5.0) * t * t + 2.0, ((4.0 - 3.0 * t) * t + 1.0) * t, (t - 1.0) * t * t]
         .map(|weight| weight / 2.0)
 }

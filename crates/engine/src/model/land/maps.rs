@@ -2,15 +2,19 @@
 //!
 //! `steepness` is the height of a value of 1, in widths of the land. It turns a gradient into a true slope.
 
-use std::f64::consts::FRAC_PI_4;
+use std::f64::consts::{FRAC_PI_4, PI};
 
-use super::{Heightmap, rivers::Rivers};
+use super::{Heightmap, Mesh, Routing, deposits, rivers::Rivers};
 use crate::base::progress::Abort;
 
 /// Returns the angle of the slope at each node, from -1 for level to 1 for vertical.
-pub fn slope(land: &Heightmap, steepness: f64) -> Heightmap {
+pub fn slope(land: &Heightmap, steepness: f64, is_sphere: bool) -> Heightmap {
     Heightmap::from_fn(land.nodes, |column, row| {
-        ((land.gradient(column as isize, row as isize).length() * steepness).atan() / FRAC_PI_4 - 1.0) as f32
+        let mut gradient = land.gradient(column as isize, row as isize);
+        if is_sphere {
+            gradient.x /= (PI * land.nodes.uv(column, row).y).sin().max(1e-3);
+        }
+        ((gradient.length() * steepness).atan() / FRAC_PI_4 - 1.0) as f32
     })
 }
 
@@ -50,11 +54,25 @@ pub fn occlusion(land: &Heightmap, steepness: f64, abort: Abort) -> Heightmap {
 }
 
 /// Returns the share of the land that drains through each node: -1 is a millionth, 0 a thousandth, and 1 all of it.
-pub fn drainage(land: &Heightmap, sea: f32, abort: Abort) -> Heightmap {
-    let rivers = Rivers::of(land, sea, 0, abort);
-    let mut values = vec![-1.0; land.values.len()];
-    for (reach, catchment) in rivers.reaches.iter().zip(rivers.catchments()) {
-        values[reach.node as usize] = (1.0 + (catchment / land.values.len() as f32).log10() / 3.0).max(-1.0);
+///
+/// A winding river's value also covers its width, which grows downstream.
+pub fn drainage(mesh: &Mesh, land: &Heightmap, sea: f32, routing: Routing, abort: Abort) -> Heightmap {
+    /// The half width of a river, as a share of the square root of the area that it drains.
+    const RIVER_WIDTH: f32 = 0.012;
+    let land = mesh.values_of(land.clone());
+    let rivers = Rivers::of(mesh, &land, sea, routing, 0, abort);
+    let mut catchments = rivers.catchments();
+    if routing == Routing::Winding {
+        catchments = rivers.sizes(&catchments, RIVER_WIDTH, mesh.cell_side()).iter().map(|size| size * size).collect();
     }
-    Heightmap { nodes: land.nodes, values }
+    let mut values = vec![-1.0; land.len()];
+    for (reach, catchment) in rivers.reaches.iter().zip(catchments) {
+        values[reach.node as usize] = (1.0 + (catchment / land.len() as f32).log10() / 3.0).max(-1.0);
+    }
+    mesh.map_of(values)
+}
+
+/// Returns the depth of the water in each hollow that is large enough for a lake.
+pub fn lakes(mesh: &Mesh, land: &Heightmap, sea: f32, abort: Abort) -> Heightmap {
+    mesh.map_of(deposits::lake_depths(mesh, &mesh.values_of(land.clone()), sea, abort))
 }

@@ -3,23 +3,28 @@
 //! The land is flooded from its outlets upward (Barnes, Lehman and Mulla, 2014), so water finds a path out of every
 //! hollow. The priority queue is one bucket for each level of height, which keeps the time linear in the nodes.
 
-use std::{hint::select_unpredictable, ops::Range};
+use std::{f32::consts::SQRT_2, hint::select_unpredictable, ops::Range};
 
-use super::Heightmap;
-use crate::base::{geometry::bounds_of, hash::mix, progress::Abort};
+use super::{Mesh, Routing, mesh::Neighborhood};
+use crate::base::{
+    geometry::bounds_of,
+    hash::{mix, unit},
+    progress::Abort,
+};
 
 /// The number of buckets in the flood's queue.
 const LEVELS: usize = 1 << 14;
-const NEIGHBORS: [[isize; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 /// The largest fraction by which a descent is randomly made to seem steeper. With none, rivers would run straight in
 /// eight directions.
 const WANDER: f32 = 0.9;
+/// The same fraction for winding rivers.
+const WINDING_WANDER: f32 = 0.5;
 const NODES_PER_ABORT_CHECK: usize = 1 << 16;
 
 /// A stretch of river: one node, and the link to the node that takes its water.
 #[derive(Clone, Copy)]
 pub struct Reach {
-    /// The node's index in the heightmap.
+    /// The node's index in the mesh.
     pub node: u32,
     /// The index in [`Rivers::reaches`] of the node that takes this node's water. An outlet has its own index.
     pub next: u32,
@@ -127,16 +132,32 @@ impl Flood {
     }
 }
 
-/// Returns the direction in which the land falls most from `height`, among the neighbors that have been visited. The
-/// first wins a tie. Each four bits of `random` make one direction seem steeper.
+/// Returns the factor by which the drop to each neighbor counts. Each four bits of `random` make one seem steeper.
+///
+/// On a smooth slope, the steepest of eight neighbors is the same one for a long way, so a river runs straight. A
+/// winding river takes a diagonal to be from 1 to 2 cells long, at random. It then steps diagonally just often enough to
+/// follow the true slope (Fairfield and Leymarie, 1991).
 #[inline(always)]
-fn steepest_descent(height: f32, neighbors: &[Node; 8], inverse_lengths: &[f32; 8], random: u32) -> Option<usize> {
+fn preferences(routing: Routing, lengths: &[f32; 8], random: u32) -> [[f32; 2]; 8] {
+    let (wander, diagonal) = match routing {
+        Routing::Steepest => (WANDER, 1.0),
+        Routing::Winding => (WINDING_WANDER, SQRT_2 / (1.0 + unit(mix(random)) as f32)),
+    };
+    std::array::from_fn(|direction| {
+        let share = if direction < 4 { 1.0 } else { diagonal };
+        [share / lengths[direction], 1.0 + wander / 15.0 * (random >> (4 * direction) & 15) as f32]
+    })
+}
+
+/// Returns the direction in which the land falls most from `height`, among the neighbors that have been visited. The
+/// first wins a tie. Each drop is multiplied by both of its `preferences`.
+#[inline(always)]
+fn steepest_descent(height: f32, neighbors: &[Node; 8], preferences: &[[f32; 2]; 8]) -> Option<usize> {
     let mut best = 0;
     for direction in 0..8 {
         let neighbor = neighbors[direction];
-        let wander = 1.0 + WANDER / 15.0 * (random >> (4 * direction) & 15) as f32;
         // In a hollow, every visited neighbor is higher. Any of them leads out.
-        let fall = (height - neighbor.height).max(1e-12) * inverse_lengths[direction] * wander;
+        let fall = (height - neighbor.height).max(1e-12) * preferences[direction][0] * preferences[direction][1];
         // Positive floats are ordered as their bits are, and integers are compared without a branch.
         let rank = u64::from(fall.to_bits()) << 3 | (7 - direction as u64);
         best = best.max(select_unpredictable(neighbor.reach_index < QUEUED, rank, 0));
@@ -145,29 +166,20 @@ fn steepest_descent(height: f32, neighbors: &[Node; 8], inverse_lengths: &[f32; 
 }
 
 impl Rivers {
-    /// Finds the rivers of a heightmap. Water leaves by the edges that don't wrap and below the `sea`, or else at the
-    /// lowest node. `salt` varies the random wander. After an `abort`, some nodes are missing.
-    pub fn of(land: &Heightmap, sea: f32, salt: u32, abort: Abort) -> Self {
-        let [columns, rows] = land.nodes.counts();
-        let [lowest, highest] = bounds_of(land.values.iter().copied());
-        let sea = if land.nodes.wraps == [true; 2] { sea.max(lowest) } else { sea };
-        let mut flood = Flood::new(&land.values, [lowest, highest], sea);
-        let is_outlet = |column: usize, row: usize, height: f32| {
-            let is_edge =
-                |axis: usize, index| !land.nodes.wraps[axis] && (index == 0 || index == land.nodes.cells[axis]);
-            height <= sea || is_edge(0, column) || is_edge(1, row)
-        };
-        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-            let node = row * columns + column;
-            if is_outlet(column, row, land.values[node]) {
+    /// Finds the rivers of a land. Water leaves by the edges that don't wrap and below the `sea`, or else at the lowest
+    /// node. `salt` varies the random wander. After an `abort`, some nodes are missing.
+    pub fn of(mesh: &Mesh, land: &[f32], sea: f32, routing: Routing, salt: u32, abort: Abort) -> Self {
+        let [lowest, highest] = bounds_of(land.iter().copied());
+        let sea = if mesh.is_closed() { sea.max(lowest) } else { sea };
+        let mut flood = Flood::new(land, [lowest, highest], sea);
+        for (node, &height) in land.iter().enumerate() {
+            if height <= sea || mesh.is_edge(node) {
                 flood.enqueue(node, None);
             }
         }
 
-        let cell = land.nodes.cell().as_vec2();
-        let lengths = NEIGHBORS.map(|[x, y]| (cell * glam::vec2(x as f32, y as f32)).length());
-        let inverse_lengths = lengths.map(f32::recip);
-        let mut reaches: Vec<Reach> = Vec::with_capacity(land.values.len());
+        let outlet_length = mesh.nodes.cell().x as f32;
+        let mut reaches: Vec<Reach> = Vec::with_capacity(land.len());
         for level in 0..LEVELS {
             flood.rise_to(level);
             let mut visited = 0;
@@ -176,17 +188,18 @@ impl Rivers {
                 if reaches.len().is_multiple_of(NODES_PER_ABORT_CHECK) && abort() {
                     return Self { reaches };
                 }
-                let (row, column) = ((node / columns as u32) as usize, (node % columns as u32) as usize);
                 let height = flood.nodes[node as usize].height;
                 let reach_index = reaches.len() as u32;
-                let near_columns = [-1, 0, 1].map(|x| land.nodes.within(0, column as isize + x));
-                let near_rows = [-1, 0, 1].map(|y| land.nodes.within(1, row as isize + y) * columns);
-                let neighbors = NEIGHBORS.map(|[x, y]| near_rows[(y + 1) as usize] + near_columns[(x + 1) as usize]);
+                let Neighborhood { nodes: neighbors, lengths, is_edge } = mesh.around(node as usize);
                 let states = neighbors.map(|neighbor| flood.nodes[neighbor]);
-                let mut reach = Reach { node, next: reach_index, length: cell.x, height };
-                if !is_outlet(column, row, height)
-                    && let Some(direction) = steepest_descent(height, &states, &inverse_lengths, mix(node ^ salt))
-                {
+                let mut reach = Reach { node, next: reach_index, length: outlet_length, height };
+                if height > sea && !is_edge {
+                    let preferences = preferences(routing, &lengths, mix(node ^ salt));
+                    let Some(direction) = steepest_descent(height, &states, &preferences) else {
+                        // On a sphere, the node that queued this one may be no neighbor of it. Another one will be.
+                        flood.nodes[node as usize].reach_index = DRY;
+                        continue;
+                    };
                     reach.next = states[direction].reach_index;
                     reach.length = lengths[direction];
                 }
@@ -211,5 +224,20 @@ impl Rivers {
     /// Returns how many nodes drain through each reach.
     pub fn catchments(&self) -> Vec<f32> {
         self.accumulate(vec![1.0; self.reaches.len()])
+    }
+
+    /// Returns the size of the river at each reach, which is the square root of its catchment.
+    ///
+    /// A river also gives its size to its banks, less and less of it with distance. That makes it `width` times its
+    /// size wide on each side, in cells.
+    pub fn sizes(&self, catchments: &[f32], width: f32, cell_side: f32) -> Vec<f32> {
+        let mut sizes: Vec<f32> = catchments.iter().map(|catchment| catchment.sqrt()).collect();
+        if width > 0.0 {
+            let loss_per_length = 1.0 / (width * cell_side);
+            for (index, reach) in self.reaches.iter().enumerate() {
+                sizes[index] = sizes[index].max(sizes[reach.next as usize] - loss_per_length * reach.length);
+            }
+        }
+        sizes
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::values::{
     color::Rgb,
-    param::{NOISE_VALUE, Range, Rule, range, table},
+    param::{NOISE_VALUE, Range, Rule, choice, range, table},
 };
 
 /// The limit on the nodes across a heightmap.
@@ -10,6 +10,14 @@ pub const MAX_NODES: usize = 4097;
 pub const DISTANCE: Range = range(0.01, 10.0).slider(0.1, 3.0).logarithmic();
 pub const ELEVATION: Range = range(0.0, 90.0);
 const TURN: Range = range(-360.0, 360.0).slider(-180.0, 180.0);
+
+choice! {
+    /// The way in which water finds its path down the land.
+    Routing {
+        Steepest = "steepest", "Steepest";
+        Winding = "winding", "Winding";
+    }
+}
 
 table! {
     /// The land's size, its sea, its light and the camera. The size applies in every mode.
@@ -51,6 +59,8 @@ table! {
             "Look up", "Tilts the camera toward the sky by this many degrees.";
         "lens" => lens: f64 = 55.0, Rule::Real(range(5.0, 120.0).slider(20.0, 100.0)),
             "Lens", "The camera's angle of view across the picture, in degrees. Less is a longer lens.";
+        "overhead" => overhead: bool = false, Rule::Flag,
+            "From above", "Shows all of the land from straight above, for laying things out. The camera is ignored.";
         "wireframe" => wireframe: u32 = 0, Rule::Integer(range(0.0, 1024.0).slider(0.0, 128.0)),
             "Wireframe", "Draws a net of this many cells across the land. 0 is none.";
     }
@@ -69,6 +79,14 @@ table! {
             "Talus angle", "Slopes that are steeper than this many degrees slide, and pile up below.";
         "sediment" => sediment: f64 = 0.5, Rule::Real(range(0.0, 1.0)),
             "Sediment", "How much of their load the rivers drop where the land is flat.";
+        "routing" => routing: Routing = Routing::Steepest, Rule::Choice(Routing::CHOICES),
+            "Rivers", "Winding rivers show no direction of the grid. They also widen, drop fans and can leave lakes.";
+        "lakes" => lakes: f64 = 0.0, Rule::Real(range(0.0, 1.0)),
+            "Lakes", "How much of each hollow stays as a lake, and is not filled with sediment. It needs winding rivers.";
+        "mask" => mask: String = String::new(), Rule::Name,
+            "Erode only", "Erosion acts where this layer is 1, and not at all where it is -1.";
+        "before" => before: String = String::new(), Rule::Name,
+            "Erode before", "This layer and those above it are laid on the eroded land. They can be masked by its slope.";
     }
     keys erosion_keys: Key in "erosion.";
 }
@@ -77,5 +95,27 @@ impl TerrainSettings {
     /// Returns the height of a value of 1, in widths of the land.
     pub fn steepness(&self) -> f64 {
         self.height / 2.0 / self.width
+    }
+
+    /// Returns the settings with the camera that is really used. Both arguments are heights over widths.
+    ///
+    /// The view from above is a long lens from far away, which has next to no perspective.
+    pub fn as_seen(&self, land_shape: f64, picture_shape: f64) -> Self {
+        const DISTANCE: f64 = 12.0;
+        const MARGIN: f64 = 1.02;
+        if !self.overhead {
+            return self.clone();
+        }
+        let width_in_view = MARGIN * (land_shape / picture_shape).max(1.0);
+        Self {
+            heading: 0.0,
+            elevation: 90.0,
+            distance: DISTANCE,
+            look_at: [0.5; 2],
+            look_up: 0.0,
+            lens: 2.0 * (width_in_view / 2.0 / DISTANCE).atan().to_degrees(),
+            haze: 0.0,
+            ..self.clone()
+        }
     }
 }

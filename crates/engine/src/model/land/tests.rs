@@ -69,14 +69,16 @@ fn erosion_sets_in_without_a_jump() {
 
 #[test]
 fn erosion_is_the_same_on_any_number_of_threads() {
-    let eroded = |threads| {
-        let erosion = Erosion { amount: 0.8, sediment: 0.5, talus: 4.0 };
+    let eroded = |threads, routing| {
+        let erosion = Erosion { amount: 0.8, sediment: 0.5, talus: 4.0, routing, lakes: 0.3 };
         let hills = |nodes: Nodes| grid(nodes.cells[0], |uv| (9.0 * uv.x).sin() * (7.0 * uv.y + uv.x).cos());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let [_, eroded] = pool.install(|| erosion.wear(Nodes::new(200, 1.0, [false; 2]), hills, -0.5, &|| false));
-        eroded.values
+        let nodes = Nodes::new(200, 1.0, [false; 2]);
+        let wear =
+            || erosion.wear(&Bedrock { nodes, is_sphere: false, sea: -0.5, heights: &hills, gates: None }, &|| false);
+        pool.install(wear).heights.values
     };
-    assert!(eroded(1) == eroded(5));
+    assert!(Routing::ALL.iter().all(|&routing| eroded(1, routing) == eroded(5, routing)));
 }
 
 #[test]
@@ -116,7 +118,7 @@ fn a_lower_talus_angle_leaves_gentler_slopes() {
 #[test]
 fn all_the_rain_reaches_an_outlet() {
     let craters = grid(64, |uv| (5.0 * TAU * uv.x).sin() * (3.0 * TAU * uv.y).sin());
-    let rivers = Rivers::of(&craters, NO_SEA, 0, &|| false);
+    let rivers = Rivers::of(&Mesh::new(craters.nodes, false), &craters.values, NO_SEA, Routing::Steepest, 0, &|| false);
     let mut arrived = 0.0;
     for (index, (reach, catchment)) in rivers.reaches.iter().zip(rivers.catchments()).enumerate() {
         assert!(reach.next as usize <= index);
@@ -129,10 +131,20 @@ fn all_the_rain_reaches_an_outlet() {
 }
 
 #[test]
+fn on_a_sphere_all_the_rain_reaches_the_lowest_node() {
+    for across in [16, 37, 128] {
+        let mesh = Mesh::new(Nodes::new(across, 0.5, [true, false]), true).bent();
+        let land = mesh.sample(|uv| ((40.0 * uv.x).sin() * (31.0 * uv.y + 9.0 * uv.x).cos() + uv.x) as f32);
+        let rivers = Rivers::of(&mesh, &land, NO_SEA, Routing::Winding, 0, &|| false);
+        assert_close(rivers.catchments()[0], land.len() as f64, 0.0);
+    }
+}
+
+#[test]
 fn a_ramp_has_its_angle_and_a_valley_its_river_and_its_shade() {
     let ramp = grid(32, |uv| 0.6 * uv.x + 0.8 * uv.y);
     let thirty_degrees = 30f64.to_radians().tan();
-    for slope in slope(&ramp, thirty_degrees).values {
+    for slope in slope(&ramp, thirty_degrees, false).values {
         assert_close(slope, 30.0 / 45.0 - 1.0, 1e-4);
     }
     assert!(occlusion(&grid(32, |_| 0.3), 1.0, &|| false).values.iter().all(|&open| open >= 1.0));
@@ -141,7 +153,7 @@ fn a_ramp_has_its_angle_and_a_valley_its_river_and_its_shade() {
     let valley = grid(64, |uv| (uv.x - 0.5).abs() + 0.001 * uv.y);
     let open = f64::midpoint(1.0 / (1.0 + 4.0 / 5.0), 1.0 / (1.0 + 1.0 / 5.0));
     assert_close(occlusion(&valley, 1.0, &|| false).get(32, 32), 2.0 * open - 1.0, 2e-3);
-    let drained = drainage(&valley, NO_SEA, &|| false);
+    let drained = drainage(&Mesh::new(valley.nodes, false), &valley, NO_SEA, Routing::Steepest, &|| false);
     assert!(drained.get(32, 0) > 0.95 && drained.get(2, 32) < 0.1);
 }
 

@@ -13,7 +13,7 @@ use crate::{
     base::geometry::PlaneGrid,
     model::{
         noise::{Grid, Noise, NoiseTrace, PointBlock, Volume},
-        stack::LayerId,
+        stack::{GulliesTrace, LayerId},
     },
 };
 
@@ -86,6 +86,7 @@ pub struct LayerTrace {
     /// The amount by which the layer changes the stack's value, or `None` if it is not blended.
     pub share: Option<f64>,
     pub noise: Option<NoiseTrace>,
+    pub gullies: Option<GulliesTrace>,
 }
 
 impl Trace {
@@ -102,7 +103,14 @@ impl Source for Noise {
     fn trace(&self, point: [f64; 3]) -> Trace {
         let noise = self.trace(point);
         let value = noise.value;
-        let layer = LayerTrace { layer_id: LayerId::NOISE, value, gate: 1.0, share: Some(value), noise: Some(noise) };
+        let layer = LayerTrace {
+            layer_id: LayerId::NOISE,
+            value,
+            gate: 1.0,
+            share: Some(value),
+            noise: Some(noise),
+            gullies: None,
+        };
         Trace { layers: vec![layer], value }
     }
 

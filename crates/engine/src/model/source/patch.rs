@@ -88,6 +88,11 @@ impl Patch {
         (row + self.border) * Self::STRIDE + column + self.border
     }
 
+    /// Returns all the rows, border included.
+    pub fn rows(&self) -> &[f32] {
+        &self.values
+    }
+
     /// Returns the values of a row, from its first pixel on.
     pub fn row(&self, row: usize) -> &[f32] {
         &self.values[self.index([0, row])..]

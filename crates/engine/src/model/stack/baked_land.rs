@@ -13,7 +13,7 @@ use crate::{
         progress::Abort,
     },
     model::{
-        land::{self, Heightmap, Nodes},
+        land::{self, Bedrock, Heightmap, Mesh, Nodes, Worn},
         source::{Patch, Source},
     },
 };
@@ -21,18 +21,22 @@ use crate::{
 /// The size of the largest land that stays in the cache when nobody holds it.
 const MAX_RETAINED_NODES: usize = 1100 * 1100;
 /// The number of such lands that stay. The oldest is dropped first.
-const MAX_RETAINED_LANDS: usize = 3;
+const MAX_RETAINED_LANDS: usize = 4;
+
+/// The index among a land's maps of the thickness of its fans and fillings. The [`Derived`] maps come before it.
+const DEPOSITS: usize = Derived::ALL.len();
+const SLOTS: usize = DEPOSITS + 1;
 
 /// A grid of finished heights, and the maps that have been derived from it.
 #[derive(Debug)]
 pub struct Land {
-    plan: LandPlan,
+    pub(super) plan: LandPlan,
     heights: Heightmap,
     /// The sea level, or `f32::MIN` if there is no sea.
     sea: f32,
     /// The maps, indexed by [`Derived`]. Two threads may both compute the same one, because waiting for the other
     /// thread could block the pool that it needs.
-    derived: [OnceLock<Heightmap>; Derived::ALL.len()],
+    derived: [OnceLock<Heightmap>; SLOTS],
 }
 
 /// A copy of what has been baked into a [`Land`], for another worker.
@@ -40,7 +44,7 @@ pub struct Land {
 pub struct LandGrids {
     heights: Heightmap,
     sea: f32,
-    derived: [Option<Heightmap>; Derived::ALL.len()],
+    derived: [Option<Heightmap>; SLOTS],
 }
 
 struct Cache {
@@ -64,17 +68,12 @@ impl Land {
             .find(|land| land.plan == *plan)
     }
 
-    /// Returns the cached land of a plan, or bakes it. `source` builds the plan's heights. Returns `None` after an
-    /// `abort`.
-    pub(super) fn get_or_bake(
-        plan: &LandPlan,
-        source: impl FnOnce() -> Arc<dyn Source>,
-        abort: Abort,
-    ) -> Option<Arc<Self>> {
+    /// Returns the cached land of a plan, or bakes it. Returns `None` after an `abort`.
+    pub(super) fn get_or_bake(plan: &LandPlan, abort: Abort) -> Option<Arc<Self>> {
         if let Some(cached) = Self::cached(plan) {
             return Some(cached);
         }
-        let source = source();
+        let source = plan.heights.build();
         let sea = plan.sea.map_or(f32::MIN, |sea| sea.level(&*source) as f32);
         let source = source.after(plan.seconds);
         let sampled = |nodes| sample(&*source, plan, nodes, abort);
@@ -82,9 +81,15 @@ impl Land {
         let heights = match plan.erosion {
             None => sampled(plan.nodes),
             Some(erosion) => {
-                let [original, eroded] = erosion.wear(plan.nodes, sampled, sea, abort);
-                _ = derived[Derived::Erosion as usize].set(eroded.clone().less(&original));
-                eroded
+                let gates = gates_of(plan, abort);
+                let gates = gates.as_ref().map(|gates| gates as _);
+                let bedrock = Bedrock { nodes: plan.nodes, is_sphere: plan.is_sphere(), sea, heights: &sampled, gates };
+                let Worn { heights, change, deposits } = erosion.wear(&bedrock, abort);
+                _ = derived[Derived::Erosion as usize].set(change);
+                if let Some(deposits) = deposits {
+                    _ = derived[DEPOSITS].set(deposits);
+                }
+                heights
             }
         };
         if abort() {
@@ -117,14 +122,19 @@ impl Land {
     }
 
     /// Returns a derived map, and computes it on first use. Returns `None` after an `abort`.
-    pub(super) fn derive(&self, derived: Derived, abort: Abort) -> Option<&Heightmap> {
+    pub fn derive(&self, derived: Derived, abort: Abort) -> Option<&Heightmap> {
         let slot = &self.derived[derived as usize];
         if slot.get().is_none() {
+            let mesh = || Mesh::new(self.heights.nodes, self.plan.is_sphere());
             let grid = match derived {
                 Derived::Erosion => unreachable!("only an eroded land is asked for it"),
-                Derived::Slope => land::slope(&self.heights, self.plan.steepness),
+                Derived::Slope => land::slope(&self.heights, self.plan.steepness, self.plan.is_sphere()),
                 Derived::Occlusion => land::occlusion(&self.heights, self.plan.steepness, abort),
-                Derived::Drainage => land::drainage(&self.heights, self.sea, abort),
+                Derived::Drainage => land::drainage(&mesh(), &self.heights, self.sea, self.plan.routing, abort),
+                Derived::Lake if self.plan.has_lakes() => land::lakes(&mesh(), &self.heights, self.sea, abort),
+                Derived::Lake => Heightmap::from_rows(self.heights.nodes, |_, _| {}),
+                Derived::Wear => self.thickness(abort, |change, sediment| sediment - change),
+                Derived::Sediment => self.thickness(abort, |_, sediment| sediment),
             };
             if abort() {
                 return None;
@@ -133,6 +143,27 @@ impl Land {
             _ = slot.set(grid);
         }
         slot.get()
+    }
+
+    /// Returns a map of what erosion has done. `part` gets the change in height and the sediment's thickness.
+    fn thickness(&self, abort: Abort, part: impl Fn(f32, f32) -> f32 + Sync) -> Heightmap {
+        let gates = gates_of(&self.plan, abort).map(|gates| gates(self.heights.nodes));
+        Heightmap::from_fn(self.heights.nodes, |column, row| {
+            let at = |map: &Heightmap| map.get(column as isize, row as isize);
+            let [change, deposit] =
+                [Derived::Erosion as usize, DEPOSITS].map(|slot| self.derived[slot].get().map_or(0.0, at));
+            part(change, deposit.max(change).max(0.0)) * gates.as_ref().map_or(1.0, at)
+        })
+    }
+
+    /// Returns the level of the lake that reaches the cell around a `uv`, if one does. The lakes must have been derived.
+    pub fn lake_level(&self, uv: DVec2) -> Option<f32> {
+        let [column, row] = [0, 1].map(|axis| (uv[axis] * self.heights.nodes.cells[axis] as f64) as isize);
+        let level_at = |[x, y]: [isize; 2]| {
+            let depth = self.map(Derived::Lake).get(column + x, row + y);
+            (depth > 0.0).then(|| self.heights.get(column + x, row + y) + depth)
+        };
+        [[0, 0], [1, 0], [0, 1], [1, 1]].into_iter().filter_map(level_at).reduce(f32::max)
     }
 
     /// Returns a map's value at a position on the canvas. The map must have been derived already.
@@ -157,10 +188,26 @@ impl Land {
     }
 }
 
-/// Brings an interpolated value back into its map's range, which a cubic can overshoot.
+/// Brings an interpolated value into its map's range. A cubic can overshoot that, and a thickness has none of its own.
 #[inline]
 fn limited(derived: Derived, value: f32) -> f32 {
-    if derived == Derived::Erosion { value } else { value.clamp(-1.0, 1.0) }
+    match derived.usual_thickness() {
+        Some(usual) => (value.max(0.0) - usual) / (value.max(0.0) + usual),
+        None if derived == Derived::Erosion => value,
+        None => value.clamp(-1.0, 1.0),
+    }
+}
+
+/// Returns a function that samples how much erosion may act, from 0 to 1, or `None` if the erosion has no mask.
+fn gates_of(plan: &LandPlan, abort: Abort) -> Option<impl Fn(Nodes) -> Heightmap> {
+    let mask = plan.mask.as_ref()?.build().after(plan.seconds);
+    Some(move |nodes| {
+        let mut gates = sample(&*mask, plan, nodes, abort);
+        for gate in &mut gates.values {
+            *gate = geometry::smoothstep(f64::from(*gate) / 2.0 + 0.5) as f32;
+        }
+        gates
+    })
 }
 
 /// Samples a source at every node of a grid, in parallel bands of rows. The result is incomplete after an `abort`.

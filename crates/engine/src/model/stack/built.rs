@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Canvas, Content, Derived, Land, LayerId, SourcePlan, form::Form, noise_layer::NoiseLayer};
+use super::{
+    Canvas, Content, Derived, Land, LayerId, SourcePlan, form::Form, gullies::Gullies, noise_layer::NoiseLayer,
+};
 
 /// The largest magnitude of the stack's value. Each blend is clamped to it, so that none overflows.
 pub(super) const MAX_SUM: f64 = 1e6;
@@ -21,6 +23,7 @@ pub struct Stack {
 pub(super) enum Body {
     Noise(Box<NoiseLayer>),
     Form(Form),
+    Gullies(Gullies),
     Baked(Arc<Land>, Derived),
     /// The layer takes its values from other layers, or is not in use.
     None,
@@ -28,7 +31,7 @@ pub(super) enum Body {
 
 impl Stack {
     /// Builds a stack whose sea level is not measured yet. It reuses what is still valid of an `earlier` stack.
-    pub(super) fn without_sea(plan: &SourcePlan, earlier: Option<&Self>, land: Option<&Arc<Land>>) -> Self {
+    pub(super) fn without_sea(plan: &SourcePlan, earlier: Option<&Self>, lands: &[Arc<Land>]) -> Self {
         let body = |layer_id: LayerId| {
             let content = plan.layers[layer_id.slot()].as_ref().map(|layer| &layer.content);
             let old = earlier.and_then(|old| {
@@ -41,7 +44,9 @@ impl Stack {
                     let old = if let Some((_, Body::Form(old))) = old { Some(old) } else { None };
                     Body::Form(Form::new(form, &plan.canvas.expect("a form lies on the canvas"), old))
                 }
-                (Some(Content::Baked(_, derived)), _) => {
+                (Some(Content::Gullies(gullies)), _) => Body::Gullies(Gullies::new(gullies)),
+                (Some(Content::Baked(plan, derived)), _) => {
+                    let land = lands.iter().find(|land| land.plan == **plan);
                     Body::Baked(land.expect("it is baked first").clone(), *derived)
                 }
                 (Some(Content::Sum(_)) | None, _) => Body::None,
@@ -58,10 +63,11 @@ impl Stack {
         self.plan.canvas.as_ref().expect("forms and pushes keep the canvas in the plan")
     }
 
-    /// Returns the stack as it is some seconds later. Only its noises move.
+    /// Returns the stack as it is some seconds later. Only its noises and gullies move.
     pub(super) fn later(&self, seconds: f64) -> Self {
         let later = |body: &Body| match body {
             Body::Noise(noise) => Body::Noise(Box::new(noise.later(seconds))),
+            Body::Gullies(gullies) => Body::Gullies(gullies.later(seconds)),
             still => still.clone(),
         };
         Self { plan: self.plan.clone(), bodies: self.bodies.iter().map(later).collect(), sea_level: self.sea_level }

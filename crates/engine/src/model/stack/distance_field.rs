@@ -212,6 +212,13 @@ impl DistanceField {
         Self { reach, all_edges, rim }
     }
 
+    /// Builds the field of an outline that is a line, and so has no inside.
+    pub fn of_line(outline: &Outline, reach: f64) -> Self {
+        let half_side = outline.bounds().size().max_side().max(1e-9) / 2.0;
+        let rim = Some(Quadtree::new(outline.open_edges(), half_side, reach));
+        Self { reach, all_edges: Quadtree::new(Edges::default(), half_side, 0.0), rim }
+    }
+
     pub fn reach(&self) -> f64 {
         self.reach
     }

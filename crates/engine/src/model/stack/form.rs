@@ -56,6 +56,8 @@ pub struct FormPlan {
     pub angle: f64,
     /// The width of the soft edge.
     pub soft: f64,
+    /// The width of the line that an outline is drawn as, or 0 if it is filled.
+    pub stroke: f64,
 }
 
 impl FormPlan {
@@ -69,7 +71,7 @@ impl FormPlan {
         (self.size / natural_size.max(DVec2::splat(1e-9))).min_element()
     }
 
-    /// Returns the figure's edge as closed polygons, in canvas units. A ramp and an image have none.
+    /// Returns the figure's edge as closed polygons, in canvas units. A ramp, an image and a line have none.
     pub(super) fn rings(&self, canvas_extent: DVec2) -> Option<Vec<Vec<DVec2>>> {
         let half = self.size / 2.0;
         let local_rings = match &self.figure {
@@ -79,6 +81,7 @@ impl FormPlan {
             Figure::Ellipse => {
                 vec![(0..360).map(|degrees| half * DVec2::from_angle(f64::from(degrees).to_radians())).collect()]
             }
+            Figure::Outline(_) if self.stroke > 0.0 => return None,
             Figure::Outline(outline) => {
                 let rings = outline.edges().chains().map(|chain| &chain[..chain.len() - 1]);
                 rings.map(|ring| ring.iter().map(|&corner| corner * self.scale()).collect()).collect::<Vec<Vec<_>>>()
@@ -112,10 +115,12 @@ impl Form {
     pub fn new(plan: &FormPlan, canvas: &Canvas, earlier: Option<&Self>) -> Self {
         let scale = plan.scale();
         let field = if let Figure::Outline(outline) = &plan.figure {
-            let reach = plan.soft / 2.0 / scale;
-            let same_figure = earlier.filter(|earlier| earlier.plan.figure == plan.figure);
+            let reach = plan.soft.midpoint(plan.stroke) / scale;
+            let same_figure =
+                earlier.filter(|earlier| earlier.plan.figure == plan.figure && earlier.plan.stroke == plan.stroke);
+            let build = if plan.stroke > 0.0 { DistanceField::of_line } else { DistanceField::new };
             let cached = same_figure.and_then(|earlier| earlier.field.clone()).filter(|field| field.reach() == reach);
-            Some(cached.unwrap_or_else(|| Arc::new(DistanceField::new(outline, reach))))
+            Some(cached.unwrap_or_else(|| Arc::new(build(outline, reach))))
         } else {
             None
         };
@@ -174,9 +179,8 @@ impl Form {
 
     #[inline(always)]
     fn outline<'a>(&'a self, local_pos: DVec2, cursor: &mut Cursor<'a>) -> f64 {
-        self.field
-            .as_ref()
-            .map_or(-1.0, |field| self.edge(field.depth(local_pos * (1.0 / self.scale), cursor) * self.scale))
+        let Some(field) = &self.field else { return -1.0 };
+        self.edge(field.depth(local_pos * (1.0 / self.scale), cursor) * self.scale + self.plan.stroke / 2.0)
     }
 
     /// Returns the image's color and alpha at a position. Its soft edge lies inside its bounds. `spacing` is the

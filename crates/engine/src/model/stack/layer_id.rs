@@ -51,7 +51,7 @@ impl LayerId {
         setting.at(self.item_index().expect("the layer is an item of [[layers]]"))
     }
 
-    /// Returns this layer's own version of a key of `[noise]`.
+    /// Returns this layer's own version of a key of `[noise]`, or of a key of its gullies.
     pub fn noise_key(self, key: &Key) -> Key {
         self.item_index().map_or_else(|| key.clone(), |index| key.within("layers", index))
     }

@@ -73,6 +73,10 @@ impl Stack {
         let (raw, coverage) = match (&self.bodies[layer_id.slot()], &layer.content) {
             (Body::Noise(noise), _) => (noise.sample(self.pulled_back(point, push)), 1.0),
             (Body::Form(form), _) => form.sample(self.canvas().canvas_from_point(point) - push),
+            (Body::Gullies(gullies), _) => {
+                let land = |point| self.value(Input::Sum(gullies.plan.below), point);
+                (gullies.sample(self.pulled_back(point, push), land), 1.0)
+            }
             (Body::Baked(land, derived), _) => (land.at(*derived, self.canvas().canvas_from_point(point)).into(), 1.0),
             (_, &Content::Sum(below)) if layer.push.is_some() => {
                 (self.value(Input::Sum(below), self.pulled_back(point, push)), 1.0)
@@ -111,7 +115,14 @@ impl Stack {
                 Body::Noise(noise) => Some(noise.trace(self.pulled_back(point, push))),
                 _ => None,
             };
-            LayerTrace { layer_id, value, gate, share, noise }
+            let gullies = match &self.bodies[layer_id.slot()] {
+                Body::Gullies(gullies) => {
+                    let land = |point| self.value(Input::Sum(gullies.plan.below), point);
+                    Some(gullies.carve(self.pulled_back(point, push), land))
+                }
+                _ => None,
+            };
+            LayerTrace { layer_id, value, gate, share, noise, gullies }
         };
         Trace { layers: self.plan.in_use().map(trace).collect(), value: readings.gated_value(self.plan.output) }
     }

@@ -1,6 +1,6 @@
 //! The settings of one layer, which is an item of `[[layers]]`.
 
-use super::Blend;
+use super::{Blend, GulliesSettings};
 use crate::{
     model::{noise::NoiseSettings, view::COORDINATE},
     values::{
@@ -30,6 +30,7 @@ choice! {
         Path = "path", "Drawing";
         Text = "text", "Text";
         Image = "image", "Image";
+        Gullies = "gullies", "Gullies";
     }
 }
 
@@ -91,6 +92,10 @@ table! {
             "Angle", "Turns the layer clockwise by this many degrees.";
         "soft" => soft: f64 = 0.0, Rule::Real(range(0.0, 100_000.0).slider(0.0, 400.0)),
             "Soft edge", "How wide the shape's edge fades, in thousandths of the picture's width.";
+        "stroke" => stroke: f64 = 0.0, Rule::Real(range(0.0, 100_000.0).slider(0.0, 200.0)),
+            "Line width",
+            "Above 0, a drawing or a text is a line of this width, in thousandths of the picture's width, and is not \
+             filled.";
         "text" => text: String = String::new(), Rule::Text,
             "Text", "The words of a text layer, on one line or several.";
         "align" => align: Align = Align::Center, Rule::Choice(Align::CHOICES),
@@ -128,6 +133,7 @@ table! {
     keys layer_keys: ItemKey in "layers.";
     tables {
         noise: NoiseSettings,
+        gullies: GulliesSettings,
     }
 }
 
@@ -138,7 +144,7 @@ impl Item for Layer {
 impl Kind {
     /// Returns whether a layer of this kind has a position, a size and an angle.
     pub fn lies_on_canvas(self) -> bool {
-        !matches!(self, Self::Noise | Self::Below)
+        !matches!(self, Self::Noise | Self::Below | Self::Gullies)
     }
 }
 

@@ -25,22 +25,26 @@ impl SourcePlan {
         self.build_from(&mut None)
     }
 
-    /// Bakes the land, which is the slow part of building. Building is then quick for as long as the land is held.
+    /// Bakes the lands, which is the slow part of building. Building is then quick for as long as they are held.
     ///
-    /// Returns `None` if the plan has no land, or after an `abort`.
-    pub fn bake(&self, abort: Abort) -> Option<Arc<Land>> {
-        let (plan, _) = self.baked().next()?;
-        let land = Land::get_or_bake(plan, || plan.heights.build(), abort)?;
-        for (_, derived) in self.baked() {
+    /// Returns `None` after an `abort`.
+    pub fn bake(&self, abort: Abort) -> Option<Vec<Arc<Land>>> {
+        let mut lands: Vec<Arc<Land>> = Vec::new();
+        for (plan, derived) in self.baked() {
+            if !lands.iter().any(|land| land.plan == **plan) {
+                lands.extend(plan.heights.bake(abort)?);
+            }
+            let land = Land::get_or_bake(plan, abort)?;
             land.derive(derived, abort)?;
+            lands.push(land);
         }
-        Some(land)
+        Some(lands)
     }
 
     /// Builds the source, or returns `None` after an `abort`.
     pub fn build_unless_aborted(&self, abort: Abort) -> Option<Arc<dyn Source>> {
-        // Holding the land lets `build` find it in the cache.
-        let _land = self.bake(abort);
+        // Holding the lands lets `build` find them in the cache.
+        let _lands = self.bake(abort);
         if abort() { None } else { Some(self.build()) }
     }
 
@@ -50,8 +54,8 @@ impl SourcePlan {
             *last = None;
             return Arc::new(noise.build());
         }
-        let land = self.bake(&|| false);
-        let mut stack = Stack::without_sea(self, last.as_deref(), land.as_ref());
+        let lands = self.bake(&|| false).unwrap_or_default();
+        let mut stack = Stack::without_sea(self, last.as_deref(), &lands);
         let mut inputs = self.in_use().flat_map(|(_, layer)| layer.inputs()).chain([self.output]);
         if let Some((sea, land)) = self.sea.zip(inputs.find(|input| input.needs_sea())) {
             // The sea level is measured on the heights, so they are the output for a moment.

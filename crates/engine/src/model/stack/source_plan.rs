@@ -5,17 +5,12 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use glam::DVec2;
 
-use super::{Blend, Canvas, Figure, FormPlan, LayerId, MAX_LAYERS, NoisePlan};
-use crate::{
-    model::{
-        land::{COARSEST, Erosion, Nodes},
-        source::Sea,
-    },
-    values::{curve::Curve, param::choice},
-};
+use super::{Blend, Canvas, Derived, Figure, FormPlan, GulliesPlan, LandPlan, LayerId, MAX_LAYERS, NoisePlan};
+use crate::{model::source::Sea, values::curve::Curve};
 
-/// The number of layer ids: one for the scene's own noise, one for each layer, and one for each [`Derived`] map.
-pub(super) const MAX_LAYER_IDS: usize = 1 + MAX_LAYERS + Derived::ALL.len();
+/// The number of layer ids: one for the scene's own noise, one for each layer, and one for each [`Derived`] map of the
+/// eroded land and of the finished land.
+pub(super) const MAX_LAYER_IDS: usize = 1 + MAX_LAYERS + 2 * Derived::ALL.len();
 
 /// A list with room for one item for each layer. It needs no allocation, so a tile may make one.
 pub(super) type PerLayer<T> = ArrayVec<T, MAX_LAYER_IDS>;
@@ -66,33 +61,9 @@ pub enum Content {
     Form(FormPlan),
     /// The sum at a lower layer, as in [`Input::Sum`].
     Sum(LayerId),
+    Gullies(GulliesPlan),
     /// A map that is derived from a baked land.
     Baked(Arc<LandPlan>, Derived),
-}
-
-choice! {
-    /// A map that is computed on a grid, from the finished heights.
-    Derived {
-        /// The amount by which erosion changes the heights.
-        Erosion = "erosion", "Erosion";
-        Slope = "slope", "Slope";
-        Occlusion = "occlusion", "Occlusion";
-        Drainage = "drainage", "Drainage";
-    }
-}
-
-/// Everything that a land is baked from: the heights over the canvas at one moment, and their erosion.
-#[derive(Debug, Clone, PartialEq)]
-pub struct LandPlan {
-    pub heights: SourcePlan,
-    pub canvas: Canvas,
-    pub z: f64,
-    pub seconds: f64,
-    pub nodes: Nodes,
-    pub erosion: Option<Erosion>,
-    /// The height of a value of 1, in widths of the land.
-    pub steepness: f64,
-    pub sea: Option<Sea>,
 }
 
 /// A displacement of a layer by the values of an input.
@@ -165,9 +136,16 @@ impl LayerPlan {
         if let Content::Noise(noise) = &self.content { Some(noise) } else { None }
     }
 
+    fn has_drifting_gullies(&self) -> bool {
+        matches!(&self.content, Content::Gullies(gullies) if gullies.drift != DVec2::ZERO)
+    }
+
     /// Returns the inputs that the layer's raw values depend on.
     fn raw_inputs(&self) -> impl Iterator<Item = Input> {
-        let sum = if let Content::Sum(layer_id) = self.content { Some(Input::Sum(layer_id)) } else { None };
+        let sum = match self.content {
+            Content::Sum(below) | Content::Gullies(GulliesPlan { below, .. }) => Some(Input::Sum(below)),
+            Content::Noise(_) | Content::Form(_) | Content::Baked(..) => None,
+        };
         self.push.map(|push| push.input).into_iter().chain(sum)
     }
 
@@ -254,26 +232,6 @@ impl SourcePlan {
         plan.pruned()
     }
 
-    /// Returns each derived map that the plan uses, with the land that it comes from.
-    pub fn baked(&self) -> impl Iterator<Item = (&Arc<LandPlan>, Derived)> {
-        self.in_use().filter_map(|(_, layer)| {
-            if let Content::Baked(land, derived) = &layer.content { Some((land, *derived)) } else { None }
-        })
-    }
-
-    /// Changes the plan's land to the coarsest grid. Returns whether that changed anything.
-    pub fn coarsen_land(&mut self) -> bool {
-        let Some((land, _)) = self.baked().find(|(land, _)| land.nodes.cells[0] > COARSEST) else { return false };
-        let nodes = Nodes::new(COARSEST, land.nodes.height_over_width, land.nodes.wraps);
-        let coarse = Arc::new(LandPlan { nodes, ..LandPlan::clone(land) });
-        for layer in self.layers.iter_mut().flatten() {
-            if let Content::Baked(land, _) = &mut layer.content {
-                land.clone_from(&coarse);
-            }
-        }
-        true
-    }
-
     /// Returns the layers that are in use, with their ids, from the bottom up.
     pub fn in_use(&self) -> impl Iterator<Item = (LayerId, &LayerPlan)> {
         LayerId::slots().zip(&self.layers).filter_map(|(layer_id, layer)| Some((layer_id, layer.as_ref()?)))
@@ -312,7 +270,7 @@ impl SourcePlan {
 
     /// Returns whether any noise depends on the seconds that have passed.
     pub fn moves(&self) -> bool {
-        self.in_use().any(|(_, layer)| layer.noise().is_some_and(NoisePlan::moves))
+        self.in_use().any(|(_, layer)| layer.noise().is_some_and(NoisePlan::moves) || layer.has_drifting_gullies())
     }
 
     /// Returns the velocity of a plane's values in noise units per second, if all of them drift as one.
@@ -323,6 +281,7 @@ impl SourcePlan {
                 Content::Noise(noise) if noise.motion.cycle.is_none() => {
                     drifts.push(noise.motion.drift / noise.frequency);
                 }
+                Content::Gullies(gullies) => drifts.push(gullies.drift),
                 Content::Sum(_) => {}
                 Content::Noise(_) | Content::Form(_) | Content::Baked(..) => return None,
             }
@@ -367,7 +326,8 @@ impl SourcePlan {
                 same_entirely.contains(input.layer_id()) && (self.sea == earlier.sea || !input.needs_sea())
             };
             let has_same_canvas = self.canvas == earlier.canvas || layer.push.is_none() && layer.noise().is_some();
-            let has_same_content = layer.content == old.content && !layer.noise().is_some_and(&has_moved);
+            let has_moved = layer.noise().is_some_and(&has_moved) || layer.has_drifting_gullies();
+            let has_same_content = layer.content == old.content && !has_moved;
             if has_same_content && has_same_canvas && layer.push == old.push && layer.raw_inputs().all(is_same) {
                 same_raw.insert(layer_id);
                 if layer == old && layer.inputs().all(is_same) {
@@ -388,7 +348,7 @@ impl SourcePlan {
                 matches!(self.canvas, Some(Canvas::Plane { tiles: true, .. }))
             }
             Content::Form(form) => form.soft < 4.0 * spacing,
-            Content::Noise(_) | Content::Sum(_) | Content::Baked(..) => false,
+            Content::Noise(_) | Content::Sum(_) | Content::Gullies(_) | Content::Baked(..) => false,
         };
         let mut smooth = LayerSet::default();
         for (layer_id, layer) in self.in_use() {
@@ -411,7 +371,7 @@ impl SourcePlan {
         let is_exact = |layer: &LayerPlan| match &layer.content {
             Content::Noise(noise) => is_on_grid && layer.push.is_none() && !noise.settings.gains_by_drafts(),
             Content::Sum(_) => layer.push.is_none(),
-            Content::Form(_) | Content::Baked(..) => true,
+            Content::Form(_) | Content::Gullies(_) | Content::Baked(..) => true,
         };
         !self.in_use().all(|(layer_id, layer)| cached.contains(layer_id) || is_exact(layer))
     }
@@ -424,13 +384,18 @@ impl SourcePlan {
 
     /// Estimates the nanoseconds that a layer's raw value takes at one point.
     fn cost_of(&self, layer: &LayerPlan, is_on_grid: bool) -> f64 {
+        let is_on_grid = is_on_grid && layer.push.is_none();
+        let again = |below: LayerId| -> f64 {
+            self.order([Input::Sum(below)]).iter().map(|&id| self.cost_of(self.layer(id), is_on_grid)).sum()
+        };
         match &layer.content {
-            Content::Noise(noise) => noise.cost(is_on_grid && layer.push.is_none()),
+            Content::Noise(noise) => noise.cost(is_on_grid),
             Content::Form(FormPlan { figure: Figure::Outline(_) | Figure::Image(_), .. }) | Content::Baked(..) => 15.0,
-            // A pushed sum computes the layers beneath it again.
-            &Content::Sum(below) if layer.push.is_some() => {
-                self.order([Input::Sum(below)]).iter().map(|&layer_id| self.cost_of(self.layer(layer_id), false)).sum()
+            // Gullies and a pushed sum compute the layers beneath them again.
+            Content::Gullies(gullies) => {
+                gullies.offsets().count() as f64 * again(gullies.below) + 4.0 * gullies.settings.octaves as f64
             }
+            &Content::Sum(below) if layer.push.is_some() => again(below),
             Content::Form(_) | Content::Sum(_) => 1.5,
         }
     }

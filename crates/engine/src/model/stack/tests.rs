@@ -73,6 +73,8 @@ fn random_layer(rng: &mut impl RngExt, name: String) -> Layer {
         offset: random_pair(rng, -9.0, 9.0),
         drift: if rng.random() { random_pair(rng, -1.0, 1.0) } else { [0.0; 2] },
         noise,
+        stroke: *[0.0, 30.0].choose(rng).unwrap(),
+        gullies: GulliesSettings { size: rng.random_range(0.5..1.5), octaves: 3, depth: 0.05, ..Default::default() },
         ..Layer::default()
     }
 }
@@ -249,5 +251,34 @@ fn an_edit_keeps_the_raw_values_of_layers_that_do_not_depend_on_it() {
             Plan::of(&with(before.clone(), key, value)).source.unchanged_since(&Plan::of(&before).source, |_| false);
         let slots: Vec<_> = (0..4).filter(|&slot| unchanged.contains(LayerId::of_slot(slot))).collect();
         assert_eq!(slots, expected, "{key}");
+    }
+}
+
+#[test]
+fn a_stroked_path_is_a_line_of_its_width_and_is_not_closed() {
+    let mut scene = scene("", "layers.line.kind=path layers.line.fit=canvas layers.line.stroke=40");
+    scene.layers[0].path = Outline::from_data("M100 100 L500 100 L500 400").unwrap();
+    let sampler = Sampler::of_layer(&scene, "line").unwrap();
+    let inside = [[300.0, 119.0], [81.0, 100.0], [519.0, 300.0]].map(|position| (position, 1.0));
+    let outside = [[300.0, 121.0], [79.0, 100.0], [300.0, 250.0], [400.0, 200.0]].map(|position| (position, -1.0));
+    for (position, value) in inside.into_iter().chain(outside) {
+        let point = scene.viewport().plane_from_uv(DVec2::from(position) / scene.canvas_extent());
+        assert_close(sampler.at(point.x, point.y, 0.0), value, 0.0);
+    }
+}
+
+/// The distance to a border grows by one for each step away from it, so every crack is equally wide.
+#[test]
+fn worley_borders_have_the_same_slope_everywhere() {
+    for &hashing in Hashing::ALL {
+        let settings = "noise.basis=worley noise.worley=border noise.octaves=1";
+        let sampler = Sampler::new(&with(scene("", settings), "noise.hash", hashing.name())).unwrap();
+        let points = (0..400).map(|index| crate::base::hash::even_point(index).map(|part| 9.0 * part));
+        let near_borders: Vec<_> = points.filter(|&[x, y, z]| sampler.at(x, y, z) < -0.5).collect();
+        assert!(near_borders.len() > 100);
+        for [x, y, z] in near_borders {
+            let rise = dvec2(sampler.at(x + 1e-7, y, z), sampler.at(x, y + 1e-7, z)) - sampler.at(x, y, z);
+            assert_close(rise.length() / 1e-7, 4.0, 1e-3);
+        }
     }
 }

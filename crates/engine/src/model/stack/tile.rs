@@ -1,6 +1,7 @@
 //! Computes a stack over a tile. Each layer's raw values are the costly part, so they are computed only if they are
 //! not cached.
 
+use arrayvec::ArrayVec;
 use glam::dvec2;
 
 use super::{
@@ -8,10 +9,14 @@ use super::{
     built::Body,
     combine::{Combiner, Output},
     form::Form,
+    gullies::Gullies,
     scratch::Scratch,
 };
 use crate::{
-    base::{geometry::CANVAS_WIDTH, simd::vectorized},
+    base::{
+        geometry::{Axis, CANVAS_WIDTH},
+        simd::vectorized,
+    },
     model::{
         noise::PointBlock,
         source::{LayerValues, PaintValues, Patch, Points, Sites, TileValues},
@@ -82,6 +87,9 @@ impl Stack {
         match (&self.bodies[layer_id.slot()], &layer.content) {
             (Body::Noise(noise), _) => noise.fill(&pushed_sites, values.own.reset(sites.region, sites.border)),
             (Body::Form(form), _) => self.fill_form(form, sites, pushes, values),
+            (Body::Gullies(gullies), _) => {
+                self.fill_gullies(gullies, &pushed_sites, values.own.reset(sites.region, sites.border));
+            }
             (Body::Baked(land, derived), _) => {
                 self.fill_baked(land, *derived, sites, values.own.reset(sites.region, sites.border));
             }
@@ -97,6 +105,40 @@ impl Stack {
             }
             _ => {}
         }
+    }
+
+    /// Reads the stack beneath some gullies around each site, and carves it.
+    fn fill_gullies(&self, gullies: &Gullies, sites: &Sites, raw: &mut [f32]) {
+        let read_at = |offset: glam::DVec3| {
+            let load = |row: usize, block: &mut PointBlock| {
+                sites.load_row(row, block);
+                vectorized!(_simd => block.map(sites.full_region().width, |_, point| point + offset));
+            };
+            let points = match sites.points {
+                Points::Grid { axes, z } => {
+                    let moved = |axis: usize| Axis { center: axes[axis].center + offset[axis], ..axes[axis] };
+                    Points::Grid { axes: [0, 1].map(moved), z: z + offset.z }
+                }
+                Points::Rows(_) => Points::Rows(&load),
+            };
+            let mut scratch = Scratch::borrow();
+            let TileValues { heights, layers, .. } = &mut *scratch;
+            // A draft's small errors would be large ones in the slope.
+            let exact_sites = Sites { points, draft: None, ..*sites };
+            self.fill(
+                &exact_sites,
+                Input::Sum(gullies.plan.below),
+                layers,
+                None,
+                heights.reset(sites.region, sites.border),
+            );
+            scratch
+        };
+        let readings: ArrayVec<Scratch, 5> = gullies.plan.offsets().map(read_at).collect();
+        sites.for_each_row(|block, row| {
+            let heights: ArrayVec<_, 5> = readings.iter().map(|reading| &reading.heights.rows()[row.start..]).collect();
+            gullies.fill(block, &heights, &mut raw[row]);
+        });
     }
 
     /// Interpolates one of a land's maps.

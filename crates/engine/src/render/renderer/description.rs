@@ -20,8 +20,8 @@ pub struct Description {
     is_draft: bool,
     caches_values: bool,
     sea_level: Option<f64>,
-    /// The land, unless there is none or the receiver has it.
-    land: Option<LandGrids>,
+    /// Each of the plan's lands, unless the receiver has it.
+    lands: Vec<Option<LandGrids>>,
     /// The height field, unless there is none or the receiver has it.
     height_field: Option<HeightFieldGrids>,
 }
@@ -29,7 +29,7 @@ pub struct Description {
 /// The baked grids that one receiver got with its last description. A ledger would keep old ones alive.
 #[derive(Default)]
 pub struct SentBefore {
-    land: Weak<Land>,
+    lands: Vec<Weak<Land>>,
     height_field: Weak<HeightField>,
 }
 
@@ -43,12 +43,14 @@ impl Renderer {
     /// Describes the prepared picture to one receiver, which must get every description that is made for it.
     pub fn describe(&self, sent: &mut SentBefore) -> Description {
         let prepared = self.prepared.as_ref().expect("it is prepared first");
+        sent.lands.resize_with(self.lands.len(), Weak::new);
+        let lands = self.lands.iter().zip(&mut sent.lands);
         Description {
             size: prepared.size,
             is_draft: self.has_drafts(),
             caches_values: self.value_caches.is_some(),
             sea_level: prepared.sea_level,
-            land: unsent(self.land.as_ref(), &mut sent.land).map(|land| land.grids()),
+            lands: lands.map(|(land, sent)| unsent(Some(land), sent).map(|land| land.grids())).collect(),
             height_field: unsent(self.terrain.field.as_ref(), &mut sent.height_field).map(|field| field.grids()),
         }
     }
@@ -59,8 +61,8 @@ impl Renderer {
         if description.caches_values {
             self.value_caches.get_or_insert_default();
         }
-        if let (Some(grids), Some(land_plan)) = (&description.land, plan.land()) {
-            self.land = Some(Land::from_grids(&land_plan, grids));
+        for (grids, land_plan) in description.lands.iter().zip(plan.lands()) {
+            self.lands.extend(grids.as_ref().map(|grids| Land::from_grids(&land_plan, grids)));
         }
         if let (Some(grids), Some(inputs)) = (&description.height_field, HeightFieldInputs::of(&plan)) {
             self.prepared = None;

@@ -50,8 +50,8 @@ pub struct Renderer {
     unpainted_source: Memo<SourcePlan, Arc<dyn Source>>,
     sea_level: Memo<(SourcePlan, Sea, Precision), f64>,
     painter: Memo<ColorPlan, Arc<Painter>>,
-    /// The land of the last plan. It is held only to keep it alive, so that building a source finds it baked.
-    land: Option<Arc<Land>>,
+    /// The lands of the last plan, in its order. Holding them lets a source that is built find them baked.
+    lands: Vec<Arc<Land>>,
     terrain: TerrainStage,
     ink: Option<InkStage>,
     /// The values of each [`Strip`], or `None` in a renderer that does not cache values.
@@ -151,14 +151,11 @@ impl Renderer {
     /// Does the slow parts of [`Self::prepare`] beforehand: baking the land, and a terrain's height field. Unlike
     /// `prepare` it can be aborted, and then it returns `false`.
     pub fn bake(&mut self, plan: &Plan, size: Size, abort: Abort) -> bool {
-        let mut land = None;
-        for source in plan.clone().sources_mut().filter(|source| source.baked().next().is_some()) {
-            land = source.bake(abort);
-            if land.is_none() {
-                return false;
-            }
-        }
-        self.land = land;
+        let mut sources = plan.clone();
+        let Some(_baked) = sources.sources_mut().map(|source| source.bake(abort)).collect::<Option<Vec<_>>>() else {
+            return false;
+        };
+        self.lands = sources.lands().iter().filter_map(|land| Land::cached(land)).collect();
         let Some(inputs) = HeightFieldInputs::of(plan) else {
             self.terrain = TerrainStage::default();
             return true;
@@ -313,7 +310,7 @@ impl Renderer {
     /// Returns the land that the renderer keeps alive, so that a test can tell whether it is freed.
     #[cfg(test)]
     pub(super) fn land(&self) -> Option<Arc<Land>> {
-        self.land.clone()
+        self.lands.first().cloned()
     }
 
     /// Returns the field of the prepared flow, if there is one.

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec4, dvec2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::HeightFieldInputs;
+use super::{HeightFieldInputs, lakes::Lakes};
 use crate::{
     base::{geometry::Size, platform::wire, progress::Abort},
     model::{
@@ -154,6 +154,8 @@ impl HeightField {
     fn paint_nodes(&mut self, stage: &ValuesStage, has_heights: bool, abort: Abort) {
         let painter = TexturePainter::new(&self.inputs.ground);
         let steepness = self.inputs.shape.steepness as f32;
+        let lakes = self.inputs.lakes.and_then(|colors| Lakes::of(&self.inputs.source, colors, abort));
+        let cells = dvec2(self.cells[0] as f64, self.cells[1] as f64);
         let is_cached = self.layers.is_some();
         let tiling = Tiling { region: stage.size.full_region(), has_border: true, cache: self.layers.as_mut() };
         tiling.for_each(&mut self.nodes, abort, |Tile { region, out, stride, values, scratch }| {
@@ -162,9 +164,15 @@ impl HeightField {
             painter.paint(stage, None, Alpha::Straight, tile);
             for (row, colors) in colors.chunks(region.width).enumerate() {
                 for (column, (node, color)) in out[row * stride..].iter_mut().zip(colors).enumerate() {
-                    node.color[..3].copy_from_slice(&color.to_le_bytes()[..3]);
+                    let [red, green, blue, _] = color.to_le_bytes();
+                    let (mut value, mut color) = (values.heights.get([column, row]), [red, green, blue]);
+                    if let Some(lakes) = &lakes {
+                        let position = dvec2(region.left as f64 + column as f64, region.top as f64 + row as f64);
+                        (value, color) = lakes.cover(position / cells, value, color);
+                    }
+                    node.color[..3].copy_from_slice(&color);
                     if !has_heights {
-                        node.height = values.heights.get([column, row]) * steepness;
+                        node.height = value * steepness;
                     }
                 }
             }

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::lakes::LakeColors;
 use crate::{
     base::geometry::{Size, Viewport},
     model::stack::SourcePlan,
@@ -19,6 +20,8 @@ pub struct HeightFieldInputs {
     pub(super) source: SourcePlan,
     pub(super) values: ValuesPlan,
     pub(super) ground: TextureColors,
+    /// The colors of the lakes, if there are any.
+    pub(super) lakes: Option<LakeColors>,
 }
 
 /// The part of a height field's inputs that its heights depend on.
@@ -46,6 +49,7 @@ impl HeightFieldInputs {
             source: plan.source.clone(),
             values: values_of(&plan.source),
             ground: colors.ground.clone(),
+            lakes: LakeColors::of(&plan.source, &colors.settings),
         })
     }
 

@@ -3,6 +3,7 @@
 
 mod height_field;
 mod inputs;
+mod lakes;
 mod lighting;
 mod maps;
 mod ray_batch;

@@ -7,6 +7,7 @@ mod font;
 mod image;
 mod import;
 mod outline;
+mod pen;
 mod pixel_runs;
 mod raster;
 #[cfg(test)]
@@ -18,6 +19,7 @@ pub use font::Font;
 pub use image::{Image, MAX_COLOR_SIDE, MAX_GRAY_SIDE, Texel};
 pub use import::{Artwork, HeightScale, Imported, import, is_artwork_file, svg};
 pub use outline::{MAX_PATH_BYTES, Outline};
+pub use pen::{MAX_PEN_POINTS, PenCurve};
 pub use typeset::Setting as TextSetting;
 
 /// A block of memory that several scenes can share, such as an image. Its address tells it from others.

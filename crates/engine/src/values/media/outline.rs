@@ -20,7 +20,7 @@ const MAX_COORDINATE: f64 = 1e9;
 /// The farthest that an edge may be from its curve, as a fraction of the outline's longer side.
 const TOLERANCE: f64 = 2e-5;
 
-/// A shape given by SVG path data, which may be empty. Every subpath counts as closed. Clones share the data.
+/// A shape given by SVG path data, which may be empty. Filling closes every subpath. Clones share the data.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Outline(#[serde(with = "wire::shared")] Arc<Parsed>);
 
@@ -39,9 +39,7 @@ impl Parsed {
         }
         let path = parse(&data)?;
         let bounds = path.bounding_box();
-        let centered = |point: Point| dvec2(point.x - bounds.center().x, point.y - bounds.center().y);
-        let lines = flatten(&path, TOLERANCE * bounds.size().max_side())?;
-        Ok(Self { edges: lines.iter().map(|line| [centered(line.p0), centered(line.p1)]).collect(), data, bounds })
+        Ok(Self { edges: edges_of(subpaths(&path), bounds)?, data, bounds })
     }
 }
 
@@ -96,6 +94,11 @@ impl Outline {
         &self.0.edges
     }
 
+    /// Returns the edges without those that only filling adds, to close a subpath.
+    pub fn open_edges(&self) -> Edges {
+        parse(self.data()).and_then(|path| edges_of([path], self.bounds())).unwrap_or_default()
+    }
+
     /// Returns the memory that the outline holds, which its clones share.
     pub fn allocation(&self) -> Allocation {
         Allocation { address: Arc::as_ptr(&self.0).addr(), bytes: self.data().len() + self.edges().bytes() }
@@ -143,10 +146,17 @@ pub fn parse(data: &str) -> Result<BezPath> {
     Ok(path)
 }
 
+/// Returns the straight edges of some paths, measured from the center of their `bounds`.
+fn edges_of(paths: impl IntoIterator<Item = BezPath>, bounds: Rect) -> Result<Edges> {
+    let centered = |point: Point| dvec2(point.x - bounds.center().x, point.y - bounds.center().y);
+    let lines = flatten(paths, TOLERANCE * bounds.size().max_side())?;
+    Ok(lines.iter().map(|line| [centered(line.p0), centered(line.p1)]).collect())
+}
+
 /// Cuts each curve into straight edges by equal steps. We do this ourselves, so that no library update moves an edge.
-fn flatten(path: &BezPath, tolerance: f64) -> Result<Vec<Line>> {
+fn flatten(paths: impl IntoIterator<Item = BezPath>, tolerance: f64) -> Result<Vec<Line>> {
     let mut edges = Vec::new();
-    for subpath in subpaths(path) {
+    for subpath in paths {
         for segment in subpath.segments() {
             let curve @ CubicBez { p0, p1, p2, p3 } = segment.to_cubic();
             let bend = ((p0 - p1) + (p2 - p1)).length().max(((p1 - p2) + (p3 - p2)).length());

@@ -110,3 +110,16 @@ fn a_font_is_found_by_its_name_and_weight() {
     assert!(stem(&variable, 100.0) < 0.5 * stem(&variable, 400.0));
     assert_close(stem(&variable, 600.0), stem(Font::builtin(), 600.0), 0.01);
 }
+
+#[test]
+fn a_pens_curve_passes_through_its_points_and_is_read_back() {
+    let points = [[10.0, 20.5], [300.0, -40.0], [310.0, -35.0], [310.0, -35.0], [90.0, 200.0]].map(glam::DVec2::from);
+    for (count, is_closed) in [(0, false), (1, false), (2, false), (5, false), (3, true), (5, true)] {
+        let curve = PenCurve { points: points[..count].into(), is_closed };
+        assert_eq!(PenCurve::of(&curve.outline().unwrap()).as_ref(), Some(&curve));
+        for segment in 0..curve.segment_count() {
+            assert_eq!([0.0, 1.0].map(|end| curve.at(segment, end)), [points[segment], points[(segment + 1) % count]]);
+        }
+    }
+    assert!(PenCurve::of(&Outline::from_data("M0 0 L9 1 Q12 9 5 8 Z").unwrap()).is_none());
+}

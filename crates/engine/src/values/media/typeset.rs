@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use harfrust::{Buffer, Direction, Feature, ShapeOptions, ShaperFont, Tag};
-use kurbo::{Affine, BezPath, Point};
+use kurbo::{Affine, BezPath, PathEl, Point, Shape};
 use skrifa::{
     FontRef, GlyphId, MetadataProvider,
     instance::{Location, Size},
@@ -58,7 +58,17 @@ impl Font {
             path.apply_affine(Affine::translate(corner) * Affine::FLIP_Y);
             all_lines.extend(path);
         }
+        // A font's file has only closed contours, so the edge that closes a single line is not meant to be drawn.
+        if self.is_single_line() {
+            all_lines = all_lines.iter().filter(|element| *element != PathEl::ClosePath).collect();
+        }
         Outline::from_path(&all_lines)
+    }
+
+    /// Returns whether this is a font for plotters, whose letters are lines. Its hyphen and its slash have no area.
+    pub fn is_single_line(&self) -> bool {
+        let is_line = |(path, _): (BezPath, f64)| !path.is_empty() && path.area().abs() < 1e-4;
+        ["-", "/"].into_iter().all(|mark| self.line(mark).is_ok_and(is_line))
     }
 
     /// Returns the path of one line of text and its width, in ems from the start of its baseline.

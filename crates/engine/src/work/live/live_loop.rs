@@ -69,7 +69,7 @@ pub struct LiveLoop<B> {
     next: Next,
     ink_method: InkMethod,
     /// The land of the last tick, before it was made coarse.
-    last_land: Option<Arc<LandPlan>>,
+    last_lands: Vec<Arc<LandPlan>>,
     /// The value of [`Request::replays`] that was last acted on.
     last_replays: u32,
     spare_buffers: Vec<B>,
@@ -88,7 +88,7 @@ impl<B> Default for LiveLoop<B> {
             request_state: RequestState::NewEdit,
             next: Next::Nothing,
             ink_method: InkMethod::Real,
-            last_land: None,
+            last_lands: Vec::new(),
             last_replays: 0,
             spare_buffers: Vec::new(),
             baked_maps: None,
@@ -201,11 +201,10 @@ impl<B: FrameBuffer> LiveLoop<B> {
     /// Moves a draft's land to a coarse grid, if the land has just changed and would have to be baked. Returns whether
     /// the plan was changed.
     fn coarsen_new_land(&mut self, plan: &mut Plan, pass: Pass) -> bool {
-        let land = plan.land();
-        let is_changing = land != self.last_land || self.request_state == RequestState::NewEdit;
-        self.last_land.clone_from(&land);
-        let would_be_slow =
-            pass == Pass::Draft && is_changing && land.is_some_and(|land| Land::cached(&land).is_none());
+        let lands = plan.lands();
+        let is_changing = lands != self.last_lands || self.request_state == RequestState::NewEdit;
+        self.last_lands.clone_from(&lands);
+        let would_be_slow = pass == Pass::Draft && is_changing && lands.iter().any(|land| Land::cached(land).is_none());
         if !would_be_slow {
             return false;
         }
