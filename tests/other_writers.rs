@@ -111,3 +111,36 @@ fn a_title_stays_in_its_installed_font_when_it_is_edited() {
     folder.write("a.toml", &titled("Hi"));
     assert_eq!(folder.succeeds("scene a.toml --set layers.t.text=שלום"), titled("שלום"));
 }
+
+#[test]
+#[ignore = "needs fontTools, which comes with Matplotlib"]
+fn a_single_line_font_is_stroked_and_its_letters_stay_open() {
+    let folder = Folder::new();
+    let script = "
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+lines = {'.notdef': [], 'hyphen': [(0, 300), (400, 300)], 'slash': [(0, 0), (400, 700)], 'L': [(0, 700), (0, 0), (700, 0)]}
+def glyph(points):
+    pen = TTGlyphPen(None)
+    for number, point in enumerate(points):
+        (pen.lineTo if number else pen.moveTo)(point)
+    if points:
+        pen.closePath()
+    return pen.glyph()
+font = FontBuilder(1000)
+font.setupGlyphOrder(list(lines))
+font.setupCharacterMap({45: 'hyphen', 47: 'slash', 76: 'L'})
+font.setupGlyf({name: glyph(points) for name, points in lines.items()})
+font.setupHorizontalMetrics({name: (800, 0) for name in lines})
+font.setupHorizontalHeader(ascent=800, descent=-200)
+font.setupNameTable({'familyName': 'Lines', 'styleName': 'Regular'})
+font.setupOS2()
+font.setupPost()
+font.save('lines.ttf')";
+    printed(folder.command("python3", "-c").arg(script).output().unwrap());
+    let title = "--set layers.t.kind=text --set layers.t.text=L --set layers.t.size=[800,800] --set layers.t.blend=mix";
+    folder.succeeds(&format!("render --size 1000x1000 {title} --font t=lines.ttf --set color.palette=gray -o a.png"));
+    let picture = image::open(folder.path("a.png")).unwrap().into_luma8();
+    let is_inked = |(x, y)| picture.get_pixel(x, y)[0] > 128;
+    assert_eq!([(100, 500), (500, 900), (300, 700), (500, 500)].map(is_inked), [true, true, false, false]);
+}

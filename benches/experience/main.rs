@@ -5,6 +5,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod land;
 mod motion;
 mod run;
 
@@ -288,12 +289,13 @@ fn soak() {
 fn main() {
     hold_to(level().1);
     eprintln!("On {}.", level().0);
-    let parts: [(&str, fn()); 8] = [
+    let parts: [(&str, fn()); 9] = [
         ("presets", presets),
         ("motion", motion::report),
         ("layers", layers),
         ("steering", steering),
         ("terrain", terrain),
+        ("land", land::report),
         ("scaling", scaling),
         ("load", under_load),
         ("png", png),

@@ -188,6 +188,10 @@ pub fn random_scene(rng: &mut impl RngExt) -> Scene {
     }
     scene.export.set_map(*Map::ALL[..4].choose(rng).unwrap());
     scene.erosion.grid = scene.erosion.grid % 20 + 17;
+    // Few random names would be valid here.
+    for name in [&mut scene.erosion.mask, &mut scene.erosion.before].into_iter().filter(|_| rng.random_bool(0.9)) {
+        name.clear();
+    }
     scene.typeset_changed_texts();
     let all_keys = path::keys(&scene);
     for key in all_keys.sample(rng, 4).filter(|key| scene.why_not_animated(key).is_none()).collect::<Vec<_>>() {

@@ -55,7 +55,7 @@ fn a_command_a_preset_and_a_lesson_are_found() {
     assert!(window.shows("Textures"));
     window.press(Modifiers::NONE, Key::Escape);
     find(&mut window, "follow the rain");
-    assert!(window.shows("Step 3 of 5") && window.shows("Follow the rain"));
+    assert!(window.shows("Step 3 of 6") && window.shows("Follow the rain"));
     find(&mut window, "no such thing at all xyz");
     assert!(window.shows("Nothing has all of these words"));
 }

@@ -42,17 +42,17 @@ fn escape_closes_the_innermost_thing_first() {
 fn the_gallery_scrolls_to_the_focus() {
     let mut window = Window::showing("", "");
     window.press(Modifiers::NONE, Key::G);
-    let bottom = |window: &Window| window.harness.get_by_label("flyover").rect().bottom();
+    let bottom = |window: &Window| window.harness.get_by_label("gully-flight").rect().bottom();
     assert!(bottom(&window) > 640.0);
     // The open scene has a card in Recent, with a menu.
-    for _ in 0..=Scene::preset_names().count() + 2 {
+    for _ in 0..=noisefield_engine::scene::Preset::ALL.iter().filter(|preset| preset.is_in_gallery()).count() + 2 {
         window.harness.key_press(Key::Tab);
         window.harness.run_steps(2);
     }
     window.settle();
-    assert!(window.harness.get_by_label("flyover").is_focused() && bottom(&window) < 640.0);
+    assert!(window.harness.get_by_label("gully-flight").is_focused() && bottom(&window) < 640.0);
     window.press(Modifiers::NONE, Key::Enter);
-    assert_eq!(window.scene().terrain, scene("flyover", "").terrain);
+    assert_eq!(window.scene().terrain, scene("gully-flight", "").terrain);
 }
 
 #[test]

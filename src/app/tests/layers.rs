@@ -56,7 +56,13 @@ fn every_recipe_in_the_add_menu_changes_the_picture_in_every_mode() {
         let before = scene(preset, "canvas.width=96 canvas.height=54 flow.particles=200 flow.fade=20 flow.lifetime=20");
         for recipes::Offer { recipe, name, .. } in recipes::for_menu(&before).concat() {
             let mut after = before.clone();
-            recipes::add(&mut after, recipe).unwrap();
+            let layer_id = recipes::add(&mut after, recipe).unwrap();
+            // The pen waits for its points.
+            let layer = after.layer_mut(layer_id).unwrap();
+            if let Some(mut curve) = crate::app::layers::pen::curve_of(layer) {
+                curve.points = vec![glam::dvec2(300.0, 150.0), glam::dvec2(700.0, 300.0)];
+                layer.path = curve.outline().unwrap();
+            }
             assert!(difference(&pixels(&before), &pixels(&after)).1 > 20, "{preset}: {name}");
             assert_eq!(Scene::from_toml(&after.to_toml()).unwrap(), after);
         }

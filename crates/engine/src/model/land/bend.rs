@@ -12,8 +12,9 @@ use crate::base::hash::{hash, unit};
 
 /// The distance between two independent displacements, in cells.
 const BEND_CELLS: f64 = 4.0;
-/// The largest displacement along each axis, in cells.
-const BEND_REACH: f64 = 1.6;
+/// The largest displacement along each axis, in cells. It turns a row by about 20°, which is what hides a
+/// direction that repeats every 45°.
+const BEND_REACH: f64 = 1.85;
 
 pub struct Bend {
     /// The displacement along x and along y, from -1 to 1.

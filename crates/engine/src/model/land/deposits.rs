@@ -1,7 +1,10 @@
 //! What comes to rest on the land: sediment in hollows and in fans, and water in lakes.
 
 use super::{Mesh, Routing, mesh::Neighborhood, rivers::Rivers};
-use crate::base::progress::Abort;
+use crate::base::{
+    hash::{hash, unit},
+    progress::Abort,
+};
 
 /// The least depth of a hollow that holds a lake.
 const LAKE_DEPTH: f32 = 0.006;
@@ -17,16 +20,27 @@ const MAX_FAN_CELLS: f32 = 9.0;
 const FAN_SLOPE: f32 = 0.16;
 
 /// Returns the heights with each hollow filled with sediment, to just above its outlet.
+///
+/// The filling rises gently with the distance from the outlet, so that water runs off it. For winding rivers that
+/// distance is the shortest one over randomly rough ground, because the flood's own paths are straight.
 pub fn filled(mesh: &Mesh, land: &[f32], sea: f32, routing: Routing, abort: Abort) -> Vec<f32> {
     const MIN_SLOPE: f32 = 0.01;
-    let mut reaches = Rivers::of(mesh, land, sea, routing, 0, abort).reaches;
-    let mut filled = land.to_vec();
-    for index in 0..reaches.len() {
-        let reach = reaches[index];
-        if reach.next as usize != index {
-            reaches[index].height = reach.height.max(reaches[reach.next as usize].height + MIN_SLOPE * reach.length);
-            filled[reach.node as usize] = reaches[index].height;
+    let reaches = Rivers::of(mesh, land, sea, routing, 0, abort).reaches;
+    let mut filled = vec![f32::MAX; land.len()];
+    for reach in &reaches {
+        let next = reaches[reach.next as usize].node as usize;
+        let node = reach.node as usize;
+        let mut lowest = if next == node { reach.height } else { filled[next] + MIN_SLOPE * reach.length };
+        if routing == Routing::Winding && lowest > reach.height {
+            let Neighborhood { nodes, lengths, .. } = mesh.around(node);
+            let slope = MIN_SLOPE * (0.1 + 3.0 * unit(hash([reach.node])).powi(2) as f32);
+            lowest = nodes
+                .into_iter()
+                .zip(lengths)
+                .map(|(other, length)| filled[other] + slope * length)
+                .fold(f32::MAX, f32::min);
         }
+        filled[node] = reach.height.max(lowest);
     }
     filled
 }

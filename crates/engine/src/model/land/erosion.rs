@@ -202,7 +202,7 @@ impl Erosion {
                 let change = *height - original;
                 *height = original + change / (1.0 + (change / limit).powi(2)).sqrt();
             }
-            fullness *= fullness;
+            fullness = fullness.powi(3);
         }
         let kept = near_lakes.map(|near| mesh.sample(|uv| self.lakes as f32 * near.at(uv).clamp(0.0, 1.0)));
         let filled = deposits::filled(mesh, land, sea, self.routing, abort);

@@ -40,7 +40,10 @@ fn directions(values: &[f32]) -> [f64; 2] {
         .sum::<DVec2>()
     };
     let (mut sums, mut total) = ([0.0; 2], 0.0);
-    for (x, y) in (12..side - 12).step_by(2).flat_map(|y| (12..side - 12).step_by(2).map(move |x| (x, y))) {
+    // A square has more of a cone along its diagonals, so only a disc is measured.
+    let is_in_disc =
+        |&(x, y): &(usize, usize)| x.abs_diff(side / 2).pow(2) + y.abs_diff(side / 2).pow(2) < (side / 2 - 12).pow(2);
+    for (x, y) in (0..side).step_by(2).flat_map(|y| (0..side).step_by(2).map(move |x| (x, y))).filter(is_in_disc) {
         let doubled = |index: usize| {
             let offset = dvec2((index % 9) as f64, (index / 9) as f64) - 4.0;
             let gradient = gradient(x + index % 9 - 4, y + index / 9 - 4);

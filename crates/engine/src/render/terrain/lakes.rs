@@ -17,7 +17,9 @@ use crate::{
 };
 
 /// The share of a lake's color that is the sky's reflection.
-const REFLECTION: f32 = 0.1;
+const REFLECTION: f32 = 0.16;
+/// The factor by which a lake is murkier than the sea. Lakes are shallow, and would otherwise hardly show.
+const MURKINESS: f64 = 4.0;
 
 /// The settings that a lake's color depends on.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,7 +33,7 @@ pub struct LakeColors {
 impl LakeColors {
     /// Returns the colors of a source's lakes, or `None` if its erosion leaves none.
     pub fn of(source: &SourcePlan, settings: &TerrainSettings) -> Option<Self> {
-        let murkiness = (settings.height / 2.0 / settings.clarity) as f32;
+        let murkiness = (MURKINESS * settings.height / 2.0 / settings.clarity) as f32;
         let has_lakes = source.baked().any(|(land, _)| land.has_lakes());
         has_lakes.then_some(Self { deep_water: settings.water_color, sky: settings.sky_color, murkiness })
     }

@@ -222,7 +222,7 @@ fn a_name_that_points_nowhere_is_refused_and_a_force_is_added_by_its_kind() {
     let refusal = flow(&format!("{DISC} flow.density=photo")).check().unwrap_err().to_string();
     assert_eq!(
         refusal,
-        "flow.density \"photo\" names no layer; it can be a, noise, height, land, slope, occlusion, drainage"
+        "flow.density \"photo\" names no layer; it can be a, noise, height, land, slope, occlusion, drainage, lake, wear, sediment"
     );
     let mut scene = flow("forces.0.kind=vortex forces.0.strength=-3");
     assert!(scene.set("forces.1.radius", "50").unwrap_err().to_string().contains("forces.1.kind adds"));

@@ -64,7 +64,7 @@ fn the_kernel_agrees_with_the_definition_at_any_size_and_far_away() {
 
 #[test]
 fn gullies_drift_with_their_land() {
-    let drifting = "layers.land.blend=mix layers.land.drift=[0.5,0.25] layers.g.kind=gullies";
+    let drifting = "layers.a.kind=noise layers.a.blend=mix layers.a.drift=[0.5,0.25] layers.g.kind=gullies";
     let [first, later] =
         [0, 120].map(|step| Sampler::new(&scene("", &format!("{drifting} view.step={step}"))).unwrap());
     for x in [0.1, 0.57, 1.3] {
