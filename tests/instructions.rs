@@ -35,7 +35,7 @@ fn no_kernel_takes_many_more_instructions_than_it_did() {
         ("--preset flame", 1350.0),
         ("--preset living-earth", 5100.0),
         ("--set layers.a.kind=gullies", 900.0),
-        ("--preset cracked-mud", 9000.0),
+        ("--preset cracked-mud", 2700.0),
         ("--preset flyover", 31_000.0),
         ("--set mode=terrain --set terrain.wireframe=20", 13_000.0),
         ("--preset welcome --set flow.fade=10 --set flow.lifetime=10", 190.0),

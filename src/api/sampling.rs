@@ -28,7 +28,7 @@ impl Sampler {
     }
 
     /// Prepares what a name stands for: one layer after its curve and its mask, `noise`, `height`, `land`, `slope`,
-    /// `occlusion` or `drainage`.
+    /// `occlusion`, `drainage`, `wear`, `sediment` or `lake`.
     ///
     /// # Errors
     /// Fails if the scene's values don't go together, or it has no such layer.

@@ -34,8 +34,8 @@ pub struct Render {
     /// Short for canvas.width and canvas.height; within 0.2% of the scene's shape, the drawing stays the same
     #[arg(long, value_name = "WxH")]
     size: Option<String>,
-    /// Short for export.map: color, height, normal, albedo, splat, orm, flow, channels, slope, occlusion, drainage, or a layer's
-    /// name
+    /// Short for export.map: color, height, normal, albedo, splat, orm, flow, channels, slope, occlusion, drainage,
+    /// wear, sediment, lake, or a layer's name
     #[arg(long, value_name = "M")]
     map: Option<String>,
     /// Set the range from the values in view: export.range for heights and normals, or else color.range
