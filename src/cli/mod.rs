@@ -29,6 +29,8 @@ Examples:
   noisefield                                   Open the window
   noisefield --lesson 4.3                      Open a lesson at a step
   noisefield week-3.toml                       Present a deck of slides
+  noisefield --show week-3.toml                Show its pictures alone
+  noisefield render week-3.toml -o film.mp4
   noisefield render --preset silk -o silk.png --size 3840x2160
   noisefield render silk.png -o other.png --set noise.seed=7
   noisefield render --preset terrain -o land.r16 --size 2017x2017
@@ -49,9 +51,12 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     source: SceneArgs,
-    /// Open a lesson from 1 to 11, a step such as 4.3, or the exercises
+    /// Open a lesson from 1 to 12, a step such as 4.3, or the exercises
     #[arg(long, value_name = "N", value_parser = Step::parse_first)]
     lesson: Option<Step>,
+    /// Show the picture of the scene or the deck alone, in full screen
+    #[arg(long)]
+    show: bool,
 }
 
 #[derive(Subcommand)]
@@ -87,7 +92,10 @@ enum Command {
 
 /// Returns the parser for `--to`, which takes a language's name or the extension of its files.
 fn languages() -> impl TypedValueParser<Value = Language> {
-    let value = |language: &Language| PossibleValue::new(language.name()).alias(language.extension());
+    // A sketch for p5 has JavaScript's extension, which goes on meaning JavaScript.
+    let value = |language: &Language| {
+        PossibleValue::new(language.name()).aliases((*language != Language::P5).then_some(language.extension()))
+    };
     PossibleValuesParser::new(Language::ALL.iter().map(value)).try_map(move |name| {
         Language::ALL.iter().copied().find(|language| value(language).matches(&name, true)).ok_or("no such language")
     })
@@ -126,7 +134,7 @@ fn run(cli: Cli) -> Result<()> {
 }
 
 #[cfg(feature = "app")]
-fn open_window(Cli { source, lesson, .. }: &Cli) -> Result<()> {
+fn open_window(Cli { source, lesson, show, .. }: &Cli) -> Result<()> {
     use crate::app::{self, Opening, Start};
     use noisefield_engine::link::Link;
     let lesson = lesson.map(Link::Lesson);
@@ -135,7 +143,8 @@ fn open_window(Cli { source, lesson, .. }: &Cli) -> Result<()> {
     if let Some(link) = link
         && !source.has_changes()
     {
-        return app::open_window(Start { links: [link?].into_iter().chain(lesson).collect(), ..Start::default() });
+        let links = [link?].into_iter().chain(lesson).collect();
+        return app::open_window(Start { links, is_picture_alone: *show, ..Start::default() });
     }
     let deck = source.deck()?.zip(file.clone());
     let names_a_scene = source.scene.is_some() || source.preset.is_some() || source.has_changes();
@@ -147,7 +156,7 @@ fn open_window(Cli { source, lesson, .. }: &Cli) -> Result<()> {
     } else {
         None
     };
-    app::open_window(Start { opening, deck, links: lesson.into_iter().collect() })
+    app::open_window(Start { opening, deck, links: lesson.into_iter().collect(), is_picture_alone: *show })
 }
 
 #[cfg(not(feature = "app"))]

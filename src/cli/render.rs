@@ -1,4 +1,4 @@
-//! The command `noisefield render`, which exports a scene to a file.
+//! The command `noisefield render`, which exports a scene or a deck to a file.
 
 use std::{
     path::PathBuf,
@@ -14,6 +14,7 @@ use noisefield_engine::{
         progress::Progress,
         text_file::extension,
     },
+    deck::Deck,
     export::{Export, Forecast, Format, Series, parts, volume_sheet},
     model::page::CanvasSettings,
     render::analysis::range_in_view,
@@ -60,7 +61,8 @@ pub struct Render {
     /// Short for export.gap: the pixels between a sheet's cells
     #[arg(long, value_name = "PIXELS")]
     gap: Option<String>,
-    /// Short for export.labels: write each cell's values beneath it
+    /// Short for export.labels: write each cell's values beneath it, or in a film the changing values or the
+    /// slides' titles
     #[arg(long)]
     labels: bool,
     /// Write a set of maps, such as height,normal,albedo,splat, as name-height.png and so on
@@ -203,6 +205,36 @@ impl Render {
     }
 
     pub fn run(&self) -> Result<()> {
+        let export = match self.source.deck()? {
+            Some(deck) => self.prepare_deck(&deck)?,
+            None => self.prepare_scene()?,
+        };
+        let progress = Progress::default();
+        cancel_on_signals(&progress)?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        let pool = pool.build().map_err(Error::system)?;
+        let report = with_progress_bar(&progress, || pool.install(|| export.run(&progress)))?;
+        // The report starts with the warnings that have been printed already.
+        for warning in &report.warnings[export.warnings().len()..] {
+            warn(warning);
+        }
+        report.notes.iter().try_for_each(|note| print(&format!("{note}\n")))
+    }
+
+    /// Returns the export of a deck's film, and prints its warnings.
+    fn prepare_deck(&self, deck: &Deck) -> Result<Export> {
+        let Self { map, frames, sheet, gap, maps, channels, tiles, .. } = self;
+        let has_scene_flag = [map, frames, sheet, gap, maps, channels, tiles].iter().any(|flag| flag.is_some());
+        if has_scene_flag || self.fit || self.faces || self.volume.is_some() || !self.vary.is_empty() {
+            return Err(Error::invalid("a deck's film takes only --size, --scale, --fps, --labels and --threads"));
+        }
+        let export = Export::slides(deck, &self.scene(deck.film_settings())?, &self.output)?;
+        export.warnings().iter().for_each(|warning| warn(warning));
+        Ok(export)
+    }
+
+    /// Returns the export of a scene, and prints its warnings.
+    fn prepare_scene(&self) -> Result<Export> {
         let original = self.source.original()?;
         let mut scene = self.scene(original.clone())?;
         let mut export = self.export(&scene)?;
@@ -217,17 +249,7 @@ impl Render {
         }
         // The warnings come first, because the work may take hours.
         self.print_early_warnings(&export, &original, &changed_keys);
-
-        let progress = Progress::default();
-        cancel_on_signals(&progress)?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        let pool = pool.build().map_err(Error::system)?;
-        let report = with_progress_bar(&progress, || pool.install(|| export.run(&progress)))?;
-        // The report starts with the warnings that were printed above.
-        for warning in &report.warnings[export.warnings().len()..] {
-            warn(warning);
-        }
-        report.notes.iter().try_for_each(|note| print(&format!("{note}\n")))
+        Ok(export)
     }
 
     /// Returns the keys that `--set` names, in lower case.

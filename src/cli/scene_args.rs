@@ -20,7 +20,7 @@ use noisefield_engine::{
 /// Where a scene comes from.
 #[derive(Args)]
 pub struct SceneArgs {
-    /// A scene's .toml, a .png that was exported from one, or a link; for the window and for link, also a deck
+    /// A scene's .toml, a .png that was exported from one, or a link; for the window, render and link, also a deck
     pub scene: Option<PathBuf>,
     /// Start from a built-in scene
     #[arg(long, value_name = "NAME", conflicts_with = "scene")]
@@ -58,7 +58,7 @@ impl SceneArgs {
     /// Returns the deck that the scene argument names, if it names one.
     pub fn deck(&self) -> Result<Option<Deck>> {
         let deck = match (self.link().transpose()?, &self.scene) {
-            (Some(Link::Deck { deck, .. }), _) => Some(deck),
+            (Some(Link::Deck { deck, .. } | Link::Show(deck)), _) => Some(deck),
             (None, Some(path)) => Deck::find_in(path)?,
             _ => None,
         };
@@ -76,7 +76,7 @@ impl SceneArgs {
             _ if let Some(link) = self.link() => match link? {
                 Link::Scene { scene, .. } => Ok(*scene),
                 Link::Embed(slide) => Ok(slide.scene),
-                Link::Lesson(_) | Link::Deck { .. } => {
+                Link::Lesson(_) | Link::Deck { .. } | Link::Show(_) => {
                     Err(Error::invalid("this is a link to slides, and not to a scene"))
                 }
             },

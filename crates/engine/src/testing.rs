@@ -8,12 +8,12 @@ use crate::{
     base::{geometry::Size, simd},
     model::{flow::Force, stack::Layer},
     sampling,
-    scene::{Ease, Map, Scene, Track, keys},
+    scene::{Map, Scene, Track, keys},
     values::{
         color::{Palette, Rgb, Rgba, Stop},
         curve::Curve,
         media::{Image, Outline},
-        param::{NOISE_VALUE, Range, Rule, Value, WEIGHT, path},
+        param::{Ease, NOISE_VALUE, Range, Rule, TrackStop, Value, WEIGHT, path},
     },
 };
 
@@ -196,7 +196,7 @@ pub fn random_scene(rng: &mut impl RngExt) -> Scene {
     let all_keys = path::keys(&scene);
     for key in all_keys.sample(rng, 4).filter(|key| scene.why_not_animated(key).is_none()).collect::<Vec<_>>() {
         let rule = scene.param(key).0.rule;
-        let stops = [0.0, 2.5, 7.0].map(|step| (step, random_value(rule, rng))).into();
+        let stops = [0.0, 2.5, 7.0].map(|step| TrackStop { step, value: random_value(rule, rng), ease: None }).into();
         scene.tracks.push(Track {
             key: key.clone(),
             stops,

@@ -11,7 +11,7 @@ use noisefield_engine::{
     scene::Scene,
     values::{
         color::Palette,
-        param::{Key, Value},
+        param::{Ease, Key, Value},
     },
 };
 
@@ -96,6 +96,8 @@ pub enum Action {
     /// Replaces the picture of the current slide with the studio's picture.
     RetakeSlide,
     NewDeck,
+    /// Opens the built-in deck that plays by itself.
+    OpenShowcase,
     SaveDeck(PathBuf),
     /// Writes the user's answer to the current exercise as a picture file.
     HandIn,
@@ -134,6 +136,8 @@ pub enum TrackEdit {
     Put { track: usize, step: f64, value: Value },
     /// Moves a stop to another step, unless it would reach or pass a neighboring stop.
     Move { track: usize, stop: usize, step: f64 },
+    /// Sets the ease that leads on from a stop. With `None`, the track's own applies.
+    SetEase { track: usize, stop: usize, ease: Option<Ease> },
     /// Deletes a stop, and deletes its track too if no stop is left.
     Delete { track: usize, stop: usize },
 }

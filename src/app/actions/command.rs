@@ -31,6 +31,8 @@ pub enum Command {
     Paste,
     ToggleTheme,
     Present,
+    PictureAlone,
+    SecondWindow,
     Help,
     Search,
     Layers,
@@ -73,6 +75,8 @@ pub const SHORTCUTS: &[(Command, &str, KeyboardShortcut)] = &[
     (Command::Paste, "Paste", key(COMMAND, Key::V)),
     (Command::ToggleTheme, "Light or dark", key(PLAIN, Key::T)),
     (Command::Present, "Present", key(PLAIN, Key::F5)),
+    (Command::SecondWindow, "Second window", key(Modifiers::SHIFT, Key::F)),
+    (Command::PictureAlone, "Picture alone", key(PLAIN, Key::F)),
     (Command::Search, "Search", key(COMMAND, Key::K)),
     (Command::Layers, "Layers", key(PLAIN, Key::Y)),
     (Command::Help, "Shortcuts", key(PLAIN, Key::F1)),
@@ -124,6 +128,10 @@ impl Command {
             Self::Paste => "Paste a scene, a link, colors or a picture from the clipboard",
             Self::ToggleTheme => "Switch the theme between light mode and dark mode",
             Self::Present => "Start or stop presenting in full screen, with large text",
+            Self::PictureAlone => {
+                "Show nothing but the picture, in full screen. The sliders come when the pointer moves"
+            }
+            Self::SecondWindow => "Send the picture to a second window, for a projector, and keep the controls here",
             Self::Help => "List the keyboard shortcuts",
             Self::Search => "Search all controls, commands, presets and lessons",
             Self::Layers => "Show or hide the layers and forces: shapes, text, photos and more noise",
@@ -143,6 +151,8 @@ impl Command {
                 | Self::Paste
                 | Self::ToggleTheme
                 | Self::Present
+                | Self::PictureAlone
+                | Self::SecondWindow
                 | Self::Help
                 | Self::Search
         )
@@ -150,7 +160,7 @@ impl Command {
 
     /// Returns whether the command applies to the user's own deck, while that is in view.
     pub fn applies_to_decks(self) -> bool {
-        matches!(self, Self::Save | Self::SaveAs | Self::Undo | Self::Redo)
+        matches!(self, Self::Save | Self::SaveAs | Self::Undo | Self::Redo | Self::Export)
     }
 
     /// Returns whether the command repeats while its key is held down.

@@ -3,7 +3,10 @@
 use egui::{CursorIcon, Pos2, Rangef, Rect, Response, Role, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
 use noisefield_engine::{
     scene::Track,
-    values::param::{Rule, Value},
+    values::{
+        color::ColorSpace,
+        param::{Rule, Value},
+    },
 };
 
 use crate::app::{actions::action::Action, widgets::color32, window::theme};
@@ -42,13 +45,20 @@ impl Ruler {
 /// Paints a track's values along its lane: numbers as a graph, and colors as a band.
 ///
 /// Returns a function that gives the y coordinate of a value in the lane.
-pub fn paint_values(ui: &Ui, rect: Rect, track: &Track, rule: &Rule, ruler: Ruler) -> impl Fn(&Value) -> f32 + use<> {
+pub fn paint_values(
+    ui: &Ui,
+    rect: Rect,
+    track: &Track,
+    rule: &Rule,
+    space: ColorSpace,
+    ruler: Ruler,
+) -> impl Fn(&Value) -> f32 + use<> {
     let plotted_number = |value: &Value| match value {
         Value::Number(number) => Some(*number),
         Value::Pair([x, y]) => Some(x - y / 2.0),
         _ => None,
     };
-    let numbers = || track.stops.iter().filter_map(|(_, value)| plotted_number(value));
+    let numbers = || track.stops.iter().filter_map(|stop| plotted_number(&stop.value));
     let low = numbers().fold(f64::MAX, f64::min);
     let high = numbers().fold(f64::MIN, f64::max);
     let y_of = move |value: &Value| {
@@ -56,7 +66,7 @@ pub fn paint_values(ui: &Ui, rect: Rect, track: &Track, rule: &Rule, ruler: Rule
             Some(number) if high > low => (number - low) / (high - low),
             _ => 0.5,
         };
-        egui::lerp(rect.bottom() - 7.0..=rect.top() + 7.0, fraction as f32)
+        egui::lerp(rect.bottom() - 7.0..=rect.top() + 7.0, fraction.clamp(0.0, 1.0) as f32)
     };
     let is_palette = matches!(rule, Rule::Palette { .. } | Rule::Paint);
     let segment_count = if is_palette { 40 } else { 160 };
@@ -67,7 +77,7 @@ pub fn paint_values(ui: &Ui, rect: Rect, track: &Track, rule: &Rule, ruler: Rule
             x..=(x + rect.width() / segment_count as f32 + 0.5).min(rect.right()),
             rect.shrink(7.0).y_range(),
         );
-        match track.value_at(step, rule) {
+        match track.value_at(step, rule, space) {
             Some(Value::Color(color)) => {
                 ui.painter().rect_filled(band, 0, color32(color));
             }

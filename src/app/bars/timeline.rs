@@ -4,8 +4,8 @@
 use egui::{Align, Align2, FontId, Label, Layout, Panel, Rangef, Rect, RichText, Shape, Stroke, Ui, pos2, vec2};
 use noisefield_engine::{
     model::view::STEPS_PER_SECOND,
-    scene::{Ease, Scene, Track, keys},
-    values::param::{Key, STOP_STEP, range},
+    scene::{Scene, Track, keys},
+    values::param::{Ease, Key, STOP_STEP, TrackStop, range},
 };
 
 use super::lane::{Ruler, paint_values, stop_handle};
@@ -13,7 +13,7 @@ use crate::app::{
     actions::action::{Action, TrackEdit},
     document::track_edits::loop_or_drawing_steps,
     widgets::{
-        fields::field,
+        fields::{drop_down, field},
         form::{Form, LOOP_SECONDS, set_loop},
         icons::Icon,
         marks::round_step,
@@ -34,7 +34,7 @@ const USUAL_LANES: usize = 4;
 /// The width at the right end of a lane, which holds its two buttons.
 const BUTTONS_WIDTH: f32 = 2.0 * Icon::BUTTON_WIDTH + 16.0;
 /// The least width in which a stop's time and its value fit on one line.
-const ONE_LINE_WIDTH: f32 = 480.0;
+const ONE_LINE_WIDTH: f32 = 570.0;
 /// The number of steps by which the lanes grow at a time, when the scene has no loop to fix their length.
 const LENGTH_INCREMENT: f64 = 240.0;
 
@@ -140,7 +140,7 @@ impl Timeline {
         });
         let rect = Rect::from_x_y_ranges(ruler.x_range, row.response.rect.y_range());
         ui.painter().rect_filled(rect.expand2(vec2(7.0, 0.0)), 4, ui.visuals().extreme_bg_color);
-        let y_of = paint_values(ui, rect, track, &param.rule, ruler);
+        let y_of = paint_values(ui, rect, track, &param.rule, scene.color.space, ruler);
         // Beyond the timeline's end, a track that repeats still shows where in its round it is.
         let playhead = if ruler.playhead > ruler.steps { track.within_round(ruler.playhead) } else { ruler.playhead };
         ui.painter().vline(
@@ -154,12 +154,12 @@ impl Timeline {
             && let Some(pointer) = lane.interact_pointer_pos()
         {
             let step = ruler.step_from_x(pointer.x);
-            if let Some(value) = track.value_at(step, &param.rule) {
+            if let Some(value) = track.value_at(step, &param.rule, scene.color.space) {
                 actions.push(Action::EditTracks(TrackEdit::Put { track: index, step, value }));
             }
-            self.selected = Some((index, track.stops.partition_point(|(at, _)| *at < step)));
+            self.selected = Some((index, track.stops.partition_point(|stop| stop.step < step)));
         }
-        for (stop, (step, value)) in track.stops.iter().enumerate() {
+        for (stop, TrackStop { step, value, .. }) in track.stops.iter().enumerate() {
             let center = pos2(ruler.x_from_step(*step), y_of(value));
             let is_selected = self.selected == Some((index, stop));
             let handle = stop_handle(ui, center, &format!("Key {} of {name}", stop + 1), is_selected);
@@ -183,7 +183,7 @@ impl Timeline {
     fn selected_stop_editor(&mut self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
         let found =
             self.selected.and_then(|(track, stop)| Some((track, stop, scene.tracks.get(track)?.stops.get(stop)?)));
-        let Some((track, stop, (step, value))) = found else {
+        let Some((track, stop, selected @ TrackStop { step, value, .. })) = found else {
             let hint =
                 RichText::new("Move the playhead and then the control, to set a key there. Click a key to edit it.")
                     .weak();
@@ -210,6 +210,10 @@ impl Timeline {
                     actions.extend([Action::Seek(step), Action::EditTracks(TrackEdit::Move { track, stop, step })]);
                 }
                 ui.label("s");
+                actions.extend(
+                    ease_menu(ui, &scene.tracks[track], selected)
+                        .map(|ease| Action::EditTracks(TrackEdit::SetEase { track, stop, ease })),
+                );
                 ui.add_space(12.0);
             });
             ui.vertical(|ui| {
@@ -223,6 +227,20 @@ impl Timeline {
             });
         });
     }
+}
+
+/// Draws the choice of the ease that leads on from a stop. The last stop has none. Returns the user's choice, which is
+/// `Some(None)` for the track's own ease.
+#[allow(clippy::option_option, reason = "the choice itself is optional")]
+fn ease_menu(ui: &mut Ui, track: &Track, stop: &TrackStop) -> Option<Option<Ease>> {
+    if track.stops.last() == Some(stop) {
+        return None;
+    }
+    let labels: Vec<_> = Ease::ALL.iter().map(|ease| ease.label()).collect();
+    let size = vec2(92.0, ui.spacing().interact_size.y);
+    let chosen =
+        ui.allocate_ui(size, |ui| drop_down(ui, "Ease to the next key", track.ease_from(stop).label(), &labels));
+    chosen.inner.map(|index| Some(Ease::ALL[index]).filter(|&ease| ease != track.ease))
 }
 
 /// Draws the time scale, with the playhead's marker. A press on it moves the playhead.

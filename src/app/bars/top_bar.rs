@@ -3,10 +3,14 @@
 use std::path::Path;
 
 use egui::{Context, Ui};
-use noisefield_engine::{base::platform::files, scene::Mode};
+use noisefield_engine::{
+    base::platform::{self, files},
+    scene::Mode,
+};
 
 use crate::app::{
     actions::{action::Action, command::Command},
+    canvas::second_window::SecondWindow,
     document::Document,
     widgets::{
         icons::Icon,
@@ -33,7 +37,11 @@ impl TopBar<'_> {
         let mut left = self.views(ctx);
         left.push(entry(Command::Gallery).rank(Rank::High));
         let right = if self.is_presenting {
-            vec![compare, entry(Command::Present).named("Stop presenting").look(Look::Framed).rank(Rank::High)]
+            vec![
+                compare,
+                entry(Command::PictureAlone),
+                entry(Command::Present).named("Stop presenting").look(Look::Framed).rank(Rank::High),
+            ]
         } else {
             let [can_undo, can_redo] = self.deck_undo_and_redo.unwrap_or(self.document.can_undo_and_redo());
             left.extend([
@@ -47,8 +55,12 @@ impl TopBar<'_> {
             }
             right.extend([Command::Share, Command::Present].map(|command| entry(command).rank(Rank::Low)));
             right.push(entry(Command::Search).look(Look::Icon(Icon::Search)).rank(Rank::High));
+            right.push(entry(Command::PictureAlone).rank(Rank::OnlyInMenu));
+            if !platform::IS_PAGE {
+                right.push(entry(Command::SecondWindow).on(SecondWindow::of(ctx).is_open()).rank(Rank::OnlyInMenu));
+            }
             right.extend([Command::ToggleTheme, Command::Help].map(|command| entry(command).rank(Rank::OnlyInMenu)));
-            if !self.is_learning {
+            if !self.is_learning || self.deck_undo_and_redo.is_some() {
                 right.push(entry(Command::Export).look(Look::Primary).rank(Rank::High));
             }
             right

@@ -1,5 +1,7 @@
 //! Shows the live picture. It advances the playhead, sends scenes to the live worker, and paints the frames it returns.
 
+use std::sync::Arc;
+
 use egui::{
     Color32, ColorImage, Context, Rect, Response, Role, Sense, TextureHandle, TextureId, TextureOptions, Ui,
     WidgetInfo, vec2,
@@ -12,7 +14,7 @@ use noisefield_engine::{
     work::live::{Frame, FrameInfo, LiveWorker, Request, TerrainFeed, Wanted},
 };
 
-use super::{clock::Clock, graphics_card::GraphicsCard, pixels::Pixels};
+use super::{clock::Clock, graphics_card::GraphicsCard, pixels::Pixels, second_window::SecondWindow};
 use crate::app::{
     actions::{action::Action, gestures},
     widgets::{
@@ -95,6 +97,11 @@ impl LiveView {
         self.frame.as_ref().map(|frame| &frame.info)
     }
 
+    /// Returns the request that the picture on screen was made for.
+    pub fn request_in_view(&self) -> Option<&Arc<Request>> {
+        self.terrain_feed.request_in_view().or(self.info().map(|info| &info.request))
+    }
+
     /// Returns the frame whose computing time is displayed.
     pub fn timed_frame(&self) -> Option<&FrameInfo> {
         self.timed_frame.as_ref().map(|(info, _)| info)
@@ -145,7 +152,7 @@ impl LiveView {
         let rect = placement.rect;
         let request = Request {
             scene: scene.clone(),
-            size: pixels_in(ui, rect),
+            size: SecondWindow::of(ui.ctx()).pixels_for(ui, rect),
             is_playing,
             replays: replay_count,
             solo: options.solo,
@@ -175,8 +182,7 @@ impl LiveView {
             placement.page.dim_cropped(ui);
         }
         // A frame that lags behind a drag is the same picture still. One from before a replay may be another picture.
-        let shown = self.terrain_feed.request_in_view().or(self.info().map(|info| &info.request));
-        let is_other_picture = shown.is_some_and(|request| {
+        let is_other_picture = self.request_in_view().is_some_and(|request| {
             request.replays != replay_count && request.scene.without_playhead() != scene.without_playhead()
         });
         self.staleness.veil(ui, placement.response.rect, is_other_picture);

@@ -5,4 +5,6 @@ pub mod graphics_card;
 pub mod live_view;
 pub mod notices;
 pub mod pixels;
+pub mod second_window;
+pub mod stage;
 pub mod viewer;

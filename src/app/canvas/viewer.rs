@@ -3,7 +3,7 @@
 //! Both the studio and the slides use it.
 
 use egui::{Align2, Color32, CursorIcon, Pos2, Rect, Role, Sense, Stroke, Ui, UiBuilder, WidgetInfo, pos2, vec2};
-use noisefield_engine::{base::error::Error, work::jobs::Jobs};
+use noisefield_engine::{base::error::Error, model::page::Fit, work::jobs::Jobs};
 
 use super::live_view::{LiveView, Placement, ViewOptions};
 use crate::app::{
@@ -23,6 +23,8 @@ pub struct Viewer {
     /// The picture of the pinned scene, which exists only during a comparison.
     pub pinned: Option<LiveView>,
     pub inspector: Inspector,
+    /// Whether a single picture may cover its area, and lose a little at two of its edges.
+    pub is_bare: bool,
 }
 
 /// The positions of a viewer's pictures on the screen.
@@ -44,9 +46,18 @@ fn split_area(area: Rect, height_over_width: f32) -> [Rect; 2] {
         .map(|side| Rect::from_center_size(area.center() + side * offset, vec2(width, width * height_over_width)))
 }
 
+/// Returns the rectangle that a picture takes on a bare stage. It is larger than `area` if the picture covers that.
+fn filled_area(area: Rect, height_over_width: f64) -> Rect {
+    if Fit::on_screen(height_over_width, f64::from(area.height() / area.width())) == Fit::Inside {
+        return area;
+    }
+    let shape = vec2(1.0, height_over_width as f32);
+    Rect::from_center_size(area.center(), (shape * (area.size() / shape).max_elem()).ceil())
+}
+
 impl Viewer {
     pub fn new(live: LiveView, shows_plots: bool) -> Self {
-        Self { live, pinned: None, inspector: Inspector::new(shows_plots) }
+        Self { live, pinned: None, inspector: Inspector::new(shows_plots), is_bare: false }
     }
 
     pub fn take_failure(&mut self) -> Option<Error> {
@@ -70,6 +81,7 @@ impl Viewer {
                 let aspect = scene.canvas.size().height_over_width().max(pinned.canvas.size().height_over_width());
                 split_area(area, aspect as f32)
             }
+            _ if self.is_bare => [filled_area(area, scene.canvas.size().height_over_width()); 2],
             _ => [area; 2],
         };
         let mut due_steps = Vec::new();
@@ -141,7 +153,10 @@ impl Viewer {
 }
 
 fn paint_label(ui: &Ui, picture: Rect, corner: Align2, text: &str) {
-    marks::label(&ui.painter_at(picture), corner.pos_in_rect(&picture.shrink(8.0)), corner, text, 14.0);
+    let picture = picture.intersect(ui.clip_rect());
+    if !text.is_empty() {
+        marks::label(&ui.painter_at(picture), corner.pos_in_rect(&picture.shrink(8.0)), corner, text, 14.0);
+    }
 }
 
 /// Paints the wipe's grip, which is a dot with a chevron on each side.

@@ -49,6 +49,7 @@ impl Gallery {
             ("Flows", shelf(Mode::Flow)),
             ("Planets", shelf(Mode::Planet)),
             ("Terrains", shelf(Mode::Terrain)),
+            ("Shows", vec![Card::of_showcase()]),
         ];
         Self {
             listing: None,

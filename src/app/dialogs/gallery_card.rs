@@ -7,6 +7,7 @@ use egui::{
 };
 use noisefield_engine::{
     base::{error::Result, platform::files},
+    deck::showcase,
     scene::{Preset, Scene},
     work::jobs::{Jobs, Priority, Ticket},
 };
@@ -35,6 +36,8 @@ pub struct Card {
 
 enum Content {
     Preset(&'static Preset, Box<Scene>),
+    /// The built-in deck that plays by itself.
+    Showcase,
     Own(Box<OwnCard>),
 }
 
@@ -59,6 +62,10 @@ fn ago(seconds: f64) -> String {
 impl Card {
     pub fn of_preset(preset: &'static Preset, scene: Scene) -> Self {
         Self::new(Content::Preset(preset, scene.into()), ScenePreview::default())
+    }
+
+    pub fn of_showcase() -> Self {
+        Self::new(Content::Showcase, ScenePreview::default())
     }
 
     fn new(content: Content, picture: ScenePreview) -> Self {
@@ -91,6 +98,9 @@ impl Card {
         let response = ui.interact(if is_own { picture_rect } else { rect }, id, Sense::click());
         let (name, label, tooltip) = match &self.content {
             Content::Preset(preset, _) => (preset.name.to_owned(), preset.name.to_owned(), preset.description().into()),
+            Content::Showcase => {
+                ("showcase".into(), "showcase".into(), "Our best pictures, as slides that morph".into())
+            }
             Content::Own(own) => match &own.location {
                 Location::File(path) => (own.name.clone(), own.name.clone(), files::shown(path)),
                 Location::Recent(_) => (own.name.clone(), format!("{}, recent", own.name), own.name.clone()),
@@ -119,6 +129,10 @@ impl Card {
                 paint_name(ui, caption_rect);
                 return is_clicked.then(|| Action::Open(scene.clone(), Origin::preset(preset.name, scene).into()));
             }
+            Content::Showcase => {
+                paint_name(ui, caption_rect);
+                return is_clicked.then_some(Action::OpenShowcase);
+            }
             Content::Own(own) => own,
         };
         if is_clicked {
@@ -138,6 +152,12 @@ impl Card {
         let own = match &mut self.content {
             Content::Preset(_, scene) => {
                 self.picture.paint_scene(ui, rect, jobs, scene);
+                return;
+            }
+            Content::Showcase => {
+                if let Some(scene) = showcase().scenes().next() {
+                    self.picture.paint_scene(ui, rect, jobs, scene);
+                }
                 return;
             }
             Content::Own(own) => own,

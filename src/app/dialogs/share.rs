@@ -5,7 +5,6 @@ use noisefield_engine::{
     base::{error::Result, memo::Memo, platform},
     deck::{MAX_CONTROLS, Slide},
     link::{Link, Site},
-    scene::{Mode, Scene, keys},
 };
 
 use super::common::button_row;
@@ -24,22 +23,12 @@ pub struct Share {
     /// The keys that an embed can have sliders for.
     offered_keys: Vec<String>,
     is_embed: bool,
+    /// Whether the link shows its picture alone.
+    is_alone: bool,
     /// The address at which the browser build is served, as the user types it.
     site: String,
-    /// The encoded part of the address. It is cached by the keys of the embed's sliders, or by `None` for a link.
-    fragment: Memo<Option<Vec<String>>, Result<String>>,
-}
-
-/// Returns the keys that are most worth a slider in an embed of this scene.
-fn main_keys(scene: &Scene) -> Vec<String> {
-    let mode_keys = match scene.mode {
-        Mode::Planet => [keys::planet::RELIEF, keys::planet::STRETCH],
-        Mode::Terrain => [keys::erosion::AMOUNT, keys::view::SPAN],
-        Mode::Flow if !scene.is_lines() => [keys::flow::SPEED, keys::view::SPAN],
-        Mode::Texture | Mode::Flow => [keys::noise::WARP, keys::view::SPAN],
-    };
-    let noise_keys = [keys::noise::OCTAVES, keys::noise::PERSISTENCE, keys::noise::LACUNARITY];
-    [keys::noise::SEED].iter().chain(&noise_keys).chain(&mode_keys).map(|key| scene.key_of_main_noise(key)).collect()
+    /// The encoded part of the address. It is cached by the keys of an embed's sliders, and by `is_alone`.
+    fragment: Memo<(Option<Vec<String>>, bool), Result<String>>,
 }
 
 impl Share {
@@ -47,24 +36,27 @@ impl Share {
         let mut offered_keys = slide.as_ref().map(|slide| slide.controls.clone()).unwrap_or_default();
         // Only a plain scene gets more keys to offer, because a slide's author has already chosen its sliders.
         if let Link::Scene { scene, .. } = &link {
-            for key in main_keys(scene) {
+            for key in scene.main_keys() {
                 if !offered_keys.contains(&key) {
                     offered_keys.push(key);
                 }
             }
         }
         offered_keys.truncate(MAX_CONTROLS);
-        Self { link, slide, offered_keys, is_embed: false, site, fragment: Memo::default() }
+        Self { link, slide, offered_keys, is_embed: false, is_alone: false, site, fragment: Memo::default() }
     }
 
     /// Returns the text to copy: the link, or the HTML of the embed.
     fn text(&mut self) -> Result<String> {
         let embed = if self.is_embed { self.slide.as_ref() } else { None };
         let controls = embed.map(|slide| slide.controls.clone());
-        let encode = |_: &_| {
-            embed.map_or_else(|| self.link.fragment(), |slide| Link::Embed(slide.without_text().into()).fragment())
+        let encode = |_: &_| match (embed, &self.link) {
+            (Some(slide), _) => Link::Embed(slide.without_text().into()).fragment(),
+            (None, Link::Scene { scene, .. }) if self.is_alone => Link::show(scene).fragment(),
+            (None, Link::Deck { deck, .. }) if self.is_alone => Link::Show(deck.clone()).fragment(),
+            (None, link) => link.fragment(),
         };
-        let fragment = self.fragment.get(&controls, encode).clone()?;
+        let fragment = self.fragment.get(&(controls, self.is_alone), encode).clone()?;
         match embed {
             None if self.site.trim().is_empty() => Ok(fragment),
             None => Ok(Site::parse(&self.site)?.address_of(&fragment)),
@@ -80,6 +72,7 @@ impl Share {
         }
         ui.weak(match self.link {
             _ if self.is_embed => "Only the picture and these sliders show. Paste this HTML into your page.",
+            _ if self.is_alone => "The link itself holds all that it shows, and plays it. Nothing is uploaded.",
             Link::Lesson(_) => "It opens this step of the lesson.",
             Link::Deck { .. } => {
                 "The link itself holds the whole deck, and opens it at this slide. Nothing is uploaded."
@@ -87,6 +80,9 @@ impl Share {
             _ => "The link itself holds this scene, at this moment. Nothing is uploaded.",
         });
         self.choose_sliders(ui);
+        if !self.is_embed && !matches!(self.link, Link::Lesson(_)) {
+            ui.checkbox(&mut self.is_alone, "Show the picture alone");
+        }
         if !platform::IS_PAGE {
             let field = TextEdit::singleline(&mut self.site).hint_text("https://…, where the browser build is served");
             row(ui, "Site", |ui| ui.add(field.char_limit(500).desired_width(f32::INFINITY)).accessible_name("Site"));

@@ -322,9 +322,11 @@ impl Document {
 
     /// Typesets a text layer in `font`, and remembers the font for later edits of the text.
     pub fn import_font(&mut self, font: Font, layer_id: LayerId) -> Result<()> {
+        let old_obstacles = key_edits::obstacles(&self.scene);
         if let Some(layer) = self.scene.layer_mut(layer_id) {
             layer.adopt_font(&font)?;
         }
+        key_edits::round_new_obstacles(&mut self.scene, &old_obstacles);
         self.opened_fonts.insert(0, font);
         Ok(())
     }

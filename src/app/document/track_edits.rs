@@ -3,8 +3,8 @@
 use noisefield_engine::{
     base::error::{Error, Result},
     model::view::COORDINATE,
-    scene::{Ease, MAX_TRACKS, Scene, Track},
-    values::param::{Key, MAX_TRACK_STOPS, STOP_STEP, Value, path},
+    scene::{MAX_TRACKS, Scene, Track},
+    values::param::{Ease, Key, MAX_TRACK_STOPS, STOP_STEP, TrackStop, Value, path},
 };
 
 use crate::app::{actions::action::TrackEdit, widgets::suggestions};
@@ -24,12 +24,13 @@ pub fn apply(scene: &mut Scene, edit: TrackEdit) -> Result<()> {
         TrackEdit::Put { track, step, value } => put_stop(scene, track, step, value)?,
         TrackEdit::Move { track, stop, step } => {
             let stops = &mut scene.tracks[track].stops;
-            let is_after_previous = stop.checked_sub(1).is_none_or(|previous| stops[previous].0 < step);
-            let is_before_next = stops.get(stop + 1).is_none_or(|next| step < next.0);
+            let is_after_previous = stop.checked_sub(1).is_none_or(|previous| stops[previous].step < step);
+            let is_before_next = stops.get(stop + 1).is_none_or(|next| step < next.step);
             if is_after_previous && is_before_next {
-                stops[stop].0 = STOP_STEP.clamp(step);
+                stops[stop].step = STOP_STEP.clamp(step);
             }
         }
+        TrackEdit::SetEase { track, stop, ease } => scene.tracks[track].stops[stop].ease = ease,
         TrackEdit::Delete { track, stop } => {
             scene.tracks[track].stops.remove(stop);
             scene.tracks.retain(|track| !track.stops.is_empty());
@@ -86,6 +87,7 @@ fn add_track(scene: &mut Scene, key: &Key, stops: Vec<(f64, Value)>, repeats: bo
         return Err(Error::invalid(format!("A scene can animate {MAX_TRACKS} controls. Delete a track first.")));
     }
     let key = path::named(scene, key).unwrap_or_default();
+    let stops = stops.into_iter().map(|(step, value)| TrackStop::new(step, value)).collect();
     scene.tracks.push(Track { key, stops, ease: Ease::Smooth, repeats });
     Ok(())
 }
@@ -118,7 +120,7 @@ pub fn tracked_length(scene: &Scene) -> Option<f64> {
 fn put_stop(scene: &mut Scene, track: usize, step: f64, value: Value) -> Result<()> {
     let period = scene.tracks[track].period().unwrap_or(scene.view.period.into());
     let track = &mut scene.tracks[track];
-    let stop_value = |step: f64| track.stops.iter().find(|(at, _)| *at == step).map(|(_, value)| value);
+    let stop_value = |step: f64| track.stops.iter().find(|stop| stop.step == step).map(|stop| &stop.value);
     if stop_value(step).is_none() && track.stops.len() == MAX_TRACK_STOPS {
         return Err(Error::invalid(format!("A track can have {MAX_TRACK_STOPS} keys. Delete one first.")));
     }
@@ -136,9 +138,9 @@ pub fn stretch_tracks(scene: &mut Scene, old_length: Option<f64>) {
         return;
     }
     for track in &mut scene.tracks {
-        for (step, _) in &mut track.stops {
+        for TrackStop { step, .. } in &mut track.stops {
             *step = STOP_STEP.clamp(*step * new_length / old_length);
         }
-        track.stops.dedup_by_key(|(step, _)| *step);
+        track.stops.dedup_by_key(|stop| stop.step);
     }
 }

@@ -10,7 +10,7 @@ use noisefield_engine::{
             plain::{Corner, WorleyPoint, fade},
         },
         source::{LayerTrace, Trace},
-        stack::{Blend, GulliesTrace, LayerId},
+        stack::{GulliesTrace, LayerId},
     },
     plan::Surface,
     scene::{Map, Scene},
@@ -89,7 +89,7 @@ fn explain_layers(ui: &mut Ui, scene: &Scene, trace: &Trace, selected: &mut Laye
     let weight = format!("amount {:.3} × mask {gate:.3}", layer.amount);
     let effect = match share {
         Some(share) => format!("{weight}\n{} changes the stack by {share:+.5}", layer.blend.name()),
-        None if layer.is_blended() && layer.blend == Blend::Paint => {
+        None if layer.is_blended() && layer.blend.paints() => {
             format!("{weight}\nit paints, and leaves the value alone")
         }
         None => format!("mask {gate:.3}\nit only helps other layers"),

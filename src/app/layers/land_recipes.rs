@@ -13,7 +13,9 @@ use super::{
 };
 
 pub fn gullies(scene: &Scene) -> Layer {
-    let size = ((units_across(scene) * 80.0).round() / 1000.0).clamp(0.001, 1000.0);
+    // A flow reads the noise on a grid, which finer gullies would fall through.
+    let canvas_units = if scene.mode == Mode::Flow { 400.0 } else { 80.0 };
+    let size = ((units_across(scene) * canvas_units).round() / 1000.0).clamp(0.001, 1000.0);
     let gullies = GulliesSettings { size, ..GulliesSettings::default() };
     Layer { name: "gullies".into(), kind: Kind::Gullies, gullies, ..Layer::default() }
 }

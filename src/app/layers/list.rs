@@ -144,12 +144,13 @@ fn summary(scene: &Scene, layer: &Layer) -> String {
         Blend::Min => "Lowering",
         Blend::Max => "Raising",
         Blend::Paint => "Painted",
+        Blend::Light => "Light",
         Blend::None if steers_flow => return "Guides the flow's strokes".into(),
         Blend::None => return "Only for other layers to use".into(),
     };
     let side = if layer.mask_range[0] < layer.mask_range[1] { "high" } else { "low" };
     match layer.mask.as_str() {
-        "" if layer.kind == Kind::Below && layer.blend != Blend::Paint => "Reshapes what is below".into(),
+        "" if layer.kind == Kind::Below && !layer.blend.paints() => "Reshapes what is below".into(),
         "" if layer.kind == Kind::Below => "Painted by height".into(),
         "" => format!("{effect} {}", layer.kind.label().to_lowercase()),
         "below" | "height" => format!("{effect} on {side} ground"),

@@ -209,7 +209,7 @@ fn blend_controls(form: &mut Form, selected: SelectedLayer) {
     let layer = selected.layer;
     selected.controls(form, &[keys::layers::BLEND]);
     form.control_if(layer.blend != Blend::None, &selected.key(keys::layers::AMOUNT));
-    if layer.blend != Blend::Paint {
+    if !layer.blend.paints() {
         return;
     }
     let has_own_colors = layer.kind == Kind::Image && layer.palette.is_own();

@@ -20,6 +20,7 @@ use noisefield_engine::{
 
 use super::{heights, land_recipes, placing, survey};
 use crate::app::actions::layer_edit::Recipe;
+use crate::app::document::key_edits;
 
 /// A recipe as the Add menu and the search offer it.
 #[derive(Clone, Copy)]
@@ -172,9 +173,10 @@ fn add_to_stack(scene: &mut Scene, layer: Layer) -> Result<LayerId> {
     let Layer { name, kind, blend, .. } = scene.layer(layer_id).expect("the layer has just been added").clone();
     if scene.mode == Mode::Flow && kind == Kind::Image {
         engrave(scene, name)?;
-    } else if scene.mode == Mode::Flow && kind.lies_on_canvas() && blend == Blend::Paint {
+    } else if scene.mode == Mode::Flow && kind.lies_on_canvas() && blend.paints() {
         scene.flow.avoid = split_names(&scene.flow.avoid).chain([&*name]).collect::<Vec<_>>().join(", ");
         scene.flow.clearance = scene.flow.clearance.max(3.0);
+        key_edits::round_new_obstacles(scene, &[]);
     }
     Ok(layer_id)
 }
@@ -230,7 +232,7 @@ fn engrave(scene: &mut Scene, photo: String) -> Result<()> {
     };
     scene.noise = NoiseSettings { seed: scene.noise.seed, ..engraving.noise };
     // Snow, rivers or clouds from the picture before would lie across the photo.
-    for layer in scene.layers.iter_mut().filter(|layer| layer.blend == Blend::Paint && !layer.kind.lies_on_canvas()) {
+    for layer in scene.layers.iter_mut().filter(|layer| layer.blend.paints() && !layer.kind.lies_on_canvas()) {
         layer.hidden = true;
     }
     scene.view.span = engraving.view.span;

@@ -1,26 +1,50 @@
 //! The panel below a step's figure that shows its scene as source code.
 
-use egui::{Align, Layout, Panel, Ui};
-use noisefield_engine::{scene::Scene, work::jobs::Jobs};
+use egui::{Align, Label, Layout, Panel, RichText, Ui};
+use noisefield_engine::{code::Language, scene::Scene, work::jobs::Jobs};
 
-use crate::app::{actions::action::Action, widgets::code_view::CodeView, window::theme};
+use crate::app::{
+    actions::action::Action,
+    widgets::code_view::{self, CodeView},
+    window::theme,
+};
 
 /// The fraction of the figure's height that the panel takes.
 const HEIGHT_FRACTION: f32 = 0.46;
 const MIN_HEIGHT: f32 = 220.0;
 
-/// Shows the code for `scene`, or a note if the step has no scene. Returns an action if Copy was clicked.
-pub fn show(ui: &mut Ui, view: &mut CodeView, scene: Option<&Scene>, scale: f32, jobs: &Jobs) -> Option<Action> {
+/// Shows the step's own `sketch`, or else the code for `scene`, or else a note that there is none.
+/// Returns an action if Copy was clicked.
+pub fn show(
+    ui: &mut Ui,
+    view: &mut CodeView,
+    scene: Option<&Scene>,
+    sketch: Option<String>,
+    scale: f32,
+    jobs: &Jobs,
+) -> Option<Action> {
     let height = (HEIGHT_FRACTION * ui.available_height()).max(MIN_HEIGHT.min(ui.available_height() - 40.0)).round();
     let panel = Panel::bottom("code").resizable(false).exact_size(height).frame(theme::panel(ui.visuals(), 10, 8));
     let shown = panel.show(ui, |ui| {
+        if let Some(sketch) = sketch {
+            let bar = ui.horizontal(|ui| {
+                let is_copied = ui.button("Copy").clicked();
+                ui.add(
+                    Label::new(RichText::new("For p5.js. Its noise is like the figure's, and not the same.").weak())
+                        .truncate(),
+                );
+                is_copied
+            });
+            code_view::show_text(ui, &sketch, Language::P5, 12.0 * scale);
+            return bar.inner.then_some(Action::CopyCode(sketch));
+        }
         let Some(scene) = scene else {
             ui.weak("This step has no code: it shows what comes before the noise that we use. Later steps have code.");
             return None;
         };
         let show_options = |ui: &mut Ui, view: &mut CodeView| {
             let is_copied = ui.button("Copy").clicked();
-            ui.checkbox(&mut view.options.draws, "Draw it too");
+            view.choose_drawing(ui);
             view.shown_text().filter(|_| is_copied).map(|text| Action::CopyCode(text.into()))
         };
         let is_one_line = ui.available_width() >= 600.0;

@@ -2,6 +2,7 @@
 //!
 //! Each step has a scene of its own, so the user's work in the studio is never touched.
 
+mod autoplay;
 mod code_panel;
 mod lessons;
 mod navigation;

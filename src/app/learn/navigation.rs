@@ -1,6 +1,7 @@
 //! Navigation in the Learn view: the keyboard, the bar along the bottom, and the menu of lessons and decks.
 
 use egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, TextFormat, Ui};
+use noisefield_engine::deck::MOTION_LESSON;
 
 use super::own_decks::OwnDecks;
 use crate::app::{
@@ -9,6 +10,7 @@ use crate::app::{
         command::Command,
     },
     widgets::{
+        icons::Icon,
         menu, menu_button, prose,
         toolbar::{Entry, Look, Rank, Toolbar, show_in_menu},
     },
@@ -59,6 +61,8 @@ pub struct Navigation {
     pub has_neighbors: [bool; 2],
     pub is_editing: bool,
     pub shows_code: bool,
+    /// Whether the deck goes on by itself now. It is `None` unless the deck can.
+    pub is_playing: Option<bool>,
     pub is_presenting: bool,
 }
 
@@ -66,7 +70,7 @@ pub struct Navigation {
 ///
 /// The arrow keys are left to any control that has the focus. Page Up and Page Down, which presentation remotes send,
 /// work regardless of the focus. No key works while a dialog is open.
-fn key_presses(ui: &Ui) -> Vec<NavCommand> {
+pub fn key_presses(ui: &Ui) -> Vec<NavCommand> {
     let is_nothing_focused = ui.memory(|memory| memory.focused().is_none());
     if ui.memory(|memory| memory.top_modal_layer().is_some()) {
         return Vec::new();
@@ -93,16 +97,19 @@ fn key_presses(ui: &Ui) -> Vec<NavCommand> {
 }
 
 impl Navigation {
-    /// Shows the bar along the bottom, and returns what its buttons and the keyboard have asked for.
+    /// Shows the bar along the bottom, and returns what its buttons have asked for.
     pub fn bar(&self, ui: &mut Ui) -> Vec<Request> {
-        let mut requests: Vec<_> = key_presses(ui).into_iter().map(Request::Navigate).collect();
         let [has_previous, has_next] = self.has_neighbors;
         let move_by =
             |name, offset| Entry::new(name, "", Request::Navigate(NavCommand::MoveBy(offset))).rank(Rank::High);
-        let left = vec![
+        let mut left = vec![
             move_by("← Back", -1).look(Look::Framed).enabled(has_previous),
             move_by("Next →", 1).look(Look::Primary).enabled(has_next),
         ];
+        if let Some(is_playing) = self.is_playing {
+            let (icon, name) = if is_playing { (Icon::Pause, "Pause the deck") } else { (Icon::Play, "Play the deck") };
+            left.push(Entry::new(name, "", Request::Studio(Action::Run(Command::TogglePlay))).look(Look::Icon(icon)));
+        }
         let code_help = "Show the picture as code, which follows the sliders";
         let studio_help = "Go on with this picture in the studio. Undo brings your own scene back.";
         let right = [
@@ -123,14 +130,13 @@ impl Navigation {
         }
         ui.spacing_mut().interact_size.y = 28.0;
         let toolbar = Toolbar { left, right, middle_width: 90.0, menu_name: "More for this step" };
-        requests.extend(toolbar.show(ui, |ui| {
+        Vec::from_iter(toolbar.show(ui, |ui| {
             let noun = if self.chapter == Chapter::UserDeck { "Slide" } else { "Step" };
             let position = format!("{noun} {} of {}", (self.index + 1).min(self.step_count), self.step_count);
             ui.add_space(4.0);
             ui.add(Label::new(RichText::new(position).weak()).truncate());
             None
-        }));
-        requests
+        }))
     }
 
     fn title_of(&self, chapter: Chapter) -> &str {
@@ -174,7 +180,13 @@ impl Navigation {
             let action = Action::EditCard(CardEdit::Open { card: card.clone().into(), then_saves: false });
             entries.push(Entry::new(&card.name, "One of your recent or saved decks", Request::Studio(action)));
         }
+        let first_lesson = Request::Navigate(NavCommand::OpenChapter(Chapter::Lesson(MOTION_LESSON)));
         entries.extend([
+            Entry::new(
+                "Start with motion",
+                "Lesson 12 needs none of the others, and has sketches for p5.js",
+                first_lesson,
+            ),
             Entry::new("New deck", "Start a deck of your own slides", Request::Studio(Action::NewDeck)),
             Entry::new("Open a deck…", "Open a deck from a file", Request::Studio(Action::Run(Command::Open))),
             Entry::menu("Lessons", (0..self.lesson_titles.len()).map(Chapter::Lesson).map(open).collect()),

@@ -1,6 +1,9 @@
 //! The state of the Learn view: which step or slide is open, and the operations that change it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 use noisefield_engine::{
     base::{
@@ -8,16 +11,18 @@ use noisefield_engine::{
         platform::files,
     },
     code::Language,
-    deck::{DRAWN_LESSONS, Deck, EXERCISES, Entry, STEP_COUNTS, Slide, Step, lesson_deck},
+    deck::{Deck, EXERCISES, Entry, MOTION_LESSON, STEP_COUNTS, Slide, Step, lesson_deck},
     link::Link,
     scene::Scene,
 };
 
 use super::{
+    autoplay::Autoplay,
     lessons::{
         fades::Fades,
         hashing::Hashing,
         lesson::{Handover, Lesson},
+        motion::Motion,
         noise_to_flow::NoiseToFlow,
         octaves::Octaves,
         one_sample::OneSample,
@@ -47,12 +52,14 @@ pub struct Learn {
     pub(super) index: usize,
     /// The editor of the user's deck, while it is open.
     pub(super) editor: Option<Editor>,
-    /// The lessons that draw their own figures, each with the current state of its controls.
-    pub(super) drawn_lessons: [Box<dyn Lesson>; DRAWN_LESSONS],
+    /// The lessons that draw their own figures, by their indices, each with the current state of its controls.
+    pub(super) drawn_lessons: HashMap<usize, Box<dyn Lesson>>,
+    pub(super) autoplay: Autoplay,
     /// The player of slides, which is created when the first slide is shown.
     pub(in crate::app) player: Option<Player>,
     pub(super) code_view: CodeView,
-    pub(super) shows_code: bool,
+    /// Whether the code is shown, once the user has said so. Until then only a step's own sketch is.
+    pub(super) shows_code: Option<bool>,
     /// The text field that had the keyboard focus in the previous frame.
     pub(super) last_focused_field: Option<egui::Id>,
 }
@@ -75,16 +82,20 @@ pub(super) enum Content<'a> {
     Empty,
 }
 
-fn new_drawn_lesson(lesson: usize) -> Box<dyn Lesson> {
-    match lesson {
+/// Creates the lesson with this index, if it is one that draws its own figures.
+fn new_drawn_lesson(lesson: usize) -> Option<(usize, Box<dyn Lesson>)> {
+    let drawn: Box<dyn Lesson> = match lesson {
         0 => Box::<Randomness>::default(),
         1 => Box::<OneSample>::default(),
         2 => Box::<Fades>::default(),
         3 => Box::<Octaves>::default(),
         4 => Box::<NoiseToFlow>::default(),
         5 => Box::<Sphere>::default(),
-        _ => Box::<Hashing>::default(),
-    }
+        6 => Box::<Hashing>::default(),
+        MOTION_LESSON => Box::<Motion>::default(),
+        _ => return None,
+    };
+    Some((lesson, drawn))
 }
 
 fn content_of(entry: Option<&Entry>) -> Content<'_> {
@@ -119,10 +130,11 @@ impl Learn {
             chapter: Chapter::Lesson(0),
             index: 0,
             editor: None,
-            drawn_lessons: std::array::from_fn(new_drawn_lesson),
+            drawn_lessons: (0..EXERCISES).filter_map(new_drawn_lesson).collect(),
+            autoplay: Autoplay::default(),
             player: None,
             code_view: CodeView::new(Language::JavaScript),
-            shows_code: false,
+            shows_code: None,
             last_focused_field: None,
         }
     }
@@ -132,8 +144,8 @@ impl Learn {
     /// A deck with no unsaved changes is read from its file again, because that may have been edited since. If the file
     /// can't be read, the kept deck opens and the error is returned.
     pub fn resume(&mut self, state: &State, kept_deck: Option<Deck>) -> Result<()> {
-        if let Some([lesson, number]) = state.lesson {
-            self.go_to(Step::nearest(lesson, number));
+        if let Some(step) = state.lesson {
+            self.go_to(Step::from_saved(step));
         }
         let source = state.deck.as_ref().map(Path::new).filter(|source| files::exists(source));
         let from_file = source.map_or(Ok(None), Deck::find_in);
@@ -156,7 +168,7 @@ impl Learn {
     pub fn record_in(&self, state: &mut State, is_open: bool) {
         let text = |path: &Path| path.display().to_string();
         state.lesson = match self.chapter {
-            Chapter::Lesson(lesson) if is_open => Some([lesson, self.index]),
+            Chapter::Lesson(lesson) if is_open => Some(Step { lesson, number: self.index }.to_saved()),
             _ => None,
         };
         state.slide = (is_open && self.chapter == Chapter::UserDeck).then_some(self.index);
@@ -201,6 +213,7 @@ impl Learn {
 
     /// Goes to an index of a chapter, or to its last one if `index` is too large. Closes the editor on a lesson.
     pub(super) fn turn_to(&mut self, chapter: Chapter, index: usize) {
+        self.autoplay.is_paused &= chapter == self.chapter;
         self.chapter = chapter;
         self.index = index.min(self.step_count().saturating_sub(1));
         if chapter != Chapter::UserDeck {
@@ -218,9 +231,14 @@ impl Learn {
 
     /// Returns the chapter and index that lie `offset` steps from the current ones, if there is such a step.
     ///
-    /// The last step of a lesson is followed by the first step of the next lesson.
+    /// The last step of a lesson is followed by the first step of the next lesson, and a deck that plays by itself
+    /// repeats.
     pub(super) fn neighbor(&self, offset: isize) -> Option<(Chapter, usize)> {
         let Chapter::Lesson(lesson) = self.chapter else {
+            if self.plays_by_itself() {
+                let index = (self.index as isize + offset).rem_euclid(self.step_count() as isize);
+                return Some((Chapter::UserDeck, index as usize));
+            }
             return self
                 .index
                 .checked_add_signed(offset)
@@ -313,15 +331,39 @@ impl Learn {
     }
 
     /// Returns the player, if a slide is in view.
-    fn player_in_view(&mut self) -> Option<&mut Player> {
+    pub(super) fn player_in_view(&mut self) -> Option<&mut Player> {
         let shows_slide = matches!(content(self.user_deck.as_ref(), self.chapter, self.index), Content::Slide(_));
         if shows_slide { self.player.as_mut() } else { None }
     }
 
+    /// Plays or pauses the picture in view, and with it a deck that plays by itself.
     pub fn toggle_play(&mut self) {
-        if let Some(player) = self.player_in_view() {
-            player.toggle_play();
+        let deck_plays = self.plays_by_itself().then_some(self.autoplay.is_paused);
+        self.autoplay.is_paused = deck_plays == Some(false);
+        if let Content::Drawn(step) = content(self.user_deck.as_ref(), self.chapter, self.index) {
+            self.drawn_lessons.entry(step.lesson).and_modify(|lesson| lesson.toggle_play());
         }
+        match (self.player_in_view(), deck_plays) {
+            (Some(player), Some(plays)) => player.document.is_playing = plays,
+            (Some(player), None) => player.toggle_play(),
+            (None, _) => {}
+        }
+    }
+
+    /// Returns whether the chapter in view is a deck in which some slide has a stay.
+    pub(super) fn plays_by_itself(&self) -> bool {
+        self.user_deck_in_view()
+            .is_some_and(|UserDeck { deck, .. }| (0..deck.entries.len()).any(|index| deck.stay_on(index).is_some()))
+    }
+
+    /// Returns the sketch of the step in view, if it has one of its own.
+    pub(super) fn sketch(&self) -> Option<String> {
+        let Content::Drawn(step) = content(self.user_deck.as_ref(), self.chapter, self.index) else { return None };
+        self.drawn_lessons[&step.lesson].sketch(step.number)
+    }
+
+    pub(super) fn shows_code(&self) -> bool {
+        self.shows_code.unwrap_or_else(|| self.sketch().is_some())
     }
 
     /// Loads a scene as the answer to the exercise in view, if it is an answer to it. Returns whether it was loaded.
@@ -343,7 +385,7 @@ impl Learn {
     /// Returns the scene of the step or slide in view, for opening in the studio.
     pub fn hand_over(&self) -> Option<Handover> {
         match content(self.user_deck.as_ref(), self.chapter, self.index) {
-            Content::Drawn(step) => Some(self.drawn_lessons[step.lesson].hand_over(step.number)),
+            Content::Drawn(step) => Some(self.drawn_lessons[&step.lesson].hand_over(step.number)),
             Content::Slide(_) => self.player.as_ref().map(Player::hand_over),
             Content::Empty => None,
         }
@@ -352,13 +394,13 @@ impl Learn {
     /// Returns the scene whose code can be shown. Gives `None` if keys alone can't describe the picture in view.
     pub(super) fn scene_in_view(&self) -> Option<Scene> {
         match content(self.user_deck.as_ref(), self.chapter, self.index) {
-            Content::Drawn(step) if !self.drawn_lessons[step.lesson].is_plain_scene(step.number) => None,
+            Content::Drawn(step) if !self.drawn_lessons[&step.lesson].is_plain_scene(step.number) => None,
             _ => self.hand_over().map(|handover| handover.scene),
         }
     }
 
     pub(super) fn lesson_title(&self, lesson: usize) -> &str {
-        lesson_deck(lesson).map_or_else(|| self.drawn_lessons[lesson].title(), |deck| &deck.title)
+        lesson_deck(lesson).map_or_else(|| self.drawn_lessons[&lesson].title(), |deck| &deck.title)
     }
 
     pub fn all_steps(&self) -> Vec<StepSummary> {
@@ -366,7 +408,7 @@ impl Learn {
             let (title, text) = if let Content::Slide(slide) = content_of_step(step) {
                 (&*slide.title, &*slide.text)
             } else {
-                let own = &self.drawn_lessons[step.lesson].steps()[step.number];
+                let own = &self.drawn_lessons[&step.lesson].steps()[step.number];
                 (own.title, own.text)
             };
             let lesson_title = self.lesson_title(step.lesson).into();
@@ -385,12 +427,12 @@ impl Learn {
             NavCommand::OpenChapter(chapter) => self.turn_to(chapter, 0),
             NavCommand::Reset => {
                 if let Content::Drawn(step) = content(self.user_deck.as_ref(), self.chapter, self.index) {
-                    self.drawn_lessons[step.lesson] = new_drawn_lesson(step.lesson);
+                    self.drawn_lessons.extend(new_drawn_lesson(step.lesson));
                 } else if let Some(player) = &mut self.player {
                     player.reset();
                 }
             }
-            NavCommand::ToggleCode => self.shows_code = !self.shows_code,
+            NavCommand::ToggleCode => self.shows_code = Some(!self.shows_code()),
             NavCommand::ToggleEditor => {
                 self.editor = if self.editor.is_some() { None } else { Some(Editor::default()) };
             }

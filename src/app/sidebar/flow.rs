@@ -91,7 +91,7 @@ fn guides(form: &mut Form) {
     let names = form.scene.names_for_flow();
     form.name_checklist(keys::flow::AVOID, &names);
     if !flow.avoid.is_empty() {
-        form.control(keys::flow::CLEARANCE);
+        form.controls(&[keys::flow::CLEARANCE, keys::flow::ROUNDING]);
         form.control_if(flow.follows_field(), keys::flow::BERTH);
     }
     if flow.follows_field() {

@@ -17,7 +17,8 @@ use noisefield_engine::{
 
 use super::{
     actions::{action::Action, layer_edit::Selected},
-    document::layer_edits::Selection,
+    canvas::live_view::LiveView,
+    document::{Document, layer_edits::Selection},
     layers::LayersPanel,
     widgets::{
         form::{self, Form},
@@ -47,6 +48,21 @@ pub struct PanelInput<'a> {
     pub available_size: Size,
     /// The sea level of the last frame, if it had a sea.
     pub sea_level: Option<f64>,
+}
+
+impl<'a> PanelInput<'a> {
+    /// Gathers the input for `scene`, which is the document's scene at its playhead.
+    pub fn new(scene: &'a Scene, document: &'a Document, live: &LiveView, jobs: &'a Jobs) -> Self {
+        Self {
+            scene,
+            selection: document.selection(),
+            jobs,
+            opened_fonts: document.opened_fonts(),
+            lineage: document.lineage(),
+            available_size: live.available_size,
+            sea_level: live.info().and_then(|info| info.sea_level),
+        }
+    }
 }
 
 /// The state of the sidebar.

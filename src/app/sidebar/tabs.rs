@@ -87,6 +87,7 @@ impl Tab {
                 canvas(form, input.available_size);
             }
         }
+        form.control_if(self == Self::Look, keys::color::SPACE);
     }
 }
 

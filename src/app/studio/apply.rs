@@ -2,8 +2,11 @@
 
 use egui::{Context, Theme, ViewportCommand};
 use noisefield_engine::{
-    base::{error::Result, platform},
-    deck::Deck,
+    base::{
+        error::{Error, Result},
+        platform,
+    },
+    deck::{Deck, showcase},
     link::Link,
     work::jobs::Priority,
 };
@@ -15,10 +18,10 @@ use crate::app::{
         command::Command,
         layer_edit::{LayerEdit, Selected},
     },
-    canvas::{graphics_card::GraphicsCard, notices::Notices},
+    canvas::{graphics_card::GraphicsCard, notices::Notices, second_window::SecondWindow},
     dialogs::{Dialog, Explore, FileDialog, Search},
     document::key_edits::RangeFit,
-    window::system,
+    window::{screen::Setting, system},
 };
 
 impl Studio {
@@ -77,10 +80,10 @@ impl Studio {
             Action::ReplaceScene(scene) => self.document.scene = *scene,
             Action::ToggleTool(tool) => self.viewer.inspector.toggle(tool),
             Action::GoToControl(key) => self.go_to_control(ctx, key)?,
-            Action::GoToLesson(step) => self.open_link(Link::Lesson(step)),
+            Action::GoToLesson(step) => self.open_link(ctx, Link::Lesson(step)),
             Action::ListDecks => self.learn.own_decks.start_listing(self.store.listing(), &self.jobs),
             Action::AskToExportFor(purpose) => self.ask_to_export_for(purpose),
-            Action::StopPresenting => self.stop_presenting(ctx),
+            Action::StopPresenting => self.screen.stop_presenting(ctx),
             Action::AskForArtwork(layer_id) => self.dialog = Some(Dialog::File(FileDialog::artwork(layer_id))),
             Action::ImportArtwork(path, layer_id) => {
                 must_find(&path)?;
@@ -129,6 +132,11 @@ impl Studio {
             Action::OpenLessonScene => self.open_lesson_scene(),
             Action::RetakeSlide => self.learn.retake_slide(self.as_slide())?,
             Action::NewDeck => self.open_deck(Deck::blank(), None),
+            Action::OpenShowcase => {
+                self.close_dialog();
+                self.open_link(ctx, Link::Deck { deck: showcase().clone(), slide: 0 });
+                self.notices.add_info("Press F to fill the screen, and Space to pause.");
+            }
             Action::SaveDeck(path) => self.save_deck(&path)?,
             Action::HandIn => self.hand_in()?,
             Action::SaveFigure(rect) => {
@@ -204,6 +212,20 @@ impl Studio {
             Command::Paste => self.input.ask_for_paste(ctx)?,
             Command::ToggleTheme => ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark }),
             Command::Present => self.screen.toggle_presenting(ctx),
+            Command::PictureAlone => self.screen.set_picture_alone(ctx, self.screen.setting() != Setting::Alone),
+            Command::SecondWindow => self.toggle_second_window(ctx)?,
+        }
+        Ok(())
+    }
+
+    fn toggle_second_window(&mut self, ctx: &Context) -> Result<()> {
+        if platform::IS_PAGE {
+            return Err(Error::invalid("A page has only one window. Press F to show the picture alone."));
+        }
+        let window = SecondWindow::of(ctx);
+        window.toggle();
+        if window.is_open() {
+            self.notices.add_info("Drag the new window to the projector, and press F there to fill it.");
         }
         Ok(())
     }
@@ -231,7 +253,7 @@ impl Studio {
         if !self.screen.is_presenting() {
             _ = self.document.edit_layers(LayerEdit::Select(Selected::Nothing));
         }
-        self.stop_presenting(ctx);
+        self.screen.stop_presenting(ctx);
     }
 
     /// Closes the dialog, and keeps the general export dialog and the Explore dialog for their next use.

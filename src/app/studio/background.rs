@@ -22,7 +22,7 @@ impl Studio {
             if outcome.is_err() {
                 self.closing = Closing::No;
             }
-            match outcome.and_then(|outcome| self.take_outcome(outcome)) {
+            match outcome.and_then(|outcome| self.take_outcome(ctx, outcome)) {
                 Ok(()) => {}
                 Err(error) if error.kind() == ErrorKind::Cancelled => {
                     self.notices.add_info("Cancelled. Nothing was written.");
@@ -41,7 +41,7 @@ impl Studio {
         self.apply(ctx, self.range_fit.take());
     }
 
-    fn take_outcome(&mut self, outcome: Outcome) -> Result<()> {
+    fn take_outcome(&mut self, ctx: &Context, outcome: Outcome) -> Result<()> {
         // The outcome may replace the work, whose last edits must be kept too.
         self.observe_work();
         match outcome {
@@ -53,7 +53,7 @@ impl Studio {
             Outcome::OpenedScene(scene, path) => self.open_scene_from_file(*scene, &path)?,
             Outcome::OpenedCard(card) => self.open_card(card),
             Outcome::OpenedFont(font, layer_id) => self.document.import_font(font, layer_id)?,
-            Outcome::ReadLink(Some(link)) => self.open_link(link),
+            Outcome::ReadLink(Some(link)) => self.open_link(ctx, link),
             Outcome::ReadLink(None) => {}
             Outcome::PastedScene(scene) => {
                 self.open(*scene, Origin::untitled(), false);

@@ -39,6 +39,12 @@ impl Studio {
         self.dialog = dialog.map(|dialog| Dialog::Export(dialog.into()));
     }
 
+    pub(super) fn ask_to_export_deck(&mut self) {
+        let path = self.fresh_picture_path("slides");
+        let dialog = self.learn.user_deck.as_ref().map(|user_deck| ExportDialog::for_deck(&user_deck.deck, &path));
+        self.dialog = dialog.map(|dialog| Dialog::Export(dialog.into()));
+    }
+
     /// Saves what the canvas shows as a PNG. A comparison looks as it does when it is exported.
     pub(super) fn take_snapshot(&mut self) -> Result<()> {
         let mut scene = self.document.scene_as_shown();

@@ -24,7 +24,7 @@ impl Studio {
             return Ok(());
         }
         self.is_learning = false;
-        self.stop_presenting(ctx);
+        self.screen.stop_presenting(ctx);
         self.viewer.inspector.close_explanation();
         spotlight::aim_at(ctx, key.clone());
         let is_in_sidebar = key == *keys::export::TRANSPARENT && self.document.scene.mode == Mode::Flow;
@@ -69,11 +69,5 @@ impl Studio {
             self.document.edit_layers(LayerEdit::Select(Selected::Nothing))?;
         }
         Ok(())
-    }
-
-    pub(super) fn stop_presenting(&mut self, ctx: &Context) {
-        if self.screen.is_presenting() {
-            self.screen.toggle_presenting(ctx);
-        }
     }
 }

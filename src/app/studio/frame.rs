@@ -6,11 +6,11 @@ use super::Studio;
 use crate::app::{
     actions::input,
     bars::top_bar::TopBar,
-    canvas::graphics_card::GraphicsCard,
+    canvas::{graphics_card::GraphicsCard, second_window::SecondWindow},
     dialogs::{Dialog, DialogContext},
     learn::UserDeck,
     storage::saved_state::Window,
-    window::{focus, system, theme},
+    window::{focus, screen::Setting, system, theme},
 };
 
 /// The time without scrolling after which a scroll gesture counts as finished.
@@ -24,12 +24,20 @@ impl eframe::App for Studio {
         self.autosave(ctx);
     }
 
+    fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
+        input.events.extend(SecondWindow::of(ctx).take_keys());
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = &ui.ctx().clone();
         let is_sharing = matches!(self.dialog, Some(Dialog::Share(_)));
         let is_confirmed = self.dialog.is_some() && input::is_confirmed(ctx) || is_sharing && input::is_copy_all(ctx);
         if input::begins_word(ctx) {
             self.document.end_gesture();
+        }
+        let is_performing = self.screen.setting() == Setting::Alone || SecondWindow::of(ctx).is_open();
+        if self.is_learning && self.dialog.is_none() && (is_performing || self.learn.fills(self.screen.setting())) {
+            self.learn.choose_slide_by_digit(ctx);
         }
         let actions = self.input.take_actions(ctx, self.dialog.is_some());
         self.apply(ctx, actions);
@@ -46,13 +54,13 @@ impl eframe::App for Studio {
             },
         };
         // A presented lesson has no top bar, because it needs the projector's full height.
-        if !(self.is_learning && self.screen.is_presenting()) {
+        if !(self.is_learning && self.screen.is_presenting()) && self.screen.setting() != Setting::Alone {
             let action =
                 Panel::top("top").frame(theme::panel(ui.visuals(), 10, 7)).show(ui, |ui| top_bar.show(ui)).inner;
             self.apply(ctx, action);
         }
         let picture_area = if self.is_learning {
-            let (actions, figure_area) = self.learn.show(ui, &self.jobs, self.screen.is_presenting());
+            let (actions, figure_area) = self.learn.show(ui, &self.jobs, self.screen.setting());
             self.apply(ctx, actions);
             figure_area
         } else {
@@ -72,6 +80,7 @@ impl eframe::App for Studio {
         }
         self.notices.show(ctx, picture_area);
         focus::paint_ring(ctx);
+        SecondWindow::of(ctx).show(ctx);
 
         self.input.end_frame(ctx);
         system::set_enter_copies(matches!(self.dialog, Some(Dialog::Share(_))) && input::is_unclaimed(ctx));

@@ -1,5 +1,6 @@
 //! Shares the studio's content as a link, and opens links.
 
+use egui::Context;
 use noisefield_engine::{
     deck::{Deck, Entry},
     link::Link,
@@ -27,7 +28,7 @@ impl Studio {
         self.dialog = Some(Dialog::Share(Share::new(link, slide, site).into()));
     }
 
-    pub(super) fn open_link(&mut self, link: Link) {
+    pub(super) fn open_link(&mut self, ctx: &Context, link: Link) {
         match link {
             // A link to the scene that is already open changes only the playback, so the scene keeps its name and file.
             Link::Scene { scene, plays } if scene.without_playhead() == self.document.scene.without_playhead() => {
@@ -58,6 +59,10 @@ impl Studio {
                 }
                 self.is_learning = true;
                 self.learn.go_to_slide(slide);
+            }
+            Link::Show(deck) => {
+                self.open_link(ctx, Link::Deck { deck, slide: 0 });
+                self.screen.set_picture_alone(ctx, true);
             }
             Link::Embed(slide) => self.open_deck(Deck { entries: vec![Entry::Slide(slide)], ..Deck::blank() }, None),
         }

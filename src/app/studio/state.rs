@@ -35,6 +35,8 @@ pub struct Start {
     pub deck: Option<(Deck, PathBuf)>,
     /// Links that are opened in order, after the scene and the deck.
     pub links: Vec<Link>,
+    /// Whether the picture shows alone, and plays.
+    pub is_picture_alone: bool,
 }
 
 /// A scene to open at startup, and where it came from.
@@ -119,12 +121,12 @@ impl Studio {
         };
         studio.layers_panel.is_open = studio.store.state.shows_layers;
         studio.restore();
-        studio.open_at_start(start);
+        studio.open_at_start(ctx, start);
         studio
     }
 
     /// Opens what the command line asks for, on top of the restored work, so that undo leads back to that.
-    fn open_at_start(&mut self, Start { opening, deck, links }: Start) {
+    fn open_at_start(&mut self, ctx: &Context, Start { opening, deck, links, is_picture_alone }: Start) {
         if let Some(Opening { scene, original, file, preset }) = opening {
             let name = preset.map_or_else(|| Origin::untitled().name, |preset| preset.to_lowercase());
             let origin =
@@ -139,7 +141,11 @@ impl Studio {
             self.open_deck(deck, Some(&path));
         }
         for link in links {
-            self.open_link(link);
+            self.open_link(ctx, link);
+        }
+        if is_picture_alone {
+            self.document.is_playing = true;
+            self.screen.set_picture_alone(ctx, true);
         }
     }
 }

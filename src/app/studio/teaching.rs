@@ -49,6 +49,7 @@ impl Studio {
             }
             (Command::Save, Some(Some(file))) => self.save_deck(&file)?,
             (Command::Save | Command::SaveAs, Some(_)) => self.ask_where_to_save_deck(),
+            (Command::Export, Some(_)) => self.ask_to_export_deck(),
             _ => {}
         }
         Ok(())

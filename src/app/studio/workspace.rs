@@ -1,6 +1,6 @@
 //! Lays out the panels around the studio's picture, and handles the clicks and the handles on that picture.
 
-use egui::{CentralPanel, Panel, Rect, Ui};
+use egui::{Panel, Rect, Ui};
 use noisefield_engine::scene::Scene;
 
 use super::Studio;
@@ -10,11 +10,15 @@ use crate::app::{
         layer_edit::{LayerEdit, Selected},
     },
     bars::{comparison_bar, status_bar::StatusBar},
-    canvas::live_view::Placement,
+    canvas::{live_view::Placement, stage::Stage},
     inspect::Tool,
     layers::{LayersPanel, forces, handles, pen, placing},
     sidebar::{PanelInput, Sidebar},
-    window::{screen, theme},
+    widgets::drawer,
+    window::{
+        screen::{self, Setting},
+        theme,
+    },
 };
 
 const LAYERS_WIDTH: f32 = 316.0;
@@ -25,6 +29,9 @@ impl Studio {
     ///
     /// Each panel's actions are applied before the next one is drawn, so an edit reaches the picture in the same frame.
     pub(super) fn workspace(&mut self, ui: &mut Ui) -> Rect {
+        if self.screen.setting() == Setting::Alone {
+            return self.picture_alone(ui);
+        }
         let is_narrow = screen::is_narrow(ui.ctx());
         self.status_bar(ui);
         // On a phone the sidebar takes its share of what the bars leave, and gives way to an explanation.
@@ -41,9 +48,23 @@ impl Studio {
         self.viewer.inspector.panels(ui, &self.document.scene.at_playhead(), &self.jobs);
         let area = ui.available_rect_before_wrap();
         let surround = egui::Frame::new().fill(theme::surround_fill(ui.visuals()));
-        CentralPanel::default()
-            .frame(surround.inner_margin(if is_narrow { 6 } else { 14 }))
-            .show(ui, |ui| self.picture(ui));
+        let frame = surround.inner_margin(if is_narrow { 6 } else { 14 });
+        Stage::show(ui, frame, false, |ui, stage| self.picture(ui, stage));
+        area
+    }
+
+    /// Draws nothing but the picture, with the main sliders in a drawer. Returns the picture's area.
+    fn picture_alone(&mut self, ui: &mut Ui) -> Rect {
+        let area = ui.available_rect_before_wrap();
+        Stage::show(ui, egui::Frame::NONE, true, |ui, stage| self.picture(ui, stage));
+        let scene = self.document.scene.at_playhead();
+        let input = PanelInput::new(&scene, &self.document, &self.viewer.live, &self.jobs);
+        let actions = drawer::show(ui.ctx(), area, |ui| {
+            let mut actions = Sidebar::show_main_sliders(ui, input);
+            actions.extend(drawer::leave_button(ui));
+            actions
+        });
+        self.apply(ui.ctx(), actions.unwrap_or_default());
         area
     }
 
@@ -62,15 +83,8 @@ impl Studio {
 
     /// Draws the sidebar, and the panel of the layers if that is open.
     fn side_panels(&mut self, ui: &mut Ui) {
-        let input = PanelInput {
-            scene: &self.document.scene.at_playhead(),
-            selection: self.document.selection(),
-            jobs: &self.jobs,
-            opened_fonts: self.document.opened_fonts(),
-            lineage: self.document.lineage(),
-            available_size: self.viewer.live.available_size,
-            sea_level: self.viewer.live.info().and_then(|info| info.sea_level),
-        };
+        let scene = self.document.scene.at_playhead();
+        let input = PanelInput::new(&scene, &self.document, &self.viewer.live, &self.jobs);
         let frame = theme::panel(ui.visuals(), 0, 0);
         let mut actions;
         if self.screen.is_presenting() {
@@ -104,13 +118,16 @@ impl Studio {
     }
 
     /// Draws the picture, with the handles of the selected layer and of the forces.
-    fn picture(&mut self, ui: &mut Ui) {
+    fn picture(&mut self, ui: &mut Ui, stage: &Stage) {
+        self.viewer.is_bare = stage.is_bare;
         // Playback pauses while a dialog is open, because the dialog has its own pictures to compute.
         let is_playing = self.document.is_playing && self.dialog.is_none();
         let (mut placements, actions) = self.viewer.interact(ui, &self.document, is_playing);
         self.apply(ui.ctx(), actions);
         let is_editable = !self.screen.is_presenting();
         let scene = self.document.scene.at_playhead().into_owned();
+        // A click on a picture that is alone explains nothing, because there is no room for the explanation.
+        placements.edited.is_click_taken = self.screen.setting() == Setting::Alone;
         let is_drawing =
             is_editable && scene.layer(self.document.selection().layer_id()).and_then(pen::curve_of).is_some();
         if is_drawing {
@@ -121,6 +138,7 @@ impl Studio {
             self.sidebar.choose_layers(item != Selected::Nothing);
         }
         self.viewer.show(ui, &placements, &self.document, is_playing, comparison_bar::NAMES, &self.jobs);
+        stage.mirror(ui);
         if !is_editable {
             return;
         }

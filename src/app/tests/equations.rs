@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::dvec2;
 use noisefield_engine::{
-    deck::{DRAWN_LESSONS, Formula, STEP_COUNTS, Slide, Step, lesson_deck},
+    deck::{Formula, STEP_COUNTS, Slide, Step, lesson_deck},
     link::Link,
     values::param::{Rule, Value},
 };
@@ -191,7 +191,7 @@ fn every_equation_of_the_decks_holds_at_the_ends_of_each_control() {
 
 #[test]
 fn the_formula_for_worley_noise_defines_whichever_value_it_shows() {
-    let slide = lesson_deck(DRAWN_LESSONS).unwrap().slides().nth(2).unwrap();
+    let slide = lesson_deck(7).unwrap().slides().nth(2).unwrap();
     for choice in ends(slide.scene.param("noise.worley").0.rule) {
         let formula = formula_with(slide, "noise.worley", &choice);
         let Value::Text(name) = choice else { unreachable!() };
@@ -206,7 +206,7 @@ fn every_equation_of_the_drawn_lessons_holds_at_the_ends_of_each_slider() {
     let start = Start { links: vec![Link::Lesson(Step::default())], ..Start::default() };
     let mut window = Window::open_in(Arc::new(TempDir::new().unwrap()), start);
     let mut count = 0;
-    for step in Step::all().filter(|step| step.lesson < DRAWN_LESSONS) {
+    for step in Step::all().filter(|step| lesson_deck(step.lesson).is_none()) {
         window.harness.state_mut().learn.go_to(step);
         window.harness.run_steps(3);
         let tracks: Vec<_> = window.harness.query_all_by_role(Role::Slider).map(|slider| slider.rect()).collect();

@@ -2,12 +2,7 @@
 
 use std::collections::HashSet;
 
-use noisefield_engine::{
-    deck::{DRAWN_LESSONS, Step},
-    link::Link,
-    sampling::values_of,
-    testing::assert_close,
-};
+use noisefield_engine::{deck::Step, link::Link, sampling::values_of, testing::assert_close};
 
 use super::*;
 
@@ -26,7 +21,7 @@ fn page_text(window: &Window) -> String {
 fn page_down_visits_every_drawn_step_and_each_responds_to_a_drag() {
     let mut window = open_lesson(1);
     let mut pages = HashSet::new();
-    for position in (0..4 * DRAWN_LESSONS).map(|number| [number / 4, number % 4]) {
+    for position in (0..4 * 7).map(|number| [number / 4, number % 4]) {
         assert_eq!(window.harness.state().store.state.lesson.unwrap_or(position), position);
         let before = page_text(&window);
         assert!(before.contains("Try: ") && pages.insert(before.clone()));

@@ -34,6 +34,14 @@ impl CodeView {
         }
     }
 
+    /// Shows the choice of whether the code also draws. A sketch for p5 always does.
+    pub fn choose_drawing(&mut self, ui: &mut Ui) {
+        if self.options.language != Language::P5 {
+            ui.checkbox(&mut self.options.draws, "Draw it too")
+                .on_hover_text("Adds the palette to the code, and a few lines that draw the picture");
+        }
+    }
+
     /// Requests the code for `scene`, and returns it once it is ready. Never returns an older scene's code, and returns
     /// `None` if no code can be generated for this scene.
     pub fn fresh_text(&mut self, scene: &Scene, jobs: &Jobs) -> Option<&str> {
@@ -49,18 +57,28 @@ impl CodeView {
     /// Shows the code, filling all of the available space.
     pub fn show(&mut self, ui: &mut Ui, scene: &Scene, jobs: &Jobs, font_size: f32) {
         self.fresh_text(scene, jobs);
-        let frame = egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(theme::RADIUS).inner_margin(8);
-        frame.show(ui, |ui| {
-            ui.set_min_size(ui.available_size());
-            match self.code.last() {
-                Some(Ok(code)) => show_lines(ui, code, self.options.language, &FontId::monospace(font_size)),
-                Some(Err(error)) => {
-                    _ = ui.add(Label::new(scene.with_labels(&format!("There is no code: {error}."))).wrap());
-                }
-                None => {}
+        match self.code.last() {
+            Some(Ok(code)) => show_text(ui, code, self.options.language, font_size),
+            Some(Err(error)) => {
+                let message = scene.with_labels(&format!("There is no code: {error}."));
+                framed(ui, |ui| _ = ui.add(Label::new(message).wrap()));
             }
-        });
+            None => framed(ui, |_| {}),
+        }
     }
+}
+
+/// Shows a text as code, filling all of the available space.
+pub fn show_text(ui: &mut Ui, code: &str, language: Language, font_size: f32) {
+    framed(ui, |ui| show_lines(ui, code, language, &FontId::monospace(font_size)));
+}
+
+fn framed(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let frame = egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(theme::RADIUS).inner_margin(8);
+    frame.show(ui, |ui| {
+        ui.set_min_size(ui.available_size());
+        contents(ui);
+    });
 }
 
 /// Splits code into lines, and shortens each long table of numbers to its first line and a comment. A full table would

@@ -200,7 +200,10 @@ impl Form<'_> {
         let scope = self.ui.push_id(key, |ui| {
             if let Value::Palette(palette) = &mut value {
                 let has_alpha = !matches!(param.rule, Rule::Palette { has_alpha: false });
-                let (label, wants_import) = palette_editor::editor(ui, name, palette, has_alpha);
+                // The bar shows the colors as the picture blends them, but the scene stores only the stops.
+                let mut shown = palette.in_space(self.scene.color.space);
+                let (label, wants_import) = palette_editor::editor(ui, name, &mut shown, has_alpha);
+                *palette = shown.in_space(palette.space());
                 if wants_import {
                     action = Some(Action::AskForPalette(key.clone()));
                 }

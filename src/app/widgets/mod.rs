@@ -3,6 +3,7 @@
 mod buttons;
 pub mod code_view;
 pub mod curve_editor;
+pub mod drawer;
 pub mod fields;
 pub mod form;
 pub mod icons;

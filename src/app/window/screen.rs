@@ -31,11 +31,23 @@ pub fn side_panel(ui: &Ui, name: &str, width: f32) -> Panel {
     panel.resizable(false)
 }
 
+/// How much of the window shows around the picture.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    /// All the panels.
+    Window,
+    /// The main controls, enlarged for an audience.
+    Presentation,
+    /// Nothing but the picture.
+    Alone,
+}
+
 /// The state of the window's title, zoom and presentation mode.
 #[derive(Default)]
 pub struct Screen {
     /// The zoom to restore when the presentation ends. It is `None` unless the user is presenting.
     zoom_before_presenting: Option<f32>,
+    is_picture_alone: bool,
     has_fitted_to_monitor: bool,
     /// The monitor's size in the system's points. It is cached, because just after a change of zoom egui still reports
     /// it in the points of the previous zoom.
@@ -44,16 +56,41 @@ pub struct Screen {
 }
 
 impl Screen {
+    pub fn setting(&self) -> Setting {
+        match (self.is_picture_alone, self.zoom_before_presenting) {
+            (true, _) => Setting::Alone,
+            (false, Some(_)) => Setting::Presentation,
+            (false, None) => Setting::Window,
+        }
+    }
+
+    /// Returns whether an audience is looking, so that the window fills the screen and hides its tools for editing.
     pub fn is_presenting(&self) -> bool {
-        self.zoom_before_presenting.is_some()
+        self.setting() != Setting::Window
+    }
+
+    /// Shows the picture alone, or goes back to the window or the presentation that was there before.
+    pub fn set_picture_alone(&mut self, ctx: &Context, is_alone: bool) {
+        self.is_picture_alone = is_alone;
+        ctx.send_viewport_cmd(ViewportCommand::Fullscreen(self.is_presenting()));
+    }
+
+    /// Goes back to the window, from the picture alone or from a presentation.
+    pub fn stop_presenting(&mut self, ctx: &Context) {
+        if let Some(zoom) = self.zoom_before_presenting.take() {
+            ctx.set_zoom_factor(zoom);
+        } else if !self.is_picture_alone {
+            return;
+        }
+        self.set_picture_alone(ctx, false);
     }
 
     pub fn toggle_presenting(&mut self, ctx: &Context) {
-        match self.zoom_before_presenting.take() {
-            Some(zoom) => ctx.set_zoom_factor(zoom),
-            None => self.zoom_before_presenting = Some(ctx.zoom_factor()),
+        if self.setting() == Setting::Presentation {
+            return self.stop_presenting(ctx);
         }
-        ctx.send_viewport_cmd(ViewportCommand::Fullscreen(self.is_presenting()));
+        self.zoom_before_presenting.get_or_insert(ctx.zoom_factor());
+        self.set_picture_alone(ctx, false);
     }
 
     /// Updates the window's title and zoom. Call it once in each frame.
@@ -71,7 +108,7 @@ impl Screen {
             }
         } else if platform::IS_PAGE {
             fit_to_page(ctx);
-        } else if !self.has_fitted_to_monitor {
+        } else if !self.has_fitted_to_monitor && !self.is_picture_alone {
             self.fit_to_monitor(ctx);
         }
     }

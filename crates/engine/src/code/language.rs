@@ -11,12 +11,13 @@ choice! {
         Python = "python", "Python";
         JavaScript = "javascript", "JavaScript";
         Rust = "rust", "Rust";
+        P5 = "p5", "p5";
     }
 }
 
 impl Language {
     pub fn extension(self) -> &'static str {
-        ["glsl", "hlsl", "wgsl", "py", "js", "rs"][self as usize]
+        ["glsl", "hlsl", "wgsl", "py", "js", "rs", "js"][self as usize]
     }
 
     /// Names some programs that take this language, for the user to choose by.
@@ -28,14 +29,21 @@ impl Language {
             "notebooks, with NumPy",
             "p5.js, Node",
             "games, with our crates",
+            "beginners, in p5.js",
         ][self as usize]
+    }
+
+    /// Returns whether the code can have a prefix and uniforms.
+    pub fn has_own_names(self) -> bool {
+        self.dialect().is_some()
     }
 
     pub fn comment_mark(self) -> &'static str {
         self.dialect().map_or("//", Dialect::comment_mark)
     }
 
-    /// Returns what the library is translated into for this language. Rust has none, because it calls our own crates.
+    /// Returns what the library is translated into for this language. Rust and p5 have none, because they call a
+    /// noise that is there already.
     pub(super) fn dialect(self) -> Option<Dialect> {
         match self {
             Self::Glsl => Some(Dialect::Glsl),
@@ -43,7 +51,7 @@ impl Language {
             Self::Wgsl => Some(Dialect::Wgsl),
             Self::Python => Some(Dialect::Python),
             Self::JavaScript => Some(Dialect::JavaScript),
-            Self::Rust => None,
+            Self::Rust | Self::P5 => None,
         }
     }
 }

@@ -35,10 +35,10 @@ const FILES: [&str; 6] = [
 #[rustfmt::skip]
 pub const CONDITIONS: &[&str] = &[
     "bands", "based", "based_z", "bent", "billow", "border", "cells", "curl", "cycles", "drifts", "endless",
-    "equalized", "even", "fades", "flat", "flow", "has_k", "loops", "marble", "moves", "normalized", "offset",
+    "equalized", "even", "fades", "flat", "flow", "forced", "has_k", "loops", "marble", "moves", "normalized", "offset",
     "own_table", "plain", "powered", "pushed", "quick", "ramp", "ridged", "salted", "scaled", "second", "shaped",
     "simplex", "sphere", "spins", "split", "staggered", "stream", "tables", "terraces", "tiles", "timed", "turned",
-    "veins", "warped", "warped_z", "wood", "worn", "wraps",
+    "veins", "warped", "warped_z", "windy", "wood", "worn", "wraps",
 ];
 
 /// The keys whose text a template can insert, as `%key`.
@@ -47,15 +47,15 @@ pub const PLACEHOLDERS: &[&str] = &[
     "alpha", "amount", "angle", "angles", "bands", "basis", "beneath", "bins_per_unit", "branchings", "canvas_height",
     "center_x", "center_y", "clock", "colors", "corner_count", "count", "creases", "curve", "cycle_row", "cycles",
     "depth", "detail", "distance", "drift_x", "drift_y", "drifting_veins", "elongation", "finer", "flip_parameter",
-    "flip_type", "frames", "frequency", "gaps", "gradients", "gully_depth", "half", "height", "high", "lacunarity",
-    "loop_depth", "loop_seconds", "low", "mask_off", "mask_on", "minus_lowest", "node_columns", "node_height",
-    "node_rows", "node_width", "now", "octaves", "octaves_remark", "octaves_type", "offset_x", "offset_y", "own_seed",
-    "paper", "particles", "persistence", "pieces", "power", "probe_count", "probe_share", "probes", "push_x", "push_y",
-    "radius", "rank_name", "ranks", "rate", "reading", "repeats", "ridges", "rotation", "salt_seed", "scene_seed",
-    "seed", "seed_remark", "shuffled_by", "size", "soft", "span", "speed", "spin", "squeeze_x", "squeeze_y", "steps",
-    "stroke", "summed_at", "table", "table_list", "tile_columns", "tile_height", "tile_rows", "tile_width", "time",
-    "turns", "usual_slope", "veins_drift", "veins_x", "veins_y", "warp", "warp_name", "warp_octaves", "wash", "weaker",
-    "width", "worley", "x", "y",
+    "flip_type", "force_count", "forces", "frames", "frequency", "gaps", "gradients", "gully_depth", "half", "height",
+    "high", "lacunarity", "loop_depth", "loop_seconds", "low", "mask_off", "mask_on", "minus_lowest", "node_columns",
+    "node_height", "node_rows", "node_width", "now", "octaves", "octaves_remark", "octaves_type", "offset_x",
+    "offset_y", "own_seed", "paper", "particles", "persistence", "pieces", "power", "probe_count", "probe_share",
+    "probes", "push_x", "push_y", "radius", "rank_name", "ranks", "rate", "reading", "repeats", "ridges", "rotation",
+    "salt_seed", "scene_seed", "seed", "seed_remark", "shuffled_by", "size", "soft", "span", "speed", "spin",
+    "squeeze_x", "squeeze_y", "steps", "stroke", "summed_at", "table", "table_list", "tile_columns", "tile_height",
+    "tile_rows", "tile_width", "time", "turns", "usual_slope", "veins_drift", "veins_x", "veins_y", "warp", "warp_name",
+    "warp_octaves", "wash", "weaker", "width", "worley", "x", "y",
 ];
 
 /// The variables that are passed to functions implicitly, each as a type and a name.

@@ -4,10 +4,10 @@ use glam::{DVec3, dvec2};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Dialect, Language,
+    Dialect, Drawn, Language,
     layers::StackWriter,
     naming::Naming,
-    picture,
+    p5, picture,
     program::{Definition, Program, Section},
     rust,
     scope::{Scope, rounded},
@@ -51,12 +51,19 @@ pub fn listing(scene: &Scene, options: &CodeOptions) -> Result<String> {
     scene.check()?;
     let Some(dialect) = language.dialect() else {
         if !options.prefix.trim().is_empty() || !options.uniforms.trim().is_empty() {
-            return Err(Error::invalid(
-                "Rust has modules and the builder's arguments, so it takes no prefix or uniforms",
-            ));
+            return Err(Error::invalid(if language == Language::P5 {
+                "a sketch for p5 has its sliders as constants, so it takes no prefix or uniforms"
+            } else {
+                "Rust has modules and the builder's arguments, so it takes no prefix or uniforms"
+            }));
         }
-        return Ok(rust::listing(scene, draws));
+        return Ok(if language == Language::P5 {
+            p5::listing(&Drawn::of(scene, options))
+        } else {
+            rust::listing(scene, draws)
+        });
     };
+    let drawn = draws.then(|| Drawn::of(scene, options));
     let scene = &*scene.posed(scene.shown_step());
     let moment = scene.timeline().at(scene.shown_step());
     let canvas = plan::source::canvas(scene);
@@ -68,7 +75,7 @@ pub fn listing(scene: &Scene, options: &CodeOptions) -> Result<String> {
     StackWriter::write(&mut program, scene, &plan, &scope)?;
     program.check_uniforms_are_used()?;
     let source = plan.build();
-    let drawing = if draws { Some(picture::write(&mut program, scene, &source, &scope)) } else { None };
+    let drawing = drawn.map(|drawn| picture::write(&mut program, &drawn, &source, &scope));
 
     let main = program.main_name();
     let takes_seconds = program.takes_seconds();

@@ -8,7 +8,7 @@ use std::{
 
 use toml::{Table, Value as Toml};
 
-use super::{Comments, Deck, Entry, MAX_CONTROLS, Overlay, SecondScene, Slide, Step, comments, slide::VERSION};
+use super::{Comments, Deck, Entry, MAX_CONTROLS, Overlay, SecondScene, Slide, Step, Timing, comments, slide::VERSION};
 use crate::{
     base::{
         error::{Error, Result, excerpt},
@@ -32,10 +32,23 @@ use crate::{
     },
 };
 
-const DECK_KEYS: [&str; 4] = ["version", "title", "slides", "images"];
-const SLIDE_KEYS: [&str; 13] = [
-    "title", "text", "formula", "task", "controls", "overlays", "labels", "wipe", "preset", "scene", "beside",
-    "target", "lesson",
+const DECK_KEYS: [&str; 6] = ["version", "title", "transition", "stay", "slides", "images"];
+const SLIDE_KEYS: [&str; 15] = [
+    "title",
+    "text",
+    "formula",
+    "task",
+    "controls",
+    "overlays",
+    "labels",
+    "wipe",
+    "preset",
+    "scene",
+    "beside",
+    "target",
+    "lesson",
+    "transition",
+    "stay",
 ];
 
 impl Deck {
@@ -75,6 +88,7 @@ impl Deck {
         let mut deck = Self {
             title: root.string("title")?,
             entries: Vec::new(),
+            timing: root.timing()?,
             comments: comments.remove(&None).unwrap_or_default(),
         };
 
@@ -184,6 +198,11 @@ impl<'a> Section<'a> {
         Ok(value.unwrap_or_default().trim_end().into())
     }
 
+    fn timing(&self) -> Result<Timing> {
+        let seconds = |key| self.get(key, |toml| read_setting(key, toml, &Rule::Real(Timing::SECONDS)));
+        Ok(Timing { transition: seconds("transition")?, stay: seconds("stay")? })
+    }
+
     /// Reads a list of up to `max_len` texts, and converts each with `parse_item`. An absent key gives an empty list.
     fn list<T>(&self, key: &str, max_len: usize, parse_item: impl Fn(String) -> Result<T>) -> Result<Vec<T>> {
         let read = |toml| {
@@ -271,6 +290,7 @@ impl<'a> Section<'a> {
             overlays: self.list("overlays", Overlay::ALL.len(), |name| {
                 read_setting("an overlay", &name.into(), &Rule::Choice(Overlay::CHOICES))
             })?,
+            timing: self.timing()?,
             controls,
             scene,
             comments: Comments::default(),

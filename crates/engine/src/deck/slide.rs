@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comments, Step};
+use super::{Comments, Step, Timing};
 use crate::{
     base::{
         error::{Error, Result},
@@ -51,6 +51,8 @@ choice! {
 pub struct Deck {
     pub title: String,
     pub entries: Vec<Entry>,
+    /// The timing of the slides that have none of their own.
+    pub timing: Timing,
     /// The comments of the file that belong to no slide.
     pub comments: Comments,
 }
@@ -78,6 +80,7 @@ pub struct Slide {
     /// The keys of the scene that get a control.
     pub controls: Vec<String>,
     pub overlays: Vec<Overlay>,
+    pub timing: Timing,
     pub comments: Comments,
 }
 
@@ -159,6 +162,12 @@ impl Slide {
         Self { scene, beside, controls, overlays, ..Self::default() }
     }
 
+    /// Returns whether the slide has neither words nor controls, and so is all picture.
+    pub fn is_bare(&self) -> bool {
+        let has_words = [&self.title, &self.text, &self.formula, &self.task].iter().any(|text| !text.trim().is_empty());
+        !has_words && self.controls.is_empty() && self.target().is_none()
+    }
+
     /// Returns whether the control for `key` changes both scenes. It does if they start with the same value, and the
     /// slide is not an exercise.
     pub fn control_moves_both(&self, key: &str) -> bool {
@@ -181,6 +190,16 @@ impl Deck {
     /// Returns the slides, leaving out the entries that are steps of lessons.
     pub fn slides(&self) -> impl Iterator<Item = &Slide> {
         self.entries.iter().filter_map(|entry| if let Entry::Slide(slide) = entry { Some(&**slide) } else { None })
+    }
+
+    /// Returns a blank scene with the settings that a film of the deck starts from. It has the first slide's size.
+    pub fn film_settings(&self) -> Scene {
+        let mut film = Scene::default();
+        if let Some(first) = self.slides().next() {
+            film.canvas.reshape(first.scene.canvas.size());
+        }
+        film.export.carries_scene = false;
+        film
     }
 
     /// Returns the main scene of each slide, and any second one.

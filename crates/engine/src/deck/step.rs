@@ -12,13 +12,15 @@ use crate::base::{
 /// The number of steps in each lesson, followed by the number of exercises.
 ///
 /// Saved decks refer to steps by their numbers, so no step may be moved or removed.
-pub const STEP_COUNTS: [usize; 12] = [4, 4, 4, 4, 4, 4, 4, 6, 5, 5, 6, 7];
+pub const STEP_COUNTS: [usize; 13] = [4, 4, 4, 4, 4, 4, 4, 6, 5, 5, 6, 5, 7];
 /// The same numbers as they were in decks of version 1. In such a deck, a lesson's name still means only those steps.
-const FIRST_STEP_COUNTS: [usize; 12] = [4, 4, 4, 4, 4, 4, 4, 6, 5, 5, 5, 7];
-/// The number of lessons that draw their own figures. They come first, and the other lessons are decks.
-pub const DRAWN_LESSONS: usize = 7;
+const FIRST_STEP_COUNTS: [usize; 13] = [4, 4, 4, 4, 4, 4, 4, 6, 5, 5, 5, 5, 7];
+/// The index of the lesson on motion, which needs none of the others.
+pub const MOTION_LESSON: usize = 11;
 /// The lesson index of the exercises, which follow the numbered lessons.
-pub const EXERCISES: usize = 11;
+pub const EXERCISES: usize = 12;
+/// The index that the window's saved state has for the exercises. The lessons from this index on are one higher there.
+const SAVED_EXERCISES: usize = 11;
 
 /// One step of a built-in lesson. Both fields count from 0, although the step's name counts from 1.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +69,21 @@ impl Step {
     pub fn nearest(lesson: usize, number: usize) -> Self {
         let lesson = lesson.min(EXERCISES);
         Self { lesson, number: number.min(STEP_COUNTS[lesson] - 1) }
+    }
+
+    /// Returns the two indices that stand for this step in the window's saved state.
+    pub fn to_saved(self) -> [usize; 2] {
+        let lesson = match self.lesson {
+            EXERCISES => SAVED_EXERCISES,
+            lesson => lesson + usize::from(lesson >= SAVED_EXERCISES),
+        };
+        [lesson, self.number]
+    }
+
+    /// Reverses [`Self::to_saved`], and gives the nearest step that exists.
+    pub fn from_saved([lesson, number]: [usize; 2]) -> Self {
+        let lesson = if lesson == SAVED_EXERCISES { EXERCISES } else { lesson - usize::from(lesson > SAVED_EXERCISES) };
+        Self::nearest(lesson, number)
     }
 
     /// Returns every step of every lesson, in order.

@@ -13,7 +13,7 @@ use crate::{
 
 /// Returns each built-in deck with its lesson index.
 fn built_in_decks() -> impl Iterator<Item = (usize, &'static Deck)> {
-    (DRAWN_LESSONS..STEP_COUNTS.len()).map(|lesson| (lesson, lesson_deck(lesson).unwrap()))
+    (0..STEP_COUNTS.len()).filter_map(|lesson| Some((lesson, lesson_deck(lesson)?)))
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn a_bad_deck_names_its_slide_and_line() {
 #[test]
 fn a_mangled_deck_gives_a_deck_or_a_one_line_error() {
     let mut rng = seeded(4);
-    let original = lesson_deck(DRAWN_LESSONS + 1).unwrap().to_toml();
+    let original = lesson_deck(8).unwrap().to_toml();
     for _ in 0..300 {
         let mut text = original.clone();
         let start = text.floor_char_boundary(rng.random_range(0..text.len()));

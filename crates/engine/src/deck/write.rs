@@ -4,7 +4,7 @@ use std::{fmt::Write as _, path::Path};
 
 use toml::Value as Toml;
 
-use super::{Deck, Entry, Slide, comments, slide::VERSION};
+use super::{Deck, Entry, Slide, Timing, comments, slide::VERSION};
 use crate::{
     base::{error::Result, platform::safe_write, text_file::check_length},
     scene::{Scene, storage::toml_table::write_changes},
@@ -20,6 +20,7 @@ impl Deck {
     /// Returns the deck's text for a link. The comments are left out, because they are the author's own notes.
     pub fn to_toml_without_comments(&self) -> String {
         let mut text = format!("version = {VERSION}\ntitle = {}\n", Toml::from(self.title.as_str()));
+        write_timing(self.timing, &mut text);
         if self.entries.is_empty() {
             text.push_str("slides = []\n");
         }
@@ -67,6 +68,7 @@ fn write_slide(slide: &Slide, images: &[&Image], text: &mut String) {
     if let Some(wipe) = slide.beside.as_ref().and_then(|beside| beside.wipe) {
         _ = writeln!(text, "wipe = {}", Toml::from(wipe));
     }
+    write_timing(slide.timing, text);
     let mut write_scene = |name: &str, scene: &Scene, base: &Scene| {
         let heading = format!("slides.{name}");
         _ = write!(text, "\n[{heading}]\n{}", write_changes(scene, base, &heading, images));
@@ -74,6 +76,14 @@ fn write_slide(slide: &Slide, images: &[&Image], text: &mut String) {
     write_scene("scene", &slide.scene, &Scene::default());
     if let Some(beside) = &slide.beside {
         write_scene(if beside.is_target { "target" } else { "beside" }, &beside.scene, &slide.scene);
+    }
+}
+
+fn write_timing(timing: Timing, text: &mut String) {
+    for (key, seconds) in [("transition", timing.transition), ("stay", timing.stay)] {
+        if let Some(seconds) = seconds {
+            _ = writeln!(text, "{key} = {seconds}");
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Viewers play GIF delays under two hundredths of a second at a tenth.
-const MAX_GIF_FPS: u32 = 50;
+const MAX_GIF_FPS: f64 = 50.0;
 
 /// How much of a color's alpha a format keeps.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -131,6 +131,7 @@ formats! {
     Gif, ["gif"] => Abilities { transparency: Transparency::OnOrOff, ..FILM };
     Mp4, ["mp4"] => Abilities { transparency: Transparency::None, ..FILM };
     Webm, ["webm"] => FILM;
+    Mov, ["mov"] => FILM;
     Svg, ["svg"] => VECTORS;
     Pdf, ["pdf"] => Abilities { has_bleed: true, ..VECTORS };
     Glb, ["glb"] => MESH;
@@ -148,6 +149,11 @@ impl Format {
     /// Returns the usual extension, without a dot.
     pub fn extension(self) -> &'static str {
         self.extensions()[0]
+    }
+
+    /// Returns whether ffmpeg writes the format.
+    pub fn is_video(self) -> bool {
+        matches!(self, Self::Mp4 | Self::Webm | Self::Mov)
     }
 
     /// Returns the format that the extension of `path` names.
@@ -173,7 +179,7 @@ impl Format {
     }
 
     /// Lists the formats that `is_able` accepts, as in ".png, .tif or .exr".
-    fn list(is_able: impl Fn(&Abilities) -> bool) -> String {
+    pub(super) fn list(is_able: impl Fn(&Abilities) -> bool) -> String {
         join_with_or(Self::extensions_where(is_able))
     }
 
@@ -280,8 +286,8 @@ mod tests {
     fn the_help_lists_every_format() {
         assert_eq!(
             Format::list_for_help(),
-            ".png, .jpg, .webp, .tif, .tga, .r16, .raw, .exr, .npy, .apng, .gif, .mp4, .webm, .svg, .pdf, .glb, .obj \
-             or .stl"
+            ".png, .jpg, .webp, .tif, .tga, .r16, .raw, .exr, .npy, .apng, .gif, .mp4, .webm, .mov, .svg, .pdf, .glb, \
+             .obj or .stl"
         );
     }
 

@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod data_maps;
+mod film_frame;
 mod format;
 pub mod paper;
 pub mod parts;

@@ -13,7 +13,7 @@ use super::{
     format::Transparency,
     parts,
     run::Run,
-    series::{layout::Page, sheet::Sheet},
+    series::{layout::Page, reel::Reel, sheet::Sheet},
 };
 use crate::{
     base::{
@@ -23,6 +23,7 @@ use crate::{
         progress::Progress,
         text_file::extension,
     },
+    deck::Deck,
     scene::{Map, Mode, Scene},
 };
 
@@ -42,8 +43,17 @@ pub struct Export {
 pub struct Order {
     scene: Scene,
     pub(super) path: PathBuf,
-    wants_frames: bool,
-    pairing: Option<Pairing>,
+    content: Content,
+}
+
+/// What an order asks for, besides its scene.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+enum Content {
+    /// Whatever the format and the scene's export settings imply.
+    Usual,
+    Frames,
+    Comparison(Box<Pairing>),
+    Slides(Deck),
 }
 
 impl Order {
@@ -65,12 +75,12 @@ pub struct Report {
 impl Export {
     /// Prepares to write a scene in the format of the path's extension.
     pub fn new(scene: &Scene, path: impl AsRef<Path>) -> Result<Self> {
-        Self::checked(scene, path.as_ref(), false, None)
+        Self::checked(scene, path.as_ref(), Content::Usual)
     }
 
     /// Prepares to write an animation. A format that holds one picture gives numbered files.
     pub fn animation(scene: &Scene, path: impl AsRef<Path>) -> Result<Self> {
-        Self::checked(scene, path.as_ref(), true, None)
+        Self::checked(scene, path.as_ref(), Content::Frames)
     }
 
     /// Prepares to write two scenes as one picture. The file carries neither scene. The size and the export settings
@@ -78,21 +88,26 @@ impl Export {
     pub fn comparison(scene: &Scene, pairing: &Pairing, path: impl AsRef<Path>) -> Result<Self> {
         let mut scene = scene.clone();
         scene.export.carries_scene = false;
-        Self::checked(&scene, path.as_ref(), false, Some(pairing))
+        Self::checked(&scene, path.as_ref(), Content::Comparison(pairing.clone().into()))
+    }
+
+    /// Prepares to write a deck as a film. `film` gives only the size and the export settings, and
+    /// [`Deck::film_settings`] has the usual ones.
+    pub fn slides(deck: &Deck, film: &Scene, path: impl AsRef<Path>) -> Result<Self> {
+        Self::checked(film, path.as_ref(), Content::Slides(deck.clone()))
     }
 
     /// Builds the export, and checks that its first file may be written.
-    fn checked(scene: &Scene, path: &Path, wants_frames: bool, pairing: Option<&Pairing>) -> Result<Self> {
-        let export =
-            Self::of(&Order { scene: scene.clone(), path: path.into(), wants_frames, pairing: pairing.cloned() })?;
+    fn checked(scene: &Scene, path: &Path, content: Content) -> Result<Self> {
+        let export = Self::of(&Order { scene: scene.clone(), path: path.into(), content })?;
         safe_write::destination(&export.file(0))?;
         Ok(export)
     }
 
     /// Checks an order and lays it out, without touching the disk.
-    pub fn of(order @ Order { scene, path, wants_frames, pairing }: &Order) -> Result<Self> {
+    pub fn of(order @ Order { scene, path, content }: &Order) -> Result<Self> {
         let format = Format::of(path)?;
-        if platform::IS_PAGE && matches!(format, Format::Mp4 | Format::Webm) {
+        if platform::IS_PAGE && format.is_video() {
             return Err(Error::invalid(
                 "a video needs ffmpeg, which a page can't run; use APNG or GIF, or the desktop app",
             ));
@@ -103,12 +118,17 @@ impl Export {
             scene.export.set_map(Map::Height);
         }
         parts::check(&scene)?;
-        let lay_out = |scene: &Scene| match pairing {
-            Some(_) if abilities.is_animated || abilities.is_vector => {
+        let lay_out = |scene: &Scene| match content {
+            Content::Comparison(_) if abilities.is_animated || abilities.is_vector => {
                 Err(Error::invalid("a comparison is one picture of pixels; use .png"))
             }
-            Some(pairing) => Sheet::of_pair(scene, pairing).map(Layout::Sheet),
-            None => Layout::of(scene, format, *wants_frames),
+            Content::Comparison(pairing) => Sheet::of_pair(scene, pairing).map(Layout::Sheet),
+            Content::Slides(_) if !abilities.is_animated => Err(Error::invalid(format!(
+                "a deck is written as a film; use {}",
+                Format::list(|format| format.is_animated)
+            ))),
+            Content::Slides(deck) => Ok(Layout::Film(Series::Slides(Reel::new(deck, scene)?.into()))),
+            Content::Usual | Content::Frames => Layout::of(scene, format, *content == Content::Frames),
         };
 
         // The warnings describe the scene as it was requested. Then the settings that the file can't hold are turned
@@ -237,6 +257,7 @@ fn check_pictures(scene: &Scene, format: Format, layout: &Layout) -> Result<()> 
             Err(Error::invalid(format!("nothing moves in this scene; set {key}, or {still}")))
         }
         None | Some(Series::Frames(_)) => format.check(scene, size),
+        Some(Series::Slides(reel)) => reel.slides().try_for_each(|slide| format.check(slide, size)),
         Some(series) => (0..).zip(series.scenes()).try_for_each(|(number, scene)| {
             let label = series.label(number);
             parts::check(&scene)

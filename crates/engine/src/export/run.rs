@@ -12,6 +12,7 @@ use std::{
 use super::{
     advice::effort,
     data_maps::{DataMap, to_bytes, to_words},
+    film_frame::FilmState,
     paper::bleed_in_pixels,
     parts,
     series::{
@@ -49,7 +50,7 @@ pub type Sink<'a, T> = &'a mut dyn FnMut(&[T]) -> Result<()>;
 
 /// A renderer with its helpers.
 #[derive(Default)]
-struct Painters {
+pub struct Painters {
     /// The renderer is kept from frame to frame, so that a flow takes only the steps between them.
     renderer: Renderer,
     pool: Pool,
@@ -65,7 +66,10 @@ impl Painters {
 
 /// The state of an export while it is being written.
 pub struct Run<'a> {
-    painters: Painters,
+    pub(super) painters: Painters,
+    pub(super) film: FilmState,
+    /// What a change of the scene from one picture to the next does to running particles.
+    pub(super) on_edit: OnEdit,
     /// The page of the file that is being written.
     pub page: Page,
     /// A sheet to write instead of the scene's own picture.
@@ -113,6 +117,13 @@ fn inking_effort(plan: &Plan, size: Size, part: Region, last_step: &mut Option<i
     cost
 }
 
+/// Reports the share of the total effort that is spent, unless there is no estimate of the total.
+fn report_effort(progress: &Progress, spent: f64, total: f64) {
+    if total > 0.0 {
+        progress.report((spent / total).min(1.0));
+    }
+}
+
 fn paper_pixel(scene: &Scene) -> u32 {
     u32::from_ne_bytes(scene.paper(scene.map()))
 }
@@ -139,6 +150,8 @@ impl<'a> Run<'a> {
     pub fn new(page: Page, progress: &'a Progress, bytes_written: &'a AtomicU64, has_seen_enough: Abort<'a>) -> Self {
         Self {
             painters: Painters::default(),
+            film: FilmState::default(),
+            on_edit: OnEdit::Replay,
             page,
             sheet: None,
             progress,
@@ -195,8 +208,15 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Renders the scene or the sheet in 8-bit RGBA, and passes bands of full rows to `sink`.
-    pub fn color_bands(&mut self, scene: &Scene, alpha: Alpha, sink: Sink<[u8; 4]>) -> Result<()> {
+    /// Renders the scene or the sheet in 8-bit RGBA, and passes bands of full rows to `sink`. `paper`
+    /// replaces the scene's own color around its drawing.
+    pub(super) fn picture_bands(
+        &mut self,
+        scene: &Scene,
+        alpha: Alpha,
+        paper: Option<[u8; 4]>,
+        sink: Sink<[u8; 4]>,
+    ) -> Result<()> {
         let progress = self.progress;
         let data_map = DataMapCache::default();
         let paint = |scene: &Scene, painters: &mut Painters, region, out: &mut [u32]| {
@@ -220,7 +240,7 @@ impl<'a> Run<'a> {
         };
         let Some(sheet) = self.sheet else {
             let mut bleed = Bleed::new(scene.canvas.size(), bleed_in_pixels(scene));
-            return self.bands(scene, paper_pixel(scene), paint, &mut |pixels| {
+            return self.bands(scene, paper.map_or(paper_pixel(scene), u32::from_ne_bytes), paint, &mut |pixels| {
                 bleed.add_to_rows(bytemuck::cast_slice(pixels), &mut *sink)
             });
         };
@@ -342,7 +362,7 @@ impl<'a> Run<'a> {
                 }
                 std::mem::swap(&mut rendering, &mut finished);
                 self.spent_effort += effort::painting(&plan, size, band);
-                self.progress.report((self.spent_effort / self.total_effort).min(1.0));
+                report_effort(self.progress, self.spent_effort, self.total_effort);
             }
         }
         self.written_weight += weight_of_pixel * finished.len() as f64;
@@ -353,10 +373,10 @@ impl<'a> Run<'a> {
     fn lay_ink(&mut self, plan: &Plan, size: Size, part: Region) {
         let effort = inking_effort(plan, size, part, &mut self.last_step);
         let mut report = |done: f64| {
-            self.progress.report(((self.spent_effort + done * effort) / self.total_effort).min(1.0));
+            report_effort(self.progress, self.spent_effort + done * effort, self.total_effort);
             false
         };
-        self.painters.renderer.prepare(plan, size, part, OnEdit::Replay);
+        self.painters.renderer.prepare(plan, size, part, self.on_edit);
         self.painters.renderer.advance(&mut report, &|| self.progress.is_cancelled());
         let shortfall = self.painters.renderer.shortfall();
         self.has_laid_ink |= self.painters.renderer.has_ink();

@@ -26,10 +26,12 @@ impl Export {
     /// Tells `run` which pictures are coming, and whether they form a sheet.
     fn begin<'a>(&'a self, run: &mut Run<'a>) {
         match self.layout.series() {
+            Some(series) if !series.has_even_effort() => {}
             Some(series) => run.expect_pictures(series.scenes()),
             None => run.expect_pictures([self.scene.clone()].into_iter()),
         }
         run.begin_writing(self.layout.series().map_or(1, Series::count));
+        run.film.has_captions = self.scene.export.labels && self.format.abilities().is_animated;
         if let Layout::Sheet(sheet) = &self.layout {
             run.sheet = Some(sheet);
         }
@@ -69,7 +71,7 @@ impl Export {
             Format::Npy => safe_write::replace_with(path, |file| {
                 heights::write_volume(run, series, &mut Counted(file, bytes_written))
             }),
-            Format::Mp4 | Format::Webm => {
+            Format::Mp4 | Format::Webm | Format::Mov => {
                 self.write_staged(|staging| video::write(run, &self.scene, series, self.format, staging.path()))
             }
             Format::Png
@@ -121,7 +123,9 @@ impl Export {
             Format::Npy => heights::write_npy(run, scene, file),
             Format::Svg => svg::write(&self.drawing(run, scene)?, run.progress, file),
             Format::Pdf => pdf::write(&self.drawing(run, scene)?, scene.export.bleed, run.progress, file),
-            Format::Apng | Format::Gif | Format::Mp4 | Format::Webm => unreachable!("these hold a series"),
+            Format::Apng | Format::Gif | Format::Mp4 | Format::Webm | Format::Mov => {
+                unreachable!("these hold a series")
+            }
         }
     }
 

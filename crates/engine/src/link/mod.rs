@@ -43,6 +43,8 @@ pub enum Link {
         /// The index of the slide to open, counting from 0.
         slide: usize,
     },
+    /// A deck whose picture shows alone.
+    Show(Deck),
     /// A picture with only its sliders, to be shown inside another web page.
     Embed(Box<Slide>),
 }
@@ -52,6 +54,12 @@ impl Link {
     pub fn embed(scene: &Scene, keys: &[String]) -> Result<Self> {
         let controls = Slide::controls_for(scene, keys)?;
         Ok(Self::Embed(Slide { scene: scene.clone(), controls, ..Slide::default() }.into()))
+    }
+
+    /// Creates a link that shows one scene's picture alone.
+    pub fn show(scene: &Scene) -> Self {
+        let slide = Slide { scene: scene.clone(), ..Slide::default() };
+        Self::Show(Deck { entries: vec![Entry::Slide(slide.into())], ..Deck::default() })
     }
 
     /// Encodes the link as a fragment, including the `#`. Fails if the content is too large for a link.
@@ -64,6 +72,7 @@ impl Link {
             Self::Deck { deck, slide } => {
                 format!("deck/{}/{}", pack(&deck.to_toml_without_comments(), "deck")?, slide + 1)
             }
+            Self::Show(deck) => format!("show/{}", pack(&deck.to_toml_without_comments(), "deck")?),
             Self::Embed(slide) => {
                 let deck = Deck { entries: vec![Entry::Slide(slide.clone())], ..Deck::default() };
                 format!("embed/{}", pack(&deck.to_toml_without_comments(), "scene")?)
@@ -117,6 +126,7 @@ impl Link {
                 let number = more.first().and_then(|number| number.parse().ok()).unwrap_or(1_usize);
                 Ok(Self::Deck { deck: Deck::from_toml(&unpack(packed)?)?, slide: number.saturating_sub(1) })
             }
+            ["show", packed, ..] => Ok(Self::Show(Deck::from_toml(&unpack(packed)?)?)),
             ["embed", packed, ..] => match Deck::from_toml(&unpack(packed)?)?.entries.pop() {
                 Some(Entry::Slide(slide)) if slide.target().is_none() => Ok(Self::Embed(slide)),
                 _ => Err(damaged()),

@@ -26,6 +26,14 @@ choice! {
     }
 }
 
+impl Fit {
+    /// Chooses how a picture lies on a screen that it has to itself. It covers the screen unless more than a fifth of
+    /// it would be lost. Both shapes are given as height over width.
+    pub fn on_screen(picture: f64, screen: f64) -> Self {
+        if picture.min(screen) / picture.max(screen) >= 0.8 { Self::Cover } else { Self::Inside }
+    }
+}
+
 table! {
     /// The size of an export. The window draws the same picture at the screen's resolution.
     CanvasSettings {

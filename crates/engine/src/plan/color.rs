@@ -5,7 +5,7 @@ use crate::{
         land::TerrainSettings,
         noise::Tolerance,
         planet::PlanetSettings,
-        stack::{Kind, LayerId},
+        stack::{Blend, Kind, LayerId},
     },
     scene::{ColorSettings, Mode, Normals, Scene, Variant},
     values::color::{Palette, Rgb, Rgba, Stop},
@@ -49,6 +49,8 @@ pub struct PaintPlan {
     pub palette: Option<Palette>,
     /// Whether the paint lies above the lighting and the ink.
     pub is_above: bool,
+    /// Whether the paint only brightens what lies beneath it.
+    pub is_light: bool,
 }
 
 /// The background of a flow.
@@ -118,15 +120,15 @@ impl ColorPlan {
 fn paints(scene: &Scene) -> Vec<PaintPlan> {
     let plans = scene.painting_layers().map(|(layer_id, layer)| {
         let has_own_colors = layer.kind == Kind::Image && layer.palette.is_own();
-        let palette = if has_own_colors { None } else { Some(layer.palette.clone()) };
-        PaintPlan { layer_id, palette, is_above: layer.above }
+        let palette = if has_own_colors { None } else { Some(layer.palette.in_space(scene.color.space)) };
+        PaintPlan { layer_id, palette, is_above: layer.above, is_light: layer.blend == Blend::Light }
     });
     plans.collect()
 }
 
 pub(super) fn texture(scene: &Scene) -> ColorPlan {
     ColorPlan::Texture(TextureColors {
-        settings: scene.color.clone(),
+        settings: scene.blended_colors(),
         strength: 1.0,
         paper: Paper::Clear,
         paints: paints(scene),
@@ -136,7 +138,7 @@ pub(super) fn texture(scene: &Scene) -> ColorPlan {
 /// Returns the texture's colors without relief. The keys that only relief reads are reset.
 fn unlit(scene: &Scene) -> TextureColors {
     let ColorSettings { light, water, .. } = ColorSettings::default();
-    let settings = ColorSettings { relief: 0.0, light, water, ..scene.color.clone() };
+    let settings = ColorSettings { relief: 0.0, light, water, ..scene.blended_colors() };
     TextureColors { settings, strength: 1.0, paper: Paper::Clear, paints: paints(scene) }
 }
 
@@ -162,7 +164,7 @@ pub(super) fn albedo(scene: &Scene) -> ColorPlan {
     if scene.mode != Mode::Planet {
         return ColorPlan::Texture(TextureColors { paints, ..unlit(scene) });
     }
-    let settings = PlanetSettings { relief: 0.0, night: 0.0, atmosphere: 0.0, ..scene.planet.clone() };
+    let settings = PlanetSettings { relief: 0.0, night: 0.0, atmosphere: 0.0, ..scene.blended_planet() };
     let (dither, star_seed) = (scene.color.dither, scene.noise.seed);
     ColorPlan::Planet(PlanetColors { settings, dither, star_seed, paints, is_paint_alone: false })
 }
@@ -195,7 +197,7 @@ pub fn paint_shares(scene: &Scene, counts_in: impl Fn(usize, usize) -> bool) -> 
         let color = Rgb([0, 1, 2].map(|channel| if counts_in(index, channel) { u8::MAX } else { 0 }));
         let own = paint.palette.unwrap_or_else(|| Palette::even(&[black]));
         let stops = own.stops().iter().map(|stop| Stop { color: Rgba(color, stop.color.1), ..*stop });
-        PaintPlan { palette: Some(Palette::from_stops(stops.collect())), ..paint }
+        PaintPlan { palette: Some(Palette::from_stops(stops.collect())), is_light: false, ..paint }
     };
     let mut paints = paints(scene);
     paints.sort_by_key(|paint| paint.is_above);
@@ -209,11 +211,11 @@ pub(super) fn beneath_ink(scene: &Scene) -> ColorPlan {
     } else {
         (scene.flow.backdrop as f32, Paper::Solid(scene.flow.paper))
     };
-    ColorPlan::Texture(TextureColors { settings: scene.color.clone(), strength, paper, paints: paints(scene) })
+    ColorPlan::Texture(TextureColors { settings: scene.blended_colors(), strength, paper, paints: paints(scene) })
 }
 
 pub(super) fn planet(scene: &Scene) -> ColorPlan {
-    let settings = scene.planet.clone();
+    let settings = scene.blended_planet();
     ColorPlan::Planet(PlanetColors {
         settings,
         dither: scene.color.dither,

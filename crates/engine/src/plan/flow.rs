@@ -28,7 +28,7 @@ const CONTOUR_CELL: f64 = 1.25;
 pub fn at(scene: &Scene, step: i64) -> FlowPlan {
     let marks =
         if scene.flow.style == Style::Trails { Marks::Trails(trails(scene)) } else { Marks::Lines(lines(scene)) };
-    FlowPlan { field: field(scene), marks, ink: ink(&scene.flow), step }
+    FlowPlan { field: field(scene), marks, ink: ink(scene), step }
 }
 
 /// Plans the field. For a style that does not follow the field, the keys that steer it keep their defaults.
@@ -71,7 +71,12 @@ fn guides(scene: &Scene) -> GuidesPlan {
     let berth = if flow.follows_field() { flow.berth } else { FlowSettings::default().berth };
     let layers: Vec<_> = split_names(&flow.avoid).filter_map(layer).collect();
     GuidesPlan {
-        obstacles: (!layers.is_empty()).then_some(ObstaclesPlan { layers, clearance: flow.clearance, berth }),
+        obstacles: (!layers.is_empty()).then_some(ObstaclesPlan {
+            layers,
+            clearance: flow.clearance,
+            rounding: flow.rounding,
+            berth,
+        }),
         follow: if flow.follows_field() { layer(&flow.follow) } else { None },
         density: layer(&flow.density),
         thickness: layer(&flow.thickness),
@@ -79,7 +84,7 @@ fn guides(scene: &Scene) -> GuidesPlan {
         own_colors: scene.inking_image().map(|layer_id| OwnColors {
             layer_id,
             count: if flow.style == Style::Trails { 256 } else { flow.pens },
-            elsewhere: flow.ink.color_at(0.5),
+            elsewhere: flow.ink.in_space(scene.color.space).color_at(0.5),
         }),
     }
 }
@@ -148,14 +153,15 @@ fn brush(flow: &FlowSettings) -> Brush {
     }
 }
 
-fn ink(flow: &FlowSettings) -> InkPlan {
+fn ink(scene: &Scene) -> InkPlan {
+    let flow = &scene.flow;
     let has_trails = flow.style == Style::Trails;
 
     InkPlan {
         brush: brush(flow),
         alpha: if has_trails { flow.alpha } else { 1.0 },
         pens: (!has_trails && !flow.is_weighted()).then_some(flow.pens),
-        palette: if flow.is_weighted() { weighted(flow) } else { flow.ink.clone() },
+        palette: if flow.is_weighted() { weighted(flow) } else { flow.ink.in_space(scene.color.space) },
         outline_color: if flow.outline > 0.0 { flow.outline_color } else { Rgb([0; 3]) },
     }
 }

@@ -163,7 +163,7 @@ fn layer_plan(scene: &Scene, layer_id: LayerId, layer: &Layer, has_paint: bool) 
     let mask = input(&layer.mask).map(|input| Mask { input, range: layer.mask_range });
     let hides_all = layer.blend == Blend::Mix && layer.amount == 1.0 && mask.is_none() && layer.kind != Kind::Image;
     let onto = (layer.blend.changes_values() && !hides_all).then(|| sum_beneath(scene, layer_id));
-    let is_blended = layer.is_blended() && (has_paint || layer.blend != Blend::Paint);
+    let is_blended = layer.is_blended() && (has_paint || !layer.blend.paints());
     let push_input = if layer.is_pushed() { input(&layer.push) } else { None };
     LayerPlan {
         content: content(scene, layer_id, layer),

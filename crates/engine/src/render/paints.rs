@@ -18,6 +18,7 @@ struct Paint {
     layer_id: LayerId,
     /// The layer's palette, or `None` if it paints an image's own colors.
     ramp: Option<Ramp>,
+    is_light: bool,
 }
 
 impl Paints {
@@ -26,6 +27,7 @@ impl Paints {
         let paint = |plan: &PaintPlan| Paint {
             layer_id: plan.layer_id,
             ramp: plan.palette.as_ref().map(|palette| Ramp::new(palette, 0)),
+            is_light: plan.is_light,
         };
         [false, true].map(|is_above| Self(plans.iter().filter(|plan| plan.is_above == is_above).map(paint).collect()))
     }
@@ -44,12 +46,12 @@ impl Paints {
     ) -> Coat<S> {
         let simd = opacity.simd;
         outlined!(simd, {
-            for Paint { layer_id, ramp } in &self.0 {
+            for Paint { layer_id, ramp, is_light } in &self.0 {
                 let mut coverage = values.paints[layer_id.slot()].opacity.at(simd, pixel);
                 if !coverage.simd_gt(0.0).any_true() {
                     continue;
                 }
-                let paint = if let Some(ramp) = ramp {
+                let mut paint = if let Some(ramp) = ramp {
                     let position = values.paints[layer_id.slot()].shade.at(simd, pixel).fused(0.5, 0.5);
                     let (paint, alpha) = ramp.translucent_colors(position, splat(simd, 0.0));
                     coverage *= alpha;
@@ -58,6 +60,12 @@ impl Paints {
                     let [red, green, blue] = &values.layers[layer_id.slot()].colors;
                     [red.at(simd, pixel), green.at(simd, pixel), blue.at(simd, pixel)]
                 };
+                if *is_light {
+                    // A screen blend adds the light only to the part of each channel that is still dark.
+                    for (light, beneath) in paint.iter_mut().zip(colors) {
+                        *light = light.mul_add(one_minus(beneath * (1.0 / 255.0)).max(0.0), beneath);
+                    }
+                }
                 colors = shading::mix(colors, paint, coverage);
                 opacity = one_minus(opacity).mul_add(coverage, opacity);
             }

@@ -12,6 +12,18 @@ const MASKED: f64 = 0.5;
 const NAMED: f64 = 0.4;
 
 impl Scene {
+    /// Returns the keys that are most worth a slider, where there is room for only a few.
+    pub fn main_keys(&self) -> Vec<String> {
+        let mode_keys = match self.mode {
+            Mode::Planet => [keys::planet::RELIEF, keys::planet::STRETCH],
+            Mode::Terrain => [keys::erosion::AMOUNT, keys::view::SPAN],
+            Mode::Flow if !self.is_lines() => [keys::flow::SPEED, keys::view::SPAN],
+            Mode::Texture | Mode::Flow => [keys::noise::WARP, keys::view::SPAN],
+        };
+        let noise_keys = [keys::noise::OCTAVES, keys::noise::PERSISTENCE, keys::noise::LACUNARITY];
+        [keys::noise::SEED].iter().chain(&noise_keys).chain(&mode_keys).map(|key| self.key_of_main_noise(key)).collect()
+    }
+
     /// Returns the id of the noise that shows most. Of several that show alike, it is the lowest.
     pub fn main_noise(&self) -> LayerId {
         let weights = self.layer_weights();
@@ -62,7 +74,7 @@ impl Scene {
             let blended = match layer.blend {
                 Blend::Add | Blend::Mix => beneath * strength,
                 Blend::Multiply | Blend::Min | Blend::Max => 0.5 * beneath * strength,
-                Blend::Paint => 0.3 * strength,
+                Blend::Paint | Blend::Light => 0.3 * strength,
                 Blend::None => 0.0,
             };
             weights[layer_id.slot()] += blended;

@@ -3,7 +3,7 @@
 use super::{Map, Scene};
 use crate::{
     base::{error::Result, words::same_name},
-    model::stack::{Blend, Layer, LayerId},
+    model::stack::{Layer, LayerId},
 };
 
 /// The names of the splat maps. Each has four weights, and the very first is the bare ground's.
@@ -58,7 +58,7 @@ impl Scene {
 
     /// Returns the layers that paint, from the bottom up.
     pub fn painting_layers(&self) -> impl Iterator<Item = (LayerId, &Layer)> {
-        LayerId::items().zip(&self.layers).filter(|(_, layer)| layer.is_blended() && layer.blend == Blend::Paint)
+        LayerId::items().zip(&self.layers).filter(|(_, layer)| layer.is_blended() && layer.blend.paints())
     }
 
     /// Returns the name of the map that holds a layer's paint alone.

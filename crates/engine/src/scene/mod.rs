@@ -25,7 +25,7 @@ pub use names::Named;
 pub use presets::Preset;
 pub use settings::color::ColorSettings;
 pub use settings::export::{ExportSettings, Map, Normals, Sampling, Unit};
-pub use settings::track::{Ease, MAX_TRACKS, Track};
+pub use settings::track::{MAX_TRACKS, Track};
 pub use storage::PNG_KEYWORD;
 pub use variation::Variation;
 

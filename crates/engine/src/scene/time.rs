@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{
-    Ease, Mode, Scene, Track, keys,
+    Mode, Scene, Track, keys,
     storage::{toml_table, toml_value},
 };
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
         noise::NoiseSettings,
         view::{LAST_STEP, Timeline, ViewSettings},
     },
-    values::param::{ItemKey, Key, Value, path},
+    values::param::{Ease, ItemKey, Key, TrackStop, Value, path},
 };
 
 impl Scene {
@@ -77,7 +77,7 @@ impl Scene {
         let mut posed = Cow::Borrowed(self);
         for track in &self.tracks {
             let key = track.key.trim();
-            let value = path::get(self, key).and_then(|(param, _)| track.value_at(step, &param.rule));
+            let value = path::get(self, key).and_then(|(param, _)| track.value_at(step, &param.rule, self.color.space));
             if let Some(value) = value {
                 // The ends of a range may cross while they move. The value is then refused, and the key keeps its own.
                 _ = path::set(posed.to_mut(), key, &value);
@@ -122,7 +122,7 @@ impl Scene {
     /// Returns the values at the stops of a key's track, or the key's own value if it has no track.
     pub(super) fn values_of(&self, key: &str) -> Vec<Value> {
         match self.track_of(key) {
-            Some(index) => self.tracks[index].stops.iter().map(|(_, value)| value.clone()).collect(),
+            Some(index) => self.tracks[index].stops.iter().map(|stop| stop.value.clone()).collect(),
             None => vec![self.param(key).1],
         }
     }
@@ -167,12 +167,12 @@ impl Scene {
             return Err(Error::invalid("it needs a key, such as key = \"noise.persistence\""));
         }
         let (param, _) = path::get(self, key).ok_or_else(|| toml_table::unknown_key(self, key))?;
-        let unsuited = track.stops.iter().find(|(_, value)| !param.rule.admits(&param.rule.adopt(value)));
+        let unsuited = track.stops.iter().find(|stop| !param.rule.admits(&param.rule.adopt(&stop.value)));
         let refusal = if let Some(why) = self.why_not_animated(key) {
             format!("{key} can't be animated: {why}")
         } else if self.track_of(key) != Some(index) {
             format!("{key} has a track already")
-        } else if let Some((step, value)) = unsuited {
+        } else if let Some(TrackStop { step, value, .. }) = unsuited {
             format!(
                 "at step {step}, {key} {}",
                 toml_value::refusal(&toml_value::write(value, &param.rule), &param.rule)
@@ -190,14 +190,14 @@ impl Scene {
     pub fn unclosed_tracks(&self) -> impl Iterator<Item = &str> {
         self.tracks.iter().filter_map(|track| {
             let rule = &path::get(self, track.key.trim())?.0.rule;
-            let value_at_end = match track.stops.last() {
-                Some((step, value)) if track.period() == Some(*step) && f64::from(self.view.period) % step == 0.0 => {
-                    Some(rule.adopt(value))
-                }
-                _ => track.value_at(self.view.period.into(), rule),
-            };
-            let jumps = track.value_at(0.0, rule) != value_at_end;
-            (jumps && track.ease != Ease::Hold || track.end() > self.view.period.into()).then_some(track.key.as_str())
+            let period = f64::from(self.view.period);
+            let value_at = |step| track.value_at(step, rule, self.color.space);
+            let last = track.stops.last()?;
+            let ends_with_loop = track.period() == Some(last.step) && period % last.step == 0.0;
+            let value_at_end = if ends_with_loop { last.value.clone() } else { value_at(period)? };
+            let jumps = !rule.is_equivalent(&value_at(0.0)?, &value_at_end);
+            let is_gradual = track.stops.iter().rev().skip(1).any(|stop| track.ease_from(stop) != Ease::Hold);
+            (jumps && is_gradual || track.end() > period).then_some(track.key.as_str())
         })
     }
 

@@ -8,7 +8,10 @@ use super::{
 };
 use crate::{
     base::error::{Error, Result, excerpt},
-    values::param::{MAX_SERIES, Param, Rule, Value, path},
+    values::{
+        color::ColorSpace,
+        param::{MAX_SERIES, Param, Rule, Value, path},
+    },
 };
 
 /// One key, and the values that a series gives it.
@@ -140,7 +143,7 @@ fn values_of(item: &str, rule: &Rule) -> Result<Vec<Value>, String> {
     };
     check_count(count)?;
     let value = |index: usize| {
-        let exact = rule.between(&from, &to, index as f64 / (count - 1.0).max(1.0));
+        let exact = rule.between(&from, &to, index as f64 / (count - 1.0).max(1.0), ColorSpace::Srgb);
         let value = [tidied(&exact), exact].into_iter().find(|value| rule.admits(value));
         value.ok_or_else(|| format!("must be {} all along {}", rule.allowed(), excerpt(item.trim())))
     };

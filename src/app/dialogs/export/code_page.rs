@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use egui::{Button, Label, RichText, Sense, TextEdit, Ui, UiBuilder, vec2};
+use egui::{Button, FontId, Label, RichText, Sense, TextEdit, Ui, UiBuilder, vec2};
 use noisefield_engine::{
     base::platform::files,
-    code::{CodeOptions, Language},
+    code::{CodeOptions, Drawn, Language},
     model::stack::{Kind, LayerId},
     plan::Subject,
     scene::{Mode, Scene, keys},
@@ -106,8 +106,7 @@ impl CodePage {
     fn show_code(&mut self, ui: &mut Ui, scene: &Scene, jobs: &Jobs) {
         self.view.choose_language(ui);
         ui.horizontal(|ui| {
-            ui.checkbox(&mut self.view.options.draws, "Draw it too")
-                .on_hover_text("Adds the palette to the code, and a few lines that draw the picture");
+            self.view.choose_drawing(ui);
             let note = RichText::new(format!("For {}.", self.view.options.language.used_in())).weak();
             ui.add(Label::new(note).truncate());
         });
@@ -115,11 +114,11 @@ impl CodePage {
         self.view.show(ui, scene, jobs, 11.5);
     }
 
-    /// Shows the prefix, and the choice of the main sliders that are uniforms. Rust has neither.
+    /// Shows the prefix, and the choice of the main sliders that are uniforms. Rust and p5 have neither.
     fn show_names(&mut self, ui: &mut Ui, scene: &Scene) {
         let options = &mut self.view.options;
-        if options.language == Language::Rust {
-            *options = CodeOptions::new(Language::Rust, options.draws);
+        if !options.language.has_own_names() {
+            *options = CodeOptions::new(options.language, options.draws);
             return;
         }
         ui.horizontal_wrapped(|ui| {
@@ -142,12 +141,23 @@ impl CodePage {
         });
     }
 
-    /// Shows the column beside the code: the preview and the sliders. Returns the edit that a slider asks for.
+    /// Shows the column beside the code: a preview of what the code draws, and the sliders.
+    /// Returns the edit that a slider asks for.
     fn show_side(&mut self, ui: &mut Ui, scene: &Scene, jobs: &Jobs) -> Option<Action> {
-        let height = (ui.available_height() - SLIDERS_HEIGHT).clamp(0.0, SIDE_WIDTH);
+        let drawn = Drawn::of(scene, &self.view.options);
+        let is_p5 = self.view.options.language == Language::P5;
+        let opening = if is_p5 {
+            "The sketch draws a picture like this, with a noise of its own."
+        } else {
+            "The code draws this."
+        };
+        let note = format!("{opening} {}", drawn.omission_note().unwrap_or_default());
+        let note = ui.painter().layout(note, FontId::proportional(12.0), ui.visuals().weak_text_color(), SIDE_WIDTH);
+        let height = (ui.available_height() - SLIDERS_HEIGHT - note.size().y).clamp(0.0, SIDE_WIDTH);
         let (room, _) = ui.allocate_exact_size(vec2(SIDE_WIDTH, height), Sense::hover());
-        let rect = fitted(ui, scene.canvas.drawing_size(), room);
-        self.preview.paint_subject(ui, rect, jobs, Subject::on_screen(scene, None));
+        let rect = fitted(ui, drawn.scene.canvas.drawing_size(), room);
+        self.preview.paint_subject(ui, rect, jobs, Subject::finished(&drawn.scene));
+        ui.label(note);
         let layer_id = scene.main_noise();
         let edits = Form::show(ui, &scene.at_playhead(), |form| {
             form.control(keys::noise::SEED);

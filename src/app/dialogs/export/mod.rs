@@ -19,7 +19,8 @@ use noisefield_engine::{
         memo::Memo,
         platform::files,
     },
-    export::{Export, Order, Pairing},
+    deck::Deck,
+    export::{Export, Frames, Order, Pairing},
     scene::{Map, Scene},
     values::param::path,
     work::jobs::Jobs,
@@ -58,6 +59,8 @@ pub struct ExportDialog {
     choices: Choices,
     /// The other side of the comparison, when a comparison is exported.
     pairing: Option<Pairing>,
+    /// The deck, when one is exported as a film. The draft then holds only the film's settings.
+    deck: Option<Deck>,
     field: PathField,
     pub(super) overwrite: OverwritePrompt,
     moving_preview: MovingPreview,
@@ -86,9 +89,14 @@ impl ExportDialog {
         Self { pairing: Some(pairing), ..Self::for_purpose(Purpose::Comparison, scene, fresh_path) }
     }
 
-    /// Returns whether the dialog offers the purposes that any scene has, and is not tied to a series or a comparison.
+    pub fn for_deck(deck: &Deck, fresh_path: &Path) -> Self {
+        Self { deck: Some(deck.clone()), ..Self::for_purpose(Purpose::Slides, &deck.film_settings(), fresh_path) }
+    }
+
+    /// Returns whether the dialog offers the purposes that any scene has, and is not tied to a series, a comparison or a
+    /// deck.
     pub fn is_general(&self) -> bool {
-        !matches!(self.choices.purpose, Purpose::Series | Purpose::Comparison)
+        !matches!(self.choices.purpose, Purpose::Series | Purpose::Comparison | Purpose::Slides)
     }
 
     pub fn purpose(&self) -> Purpose {
@@ -114,6 +122,7 @@ impl ExportDialog {
             preview: Preview::default(),
             sheet_preview: Preview::default(),
             pairing: None,
+            deck: None,
             fit: RangeFit::default(),
             moving_preview: MovingPreview::default(),
             remark: Remark::default(),
@@ -188,7 +197,12 @@ impl ExportDialog {
         let checked_export = self.checked_export.get(&key, |(draft, path, purpose)| match (&self.pairing, purpose) {
             (Some(pairing), _) => Export::comparison(draft, pairing, path),
             (None, Purpose::Engine) if is_volume => Export::animation(draft, path),
-            (None, Purpose::Animation) => Export::animation(draft, path),
+            (None, Purpose::Animation) => {
+                let mut timed = draft.clone();
+                timed.export.frames = Frames::new(draft).count_for_duration();
+                Export::animation(if timed.export.frames == Frames::new(draft).count { draft } else { &timed }, path)
+            }
+            _ if let Some(deck) = &self.deck => Export::slides(deck, draft, path),
             (None, _) => Export::new(draft, path),
         });
         checked_export.clone()

@@ -3,10 +3,7 @@
 use noisefield_engine::{
     base::geometry::CANVAS_WIDTH,
     export::paper::millimeters_of_drawing,
-    model::{
-        flow::FlowSettings,
-        stack::{Blend, Kind},
-    },
+    model::{flow::FlowSettings, stack::Kind},
     scene::{Named, Scene, keys},
     values::color::{Palette, Rgb},
 };
@@ -47,7 +44,7 @@ pub fn prepare(scene: &mut Scene) {
     let palest = PALEST_PEN * brightness(scene.flow.paper);
     let shows = |color: Rgb| brightness(color) <= palest;
     choose_inks(&mut scene.flow, shows);
-    for layer in scene.layers.iter_mut().filter(|layer| layer.blend == Blend::Paint && !layer.palette.is_own()) {
+    for layer in scene.layers.iter_mut().filter(|layer| layer.blend.paints() && !layer.palette.is_own()) {
         layer.palette = without_pale_colors(&layer.palette, shows);
     }
 }

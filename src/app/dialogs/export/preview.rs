@@ -62,6 +62,27 @@ impl ExportDialog {
         });
     }
 
+    /// Shows the slides of a deck's film one after another, as each lies in the frame.
+    fn show_slides(&mut self, ui: &Ui, room: Rect, jobs: &Jobs) {
+        const SECONDS_PER_SLIDE: f64 = 1.5;
+        let Ok(export) = self.export() else { return };
+        let Some(Series::Slides(reel)) = export.layout().series() else { return };
+        let index = (ui.ctx().time() / SECONDS_PER_SLIDE) as usize % reel.slides().count();
+        let Some(slide) = reel.slides().nth(index) else { return };
+        ui.ctx().request_repaint_after_secs(SECONDS_PER_SLIDE as f32 / 3.0);
+        let rect = fitted(ui, export.size(), room);
+        let mut small = slide.clone();
+        small.canvas.resize(pixels_in(ui, rect));
+        self.preview.paint(ui, rect, jobs, &(small, pixels_in(ui, rect)), |(scene, size), progress| {
+            let pixels = scene.canvas.page_pixels(Color32::BLACK, |drawing, region| {
+                let picture = render_pixels(&Plan::of(scene), drawing, &progress.abort());
+                let corner = [region.left, region.top].map(|start| start as usize);
+                picture.0.region_by_pixels(corner, [region.width, region.height]).pixels().to_vec()
+            });
+            Pixels::from_colors(*size, pixels)
+        });
+    }
+
     /// Shows the preview of the file: a sheet, a series that plays, or a still picture.
     pub(super) fn show_preview(&mut self, ui: &mut Ui, mut room: Rect, jobs: &Jobs) {
         ui.painter().rect_filled(room, theme::RADIUS, theme::surround_fill(ui.visuals()));
@@ -81,6 +102,10 @@ impl ExportDialog {
             self.show_sheet(ui, room.shrink(10.0), jobs);
             return;
         }
+        if self.deck.is_some() {
+            self.show_slides(ui, room.shrink(10.0), jobs);
+            return;
+        }
         let page = PageLayout::fitted(ui, &self.draft.uncut(), room.shrink(10.0));
         page.paint_paper(ui, self.draft.paper(self.draft.map()));
         self.show_drawing(ui, page.drawing, jobs);
@@ -97,7 +122,7 @@ impl ExportDialog {
             matches!(series, Series::Varied { .. }) || self.choices.purpose == Purpose::Animation && self.draft.moves()
         }) {
             let fps = if series.is_frames() || self.choices.format.abilities().is_animated {
-                self.draft.export.fps.into()
+                self.draft.export.fps
             } else {
                 1.0
             };

@@ -37,8 +37,13 @@ const SCREENS: [(&str, Size); 9] = [
 ];
 
 const PICTURE_FORMATS: [(Format, &str); 3] = [(Format::Png, "PNG"), (Format::Jpeg, "JPEG"), (Format::Webp, "WebP")];
-const FILM_FORMATS: [(Format, &str); 4] =
-    [(Format::Apng, "APNG"), (Format::Gif, "GIF"), (Format::Mp4, "MP4"), (Format::Webm, "WebM")];
+const FILM_FORMATS: [(Format, &str); 5] = [
+    (Format::Apng, "APNG"),
+    (Format::Gif, "GIF"),
+    (Format::Mp4, "MP4"),
+    (Format::Webm, "WebM"),
+    (Format::Mov, "ProRes"),
+];
 
 /// The `view.rate` that a still scene gets when the user turns on its loop.
 const DEFAULT_RATE: f64 = 0.25;
@@ -46,6 +51,27 @@ const DEFAULT_RATE: f64 = 0.25;
 fn set_canvas_size(form: &mut Form, size: Size) {
     form.set(keys::canvas::WIDTH, size.width);
     form.set(keys::canvas::HEIGHT, size.height);
+}
+
+/// Shows the frame rate's slider, and a list of the rates that editors use.
+fn choose_frame_rate(form: &mut Form) {
+    const RATES: [(&str, f64); 8] = [
+        ("23.976, film on video", 23.976),
+        ("24, film", 24.0),
+        ("25, PAL", 25.0),
+        ("29.97, NTSC", 29.97),
+        ("30, screens", 30.0),
+        ("50, smooth PAL", 50.0),
+        ("59.94, smooth NTSC", 59.94),
+        ("60, smooth screens", 60.0),
+    ];
+    form.control(keys::export::FPS);
+    let current = RATES.iter().find(|(_, rate)| *rate == form.scene.export.fps).map_or("Custom", |(name, _)| name);
+    if let Some(index) =
+        row(form.ui, "Standard", |ui| drop_down(ui, "Standard", current, &RATES.map(|(name, _)| name))).1
+    {
+        form.set(keys::export::FPS, RATES[index].1);
+    }
 }
 
 impl Choices {
@@ -73,6 +99,13 @@ impl Choices {
             }
             Purpose::Animation => self.animation_controls(form),
             Purpose::Plotter => self.plotter_controls(form),
+            Purpose::Slides => {
+                self.choose_format(form, &FILM_FORMATS);
+                self.choose_screen_size(form);
+                choose_frame_rate(form);
+                form.control_labeled(keys::export::LABELS, "Titles");
+                return;
+            }
             Purpose::Code => {}
         }
         let may_be_transparent = matches!(self.purpose, Purpose::Picture | Purpose::Print | Purpose::Animation);
@@ -115,7 +148,9 @@ impl Choices {
 
     /// Shows the choice between fitting, cropping and redrawing, if the page has another shape than the drawing.
     fn choose_fit(&mut self, form: &mut Form) {
-        if self.purpose == Purpose::Engine || self.chosen_canvas.has_shape_of(form.scene.canvas.size()) {
+        if matches!(self.purpose, Purpose::Engine | Purpose::Slides)
+            || self.chosen_canvas.has_shape_of(form.scene.canvas.size())
+        {
             return;
         }
         let current = if self.redraws { Fit::ALL.len() } else { form.scene.canvas.fit as usize };
@@ -225,7 +260,10 @@ impl Choices {
 
     fn series_controls(&mut self, form: &mut Form) {
         self.layout_controls(form);
-        form.control_if(self.format.abilities().is_animated, keys::export::FPS);
+        if self.format.abilities().is_animated {
+            choose_frame_rate(form);
+            form.control(keys::export::LABELS);
+        }
     }
 
     fn animation_controls(&mut self, form: &mut Form) {
@@ -240,8 +278,9 @@ impl Choices {
         if form.scene.export.sheet_grid().is_some() {
             return;
         }
-        form.control(keys::export::FPS);
-        let count = Frames::new(form.scene).count;
+        choose_frame_rate(form);
+        form.control_if(self.format.abilities().is_animated && !form.scene.tracks.is_empty(), keys::export::LABELS);
+        let count = Frames::new(form.scene).count_for_duration();
         let has_frame_count = form.scene.export.frames > 0;
         let length =
             row(form.ui, "Length", |ui| segments(ui, &["Automatic", "In frames"], Some(has_frame_count.into()))).1;

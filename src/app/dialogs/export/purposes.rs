@@ -1,7 +1,7 @@
 //! The purposes that an exported file can have, and what each of them changes in the scene.
 
 use noisefield_engine::{
-    base::geometry::Size,
+    base::{geometry::Size, platform::IS_PAGE},
     export::{
         Format,
         paper::{PAPERS, pixels_for},
@@ -30,6 +30,8 @@ pub enum Purpose {
     Series,
     /// The two sides of a comparison. The user reaches this purpose only from a comparison.
     Comparison,
+    /// A film of a deck. The user reaches this purpose only from a deck.
+    Slides,
 }
 
 const USUAL_PICTURE_SIZE: Size = Size::new(1920, 1080);
@@ -73,9 +75,13 @@ impl Purpose {
             Self::Engine => {
                 "Height maps, normal maps, materials, meshes and volumes, for Unity, Unreal, Godot or Blender."
             }
-            Self::Animation => "A video or a loop, as APNG, GIF, MP4 or WebM, or as numbered frames.",
+            Self::Animation | Self::Slides => {
+                "A video or a loop, as APNG, GIF, MP4, WebM or ProRes, or as numbered frames."
+            }
             Self::Plotter => "An SVG or a PDF of paths, with one layer for each pen.",
-            Self::Code => "The same noise as a shader in GLSL, HLSL or WGSL, or in Python, JavaScript or Rust.",
+            Self::Code => {
+                "The same noise as a shader in GLSL, HLSL or WGSL, in Python, JavaScript or Rust, or as a p5 sketch."
+            }
         }
     }
 
@@ -97,7 +103,7 @@ impl Purpose {
         let full_size = scene.canvas.size();
         let chosen_canvas = scene.canvas.clone();
         // The default canvas suits the window, and is too small for a picture that is kept.
-        if self == Self::Picture && full_size == CanvasSettings::default().size() {
+        if matches!(self, Self::Picture | Self::Slides) && full_size == CanvasSettings::default().size() {
             scene.canvas.resize(USUAL_PICTURE_SIZE);
         }
         scene.export.clear_parts();
@@ -141,6 +147,8 @@ impl Purpose {
         }
         let format = match self {
             Self::Animation => Format::Apng,
+            Self::Slides if IS_PAGE => Format::Apng,
+            Self::Slides => Format::Mp4,
             Self::Plotter => Format::Svg,
             _ => Format::Png,
         };
@@ -152,7 +160,7 @@ impl Purpose {
             asset,
             full_size,
             chosen_canvas,
-            redraws: self == Self::Engine,
+            redraws: matches!(self, Self::Engine | Self::Slides),
         }
     }
 }

@@ -10,7 +10,7 @@ const DEFAULT_GAP: usize = 12;
 const DEFAULT_CELL: Size = Size::new(480, 480);
 const FLIPBOOK_CELL: Size = Size::new(256, 256);
 /// The frame rate for a film of unrelated pictures, each of which needs time to be seen.
-const SLIDESHOW_FPS: u32 = 4;
+const SLIDESHOW_FPS: f64 = 4.0;
 
 /// The form in which a series is written: as one film, as numbered files, or as one sheet of cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,10 @@ impl SeriesLayout {
         };
         scene.canvas.resize(size);
         match (self, is_varied) {
-            (Self::Film, true) => scene.export.fps = SLIDESHOW_FPS,
+            (Self::Film, true) => {
+                scene.export.fps = SLIDESHOW_FPS;
+                scene.export.labels = true;
+            }
             (Self::Sheet, true) => {
                 scene.export.sheet = Series::of(scene).map_or([1; 2], |series| series.grid()).map(|count| count as f64);
                 add_labels_and_gaps(scene);

@@ -163,8 +163,8 @@ fn summary(purpose: Purpose, export: &Export) -> String {
             format!("{contents}, which print at {width:.0} × {height:.0} mm{bleed}.")
         }
         Purpose::Plotter => format!("{width:.0} × {height:.0} mm, with one layer for each pen."),
-        Purpose::Animation => {
-            let seconds = f64::from(count) / f64::from(scene.export.fps);
+        Purpose::Animation | Purpose::Slides => {
+            let seconds = f64::from(count) / scene.export.exact_fps();
             let repeats = scene.view.period > 0 || scene.tracks_round().is_some() && !scene.moves_without_tracks();
             let ending = if repeats && !scene.is_drawing() { ", in a perfect loop" } else { "" };
             format!("{count} frames of {pixels}: {seconds:.1} seconds{ending}.")

@@ -40,6 +40,12 @@ pub trait Lesson {
     fn is_plain_scene(&self, _step: usize) -> bool {
         true
     }
+    /// Returns the step's own sketch for p5.js, if it has one. It is shown in place of the scene's code.
+    fn sketch(&self, _step: usize) -> Option<String> {
+        None
+    }
+    /// Starts or stops the figure, if it moves by itself.
+    fn toggle_play(&mut self) {}
 }
 
 /// The scene and the viewing state that a step passes to the studio.

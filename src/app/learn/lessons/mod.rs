@@ -5,6 +5,7 @@ pub mod fades;
 pub mod figure;
 pub mod hashing;
 pub mod lesson;
+pub mod motion;
 pub mod noise_to_flow;
 pub mod octaves;
 pub mod one_sample;

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use egui::{Align, Button, Layout, TextEdit, Ui};
+use egui::{Align, Button, Label, Layout, RichText, TextEdit, Ui};
 use glam::DVec2;
 use noisefield_engine::{
-    deck::{Deck, Entry, Formula, MAX_CONTROLS, Overlay, SecondScene, Slide, Step},
+    deck::{Deck, Entry, Formula, MAX_CONTROLS, Overlay, SecondScene, Slide, Step, Timing},
     scene::{Mode, Scene, differences},
     values::param::LONGEST_TEXT,
 };
@@ -18,7 +18,7 @@ use super::{
 use crate::app::{
     actions::{action::Action, command::Command},
     document::track_edits,
-    widgets::{form::Form, icons::Icon, key_menu::KeyMenu, menu, primary_button, segments, touch},
+    widgets::{fields::field, form::Form, icons::Icon, key_menu::KeyMenu, menu, primary_button, segments, touch},
     window::{focus, theme},
 };
 
@@ -59,6 +59,7 @@ impl Editor {
             if !is_fixed {
                 actions = self.deck_controls(ui, user_deck, selected, steps);
             }
+            let deck_timing = user_deck.deck.timing;
             let secrets = &user_deck.secret_exercises;
             let is_secret = |slide: &Slide| slide.exercise_key().is_some_and(|key| secrets.contains(&key));
             match user_deck.deck.entries.get_mut(*selected) {
@@ -67,7 +68,10 @@ impl Editor {
                         "This exercise came by a link, so its target stays hidden. Its author's file can be edited.",
                     );
                 }
-                Some(Entry::Slide(slide)) => actions.extend(self.slide_fields(ui, slide)),
+                Some(Entry::Slide(slide)) => {
+                    actions.extend(self.slide_fields(ui, slide));
+                    timing_row(ui, "this slide", &mut slide.timing, deck_timing);
+                }
                 Some(Entry::Step(..)) => _ = ui.weak("This is a step of a lesson, with its own words and controls."),
                 None => _ = ui.weak("In the studio, File › Add as slide makes a slide of the picture."),
             }
@@ -97,6 +101,7 @@ impl Editor {
                 text_field(ui, "Title of the deck", &mut user_deck.deck.title, "The deck's title", 1);
             });
         });
+        timing_row(ui, "the deck", &mut user_deck.deck.timing, Timing::default());
         slide_list(ui, &user_deck.deck, selected, steps);
         let before = (user_deck.deck.clone(), *selected);
         toolbar(ui, &mut user_deck.deck, selected, steps);
@@ -149,6 +154,24 @@ impl Editor {
     }
 }
 
+/// Shows the fields of a timing, which belongs to `owner`. A time is stated only if it differs from the `inherited` one.
+fn timing_row(ui: &mut Ui, owner: &str, timing: &mut Timing, inherited: Timing) {
+    let fields = [
+        ("Transition", &mut timing.transition, inherited.transition, "The seconds that the change to a slide takes"),
+        ("Stay", &mut timing.stay, inherited.stay, "The seconds until the next slide comes. With 0 it waits for you."),
+    ];
+    ui.horizontal(|ui| {
+        for (label, own, inherited, help) in fields {
+            ui.weak(label).on_hover_text(help);
+            let mut seconds = own.or(inherited).unwrap_or_default();
+            if field(ui, &mut seconds, Timing::SECONDS, false, &format!("{label} of {owner}"), 44.0).changed() {
+                *own = (seconds != inherited.unwrap_or_default()).then_some(seconds);
+            }
+        }
+        ui.add(Label::new(RichText::new(format!("s, for {owner}")).weak()).truncate());
+    });
+}
+
 /// Shows the list of slides, and scrolls to the selected one when the selection changes.
 fn slide_list(ui: &mut Ui, deck: &Deck, selected: &mut usize, steps: &[(Step, String)]) {
     const HEIGHT: f32 = 96.0;
@@ -165,6 +188,7 @@ fn slide_list(ui: &mut Ui, deck: &Deck, selected: &mut usize, steps: &[(Step, St
             ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
                 for (index, entry) in deck.entries.iter().enumerate() {
                     let title = match entry {
+                        Entry::Slide(slide) if slide.title.is_empty() => slide.scene.mode.label().into(),
                         Entry::Slide(slide) => slide.title.clone(),
                         Entry::Step(step, _) => steps
                             .iter()

@@ -80,7 +80,7 @@ impl eframe::App for Embed {
             }
         }
         let corner = ui.available_rect_before_wrap().shrink(8.0).right_top();
-        player.figure(ui, Frame::new().fill(theme::surround_fill(&visuals)), &self.jobs);
+        player.figure(ui, Frame::new().fill(theme::surround_fill(&visuals)), false, &self.jobs);
         if player.document.moves() {
             Area::new(Id::unique("play")).pivot(Align2::RIGHT_TOP).fixed_pos(corner).show(ui.ctx(), |ui| {
                 theme::panel(&visuals, 2, 3).corner_radius(theme::RADIUS).show(ui, |ui| player.play_button(ui));

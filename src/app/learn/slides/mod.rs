@@ -5,4 +5,5 @@ pub mod editor;
 pub mod embed;
 pub mod kind;
 pub mod player;
+mod transition;
 pub mod user_deck;

@@ -1,21 +1,20 @@
 //! Plays a slide in a document of its own, using the studio's viewer and tools.
 
-use egui::{
-    Align, CentralPanel, Context, CursorIcon, Frame, Layout, ProgressBar, Rect, Role, Sense, Ui, Vec2, WidgetInfo,
-};
+use egui::{Align, Color32, Context, CursorIcon, Frame, Layout, ProgressBar, Rect, Role, Sense, Ui, Vec2, WidgetInfo};
 use glam::{DVec2, dvec2};
 use noisefield_engine::{
     base::error::Result,
-    deck::{Formula, MATCH_THRESHOLD, Overlay, Slide, likeness},
+    deck::{Formula, Glide, MATCH_THRESHOLD, Overlay, Slide, likeness},
     scene::Scene,
     values::param::{Key, Value},
     work::jobs::{Jobs, Latest, Priority},
 };
 
+use super::transition::Transition;
 use crate::app::{
     actions::action::Action,
     bars::comparison_bar,
-    canvas::{live_view::LiveView, viewer::Viewer},
+    canvas::{live_view::LiveView, stage::Stage, viewer::Viewer},
     document::{Document, key_edits, origin::Origin, track_edits},
     inspect::{Inspector, Tool},
     learn::lessons::lesson::Handover,
@@ -44,6 +43,7 @@ pub struct Player {
     probe: DVec2,
     formula: Latest<Formula, String>,
     likeness: Latest<[Scene; 2], f64>,
+    pub(in crate::app) transition: Transition,
 }
 
 /// Shows the control for `keys[index]`. A heading comes first if it belongs to another layer than the previous control.
@@ -61,18 +61,48 @@ pub fn control(form: &mut Form, keys: &[String], index: usize) {
 impl Player {
     /// Loads a slide into the player in `slot`, and creates that player if there is none.
     ///
-    /// The player is reset if the slide's scenes, overlays or formula have changed, but it keeps its worker. A student
-    /// who comes back to an exercise finds it as they left it.
-    pub fn load<'a>(slot: &'a mut Option<Self>, ctx: &Context, slide: &Slide, answers: &Answers) -> &'a mut Self {
+    /// The player changes over if the slide's scenes, overlays or formula have changed, and that takes `seconds`. A
+    /// student who comes back to an exercise finds it as they left it.
+    pub fn load<'a>(
+        slot: &'a mut Option<Self>,
+        ctx: &Context,
+        slide: &Slide,
+        seconds: f64,
+        answers: &Answers,
+    ) -> &'a mut Self {
         let player = slot.get_or_insert_with(|| Self::new(&Slide::default(), Viewer::new(LiveView::start(ctx), false)));
         let previous = std::mem::replace(&mut player.slide, slide.clone());
         if (&previous.scene, &previous.beside, &previous.overlays, &previous.formula)
             != (&slide.scene, &slide.beside, &slide.overlays, &slide.formula)
         {
-            player.reset();
+            player.change_over(ctx, seconds);
             player.restore_answer(answers);
         }
         player
+    }
+
+    /// Turns what is on screen into the slide's picture, in `seconds`. Its keys glide if they can.
+    fn change_over(&mut self, ctx: &Context, seconds: f64) {
+        if seconds == 0.0 || self.viewer.live.request_in_view().is_none() && !self.transition.is_under_way() {
+            return self.reset();
+        }
+        let old = self.replace_document();
+        let is_single = old.pinned.is_none() && self.slide.beside.is_none();
+        match Glide::between(&old.scene, &self.slide.scene).filter(|_| is_single) {
+            Some(glide) => {
+                // The clock goes on, and without a replay the particles do too.
+                self.document.scene.view.step = old.scene.view.step;
+                self.document.replay_count = old.replay_count;
+                self.transition.begin_glide(ctx, glide, seconds);
+            }
+            None => self.transition.begin_fade(ctx, &mut self.viewer, old, seconds),
+        }
+        self.reset_tools();
+    }
+
+    /// Returns whether the slide before is still turning into this one.
+    pub fn is_arriving(&self) -> bool {
+        self.transition.is_under_way()
     }
 
     fn restore_answer(&mut self, answers: &Answers) {
@@ -113,6 +143,7 @@ impl Player {
             probe: INITIAL_PROBE,
             formula: Latest::default(),
             likeness: Latest::default(),
+            transition: Transition::default(),
         };
         player.reset();
         player
@@ -120,13 +151,23 @@ impl Player {
 
     /// Restores the scenes, the tools and the probe to the state in which the slide opens.
     pub fn reset(&mut self) {
-        let Slide { scene, beside, overlays, .. } = &self.slide;
-        let replay_count = self.document.replay_count + 1;
-        self.document = Document::new(scene.clone(), Origin::untitled(), true);
-        self.document.replay_count = replay_count;
-        self.document.pin(beside.as_ref().map(|beside| beside.scene.clone()));
-        self.document.wipe = beside.as_ref().and_then(|beside| beside.wipe);
-        self.viewer.inspector = Inspector::for_slide(overlays, scene.mode);
+        self.transition.cut();
+        self.replace_document();
+        self.reset_tools();
+    }
+
+    /// Starts a new document with the slide's scenes, and returns the old one.
+    fn replace_document(&mut self) -> Document {
+        let Slide { scene, beside, .. } = &self.slide;
+        let mut document = Document::new(scene.clone(), Origin::untitled(), true);
+        document.replay_count = self.document.replay_count + 1;
+        document.pin(beside.as_ref().map(|beside| beside.scene.clone()));
+        document.wipe = beside.as_ref().and_then(|beside| beside.wipe);
+        std::mem::replace(&mut self.document, document)
+    }
+
+    fn reset_tools(&mut self) {
+        self.viewer.inspector = Inspector::for_slide(&self.slide.overlays, self.slide.scene.mode);
         self.exercise_key = self.slide.exercise_key();
         self.probe = INITIAL_PROBE;
         self.formula = Latest::new(Priority::Answer);
@@ -180,6 +221,7 @@ impl Player {
         if self.slide.target().is_some() {
             return self.set_in_exercise(key, value).err().map(Action::ShowError);
         }
+        self.transition.release(key);
         if self.slide.control_moves_both(key)
             && let Some(mut pinned) = self.document.pinned_at_current_step()
             && key_edits::set(&mut pinned, key, value.clone(), &[]).and_then(|_| pinned.check()).is_ok()
@@ -204,7 +246,17 @@ impl Player {
 
     /// Shows each of the slide's controls with `control`, and applies their edits. Returns actions that report errors.
     pub fn form(&mut self, ui: &mut Ui, control: impl Fn(&mut Form, &[String], usize)) -> Vec<Action> {
-        let keys = &self.slide.controls;
+        self.form_of(ui, &self.slide.controls.clone(), control)
+    }
+
+    /// Shows the slide's controls or, if it has none, the main sliders. Returns actions that report errors.
+    pub fn main_sliders(&mut self, ui: &mut Ui) -> Vec<Action> {
+        let keys =
+            if self.slide.controls.is_empty() { self.slide.scene.main_keys() } else { self.slide.controls.clone() };
+        self.form_of(ui, &keys, control)
+    }
+
+    fn form_of(&mut self, ui: &mut Ui, keys: &[String], control: impl Fn(&mut Form, &[String], usize)) -> Vec<Action> {
         let edits = Form::show(ui, &self.document.scene.at_playhead(), |form| {
             for index in 0..keys.len() {
                 control(form, keys, index);
@@ -298,11 +350,17 @@ impl Player {
     }
 
     /// Shows the slide's picture with its tools and probe, and handles gestures on it.
-    pub fn figure(&mut self, ui: &mut Ui, frame: Frame, jobs: &Jobs) {
+    pub fn figure(&mut self, ui: &mut Ui, frame: Frame, is_bare: bool, jobs: &Jobs) {
+        let replays_in_view = self.viewer.live.request_in_view().map(|request| request.replays);
+        let has_picture = replays_in_view == Some(self.document.replay_count);
+        self.transition.advance(ui.ctx(), &mut self.document.scene, has_picture);
         self.viewer.inspector.panels(ui, &self.document.scene.at_playhead(), jobs);
-        CentralPanel::default().frame(frame).show(ui, |ui| {
+        Stage::show(ui, frame, is_bare, |ui, stage| {
+            let leaving = self.transition.lay_out(ui, stage.is_bare);
+            self.viewer.is_bare = stage.is_bare;
             let is_playing = self.document.is_playing && ui.memory(|memory| memory.top_modal_layer().is_none());
-            let (placements, actions) = self.viewer.interact(ui, &self.document, is_playing);
+            let (mut placements, actions) = self.viewer.interact(ui, &self.document, is_playing);
+            placements.edited.is_click_taken = is_bare;
             for action in actions {
                 match action {
                     Action::Seek(step) => self.document.scene.view.step = step,
@@ -322,6 +380,8 @@ impl Player {
                     self.drag_probe(ui, pinned.rect, "The probe on the left");
                 }
             }
+            self.transition.paint(ui.ctx(), leaving, if stage.is_bare { Color32::BLACK } else { frame.fill }, jobs);
+            stage.mirror(ui);
         });
     }
 

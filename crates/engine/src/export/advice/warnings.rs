@@ -22,7 +22,7 @@ pub fn foreseen(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
     let defaults = ExportSettings::default();
     let stored = format.stored_size(scene.canvas.size());
     let has_soft_edges = scene.mode != Mode::Planet || scene.planet.atmosphere > 0.0;
-    let translucent_films = Format::extensions_where(Abilities::is_translucent_film).join(" and ");
+    let translucent_films = Format::extensions_where(Abilities::is_translucent_film).join(", ");
 
     let [has_drawn_paint, has_lost_paint] = if abilities.is_vector { drawn_and_lost_paint(scene) } else { [false; 2] };
 
@@ -110,7 +110,7 @@ pub fn foreseen(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
         format!("an MP4's sides must be even, so this one is {}x{}", stored.width, stored.height),
     );
     warnings.extend(about_engines(scene));
-    warnings.extend(about_series(scene, layout));
+    warnings.extend(about_series(scene, format, layout));
     warnings.splice(..0, copies);
     warnings
 }
@@ -168,7 +168,7 @@ pub fn takes_bleed(scene: &Scene, format: Format, layout: &Layout) -> bool {
 }
 
 /// Returns the warnings about sheets, varied keys and frames.
-fn about_series(scene: &Scene, layout: &Layout) -> Vec<String> {
+fn about_series(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
     let export = &scene.export;
     let is_sheet = matches!(layout, Layout::Sheet(_));
     let rows_wrap = match layout {
@@ -183,7 +183,10 @@ fn about_series(scene: &Scene, layout: &Layout) -> Vec<String> {
             "export.sheet has not one column for each value of the second key, so its rows wrap; --sheet auto has",
         ),
         (export.gap > 0 && !is_sheet, "export.gap is ignored: only a sheet has gaps"),
-        (export.labels && !is_sheet, "export.labels is ignored: only a sheet has labels"),
+        (
+            export.labels && !is_sheet && !format.abilities().is_animated,
+            "export.labels is ignored: only a sheet or a film has labels",
+        ),
         (
             export.labels && is_sheet && scene.map() == Map::Height,
             "export.labels leaves its room blank: heights have no ink",
@@ -194,6 +197,9 @@ fn about_series(scene: &Scene, layout: &Layout) -> Vec<String> {
         candidates.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.into()).collect();
     let idle_keys = layout.series().map(Series::idle_keys).unwrap_or_default();
     warnings.extend(idle_keys.iter().map(|key| format!("{key} varies, and changes nothing in this picture")));
+    if let Some(Series::Slides(reel)) = layout.series() {
+        warnings.extend_from_slice(&reel.warnings);
+    }
     if layout.has_frames() {
         warnings.extend(Frames::new(scene).warning());
         if scene.view.period > 0 && !scene.is_drawing() {

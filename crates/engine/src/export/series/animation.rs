@@ -19,8 +19,12 @@ pub fn each_frame(
     mut write: impl FnMut(&mut Run, u32, &Scene) -> Result<()>,
 ) -> Result<()> {
     run.begin_frames(series.count());
-    for (number, frame) in (0..).zip(series.scenes()) {
+    for number in 0..series.count() {
+        let frame = run.turn_to_frame(series, number);
         write(run, number, &frame)?;
+        if !series.has_even_effort() {
+            run.progress.report(f64::from(number + 1) / f64::from(series.count()));
+        }
         run.forecast_size();
         if (run.has_seen_enough)() {
             break;
@@ -32,7 +36,8 @@ pub fn each_frame(
 pub fn write_apng(run: &mut Run, scene: &Scene, series: &Series, file: &mut impl Write) -> Result<()> {
     let mut encoder = png_file::encoder(scene, run.page, file);
     encoder.set_animated(series.count(), 0).map_err(Error::system)?;
-    encoder.set_frame_delay(1, scene.export.fps as u16).map_err(Error::system)?;
+    let [frames, seconds] = scene.export.frame_rate();
+    encoder.set_frame_delay(seconds as u16, frames as u16).map_err(Error::system)?;
     let mut writer = encoder.write_header().map_err(Error::system)?;
     each_frame(run, series, |run, _, frame| {
         // One stream writer for all frames would report success and write a corrupt file.

@@ -6,7 +6,7 @@ use crate::{
 };
 
 /// The length in seconds of an animation that has no end of its own.
-const DEFAULT_SECONDS: u32 = 4;
+pub const DEFAULT_SECONDS: f64 = 4.0;
 
 /// The frames of a scene's animation: how many there are, and which step each one shows.
 pub struct Frames<'a> {
@@ -27,14 +27,15 @@ impl<'a> Frames<'a> {
         } else {
             scene.tracks_round().map(|steps| steps.round().min(MAX_STEPS) as u32)
         };
-        let fps = scene.export.fps;
+        let fps = scene.export.exact_fps();
         // The last frame shows where the tracks end.
         let tracked_seconds = (scene.tracks_end() - scene.view.step) / STEPS_PER_SECOND;
         let tracked_frames =
-            (tracked_seconds > 0.0).then(|| (tracked_seconds * f64::from(fps)).ceil().min(MAX_STEPS - 1.0) as u32 + 1);
-        let natural_count = total_steps.map_or(tracked_frames.unwrap_or(DEFAULT_SECONDS * fps), |steps| {
-            (f64::from(steps) * f64::from(fps) / STEPS_PER_SECOND).round() as u32
-        });
+            (tracked_seconds > 0.0).then(|| (tracked_seconds * fps).ceil().min(MAX_STEPS - 1.0) as u32 + 1);
+        let natural_count = total_steps
+            .map_or(tracked_frames.unwrap_or((DEFAULT_SECONDS * fps).round() as u32), |steps| {
+                (f64::from(steps) * fps / STEPS_PER_SECOND).round() as u32
+            });
         let count = match (scene.export.frames, scene.export.sheet_grid()) {
             (0, Some([columns, rows])) => (columns * rows) as u32,
             (0, None) => natural_count.max(1),
@@ -44,6 +45,18 @@ impl<'a> Frames<'a> {
             total_steps.is_none() && tracked_frames.is_some() && scene.export.sheet_grid().is_some();
         let last_frame_at = is_spread_over_tracks.then_some(tracked_seconds * STEPS_PER_SECOND);
         Self { scene, count, total_steps, last_frame_at }
+    }
+
+    /// Returns the number of frames that last just as long as the animation. Where tracks set the length,
+    /// [`Self::count`] has one more, which shows their end.
+    pub fn count_for_duration(&self) -> u32 {
+        let Scene { export, view, .. } = self.scene;
+        let seconds = (self.scene.tracks_end() - view.step) / STEPS_PER_SECOND;
+        let is_set_by_tracks = self.total_steps.is_none() && export.frames == 0 && export.sheet_grid().is_none();
+        if is_set_by_tracks && seconds > 0.0 {
+            return ((seconds * export.exact_fps()).round() as u32).clamp(1, self.count);
+        }
+        self.count
     }
 
     /// Returns a still scene that renders frame `number` by itself.
@@ -56,7 +69,7 @@ impl<'a> Frames<'a> {
         let elapsed = match (self.total_steps, self.last_frame_at) {
             (Some(steps), _) => f64::from(steps) * f64::from(number) / f64::from(self.count),
             (None, Some(steps)) => steps * f64::from(number) / f64::from(self.count - 1).max(1.0),
-            (None, None) => STEPS_PER_SECOND * f64::from(number) / f64::from(scene.export.fps),
+            (None, None) => STEPS_PER_SECOND * f64::from(number) / scene.export.exact_fps(),
         };
         // Particles move in integer steps. A frame of any other mode can fall between two steps.
         scene.view.step += if scene.mode == Mode::Flow { elapsed.floor() } else { elapsed };
@@ -68,7 +81,7 @@ impl<'a> Frames<'a> {
         let (steps, frames) = match (self.last_frame_at, self.total_steps) {
             (Some(steps), _) => (steps.round() as u32, (self.count - 1).max(1)),
             (None, Some(steps)) => (steps, self.count),
-            (None, None) => (STEPS_PER_SECOND as u32, self.scene.export.fps),
+            (None, None) => (STEPS_PER_SECOND as u32, self.scene.export.fps.round() as u32),
         };
         let is_uneven = self.scene.mode == Mode::Flow && !self.scene.is_drawing() && steps % frames != 0;
         is_uneven.then(|| {

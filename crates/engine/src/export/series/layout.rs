@@ -89,6 +89,7 @@ impl Layout {
 
     pub fn page(&self, scene: &Scene) -> Page {
         let has_alpha = match self {
+            Self::Film(Series::Slides(reel)) => reel.slides().any(Scene::is_translucent),
             Self::Film(series) | Self::Sheet(Sheet { series, .. }) if !series.is_frames() => {
                 series.scenes().any(|scene| scene.is_translucent())
             }

@@ -4,7 +4,12 @@ pub mod animation;
 pub mod frames;
 pub mod label;
 pub mod layout;
+pub mod reel;
 pub mod sheet;
+
+use std::sync::Arc;
+
+use reel::Reel;
 
 use super::{Frames, advice::idle_keys::PictureInputs, parts::parts_of};
 use crate::{
@@ -13,8 +18,8 @@ use crate::{
         geometry::Size,
     },
     model::view::{LAST_STEP, STEPS_PER_SECOND},
-    scene::{Scene, Variation},
-    values::param::MAX_SERIES,
+    scene::{Scene, Track, Variation, brief},
+    values::param::{MAX_SERIES, Rule, Value},
 };
 
 /// The scenes of an export's pictures, in order.
@@ -27,6 +32,8 @@ pub enum Series {
     Varied { scene: Box<Scene>, variations: Vec<Variation>, picks: Vec<usize> },
     /// Separate scenes, each with its label or with the suffix of its file's name.
     Listed(Vec<(Scene, String)>),
+    /// The frames of a film of a deck.
+    Slides(Arc<Reel>),
 }
 
 impl Series {
@@ -65,11 +72,18 @@ impl Series {
         matches!(self, Self::Frames(_))
     }
 
+    /// Returns whether the pictures take about equally long to paint, which the estimate of effort assumes. The
+    /// progress of other series is counted in frames.
+    pub(super) fn has_even_effort(&self) -> bool {
+        !matches!(self, Self::Slides(_))
+    }
+
     pub fn count(&self) -> u32 {
         match self {
             Self::Frames(scene) => Frames::new(scene).count,
             Self::Varied { picks, .. } => picks.len() as u32,
             Self::Listed(scenes) => scenes.len() as u32,
+            Self::Slides(reel) => reel.count,
         }
     }
 
@@ -103,6 +117,7 @@ impl Series {
             Self::Frames(scene) => Frames::new(scene).scene(number),
             Self::Varied { scene, .. } => Scene::clone(scene),
             Self::Listed(scenes) => scenes[number as usize].0.clone(),
+            Self::Slides(reel) => reel.scene(number),
         };
         for (variation, value_index) in self.values(number) {
             variation.apply(&mut picture, value_index);
@@ -152,7 +167,28 @@ impl Series {
                 labels.join(", ")
             }
             Self::Listed(scenes) => scenes[number as usize].1.clone(),
+            Self::Slides(reel) => reel.title(number).into(),
         }
+    }
+
+    /// Returns the text at the foot of a film's frame: the values of the first few tracks, or else the frame's label.
+    pub fn caption(&self, number: u32) -> String {
+        const MAX_TRACKS: usize = 3;
+        let scene = self.scene(number);
+        if !self.is_frames() || scene.tracks.is_empty() {
+            return self.label(number);
+        }
+        let posed = scene.posed(scene.shown_step());
+        let describe = |track: &Track| {
+            let key = track.key.trim();
+            let value = match posed.param(key) {
+                // A fixed number of decimals keeps the text from jumping about.
+                (param, Value::Number(number)) if !matches!(param.rule, Rule::Integer(_)) => format!("{number:.2}"),
+                (param, value) => brief(&value, param),
+            };
+            format!("{} {value}", scene.label_of(key))
+        };
+        scene.tracks.iter().take(MAX_TRACKS).map(describe).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -20,7 +20,7 @@ use crate::{
 /// The number of colors in the palette. The last index, `CLEAR`, is kept for clear pixels.
 const COLORS: usize = 255;
 const CLEAR: u8 = 255;
-/// The most frames that the palette is fitted to.
+/// The number of frames that the palette is fitted to. A deck has at least two for each slide.
 const SAMPLED_FRAMES: u32 = 8;
 const SAMPLES_PER_FRAME: usize = 8192;
 
@@ -31,7 +31,7 @@ pub fn write(run: &mut Run, scene: &Scene, series: &Series, file: &mut impl Writ
     let mut encoder = gif::Encoder::new(file, width, height, &palette.bytes()).map_err(Error::system)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(Error::system)?;
     // A delay is an integer number of hundredths of a second. Rounding the start times keeps the total right.
-    let start = |number: u32| (100 * number + scene.export.fps / 2) / scene.export.fps;
+    let start = |number: u32| (100.0 * f64::from(number) / scene.export.exact_fps()).round() as u32;
     each_frame(run, series, |run, number, frame| {
         let mut pixels = Vec::new();
         run.color_bands(frame, Alpha::Straight, &mut |band| {
@@ -57,12 +57,16 @@ fn as_vector([r, g, b, _]: [u8; 4]) -> Vec3 {
 
 /// Returns a sample of the opaque colors in frames that are spread over the animation, including the last.
 fn sample_colors(run: &mut Run, series: &Series) -> Result<Vec<[u8; 4]>> {
-    let count = SAMPLED_FRAMES.min(series.count());
-    let sampled = || (1..=count).map(|part| series.scene(series.count() * part / count - 1));
-    run.expect_pictures(sampled());
+    let slide_count = if let Series::Slides(reel) = series { reel.slides().count() as u32 } else { 0 };
+    let count = SAMPLED_FRAMES.max(2 * slide_count).min(series.count());
+    let sampled = || (1..=count).map(|part| series.count() * part / count - 1);
+    if series.has_even_effort() {
+        run.expect_pictures(sampled().map(|number| series.scene(number)));
+    }
     let area = run.page.size.area();
     let mut colors = Vec::new();
-    for frame in sampled() {
+    for number in sampled() {
+        let frame = run.turn_to_frame(series, number);
         // A stride that is prime does not stay in a few columns.
         let stride =
             [1, 7, 31, 113, 251, 1009].into_iter().rfind(|stride| stride * SAMPLES_PER_FRAME <= area).unwrap_or(1);

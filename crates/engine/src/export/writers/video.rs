@@ -1,4 +1,4 @@
-//! MP4 and WebM, encoded by ffmpeg.
+//! MP4, WebM and ProRes, encoded by ffmpeg.
 
 use std::{
     fs::{self, File},
@@ -27,17 +27,31 @@ const MIN_FRAMES_FOR_SIZE: u32 = 200;
 struct Codec {
     /// The arguments that choose ffmpeg's encoder and its quality.
     arguments: &'static str,
-    keeps_alpha: bool,
+    /// ffmpeg's name for the layout of opaque pixels.
+    opaque_pixels: &'static str,
+    /// The layout of pixels with alpha, if the codec has one.
+    translucent_pixels: Option<&'static str>,
 }
 
 impl Codec {
     /// Returns the codec of a format, which must be a video.
     fn of(format: Format) -> Self {
         match format {
-            Format::Mp4 => Self { arguments: "-c:v libx264 -crf 16 -movflags +faststart", keeps_alpha: false },
-            Format::Webm => {
-                Self { arguments: "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1", keeps_alpha: true }
-            }
+            Format::Mp4 => Self {
+                arguments: "-c:v libx264 -crf 16 -movflags +faststart",
+                opaque_pixels: "yuv420p",
+                translucent_pixels: None,
+            },
+            Format::Webm => Self {
+                arguments: "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 4 -row-mt 1",
+                opaque_pixels: "yuv420p",
+                translucent_pixels: Some("yuva420p"),
+            },
+            Format::Mov => Self {
+                arguments: "-c:v prores_ks -profile:v 4444 -vendor apl0",
+                opaque_pixels: "yuv444p10le",
+                translucent_pixels: Some("yuva444p10le"),
+            },
             Format::Png
             | Format::Jpeg
             | Format::Webp
@@ -62,15 +76,15 @@ impl Codec {
 fn arguments(scene: &Scene, has_alpha: bool, format: Format, name: &str) -> String {
     let Size { width, height } = scene.canvas.size();
     let stored = format.stored_size(scene.canvas.size());
-    let Codec { arguments: codec, keeps_alpha } = Codec::of(format);
-    let pixel_format = if keeps_alpha && has_alpha { "yuva420p" } else { "yuv420p" };
+    let Codec { arguments: codec, opaque_pixels, translucent_pixels } = Codec::of(format);
+    let pixel_format = if has_alpha { translucent_pixels.unwrap_or(opaque_pixels) } else { opaque_pixels };
+    let [frames, seconds] = scene.export.frame_rate();
     // ffmpeg 7.1 and later take the color tags only from the frames, and earlier ones only from the flags.
     format!(
-        "-loglevel error -xerror -f rawvideo -pix_fmt rgba -s {width}x{height} -r {fps} -i - \
+        "-loglevel error -xerror -f rawvideo -pix_fmt rgba -s {width}x{height} -r {frames}/{seconds} -i - \
          -vf crop={stored_width}:{stored_height}:0:0,scale=out_color_matrix=bt709:out_range=tv,format={pixel_format},\
          setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv \
          -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv {codec} {name}",
-        fps = scene.export.fps,
         stored_width = stored.width,
         stored_height = stored.height,
     )
@@ -101,7 +115,7 @@ pub fn write(run: &mut Run, scene: &Scene, series: &Series, format: Format, fold
     let log = thread::spawn(|| io::read_to_string(log));
 
     // Premultiplied pixels are the picture over black.
-    let alpha = if Codec::of(format).keeps_alpha { Alpha::Straight } else { Alpha::Premultiplied };
+    let alpha = if Codec::of(format).translucent_pixels.is_some() { Alpha::Straight } else { Alpha::Premultiplied };
     let frames_sent = each_frame(run, series, |run, number, frame| {
         if number >= MIN_FRAMES_FOR_SIZE {
             record_size(run);

@@ -58,12 +58,13 @@ pub struct GuidesPlan {
     pub own_colors: Option<OwnColors>,
 }
 
-/// The layers that paths avoid, with `flow.clearance` and `flow.berth`.
+/// The layers that paths avoid, with `flow.clearance`, `flow.rounding` and `flow.berth`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ObstaclesPlan {
     /// The layers, of which there is at least one.
     pub layers: Vec<SourcePlan>,
     pub clearance: f64,
+    pub rounding: f64,
     pub berth: f64,
 }
 

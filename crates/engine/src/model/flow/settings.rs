@@ -4,7 +4,7 @@ use crate::{
     model::view::MAX_STEPS,
     values::{
         color::{Palette, Rgb, Rgba},
-        param::{Key, Rule, choice, range, split_names, table},
+        param::{ANGLE, Key, Rule, choice, range, split_names, table},
     },
 };
 
@@ -75,7 +75,7 @@ table! {
             "Grid cell", "How far apart the flow reads the noise. With a smaller cell, paths follow finer detail.";
         "turns" => turns: f64 = 1.0, Rule::Real(range(0.0, 16.0).slider(0.0, 4.0)),
             "Turns", "How many times the heading goes round as the noise rises by 1. More curls the paths.";
-        "rotation" => rotation: f64 = 0.0, Rule::Real(range(-360.0, 360.0).slider(-180.0, 180.0)),
+        "rotation" => rotation: f64 = 0.0, Rule::Real(ANGLE),
             "Rotation", "Turns every heading clockwise by this many degrees.";
         "even" => even: bool = false, Rule::Flag,
             "Even headings", "Makes every heading equally common, so that the field leans no way.";
@@ -124,6 +124,9 @@ table! {
             "Paths bend round the chosen layers, wherever one is above 0. An inverted layer holds the paths inside it.";
         "clearance" => clearance: f64 = 0.0, Rule::Real(range(0.0, 400.0).slider(0.0, 40.0)),
             "Clearance", "The bare paper around the layers that the flow avoids.";
+        "rounding" => rounding: f64 = 0.0, Rule::Real(range(0.0, 400.0).slider(0.0, 80.0)),
+            "Rounding", "Paths skip every nook of an avoided layer that a circle of this radius can't enter, such as \
+             the inside of a letter. They then run smoothly past a word.";
         "berth" => berth: f64 = 120.0, Rule::Real(range(10.0, 1000.0).slider(10.0, 400.0).logarithmic()),
             "Berth", "How far ahead of an avoided layer the paths begin to part.";
         "follow" => follow: String = String::new(), Rule::Name,

@@ -2,14 +2,13 @@
 
 use crate::values::{
     color::Rgb,
-    param::{NOISE_VALUE, Range, Rule, choice, range, table},
+    param::{ANGLE, NOISE_VALUE, Range, Rule, choice, range, table},
 };
 
 /// The limit on the nodes across a heightmap.
 pub const MAX_NODES: usize = 4097;
 pub const DISTANCE: Range = range(0.01, 10.0).slider(0.1, 3.0).logarithmic();
 pub const ELEVATION: Range = range(0.0, 90.0);
-const TURN: Range = range(-360.0, 360.0).slider(-180.0, 180.0);
 
 choice! {
     /// The way in which water finds its path down the land.
@@ -37,7 +36,7 @@ table! {
             "Deep water", "The color of water that is too deep to see through.";
         "clarity" => clarity: f64 = 60.0, Rule::Real(range(0.01, 100_000.0).slider(2.0, 300.0).logarithmic()),
             "Clarity, m", "The depth at which a third of the sea's floor still shows.";
-        "sun_from" => sun_from: f64 = -110.0, Rule::Real(TURN),
+        "sun_from" => sun_from: f64 = -110.0, Rule::Real(ANGLE),
             "Sun from", "Where the sun stands, in degrees clockwise from the top of the map.";
         "sun_height" => sun_height: f64 = 30.0, Rule::Real(range(1.0, 90.0)),
             "Sun height", "How many degrees the sun stands above the horizon. Lower is redder, with longer shadows.";
@@ -47,7 +46,7 @@ table! {
             "Horizon", "The color of the haze, and of the sky at the horizon.";
         "sky_color" => sky_color: Rgb = Rgb([0x4f, 0x86, 0xcc]), Rule::Color,
             "Sky", "The color of the sky overhead, which also lights the shadows.";
-        "heading" => heading: f64 = 20.0, Rule::Real(TURN),
+        "heading" => heading: f64 = 20.0, Rule::Real(ANGLE),
             "Heading", "Where the camera looks, in degrees clockwise from the top of the map.";
         "elevation" => elevation: f64 = 28.0, Rule::Real(ELEVATION),
             "Elevation", "How steeply the camera looks down, in degrees.";

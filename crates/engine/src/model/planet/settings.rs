@@ -5,7 +5,7 @@ use crate::{
     model::source::Sea,
     values::{
         color::{Palette, Rgb},
-        param::{BANDS, NOISE_VALUE, RELIEF, Range, Rule, choice, range, table},
+        param::{ANGLE, BANDS, NOISE_VALUE, RELIEF, Range, Rule, choice, range, table},
     },
 };
 
@@ -36,7 +36,7 @@ table! {
             "Projection", "How the sphere is laid on the picture.";
         "stretch" => stretch: f64 = 1.0, Rule::Real(range(0.01, 256.0).slider(0.25, 8.0).logarithmic()),
             "Scale", "The sphere's radius in noise units. More gives more and smaller continents.";
-        "facing" => facing: [f64; 2] = [0.0; 2], Rule::Point([range(-180.0, 180.0), range(-90.0, 90.0)]),
+        "facing" => facing: [f64; 2] = [0.0; 2], Rule::Point([ANGLE, range(-90.0, 90.0)]),
             "Facing", "The longitude and latitude in the middle of the picture. Maps use only the longitude.";
         "zoom" => zoom: f64 = 1.0, Rule::Real(ZOOM),
             "Zoom", "The size of the globe. At 1 it just fits.";

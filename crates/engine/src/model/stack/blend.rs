@@ -16,13 +16,19 @@ choice! {
         Min = "min", "Lower of the two";
         Max = "max", "Higher of the two";
         Paint = "paint", "Paint";
+        Light = "light", "Light";
         None = "none", "None";
     }
 }
 
 impl Blend {
     pub fn changes_values(self) -> bool {
-        !matches!(self, Self::Paint | Self::None)
+        !self.paints() && self != Self::None
+    }
+
+    /// Returns whether the layer changes the picture's colors, and not its values.
+    pub fn paints(self) -> bool {
+        matches!(self, Self::Paint | Self::Light)
     }
 
     /// Blends a layer's `value` onto the sum `below` with a `weight`, where 1 is full strength. Returns `None` if this
@@ -36,7 +42,7 @@ impl Blend {
             Self::Mix => value,
             Self::Min => below.lower(&value),
             Self::Max => below.higher(&value),
-            Self::Paint | Self::None => return None,
+            Self::Paint | Self::Light | Self::None => return None,
         };
         Some(below.toward(&target, weight))
     }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::{
-    Blend, Content, Input, LayerId, LayerPlan, Stack,
+    Content, Input, LayerId, LayerPlan, Stack,
     built::{Body, MAX_SUM},
     source_plan::MAX_LAYER_IDS,
 };
@@ -108,7 +108,7 @@ impl Stack {
         let readings = self.read(&self.plan.order(self.plan.roots()), point);
         let trace = |(layer_id, layer): (LayerId, &LayerPlan)| {
             let Reading { value, gate, sum, push } = readings.layers[layer_id.slot()];
-            let blending = layer.blending.filter(|blending| blending.blend != Blend::Paint);
+            let blending = layer.blending.filter(|blending| !blending.blend.paints());
             let share =
                 blending.map(|blending| sum - blending.onto.map_or(0.0, |onto| readings.layers[onto.slot()].sum));
             let noise = match &self.bodies[layer_id.slot()] {

@@ -7,7 +7,7 @@ use crate::{
         color::Palette,
         curve::Curve,
         media::{Image, Outline, TextSetting},
-        param::{Item, NOISE_VALUE, Range, Rule, choice, range, table},
+        param::{ANGLE, Item, NOISE_VALUE, Range, Rule, choice, range, table},
     },
 };
 
@@ -60,8 +60,8 @@ table! {
             "Kind", "Where the layer's values come from. All below is the result of the layers beneath it.";
         "blend" => blend: Blend = Blend::Add, Rule::Choice(Blend::CHOICES),
             "Blend",
-            "How the layer joins those beneath it. Paint lays on color. With None it only serves other layers, or a \
-             flow.";
+            "How the layer joins those beneath it. Paint lays on color, and Light only brightens with it. With \
+             None it only serves other layers, or a flow.";
         "amount" => amount: f64 = 1.0, Rule::Real(range(-16.0, 16.0).slider(0.0, 1.0)),
             "Amount", "How strongly the layer changes or covers those beneath it.";
         "hidden" => hidden: bool = false, Rule::Flag,
@@ -88,7 +88,7 @@ table! {
             "Placed",
             "On the canvas, an image covers it sample for sample, and a drawing's numbers are thousandths of its \
              width. The middle, the size and the angle are then ignored.";
-        "angle" => angle: f64 = 0.0, Rule::Real(range(-360.0, 360.0).slider(-180.0, 180.0)),
+        "angle" => angle: f64 = 0.0, Rule::Real(ANGLE),
             "Angle", "Turns the layer clockwise by this many degrees.";
         "soft" => soft: f64 = 0.0, Rule::Real(range(0.0, 100_000.0).slider(0.0, 400.0)),
             "Soft edge", "How wide the shape's edge fades, in thousandths of the picture's width.";

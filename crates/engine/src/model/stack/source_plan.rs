@@ -129,7 +129,7 @@ impl LayerPlan {
 
     /// Returns whether the layer adds color, and leaves the values alone.
     pub fn paints(&self) -> bool {
-        self.blending.is_some_and(|blending| blending.blend == Blend::Paint)
+        self.blending.is_some_and(|blending| blending.blend.paints())
     }
 
     pub fn noise(&self) -> Option<&NoisePlan> {

@@ -71,8 +71,8 @@ table! {
             "Pen, mm", "The width of a plotter's pen, which hatches all that is wider. With 0, an SVG or a PDF has the canvas's own shapes.";
         "frames" => frames: u32 = 0, Rule::Integer(range(0.0, MAX_STEPS).slider(0.0, 600.0)),
             "Frames", "The length of an animation. 0 is one loop, one whole drawing, a full sheet or the whole of the tracks, or else four seconds.";
-        "fps" => fps: u32 = 30, Rule::Integer(range(1.0, 120.0).slider(1.0, 60.0)),
-            "Frame rate", "An animation's frames to the second.";
+        "fps" => fps: f64 = 30.0, Rule::Count(range(1.0, 120.0).slider(1.0, 60.0)),
+            "Frame rate", "An animation's frames to the second. Type 23.976, 29.97 or 59.94 for the exact rates of video.";
         "unit" => unit: Unit = Unit::Values, Rule::Choice(Unit::CHOICES),
             "Unit", "An EXR or NPY holds the values themselves, or 0 to 1 across the range, or the meters above its low end.";
         "rgb" => rgb: bool = false, Rule::Flag,
@@ -104,7 +104,7 @@ table! {
         "gap" => gap: usize = 0, Rule::Integer(range(0.0, 1024.0).slider(0.0, 64.0)),
             "Gap", "The pixels between a sheet's cells, and around them.";
         "labels" => labels: bool = false, Rule::Flag,
-            "Labels", "Writes beneath each picture of a sheet what is different about it.";
+            "Labels", "Writes what changes beneath each picture of a sheet, or at the foot of each frame.";
         "scene" => carries_scene: bool = true, Rule::Flag,
             "With scene", "A PNG carries the scene that made it, with any images in that scene.";
     }
@@ -118,6 +118,23 @@ impl ExportSettings {
             return Some(Map::Channels);
         }
         Map::ALL.iter().copied().find(|map| same_name(&self.map_name, map.name()))
+    }
+
+    /// Returns the frame rate as a number of frames, and the number of seconds that they take.
+    pub fn frame_rate(&self) -> [u32; 2] {
+        let video_rate =
+            [24_000, 30_000, 60_000].into_iter().find(|&frames| (f64::from(frames) / 1001.0 - self.fps).abs() < 0.005);
+        match video_rate {
+            Some(frames) => [frames, 1001],
+            None if self.fps.fract() == 0.0 => [self.fps as u32, 1],
+            None => [(100.0 * self.fps).round() as u32, 100],
+        }
+    }
+
+    /// Returns the exact number of frames in a second.
+    pub fn exact_fps(&self) -> f64 {
+        let [frames, seconds] = self.frame_rate();
+        f64::from(frames) / f64::from(seconds)
     }
 
     /// Returns whether the stack's own heights are among the exported maps.

@@ -8,9 +8,11 @@ use crate::{
         color::{Palette, Rgba, Stop},
         curve::Curve,
         media::{Image, Outline},
-        param::{Rule, Value, split_names},
+        param::{Ease, Rule, Setting, TrackStop, Value, split_names},
     },
 };
+
+const EASE: Rule = Rule::Choice(Ease::CHOICES);
 
 /// Reads a float or an integer. TOML distinguishes 2 from 2.0, but people don't.
 pub fn number(toml: &Toml) -> Option<f64> {
@@ -71,6 +73,10 @@ pub fn refusal(toml: &Toml, rule: &Rule) -> String {
         let names: Vec<_> = Palette::builtin_names().collect();
         return format!("must be a list of colors or one of {}, not \"{}\"", names.join(", "), excerpt(text));
     }
+    let stops = toml.as_array().filter(|_| matches!(rule, Rule::Stops)).into_iter().flatten();
+    if let Some(reason) = stops.filter_map(|stop| stop.get(2)).find_map(|ease| read(ease, &EASE).err()) {
+        return format!("has an ease that {reason}");
+    }
     format!("must be {}, not {}", rule.allowed(), excerpt(&toml.to_string()))
 }
 
@@ -101,17 +107,21 @@ fn names(toml: &Toml) -> Option<Vec<String>> {
 
 /// Reads a track's stops, and sorts them by step. Each value's type is guessed from its form, because the track's key
 /// may come later in the file.
-fn stops(toml: &Toml) -> Option<Vec<(f64, Value)>> {
+fn stops(toml: &Toml) -> Option<Vec<TrackStop>> {
     let stop = |toml: &Toml| {
-        let [step, value] = pair(toml)?;
+        let (step, value, ease) = match toml.as_array()?.as_slice() {
+            [step, value] => (step, value, None),
+            [step, value, ease] => (step, value, Some(Ease::from_value(&read(ease, &EASE).ok()?)?)),
+            _ => return None,
+        };
         let is_palette = value.as_str().is_none_or(|name| Palette::named(name).is_some());
         let one_color = || if is_palette { None } else { color(value)?.opaque().map(Value::Color) };
         let numeric = number(value).map(Value::Number).or_else(|| point(value).map(Value::Pair));
         let value = numeric.or_else(one_color).or_else(|| read(value, &Rule::Paint).ok());
-        Some((number(step)?, value?))
+        Some(TrackStop { step: number(step)?, value: value?, ease })
     };
     let mut stops: Vec<_> = toml.as_array()?.iter().map(stop).collect::<Option<_>>()?;
-    stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+    stops.sort_by(|a, b| a.step.total_cmp(&b.step));
     Some(stops)
 }
 
@@ -158,7 +168,11 @@ pub fn write(value: &Value, rule: &Rule) -> Toml {
         Value::Numbers(numbers) => Toml::Array(numbers.iter().copied().map(number).collect()),
         Value::Texts(texts) => texts.clone().into(),
         Value::Stops(stops) => {
-            Toml::Array(stops.iter().map(|(step, value)| vec![number(*step), write(value, rule)].into()).collect())
+            let stop = |TrackStop { step, value, ease }: &TrackStop| {
+                let ease = ease.map(|ease| ease.name().into());
+                Toml::Array([number(*step), write(value, rule)].into_iter().chain(ease).collect())
+            };
+            Toml::Array(stops.iter().map(stop).collect())
         }
         Value::Flag(flag) => (*flag).into(),
         Value::Text(text) => text.as_str().into(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rgb, Rgba};
+use super::{ColorSpace, Rgb, Rgba};
 use crate::base::words::same_name;
 
 pub const MAX_STOPS: usize = 8192;
@@ -29,6 +29,8 @@ pub struct Palette {
     name: Option<String>,
     /// The stops, in order of position. There is at least one.
     stops: Arc<[Stop]>,
+    /// The space in which the stops blend. A scene's own palettes leave it at sRGB, and its plans apply `color.space`.
+    space: ColorSpace,
 }
 
 /// Returns the name of each built-in palette, with its colors as text.
@@ -91,7 +93,16 @@ impl Palette {
     /// Makes a palette from one or more stops, in any order.
     pub fn from_stops(mut stops: Vec<Stop>) -> Self {
         stops.sort_by(|a, b| a.position.total_cmp(&b.position));
-        Self { name: None, stops: stops.into() }
+        Self { name: None, stops: stops.into(), space: ColorSpace::Srgb }
+    }
+
+    /// Returns the same stops, blended in another space.
+    pub fn in_space(&self, space: ColorSpace) -> Self {
+        Self { space, ..self.clone() }
+    }
+
+    pub fn space(&self) -> ColorSpace {
+        self.space
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -115,7 +126,7 @@ impl Palette {
         Self { name: Some(name), ..Self::even(&self.stops.iter().rev().map(|stop| stop.color).collect::<Vec<_>>()) }
     }
 
-    /// Returns the color at a position from 0 to 1, in levels from 0 to 255, blended in sRGB.
+    /// Returns the color at a position from 0 to 1, in sRGB levels from 0 to 255.
     pub fn levels_at(&self, position: f64) -> [f64; 3] {
         let ([Rgba(from, from_alpha), Rgba(to, to_alpha)], mut t) = self.colors_around(position);
         // The more transparent color counts for less. Otherwise a transparent black would darken its neighbors.
@@ -123,7 +134,7 @@ impl Palette {
         if from_alpha != to_alpha && alpha > 0.0 {
             t *= f64::from(to_alpha) / alpha;
         }
-        [0, 1, 2].map(|channel| lerp(from.0[channel], to.0[channel], t))
+        self.space.levels_between(from, to, t)
     }
 
     /// Returns the opacity at a position, from 0 to 1.
@@ -154,7 +165,8 @@ impl Palette {
         let kept = self.stops.iter().filter(|stop| stop.color.1 > 0 || is_all_clear);
         let stops: Vec<Stop> = kept.map(|stop| Stop { color: stop.color.0.into(), ..*stop }).collect();
         let colors: Vec<Rgba> = stops.iter().map(|stop| stop.color).collect();
-        if self.is_even() { Self::even(&colors) } else { Self::from_stops(stops) }
+        let opaque = if self.is_even() { Self::even(&colors) } else { Self::from_stops(stops) };
+        opaque.in_space(self.space)
     }
 
     pub fn rgba_at(&self, position: f64) -> Rgba {

@@ -5,14 +5,16 @@ mod blend;
 mod key;
 pub mod path;
 mod rule;
+mod stops;
 mod table;
 mod value;
 
 pub use key::{ItemKey, Key};
 pub use rule::{
-    BANDS, LONGEST_NAME, LONGEST_TEXT, MAX_SERIES, MAX_TRACK_STOPS, NOISE_VALUE, RELIEF, Range, Rule, STOP_STEP,
+    ANGLE, BANDS, LONGEST_NAME, LONGEST_TEXT, MAX_SERIES, MAX_TRACK_STOPS, NOISE_VALUE, RELIEF, Range, Rule, STOP_STEP,
     WEIGHT, range, split_names, suits_a_name,
 };
+pub use stops::{Ease, TrackStop};
 pub(crate) use table::table;
 pub use table::{Contents, Item, Param, Table};
 pub use value::{Setting, Value};

@@ -26,6 +26,8 @@ pub const STOP_STEP: Range = range(0.0, 1e9);
 
 /// The range of a noise's values. It is wide enough for sixteen unnormalized octaves at the highest persistence.
 pub const NOISE_VALUE: Range = range(-1e6, 1e6).slider(-1.0, 1.0);
+/// The range of an angle in degrees, in which a track can make a hundred turns.
+pub const ANGLE: Range = Range { is_angle: true, ..range(-36_000.0, 36_000.0).slider(-180.0, 180.0) };
 pub const WEIGHT: Range = range(0.0, 1000.0).slider(0.0, 20.0);
 pub const BANDS: Range = range(0.0, 256.0).slider(0.0, 24.0);
 pub const RELIEF: Range = range(0.0, 16.0).slider(0.0, 3.0);
@@ -116,8 +118,8 @@ impl Rule {
             }
             (Self::Stops, Value::Stops(stops)) => {
                 stops.len() <= MAX_TRACK_STOPS
-                    && stops.iter().all(|(step, _)| STOP_STEP.contains(*step))
-                    && stops.is_sorted_by(|a, b| a.0 < b.0)
+                    && stops.iter().all(|stop| STOP_STEP.contains(stop.step))
+                    && stops.is_sorted_by(|a, b| a.step < b.step)
             }
             (Self::Curve, Value::Curve(curve)) => {
                 curve.points().as_flattened().iter().all(|&number| NOISE_VALUE.contains(number))
@@ -160,7 +162,10 @@ impl Rule {
             Self::Names => format!("a list of up to {MAX_NAMES} names"),
             Self::Picks => format!("a list of whole numbers from 0 to {}", MAX_SERIES - 1),
             Self::Stops => {
-                format!("a list of up to {MAX_TRACK_STOPS} stops [step, value], each at a step of its own {STOP_STEP}")
+                format!(
+                    "a list of up to {MAX_TRACK_STOPS} stops [step, value] or [step, value, ease], each at a step of \
+                     its own {STOP_STEP}"
+                )
             }
             Self::Curve => format!("a list of up to {MAX_POINTS} points [in, out], no two with the same in"),
             Self::Outline => format!("SVG path data of up to {} MB", MAX_PATH_BYTES / 1_000_000),
@@ -193,10 +198,12 @@ pub struct Range {
     /// The part of the range that a slider covers. The rest can be typed.
     pub slider: [f64; 2],
     pub logarithmic: bool,
+    /// Whether numbers that are 360 apart mean the same.
+    pub is_angle: bool,
 }
 
 pub const fn range(min: f64, max: f64) -> Range {
-    Range { min, max, slider: [min, max], logarithmic: false }
+    Range { min, max, slider: [min, max], logarithmic: false, is_angle: false }
 }
 
 impl Range {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::TrackStop;
 use crate::values::{
     color::{Palette, Rgb},
     curve::Curve,
@@ -15,8 +16,8 @@ pub enum Value {
     Pair([f64; 2]),
     Numbers(Vec<f64>),
     Texts(Vec<String>),
-    /// A track's stops: pairs of a step and a value, in the order of the steps.
-    Stops(Vec<(f64, Value)>),
+    /// A track's stops, in the order of their steps.
+    Stops(Vec<TrackStop>),
     Flag(bool),
     /// A text, a layer's name or the name of a choice.
     Text(String),
@@ -55,7 +56,7 @@ macro_rules! plain_settings {
 }
 plain_settings!(Number: f64, Pair: [f64; 2], Flag: bool, Text: String, Color: Rgb, Palette: Palette);
 plain_settings!(Numbers: Vec<f64>, Curve: Curve, Outline: Outline, Image: Image);
-plain_settings!(Texts: Vec<String>, Stops: Vec<(f64, Value)>);
+plain_settings!(Texts: Vec<String>, Stops: Vec<TrackStop>);
 
 macro_rules! integer_settings {
     ($($integer:ty),*) => {$(

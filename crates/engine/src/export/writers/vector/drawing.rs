@@ -73,7 +73,8 @@ enum Depth {
 fn paints(plan: &Plan) -> impl Iterator<Item = (&PaintPlan, Option<(Vec<Path>, Rgb)>)> {
     let paints = if let ColorPlan::Texture(colors) = &plan.color { &colors.paints[..] } else { &[] };
     paints.iter().map(|paint| {
-        let color = paint.palette.as_ref().and_then(|palette| palette.rgba_at(1.0).opaque());
+        let palette = if paint.is_light { None } else { paint.palette.as_ref() };
+        let color = palette.and_then(|palette| palette.rgba_at(1.0).opaque());
         (paint, plan.source.silhouette(paint.layer_id).zip(color))
     })
 }

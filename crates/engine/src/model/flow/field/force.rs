@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::{
     model::stack::POSITION,
-    values::param::{Item, Rule, choice, range, table},
+    values::param::{ANGLE, Item, Rule, choice, range, table},
 };
 
 pub const MAX_FORCES: usize = 16;
@@ -30,7 +30,7 @@ table! {
             "Radius", "Where a vortex or an attractor ends, and how far to its side a wind is down to a third.";
         "strength" => strength: f64 = 2.0, Rule::Real(range(-20.0, 20.0).slider(-6.0, 6.0)),
             "Strength", "The force's greatest speed, where the noise's own is 1. Below 0 it works the other way.";
-        "angle" => angle: f64 = 0.0, Rule::Real(range(-360.0, 360.0).slider(-180.0, 180.0)),
+        "angle" => angle: f64 = 0.0, Rule::Real(ANGLE),
             "Angle", "Where a wind blows to, in degrees clockwise from the right.";
     }
     keys force_keys: ItemKey in "forces.";

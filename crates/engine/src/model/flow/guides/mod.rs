@@ -41,8 +41,13 @@ impl Guides {
         update(&mut self.tints, plan.ink_from.as_slice(), plan.own_colors, now, Tints::new);
 
         let obstacles_changed = match &plan.obstacles {
-            Some(ObstaclesPlan { layers, clearance, berth }) => {
-                let passage = Passage { clearance: *clearance, berth: *berth, steering: field.steering_nodes() };
+            Some(ObstaclesPlan { layers, clearance, rounding, berth }) => {
+                let passage = Passage {
+                    clearance: *clearance,
+                    rounding: *rounding,
+                    berth: *berth,
+                    steering: field.steering_nodes(),
+                };
                 update(&mut self.obstacles, layers, passage, now, |reading, passage| {
                     Obstacles::new(reading.raster(), passage)
                 })

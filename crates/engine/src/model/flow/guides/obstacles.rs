@@ -10,6 +10,7 @@ const CORNER_SLACK: f32 = 1.5;
 #[derive(Clone, Copy, PartialEq)]
 pub struct Passage {
     pub clearance: f64,
+    pub rounding: f64,
     pub berth: f64,
     pub steering: Nodes,
 }
@@ -22,15 +23,33 @@ pub struct Obstacles {
 }
 
 impl Obstacles {
-    pub fn new(layer: Raster, Passage { clearance, berth, steering }: Passage) -> Self {
+    pub fn new(layer: Raster, Passage { clearance, rounding, berth, steering }: Passage) -> Self {
         let cell = layer.nodes.cell.x as f32;
         let mut room = layer;
         cells_to_solid(&mut room);
         room.values.iter_mut().for_each(|value| *value = (*value - CORNER_SLACK) * cell - clearance as f32);
+        if rounding > 0.0 {
+            close_nooks(&mut room, rounding as f32);
+        }
 
         // Paths are led a little wide, so that the grid's own blur does not carry them in.
         let depth = |node| (room.at(steering.position(node)) - 0.5 * steering.cell.x).min(2.0 * berth) as f32;
-        let detour = Detour::new(&Raster::from_fn(steering, depth).blurred(1), berth);
+        let blur_radius = ((0.4 * rounding / steering.cell.x).round() as usize).max(1);
+        let detour = Detour::new(&Raster::from_fn(steering, depth).blurred(blur_radius), berth);
         Self { room, detour }
+    }
+}
+
+/// Takes away the room that a circle of `radius` can't reach. The room then falls below 0 inside the obstacles, so that
+/// a blur moves no shore.
+fn close_nooks(room: &mut Raster, radius: f32) {
+    let cell = room.nodes.cell.x as f32;
+    let mut to_centers = Raster::from_fn(room.nodes, |node| room.values[node] - radius);
+    cells_to_solid(&mut to_centers);
+    let mut to_shore = Raster::from_fn(room.nodes, |node| to_centers.values[node] * cell - radius);
+    cells_to_solid(&mut to_shore);
+    for ((room, to_center), to_shore) in room.values.iter_mut().zip(to_centers.values).zip(to_shore.values) {
+        let closed = if to_shore > 0.0 { (to_shore - 0.5) * cell } else { (radius - to_center * cell).max(-radius) };
+        *room = room.min(closed);
     }
 }
