@@ -127,6 +127,33 @@ fn an_mp4_is_even_h264_with_srgb_tags_and_a_webm_keeps_its_alpha() {
     assert!(mean_difference(&pixels, &[255, 128, 0, 64].repeat(161 * 91 * 3)) < 2.0);
 }
 
+#[test]
+#[ignore = "needs ffmpeg"]
+fn prores_keeps_its_alpha_and_videos_have_exact_fractional_rates() {
+    let folder = Folder::new();
+    let probe = |name: &str| {
+        let entries = "stream=codec_name,profile,pix_fmt,r_frame_rate,nb_frames";
+        printed(
+            folder
+                .command("ffprobe", &format!("-v error -show_entries {entries} -of csv=p=0 {name}"))
+                .output()
+                .unwrap(),
+        )
+    };
+    folder
+        .succeeds("render --preset fire --size 161x91 --frames 3 --fps 23.976 --set color.palette=#ff800040 -o a.mov");
+    assert_eq!(probe("a.mov").trim(), "prores,4444,yuva444p12le,24000/1001,3");
+    let pixels = folder.command("ffmpeg", "-v error -i a.mov -f rawvideo -pix_fmt rgba -").output().unwrap().stdout;
+    assert!(mean_difference(&pixels, &[255, 128, 0, 64].repeat(161 * 91 * 3)) < 1.0);
+
+    std::fs::write(folder.path("deck.toml"), "stay = 1\ntransition = 0.5\n[[slides]]\n[[slides]]\npreset = 'wood'")
+        .unwrap();
+    for (fps, expected) in [("29.97", "30000/1001,75"), ("59.94", "60000/1001,150")] {
+        folder.succeeds(&format!("render deck.toml --size 64x36 --fps {fps} -o film.mp4"));
+        assert_eq!(probe("film.mp4").trim(), format!("h264,High,yuv420p,{expected}"));
+    }
+}
+
 const LINE_PRESETS: [&str; 6] = ["plotter", "poster", "packed", "engraving", "contour-plot", "ridgelines"];
 
 /// Opens a picture and shrinks it, so that only shapes and tones count, and not how each program smooths an edge.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use egui::{
-    Color32, Context, CursorIcon, Event, Id, Key, Rect, Shape, Ui, ViewportBuilder, ViewportCommand, ViewportId,
+    Color32, Context, CursorIcon, Event, Id, Key, Rect, Ui, ViewportBuilder, ViewportCommand, ViewportId,
     emath::TSTransform, epaint::ClippedShape,
 };
 use noisefield_engine::base::geometry::Size;
@@ -111,8 +111,8 @@ fn paint_enlarged(ui: &Ui, stage: Rect, shapes: &[ClippedShape]) {
     ui.painter().rect_filled(room, 0, Color32::BLACK);
     let scaling = (room.size() / stage.size()).max_elem();
     let room_from_stage = TSTransform::new(room.center().to_vec2() - scaling * stage.center().to_vec2(), scaling);
-    // A callback draws into a texture, which the main window has done already.
-    for clipped in shapes.iter().filter(|clipped| !matches!(clipped.shape, Shape::Callback(_))) {
+    // The terrain's callback is among the shapes, because a hidden main window does not run it.
+    for clipped in shapes {
         let mut clipped = clipped.clone();
         clipped.transform(room_from_stage);
         ui.painter_at(clipped.clip_rect).add(clipped.shape);

@@ -55,7 +55,7 @@ pub fn obstacles(scene: &Scene) -> Vec<Outline> {
 
 /// Turns `flow.rounding` on if an edit has given lines an outline to avoid that is not among the `old` ones.
 pub fn round_new_obstacles(scene: &mut Scene, old: &[Outline]) {
-    const ROUNDING: f64 = 30.0;
+    const ROUNDING: f64 = 40.0;
     let is_new = |outline: &Outline| !outline.data().is_empty() && !old.contains(outline);
     if scene.flow.style == Style::Lines && scene.flow.rounding == 0.0 && obstacles(scene).iter().any(is_new) {
         scene.flow.rounding = ROUNDING;

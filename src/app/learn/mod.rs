@@ -14,5 +14,7 @@ mod view;
 
 #[cfg(any(test, feature = "site"))]
 pub use slides::embed::Embed;
+#[cfg(test)]
+pub use slides::player::Player;
 pub use slides::user_deck::UserDeck;
 pub use state::{Learn, StepSummary};

@@ -221,7 +221,7 @@ impl Learn {
                     let room = ui.available_rect_before_wrap();
                     ui.painter().rect_filled(room, 0, frame.fill);
                     let rect = if stage.is_bare { room.shrink(16.0) } else { room };
-                    let mut figure = Figure { rect, ui, jobs, scale };
+                    let mut figure = Figure { ui, rect, jobs, scale };
                     self.drawn_lessons.entry(step.lesson).and_modify(|lesson| lesson.figure(&mut figure, step.number));
                     stage.mirror(ui);
                 });

@@ -6,7 +6,7 @@ use noisefield_engine::{
         error::{Error, Result},
         platform,
     },
-    deck::{Deck, showcase},
+    deck::Deck,
     link::Link,
     work::jobs::Priority,
 };
@@ -132,11 +132,7 @@ impl Studio {
             Action::OpenLessonScene => self.open_lesson_scene(),
             Action::RetakeSlide => self.learn.retake_slide(self.as_slide())?,
             Action::NewDeck => self.open_deck(Deck::blank(), None),
-            Action::OpenShowcase => {
-                self.close_dialog();
-                self.open_link(ctx, Link::Deck { deck: showcase().clone(), slide: 0 });
-                self.notices.add_info("Press F to fill the screen, and Space to pause.");
-            }
+            Action::OpenShowcase => self.open_showcase(ctx),
             Action::SaveDeck(path) => self.save_deck(&path)?,
             Action::HandIn => self.hand_in()?,
             Action::SaveFigure(rect) => {

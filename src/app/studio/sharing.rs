@@ -2,7 +2,7 @@
 
 use egui::Context;
 use noisefield_engine::{
-    deck::{Deck, Entry},
+    deck::{Deck, Entry, showcase},
     link::Link,
 };
 
@@ -26,6 +26,12 @@ impl Studio {
         };
         let site = system::address().or(self.store.state.site.clone()).unwrap_or_default();
         self.dialog = Some(Dialog::Share(Share::new(link, slide, site).into()));
+    }
+
+    pub(super) fn open_showcase(&mut self, ctx: &Context) {
+        self.close_dialog();
+        self.open_link(ctx, Link::Deck { deck: showcase().clone(), slide: 0 });
+        self.notices.add_info("Press F to fill the screen, and Space to pause.");
     }
 
     pub(super) fn open_link(&mut self, ctx: &Context, link: Link) {

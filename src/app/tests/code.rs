@@ -44,3 +44,27 @@ fn a_lessons_code_follows_its_sliders() {
     window.click("Next →");
     window.wait_to_show("erosion can't be written as code");
 }
+
+#[test]
+fn each_step_of_the_lesson_on_motion_shows_a_sketch_that_follows_its_sliders() {
+    let mut window = Window::showing("", "");
+    window.click("Learn");
+    window.click("Lesson");
+    window.click("Start with motion");
+    window.drag_slider("Step", 1.0);
+    for constant in ["STEP = 2;", "OFFSET = 20;", "STEP = 2;", "RADIUS = 1;", "RADIUS = 1;"] {
+        assert!(window.shows(constant) && window.shows("function setup()"), "{constant}");
+        window.press(Modifiers::NONE, Key::PageDown);
+    }
+}
+
+#[test]
+fn the_dialog_says_what_a_sketch_leaves_out() {
+    let mut window = Window::showing("river-stones", "");
+    window.click("Export…");
+    window.click("Code");
+    window.wait_to_show("The code draws this. It leaves out the layers that paint, the layers that steer the flow");
+    window.click("p5");
+    window.wait_to_show("It is like the scene, and not the same");
+    assert!(!window.shows("Draw it too"));
+}

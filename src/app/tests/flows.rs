@@ -9,6 +9,7 @@ use noisefield_engine::{
 };
 
 use super::*;
+use crate::app::document::{Document, origin::Origin};
 
 fn picture_rect(window: &Window) -> egui::Rect {
     window.harness.get_by_label("The picture").rect()
@@ -108,4 +109,15 @@ fn a_plot_starts_with_few_pens_that_all_show_on_white() {
 fn the_lines_of_a_plotted_engraving_are_not_dashed() {
     // The lines run across the 190 mm between A4's margins, over a millimeter apart.
     assert!((50..190).contains(&first_plot("engraving").matches("<path").count()));
+}
+
+#[test]
+fn a_new_title_turns_rounding_on_and_other_edits_do_not() {
+    let mut document = Document::new(scene("poster", ""), Origin::untitled(), false);
+    for (key, value, rounding) in
+        [("flow.clearance", 13.0.into(), 0.0), ("layers.title.text", "Sc".to_owned().into(), 40.0)]
+    {
+        document.set(&noisefield_engine::values::param::Key::find(&document.scene, key).unwrap(), value).unwrap();
+        assert_eq!(document.scene.flow.rounding, rounding);
+    }
 }

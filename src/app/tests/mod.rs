@@ -20,6 +20,7 @@ mod looking;
 mod pen;
 mod printing;
 mod random_input;
+mod showing;
 mod studio;
 mod terrain;
 mod touch;

@@ -104,3 +104,17 @@ fn a_track_follows_its_layer() {
     document.edit_layers(LayerEdit::Delete).unwrap();
     assert!(document.scene.tracks.is_empty());
 }
+
+#[test]
+fn a_key_gets_an_ease_of_its_own_and_ten_seconds_are_300_frames() {
+    let tracked = with_track(scene("", "canvas.width=32 canvas.height=18"), "noise.warp", "[[0, 0], [600, 1]]");
+    let mut window = Window::open_in(Arc::new(TempDir::new().unwrap()), at_rest_on(tracked));
+    window.settle();
+    window.click_at(window.harness.get_by_label("Key 1 of Warp").rect().center());
+    window.click("Ease to the next key");
+    window.click("Ease in");
+    assert_eq!(stops(&window), "[[0, 0, \"in\"], [600, 1]]");
+    window.click("Export…");
+    window.click("Animation");
+    window.wait_to_show("300 frames of 32 × 18 pixels: 10.0 seconds.");
+}

@@ -66,7 +66,7 @@ impl Drawn {
     pub(super) fn leave_out(&mut self, what: &'static str, change: impl FnOnce(&mut Scene)) {
         let before = self.scene.clone();
         change(&mut self.scene);
-        if self.scene != before {
+        if self.scene != before && !self.omissions.contains(&what) {
             self.omissions.push(what);
         }
     }

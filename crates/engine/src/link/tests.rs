@@ -111,3 +111,12 @@ fn a_site_address_is_escaped_for_html() {
     assert!(Site::parse("javascript:alert(1)//://x").is_err() && Site::parse(" ").is_err());
     assert_eq!(Site::parse("example.org/a/"), Site::parse("https://example.org/a/"));
 }
+
+#[test]
+fn a_show_carries_its_deck_and_its_timing() {
+    let link = Link::Show(crate::deck::showcase().clone());
+    let Link::Show(deck) = Link::find_in(&link.fragment().unwrap()).unwrap().unwrap() else { panic!() };
+    assert!(link.fragment().unwrap().starts_with("#v1/show/"));
+    assert_eq!(deck.to_toml_without_comments(), crate::deck::showcase().to_toml_without_comments());
+    assert_eq!([deck.transition_to(0), deck.transition_to(1)], [3.0, 8.0]);
+}

@@ -94,7 +94,7 @@ impl Default for Motion {
     fn default() -> Self {
         let scene = parse_scene(&format!(
             "canvas = {{ width = 1024, height = 1024 }}\nview = {{ center = [{}, {}], span = {SPAN}, time = 0.4 }}\n\
-             noise = {{ seed = 3, octaves = 2 }}\ncolor.range = [-0.7, 0.7]",
+             noise = {{ seed = 8, octaves = 2 }}\ncolor.range = [-0.7, 0.7]",
             CENTER.x, CENTER.y
         ));
         Self {
@@ -195,7 +195,7 @@ impl Motion {
     }
 
     fn draw_steps(&self, figure: &Figure, noise: &UnitNoise) {
-        const SHOWN_LENGTH: f64 = 6.0;
+        const SHOWN_LENGTH: f64 = 3.0;
         let [left, right] = columns(figure.rect);
         let area = figure.titled(left, "The noise, and its readings").shrink(8.0);
         let graph = figure.graph(area, self.t - SHOWN_LENGTH..=self.t, 0.0..=1.0);

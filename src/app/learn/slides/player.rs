@@ -43,7 +43,7 @@ pub struct Player {
     probe: DVec2,
     formula: Latest<Formula, String>,
     likeness: Latest<[Scene; 2], f64>,
-    pub(in crate::app) transition: Transition,
+    transition: Transition,
 }
 
 /// Shows the control for `keys[index]`. A heading comes first if it belongs to another layer than the previous control.

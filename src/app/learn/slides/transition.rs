@@ -102,7 +102,7 @@ impl Transition {
     }
 
     /// Returns the share that the slide in view has of the screen.
-    pub fn arrived_share(&self, ctx: &Context) -> f64 {
+    fn arrived_share(&self, ctx: &Context) -> f64 {
         match (self.leaving.is_empty(), self.is_fade_running) {
             (true, _) => 1.0,
             (false, true) => smoothstep(self.fade.progress(ctx)),

@@ -15,12 +15,12 @@ use super::{
 use crate::{
     base::error::catch_panic,
     model::stack::Kind,
-    scene::{Named, Scene},
+    scene::{Mode, Named, Scene},
     testing::{cases, scene, seeded, with},
 };
 
-/// Every language but Rust, which `tests/rust_code.rs` of the top package checks.
-const TRANSLATED: &[Language] = Language::ALL.split_last().unwrap().1;
+/// The languages that the library is translated into. The top package checks Rust and p5.
+const TRANSLATED: &[Language] = Language::ALL.split_at(5).0;
 
 fn dialects() -> impl Iterator<Item = Dialect> {
     Language::ALL.iter().filter_map(|language| language.dialect())
@@ -283,4 +283,22 @@ fn wgsl_stays_within_the_limits_of_safari() {
     let private_count: usize =
         private.map(|line| line.split([' ', '>']).nth(5).unwrap().parse::<usize>().unwrap()).sum();
     assert!(4 * private_count < 8192, "{private_count}");
+}
+
+#[test]
+fn a_sketch_for_p5_is_short_and_every_flow_gives_particles() {
+    let forces = (0..16).map(|index| format!("forces.{index}.kind={}", ["wind", "vortex", "attract"][index % 3]));
+    let crowded = scene("whirlpools", &forces.collect::<Vec<_>>().join(" "));
+    for scene in Scene::preset_names().map(|name| scene(name, "")).chain(running::random_scenes(20)).chain([crowded]) {
+        let sketch = listing(&scene, &CodeOptions::new(Language::P5, false)).unwrap();
+        assert!(sketch.lines().count() <= 60 && sketch.contains("like the scene, and not the same"), "{sketch}");
+        assert!(sketch.split("function ").nth(1).unwrap().starts_with("setup"));
+        assert_eq!(sketch.contains("particles"), scene.mode == Mode::Flow);
+        for &language in Language::ALL {
+            Drawn::of(&scene, &CodeOptions::new(language, true)).scene.check().unwrap();
+        }
+        if let Ok(exact) = listing(&scene, &CodeOptions::new(Language::JavaScript, true)) {
+            assert_eq!(exact.contains("let particles"), scene.mode == Mode::Flow);
+        }
+    }
 }

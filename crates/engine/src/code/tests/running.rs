@@ -83,7 +83,7 @@ fn vary(noise: &mut NoiseSettings, number: usize, rng: &mut impl RngExt) {
 }
 
 /// Returns random stacks without the kinds of layer that code can't express.
-fn random_scenes(count: usize) -> impl Iterator<Item = Scene> {
+pub(super) fn random_scenes(count: usize) -> impl Iterator<Item = Scene> {
     let mut rng = seeded(18);
     (0..count).map(move |number| {
         let mut scene = random_stack(&mut rng);

@@ -1,6 +1,7 @@
 //! Tests of single files and animations.
 
 mod engines;
+mod films;
 mod flows;
 mod materials;
 mod page;

@@ -1,5 +1,6 @@
 //! Tests of scenes as text: round trips, keys, names of layers, error messages and the reference page.
 
+mod blending;
 mod key_constants;
 mod modes;
 mod tracks;

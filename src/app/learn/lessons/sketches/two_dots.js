@@ -1,10 +1,10 @@
-// The upper dot is moved by random(), and the lower one by noise().
+// The left dot is moved by random(), and the right one by noise().
 const SEED = 3;
 const STEP = 0.02; // how far t moves in one frame
 let t = 0;
 
 function setup() {
-  createCanvas(600, 200);
+  createCanvas(300, 400);
   randomSeed(SEED);
   noiseSeed(SEED);
 }
@@ -12,8 +12,8 @@ function setup() {
 function draw() {
   background(240);
   fill(30);
-  circle(random() * width, 60, 30);
+  circle(100, random() * height, 30);
   fill(230, 90, 40);
-  circle(noise(t) * width, 140, 30);
+  circle(200, noise(t) * height, 30);
   t += STEP;
 }

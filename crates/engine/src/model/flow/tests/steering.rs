@@ -256,3 +256,20 @@ fn a_flow_avoids_each_of_several_layers() {
     scene.set("flow.avoid", "a, c").unwrap();
     assert!(scene.check().unwrap_err().to_string().starts_with("flow.avoid \"c\" names no layer"));
 }
+
+#[test]
+fn rounding_keeps_lines_out_of_a_nook_that_is_narrower_than_its_circle() {
+    // The obstacle is a cup that opens to the top. Its inside runs from 470 to 530, and down to 360.
+    let cup = "layers.a.kind=path layers.a.fit=canvas layers.a.blend=none \
+               layers.a.path=M400,200H470V360H530V200H600V400H400Z";
+    let inked_in_cup = |rounding: u32| {
+        let lines = "canvas.width=1000 canvas.height=600 mode=flow flow.style=lines flow.field=curl flow.packed=true";
+        let picture = pixels(&scene("", &format!("{lines} {cup} flow.avoid=a flow.rounding={rounding}")));
+        let inside = (240..360).flat_map(|y| (470..530).map(move |x| 1000 * y + x));
+        let inked = |pixel: &usize| picture[*pixel][0] < 128;
+        assert!((100_000..150_000).filter(inked).count() > 2000);
+        inside.filter(inked).count()
+    };
+    assert!(inked_in_cup(0) > 100 && inked_in_cup(20) > 100);
+    assert_eq!(inked_in_cup(40), 0);
+}
