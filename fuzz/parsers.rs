@@ -11,13 +11,14 @@ use std::sync::LazyLock;
 use noisefield_engine::{
     code::{CodeOptions, Language, listing},
     deck::Deck,
-    export::Series,
+    export::{Export, Series},
     link::Link,
     plan::Plan,
     scene::Scene,
     values::{
         color::parse_colors,
-        media::{Outline, svg},
+        media::{Outline, PenCurve, import, svg},
+        param::path,
     },
 };
 
@@ -25,19 +26,49 @@ use points::{PointReader, XYZ};
 
 static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expect("PARSER is set"));
 
-libfuzzer_sys::fuzz_target!(|text: &str| parse(&PARSER, text));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match (PARSER.as_str(), std::str::from_utf8(bytes)) {
+    (extension @ ("tif" | "npy"), _) => import_file(extension, bytes),
+    (parser, Ok(text)) => parse(parser, text),
+    (_, Err(_)) => {}
+});
+
+/// Imports the bytes as a user's file.
+fn import_file(extension: &str, bytes: &[u8]) {
+    let path = std::env::temp_dir().join(format!("noisefield-fuzz-{}.{extension}", std::process::id()));
+    std::fs::write(&path, bytes).unwrap();
+    _ = import(&path);
+    std::fs::remove_file(path).unwrap();
+}
+
+/// Sets keys of a preset. A line that is not `KEY=VALUE` picks a key by the number at its start, so that mutations
+/// reach every key, and not only those that the examples name.
+fn apply_settings(text: &str) -> Scene {
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    let (mut scene, text) = Scene::preset(first).map_or((Scene::default(), text), |preset| (preset, rest));
+    for line in text.lines().take(64) {
+        let keys = path::keys(&scene);
+        let by_number = || {
+            let (number, value) = line.split_once(' ')?;
+            Some((keys[number.parse::<usize>().ok()? % keys.len()].as_str(), value))
+        };
+        if let Some((key, value)) = line.split_once('=').or_else(by_number) {
+            _ = scene.set(key, value);
+        }
+    }
+    scene
+}
 
 fn parse(parser: &str, text: &str) {
     match parser {
         "scene" => Scene::from_toml(text).iter().for_each(use_scene),
-        "setting" => {
-            let mut scene = Scene::default();
-            text.lines().filter_map(|line| line.split_once('=')).for_each(|(key, value)| _ = scene.set(key, value));
-            use_scene(&scene);
-        }
+        "setting" => use_scene(&apply_settings(text)),
         "deck" => {
             _ = Deck::is_in(text);
             if let Ok(deck) = Deck::from_toml(text) {
+                if let Ok(film) = Export::slides(&deck, &deck.film_settings(), std::env::temp_dir().join("a.gif")) {
+                    let series = film.layout().series().unwrap();
+                    (0..8).for_each(|part| _ = Plan::of(&series.scene(series.count() * part / 8)));
+                }
                 assert_eq!(Deck::from_toml(&deck.to_toml()), Ok(deck));
             }
         }
@@ -47,7 +78,7 @@ fn parse(parser: &str, text: &str) {
             }
         }
         "palette" => parse_colors(text).iter().for_each(|palette| assert!(!palette.stops().is_empty())),
-        "drawing" => _ = (Outline::from_data(text), svg::read(text)),
+        "drawing" => _ = (Outline::from_data(text).map(|outline| PenCurve::of(&outline)), svg::read(text)),
         "points" => {
             let mut reader = PointReader::new(XYZ);
             let points = text.lines().filter_map(|line| reader.read(line).ok().flatten());
@@ -61,6 +92,6 @@ fn use_scene(scene: &Scene) {
     assert_eq!(Scene::from_toml(&scene.to_short_toml()).as_ref(), Ok(scene));
     if scene.check().is_ok() {
         _ = (Plan::of(scene), Series::of(scene));
-        _ = listing(scene, &CodeOptions::new(Language::JavaScript, true));
+        _ = [Language::JavaScript, Language::P5].map(|language| listing(scene, &CodeOptions::new(language, true)));
     }
 }

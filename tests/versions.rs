@@ -9,7 +9,9 @@ use std::{
 
 use noisefield::{Export, Progress, Scene};
 use noisefield_engine::{
+    base::progress,
     deck::{Deck, Step},
+    export,
     link::Link,
     scene,
 };
@@ -109,4 +111,39 @@ fn a_stored_version_2_deck_still_shares_its_image() {
     let photo = scene::Scene::from_toml(include_str!("data/v2/photo.toml")).unwrap();
     assert!(deck.scenes().count() == 2 && deck.scenes().all(|scene| scene.layers[0].image == photo.layers[0].image));
     assert!(deck.to_toml().starts_with("# Two slides that share one image.\n"));
+}
+
+#[test]
+fn a_stored_show_still_gives_its_film_and_its_links_still_open() {
+    let deck = Deck::from_toml(include_str!("data/v3/window/show.toml")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("show.apng");
+    let mut film = deck.film_settings();
+    film.export.fps = 5.0;
+    export::Export::slides(&deck, &film, &path).unwrap().run(&progress::Progress::default()).unwrap();
+    let [old, new] = [&include_bytes!("data/v3/window/show.apng")[..], &fs::read(path).unwrap()].map(|bytes| {
+        let decoder = image::codecs::png::PngDecoder::new(std::io::Cursor::new(bytes)).unwrap();
+        let frames = image::AnimationDecoder::into_frames(decoder.apng().unwrap());
+        frames.flat_map(|frame| frame.unwrap().into_buffer().into_raw()).collect::<Vec<u8>>()
+    });
+    assert!(old.len() == new.len() && old.iter().zip(&new).all(|(old, new)| old.abs_diff(*new) <= 1));
+
+    let deck = Deck::from_toml(&deck.to_toml_without_comments()).unwrap();
+    let scene = scene::Scene::from_toml(include_str!("data/v3/motion.toml")).unwrap();
+    let expected = [
+        Link::Scene { scene: scene.into(), plays: false },
+        Link::Show(deck),
+        Link::Lesson(Step::parse_first("12.4").unwrap()),
+    ];
+    let stored = include_str!("data/v3/window/links.txt").lines().map(|link| Link::find_in(link).unwrap().unwrap());
+    assert_eq!(stored.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn presets_keep_their_settings() {
+    for line in include_str!("data/v3/window/presets.txt").lines() {
+        let (name, link) = line.split_once(' ').unwrap();
+        let Link::Scene { scene: stored, .. } = Link::find_in(link).unwrap().unwrap() else { panic!("{name}") };
+        assert!(*stored == scene::Scene::preset(name).unwrap(), "{name}");
+    }
 }

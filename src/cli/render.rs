@@ -61,8 +61,8 @@ pub struct Render {
     /// Short for export.gap: the pixels between a sheet's cells
     #[arg(long, value_name = "PIXELS")]
     gap: Option<String>,
-    /// Short for export.labels: write each cell's values beneath it, or in a film the changing values or the
-    /// slides' titles
+    /// Write each cell's values beneath it (export.labels), or in a film the changing values or the slides' titles
+    /// (export.captions)
     #[arg(long)]
     labels: bool,
     /// Write a set of maps, such as height,normal,albedo,splat, as name-height.png and so on
@@ -163,7 +163,11 @@ impl Render {
 
     /// Applies `--labels`, `--vary` and `--sheet`.
     fn apply_series_flags(&self, scene: &mut Scene) -> Result<()> {
-        scene.export.labels |= self.labels;
+        if Format::of(&self.output).is_ok_and(|format| format.abilities().is_animated) {
+            scene.export.captions |= self.labels;
+        } else {
+            scene.export.labels |= self.labels;
+        }
         match self.vary.len() {
             0 => {}
             1 | 2 => {
@@ -205,7 +209,8 @@ impl Render {
     }
 
     pub fn run(&self) -> Result<()> {
-        let export = match self.source.deck()? {
+        let deck = if self.source.is_link_to_one_picture() { None } else { self.source.deck()? };
+        let export = match deck {
             Some(deck) => self.prepare_deck(&deck)?,
             None => self.prepare_scene()?,
         };

@@ -11,7 +11,7 @@ use noisefield_engine::{
         error::{Error, Result, excerpt},
         text_file::extension,
     },
-    deck::Deck,
+    deck::{Deck, Entry},
     link::Link,
     scene::{Scene, keys},
     values::color::read_palette,
@@ -55,6 +55,11 @@ impl SceneArgs {
         Link::find_in(self.scene.as_ref()?.to_str()?)
     }
 
+    /// Returns whether the scene argument is a link that shows one picture alone, which counts as that scene.
+    pub fn is_link_to_one_picture(&self) -> bool {
+        matches!(self.link(), Some(Ok(Link::Show(deck))) if deck.entries.len() == 1 && deck.slides().count() == 1)
+    }
+
     /// Returns the deck that the scene argument names, if it names one.
     pub fn deck(&self) -> Result<Option<Deck>> {
         let deck = match (self.link().transpose()?, &self.scene) {
@@ -76,6 +81,7 @@ impl SceneArgs {
             _ if let Some(link) = self.link() => match link? {
                 Link::Scene { scene, .. } => Ok(*scene),
                 Link::Embed(slide) => Ok(slide.scene),
+                Link::Show(ref deck) if let [Entry::Slide(slide)] = &deck.entries[..] => Ok(slide.scene.clone()),
                 Link::Lesson(_) | Link::Deck { .. } | Link::Show(_) => {
                     Err(Error::invalid("this is a link to slides, and not to a scene"))
                 }

@@ -196,7 +196,8 @@ pub fn random_scene(rng: &mut impl RngExt) -> Scene {
     let all_keys = path::keys(&scene);
     for key in all_keys.sample(rng, 4).filter(|key| scene.why_not_animated(key).is_none()).collect::<Vec<_>>() {
         let rule = scene.param(key).0.rule;
-        let stops = [0.0, 2.5, 7.0].map(|step| TrackStop { step, value: random_value(rule, rng), ease: None }).into();
+        let stop = |(step, ease)| TrackStop { step, value: random_value(rule, rng), ease };
+        let stops = [(0.0, None), (2.5, Some(Ease::Flowing)), (7.0, None)].map(stop).into();
         scene.tracks.push(Track {
             key: key.clone(),
             stops,

@@ -1,20 +1,17 @@
 //! Sets a key as a control does: related keys are adjusted too, so that the picture does not jump.
 
 use noisefield_engine::{
-    base::{error::Result, words::same_name},
+    base::error::Result,
     model::{
-        flow::Style,
-        land::{ErosionSettings, Routing},
         noise::{Basis, Scale},
         planet::Place,
-        stack::Layer,
         view::COORDINATE,
     },
     render::analysis::range_in_view,
     scene::{Mode, Scene, keys},
     values::{
-        media::{Font, Outline},
-        param::{Key, Value, path, split_names},
+        media::Font,
+        param::{Key, Value, path},
     },
     work::jobs::{Jobs, Priority, Ticket},
 };
@@ -28,38 +25,15 @@ pub fn set(scene: &mut Scene, key: &Key, value: Value, fonts: &[Font]) -> Result
     if scene.track_of(key).is_some() {
         return track_edits::set_alone(scene, key, value).map(|()| None);
     }
-    let old_obstacles = obstacles(scene);
     if let Some(outcome) = layer_edits::set(scene, key, &value, fonts) {
-        round_new_obstacles(scene, &old_obstacles);
         return outcome;
-    }
-    // A scene's first erosion gets the better rivers. A scene that has set up its erosion keeps its own.
-    let is_unset = scene.erosion == ErosionSettings { grid: scene.erosion.grid, ..ErosionSettings::default() };
-    if key == keys::erosion::AMOUNT && is_unset {
-        scene.erosion.routing = Routing::Winding;
     }
     let old_length = track_edits::tracked_length(scene);
     edit(scene, key, value);
     if [keys::view::LOOP, keys::flow::STEPS].contains(&key) {
         track_edits::stretch_tracks(scene, old_length);
     }
-    round_new_obstacles(scene, &old_obstacles);
     put_to_use(scene, key)
-}
-
-/// Returns the outline of each layer that a flow avoids.
-pub fn obstacles(scene: &Scene) -> Vec<Outline> {
-    let is_avoided = |layer: &&Layer| split_names(&scene.flow.avoid).any(|name| same_name(name, &layer.name));
-    scene.layers.iter().filter(is_avoided).map(|layer| layer.path.clone()).collect()
-}
-
-/// Turns `flow.rounding` on if an edit has given lines an outline to avoid that is not among the `old` ones.
-pub fn round_new_obstacles(scene: &mut Scene, old: &[Outline]) {
-    const ROUNDING: f64 = 40.0;
-    let is_new = |outline: &Outline| !outline.data().is_empty() && !old.contains(outline);
-    if scene.flow.style == Style::Lines && scene.flow.rounding == 0.0 && obstacles(scene).iter().any(is_new) {
-        scene.flow.rounding = ROUNDING;
-    }
 }
 
 /// Changes another key if the picture would otherwise ignore `key`, and then returns a message that says so.

@@ -4,6 +4,7 @@ pub mod history;
 pub mod key_edits;
 pub mod layer_edits;
 mod modes;
+mod opt_ins;
 pub mod origin;
 pub mod track_edits;
 
@@ -31,6 +32,7 @@ use history::{HasScenes, History};
 use key_edits::apply_overrides;
 use layer_edits::Selection;
 use modes::Concession;
+use opt_ins::OptIns;
 use origin::Origin;
 
 /// One state of the document in the undo history.
@@ -84,6 +86,7 @@ pub struct Document {
     selection: Selection,
     /// The fonts that the user has chosen, newest first.
     opened_fonts: Vec<Font>,
+    opt_ins: OptIns,
     history: History<Version>,
 }
 
@@ -101,6 +104,7 @@ impl Document {
             last_edit: None,
             selection: Selection::default(),
             opened_fonts: Vec::new(),
+            opt_ins: OptIns::ALL,
             history: History::new(first_version),
         }
     }
@@ -178,9 +182,15 @@ impl Document {
         self.is_playing = should_play || scene.is_drawing();
         self.selection = Selection::default();
         self.scene = scene;
+        self.opt_ins = OptIns::ALL;
         self.begin_lineage();
         self.replay_count += 1;
         self.record_version(Rc::new(origin.into()));
+    }
+
+    /// Keeps edits from turning on newer settings, because the scene is one that an author has set up.
+    pub fn decline_opt_ins(&mut self) {
+        self.opt_ins = OptIns::NONE;
     }
 
     /// Sets a key as a control does. If another key had to change for the edit to show, returns a message that says so.
@@ -196,6 +206,7 @@ impl Document {
         }
         let message = self
             .play_if_motion_starts(|document| key_edits::set(&mut document.scene, key, value, &document.opened_fonts));
+        self.opt_ins.apply(&before, &mut self.scene);
         // Playback pauses, because a drag would otherwise leave a stop at every step.
         if is_animated && self.scene.tracks != before.tracks {
             self.is_playing = false;
@@ -308,7 +319,11 @@ impl Document {
     /// Applies an edit to the layers or the forces. If anything else had to change, returns a message that says so.
     pub fn edit_layers(&mut self, edit: LayerEdit) -> Result<Option<String>> {
         self.selection = self.selection();
-        self.play_if_motion_starts(|document| layer_edits::apply(&mut document.scene, &mut document.selection, edit))
+        let before = self.scene.clone();
+        let message = self
+            .play_if_motion_starts(|document| layer_edits::apply(&mut document.scene, &mut document.selection, edit));
+        self.opt_ins.apply(&before, &mut self.scene);
+        message
     }
 
     /// Puts artwork into the layer `layer_id`. If there is no such layer, adds and selects a new one called `name`.
@@ -322,11 +337,11 @@ impl Document {
 
     /// Typesets a text layer in `font`, and remembers the font for later edits of the text.
     pub fn import_font(&mut self, font: Font, layer_id: LayerId) -> Result<()> {
-        let old_obstacles = key_edits::obstacles(&self.scene);
+        let before = self.scene.clone();
         if let Some(layer) = self.scene.layer_mut(layer_id) {
             layer.adopt_font(&font)?;
         }
-        key_edits::round_new_obstacles(&mut self.scene, &old_obstacles);
+        self.opt_ins.apply(&before, &mut self.scene);
         self.opened_fonts.insert(0, font);
         Ok(())
     }

@@ -94,7 +94,7 @@ impl Inspector {
             && scene.planet.bands > 0
             && solo.is_none()
         {
-            planet::paint_legend(ui, &scene.planet, sea_level);
+            planet::paint_legend(ui, &scene.blended_planet(), sea_level);
         }
 
         let may_explain = self.slide_overlays.as_ref().is_none_or(|overlays| overlays.contains(&Overlay::Explain));

@@ -20,7 +20,6 @@ use noisefield_engine::{
 
 use super::{heights, land_recipes, placing, survey};
 use crate::app::actions::layer_edit::Recipe;
-use crate::app::document::key_edits;
 
 /// A recipe as the Add menu and the search offer it.
 #[derive(Clone, Copy)]
@@ -176,7 +175,6 @@ fn add_to_stack(scene: &mut Scene, layer: Layer) -> Result<LayerId> {
     } else if scene.mode == Mode::Flow && kind.lies_on_canvas() && blend.paints() {
         scene.flow.avoid = split_names(&scene.flow.avoid).chain([&*name]).collect::<Vec<_>>().join(", ");
         scene.flow.clearance = scene.flow.clearance.max(3.0);
-        key_edits::round_new_obstacles(scene, &[]);
     }
     Ok(layer_id)
 }

@@ -9,6 +9,8 @@ pub struct Autoplay {
     pub is_paused: bool,
     /// The index of the slide that is being timed, and the second at which its stay began.
     timed: Option<(usize, f64)>,
+    /// The frame in which the timer was last asked. If frames have passed without that, the deck was out of view.
+    last_frame: u64,
 }
 
 impl Autoplay {
@@ -18,9 +20,16 @@ impl Autoplay {
         let is_busy = ctx.input(|input| input.pointer.any_down())
             || ctx.text_edit_focused()
             || ctx.memory(|memory| memory.top_modal_layer().is_some());
-        let timed = self.timed.take().filter(|(timed_index, _)| *timed_index == index);
-        let Some(seconds) = seconds.filter(|_| !self.is_paused && !is_busy) else { return false };
-        let start = timed.map_or(ctx.time(), |(_, start)| start);
+        let was_in_view = ctx.cumulative_frame_nr() <= self.last_frame + 1;
+        self.last_frame = ctx.cumulative_frame_nr();
+        let start = match self.timed.take() {
+            Some((timed_index, start)) if timed_index == index && was_in_view => start,
+            _ => ctx.time(),
+        };
+        let Some(seconds) = seconds else { return false };
+        if self.is_paused || is_busy {
+            return false;
+        }
         let seconds_left = start + seconds - ctx.time();
         ctx.request_repaint_after_secs(seconds_left.max(0.0) as f32);
         if seconds_left > 0.0 {

@@ -273,12 +273,14 @@ impl Learn {
             self.editor = None;
             self.set_aside = None;
         }
+        self.autoplay = Autoplay::default();
         self.turn_to(Chapter::UserDeck, 0);
         replaced.is_some_and(|replaced| !replaced.is_saved() && replaced.deck != Deck::blank())
     }
 
     /// Opens a deck that came by a link, and sets the user's own aside. Returns whether that has unsaved changes.
     pub fn receive(&mut self, deck: Deck) -> bool {
+        self.autoplay = Autoplay::default();
         if self.user_deck.as_ref().is_some_and(|user_deck| user_deck.deck == deck) {
             return false;
         }

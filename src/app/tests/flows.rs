@@ -112,11 +112,14 @@ fn the_lines_of_a_plotted_engraving_are_not_dashed() {
 }
 
 #[test]
-fn a_new_title_turns_rounding_on_and_other_edits_do_not() {
+fn the_first_new_title_turns_rounding_on_and_other_edits_do_not() {
     let mut document = Document::new(scene("poster", ""), Origin::untitled(), false);
-    for (key, value, rounding) in
-        [("flow.clearance", 13.0.into(), 0.0), ("layers.title.text", "Sc".to_owned().into(), 40.0)]
-    {
+    for (key, value, rounding) in [
+        ("flow.clearance", 13.0.into(), 0.0),
+        ("layers.title.text", "Sc".to_owned().into(), 40.0),
+        ("flow.rounding", 0.0.into(), 0.0),
+        ("layers.title.text", "So".to_owned().into(), 0.0),
+    ] {
         document.set(&noisefield_engine::values::param::Key::find(&document.scene, key).unwrap(), value).unwrap();
         assert_eq!(document.scene.flow.rounding, rounding);
     }

@@ -27,3 +27,18 @@ fn the_preview_can_be_turned_off_for_good() {
     let window = window.reopened();
     assert!(crate::app::canvas::graphics_card::GraphicsCard::of(&window.harness.ctx).is_turned_off());
 }
+
+#[test]
+fn only_a_scenes_first_erosion_gets_winding_rivers() {
+    use noisefield_engine::scene::keys;
+
+    use crate::app::document::{Document, origin::Origin};
+
+    for (preset, routing) in [("terrain", "\"winding\""), ("alps", "\"steepest\"")] {
+        let mut document = Document::new(scene(preset, ""), Origin::untitled(), false);
+        for amount in [0.2, 0.0, 0.3] {
+            document.set(keys::erosion::AMOUNT, amount.into()).unwrap();
+        }
+        assert_eq!(document.scene.get("erosion.routing").unwrap(), routing);
+    }
+}

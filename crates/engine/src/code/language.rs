@@ -17,20 +17,25 @@ choice! {
 
 impl Language {
     pub fn extension(self) -> &'static str {
-        ["glsl", "hlsl", "wgsl", "py", "js", "rs", "js"][self as usize]
+        match self {
+            Self::Glsl | Self::Hlsl | Self::Wgsl => self.name(),
+            Self::Python => "py",
+            Self::JavaScript | Self::P5 => "js",
+            Self::Rust => "rs",
+        }
     }
 
     /// Names some programs that take this language, for the user to choose by.
     pub fn used_in(self) -> &'static str {
-        [
-            "Shadertoy, three.js, OpenGL",
-            "Unity, Unreal",
-            "Bevy, WebGPU",
-            "notebooks, with NumPy",
-            "p5.js, Node",
-            "games, with our crates",
-            "beginners, in p5.js",
-        ][self as usize]
+        match self {
+            Self::Glsl => "Shadertoy, three.js, OpenGL",
+            Self::Hlsl => "Unity, Unreal",
+            Self::Wgsl => "Bevy, WebGPU",
+            Self::Python => "notebooks, with NumPy",
+            Self::JavaScript => "p5.js, Node",
+            Self::Rust => "games, with our crates",
+            Self::P5 => "beginners, in p5.js",
+        }
     }
 
     /// Returns whether the code can have a prefix and uniforms.

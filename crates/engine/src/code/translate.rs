@@ -2,7 +2,7 @@
 
 use super::{
     Dialect::{self, Glsl, Hlsl, JavaScript, Python, Wgsl},
-    tokens::{Mention, as_operand, items, rewritten, split_comment},
+    tokens::{Mention, as_operand, items, rewritten, split_comment, tokens},
     wgsl_lists,
 };
 
@@ -159,7 +159,13 @@ impl Translator<'_> {
         let pairs = items(list).into_iter().filter_map(|item| item.split_once(" = "));
         let pairs: Vec<_> = pairs.map(|(name, value)| (name, self.expression(value))).collect();
         let one_line = self.declaration(type_name, &pairs);
-        if self.dialect != Wgsl && one_line.len() + INDENT.len() <= MAX_LINE_WIDTH {
+        // Python computes all the values of a line before it assigns any of them.
+        let reads_earlier_name = |(index, (_, value)): (usize, &(&str, String))| {
+            pairs[..index].iter().any(|(name, _)| tokens(value).any(|token| token == *name))
+        };
+        let needs_own_lines =
+            self.dialect == Wgsl || self.dialect == Python && pairs.iter().enumerate().any(reads_earlier_name);
+        if !needs_own_lines && one_line.len() + INDENT.len() <= MAX_LINE_WIDTH {
             return vec![one_line];
         }
         pairs.chunks(1).map(|pair| self.declaration(type_name, pair)).collect()

@@ -28,7 +28,12 @@ impl Glide {
             let can_glide = !is_seed && to.why_not_animated(&key).is_none();
             can_glide.then_some(Change { key, rule: param.rule, ends: [start, end] })
         };
-        differences(from, to).into_iter().map(|difference| change(difference.key)).collect::<Option<_>>().map(Self)
+        // A canvas of another size but the same shape has the same picture.
+        let mut from = from.clone();
+        if from.canvas.height_over_width() == to.canvas.height_over_width() {
+            from.canvas.clone_from(&to.canvas);
+        }
+        differences(&from, to).into_iter().map(|difference| change(difference.key)).collect::<Option<_>>().map(Self)
     }
 
     /// Gives the keys of `scene` the values that they have after a fraction of the glide's time.

@@ -13,7 +13,7 @@ use crate::base::{
 ///
 /// Saved decks refer to steps by their numbers, so no step may be moved or removed.
 pub const STEP_COUNTS: [usize; 13] = [4, 4, 4, 4, 4, 4, 4, 6, 5, 5, 6, 5, 7];
-/// The same numbers as they were in decks of version 1. In such a deck, a lesson's name still means only those steps.
+/// The numbers of steps that the lessons' names mean in a deck of version 1. Steps that were added later are left out.
 const FIRST_STEP_COUNTS: [usize; 13] = [4, 4, 4, 4, 4, 4, 4, 6, 5, 5, 5, 5, 7];
 /// The index of the lesson on motion, which needs none of the others.
 pub const MOTION_LESSON: usize = 11;

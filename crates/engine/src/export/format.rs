@@ -30,6 +30,8 @@ pub struct Abilities {
     pub maps: &'static [Map],
     pub transparency: Transparency,
     pub is_animated: bool,
+    /// Whether ffmpeg writes the format.
+    pub is_video: bool,
     pub is_vector: bool,
     pub is_mesh: bool,
     /// Whether each of several channels can have 16 bits.
@@ -60,6 +62,7 @@ const PICTURE: Abilities = Abilities {
     maps: &[Map::Color, Map::Normal, Map::Albedo, Map::Splat, Map::Orm, Map::Flow, Map::Channels],
     transparency: Transparency::Full,
     is_animated: false,
+    is_video: false,
     is_vector: false,
     is_mesh: false,
     is_deep: false,
@@ -76,6 +79,7 @@ const MESH: Abilities = Abilities { is_mesh: true, longest_side: 8193, largest_s
 const VECTORS: Abilities = Abilities { maps: &[Map::Color], has_dpi: true, is_vector: true, ..PICTURE };
 const FILM: Abilities =
     Abilities { maps: &[Map::Color], is_animated: true, longest_side: 16_384, largest_square: 4096, ..PICTURE };
+const VIDEO: Abilities = Abilities { is_video: true, ..FILM };
 
 /// Declares [`Format`] from a table, so that a variant can't lack an extension or be missing from a list.
 ///
@@ -129,9 +133,9 @@ formats! {
     Npy, ["npy"] => Abilities { has_floats: true, ..HEIGHTS };
     Apng, ["apng"] => Abilities { has_dpi: true, carries_scene: true, ..FILM };
     Gif, ["gif"] => Abilities { transparency: Transparency::OnOrOff, ..FILM };
-    Mp4, ["mp4"] => Abilities { transparency: Transparency::None, ..FILM };
-    Webm, ["webm"] => FILM;
-    Mov, ["mov"] => FILM;
+    Mp4, ["mp4"] => Abilities { transparency: Transparency::None, ..VIDEO };
+    Webm, ["webm"] => VIDEO;
+    Mov, ["mov"] => VIDEO;
     Svg, ["svg"] => VECTORS;
     Pdf, ["pdf"] => Abilities { has_bleed: true, ..VECTORS };
     Glb, ["glb"] => MESH;
@@ -149,11 +153,6 @@ impl Format {
     /// Returns the usual extension, without a dot.
     pub fn extension(self) -> &'static str {
         self.extensions()[0]
-    }
-
-    /// Returns whether ffmpeg writes the format.
-    pub fn is_video(self) -> bool {
-        matches!(self, Self::Mp4 | Self::Webm | Self::Mov)
     }
 
     /// Returns the format that the extension of `path` names.

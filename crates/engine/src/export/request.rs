@@ -107,7 +107,7 @@ impl Export {
     /// Checks an order and lays it out, without touching the disk.
     pub fn of(order @ Order { scene, path, content }: &Order) -> Result<Self> {
         let format = Format::of(path)?;
-        if platform::IS_PAGE && format.is_video() {
+        if platform::IS_PAGE && format.abilities().is_video {
             return Err(Error::invalid(
                 "a video needs ffmpeg, which a page can't run; use APNG or GIF, or the desktop app",
             ));
@@ -127,7 +127,7 @@ impl Export {
                 "a deck is written as a film; use {}",
                 Format::list(|format| format.is_animated)
             ))),
-            Content::Slides(deck) => Ok(Layout::Film(Series::Slides(Reel::new(deck, scene)?.into()))),
+            Content::Slides(deck) => Ok(Layout::Film(Series::Slides(Reel::new(deck, scene, format)?.into()))),
             Content::Usual | Content::Frames => Layout::of(scene, format, *content == Content::Frames),
         };
 

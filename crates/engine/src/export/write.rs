@@ -31,7 +31,7 @@ impl Export {
             None => run.expect_pictures([self.scene.clone()].into_iter()),
         }
         run.begin_writing(self.layout.series().map_or(1, Series::count));
-        run.film.has_captions = self.scene.export.labels && self.format.abilities().is_animated;
+        run.film.has_captions = self.scene.export.captions && self.format.abilities().is_animated;
         if let Layout::Sheet(sheet) = &self.layout {
             run.sheet = Some(sheet);
         }

@@ -149,7 +149,7 @@ impl Scene {
     /// Adds a layer on top of the stack, and returns its id.
     pub fn add_layer(&mut self, layer: Layer) -> Result<LayerId> {
         let is_well_formed = Rule::Name.admits(&Value::Text(layer.name.clone()));
-        let is_free = layer.name.is_empty() || self.free_name(&layer.name) == layer.name;
+        let is_free = layer.name.is_empty() || self.can_name_layer(&layer.name);
         if !is_well_formed || !is_free {
             let allowed = Rule::Name.allowed();
             return Err(Error::invalid(format!(

@@ -133,12 +133,17 @@ impl Scene {
         let numbered = (2..=self.layers.len() + 2).map(|number| format!("{stem}-{number}"));
         let mut candidates = [preferred.to_owned()].into_iter().chain(numbered);
         candidates
-            .find(|name| !is_reserved(name) && !matches!(self.look_up(name), Some(Named::Layer(_))))
+            .find(|name| !is_reserved(name) && self.look_up(name).is_none())
             .expect("there are more numbers than layers")
     }
 
+    /// Returns whether a new layer may take a name. It may take that of a newer map, such as `lake`, and then hides it.
+    pub(super) fn can_name_layer(&self, name: &str) -> bool {
+        !is_reserved(name) && !matches!(self.look_up(name), Some(Named::Layer(_)))
+    }
+
     /// Returns the names of the values that come from the heights, but for those that a layer has taken.
-    fn names_of_maps(&self) -> impl Iterator<Item = &'static str> {
+    pub fn names_of_maps(&self) -> impl Iterator<Item = &'static str> {
         let names = ["height", "land"].into_iter().chain(Derived::NAMED.iter().map(|derived| derived.name()));
         names.filter(|name| !matches!(self.look_up(name), Some(Named::Layer(_))))
     }

@@ -191,9 +191,8 @@ impl Asset {
             form.set(keys::export::MAP, maps[chosen]);
         }
         let layers = scene.layer_ids().rev().map(|layer_id| scene.name_of(layer_id));
-        let names: Vec<String> = layers
-            .chain(["land", "slope", "occlusion", "drainage", "wear", "sediment", "lake"].map(Into::into))
-            .collect();
+        let names: Vec<String> =
+            layers.chain(scene.names_of_maps().filter(|&name| name != "height").map(Into::into)).collect();
         let names = names.iter().map(String::as_str);
         if scene.map() == Map::Height {
             let labels: Vec<&str> = [ALL_LAYERS].into_iter().chain(names).collect();

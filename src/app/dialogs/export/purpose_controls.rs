@@ -103,7 +103,7 @@ impl Choices {
                 self.choose_format(form, &FILM_FORMATS);
                 self.choose_screen_size(form);
                 choose_frame_rate(form);
-                form.control_labeled(keys::export::LABELS, "Titles");
+                form.control_labeled(keys::export::CAPTIONS, "Titles");
                 return;
             }
             Purpose::Code => {}
@@ -262,7 +262,7 @@ impl Choices {
         self.layout_controls(form);
         if self.format.abilities().is_animated {
             choose_frame_rate(form);
-            form.control(keys::export::LABELS);
+            form.control(keys::export::CAPTIONS);
         }
     }
 
@@ -279,7 +279,7 @@ impl Choices {
             return;
         }
         choose_frame_rate(form);
-        form.control_if(self.format.abilities().is_animated && !form.scene.tracks.is_empty(), keys::export::LABELS);
+        form.control_if(self.format.abilities().is_animated && !form.scene.tracks.is_empty(), keys::export::CAPTIONS);
         let count = Frames::new(form.scene).count_for_duration();
         let has_frame_count = form.scene.export.frames > 0;
         let length =

@@ -91,7 +91,7 @@ impl Purpose {
             "transparent" | "scene" => Self::Picture,
             "dpi" | "bleed" => Self::Print,
             "pen" => Self::Plotter,
-            "frames" | "fps" | "sheet" | "gap" | "labels" => Self::Animation,
+            "frames" | "fps" | "sheet" | "gap" | "labels" | "captions" => Self::Animation,
             // Explore sets these two, and only the command line writes a single tile.
             "vary" | "picks" | "tile" => return None,
             _ => Self::Engine,

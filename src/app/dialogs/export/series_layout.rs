@@ -35,7 +35,8 @@ impl SeriesLayout {
     /// Gives the scene the initial settings of this layout. `size` is the size of the scene's picture by itself.
     pub fn prepare(self, scene: &mut Scene, size: Size) {
         let is_varied = !scene.export.vary.is_empty();
-        scene.export = ExportSettings { sheet: [0.0; 2], gap: 0, labels: false, ..scene.export.clone() };
+        scene.export =
+            ExportSettings { sheet: [0.0; 2], gap: 0, labels: false, captions: false, ..scene.export.clone() };
         let size = match self {
             Self::Sheet => size.fitted_in(if is_varied { DEFAULT_CELL } else { FLIPBOOK_CELL }),
             Self::Film | Self::Numbered => size,
@@ -44,7 +45,7 @@ impl SeriesLayout {
         match (self, is_varied) {
             (Self::Film, true) => {
                 scene.export.fps = SLIDESHOW_FPS;
-                scene.export.labels = true;
+                scene.export.captions = true;
             }
             (Self::Sheet, true) => {
                 scene.export.sheet = Series::of(scene).map_or([1; 2], |series| series.grid()).map(|count| count as f64);

@@ -160,6 +160,7 @@ impl Player {
     fn replace_document(&mut self) -> Document {
         let Slide { scene, beside, .. } = &self.slide;
         let mut document = Document::new(scene.clone(), Origin::untitled(), true);
+        document.decline_opt_ins();
         document.replay_count = self.document.replay_count + 1;
         document.pin(beside.as_ref().map(|beside| beside.scene.clone()));
         document.wipe = beside.as_ref().and_then(|beside| beside.wipe);

@@ -23,15 +23,23 @@ pub struct Transition {
     glide: Option<(Glide, Timer)>,
     /// The pictures that fade out, the newest first.
     leaving: Vec<Leaving>,
-    fade: Timer,
-    /// Whether the new slide's picture has arrived, so that the fade runs.
-    is_fade_running: bool,
+    fade: Fade,
     /// A live view whose picture has faded out. The next fade uses its worker again.
     spare: Option<LiveView>,
 }
 
-/// A span of time, in the seconds of egui's clock.
+/// The progress of the latest cross-fade.
 #[derive(Default, Clone, Copy)]
+enum Fade {
+    #[default]
+    Done,
+    /// The new slide has no picture yet.
+    Waiting(Timer),
+    Running(Timer),
+}
+
+/// A span of time, in the seconds of egui's clock.
+#[derive(Clone, Copy)]
 struct Timer {
     start: f64,
     seconds: f64,
@@ -63,6 +71,7 @@ impl Transition {
     }
 
     fn end_fade(&mut self) {
+        self.fade = Fade::Done;
         if let Some(leaving) = self.leaving.drain(..).next() {
             self.spare = Some(leaving.viewer.live);
         }
@@ -97,16 +106,15 @@ impl Transition {
             let viewer = std::mem::replace(viewer, Viewer::new(live, false));
             self.leaving.insert(0, Leaving { viewer, document, share });
         }
-        self.fade = Timer { start: ctx.time(), seconds };
-        self.is_fade_running = false;
+        self.fade = Fade::Waiting(Timer { start: ctx.time(), seconds });
     }
 
     /// Returns the share that the slide in view has of the screen.
     fn arrived_share(&self, ctx: &Context) -> f64 {
-        match (self.leaving.is_empty(), self.is_fade_running) {
-            (true, _) => 1.0,
-            (false, true) => smoothstep(self.fade.progress(ctx)),
-            (false, false) => 0.0,
+        match self.fade {
+            Fade::Done => 1.0,
+            Fade::Waiting(_) => 0.0,
+            Fade::Running(timer) => smoothstep(timer.progress(ctx)),
         }
     }
 
@@ -122,9 +130,10 @@ impl Transition {
                 self.glide = None;
             }
         }
-        if !self.is_fade_running && (has_picture || ctx.time() - self.fade.start > MAX_WAIT_SECONDS) {
-            self.is_fade_running = true;
-            self.fade.start = ctx.time();
+        if let Fade::Waiting(timer) = self.fade
+            && (has_picture || ctx.time() - timer.start > MAX_WAIT_SECONDS)
+        {
+            self.fade = Fade::Running(Timer { start: ctx.time(), ..timer });
         }
         if self.arrived_share(ctx) == 1.0 {
             self.end_fade();

@@ -175,7 +175,7 @@ fn each_refusal_gives_its_exact_cause() {
 fn a_text_that_only_paints_is_left_out_and_not_refused() {
     let titled = scene("", "layers.title.kind=text layers.title.text=Hi layers.title.blend=paint");
     let code = listing(&titled, &CodeOptions::new(Language::Wgsl, true)).unwrap();
-    assert!(code.contains("no relief, contours or paint"));
+    assert!(code.contains("It leaves out the layers that paint."));
 }
 
 #[test]

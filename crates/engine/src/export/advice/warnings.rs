@@ -183,10 +183,8 @@ fn about_series(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
             "export.sheet has not one column for each value of the second key, so its rows wrap; --sheet auto has",
         ),
         (export.gap > 0 && !is_sheet, "export.gap is ignored: only a sheet has gaps"),
-        (
-            export.labels && !is_sheet && !format.abilities().is_animated,
-            "export.labels is ignored: only a sheet or a film has labels",
-        ),
+        (export.labels && !is_sheet, "export.labels is ignored: only a sheet has labels"),
+        (export.captions && !format.abilities().is_animated, "export.captions is ignored: only a film has captions"),
         (
             export.labels && is_sheet && scene.map() == Map::Height,
             "export.labels leaves its room blank: heights have no ink",

@@ -7,6 +7,7 @@ use crate::{
         geometry::smoothstep,
     },
     deck::{Deck, Entry, Glide},
+    export::Format,
     model::{
         page::Fit,
         view::{LAST_STEP, MAX_STEPS, STEPS_PER_SECOND},
@@ -51,15 +52,18 @@ pub struct Continuity {
 
 impl Reel {
     /// Lays out a deck. `film` gives the size and the export settings.
-    pub fn new(deck: &Deck, film: &Scene) -> Result<Self> {
+    pub fn new(deck: &Deck, film: &Scene, format: Format) -> Result<Self> {
         let mut shots: Vec<Shot> = Vec::new();
         let mut end = 0.0;
         for (index, entry) in deck.entries.iter().enumerate() {
             let Entry::Slide(slide) = entry else { continue };
-            let scene = fitted(&slide.scene, film);
+            let scene = fitted(&slide.scene, film, format);
             let previous = shots.last();
             let transition = if previous.is_some() { deck.transition_to(index) } else { 0.0 };
-            let glide = previous.filter(|_| transition > 0.0).and_then(|shot| Glide::between(&shot.scene, &scene));
+            let glide = match previous {
+                Some(previous) if transition > 0.0 => Glide::between(&previous.scene, &scene),
+                _ => None,
+            };
             let clock_of = match previous {
                 Some(previous) if glide.is_some() => previous.clock_of,
                 _ => shots.len(),
@@ -88,6 +92,14 @@ impl Reel {
     /// Returns the scene of each slide, at the film's size.
     pub fn slides(&self) -> impl Iterator<Item = &Scene> {
         self.shots.iter().map(|shot| &shot.scene)
+    }
+
+    /// Returns the numbers of the frames that show each slide halfway through its arrival, and at its end.
+    pub fn key_frames(&self) -> impl Iterator<Item = u32> {
+        let frame_at = |seconds: f64| ((seconds * self.fps).ceil() as u32).min(self.count);
+        let ends = self.shots.iter().skip(1).map(move |next| frame_at(next.start)).chain([self.count]);
+        let middles = self.shots.iter().map(move |shot| frame_at(shot.start + shot.transition / 2.0) + 1);
+        middles.zip(ends).flat_map(|(middle, end)| [middle.min(end), end]).map(|count| count.saturating_sub(1))
     }
 
     /// Returns the time of a frame in seconds, and the index of the last shot that has begun by then.
@@ -138,9 +150,10 @@ impl Shot {
 }
 
 /// Returns a slide's scene with the film's size and export settings. Its drawing stays the same.
-fn fitted(slide: &Scene, film: &Scene) -> Scene {
+fn fitted(slide: &Scene, film: &Scene, format: Format) -> Scene {
     let size = film.canvas.size();
-    let export = ExportSettings { transparent: film.export.transparent, ..ExportSettings::default() };
+    let transparent = slide.export.transparent && format.abilities().is_translucent_film();
+    let export = ExportSettings { transparent, fps: film.export.fps, ..ExportSettings::default() };
     let mut scene = Scene { export, ..slide.clone() };
     scene.canvas.fit = Fit::on_screen(scene.canvas.height_over_width(), size.height_over_width());
     scene.canvas.resize(size);

@@ -20,7 +20,7 @@ use crate::{
 /// The number of colors in the palette. The last index, `CLEAR`, is kept for clear pixels.
 const COLORS: usize = 255;
 const CLEAR: u8 = 255;
-/// The number of frames that the palette is fitted to. A deck has at least two for each slide.
+/// The number of frames that the palette is fitted to. A deck has two for each slide instead.
 const SAMPLED_FRAMES: u32 = 8;
 const SAMPLES_PER_FRAME: usize = 8192;
 
@@ -57,15 +57,17 @@ fn as_vector([r, g, b, _]: [u8; 4]) -> Vec3 {
 
 /// Returns a sample of the opaque colors in frames that are spread over the animation, including the last.
 fn sample_colors(run: &mut Run, series: &Series) -> Result<Vec<[u8; 4]>> {
-    let slide_count = if let Series::Slides(reel) = series { reel.slides().count() as u32 } else { 0 };
-    let count = SAMPLED_FRAMES.max(2 * slide_count).min(series.count());
-    let sampled = || (1..=count).map(|part| series.count() * part / count - 1);
-    if series.has_even_effort() {
-        run.expect_pictures(sampled().map(|number| series.scene(number)));
-    }
+    let sampled: Vec<u32> = if let Series::Slides(reel) = series {
+        reel.key_frames().collect()
+    } else {
+        let count = SAMPLED_FRAMES.min(series.count());
+        let numbers = (1..=count).map(|part| series.count() * part / count - 1);
+        run.expect_pictures(numbers.clone().map(|number| series.scene(number)));
+        numbers.collect()
+    };
     let area = run.page.size.area();
     let mut colors = Vec::new();
-    for number in sampled() {
+    for number in sampled {
         let frame = run.turn_to_frame(series, number);
         // A stride that is prime does not stay in a few columns.
         let stride =

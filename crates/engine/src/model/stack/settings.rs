@@ -144,7 +144,10 @@ impl Item for Layer {
 impl Kind {
     /// Returns whether a layer of this kind has a position, a size and an angle.
     pub fn lies_on_canvas(self) -> bool {
-        !matches!(self, Self::Noise | Self::Below | Self::Gullies)
+        match self {
+            Self::Ellipse | Self::Box | Self::Ramp | Self::Path | Self::Text | Self::Image => true,
+            Self::Noise | Self::Below | Self::Gullies => false,
+        }
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{
     values::{curve::Curve, media::Outline},
 };
 
-/// Compares with a table that was computed in Python from `docs/maths.md` and `docs/layers.md` alone.
+/// Compares with a table that was computed in Python from `docs/maths.md` and `docs/maths.md` alone.
 #[test]
 fn stacks_match_a_port_of_the_docs() {
     let rows: Vec<Vec<&str>> =

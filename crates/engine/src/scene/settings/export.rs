@@ -104,7 +104,9 @@ table! {
         "gap" => gap: usize = 0, Rule::Integer(range(0.0, 1024.0).slider(0.0, 64.0)),
             "Gap", "The pixels between a sheet's cells, and around them.";
         "labels" => labels: bool = false, Rule::Flag,
-            "Labels", "Writes what changes beneath each picture of a sheet, or at the foot of each frame.";
+            "Labels", "Writes beneath each picture of a sheet what is different about it.";
+        "captions" => captions: bool = false, Rule::Flag,
+            "Captions", "Writes the changing values, or a slide's title, at the foot of each frame of a film.";
         "scene" => carries_scene: bool = true, Rule::Flag,
             "With scene", "A PNG carries the scene that made it, with any images in that scene.";
     }
@@ -173,6 +175,7 @@ impl ExportSettings {
         self.sheet = [0.0; 2];
         self.gap = 0;
         self.labels = false;
+        self.captions = false;
     }
 
     /// Chooses a kind of map. Any kind but [`Map::Channels`] clears the packed channels, which would override it.

@@ -68,7 +68,7 @@ pub struct LiveLoop<B> {
     request_state: RequestState,
     next: Next,
     ink_method: InkMethod,
-    /// The land of the last tick, before it was made coarse.
+    /// The lands of the last tick, before they were made coarse.
     last_lands: Vec<Arc<LandPlan>>,
     /// The value of [`Request::replays`] that was last acted on.
     last_replays: u32,
