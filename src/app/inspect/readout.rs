@@ -44,7 +44,7 @@ impl Inspector {
         let click = if is_measuring {
             "two places to measure"
         } else if scene.layers.iter().any(|layer| layer.kind == Kind::Text) {
-            "a title to edit it"
+            "a title to select it, or twice to type"
         } else {
             "to explain a pixel"
         };

@@ -1,4 +1,4 @@
-//! The panel below a step's figure that shows its scene as source code.
+//! The panel beside or below a step's figure that shows its scene as source code.
 
 use egui::{Align, Label, Layout, Panel, RichText, Ui};
 use noisefield_engine::{code::Language, scene::Scene, work::jobs::Jobs};
@@ -12,6 +12,8 @@ use crate::app::{
 /// The fraction of the figure's height that the panel takes.
 const HEIGHT_FRACTION: f32 = 0.46;
 const MIN_HEIGHT: f32 = 220.0;
+/// The least width that a figure and a sketch can share.
+const MIN_WIDTH_FOR_COLUMNS: f32 = 700.0;
 
 /// Shows the step's own `sketch`, or else the code for `scene`, or else a note that there is none.
 /// Returns an action if Copy was clicked.
@@ -24,7 +26,13 @@ pub fn show(
     jobs: &Jobs,
 ) -> Option<Action> {
     let height = (HEIGHT_FRACTION * ui.available_height()).max(MIN_HEIGHT.min(ui.available_height() - 40.0)).round();
-    let panel = Panel::bottom("code").resizable(false).exact_size(height).frame(theme::panel(ui.visuals(), 10, 8));
+    // A sketch is short and narrow, and so fits beside the figure from its first line to its last.
+    let panel = if sketch.is_some() && ui.available_width() >= MIN_WIDTH_FOR_COLUMNS {
+        Panel::right("sketch").exact_size((0.52 * ui.available_width()).round())
+    } else {
+        Panel::bottom("code").exact_size(height)
+    };
+    let panel = panel.resizable(false).frame(theme::panel(ui.visuals(), 10, 8));
     let shown = panel.show(ui, |ui| {
         if let Some(sketch) = sketch {
             let bar = ui.horizontal(|ui| {
@@ -35,7 +43,7 @@ pub fn show(
                 );
                 is_copied
             });
-            code_view::show_text(ui, &sketch, Language::P5, 12.0 * scale);
+            code_view::show_text(ui, &sketch, Language::P5, 11.0 * scale);
             return bar.inner.then_some(Action::CopyCode(sketch));
         }
         let Some(scene) = scene else {

@@ -35,7 +35,7 @@ pub enum NavCommand {
     /// Restores the controls and the figure to their initial state.
     Reset,
     ToggleEditor,
-    ToggleCode,
+    ShowCode(bool),
 }
 
 /// Something that the user has asked for.
@@ -113,7 +113,8 @@ impl Navigation {
         let code_help = "Show the picture as code, which follows the sliders";
         let studio_help = "Go on with this picture in the studio. Undo brings your own scene back.";
         let right = [
-            Entry::new("Show the code", code_help, Request::Navigate(NavCommand::ToggleCode)).on(self.shows_code),
+            Entry::new("Show the code", code_help, Request::Navigate(NavCommand::ShowCode(!self.shows_code)))
+                .on(self.shows_code),
             Entry::new(
                 "Reset",
                 "Put the controls and the figure back as they began",

@@ -364,8 +364,9 @@ impl Learn {
         self.drawn_lessons[&step.lesson].sketch(step.number)
     }
 
-    pub(super) fn shows_code(&self) -> bool {
-        self.shows_code.unwrap_or_else(|| self.sketch().is_some())
+    /// Returns whether the code is shown. On a narrow screen a sketch waits to be asked for, as it would hide the figure.
+    pub(super) fn shows_code(&self, is_narrow: bool) -> bool {
+        self.shows_code.unwrap_or_else(|| !is_narrow && self.sketch().is_some())
     }
 
     /// Loads a scene as the answer to the exercise in view, if it is an answer to it. Returns whether it was loaded.
@@ -434,7 +435,7 @@ impl Learn {
                     player.reset();
                 }
             }
-            NavCommand::ToggleCode => self.shows_code = Some(!self.shows_code()),
+            NavCommand::ShowCode(is_shown) => self.shows_code = Some(is_shown),
             NavCommand::ToggleEditor => {
                 self.editor = if self.editor.is_some() { None } else { Some(Editor::default()) };
             }

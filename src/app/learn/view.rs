@@ -48,7 +48,7 @@ impl Learn {
             step_count: self.step_count(),
             has_neighbors: [-1, 1].map(|offset| self.neighbor(offset).is_some()),
             is_editing: self.editor.is_some(),
-            shows_code: self.shows_code(),
+            shows_code: self.shows_code(screen::is_narrow(ui.ctx())),
             is_playing: self.plays_by_itself().then_some(!self.autoplay.is_paused),
             is_presenting,
         };
@@ -72,7 +72,7 @@ impl Learn {
                 actions = self.side_panel(ui, scale, jobs);
             });
         }
-        if self.shows_code() && !fills {
+        if self.shows_code(screen::is_narrow(ui.ctx())) && !fills {
             let (scene, sketch) = (self.scene_in_view(), self.sketch());
             actions.extend(code_panel::show(ui, &mut self.code_view, scene.as_ref(), sketch, scale, jobs));
         }

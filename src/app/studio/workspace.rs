@@ -1,7 +1,11 @@
 //! Lays out the panels around the studio's picture, and handles the clicks and the handles on that picture.
 
 use egui::{Panel, Rect, Ui};
-use noisefield_engine::scene::Scene;
+use noisefield_engine::{
+    model::stack::Kind,
+    scene::{Scene, keys},
+    values::param::Key,
+};
 
 use super::Studio;
 use crate::app::{
@@ -132,6 +136,9 @@ impl Studio {
             is_editable && scene.layer(self.document.selection().layer_id()).and_then(pen::curve_of).is_some();
         if is_drawing {
             placements.edited.is_click_taken = true;
+        } else if is_editable && let Some(key) = self.double_clicked_text(&placements.edited, &scene) {
+            placements.edited.is_click_taken = true;
+            self.apply(ui.ctx(), [Action::GoToControl(key)]);
         } else if is_editable && let Some(item) = self.selection_after_click(&placements.edited, &scene) {
             placements.edited.is_click_taken = true;
             self.apply(ui.ctx(), [Action::EditLayers(LayerEdit::Select(item))]);
@@ -158,6 +165,15 @@ impl Studio {
             forces::paint_marks(ui, *rect, &scene);
         }
         self.apply(ui.ctx(), actions);
+    }
+
+    /// Returns the key of a title's text, if the user has just double-clicked that title.
+    fn double_clicked_text(&self, Placement { rect, response, .. }: &Placement, scene: &Scene) -> Option<Key> {
+        if !response.double_clicked() || self.viewer.inspector.is_explaining() {
+            return None;
+        }
+        let layer_id = placing::layer_at(*rect, scene, response.interact_pointer_pos()?)?;
+        (scene.layer(layer_id)?.kind == Kind::Text).then(|| layer_id.key(keys::layers::TEXT))
     }
 
     /// Returns what a click on the picture selects in this frame. Returns `None` if there is no click, or if it is for

@@ -91,3 +91,19 @@ fn every_key_of_the_sidebar_is_within_reach() {
     }
     assert_eq!(unreached, [""; 0]);
 }
+
+#[test]
+fn a_double_click_on_a_title_lets_the_user_type_in_it() {
+    let mut window = Window::showing("", "layers.title.kind=text layers.title.text=I layers.title.blend=paint");
+    window.settle();
+    let middle = window.harness.get_by_label("The picture").rect().center();
+    window.harness.hover_at(middle);
+    for pressed in [true, false, true, false] {
+        let button = egui::PointerButton::Primary;
+        window.harness.event(egui::Event::PointerButton { pos: middle, button, pressed, modifiers: Modifiers::NONE });
+    }
+    window.settle();
+    window.harness.event(egui::Event::Text("t".into()));
+    window.settle();
+    assert_eq!(window.scene().layers[0].text, "It");
+}

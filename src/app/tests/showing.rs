@@ -195,3 +195,12 @@ fn the_saved_index_11_still_opens_the_exercises_and_lesson_12_is_restored_too() 
         window.wait_to_show(title);
     }
 }
+
+#[test]
+fn one_click_makes_a_new_slide_all_picture() {
+    let mut window = Window::showing("wood", "");
+    window.press(Modifiers::NONE, Key::A);
+    window.click("Keep only the picture");
+    let deck = decks::deck(&window);
+    assert!(deck.slides().all(|slide| slide.is_bare() && slide.scene == scene("wood", "")));
+}

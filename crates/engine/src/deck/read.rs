@@ -170,10 +170,15 @@ impl<'a> Section<'a> {
         for name in self.table.keys() {
             let key = excerpt(&name.to_lowercase());
             if !known.contains(&key.as_str()) {
-                let nearest =
-                    if key == "try" { "task" } else { nearest(&key, known.iter().copied()).unwrap_or_default() };
+                let nearest = match key.as_str() {
+                    "try" => "task",
+                    "duration" => "stay",
+                    _ => nearest(&key, known.iter().copied()).unwrap_or_default(),
+                };
                 let is_scene_key = Scene::default().get(&key).is_ok() || self.table[name].is_table();
-                let advice = if is_scene_key {
+                let advice = if key == "fps" || key == "export" {
+                    "a film's size and frame rate are chosen when it is exported, as with --size and --fps".into()
+                } else if is_scene_key {
                     "a scene's keys go under [slides.scene]".into()
                 } else {
                     format!("the nearest known key is {nearest}")
@@ -199,7 +204,9 @@ impl<'a> Section<'a> {
     }
 
     fn timing(&self) -> Result<Timing> {
-        let seconds = |key| self.get(key, |toml| read_setting(key, toml, &Rule::Real(Timing::SECONDS)));
+        let seconds = |key| {
+            self.get(key, |toml| read_setting(&format!("{key}, in seconds,"), toml, &Rule::Real(Timing::SECONDS)))
+        };
         Ok(Timing { transition: seconds("transition")?, stay: seconds("stay")? })
     }
 

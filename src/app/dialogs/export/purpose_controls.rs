@@ -207,7 +207,8 @@ impl Choices {
 
     fn engine_controls(&mut self, form: &mut Form) {
         if let Some(asset) = self.asset.choose(form) {
-            let mut prepared = form.scene.clone();
+            // Each asset starts from the studio's canvas, so that a mesh's small size does not stay behind.
+            let mut prepared = Scene { canvas: self.chosen_canvas.clone(), ..form.scene.clone() };
             asset.prepare(&mut prepared);
             self.asset = asset;
             self.format = asset.formats(&prepared)[0].0;

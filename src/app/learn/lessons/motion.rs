@@ -16,7 +16,7 @@ use noisefield_engine::{
 };
 
 use super::{
-    figure::{Figure, Graph, Style, above_and_below, columns},
+    figure::{Figure, Graph, Style, above_and_below, split_to_fit},
     lesson::{Handover, Lesson, StepText, noise_of, parse_scene},
 };
 use crate::app::{
@@ -32,7 +32,7 @@ use crate::app::{
 const STEPS: &[StepText] = &[
     StepText {
         title: "Two dots",
-        text: "In each frame, both dots ask for a new height between 0 and 1. The left one asks random(), which does not know its last answer, so the dot jumps about. The right one asks noise(t), and then moves t on a little. Near values of t give near answers, so that dot wanders.",
+        text: "In each frame, both dots ask for a new height between 0 and 1. The first asks random(), which does not know its last answer, so the dot jumps about. The second asks noise(t), and then moves t on a little. Near values of t give near answers, so that dot wanders.",
         task: "pause. Where will each dot be in the next frame?",
     },
     StepText {
@@ -182,7 +182,7 @@ impl Motion {
     }
 
     fn draw_walker(&self, figure: &Figure, noise: &UnitNoise) {
-        let [left, right] = columns(figure.rect);
+        let [left, right] = split_to_fit(figure.rect, 0.5);
         let position = |age| [0.0, self.offset].map(|offset| noise.along_line(self.t_at(age) + offset));
         for (axis, rect) in above_and_below(left, 0.5).into_iter().enumerate() {
             let title = ["x = noise(t)", "y = noise(t + offset)"][axis];
@@ -196,7 +196,7 @@ impl Motion {
 
     fn draw_steps(&self, figure: &Figure, noise: &UnitNoise) {
         const SHOWN_LENGTH: f64 = 3.0;
-        let [left, right] = columns(figure.rect);
+        let [left, right] = split_to_fit(figure.rect, 0.5);
         let area = figure.titled(left, "The noise, and its readings").shrink(8.0);
         let graph = figure.graph(area, self.t - SHOWN_LENGTH..=self.t, 0.0..=1.0);
         graph.curve(|t| noise.along_line(t), Style::Thin);
@@ -208,7 +208,7 @@ impl Motion {
     }
 
     fn draw_seam(&self, figure: &Figure, noise: &UnitNoise) {
-        let [left, right] = columns(figure.rect);
+        let [left, right] = split_to_fit(figure.rect, 0.5);
         let value = |angle: f64| noise.along_line(self.radius * angle);
         let graph = figure.graph(figure.titled(left, "A straight walk").shrink(8.0), 0.0..=TAU, 0.0..=1.0);
         graph.horizontal_guide(value(0.0));
@@ -223,7 +223,7 @@ impl Motion {
     }
 
     fn draw_loop(&mut self, figure: &mut Figure, noise: &UnitNoise) {
-        let [left, right] = columns(figure.rect);
+        let [left, right] = split_to_fit(figure.rect, 0.5);
         let picture = figure.titled_picture(left, Size::new(1, 1), "A walk round a circle");
         if let Some(uv) = figure.pressed_uv(picture, "The circle") {
             self.radius = (((uv - 0.5).length() * SPAN).clamp(0.1, 3.0) * 100.0).round() / 100.0;
@@ -305,7 +305,7 @@ impl Lesson for Motion {
         let noise = self.noise();
         match step {
             0 => {
-                let [left, right] = columns(figure.rect);
+                let [left, right] = split_to_fit(figure.rect, 0.5);
                 draw_history(figure, left, "random()", Style::Thin, |age| self.random_at(age));
                 draw_history(figure, right, "noise(t)", Style::Bold, |age| noise.along_line(self.t_at(age)));
             }

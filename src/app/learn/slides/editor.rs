@@ -150,6 +150,16 @@ impl Editor {
                 .on_hover_text("Replace this slide's picture with the studio's, with its comparison and its tools")
                 .clicked()
         });
+        let can_be_bare = !slide.is_bare() && slide.target().is_none();
+        let bare_button = ui.add_enabled(can_be_bare, Button::new("Keep only the picture"));
+        if bare_button.on_hover_text("Remove this slide's words and controls, so that its picture fills it").clicked() {
+            *slide = Slide {
+                controls: Vec::new(),
+                timing: slide.timing,
+                comments: slide.comments.clone(),
+                ..slide.without_text()
+            };
+        }
         buttons.inner.then_some(Action::RetakeSlide)
     }
 }

@@ -102,7 +102,7 @@ pub fn foreseen(scene: &Scene, format: Format, layout: &Layout) -> Vec<String> {
         has_lost_paint,
         format!(
             "some layers that paint are ignored: .{name} holds only crisp shapes and text in one opaque color, \
-             and none that is inverted, masked, pushed or tiled"
+             and none that is light, inverted, masked, pushed or tiled"
         ),
     );
     warn_if(

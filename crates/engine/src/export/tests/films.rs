@@ -89,7 +89,7 @@ fn a_deck_that_makes_no_film_says_why() {
         assert!(error.contains(message), "{error}");
     }
     let error = Deck::from_toml("[[slides]]\nstay = -1").unwrap_err().to_string();
-    assert_eq!(error, "slide 1: line 2: stay must be a number from 0 to 3600, not -1");
+    assert_eq!(error, "slide 1: line 2: stay, in seconds, must be a number from 0 to 3600, not -1");
 }
 
 #[test]

@@ -1,4 +1,5 @@
-// The walk goes round a circle in the noise, so it ends where it began.
+// The walk goes round a circle in the noise,
+// so it ends where it began.
 const SEED = 3;
 const RADIUS = 1; // of the circle in the noise
 const FRAMES = 240; // in one loop
@@ -23,7 +24,9 @@ function draw() {
 }
 
 function pointAt(angle) {
-  // p5 mirrors its noise at 0, so the circle keeps away from there.
-  const r = 60 + 130 * noise(10 + RADIUS * cos(angle), 10 + RADIUS * sin(angle));
+  // p5 mirrors its noise at 0, so we keep away from 0.
+  const x = 10 + RADIUS * cos(angle);
+  const y = 10 + RADIUS * sin(angle);
+  const r = 60 + 130 * noise(x, y);
   return [r * cos(angle), r * sin(angle)];
 }

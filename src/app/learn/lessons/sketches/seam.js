@@ -1,4 +1,5 @@
-// The radius follows a straight walk through the noise, so the two ends don't meet.
+// The radius follows a straight walk through the noise,
+// so the two ends don't meet.
 const SEED = 3;
 const RADIUS = 1; // The walk is 2 * PI * RADIUS long.
 

@@ -1,4 +1,5 @@
-// Each frame reads the noise one step further on. The row shows the last 60 readings.
+// Each frame reads the noise one step further on.
+// The small dots are the earlier readings.
 const SEED = 3;
 const STEP = 0.02; // Try 0.002, and then 2.
 let t = 0;

@@ -1,4 +1,4 @@
-// The left dot is moved by random(), and the right one by noise().
+// One dot is moved by random(), and one by noise().
 const SEED = 3;
 const STEP = 0.02; // how far t moves in one frame
 let t = 0;

@@ -1,4 +1,4 @@
-// A walker reads the same noise in two places: once for x, and once for y.
+// One noise is read in two places, for x and for y.
 const SEED = 3;
 const STEP = 0.02; // how far t moves in one frame
 const OFFSET = 20; // how far apart the two readings are
