@@ -161,7 +161,8 @@ fn open_window(Cli { source, lesson, show, .. }: &Cli) -> Result<()> {
 
 #[cfg(not(feature = "app"))]
 fn open_window(_: &Cli) -> Result<()> {
-    Err(crate::Error::invalid("this noisefield was built without its window; --help lists the commands"))
+    use noisefield_engine::base::error::Error;
+    Err(Error::invalid("this noisefield was built without its window; --help lists the commands"))
 }
 
 fn print(text: &str) -> Result<()> {

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { after, test } from "node:test";
 
@@ -140,4 +141,16 @@ visit("without WebGL it says so", async (visitor) => {
   await page.goto(base);
   await page.waitForFunction(() => document.querySelector("#message").innerText.includes("needs WebGL"));
   assert.ok(await page.evaluate(() => document.querySelector("#message p").offsetHeight > 0));
+});
+
+visit("a show's link fills the page, and its slides fade into each other by themselves", async (visitor) => {
+  const slides = ["red", "blue"].map((color, seed) => `[[slides]]\nscene = { color.palette = "${color}", noise.seed = ${seed} }\n`);
+  writeFileSync(join(folder, "show.toml"), `transition = 2\nstay = 1\n${slides.join("")}`);
+  const page = await open(visitor, link("show.toml --show"));
+  const corner = async () => [...execFileSync("convert", ["-", "rgb:-"], { input: await page.screenshot({ clip: { x: 1090, y: 1, width: 1, height: 1 } }) })];
+  const sights = [([red, , blue]) => red < 5 && blue > 250, ([red, , blue]) => red > 40 && blue > 40, ([red, , blue]) => red > 250 && blue < 5];
+  const deadline = Date.now() + 120_000;
+  for (const isSeen of sights) {
+    while (!isSeen(await corner())) assert.ok(Date.now() < deadline, String(isSeen));
+  }
 });

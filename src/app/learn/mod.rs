@@ -4,6 +4,7 @@
 
 mod autoplay;
 mod code_panel;
+mod deck_work;
 mod lessons;
 mod navigation;
 mod own_decks;
