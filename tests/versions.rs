@@ -14,6 +14,7 @@ use noisefield_engine::{
     export,
     link::Link,
     scene,
+    values::param::path,
 };
 
 /// Returns the stored files of one version that have an extension.
@@ -67,17 +68,18 @@ fn stored_scene_files_draw_the_pictures_beside_them() {
 #[test]
 fn every_key_leaves_its_default_in_some_stored_scene() {
     let files = [stored(1, "png"), stored(2, "png"), stored(2, "toml"), stored(3, "toml")].concat();
-    let scenes: Vec<_> = files.iter().map(|path| Scene::open(path).unwrap()).collect();
-    let mut defaults = Scene::from_toml("[[layers]]\n[[forces]]").unwrap();
+    let scenes: Vec<_> = files.iter().map(|path| scene::Scene::open(path).unwrap()).collect();
+    let mut defaults = scene::Scene::from_toml("[[layers]]\n[[forces]]").unwrap();
     defaults.set("tracks.0.key", "color.light").unwrap();
     let rows = include_str!("../docs/scenes.md").split_once("## Keys").unwrap().1.lines();
     let keys: Vec<_> = rows.filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect();
     assert!(keys.len() > 150);
     for key in keys {
         let at = |place: usize| key.replace(".NAME.", ".N.").replace(".N.", &format!(".{place}."));
-        let default = defaults.get(&at(0)).unwrap();
-        let differs_from_default =
-            |scene: &Scene| (0..8).any(|place| scene.get(&at(place)).is_ok_and(|value| value != default));
+        let default = defaults.param(&at(0)).1;
+        let differs_from_default = |scene: &scene::Scene| {
+            (0..8).any(|place| path::get(scene, &at(place)).is_some_and(|(_, value)| value != default))
+        };
         assert!(scenes.iter().any(differs_from_default), "{key}");
     }
 }

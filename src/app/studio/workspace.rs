@@ -1,6 +1,6 @@
 //! Lays out the panels around the studio's picture, and handles the clicks and the handles on that picture.
 
-use egui::{Panel, Rect, Ui};
+use egui::{Panel, PointerButton, Rect, Ui};
 use noisefield_engine::{
     model::stack::Kind,
     scene::{Scene, keys},
@@ -169,10 +169,12 @@ impl Studio {
 
     /// Returns the key of a title's text, if the user has just double-clicked that title.
     fn double_clicked_text(&self, Placement { rect, response, .. }: &Placement, scene: &Scene) -> Option<Key> {
-        if !response.double_clicked() || self.viewer.inspector.is_explaining() {
+        // The first click has selected the title, so the second may land on one of its handles.
+        let is_double_click = response.ctx.input(|input| input.pointer.button_double_clicked(PointerButton::Primary));
+        if !is_double_click || !response.contains_pointer() || self.viewer.inspector.is_explaining() {
             return None;
         }
-        let layer_id = placing::layer_at(*rect, scene, response.interact_pointer_pos()?)?;
+        let layer_id = placing::layer_at(*rect, scene, response.ctx.pointer_interact_pos()?)?;
         (scene.layer(layer_id)?.kind == Kind::Text).then(|| layer_id.key(keys::layers::TEXT))
     }
 

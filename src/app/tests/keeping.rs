@@ -52,8 +52,11 @@ impl Window {
 /// Makes every write to a window's data folder fail, as a full disk does, or lets them succeed again.
 pub(super) fn set_disk_full(home: &Path, is_full: bool) {
     let lock = home.join("data/state.lock");
-    _ = fs::remove_file(&lock);
-    if is_full { fs::create_dir_all(lock).unwrap() } else { _ = fs::remove_dir(lock) }
+    // A window that is writing may make its lock file again at any moment.
+    wait_for(|| {
+        _ = fs::remove_file(&lock);
+        if is_full { fs::create_dir_all(&lock).ok() } else { fs::remove_dir(&lock).ok().or(Some(())) }
+    });
 }
 
 fn with_photo(seed: u64) -> Scene {
