@@ -106,7 +106,9 @@ fn every_command_runs() {
             let errors = String::from_utf8_lossy(&output.stderr);
             // A command for the window has read its arguments and its files by the time that it misses the display.
             let has_run = output.status.success() || errors.contains("there is no display");
-            assert!(has_run && !errors.contains("warning"), "{}: {command}\n{errors}", path.display());
+            // Every PNG that carries a user's photo comes with a reminder of that.
+            let has_warned = errors.lines().any(|line| line.contains("warning") && !line.contains("export.scene"));
+            assert!(has_run && !has_warned, "{}: {command}\n{errors}", path.display());
             count += 1;
         }
     }
