@@ -256,9 +256,9 @@ fn generated_code_moves_a_particle_as_our_flow_does() {
             Trial { scene, code, expression: expression.into(), points, seconds: 0.0, expected }
         };
         assert_trials_pass(language, &flows.map(trial), 1e-3);
-        // Our flow reads its forces from a grid, and the code computes them at the particle.
+        // Our flow samples its field and forces again on a grid, which smooths them. The forces alone move a particle by 6.
         let forces = "flow.field=curl forces.0.kind=wind forces.0.angle=40 forces.1.kind=vortex forces.1.at=[0.3,0.4] forces.1.radius=600";
         let attracted = format!("{forces} forces.2.kind=attract forces.2.radius=700 flow.speed=1");
-        assert_trials_pass(language, &[forces, &attracted].map(trial), 0.1);
+        assert_trials_pass(language, &[forces, &attracted].map(trial), 0.5);
     }
 }

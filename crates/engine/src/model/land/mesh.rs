@@ -99,13 +99,24 @@ impl Mesh {
         if !self.is_sphere() && self.bend.is_none() {
             return Neighborhood { nodes, lengths: self.lengths, is_edge };
         }
-        let shift = |node: usize| self.bend.as_ref().map_or(Vec2::ZERO, |(_, shifts)| shifts[node]);
-        let cell = vec2(self.lengths[0], self.lengths[1]);
-        let lengths = std::array::from_fn(|direction| {
+        // These are plain loops, because the compiler leaves the closure of `from_fn` as a call for each neighbor.
+        let [mut along_x, mut along_y, mut lengths] = [[0.0; 8]; 3];
+        for direction in 0..8 {
             let [x, y] = NEIGHBORS[direction];
-            let step = vec2(x as f32 + offsets[(y + 1) as usize], y as f32) + shift(nodes[direction]) - shift(node);
-            (step * cell).length().max(0.2 * cell.x)
-        });
+            along_x[direction] = x as f32 + offsets[(y + 1) as usize];
+            along_y[direction] = y as f32;
+        }
+        if let Some((_, shifts)) = &self.bend {
+            for direction in 0..8 {
+                along_x[direction] = along_x[direction] + shifts[nodes[direction]].x - shifts[node].x;
+                along_y[direction] = along_y[direction] + shifts[nodes[direction]].y - shifts[node].y;
+            }
+        }
+        let [width, height] = [self.lengths[0], self.lengths[1]];
+        for direction in 0..8 {
+            lengths[direction] =
+                vec2(along_x[direction] * width, along_y[direction] * height).length().max(0.2 * width);
+        }
         Neighborhood { nodes, lengths, is_edge }
     }
 
@@ -138,7 +149,11 @@ impl Mesh {
             let left = if middle == nodes.start { nodes.end } else { middle } - 1;
             near[index] = [left, middle, if middle + 1 == nodes.end { nodes.start } else { middle + 1 }];
         }
-        (NEIGHBORS.map(|[x, y]| near[(y + 1) as usize][(x + 1) as usize]), offsets, false)
+        let mut nodes = [0; 8];
+        for (node, [x, y]) in nodes.iter_mut().zip(NEIGHBORS) {
+            *node = near[(y + 1) as usize][(x + 1) as usize];
+        }
+        (nodes, offsets, false)
     }
 
     /// Makes a value for every node in parallel, by calling `fill` with the index and the values of each row.
