@@ -23,6 +23,17 @@ impl<T: BufRead + Seek> PictureFile for T {}
 /// gray and opaque.
 pub type SizeCheck<'a> = &'a dyn Fn(Size, bool) -> Result<()>;
 
+/// The limit on the bytes of a TIFF's unpacked samples.
+pub const MAX_UNPACKED_BYTES: u64 = 1_600_000_000;
+
+/// Returns the limits for the `tiff` crate. It reserves as much memory as a tag says that it needs, so without any
+/// limit a damaged tag would end the program.
+pub fn tiff_limits() -> Limits {
+    let mut limits = Limits::unlimited();
+    limits.decoding_buffer_size = MAX_UNPACKED_BYTES as usize;
+    limits
+}
+
 /// Runs a decoder, and turns a panic in it into an error about the file.
 pub fn without_panic<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_panic(decode)
@@ -88,7 +99,7 @@ fn is_complete_jpeg(mut file: impl Read) -> Result<bool> {
 fn decode_elevations(file: &mut dyn PictureFile, check_size: SizeCheck) -> Result<Option<DynamicImage>> {
     /// A height below any real ground. The usual markers for a missing height are lower still.
     const NO_DATA: f32 = -32_000.0;
-    let Ok(mut decoder) = Decoder::new(file).map(|decoder| decoder.with_limits(Limits::unlimited())) else {
+    let Ok(mut decoder) = Decoder::new(file).map(|decoder| decoder.with_limits(tiff_limits())) else {
         return Ok(None);
     };
     // The `image` crate panics on this layout, and a page can't recover from a panic.

@@ -343,3 +343,17 @@ fn a_damaged_file_gets_an_error_and_no_panic() {
         }
     }
 }
+
+#[test]
+fn a_tiff_whose_tag_claims_billions_of_values_does_not_end_the_program() {
+    // Each entry is a tag, a count of 32-bit numbers and a value. The one gray pixel is the byte at the offset 8.
+    let entries: [(u16, u32, u32); 7] =
+        [(256, 1, 1), (257, 1, 1), (258, 1, 8), (262, 1, 1), (273, 1, 8), (274, u32::MAX, 8), (279, 1, 1)];
+    let mut bytes = b"II*\0\x0a\0\0\0\x80\0\x07\0".to_vec();
+    for (tag, count, value) in entries {
+        bytes.extend([&tag.to_le_bytes()[..], &[4, 0], &count.to_le_bytes(), &value.to_le_bytes()].concat());
+    }
+    bytes.extend([0; 4]);
+    let artwork = imported("a.tif", |path| fs::write(path, &bytes).unwrap()).unwrap().artwork;
+    assert!(matches!(artwork, Artwork::Picture(image) if image.size() == Some(Size::new(1, 1))));
+}

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4, vec3};
 use image::{DynamicImage, ImageBuffer, metadata::Orientation};
 use tiff::{
     TiffError, TiffUnsupportedError,
-    decoder::{Decoder, DecodingResult, Limits},
+    decoder::{Decoder, DecodingResult},
     tags::Tag,
 };
 
@@ -14,15 +14,16 @@ use super::{
     Content, Heights, check_size,
     samples::{Kind, SampleType},
 };
-use crate::base::{
-    error::{Error, Result},
-    geometry::Size,
+use crate::{
+    base::{
+        error::{Error, Result},
+        geometry::Size,
+    },
+    values::media::decode::{MAX_UNPACKED_BYTES, tiff_limits},
 };
 
 type Tiff = Decoder<Cursor<Vec<u8>>>;
 
-/// The limit on the bytes of a picture's unpacked samples.
-const MAX_UNPACKED_BYTES: u64 = 1_600_000_000;
 /// The value of the tag `Compression` for JPEG.
 const JPEG: u16 = 7;
 
@@ -141,7 +142,7 @@ fn relabeled_as_gray(mut tiff: Tiff) -> Result<Tiff> {
             entry[entry_length - value_length..][..2].copy_from_slice(&encode(1));
         }
     }
-    Ok(Decoder::new(Cursor::new(bytes)).map_err(unreadable)?.with_limits(Limits::unlimited()))
+    Ok(Decoder::new(Cursor::new(bytes)).map_err(unreadable)?.with_limits(tiff_limits()))
 }
 
 /// Returns the east-west spacing of the samples in meters, if the file has geographic tags.
