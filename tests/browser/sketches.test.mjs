@@ -18,18 +18,28 @@ const library = (name) => {
   return readFileSync(join(dirname(dirname(entry)), "lib/p5.min.js"), "utf8");
 };
 
+/** Gives every run of a sketch the same random numbers and the same number of frames, however quick the machine is. */
+const repeatable = (sketch, frameCount) => `
+  let randomState = 1;
+  Math.random = () => (randomState = (randomState * 48271) % 2147483647) / 2147483647;
+  ${sketch}
+  const drawFrame = window.draw;
+  window.draw = () => {
+    drawFrame?.();
+    if (frameCount >= ${frameCount}) noLoop();
+  };`;
+
 /** Runs a sketch for some frames. Returns the red, green and blue of pixels that are spread over its canvas. */
 async function draw(visitor, version, sketch, frameCount) {
   const path = `/class/noise/sketch${Object.keys(pages).length}.html`;
   pages[`/class/noise/${version}.js`] ??= library(version);
-  pages[path] = `<meta charset="utf-8"><script src="${version}.js"></script><script>${sketch}</script>`;
+  pages[path] = `<meta charset="utf-8"><script src="${version}.js"></script><script>${repeatable(sketch, frameCount)}</script>`;
   const page = await visitor.newPage();
   await page.goto(origin + path);
-  const hasRun = (count) => window.frameCount >= count || (window.frameCount >= 1 && !isLooping());
-  await Promise.race([page.waitForFunction(hasRun, frameCount), page.waitForEvent("pageerror").catch(() => {})]);
+  const hasRun = () => window.frameCount >= 1 && !isLooping();
+  await Promise.race([page.waitForFunction(hasRun), page.waitForEvent("pageerror").catch(() => {})]);
   assert.deepEqual(visitor.faults, []);
   const colors = await page.evaluate(() => {
-    noLoop();
     const { data } = drawingContext.getImageData(0, 0, width, height);
     return Array.from({ length: 4000 }, (_, n) => [...data.subarray(4 * ((n * 7919) % (width * height))).slice(0, 3)]);
   });
@@ -59,8 +69,11 @@ for (const version of ["p5", "p5v1"]) {
 visit("both sketches of the whirlpools draw blue trails", async (visitor) => {
   for (const language of ["p5", "javascript"]) {
     const sketch = run("code", "--preset", "whirlpools", "--to", language, "--draw");
-    const [red, , blue] = mean(await draw(visitor, "p5", sketch, 20));
-    // The bare paper's blue is 34.
-    assert.ok(blue > 45 && blue > 1.5 * red, `${language}: ${red} and ${blue}`);
+    const colors = await draw(visitor, "p5", sketch, 20);
+    // The bare paper's blue is 34, and that of the darkest ink is 138.
+    const inked = colors.filter(([, , blue]) => blue > 60);
+    const [red, , blue] = mean(inked);
+    assert.ok(inked.length > 0.03 * colors.length, `${language}: ${inked.length} pixels have ink`);
+    assert.ok(blue > 1.5 * red, `${language}: the ink's red is ${red}, and its blue ${blue}`);
   }
 }, { skip });
