@@ -171,9 +171,7 @@ impl NoiseSettings {
     pub fn is_endless(&self) -> bool {
         self.hashing() != Hashing::Table
     }
-}
 
-impl NoiseSettings {
     /// Returns whether this is Worley noise that gives its cells' borders, which has kernels of its own.
     pub(crate) fn is_border(&self) -> bool {
         self.basis == Basis::Worley && self.worley == WorleyOutput::Border

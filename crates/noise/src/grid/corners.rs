@@ -1,8 +1,11 @@
 //! The corners of a batch of cells, once the near and the far layer of the lattice are blended along z.
 
+use core::f32::consts::TAU;
+
 use super::CHUNK_WIDTH;
 use crate::{
     CornerRule, Fractal, Noise,
+    plain::fade_slope,
     simd::{GradientTable, LANES, Portable, Simd, SimdBase, Window, Words, splat},
     wide,
 };
@@ -24,6 +27,28 @@ pub struct LayerWeights {
 }
 
 impl LayerWeights {
+    /// Returns the weights of the layers at the fraction `z` or, given the `rate` at which that grows, their derivatives.
+    #[inline(always)]
+    pub fn at(amplitude: f32, z: f32, faded: f32, rate: Option<f64>) -> Self {
+        let [near, far] = [(1.0 - faded) * amplitude, faded * amplitude];
+        let Some(rate) = rate else {
+            return Self {
+                of_layers: [near, far],
+                of_heights: [z * near, (z - 1.0) * far],
+                turn: z,
+                length: amplitude,
+            };
+        };
+        let fading = (fade_slope(z.into()) * rate) as f32 * amplitude;
+        let rate = rate as f32;
+        Self {
+            of_layers: [-fading, fading],
+            of_heights: [near * rate - z * fading, far * rate + (z - 1.0) * fading],
+            turn: z + 0.25,
+            length: TAU * amplitude * rate,
+        }
+    }
+
     /// Returns the weights for [`GradientTable::blend`].
     #[inline(always)]
     pub fn of_doubled_gradients(&self) -> [[f32; 2]; 3] {

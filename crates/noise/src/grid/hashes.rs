@@ -12,6 +12,17 @@ use crate::{
     wide::{self, FRACTION_STEPS, WideLattice},
 };
 
+/// Returns the near layer of a slice, and how far the slice is from that layer to the next.
+#[inline(always)]
+pub fn locate_slice(scale: &Scale, z: f64, has_full_indices: bool) -> (f64, f32) {
+    let mut on_lattice = z * scale.frequency + scale.offset;
+    if !has_full_indices {
+        on_lattice = (on_lattice * FRACTION_STEPS).round_ties_even() * (1.0 / FRACTION_STEPS);
+    }
+    let layer = on_lattice.floor();
+    (layer, (on_lattice - layer) as f32)
+}
+
 #[derive(Default)]
 pub struct Hashes {
     /// One word for each cell of each lattice row, and then a spare vector. Byte i + 2k is the hash of the row's corner
@@ -29,12 +40,8 @@ impl Hashes {
     /// Locates a slice. Returns whether it lies between other layers than the last, so that the words are out of date.
     #[inline(always)]
     pub fn move_to(&mut self, scale: &Scale, z: f64, has_full_indices: bool) -> bool {
-        let mut on_lattice = z * scale.frequency + scale.offset;
-        if !has_full_indices {
-            on_lattice = (on_lattice * FRACTION_STEPS).round_ties_even() * (1.0 / FRACTION_STEPS);
-        }
-        let layer = on_lattice.floor();
-        self.fraction = (on_lattice - layer) as f32;
+        let layer;
+        (layer, self.fraction) = locate_slice(scale, z, has_full_indices);
         self.layer.replace(layer) != Some(layer)
     }
 

@@ -1,21 +1,22 @@
 //! The grid kernel's stages for one chunk, in their order.
 
 use alloc::vec::Vec;
-use core::f32::consts::TAU;
 
 use super::{
     Chunk,
+    box_rows::BoxTerms,
+    boxes::Run,
     columns::Columns,
     corners::{Corners, LayerWeights},
     hashes::Hashes,
     product::{MAX_ROWS, Product},
     profiles::{Builder, Terms, profile_length},
-    row_plan::{MAX_STRIP_ROWS, RowPlan},
+    row_plan::RowPlan,
     slab::{MIN_SLICES, Slab},
 };
 use crate::{
     CornerRule, Fractal, MAX_OCTAVES, Noise, Scale,
-    plain::fade_slope,
+    geometry::Axis,
     simd::{Simd, SimdBase, load, vectorized},
     wide::{self, WideLattice},
 };
@@ -23,31 +24,31 @@ use crate::{
 /// What all the slices of one chunk of one noise share.
 #[derive(Default)]
 pub struct Kernel {
-    width: usize,
+    pub width: usize,
     /// Whether the grid has enough slices for slabs.
     is_deep: bool,
-    /// Whether the product merges its linear terms.
-    is_merged: bool,
-    plan: RowPlan,
+    pub plan: RowPlan,
     /// One entry for each octave. Any further entries are spare.
-    octaves: Vec<OctaveState>,
+    pub octaves: Vec<OctaveState>,
     /// How far the slice is from each octave's near layer to its far one, and the fade of that.
     along_z: [[f32; MAX_OCTAVES]; 2],
 }
 
 #[derive(Default)]
-struct OctaveState {
+pub struct OctaveState {
     columns: Columns,
     hashes: Hashes,
     uses_slabs: bool,
     /// The slab of the values, and that of the slopes along x.
-    slabs: [Slab; 2],
+    pub slabs: [Slab; 2],
 }
 
-/// Memory that is needed only while one slice is written.
+/// Memory that is needed only while one slice or one box is written.
 #[derive(Default)]
 pub struct Workspace {
-    corners: Corners,
+    pub corners: Corners,
+    pub box_terms: BoxTerms,
+    pub run: Run,
     values: Vec<Terms>,
     slopes: Vec<Terms>,
 }
@@ -66,18 +67,21 @@ pub fn has_levels_only(noise: &Noise) -> bool {
 }
 
 /// Returns whether enough samples share a cell, along one axis, for the work that is done once for each cell to pay.
-fn is_coarse(scale: &Scale, spacing: f64) -> bool {
-    spacing.abs() * scale.frequency * MIN_SLICES as f64 <= 1.0
+pub fn is_coarse(scale: &Scale, axis: &Axis) -> bool {
+    axis.step().abs() * scale.frequency * MIN_SLICES as f64 <= 1.0
 }
 
 impl Kernel {
-    /// Locates a chunk's rows and columns in every octave.
+    /// Locates a chunk's rows and columns in every octave, for [`Self::write`].
     pub fn prepare(&mut self, noise: &Noise, chunk: &Chunk) {
+        self.prepare_strips(noise, chunk, MAX_ROWS);
+    }
+
+    /// Does what [`Self::prepare`] does, with strips of at most `max_rows` rows.
+    pub fn prepare_strips(&mut self, noise: &Noise, chunk: &Chunk, max_rows: usize) {
         self.width = chunk.region.width;
         self.is_deep = chunk.slices >= MIN_SLICES;
-        let has_tall_strips = noise.octaves.iter().all(|octave| is_coarse(&octave.scales[1], chunk.y.step()));
-        self.is_merged = self.is_deep && has_tall_strips && noise.settings.fractal == Fractal::Fbm;
-        self.plan.update(noise, chunk, if self.is_merged { MAX_STRIP_ROWS } else { MAX_ROWS });
+        self.plan.update(noise, chunk, max_rows);
         self.octaves.resize_with(self.octaves.len().max(noise.octaves.len()), Default::default);
         let may_use_slabs = self.is_deep && !noise.settings.basis.traits().is_flat;
         vectorized!(simd => for (octave, state) in noise.octaves.iter().zip(&mut self.octaves) {
@@ -86,7 +90,7 @@ impl Kernel {
             for slab in &mut state.slabs {
                 slab.near = None;
             }
-            state.uses_slabs = may_use_slabs && is_coarse(&octave.scales[2], chunk.z_spacing);
+            state.uses_slabs = may_use_slabs && is_coarse(&octave.scales[2], chunk.z);
         });
     }
 
@@ -96,7 +100,7 @@ impl Kernel {
         &mut self,
         noise: &Noise,
         z: f64,
-        Workspace { corners, values, slopes }: &mut Workspace,
+        Workspace { corners, values, slopes, .. }: &mut Workspace,
         out: &mut [&mut [f32]],
         first: usize,
         stride: usize,
@@ -120,17 +124,13 @@ impl Kernel {
                 width: self.width,
                 stride,
             };
-            if self.is_merged {
-                product.write_merged(&mut out[first..]);
-            } else {
-                product.write(if part > 0 { Some(values) } else { None }, &mut out[first..]);
-            }
+            product.write(if part > 0 { Some(values) } else { None }, &mut out[first..]);
         }
     }
 
     /// Locates a slice in every octave, and hashes the layers around it where they are new.
     #[inline(always)]
-    fn move_to<S: Simd>(&mut self, simd: S, noise: &Noise, z: f64) {
+    pub fn move_to<S: Simd>(&mut self, simd: S, noise: &Noise, z: f64) {
         let [fractions, fades] = &mut self.along_z;
         let each = noise.octaves.iter().zip(&mut self.octaves).zip(&self.plan.lattice_rows);
         for (((octave, state), rows), fraction) in each.zip(&mut *fractions) {
@@ -142,6 +142,19 @@ impl Kernel {
         *fades = wide::fade(load(simd, fractions)).to_array();
     }
 
+    /// Builds one octave's slab of values or of slopes along x, unless it is of the current layers already.
+    #[inline(always)]
+    pub fn move_slab(&mut self, noise: &Noise, octave: usize, is_along_x: bool, corners: &mut Corners) {
+        let OctaveState { columns, hashes, slabs, .. } = &mut self.octaves[octave];
+        let slab = &mut slabs[usize::from(is_along_x)];
+        if slab.near != hashes.layer {
+            let slope_frequency = is_along_x.then_some(noise.octaves[octave].scales[0].frequency as f32);
+            let length = profile_length(self.width);
+            let builder = Builder { noise, columns, length, is_deep: true, words: &hashes.words, slope_frequency };
+            slab.build(&builder, hashes.layer, self.plan.lattice_rows[octave].len(), has_levels_only(noise), corners);
+        }
+    }
+
     /// Builds a profile for each of the plan's lattice rows, in the same order, after one spare profile.
     fn build_profiles(&mut self, noise: &Noise, quantity: Quantity, corners: &mut Corners, profiles: &mut Vec<Terms>) {
         let length = profile_length(self.width);
@@ -149,26 +162,18 @@ impl Kernel {
         let levels_only = has_levels_only(noise);
         let is_along_x = quantity == Quantity::SlopeAlongX;
         let mut first = 0;
-        vectorized!(simd => for (number, (octave, state)) in noise.octaves.iter().zip(&mut self.octaves).enumerate() {
+        vectorized!(simd => for (number, octave) in noise.octaves.iter().enumerate() {
             let rows = self.plan.lattice_rows[number].len();
             let profiles = &mut profiles[first * length..];
             first += rows;
             // An octave that is folded gets its amplitude after the fold.
             let amplitude = if noise.settings.fractal == Fractal::Fbm { octave.amplitude as f32 } else { 1.0 };
-            let slope_frequency = is_along_x.then_some(octave.scales[0].frequency as f32);
-            let builder = Builder { noise, columns: &state.columns, length, is_deep: self.is_deep, words: &state.hashes.words, slope_frequency };
             let [z, faded] = [self.along_z[0][number], self.along_z[1][number]];
-            // These are the derivatives of `z` and of `faded`, if the profiles hold the slope along z.
-            let rates = (quantity == Quantity::SlopeAlongZ).then(|| {
-                let frequency = octave.scales[2].frequency;
-                [frequency as f32, (fade_slope(z.into()) * frequency) as f32]
-            });
-            let weights = layer_weights(amplitude, z, faded, rates);
-            if state.uses_slabs {
-                let slab = &mut state.slabs[usize::from(is_along_x)];
-                if slab.near != state.hashes.layer {
-                    slab.build(&builder, state.hashes.layer, rows, levels_only, corners);
-                }
+            let rate = (quantity == Quantity::SlopeAlongZ).then_some(octave.scales[2].frequency);
+            let weights = LayerWeights::at(amplitude, z, faded, rate);
+            if self.octaves[number].uses_slabs {
+                self.move_slab(noise, number, is_along_x, corners);
+                let slab = &self.octaves[number].slabs[usize::from(is_along_x)];
                 // No sample lies below the last row.
                 let profiles = &mut profiles[length..rows * length];
                 if levels_only {
@@ -177,29 +182,11 @@ impl Kernel {
                     slab.mix::<_, false>(simd, &weights, length, profiles);
                 }
             } else {
+                let OctaveState { columns, hashes, .. } = &self.octaves[number];
+                let slope_frequency = is_along_x.then_some(octave.scales[0].frequency as f32);
+                let builder = Builder { noise, columns, length, is_deep: self.is_deep, words: &hashes.words, slope_frequency };
                 builder.build(rows, &weights, levels_only, corners, profiles);
             }
         });
-    }
-}
-
-/// Returns the weights of the layers at the fraction `z` or, given the `rates` of `z` and `faded`, their derivatives.
-#[inline(always)]
-fn layer_weights(amplitude: f32, z: f32, faded: f32, rates: Option<[f32; 2]>) -> LayerWeights {
-    let [near, far] = [(1.0 - faded) * amplitude, faded * amplitude];
-    let Some([rate, fading]) = rates else {
-        return LayerWeights {
-            of_layers: [near, far],
-            of_heights: [z * near, (z - 1.0) * far],
-            turn: z,
-            length: amplitude,
-        };
-    };
-    let fading = fading * amplitude;
-    LayerWeights {
-        of_layers: [-fading, fading],
-        of_heights: [near * rate - z * fading, far * rate + (z - 1.0) * fading],
-        turn: z + 0.25,
-        length: TAU * amplitude * rate,
     }
 }

@@ -9,13 +9,14 @@
 //! [`columns`] and its weights, and the slices between two layers of a lattice share their [`hashes`] and a [`slab`].
 //!
 //! In a grid of fewer than [`slab::MIN_SLICES`] slices, a sample's bits do not depend on the region that it is computed
-//! in. A deeper grid saves work in ways that change the rounding.
+//! in. A deeper grid saves work in ways that change the rounding, such as by computing [`boxes`] of samples.
 
+mod box_rows;
+mod boxes;
 mod columns;
 mod corners;
 mod hashes;
 mod kernel;
-mod merged_product;
 mod product;
 mod profiles;
 mod row_plan;
@@ -73,7 +74,7 @@ struct Chunk<'a> {
     columns: &'a [[f64; LANES]],
     y: &'a Axis,
     slices: usize,
-    z_spacing: f64,
+    z: &'a Axis,
 }
 
 impl Noise {
@@ -97,7 +98,11 @@ impl Noise {
         let has_grid_kernel = self.settings.has_grid_kernel();
         self.for_each_chunk(volume, |chunk, first, scratch| {
             let [kernel, warp_kernels @ ..] = &mut scratch.kernels;
-            if has_grid_kernel {
+            let slice_stride = volume.region.height * volume.stride;
+            let has_boxes = has_grid_kernel && boxes::suit(self, chunk);
+            if has_boxes {
+                kernel.write_boxes(self, chunk, &mut scratch.workspace, out, first, [volume.stride, slice_stride]);
+            } else if has_grid_kernel {
                 kernel.prepare(self, chunk);
             }
             for (warp_noise, kernel) in self.warp_noises.iter().zip(warp_kernels) {
@@ -105,8 +110,8 @@ impl Noise {
             }
             for slice in 0..volume.slices {
                 let z = volume.axes[2].at(slice as f64);
-                let first = first + slice * volume.region.height * volume.stride;
-                if has_grid_kernel {
+                let first = first + slice * slice_stride;
+                if has_grid_kernel && !has_boxes {
                     scratch.kernels[0].write(self, z, &mut scratch.workspace, out, first, volume.stride);
                 }
                 if !has_grid_kernel || self.is_shaped() {
@@ -190,11 +195,7 @@ impl Noise {
                     vectorized!(_simd => for (index, column) in columns.as_flattened_mut().iter_mut().enumerate() {
                         *column = x.at((region.left as i32 + index as i32).into());
                     });
-                    fill(
-                        &Chunk { region, columns, y, slices: *slices, z_spacing: z.step() },
-                        top * stride + left,
-                        scratch,
-                    );
+                    fill(&Chunk { region, columns, y, slices: *slices, z }, top * stride + left, scratch);
                 }
             }
         });

@@ -6,10 +6,11 @@
 use alloc::vec::Vec;
 
 use super::{
+    box_rows::MAX_RUN,
     corners::{Corners, LayerWeights},
     profiles::{Builder, Terms},
 };
-use crate::simd::{Portable, Simd};
+use crate::simd::{Lanes, Portable, Simd, vectorized};
 
 /// The fewest slices to a slab, and in a grid, for which that pays.
 pub const MIN_SLICES: usize = 6;
@@ -60,6 +61,38 @@ impl Slab {
                 );
             }
         }
+    }
+
+    /// Writes the four terms of one vector of a profile, for each slice of a run. The `indices` are those of its halves.
+    pub fn mix_run(
+        &self,
+        indices: [usize; 2],
+        weights: &[LayerWeights; MAX_RUN],
+        levels_only: bool,
+        slices: &mut [[Lanes; 4]; MAX_RUN],
+    ) {
+        let [[near, near_heights], [far, far_heights]] = &self.layers;
+        // The weights of the two layers add up to the same in every slice, which saves a multiplication in each.
+        let total = weights[0].of_layers[0] + weights[0].of_layers[1];
+        vectorized!(simd => for half in 0..2 {
+            let index = indices[half];
+            let [near, far] = [&near[index], &far[index]];
+            // This term owes nothing to the gradients' z.
+            let term = usize::from(!levels_only);
+            let [base, change] = [near[term].load(simd) * total, far[term].load(simd) - near[term].load(simd)];
+            for (terms, weights) in slices.iter_mut().zip(weights) {
+                terms[2 * half + term].store(change.fused(weights.of_layers[1], base));
+            }
+            if levels_only {
+                continue;
+            }
+            let [base, change] = [near[0].load(simd) * total, far[0].load(simd) - near[0].load(simd)];
+            let heights = [near_heights[index][0].load(simd), far_heights[index][0].load(simd)];
+            for (terms, weights) in slices.iter_mut().zip(weights) {
+                let sum = heights[0].fused(weights.of_heights[0], change.fused(weights.of_layers[1], base));
+                terms[2 * half].store(heights[1].fused(weights.of_heights[1], sum));
+            }
+        });
     }
 
     /// Writes one slice's profiles. `first` is the length of the spare profile, which `profiles` leave out.

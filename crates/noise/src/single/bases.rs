@@ -13,7 +13,7 @@ use crate::{
     lattice::{JITTER, Lattice},
     plain::{CELL_SIDES, SECOND_REACH, SIMPLEX_FLIPS, SIMPLEX_GAIN, SIMPLEX_REACH, SIMPLEX_SHIFTS, dot, fade_slope},
     points::{WORLEY_CELLS, WORLEY_GAP},
-    simd::{Simd, SimdBase, SimdInt, SimdSplit, SimdWiden},
+    simd::{Simd, SimdBase, SimdFloat, SimdInt, SimdSplit, SimdWiden},
 };
 
 /// Returns the sum of `octaves` at a point, each folded by `fractal`.
@@ -49,7 +49,7 @@ pub fn sum<'a, S: Simd, C: Cell<'a>, const N: usize>(
             octaves,
             fractal,
             #[inline(always)]
-            |octave| simplex(lattice, &C::around(lattice, octave, SIMPLEX_SHIFTS[1], point)),
+            |octave| simplex(simd, lattice, &C::around(lattice, octave, SIMPLEX_SHIFTS[1], point)),
         ),
         Algorithm::Worley if noise.settings.is_border() => {
             add_up(octaves, fractal, |octave| border(lattice, octave, point))
@@ -170,7 +170,7 @@ fn unit_gradients<'a, const N: usize>(cell: &impl Cell<'a>) -> Sample<N> {
 /// Returns simplex noise from the four corners that count, which `points::quick` explains.
 #[inline(always)]
 #[allow(clippy::needless_bitwise_bool, reason = "a branch on these would be taken at random")]
-fn simplex<'a, const N: usize>(lattice: &Lattice, cell: &impl Cell<'a>) -> Sample<N> {
+fn simplex<'a, S: Simd, const N: usize>(simd: S, lattice: &Lattice, cell: &impl Cell<'a>) -> Sample<N> {
     let offset = cell.offset();
     let [a, b, c] = offset.map(f64::abs);
     let [x_over_y, y_over_z, x_over_z] = [a >= b, b >= c, a >= c];
@@ -180,21 +180,47 @@ fn simplex<'a, const N: usize>(lattice: &Lattice, cell: &impl Cell<'a>) -> Sampl
     let beyond = [0, 1, 2].map(|axis| i8::from(is_longest[axis]) * (2 * nearest[axis] - 1));
     let beside = [0, 1, 2].map(|axis| nearest[axis] ^ i8::from(is_shortest[axis]));
 
-    let mut sum = [0.0; N];
-    for (steps, sublattice) in [([0; 3], 0), (beyond, 0), (nearest, 1), (beside, 1)] {
-        let gradient = lattice.gradient(cell.hash(steps, SIMPLEX_FLIPS[sublattice]));
-        let from_center = [0, 1, 2].map(|axis| offset[axis] - f64::from(steps[axis]));
-        let offset = if sublattice == 0 { from_center } else { from_center.map(|part| part + 0.5) };
-        // This is twice the closeness if that is positive, and otherwise 0.
-        let closeness = SIMPLEX_REACH - dot(offset, offset);
-        let doubled = closeness + closeness.abs();
-        let ramp = dot(gradient, offset);
-        sum[0] += doubled * doubled * doubled * ramp;
-        for axis in 0..N - 1 {
-            sum[1 + axis] += doubled * doubled * (doubled * gradient[axis] - 12.0 * ramp * offset[axis]);
-        }
+    // Each corner has a vector, whose lanes are the three axes and a 0.
+    let from_center = f64x4::load_array(simd, [offset[0], offset[1], offset[2], 0.0]);
+    let outward = f64x4::load_array(simd, [1.0, 1.0, 1.0, 0.0]).copysign(from_center);
+    let axis_of = |[_, y, z]: [bool; 3]| &AXES[(usize::from(y) + 2 * usize::from(z)).min(2)];
+    let from_nearest = from_center - outward * 0.5;
+    let offsets = [
+        from_center,
+        from_center - outward * f64x4::load_array_ref(simd, axis_of(is_longest)),
+        from_nearest,
+        from_nearest + outward * f64x4::load_array_ref(simd, axis_of(is_shortest)),
+    ];
+    let [mut gradients, mut squares, mut products] = [offsets; 3];
+    for (corner, steps) in [[0; 3], beyond, nearest, beside].into_iter().enumerate() {
+        let hash = cell.hash(steps, SIMPLEX_FLIPS[corner / 2]);
+        gradients[corner] = f64x4::load_array_ref(simd, &lattice.ramps[0][usize::from(hash % 16)]);
+        squares[corner] *= offsets[corner];
+        products[corner] *= gradients[corner];
     }
-    sum.map(|part| part * (SIMPLEX_GAIN / 8.0))
+
+    // From here on the lanes are the four corners. `doubled` is twice the closeness if that is positive, and otherwise 0.
+    let closeness = f64x4::splat(simd, SIMPLEX_REACH) - sum_each(squares);
+    let doubled = closeness + closeness.abs();
+    let ramps = sum_each(products);
+    let [a, b, c, d] = (doubled * doubled * (doubled * ramps)).to_array();
+    let mut slopes = f64x4::splat(simd, 0.0);
+    for corner in 0..if N > 1 { 4 } else { 0 } {
+        let [doubled, ramp] = [doubled[corner], ramps[corner]];
+        slopes += (gradients[corner] * doubled - offsets[corner] * (12.0 * ramp)) * (doubled * doubled);
+    }
+    sample((a + c) + (b + d), [slopes[0], slopes[1], slopes[2]]).map(|part| part * (SIMPLEX_GAIN / 8.0))
+}
+
+/// The unit vector along each axis.
+static AXES: [[f64; 4]; 3] = [[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]];
+
+/// Returns a vector whose lane `n` is the sum of the lanes of vector `n`.
+#[inline(always)]
+fn sum_each<S: Simd>([a, b, c, d]: [f64x4<S>; 4]) -> f64x4<S> {
+    let [(a_and_b, more_a_and_b), (c_and_d, more_c_and_d)] = [a.deinterleave(b), c.deinterleave(d)];
+    let (firsts, seconds) = (a_and_b + more_a_and_b).deinterleave(c_and_d + more_c_and_d);
+    firsts + seconds
 }
 
 /// One of Worley noise's points: its squared distance, its random bits, and the vector from it to the sample.

@@ -89,6 +89,48 @@ fn every_fill_gives_what_get_does_and_the_same_bits_wherever_it_can_fuse() {
     }
 }
 
+/// Such grids are what games fill most, and have a kernel of their own.
+#[test]
+fn a_deep_grid_of_coarse_octaves_has_the_values_and_the_gradients_of_get() {
+    let mut rng = seeded(11);
+    for case in 0..56 {
+        let settings = NoiseSettings {
+            basis: [Basis::Perlin, Basis::Value][case % 2],
+            octaves: (1 + case % 7) as f64,
+            fractal: Fractal::Fbm,
+            lacunarity: rng.random_range(1.2..2.0),
+            warp: 0.0,
+            shape: Shape::None,
+            ..random_settings(&mut rng)
+        };
+        let noise = if case % 3 == 0 {
+            Noise::new(&settings, random_plane(&mut rng))
+        } else {
+            NoiseBuilder::from(settings).build().unwrap()
+        };
+        let finest =
+            noise.octaves().iter().flat_map(|octave| octave.scales).map(|scale| scale.frequency).fold(0.0, f64::max);
+        let spacing = [1.0, 0.16, 0.16].map(|most| most * [1.0, -0.7, 0.3, 0.0].choose(&mut rng).unwrap() / finest);
+        let size = *[[32, 17, 19], [19, 33, 7], [261, 3, 9], [3, 140, 6], [1, 1, 70]].choose(&mut rng).unwrap();
+        let grid = Grid::new([(); 3].map(|()| rng.random_range(-9.0..9.0)), spacing, size);
+        println!("{noise:?} {grid:?}");
+        let expected: Vec<_> = points_of(&grid).into_iter().map(|point| noise.get_with_gradient(point)).collect();
+        let steepest =
+            expected.iter().flat_map(|(_, gradient)| gradient).fold(finest, |most, slope| slope.abs().max(most));
+        at_every_level(|| {
+            let [mut values, mut xs, mut ys, mut zs] = [(); 4].map(|()| vec![f32::NAN; grid.len()]);
+            noise.fill_grid_with_gradients(&grid, &mut values, [&mut xs, &mut ys, &mut zs]);
+            assert_eq!(values, on_grid(&noise, &grid));
+            for (index, (value, gradient)) in expected.iter().enumerate() {
+                assert_close(values[index], *value, 1e-5);
+                for (slopes, slope) in [&xs, &ys, &zs].into_iter().zip(gradient) {
+                    assert_close(slopes[index], *slope, 1e-4 * steepest);
+                }
+            }
+        });
+    }
+}
+
 /// One machine has only some of the instruction sets, so a stored digest compares x86 with ARM. It also guards the
 /// values that games have built on.
 #[test]
@@ -113,7 +155,7 @@ fn the_fills_have_the_same_bits_on_every_processor_that_can_fuse() {
                 }
             }
         }
-        assert_eq!(digest, 3_701_869_248);
+        assert_eq!(digest, 1_489_003_904);
     }
 }
 
