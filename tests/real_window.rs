@@ -146,6 +146,17 @@ fn at_a_high_scale_factor_the_window_fits_the_screen_and_names_its_scene() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
+fn the_title_bar_names_an_open_deck() {
+    let screen = Screen::new();
+    screen.folder.write("week.toml", "title = 'Week 3'\n[[slides]]\npreset = 'wood'");
+    let _app = screen.open_with("week.toml", &[]);
+    wait_for(|| {
+        printed(screen.xdotool("search --name noisefield getwindowname")).starts_with("Week 3 –").then_some(())
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_terrain_plays_with_the_preview_and_without_it() {
     // These settings leave Mesa with OpenGL ES 2, which can't compile the preview's shaders.
     let old_driver = [("MESA_GL_VERSION_OVERRIDE", "2.1"), ("MESA_GLES_VERSION_OVERRIDE", "2.0")];

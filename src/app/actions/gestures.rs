@@ -43,7 +43,9 @@ pub fn drag_and_zoom(ui: &Ui, response: &Response, rect: Rect, scene: &Scene) ->
     if drag == DVec2::ZERO && zoom.is_none() {
         return Vec::new();
     }
-    if let Some(perspective) = Perspective::of(scene, None).filter(|_| scene.terrain.overhead) {
+    if scene.terrain.overhead
+        && let Some(perspective) = Perspective::of(scene, None)
+    {
         let on_map = |uv: DVec2| perspective.map_from_picture(uv).unwrap_or(uv);
         let zoom = zoom.map(|zoom| Zoom { uv: on_map(zoom.uv), ..zoom });
         return pan(scene.viewport(), on_map(0.5 + drag) - on_map(DVec2::splat(0.5)), zoom);

@@ -58,7 +58,9 @@ impl StatusBar<'_> {
     fn readout(&self, ui: &mut Ui, text: RichText) {
         ui.add_space(8.0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if let Some(frame) = self.timed_frame.filter(|_| ui.available_width() >= 2.0 * MIN_READOUT_WIDTH) {
+            if let Some(frame) = self.timed_frame
+                && ui.available_width() >= 2.0 * MIN_READOUT_WIDTH
+            {
                 ui.add_space(8.0);
                 frame_time(ui, frame);
             }

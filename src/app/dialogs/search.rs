@@ -159,7 +159,8 @@ fn scene_commands(scene: &Scene) -> Vec<Item> {
     }
     let photo = "Adds a photo or an SVG drawing from a file.";
     items.push(Item::new("Photo or drawing…", "Add a layer", photo, || Action::AskForArtwork(None)));
-    for &kind in ForceKind::ALL.iter().filter(|_| forces::has_room(scene)) {
+    let force_kinds = if forces::has_room(scene) { ForceKind::ALL } else { &[] };
+    for &kind in force_kinds {
         let count = scene.forces.len();
         items.push(Item::new(kind.label(), "Add a force", "Adds a force that steers the flow.", move || {
             forces::add(count, kind)
@@ -229,7 +230,7 @@ impl Search {
         let results = self.results();
         let highlighted = if field.changed() { 0 } else { (self.highlighted + down).saturating_sub(up) };
         let highlighted = highlighted.min(results.len().saturating_sub(1));
-        let mut chosen = results.get(highlighted).filter(|_| is_entered);
+        let mut chosen = if is_entered { results.get(highlighted) } else { None };
         body(ui, 9.5 * ROW_HEIGHT, |ui| {
             if results.is_empty() {
                 ui.weak("Nothing has all of these words in its name or its description.");

@@ -80,15 +80,20 @@ fn mark_position(rect: Rect, force: &Force) -> Pos2 {
     rect.clamp(screen_from_uv(rect, force.at.into()))
 }
 
+/// Returns the forces that steer the picture. A view without a flow has none.
+pub fn in_use(scene: &Scene) -> &[Force] {
+    if scene.has_forces() { &scene.forces } else { &[] }
+}
+
 /// Returns the force whose mark lies under a position on the screen. The picture fills `rect`.
 pub fn force_at(rect: Rect, scene: &Scene, screen_pos: Pos2) -> Option<Selected> {
     let is_near = |force: &Force| mark_position(rect, force).distance(screen_pos) <= CLICK_RADIUS;
-    scene.forces.iter().rposition(is_near).filter(|_| scene.has_forces()).map(Selected::Force)
+    in_use(scene).iter().rposition(is_near).map(Selected::Force)
 }
 
 /// Marks where the forces are, so that they can be clicked while they have no handles.
 pub fn paint_marks(ui: &Ui, rect: Rect, scene: &Scene) {
-    for force in scene.forces.iter().filter(|_| scene.has_forces()) {
+    for force in in_use(scene) {
         marks::dot(&ui.painter_at(rect), mark_position(rect, force), 4.5);
     }
 }

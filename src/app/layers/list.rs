@@ -39,9 +39,10 @@ impl LayerList {
         // The playhead is left out, so that the thumbnails are not rendered again while the picture plays.
         let still_scene = scene.without_playhead();
         self.thumbnails.resize_with(scene.layer_ids().count(), ScenePreview::default);
-        let layer_ids = scene.layer_ids().rev().filter(|_| !scene.layers.is_empty());
-        let force_count = if scene.has_forces() { scene.forces.len() } else { 0 };
-        let items = layer_ids.map(Selected::Layer).chain((0..force_count).map(Selected::Force));
+        // The scene's own noise gets a row only if there are other layers.
+        let layer_ids: Vec<_> = if scene.layers.is_empty() { Vec::new() } else { scene.layer_ids().rev().collect() };
+        let force_count = super::forces::in_use(scene).len();
+        let items = layer_ids.into_iter().map(Selected::Layer).chain((0..force_count).map(Selected::Force));
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for item in items {

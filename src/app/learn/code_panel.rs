@@ -53,7 +53,7 @@ pub fn show(
         let show_options = |ui: &mut Ui, view: &mut CodeView| {
             let is_copied = ui.button("Copy").clicked();
             view.choose_drawing(ui);
-            view.shown_text().filter(|_| is_copied).map(|text| Action::CopyCode(text.into()))
+            if is_copied { view.shown_text().map(|text| Action::CopyCode(text.into())) } else { None }
         };
         let is_one_line = ui.available_width() >= 600.0;
         if !is_one_line {

@@ -28,7 +28,7 @@ impl Studio {
         self.viewer.inspector.close_explanation();
         spotlight::aim_at(ctx, key.clone());
         let is_in_sidebar = key == *keys::export::TRANSPARENT && self.document.scene.mode == Mode::Flow;
-        if let Some(purpose) = Purpose::with_control(&key).filter(|_| !is_in_sidebar) {
+        if !is_in_sidebar && let Some(purpose) = Purpose::with_control(&key) {
             self.ask_to_export_for(purpose);
             return Ok(());
         }

@@ -84,7 +84,10 @@ impl eframe::App for Studio {
 
         self.input.end_frame(ctx);
         system::set_enter_copies(matches!(self.dialog, Some(Dialog::Share(_))) && input::is_unclaimed(ctx));
-        self.screen.update(ctx, &self.document);
+        match (self.is_learning, self.learn.user_deck_in_view()) {
+            (true, Some(deck)) => self.screen.update(ctx, deck.name(), deck.is_saved()),
+            _ => self.screen.update(ctx, &self.document.origin().name, self.document.is_saved()),
+        }
         self.end_gesture_if_idle(ctx);
         self.update_saved_state(ctx);
         self.autosave(ctx);

@@ -93,7 +93,7 @@ pub fn show(ui: &mut Ui, curve: &mut Curve, histogram: Option<&Histogram>) {
         *curve = edited;
     }
     paint(ui, &graph, curve, histogram, active);
-    let dragged = active.filter(|_| response.dragged() || response.clicked());
+    let dragged = if response.dragged() || response.clicked() { active } else { None };
     response
         .on_hover_text("Click the curve to add a point, and drag one to move it. A double or right click removes it.");
     point_fields(ui, curve, dragged);

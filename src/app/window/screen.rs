@@ -3,8 +3,6 @@
 use egui::{Context, Panel, Pos2, Ui, Vec2, ViewportCommand, vec2};
 use noisefield_engine::base::platform;
 
-use crate::app::document::Document;
-
 /// The smallest size of the window, in points.
 const MIN_SIZE: Vec2 = vec2(360.0, 480.0);
 /// The size in points that a monitor should offer. On a smaller one, everything shrinks.
@@ -93,9 +91,9 @@ impl Screen {
         self.set_picture_alone(ctx, false);
     }
 
-    /// Updates the window's title and zoom. Call it once in each frame.
-    pub fn update(&mut self, ctx: &Context, document: &Document) {
-        let title = format!("{}{} – noisefield", document.origin().name, if document.is_saved() { "" } else { "*" });
+    /// Updates the window's title and zoom. Call it once in each frame, with the name of the scene or the deck in view.
+    pub fn update(&mut self, ctx: &Context, name: &str, is_saved: bool) {
+        let title = format!("{name}{} – noisefield", if is_saved { "" } else { "*" });
         if self.title != title {
             self.title.clone_from(&title);
             ctx.send_viewport_cmd(ViewportCommand::Title(title));

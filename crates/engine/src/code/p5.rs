@@ -136,7 +136,8 @@ pub fn listing(drawn: &Drawn) -> String {
         .text("alpha", format!("{:02x}", (255.0 * flow.alpha).round() as u8))
         .text("usual_slope", short(usual_slope(noise)));
     let mut swirls = Vec::new();
-    for force in forces.iter().filter(|_| is_flow) {
+    let forces = if is_flow { &forces[..] } else { &[] };
+    for force in forces {
         if force.kind == ForceKind::Wind {
             let wind = DVec2::from_angle(force.angle.to_radians()) * force.strength;
             scope.flag("windy", true).text("x", rounded(wind.x, 2)).text("y", rounded(wind.y, 2));

@@ -2,7 +2,7 @@
 
 use super::{
     Series,
-    run::{Painters, Run, Sink},
+    run::{Painters, Run},
     series::{label, reel::Continuity},
 };
 use crate::{
@@ -32,6 +32,13 @@ pub struct FilmState {
     previous: (Painters, Option<Picture>),
 }
 
+impl FilmState {
+    /// Returns whether the frame needs more than its scene's picture.
+    pub fn needs_finishing(&self) -> bool {
+        self.continuity.is_some() || !self.caption.is_empty()
+    }
+}
+
 impl Run<'_> {
     /// Prepares to render frame `number` of a series, and returns its scene.
     pub fn turn_to_frame(&mut self, series: &Series, number: u32) -> Scene {
@@ -50,13 +57,9 @@ impl Run<'_> {
         series.scene(number)
     }
 
-    /// Renders the scene, the sheet or the frame in 8-bit RGBA, and passes bands of full rows to `sink`.
-    pub fn color_bands(&mut self, scene: &Scene, alpha: Alpha, sink: Sink<[u8; 4]>) -> Result<()> {
-        let leaving = match &self.film.continuity {
-            Some(continuity) => continuity.leaving.clone(),
-            None if self.film.caption.is_empty() => return self.picture_bands(scene, alpha, None, sink),
-            None => None,
-        };
+    /// Renders a frame that is a slide or has a caption. Such a frame is held whole, and not passed on in bands.
+    pub(super) fn finished_frame(&mut self, scene: &Scene, alpha: Alpha) -> Result<Vec<[u8; 4]>> {
+        let leaving = self.film.continuity.as_ref().and_then(|continuity| continuity.leaving.clone());
         let mut pixels = self.full_picture(scene, alpha)?.to_vec();
         if let Some((leaving, share)) = leaving {
             self.swap_slides();
@@ -67,7 +70,7 @@ impl Run<'_> {
             self.swap_slides();
         }
         write_caption(&self.film.caption, &mut pixels, self.page.size);
-        sink(&pixels)
+        Ok(pixels)
     }
 
     /// Exchanges the slide in view with the one before it.

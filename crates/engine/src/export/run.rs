@@ -208,6 +208,15 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Renders the scene, the sheet or the frame in 8-bit RGBA, and passes bands of full rows to `sink`.
+    pub fn color_bands(&mut self, scene: &Scene, alpha: Alpha, sink: Sink<[u8; 4]>) -> Result<()> {
+        if self.film.needs_finishing() {
+            sink(&self.finished_frame(scene, alpha)?)
+        } else {
+            self.picture_bands(scene, alpha, None, sink)
+        }
+    }
+
     /// Renders the scene or the sheet in 8-bit RGBA, and passes bands of full rows to `sink`. `paper`
     /// replaces the scene's own color around its drawing.
     pub(super) fn picture_bands(

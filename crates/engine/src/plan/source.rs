@@ -139,8 +139,8 @@ fn input(scene: &Scene, named: Named, layer_id: LayerId) -> Input {
     let top = sum_beneath(scene, id_above_top(scene));
     match named {
         Named::Derived(derived) => {
-            let is_of_erosion = derived.usual_thickness().is_some();
-            let is_finished = has_changes_after_erosion(scene) && !is_of_erosion && !scene.feeds_heights(layer_id);
+            let is_finished =
+                has_changes_after_erosion(scene) && !derived.is_left_by_erosion() && !scene.feeds_heights(layer_id);
             Input::Layer(id_of_derived(scene, derived, is_finished))
         }
         Named::Layer(named) => Input::Layer(named),

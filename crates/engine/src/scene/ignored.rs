@@ -1,13 +1,13 @@
 //! Finds the settings that other settings override. An export warns of them, and the window shows what is used.
 
-use super::{Map, Mode, Sampling, Scene, keys};
+use super::{Map, Mode, Named, Sampling, Scene, keys};
 use crate::{
     model::{
         flow::{InkBy, Schedule},
         land::{MAX_NODES, Routing},
         noise::Seeding,
         planet::Sky,
-        stack::Kind,
+        stack::{Derived, Kind},
     },
     values::param::{Key, Value},
 };
@@ -61,6 +61,9 @@ impl Scene {
             Mode::Terrain => "export.transparent is ignored on a terrain",
             _ => "export.transparent is ignored on a texture; give the colors of color.palette an alpha, as #rrggbbaa",
         };
+        let has_lakes =
+            self.erosion.lakes > 0.0 && self.erosion.amount > 0.0 && self.erosion.routing == Routing::Winding;
+        let maps_lakes = self.mapped_layer().and_then(|name| self.look_up(name)) == Some(Named::Derived(Derived::Lake));
         let ignored = [
             (
                 self.mode == Mode::Terrain
@@ -75,8 +78,12 @@ impl Scene {
                 "noise.hash is ignored by a basis with a table of its own; perlin, value, simplex and worley take it",
             ),
             (
-                self.erosion.lakes > 0.0 && (self.erosion.amount == 0.0 || self.erosion.routing != Routing::Winding),
+                self.erosion.lakes > 0.0 && !has_lakes,
                 "erosion.lakes is ignored: lakes need an erosion.amount above 0, and erosion.routing = \"winding\"",
+            ),
+            (
+                maps_lakes && !has_lakes,
+                "export.map \"lake\" is empty: this land has no lakes, which erosion.lakes makes",
             ),
             (self.export.transparent && !has_ink, transparent),
             (

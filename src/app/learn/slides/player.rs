@@ -88,7 +88,8 @@ impl Player {
         }
         let old = self.replace_document();
         let is_single = old.pinned.is_none() && self.slide.beside.is_none();
-        match Glide::between(&old.scene, &self.slide.scene).filter(|_| is_single) {
+        let glide = if is_single { Glide::between(&old.scene, &self.slide.scene) } else { None };
+        match glide {
             Some(glide) => {
                 // The clock goes on, and without a replay the particles do too.
                 self.document.scene.view.step = old.scene.view.step;

@@ -55,8 +55,11 @@ impl UserDeck {
 
     /// Returns the deck, for the store to keep.
     pub fn item(&self) -> Item {
-        let name = if self.deck.title.is_empty() { "A deck" } else { &self.deck.title };
-        Item { lineage: self.lineage, name: name.into(), work: Work::Deck(self.deck.clone()) }
+        Item { lineage: self.lineage, name: self.name().into(), work: Work::Deck(self.deck.clone()) }
+    }
+
+    pub fn name(&self) -> &str {
+        if self.deck.title.is_empty() { "A deck" } else { &self.deck.title }
     }
 
     /// Starts work on a deck that came by a link.

@@ -94,6 +94,14 @@ fn lakes_are_level_and_deepen_with_their_key() {
 }
 
 #[test]
+fn a_map_of_lakes_says_so_if_the_land_has_none() {
+    let warnings =
+        |settings: &str| scene("", &format!("{HILLS} {WINDING} export.map=lake {settings}")).unused_settings();
+    assert!(warnings("erosion.lakes=0").iter().any(|warning| warning.contains("has no lakes")));
+    assert_eq!(warnings("erosion.lakes=0.5"), [""; 0]);
+}
+
+#[test]
 fn a_terrain_draws_its_lakes_in_the_color_of_water() {
     let reds = |lakes: f64| {
         let view = "mode=terrain canvas.width=96 canvas.height=96 terrain.overhead=true terrain.water=false \

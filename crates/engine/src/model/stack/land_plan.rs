@@ -32,6 +32,11 @@ impl Derived {
     /// The maps that can be read by name.
     pub const NAMED: &[Self] = Self::ALL.split_at(1).1;
 
+    /// Returns whether the map shows what erosion left behind. Layers that lie on the erosion don't change it.
+    pub fn is_left_by_erosion(self) -> bool {
+        matches!(self, Self::Lake | Self::Sediment | Self::Wear)
+    }
+
     /// Returns the thickness at which the map is 0, if it is a map of a thickness. It is -1 where there is none, and
     /// nears 1 where there is much.
     pub fn usual_thickness(self) -> Option<f32> {

@@ -36,7 +36,7 @@ pub struct SentBefore {
 /// Returns `current` if it differs from what was `sent`, and notes it as sent.
 fn unsent<'a, T>(current: Option<&'a Arc<T>>, sent: &mut Weak<T>) -> Option<&'a Arc<T>> {
     let before = std::mem::replace(sent, current.map(Arc::downgrade).unwrap_or_default());
-    current.filter(|_| !before.ptr_eq(sent))
+    if before.ptr_eq(sent) { None } else { current }
 }
 
 impl Renderer {

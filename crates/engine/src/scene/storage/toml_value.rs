@@ -73,8 +73,9 @@ pub fn refusal(toml: &Toml, rule: &Rule) -> String {
         let names: Vec<_> = Palette::builtin_names().collect();
         return format!("must be a list of colors or one of {}, not \"{}\"", names.join(", "), excerpt(text));
     }
-    let stops = toml.as_array().filter(|_| matches!(rule, Rule::Stops)).into_iter().flatten();
-    if let Some(reason) = stops.filter_map(|stop| stop.get(2)).find_map(|ease| read(ease, &EASE).err()) {
+    if let (Rule::Stops, Toml::Array(stops)) = (rule, toml)
+        && let Some(reason) = stops.iter().filter_map(|stop| stop.get(2)).find_map(|ease| read(ease, &EASE).err())
+    {
         return format!("has an ease that {reason}");
     }
     format!("must be {}, not {}", rule.allowed(), excerpt(&toml.to_string()))
