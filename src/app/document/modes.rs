@@ -2,7 +2,7 @@
 
 use noisefield_engine::{
     base::geometry::Size,
-    model::{land::TerrainSettings, noise::Basis, source::Sea},
+    model::{land::TerrainSettings, noise::Basis, source::Sea, view::COORDINATE},
     scene::{Mode, ModeConflict, Scene},
     values::param::{NOISE_VALUE, path},
 };
@@ -42,9 +42,9 @@ pub fn switch(
     if let Some(concession) = concession.take().filter(|concession| concession.after.mode == scene.mode) {
         concession.withdraw(scene);
     }
+    let becomes_land = mode == Mode::Terrain && scene.mode != Mode::Terrain;
     // Only a terrain reads its sea level, so that can stay.
-    if mode == Mode::Terrain
-        && scene.mode != Mode::Terrain
+    if becomes_land
         && scene.terrain == TerrainSettings::default()
         && let Some(Sea::AtHeight(level)) = scene.sea()
     {
@@ -56,9 +56,25 @@ pub fn switch(
     if scene.is_drawing() && !is_playing {
         scene.view.step = scene.view.step.max(scene.flow.steps.into());
     }
-    let message = scene.mode_conflict().map(|conflict| resolve(scene, conflict));
+    let stillness = if becomes_land { stop_changing(scene) } else { None };
+    let message = scene.mode_conflict().map(|conflict| resolve(scene, conflict)).or(stillness);
     *concession = Some(Concession { before, after: scene.clone() });
     message
+}
+
+/// Holds the noise at the slice that is in view, and returns a message if that changed anything.
+///
+/// Land that changes in every frame is baked in every frame, and so is never sharp. A loop or a track shows that the user
+/// wants the motion, so a scene that has one is left alone.
+fn stop_changing(scene: &mut Scene) -> Option<&'static str> {
+    let view = &scene.view;
+    if view.rate == 0.0 || view.period > 0 || !scene.tracks.is_empty() {
+        return None;
+    }
+    let z = view.timeline(false).at(view.step).z;
+    scene.view.time = COORDINATE.clamp(z);
+    scene.view.rate = 0.0;
+    Some("The land stands still, so that it is sharp. Time rate, in the Motion tab, makes it change.")
 }
 
 /// Changes the setting that does not suit the scene's mode, and returns a message that says so.

@@ -55,6 +55,20 @@ fn switching_to_a_flow_squares_a_canvas_that_is_too_tall() {
 }
 
 #[test]
+fn a_changing_noise_stands_still_as_land_and_goes_on_in_the_next_view() {
+    let before = scene("welcome", "view.step=600");
+    let mut document = Document::new(before.clone(), Origin::untitled(), true);
+    assert!(document.set_mode(Mode::Terrain).unwrap().contains("stands still"));
+    // Ten seconds at the rate 0.03 have passed since the time 0.4.
+    assert!(!document.scene.moves() && (document.scene.view.time - 0.7).abs() < 1e-12);
+    document.set_mode(Mode::Flow);
+    assert_eq!(document.scene, before);
+
+    let mut looping = Document::new(scene("welcome", "view.loop=120"), Origin::untitled(), true);
+    assert!(looping.set_mode(Mode::Terrain).is_none() && looping.scene.moves());
+}
+
+#[test]
 fn undo_forgets_old_steps_when_their_artwork_outgrows_its_budget() {
     let corners: Vec<_> = (0..200_000).map(|index| format!("{} {}", index % 2, index % 9)).collect();
     let corners = corners.join(" ");
