@@ -1,6 +1,6 @@
 //! The gallery: shelves of the user's recent and saved work and of the presets, from which the user opens one.
 
-use egui::{Align, Key, Label, Layout, Modifiers, RichText, Ui, vec2};
+use egui::{Align, Key, Label, Layout, Modifiers, RichText, Ui, scroll_area::ScrollBarVisibility, vec2};
 use noisefield_engine::{
     base::error::Result,
     scene::{Mode, Preset},
@@ -112,7 +112,9 @@ impl Gallery {
             }
             focus::scroll_to_focused(ui);
         };
-        body(ui, f32::INFINITY, |ui| touch::scroll_area().show(ui, shelves));
+        // A scroll bar that slid in would narrow the cards, and each thumbnail would be rendered twice.
+        let scroll_area = touch::scroll_area().scroll_bar_visibility(ScrollBarVisibility::AlwaysVisible);
+        body(ui, f32::INFINITY, |ui| scroll_area.show(ui, shelves));
         let action = actions.pop();
         if matches!(action, Some(Action::Open(..))) {
             ui.close();

@@ -199,6 +199,8 @@ impl Search {
                 Action::Open(scene.into(), origin.into())
             }));
         }
+        let show = "Our best pictures, as a slide show that plays by itself.";
+        items.push(Item::new("showcase", "Show", show, || Action::OpenShowcase));
         for StepSummary { step, title, lesson_title, text } in learn.all_steps() {
             items.push(Item {
                 keywords: lesson_title,
@@ -222,6 +224,10 @@ impl Search {
         let field = TextEdit::singleline(&mut self.text).hint_text("A control, a command, a preset or a lesson");
         let field = ui.add(field.char_limit(100).desired_width(f32::INFINITY).margin(7)).accessible_name("Search for");
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(KeyboardKey::Enter));
+        // Elsewhere Escape only leaves a text field, but here the field is all that there is to leave.
+        if ui.input(|input| input.key_pressed(KeyboardKey::Escape)) {
+            ui.close();
+        }
         // egui first lays a dialog out invisibly, and no widget can take the focus during that pass.
         if (self.wants_focus || is_entered) && !ui.is_sizing_pass() {
             self.wants_focus = false;

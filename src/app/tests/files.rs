@@ -115,6 +115,18 @@ fn a_saved_scene_appears_in_the_gallery() {
 }
 
 #[test]
+fn the_cards_of_the_gallery_keep_the_size_that_they_first_have() {
+    let mut window = Window::showing("", "");
+    window.harness.key_press(Key::G);
+    let first = wait_for(|| {
+        window.harness.step();
+        window.harness.query_by_label("clouds").map(|card| card.rect().size())
+    });
+    window.settle();
+    assert_eq!(window.harness.get_by_label("clouds").rect().size(), first);
+}
+
+#[test]
 fn the_scene_is_autosaved_and_restored_on_reopening() {
     let mut window = Window::showing("welcome", "flow.particles=100 view.step=36288000");
     window.drag_slider("Octaves", 0.9);

@@ -58,6 +58,10 @@ fn a_command_a_preset_and_a_lesson_are_found() {
     assert!(window.shows("Step 3 of 6") && window.shows("Follow the rain"));
     find(&mut window, "no such thing at all xyz");
     assert!(window.shows("Nothing has all of these words"));
+    window.press(Modifiers::NONE, Key::Escape);
+    assert!(!window.shows("Nothing has all of these words"));
+    find(&mut window, "showcase");
+    assert_eq!(&decks::deck(&window), noisefield_engine::deck::showcase());
 }
 
 #[test]
