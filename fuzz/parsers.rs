@@ -69,7 +69,10 @@ fn parse(parser: &str, text: &str) {
                     let series = film.layout().series().unwrap();
                     (0..8).for_each(|part| _ = Plan::of(&series.scene(series.count() * part / 8)));
                 }
-                assert_eq!(Deck::from_toml(&deck.to_toml()), Ok(deck));
+                // A comment moves once if its key is not written, as `preset` isn't. After that, saving changes nothing.
+                let saved = Deck::from_toml(&deck.to_toml()).unwrap();
+                assert_eq!(saved.to_toml_without_comments(), deck.to_toml_without_comments());
+                assert_eq!(Deck::from_toml(&saved.to_toml()), Ok(saved));
             }
         }
         "link" => {
