@@ -1,7 +1,8 @@
 //! The contestants of quick-noise, in each of its modes.
 
-use std::hint::black_box;
+use std::{hint::black_box, sync::LazyLock};
 
+use fearless_simd::Level;
 use noisefield_noise::Basis;
 use quick_noise::{
     BatchGenerator, BatchNoise, Cellular, Fbm, Grid, GridGenerator, Perlin, Simplex, Value,
@@ -27,8 +28,10 @@ fn at_its_best<W: QuickWork>(work: W) {
 }
 
 fn quick(work: impl QuickWork) {
-    if is_held_to_avx2() {
-        return fearless_simd::dispatch!(level().1, _simd => work.run::<quick_noise::simd::Avx2>());
+    // Reading the command line for each chunk would count against quick-noise.
+    static HELD_TO: LazyLock<Option<Level>> = LazyLock::new(|| is_held_to_avx2().then(|| level().1));
+    if let Some(level) = *HELD_TO {
+        return fearless_simd::dispatch!(level, _simd => work.run::<quick_noise::simd::Avx2>());
     }
     at_its_best(work);
 }
