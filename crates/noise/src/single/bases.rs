@@ -18,7 +18,7 @@ use crate::{
 
 /// Returns the sum of `octaves` at a point, each folded by `fractal`.
 #[inline(always)]
-pub fn sum<'a, S: Simd, C: Cell<'a>, const N: usize>(
+pub fn sum<'a, S: Simd, C: Cell<'a, S>, const N: usize>(
     simd: S,
     noise: &'a Noise,
     octaves: &'a [Octave],
@@ -31,25 +31,25 @@ pub fn sum<'a, S: Simd, C: Cell<'a>, const N: usize>(
             octaves,
             fractal,
             #[inline(always)]
-            |octave| perlin(simd, lattice, &C::around(lattice, octave, [0.0; 3], point)),
+            |octave| perlin(simd, lattice, &C::around(simd, lattice, octave, [0.0; 3], point)),
         ),
         Algorithm::Cell(CornerRule::Value) => add_up(
             octaves,
             fractal,
             #[inline(always)]
-            |octave| value_noise(simd, &C::around(lattice, octave, [0.0; 3], point)),
+            |octave| value_noise(simd, &C::around(simd, lattice, octave, [0.0; 3], point)),
         ),
         Algorithm::Cell(CornerRule::UnitGradient) => add_up(
             octaves,
             fractal,
             #[inline(always)]
-            |octave| unit_gradients(&C::around(lattice, octave, [0.0; 3], point)),
+            |octave| unit_gradients(&C::around(simd, lattice, octave, [0.0; 3], point)),
         ),
         Algorithm::Simplex => add_up(
             octaves,
             fractal,
             #[inline(always)]
-            |octave| simplex(simd, lattice, &C::around(lattice, octave, SIMPLEX_SHIFTS[1], point)),
+            |octave| simplex(simd, lattice, &C::around(simd, lattice, octave, SIMPLEX_SHIFTS[1], point)),
         ),
         Algorithm::Worley if noise.settings.is_border() => {
             add_up(octaves, fractal, |octave| border(lattice, octave, point))
@@ -58,7 +58,7 @@ pub fn sum<'a, S: Simd, C: Cell<'a>, const N: usize>(
             octaves,
             fractal,
             #[inline(always)]
-            |octave| worley(noise.settings.worley, &C::around(lattice, octave, [0.0; 3], point)),
+            |octave| worley(noise.settings.worley, &C::around(simd, lattice, octave, [0.0; 3], point)),
         ),
     }
 }
@@ -81,22 +81,24 @@ fn add_up<'a, const N: usize>(
     sum
 }
 
-/// Returns the fade of a fraction, given its offset from the cell's center. About there the curve has only odd powers.
+/// Returns the fade of the fraction along each axis, given the offset from the cell's center. About there the curve has
+/// only odd powers.
 #[inline(always)]
-fn weight(offset: f64) -> f64 {
+fn weights<S: Simd>(offset: f64x4<S>) -> f64x4<S> {
     let squared = offset * offset;
-    0.5 + offset * (1.875 + squared * (6.0 * squared - 5.0))
+    offset * (squared * (squared * 6.0 - 5.0) + 1.875) + 0.5
 }
 
 /// Blends a cell's corners along z, then y, then x. `corner` gives each one's height, with that height's own slopes.
 #[inline(always)]
-fn blend<const N: usize>(offset: [f64; 3], corner: impl Fn(usize) -> Sample<N>) -> Sample<N> {
+fn blend<S: Simd, const N: usize>(offset: f64x4<S>, corner: impl Fn(usize) -> Sample<N>) -> Sample<N> {
+    let weights = weights(offset);
     let mut samples: [Sample<N>; 8] = core::array::from_fn(corner);
     for axis in [2, 1, 0] {
         for low in 0..1 << axis {
             let [from, to] = [samples[low], samples[low + (1 << axis)]];
             for part in 0..N {
-                samples[low][part] += (to[part] - from[part]) * weight(offset[axis]);
+                samples[low][part] += (to[part] - from[part]) * weights[axis];
             }
             if let Some(slope) = samples[low].get_mut(1 + axis) {
                 *slope += (to[0] - from[0]) * fade_slope(offset[axis] + 0.5);
@@ -104,6 +106,12 @@ fn blend<const N: usize>(offset: [f64; 3], corner: impl Fn(usize) -> Sample<N>) 
         }
     }
     samples[0]
+}
+
+/// Returns the lanes of a vector that stand for x, y and z.
+#[inline(always)]
+fn axes<S: Simd>(vector: f64x4<S>) -> [f64; 3] {
+    [vector[0], vector[1], vector[2]]
 }
 
 /// Returns as much of a value and its slopes as a sample has room for.
@@ -118,60 +126,63 @@ fn from_corner([x, y, z]: [f64; 3], [i, j, k]: [i8; 3]) -> [f64; 3] {
 }
 
 #[inline(always)]
-fn perlin<'a, S: Simd, const N: usize>(simd: S, lattice: &Lattice, cell: &impl Cell<'a>) -> Sample<N> {
+fn perlin<'a, S: Simd, const N: usize>(simd: S, lattice: &Lattice, cell: &impl Cell<'a, S>) -> Sample<N> {
     let offset = cell.offset();
     let hashes = cell.hashes();
     let ramp = |corner: usize| &lattice.ramps[corner][hashes[corner] as usize % 16];
-    let at_offset = |[gradient @ .., at_center]: [f64; 4]| sample(dot(gradient, offset) + at_center, gradient);
+    let at_offset = |[gradient @ .., at_center]: [f64; 4]| sample(dot(gradient, axes(offset)) + at_center, gradient);
     if N > 1 {
         return blend(offset, |corner| at_offset(*ramp(corner)));
     }
     // A ramp is linear, so the ramps can be blended first, four coefficients at a time, and evaluated once.
+    let weights = weights(offset);
     let mut ramps = [f64x4::splat(simd, 0.0); 8];
     for corner in 0..8 {
         ramps[corner] = f64x4::load_array_ref(simd, ramp(corner));
     }
     for axis in [2, 1, 0] {
         for low in 0..1 << axis {
-            ramps[low] += (ramps[low + (1 << axis)] - ramps[low]) * weight(offset[axis]);
+            ramps[low] += (ramps[low + (1 << axis)] - ramps[low]) * weights[axis];
         }
     }
     at_offset(ramps[0].to_array())
 }
 
 #[inline(always)]
-fn value_noise<'a, S: Simd, const N: usize>(simd: S, cell: &impl Cell<'a>) -> Sample<N> {
-    let offset @ [x, y, z] = cell.offset();
+fn value_noise<'a, S: Simd, const N: usize>(simd: S, cell: &impl Cell<'a, S>) -> Sample<N> {
+    let offset = cell.offset();
     let (near, far) = cell.hash_vector(simd).cast_signed().to_float::<f32x8<S>>().widen();
     let blended: Sample<N> = if N > 1 {
         let heights = [near.to_array(), far.to_array()];
         blend(offset, |corner| sample(heights[corner / 4][corner % 4], [0.0; 3]))
     } else {
-        let (top, bottom) = (near + (far - near) * weight(z)).split();
-        let [left, right] = (top + (bottom - top) * weight(y)).to_array();
-        [left + (right - left) * weight(x); N]
+        let [x, y, z] = axes(weights(offset));
+        let (top, bottom) = (near + (far - near) * z).split();
+        let [left, right] = (top + (bottom - top) * y).to_array();
+        [left + (right - left) * x; N]
     };
     let mut scaled = blended.map(|part| part * (1.0 / 127.5));
     scaled[0] -= 1.0;
     scaled
 }
 
-fn unit_gradients<'a, const N: usize>(cell: &impl Cell<'a>) -> Sample<N> {
-    let [x, y, z] = cell.offset();
+fn unit_gradients<'a, S: Simd, const N: usize>(cell: &impl Cell<'a, S>) -> Sample<N> {
+    let [x, y, z] = axes(cell.offset());
     let ramps: [Sample<N>; 4] = core::array::from_fn(|corner| {
         let (sin, cos) = (TAU * (cell.angle(CELL_SIDES[corner]) + z + 0.5)).sin_cos();
         let [dx, dy, _] = from_corner([x, y, z], CELL_SIDES[corner]);
         sample(cos * dx + sin * dy, [cos, sin, TAU * (cos * dy - sin * dx)])
     });
     // The lattice is flat, so both of its layers are the same.
-    blend([x, y, z], |corner| ramps[corner % 4])
+    blend(cell.offset(), |corner| ramps[corner % 4])
 }
 
 /// Returns simplex noise from the four corners that count, which `points::quick` explains.
 #[inline(always)]
 #[allow(clippy::needless_bitwise_bool, reason = "a branch on these would be taken at random")]
-fn simplex<'a, S: Simd, const N: usize>(simd: S, lattice: &Lattice, cell: &impl Cell<'a>) -> Sample<N> {
-    let offset = cell.offset();
+fn simplex<'a, S: Simd, const N: usize>(simd: S, lattice: &Lattice, cell: &impl Cell<'a, S>) -> Sample<N> {
+    let from_center = cell.offset();
+    let offset = axes(from_center);
     let [a, b, c] = offset.map(f64::abs);
     let [x_over_y, y_over_z, x_over_z] = [a >= b, b >= c, a >= c];
     let is_longest = [x_over_y & x_over_z, !x_over_y & y_over_z, !x_over_z & !y_over_z];
@@ -181,7 +192,6 @@ fn simplex<'a, S: Simd, const N: usize>(simd: S, lattice: &Lattice, cell: &impl 
     let beside = [0, 1, 2].map(|axis| nearest[axis] ^ i8::from(is_shortest[axis]));
 
     // Each corner has a vector, whose lanes are the three axes and a 0.
-    let from_center = f64x4::load_array(simd, [offset[0], offset[1], offset[2], 0.0]);
     let outward = f64x4::load_array(simd, [1.0, 1.0, 1.0, 0.0]).copysign(from_center);
     let axis_of = |[_, y, z]: [bool; 3]| &AXES[(usize::from(y) + 2 * usize::from(z)).min(2)];
     let from_nearest = from_center - outward * 0.5;
@@ -227,8 +237,8 @@ fn sum_each<S: Simd>([a, b, c, d]: [f64x4<S>; 4]) -> f64x4<S> {
 type Found = (f64, u32, [f64; 3]);
 
 #[inline(never)]
-fn worley<'a, const N: usize>(output: WorleyOutput, cell: &impl Cell<'a>) -> Sample<N> {
-    let offset = cell.offset();
+fn worley<'a, S: Simd, const N: usize>(output: WorleyOutput, cell: &impl Cell<'a, S>) -> Sample<N> {
+    let offset = axes(cell.offset());
     let steps = offset.map(|part| if part >= 0.0 { [0, 1, -1] } else { [0, -1, 1] });
     let [x, y, z] = offset.map(|part| (part.abs() + WORLEY_GAP).powi(2));
     let groups = [(0..8, 0.0), (8..12, x), (12..16, y), (16..20, z), (20..27, (x + y).min(x + z).min(y + z))];

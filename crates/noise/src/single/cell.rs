@@ -1,6 +1,6 @@
 //! The lattice cell around one point, and the random numbers at the corners near it.
 
-use fearless_simd::u32x8;
+use fearless_simd::{f64x4, u32x8};
 
 use crate::{
     Hashing, Located, Octave,
@@ -8,16 +8,16 @@ use crate::{
     hash::{MULTIPLIERS, QUICK_STEPS},
     lattice::{Lattice, joined, quick_point_bits},
     plain::CELL_SIDES,
-    simd::{Simd, SimdBase},
+    simd::{Bytes, Simd, SimdBase},
 };
 
 /// A cell of one octave's lattice. A corner is named by its `steps` from the cell's lowest corner.
-pub trait Cell<'a> {
+pub trait Cell<'a, S: Simd> {
     /// Finds the cell around a point, after moving that by `shift` cells.
-    fn around(lattice: &'a Lattice, octave: &'a Octave, shift: [f64; 3], point: [f64; 3]) -> Self;
+    fn around(simd: S, lattice: &'a Lattice, octave: &'a Octave, shift: [f64; 3], point: [f64; 3]) -> Self;
 
-    /// Returns the vector from the cell's center to the point.
-    fn offset(&self) -> [f64; 3];
+    /// Returns the vector from the cell's center to the point. Its last lane is 0.
+    fn offset(&self) -> f64x4<S>;
 
     /// Returns [`Lattice::hash`] of a corner, once the bits of `flip` are flipped in its x key.
     fn hash(&self, steps: [i8; 3], flip: u32) -> u8;
@@ -27,7 +27,7 @@ pub trait Cell<'a> {
 
     /// Returns [`Self::hashes`] in a vector.
     #[inline(always)]
-    fn hash_vector<S: Simd>(&self, simd: S) -> u32x8<S> {
+    fn hash_vector(&self, simd: S) -> u32x8<S> {
         u32x8::load_array(simd, self.hashes())
     }
 
@@ -39,37 +39,37 @@ pub trait Cell<'a> {
 }
 
 /// A cell in the central stretch of the quick hash, where a neighbor's key is one addition away.
-pub struct CentralCell {
-    keys: [u32; 3],
-    offset: [f64; 3],
+pub struct CentralCell<S: Simd> {
+    /// The keys along x, y and z are in lanes 0, 2 and 4, which are the low halves of an `f64x4`'s lanes.
+    keys: u32x8<S>,
+    offset: f64x4<S>,
 }
 
-impl CentralCell {
+impl<S: Simd> CentralCell<S> {
     #[inline(always)]
     fn keys(&self, steps: [i8; 3]) -> [u32; 3] {
-        let key = |axis: usize| self.keys[axis].wrapping_add((steps[axis] as u32).wrapping_mul(QUICK_STEPS[axis]));
+        let key = |axis: usize| self.keys[2 * axis].wrapping_add((steps[axis] as u32).wrapping_mul(QUICK_STEPS[axis]));
         [key(0), key(1), key(2)]
     }
 }
 
-impl Cell<'_> for CentralCell {
+impl<S: Simd> Cell<'_, S> for CentralCell<S> {
     #[inline(always)]
-    fn around(lattice: &Lattice, octave: &Octave, shift: [f64; 3], point: [f64; 3]) -> Self {
+    fn around(simd: S, lattice: &Lattice, octave: &Octave, shift: [f64; 3], point: [f64; 3]) -> Self {
         // Adding this rounds a number to an integer, and leaves that integer in its low 32 bits.
         const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
-        let mut cell = Self { keys: lattice.central_salts, offset: point };
-        for axis in 0..3 {
-            let scale = &octave.scales[axis];
-            let from_center = point[axis] * scale.frequency + (scale.offset + (shift[axis] - 0.5));
-            let rounded = from_center + ROUNDER;
-            cell.keys[axis] = cell.keys[axis].wrapping_add((rounded.to_bits() as u32).wrapping_mul(QUICK_STEPS[axis]));
-            cell.offset[axis] = from_center - (rounded - ROUNDER);
-        }
-        cell
+        let frequencies = by_axis(simd, |axis| octave.scales[axis].frequency);
+        let offsets = by_axis(simd, |axis| octave.scales[axis].offset) + by_axis(simd, |axis| shift[axis] - 0.5);
+        let from_center = by_axis(simd, |axis| point[axis]) * frequencies + offsets;
+        let rounded = from_center + ROUNDER;
+        let spaced = |[x, y, z]: [u32; 3]| [x, 0, y, 0, z, 0, 0, 0];
+        let [steps, salts] = [spaced(QUICK_STEPS), spaced(lattice.central_salts)];
+        let keys = rounded.bitcast::<u32x8<S>>() * u32x8::load_array(simd, steps) + u32x8::load_array(simd, salts);
+        Self { keys, offset: from_center - (rounded - ROUNDER) }
     }
 
     #[inline(always)]
-    fn offset(&self) -> [f64; 3] {
+    fn offset(&self) -> f64x4<S> {
         self.offset
     }
 
@@ -89,11 +89,11 @@ impl Cell<'_> for CentralCell {
     }
 
     #[inline(always)]
-    fn hash_vector<S: Simd>(&self, simd: S) -> u32x8<S> {
+    fn hash_vector(&self, simd: S) -> u32x8<S> {
         let mut joined = u32x8::splat(simd, 0);
         for axis in 0..3 {
-            joined ^=
-                u32x8::from_fn(simd, |corner| CELL_SIDES[corner][axis] as u32 * QUICK_STEPS[axis]) + self.keys[axis];
+            joined ^= u32x8::from_fn(simd, |corner| CELL_SIDES[corner][axis] as u32 * QUICK_STEPS[axis])
+                + self.keys[2 * axis];
         }
         (joined * MULTIPLIERS[0]) >> 24
     }
@@ -109,7 +109,8 @@ impl Cell<'_> for CentralCell {
 }
 
 /// A cell of any lattice.
-pub struct AnyCell<'a> {
+pub struct AnyCell<'a, S> {
+    simd: S,
     lattice: &'a Lattice,
     octave: &'a Octave,
     position: [Located; 3],
@@ -117,7 +118,7 @@ pub struct AnyCell<'a> {
     lowest: Option<[u32; 3]>,
 }
 
-impl AnyCell<'_> {
+impl<S> AnyCell<'_, S> {
     #[inline(always)]
     fn corner(&self, steps: [i8; 3]) -> [u32; 3] {
         match self.lowest {
@@ -127,19 +128,25 @@ impl AnyCell<'_> {
     }
 }
 
-impl<'a> Cell<'a> for AnyCell<'a> {
+impl<'a, S: Simd> Cell<'a, S> for AnyCell<'a, S> {
     #[inline(always)]
-    fn around(lattice: &'a Lattice, octave: &'a Octave, shift: [f64; 3], point: [f64; 3]) -> Self {
+    fn around(simd: S, lattice: &'a Lattice, octave: &'a Octave, shift: [f64; 3], point: [f64; 3]) -> Self {
         let position = octave.shifted(shift).locate(point);
         // A hash wraps around by itself at its own period.
         let own_period = if lattice.hashing == Hashing::Table { TABLE_PERIOD } else { ENDLESS_PERIOD };
         let is_plain = octave.twist == [0.0; 2] && octave.scales.iter().all(|scale| scale.period == own_period);
-        Self { lattice, octave, position, lowest: is_plain.then(|| position.map(|located| located.cell as i64 as u32)) }
+        Self {
+            simd,
+            lattice,
+            octave,
+            position,
+            lowest: is_plain.then(|| position.map(|located| located.cell as i64 as u32)),
+        }
     }
 
     #[inline(always)]
-    fn offset(&self) -> [f64; 3] {
-        self.position.map(|located| located.fraction - 0.5)
+    fn offset(&self) -> f64x4<S> {
+        by_axis(self.simd, |axis| self.position[axis].fraction - 0.5)
     }
 
     fn hash(&self, steps: [i8; 3], flip: u32) -> u8 {
@@ -167,4 +174,10 @@ impl<'a> Cell<'a> for AnyCell<'a> {
         let [i, j, _] = self.corner(steps);
         self.lattice.angle(i, j)
     }
+}
+
+/// Returns a vector with one lane for each axis, and then a 0.
+#[inline(always)]
+fn by_axis<S: Simd>(simd: S, part: impl Fn(usize) -> f64) -> f64x4<S> {
+    f64x4::load_array(simd, [part(0), part(1), part(2), 0.0])
 }

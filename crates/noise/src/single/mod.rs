@@ -57,9 +57,9 @@ impl Noise {
         let is_central = point.iter().all(|coordinate| coordinate.abs() < self.central_reach);
         // Nothing here is fused, so every instruction set gives the same value.
         vectorized!(simd => if is_central {
-            bases::sum::<_, CentralCell, N>(simd, self, octaves, fractal, point)
+            bases::sum::<_, CentralCell<_>, N>(simd, self, octaves, fractal, point)
         } else {
-            bases::sum::<_, AnyCell, N>(simd, self, octaves, fractal, point)
+            bases::sum::<_, AnyCell<_>, N>(simd, self, octaves, fractal, point)
         })
     }
 
