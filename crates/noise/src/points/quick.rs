@@ -134,6 +134,8 @@ fn locate<S: Simd>(
                 .map(|(bound, margin)| (bound * scale.frequency + scale.offset + margin) as i64);
             let stretch = |index: i64| index.saturating_add(QUICK_REACH.into()) >> 16;
             let is_endless = scale.period == ENDLESS_PERIOD && scale.first == 0.0;
+            // The points of a plane or of a grid's slice all have the same z, so one vector stands for the others.
+            let (cells, copies) = cells.split_at_mut(if lowest == highest { 1 } else { cells.len() });
             let each = cells.iter_mut().zip(&coordinates[axis]);
             if is_endless && stretch(first) == stretch(last) {
                 let salt = quick_salt(lattice.axis_salts[axis], first as u32);
@@ -148,6 +150,9 @@ fn locate<S: Simd>(
                     cell[axis] =
                         Cell { offset: position.fraction - 0.5, keys: wrapping.keys(lattice, axis, position.cells) };
                 }
+            }
+            for copy in copies {
+                copy[axis] = cells[0][axis];
             }
         }
     }
