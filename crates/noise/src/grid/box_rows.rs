@@ -3,6 +3,7 @@
 //! In a slice, an octave is `level + slope * f + w * (first + second * f)`, and a row's fraction `f` grows evenly. So the
 //! first two terms of all the octaves merge into one line, and each bracket is a line too. A row then takes one
 //! multiply-add for each octave, and one addition for each line. Many processors do the two kinds side by side.
+//! `f` is counted in rows here, and `slope` and `second` are scaled to match, so they are what those additions add.
 //!
 //! The rounding depends on where a strip starts, so a picture, whose tiles must agree to the bit, can't use this.
 
@@ -26,6 +27,8 @@ pub type BoxTerms = [[[Lanes; 4]; MAX_RUN]; GROUP];
 pub struct BoxRows<'a, const OCTAVES: usize> {
     pub terms: &'a BoxTerms,
     pub steps: &'a [Step; OCTAVES],
+    /// Each octave's `f` in the top row. For a slope along y it is the derivative of the fraction instead.
+    pub starts: [f32; OCTAVES],
     pub height: usize,
     pub slices: usize,
     pub has_levels_only: bool,
@@ -104,7 +107,7 @@ impl<const OCTAVES: usize> BoxRows<'_, OCTAVES> {
     ) {
         let rows = self.rows(out, strides);
         let height = if IS_USUAL { MAX_STRIP_ROWS } else { self.height.min(MAX_STRIP_ROWS) };
-        let Self { terms: all_terms, steps, is_first, .. } = *self;
+        let Self { terms: all_terms, steps, starts, is_first, .. } = *self;
         let zero = S::f32s::splat(simd, 0.0);
         for slice in 0..self.slices.min(MAX_RUN) {
             for lane in (0..LANES).step_by(S::f32s::LEN) {
@@ -118,13 +121,12 @@ impl<const OCTAVES: usize> BoxRows<'_, OCTAVES> {
                         *term = S::f32s::from_slice(simd, &lanes.0[lane..][..S::f32s::LEN]);
                     }
                     let [level, slope, first, second] = terms;
-                    let Step { weights: [[fraction, ..], ..], growth, .. } = steps[octave];
+                    let start = starts[octave];
                     let line;
                     (line, brackets[octave]) = if IS_ALONG_Y {
-                        ([slope * fraction, zero], [first, second])
+                        ([slope * start, zero], [first, second])
                     } else {
-                        let line = [fused(simd, slope, fraction, level), slope * growth];
-                        (line, [fused(simd, second, fraction, first), second * growth])
+                        ([fused(simd, slope, start, level), slope], [fused(simd, second, start, first), second])
                     };
                     merged = if octave == 0 { line } else { [merged[0] + line[0], merged[1] + line[1]] };
                 }

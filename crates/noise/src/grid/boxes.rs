@@ -62,7 +62,8 @@ impl Kernel {
                 }
                 let out = &mut out[first + start * strides[1]..];
                 for first_octave in (0..noise.octaves.len()).step_by(GROUP) {
-                    let group = Group { kernel: self, noise, run, first_octave, part, strides };
+                    let group =
+                        Group { kernel: self, noise, run, first_octave, part, row_step: chunk.y.step(), strides };
                     match noise.octaves.len() - first_octave {
                         1 => group.write::<1>(box_terms, out),
                         2 => group.write::<2>(box_terms, out),
@@ -88,13 +89,13 @@ impl Run {
     /// Finds the run that begins with the slice `start`, and the weights of its values or of their slopes along z.
     fn move_to(&mut self, noise: &Noise, chunk: &Chunk, start: usize, is_along_z: bool) {
         self.slices = MAX_RUN.min(chunk.slices - start);
+        let zs: [f64; MAX_RUN] = core::array::from_fn(|slice| chunk.z.at(start as f64 + slice as f64));
         vectorized!(simd => for (octave, weights) in noise.octaves.iter().zip(&mut self.weights) {
             let scale = &octave.scales[2];
             let mut layers = [0.0; MAX_RUN];
             let mut fractions = [0.0; LANES];
             for slice in 0..MAX_RUN {
-                let z = chunk.z.at(start as f64 + slice as f64);
-                (layers[slice], fractions[slice]) = locate_slice(scale, z, noise.has_full_indices);
+                (layers[slice], fractions[slice]) = locate_slice(scale, zs[slice], noise.has_full_indices);
             }
             self.slices = self.slices.min(layers.iter().filter(|&&layer| layer == layers[0]).count());
             let fades = wide::fade(load(simd, &fractions)).to_array();
@@ -114,16 +115,33 @@ struct Group<'a> {
     first_octave: usize,
     /// Which output is written: 0 for the values, and 1 to 3 for the slopes along x, y and z.
     part: usize,
+    /// The distance from one row to the next, in noise units.
+    row_step: f64,
     strides: [usize; 2],
 }
 
 impl Group<'_> {
+    /// Returns the step from one row to the next, in the cells of one of the group's octaves. Fractions are divided by
+    /// it, so a step that is too small to show is replaced by one that is not 0.
+    fn cells_per_row(&self, octave: usize) -> f32 {
+        const SMALLEST: f32 = 1e-12;
+        let cells = (self.row_step * self.noise.octaves[self.first_octave + octave].scales[1].frequency) as f32;
+        if cells.abs() < SMALLEST { SMALLEST } else { cells }
+    }
+
     /// Adds the group's octaves to `out`. The first group overwrites it instead.
     fn write<const OCTAVES: usize>(&self, terms: &mut BoxTerms, out: &mut [f32]) {
         let Kernel { plan, width, .. } = self.kernel;
         let is_along_y = self.part == 2;
         let all_steps = &if is_along_y { &plan.slope_steps } else { &plan.steps }[self.first_octave..];
         let has_levels_only = has_levels_only(self.noise);
+        // The terms are scaled so that a line grows by its slope from row to row. A slope along y has no such lines.
+        let units: [f32; OCTAVES] = if is_along_y || has_levels_only {
+            [1.0; _]
+        } else {
+            core::array::from_fn(|octave| self.cells_per_row(octave))
+        };
+        let per_unit = units.map(f32::recip);
         for vector in 0..width.div_ceil(LANES) {
             let mut mixed_rows = [0; OCTAVES];
             let mut top = 0;
@@ -140,12 +158,13 @@ impl Group<'_> {
                         let indices = [row * length + vector, row * length + length / 2 + vector];
                         let weights = &self.run.weights[number];
                         let slab = &self.kernel.octaves[number].slabs[usize::from(self.part == 1)];
-                        slab.mix_run(indices, weights, has_levels_only, &mut terms[octave]);
+                        slab.mix_run(indices, weights, units[octave], has_levels_only, &mut terms[octave]);
                     }
                 }
                 let rows = BoxRows {
                     terms,
                     steps,
+                    starts: core::array::from_fn(|octave| steps[octave].weights[0][0] * per_unit[octave]),
                     height,
                     slices: self.run.slices,
                     has_levels_only,

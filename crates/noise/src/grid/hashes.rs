@@ -108,7 +108,8 @@ impl Layers {
     fn at(octave: &Octave, z: f64) -> Self {
         let origin = Located { cell: 0.0, fraction: 0.0 };
         let position = [origin, origin, octave.scales[2].locate(z)];
-        Self { wrapping: Wrapping::of(octave), origins: [0, 1].map(|layer| octave.corner(&position, [0, 0, layer])) }
+        let origins = [octave.corner(&position, [0; 3]), octave.corner(&position, [0, 0, 1])];
+        Self { wrapping: Wrapping::of(octave), origins }
     }
 
     /// Returns the z key of a layer.

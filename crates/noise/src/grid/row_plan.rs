@@ -29,8 +29,6 @@ struct Crossing {
 pub struct Step {
     pub above: usize,
     pub weights: [[f32; 3]; MAX_STRIP_ROWS],
-    /// How much the first weight grows from one row to the next.
-    pub growth: f32,
 }
 
 /// The crossings and strips of a band. They are the same for every chunk of the band, so a plan is kept until its
@@ -123,11 +121,9 @@ impl RowPlan {
                 let crossings = &self.crossings[first..first + rows];
                 rows = crossings.iter().take_while(|crossing| crossing.above == crossings[0].above).count();
             }
-            let per_row = 1.0 / (rows - 1).max(1) as f32;
             for first in (top..self.crossings.len()).step_by(height) {
                 let crossings = &self.crossings[first..first + rows];
-                let growth = (crossings[rows - 1].weights[0] - crossings[0].weights[0]) * per_row;
-                let step = self.steps.push_mut(Step { above: crossings[0].above, growth, ..Step::default() });
+                let step = self.steps.push_mut(Step { above: crossings[0].above, ..Step::default() });
                 for (weights, crossing) in step.weights.iter_mut().zip(crossings) {
                     *weights = crossing.weights;
                 }
@@ -148,7 +144,7 @@ impl RowPlan {
                 let fading = fade_slope(fraction.into()) as f32;
                 [frequency, fading * frequency, (faded + fraction * fading) * frequency]
             });
-            Step { above: step.above, weights, growth: 0.0 }
+            Step { above: step.above, weights }
         }));
     }
 }

@@ -64,10 +64,12 @@ impl Slab {
     }
 
     /// Writes the four terms of one vector of a profile, for each slice of a run. The `indices` are those of its halves.
+    /// The two terms that are slopes along y are multiplied by `unit`.
     pub fn mix_run(
         &self,
         indices: [usize; 2],
         weights: &[LayerWeights; MAX_RUN],
+        unit: f32,
         levels_only: bool,
         slices: &mut [[Lanes; 4]; MAX_RUN],
     ) {
@@ -79,7 +81,8 @@ impl Slab {
             let [near, far] = [&near[index], &far[index]];
             // This term owes nothing to the gradients' z.
             let term = usize::from(!levels_only);
-            let [base, change] = [near[term].load(simd) * total, far[term].load(simd) - near[term].load(simd)];
+            let base = near[term].load(simd) * (total * unit);
+            let change = (far[term].load(simd) - near[term].load(simd)) * unit;
             for (terms, weights) in slices.iter_mut().zip(weights) {
                 terms[2 * half + term].store(change.fused(weights.of_layers[1], base));
             }

@@ -155,7 +155,7 @@ fn the_fills_have_the_same_bits_on_every_processor_that_can_fuse() {
                 }
             }
         }
-        assert_eq!(digest, 1_489_003_904);
+        assert_eq!(digest, 2_615_295_527);
     }
 }
 
