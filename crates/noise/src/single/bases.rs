@@ -166,6 +166,7 @@ fn value_noise<'a, S: Simd, const N: usize>(simd: S, cell: &impl Cell<'a, S>) ->
     scaled
 }
 
+#[inline(always)]
 fn unit_gradients<'a, S: Simd, const N: usize>(cell: &impl Cell<'a, S>) -> Sample<N> {
     let [x, y, z] = axes(cell.offset());
     let ramps: [Sample<N>; 4] = core::array::from_fn(|corner| {
